@@ -1,0 +1,32 @@
+"""What a tool returns instead of a result, named so that a reasoner can act on it."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+FailureKind = Literal[
+    "blocked",  # the other side refused us: 403, 429, a captcha on a search engine
+    "empty",
+    "timed_out",
+    "not_found",
+    "unreachable",
+    "not_allowed",  # we refused: a private address, robots.txt, a blocked domain, an address nobody gave
+    "too_large",
+    "unsupported",
+    "login_wall",
+    "paywall",
+    "bot_check",
+    "scanned_pdf",
+    "bad_certificate",
+    "limit_reached",
+    "repeated",
+]
+
+
+class Failure(BaseModel):
+    kind: FailureKind
+    detail: str
+    """A short phrase for people, without secrets: "the site answered 403"."""
+
+    def __str__(self) -> str:
+        return f"{self.kind.replace('_', ' ')}: {self.detail}"

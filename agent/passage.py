@@ -1,0 +1,42 @@
+"""A quotable span of a page, with what is known of its source."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+MAX_QUOTE = 400
+
+SourceType = Literal["official", "academic", "news", "community", "vendor", "other"]
+EvidenceKind = Literal["quote", "data", "derived", "seen"]
+
+
+class Rating(BaseModel):
+    source_type: SourceType = "other"
+    reliability: float = 0.5
+    reason: str = "unknown site"
+    labels: list[str] = []
+    """Caveats for the reader: "satire", "user-generated", "preprint", "abstract only"."""
+
+
+class Passage(BaseModel):
+    number: int = 0
+    """What a reasoner cites. The loop assigns it, from 1; it never changes within a run."""
+    text: str
+    """One unbroken span of the page's text, at most MAX_QUOTE characters."""
+    url: str
+    title: str = ""
+    start: int = 0
+    """Offset of `text` in the page's text."""
+    kind: EvidenceKind = "quote"
+    published: date | None = None
+    retrieved_at: datetime | None = None
+    authors: list[str] = []
+    page_number: int | None = None
+    heading: str = ""
+    """The table header or section title that gives the span its meaning; never part of the quote."""
+    rating: Rating = Rating()
+    origin: int = 0
+    """Passages with the same origin are not independent of each other."""
+    score: float = 0.0
+    """Relevance to the goal it was ranked for, from 0 to 1."""

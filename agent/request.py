@@ -1,0 +1,48 @@
+"""What is asked, and within which bounds."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from agent.page import Page
+from agent.report import Report
+
+MAX_QUESTION = 4000
+
+Depth = Literal["quick", "standard", "deep"]
+Task = Literal["question", "fact_check", "continue"]
+
+
+class Limits(BaseModel):
+    """The most that one run may use. Quick and standard research stop sooner where they can."""
+
+    searches: int = Field(12, ge=1)
+    steps: int = Field(8, ge=1)
+    seconds: float = Field(180, gt=0)
+    cost_usd: float = Field(0.50, ge=0)
+
+
+class Request(BaseModel):
+    id: str = ""
+    question: str
+    """For a fact check, the material to check. Addresses in it are read."""
+    task: Task = "question"
+    """`continue` takes up the last report of `history` where a limit ended it."""
+    depth: Depth = "standard"
+    limits: Limits = Limits()
+    as_of: date | None = None
+    timezone: str = "UTC"
+    history: list[Report] = []
+    """The thread's earlier reports, oldest first."""
+    discussion: list[str] = []
+    """What people said in the thread. It is context, and is kept out of search queries."""
+    standing_context: str = ""
+    documents: list[Page] = []
+    """Attached files, already parsed."""
+    claims: list[str] = []
+    """For a fact check, the claims that the asker confirmed; when empty they are split from the question."""
+    preferred_domains: list[str] = []
+    blocked_domains: list[str] = []
+    local_only: bool = False
+    """Use the local reasoner even though a model is configured."""

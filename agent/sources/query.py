@@ -1,0 +1,26 @@
+"""A search and what it finds."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+from agent.page import Page
+
+
+class Query(BaseModel):
+    text: str
+    source: str = "web"
+    """`web` for the chain of search providers (or the folder of documents), else a specialised source's name."""
+    today: date
+    since: date | None = None
+    sites: list[str] = []
+    excluded_sites: list[str] = []
+
+
+class Hit(BaseModel):
+    url: str
+    title: str = ""
+    snippet: str = ""
+    published: date | None = None
+    page: Page | None = None
+    """Set when there is nothing left to fetch: an API's values, a feed entry, a local file."""
