@@ -1,0 +1,57 @@
+"""The settings in force in a channel: the operator's defaults, the channel's changes, the operator's ceilings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, JsonValue
+
+from agent.request import Depth, Limits
+from bot.team.options import TeamOptions
+
+if TYPE_CHECKING:
+    from bot.service import Service
+
+
+class ChannelPolicy(BaseModel):
+    searches: int
+    steps: int
+    seconds: int
+    cost_usd: float
+    daily_usd: float
+    hourly_runs: int
+    depth: Depth = "standard"
+    preferred_domains: list[str] = []
+    blocked_domains: list[str] = []
+    context: str = ""
+
+    def limits(self) -> Limits:
+        return Limits(searches=self.searches, steps=self.steps, seconds=self.seconds, cost_usd=self.cost_usd)
+
+
+def ceilings(options: TeamOptions) -> dict[str, float]:
+    return {
+        "searches": options.ceiling_searches,
+        "steps": options.ceiling_steps,
+        "seconds": options.ceiling_seconds,
+        "cost_usd": options.ceiling_cost_usd,
+        "daily_usd": options.ceiling_daily_usd,
+        "hourly_runs": options.ceiling_hourly_runs,
+    }
+
+
+def policy_from(options: TeamOptions, changed: Mapping[str, JsonValue]) -> ChannelPolicy:
+    """A ceiling that the operator has since lowered also binds values that were stored before."""
+    defaults = Limits().model_dump() | {
+        "daily_usd": options.channel_daily_usd,
+        "hourly_runs": options.channel_hourly_runs,
+    }
+    values = defaults | dict(changed)
+    return ChannelPolicy(**values | {name: min(values[name], most) for name, most in ceilings(options).items()})
+
+
+async def channel_policy(service: Service, channel: str) -> ChannelPolicy:
+    from storage.channels import ChannelStore
+
+    return policy_from(service.settings, await ChannelStore(service.database).settings(channel))
