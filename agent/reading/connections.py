@@ -1,0 +1,87 @@
+"""The aiohttp sessions behind the fetcher, and the names of the ways they fail."""
+
+import asyncio
+import socket
+import ssl
+from functools import cache
+
+import aiohttp
+import certifi
+from aiohttp.abc import AbstractResolver, ResolveResult
+
+from agent.reading.guard import Guard
+from agent.reading.options import ReadingOptions
+from agent.reading.refusal import Refusal
+
+
+class GuardedResolver(AbstractResolver):
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+
+    async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
+            )
+            for address in await self._guard.resolve(host, port)
+        ]
+
+    async def close(self) -> None:
+        """Holds nothing."""
+
+
+@cache
+def _trust(_certificate_file: str | None) -> ssl.SSLContext:
+    """The system's authorities, which hold a company's own, and certifi's for a Python that has none."""
+    context = ssl.create_default_context()
+    if not context.cert_store_stats()["x509_ca"]:
+        context.load_verify_locations(certifi.where())
+    return context
+
+
+def open_session(options: ReadingOptions, guard: Guard | None) -> aiohttp.ClientSession:
+    connector = aiohttp.TCPConnector(
+        resolver=GuardedResolver(guard) if guard else None, ssl=_trust(ssl.get_default_verify_paths().cafile), limit=0
+    )
+    return aiohttp.ClientSession(
+        connector=connector,
+        headers={"User-Agent": options.user_agent},
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(connect=options.silence_timeout, sock_read=options.silence_timeout),
+        # Real sites send content security policies and cookies far beyond aiohttp's 8 KB.
+        max_line_size=65536,
+        max_field_size=65536,
+        requote_redirect_url=False,
+    )
+
+
+def name_error(error: Exception, options: ReadingOptions) -> Refusal:
+    """Never quotes the error itself, whose text may hold an address with a key in it."""
+    match error:
+        case aiohttp.ClientConnectorCertificateError():
+            reason = getattr(error.certificate_error, "verify_message", None) or "it could not be verified"
+            return Refusal("bad_certificate", f"the site's certificate is not valid: {reason}")
+        case aiohttp.ClientSSLError():
+            return Refusal("unreachable", "no secure connection could be made")
+        case aiohttp.ServerTimeoutError():
+            return Refusal("timed_out", f"the site was silent for {options.silence_timeout:g} s")
+        case asyncio.TimeoutError():
+            return Refusal("timed_out", f"not downloaded within {options.page_timeout:g} s")
+        case aiohttp.ClientProxyConnectionError():
+            return Refusal("unreachable", "the proxy in FOOTNOTE_PROXY cannot be reached")
+        case aiohttp.ClientHttpProxyError():
+            return Refusal("unreachable", f"the proxy answered {error.status}")
+        case aiohttp.ClientConnectorDNSError():
+            return Refusal("unreachable", f"the name {error.host} could not be looked up")
+        case aiohttp.ClientConnectorError():
+            return Refusal("unreachable", f"no connection to {error.host}")
+        case aiohttp.ClientPayloadError():
+            return Refusal("unreachable", "the reply was cut short or garbled", transient=True)
+        case aiohttp.ClientResponseError():
+            return Refusal("unreachable", "the reply was not valid HTTP")
+    return Refusal("unreachable", "the connection was dropped", transient=True)

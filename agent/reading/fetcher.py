@@ -1,0 +1,155 @@
+"""HTTP within limits: every hop is guarded, paced and proxied, and bodies are counted as they unpack."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urljoin
+
+import aiohttp
+from multidict import CIMultiDict
+from yarl import URL
+
+from agent.failure import Failure
+from agent.reading.addresses import parse_address
+from agent.reading.connections import name_error, open_session
+from agent.reading.guard import Guard
+from agent.reading.options import MEGABYTE, ReadingOptions
+from agent.reading.pacing import Pacer
+from agent.reading.refusal import Refusal, too_large
+from agent.reading.response import Response
+
+_REDIRECTS = {301, 302, 303, 307, 308}
+_SAFE_FOR_ANY_HOST = {"accept", "accept-language", "user-agent", "if-none-match", "if-modified-since"}
+_MEDIA = ("video/", "audio/")
+
+HopCheck = Callable[[URL], Awaitable[None]]
+
+
+@dataclass
+class Journey:
+    """One request and what it carries from hop to hop."""
+
+    url: URL
+    seconds_left: float
+    redirects_left: int
+    method: str = "GET"
+    headers: dict[str, str] = field(default_factory=dict)
+    json: Any = None
+    trusted: bool = False
+    before_hop: HopCheck | None = None
+    # Some sites redirect in a circle until their cookie comes back. It is kept for this journey only.
+    cookies: aiohttp.CookieJar = field(default_factory=lambda: aiohttp.CookieJar(unsafe=True, quote_cookie=False))
+
+    def redirect(self, location: str, status: int = 303) -> None:
+        if self.redirects_left == 0:
+            raise Refusal("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
+        self.redirects_left -= 1
+        try:
+            target = address(urljoin(str(self.url), location.strip()))
+        except ValueError as error:
+            raise Refusal("unsupported", "the site redirects to an address that is not valid") from error
+        if target.origin() != self.url.origin():
+            self.headers = {name: value for name, value in self.headers.items() if name.lower() in _SAFE_FOR_ANY_HOST}
+            self.trusted = self.trusted and target.raw_host == self.url.raw_host
+            if self.json is not None and status in (307, 308) and target.raw_host != self.url.raw_host:
+                raise Refusal("not_allowed", "the service redirects our request to another host")
+        if status not in (307, 308) and self.method != "HEAD":
+            self.method, self.json = "GET", None
+        self.url = target
+
+
+def address(url: str) -> URL:
+    try:
+        return parse_address(url)
+    except ValueError as error:
+        raise Refusal("unsupported", str(error)) from error
+
+
+class Fetcher:
+    def __init__(self, options: ReadingOptions) -> None:
+        self.options = options
+        self.guard = Guard(options.internal_hosts)
+        self.pacer = Pacer(options.host_rate)
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+
+    async def request(
+        self,
+        url: str,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        json: Any = None,
+        trusted: bool = False,
+    ) -> Response | Failure:
+        """One call to an API: no robots.txt, no retry, and any status is a response.
+
+        `trusted` is for the operator's own service, which is reached directly and may be private.
+        """
+        headers = dict(headers or {})
+        try:
+            if trusted and (login := URL(url)).user is not None:
+                headers["Authorization"] = aiohttp.encode_basic_auth(login.user or "", login.password or "")
+                url = str(login.with_user(None))
+            journey = self.journey(url, method=method, headers=headers, json=json, trusted=trusted)
+            return await self.follow(journey)
+        except Refusal as refusal:
+            return refusal.failure
+
+    def journey(self, url: str, **details: Any) -> Journey:
+        return Journey(address(url), self.options.page_timeout, self.options.max_redirects, **details)
+
+    async def follow(self, journey: Journey) -> Response:
+        while True:
+            if not journey.trusted:
+                self.guard.check(journey.url.raw_host or "", journey.url.port or 0)
+                if journey.before_hop:
+                    await journey.before_hop(journey.url)
+                await self.pacer.wait_turn(journey.url.raw_authority)
+            # Waiting for our own turn is not the site's slowness, so only the exchange is timed.
+            started = time.monotonic()
+            try:
+                async with asyncio.timeout(journey.seconds_left):
+                    response = await self._exchange(journey)
+            except (aiohttp.ClientError, OSError) as error:
+                raise name_error(error, self.options) from error
+            finally:
+                journey.seconds_left -= time.monotonic() - started
+            if response.status not in _REDIRECTS or "Location" not in response.headers:
+                return response
+            journey.redirect(response.headers["Location"], response.status)
+
+    async def _exchange(self, journey: Journey) -> Response:
+        proxy = self.options.proxy.get_secret_value() if self.options.proxy and not journey.trusted else None
+        session = self._session(guarded=not journey.trusted and not proxy)
+        headers = dict(journey.headers)
+        if cookies := journey.cookies.filter_cookies(journey.url):
+            headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in cookies.items())
+        async with session.request(
+            journey.method, journey.url, headers=headers, json=journey.json, proxy=proxy, allow_redirects=False
+        ) as reply:
+            journey.cookies.update_cookies(reply.cookies, journey.url)
+            body = b"" if reply.status in _REDIRECTS or journey.method == "HEAD" else await self._body(reply)
+            return Response(reply.status, CIMultiDict(reply.headers), body, str(journey.url))
+
+    async def _body(self, reply: aiohttp.ClientResponse) -> bytes:
+        if reply.content_type.startswith(_MEDIA):
+            raise Refusal("unsupported", "audio and video cannot be read")
+        limit = self.options.max_download_mb * MEGABYTE
+        size, chunks = 0, []
+        if (reply.content_length or 0) <= limit:
+            while size <= limit and (chunk := await reply.content.read(1 << 18)):
+                size += len(chunk)
+                chunks.append(chunk)
+            if size <= limit:
+                return b"".join(chunks)
+        raise too_large(self.options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
+
+    def _session(self, guarded: bool) -> aiohttp.ClientSession:
+        if guarded not in self._sessions:
+            self._sessions[guarded] = open_session(self.options, self.guard if guarded else None)
+        return self._sessions[guarded]
+
+    async def close(self) -> None:
+        while self._sessions:
+            await self._sessions.popitem()[1].close()

@@ -1,0 +1,76 @@
+"""Keeps research away from private addresses, for plain requests and the browser alike."""
+
+import asyncio
+import ipaddress
+import re
+import socket
+from collections.abc import Iterable
+
+from agent.reading.addresses import IPAddress, host_of, ip_literal
+from agent.reading.refusal import Refusal
+
+_LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".intranet", ".lan", ".home", ".corp", ".arpa")
+_CARRY_IPV4 = [ipaddress.ip_network(net) for net in ("64:ff9b::/96", "::ffff:0:0/96")]
+_ALSO_PRIVATE = [ipaddress.ip_network(net) for net in ("192.0.0.0/24", "168.63.129.16/32", "fec0::/10")]
+
+
+def is_public(address: IPAddress) -> bool:
+    if isinstance(address, ipaddress.IPv6Address):
+        if any(address in network for network in _CARRY_IPV4):
+            return is_public(ipaddress.IPv4Address(address.packed[-4:]))
+        if address.sixtofour:
+            return is_public(address.sixtofour)
+    special = address.is_multicast or address.is_reserved or any(address in network for network in _ALSO_PRIVATE)
+    return address.is_global and not special
+
+
+class Guard:
+    def __init__(self, internal_hosts: Iterable[str] = ()) -> None:
+        self._allowed = [_allowance(entry) for entry in internal_hosts]
+
+    def allows_internal(self, host: str, port: int) -> bool:
+        host = _plain(host)
+        return any(
+            (host.endswith(name) if name.startswith(".") else host == name) and only_port in (None, port)
+            for name, only_port in self._allowed
+        )
+
+    def check(self, host: str, port: int) -> None:
+        """Refuses literal private addresses and local names, without a DNS query."""
+        host = _plain(host)
+        if address := ip_literal(host):
+            public = is_public(address)
+        else:
+            # A name that ends in a number is a malformed IP address, which another program may read its own way.
+            public = "." in host and not host.endswith(_LOCAL_SUFFIXES) and not re.search(r"\.(\d+|0x\w*)$", host)
+        if not public and not self.allows_internal(host, port):
+            raise _private(host)
+
+    def check_resolved(self, host: str, port: int, addresses: Iterable[str]) -> None:
+        if not self.allows_internal(host, port) and not all(is_public(ipaddress.ip_address(a)) for a in addresses):
+            raise _private(host)
+
+    async def resolve(self, host: str, port: int) -> list[str]:
+        """Vetted addresses. Connecting to exactly these leaves a second DNS answer no chance to differ."""
+        self.check(host, port)
+        found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+        self.check_resolved(host, port, addresses)
+        return addresses
+
+
+def _plain(host: str) -> str:
+    return str(ip_literal(host) or host.lower().rstrip("."))
+
+
+def _allowance(entry: str) -> tuple[str, int | None]:
+    """An operator's entry as (host, port); a host with a leading dot stands for its subdomains."""
+    entry = entry.split("://")[-1].split("/")[0].removeprefix("*")
+    if address := ip_literal(entry):
+        return str(address), None
+    port = re.search(r":(\d+)$", entry)
+    return "." * entry.startswith(".") + host_of(entry.lstrip(".")), int(port[1]) if port else None
+
+
+def _private(host: str) -> Refusal:
+    return Refusal("not_allowed", f"{host} is a private address (an operator can allow it in FOOTNOTE_INTERNAL_HOSTS)")
