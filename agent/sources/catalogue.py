@@ -1,0 +1,73 @@
+"""One way in to every place where research can look."""
+
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agent.failure import Failure
+from agent.sources.filters import keep_matching, lift_sites
+from agent.sources.folder import Folder
+from agent.sources.options import SourceOptions, source_name
+from agent.sources.primary import SOURCES
+from agent.sources.query import Hit, Query
+from agent.sources.source import Context
+from agent.sources.web.chain import Chain
+
+if TYPE_CHECKING:
+    from agent.reading import Reader
+
+MOST_ROUTES = 4
+
+
+class Sources:
+    def __init__(self, options: SourceOptions, reader: "Reader", docs: Path | None = None) -> None:
+        """With `docs`, that folder takes the place of the web and every other source is off."""
+        self.clock: Callable[[], datetime] = partial(datetime.now, UTC)
+        """The time as the services see it. A replay of a saved web sets its own."""
+        context = Context(options, reader, lambda: self.clock())
+        self._folder = Folder(docs, reader) if docs else None
+        self._chain = Chain(context)
+        enabled = () if docs else (source for source in SOURCES if source.name not in options.disabled_sources)
+        self._primary = {source.name: source(context) for source in enabled}
+
+    def describe(self) -> dict[str, str]:
+        """For each specialised source that is on, one line on what to put in its query."""
+        return {name: source.usage for name, source in self._primary.items()}
+
+    def route(self, question: str, today: date) -> list[Query]:
+        """Queries for the primary sources that the question clearly calls for; usually none."""
+        return [
+            Query(text=text, source=name, today=today)
+            for name, source in self._primary.items()
+            for text in source.route(question, today)
+        ][:MOST_ROUTES]
+
+    def unread_documents(self) -> dict[str, Failure]:
+        """The files of the folder that the searches so far could not read, by address."""
+        return self._folder.unread if self._folder else {}
+
+    async def search(self, query: Query) -> list[Hit] | Failure:
+        """Hits, best first and never none: finding nothing is the failure "empty"."""
+        query = lift_sites(query)
+        if not query.text and not query.sites:
+            return Failure(kind="empty", detail="the query has no words")
+        if source_name(query.source) != "web":
+            found = await self._search_primary(query)
+        else:
+            found = await (self._folder or self._chain).search(query)
+        return found or Failure(kind="empty", detail=f"nothing was found{_bounds(query)}")
+
+    async def _search_primary(self, query: Query) -> list[Hit] | Failure:
+        source = self._primary.get(source_name(query.source))
+        if source is None:
+            available = ", ".join(["web", *self._primary])
+            return Failure(kind="not_allowed", detail=f"{query.source[:40]!r} is not a source; use one of {available}")
+        found = source.rest.cause or await source.attempt(query)
+        return found if isinstance(found, Failure) else keep_matching(found, query)
+
+
+def _bounds(query: Query) -> str:
+    sites = f" on {', '.join(query.sites)}" if query.sites else ""
+    return sites + (f" since {query.since}" if query.since else "")

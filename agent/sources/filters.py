@@ -1,0 +1,63 @@
+"""Holds every source to a query's sites and dates, whether or not the service can."""
+
+import re
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from agent.reading.addresses import canonical_address, on_site
+from agent.sources.query import Hit, Query
+from agent.sources.text import one_line
+
+LATE_DATING = timedelta(days=3)
+"""Pages carry the date of their last edit, so one dated a little after a day may have existed on it."""
+
+SITE_OPERATOR = re.compile(r"(?:\bOR\s+)?\(?(?<![\w-])(-?)site:([^\s()]+)\)?", re.IGNORECASE)
+
+
+def lift_sites(query: Query) -> Query:
+    """Moves `site:` operators from the text to the fields, so that they work on every provider."""
+    operators = SITE_OPERATOR.findall(query.text)
+    return query.model_copy(
+        update={
+            "text": one_line(SITE_OPERATOR.sub(" ", query.text)),
+            "sites": _bare([*query.sites, *(site for minus, site in operators if not minus)]),
+            "excluded_sites": _bare([*query.excluded_sites, *(site for minus, site in operators if minus)]),
+        }
+    )
+
+
+def _bare(sites: list[str]) -> list[str]:
+    bare = (re.sub(r"^(https?://)?(\*?\.|www\.)?", "", site.strip().lower()).rstrip("/,") for site in sites)
+    return list(dict.fromkeys(filter(None, bare)))
+
+
+def keep_matching(hits: list[Hit], query: Query) -> list[Hit]:
+    """The first hit for each address, within the query's sites and dates. Undated hits stay."""
+    kept: dict[tuple[str, str], Hit] = {}
+    for hit in hits:
+        if _is_web_address(hit.url) and _within_sites(hit, query) and _within_dates(hit, query):
+            # A feed's entries may be sections of one page, each with a text of its own.
+            section = urlsplit(hit.url).fragment if hit.page else ""
+            first = kept.setdefault((canonical_address(hit.url), section), hit)
+            first.published = first.published or hit.published
+    return list(kept.values())
+
+
+def _within_dates(hit: Hit, query: Query) -> bool:
+    if hit.published is None:
+        return True
+    return (query.since is None or hit.published >= query.since) and hit.published <= query.today + LATE_DATING
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _within_sites(hit: Hit, query: Query) -> bool:
+    if any(on_site(hit.url, site) for site in query.excluded_sites):
+        return False
+    return not query.sites or any(on_site(hit.url, site) for site in query.sites)

@@ -1,0 +1,118 @@
+"""Settings for where research looks."""
+
+from typing import Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
+
+from agent.options import WordList
+
+PROVIDERS = ("ddgs", "brave", "tavily", "searxng")
+PRIMARY_SOURCES = (
+    "github",
+    "huggingface",
+    "arxiv",
+    "pubmed",
+    "openfda",
+    "wikipedia",
+    "hackernews",
+    "mastodon",
+    "discourse",
+    "feed",
+    "stocks",
+    "currency",
+)
+SPELLINGS = {"duckduckgo": "ddgs", "ddg": "ddgs", "searx": "searxng", "rss": "feed", "hn": "hackernews"}
+
+
+def source_name(typed: str) -> str:
+    """The name of a provider or source, however it was capitalised or hyphenated."""
+    name = "".join(filter(str.isalnum, typed.lower()))
+    return SPELLINGS.get(name, name)
+
+
+def _known(typed: list[str], known: tuple[str, ...]) -> list[str]:
+    for name in typed:
+        if source_name(name) not in known:
+            raise ValueError(f"{name!r} is unknown; choose from {', '.join(known)}")
+    return list(dict.fromkeys(map(source_name, typed)))
+
+
+def _base_address(typed: str) -> str:
+    address = typed.strip().rstrip("/")
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("must be a whole address that starts with http:// or https://")
+    return address
+
+
+class SourceOptions(BaseModel):
+    search: WordList = Field(
+        ["ddgs"], description="Search providers in fallback order, from: ddgs, brave, tavily, searxng."
+    )
+    searxng_url: str | None = Field(
+        None, description="Address of your SearXNG service, which may be private. Its JSON format must be enabled."
+    )
+    brave_api_key: SecretStr | None = Field(None, description="Key for the Brave Search API.")
+    tavily_api_key: SecretStr | None = Field(
+        None, description="Key for Tavily. Without one, Tavily's keyless allowance is used."
+    )
+    search_timeout: float = Field(
+        8, gt=0, description="Seconds that one search provider or specialised source may take to reply."
+    )
+    disabled_sources: WordList = Field(
+        [], description=f"Specialised sources to switch off: all, or any of {', '.join(PRIMARY_SOURCES)}."
+    )
+    github_token: SecretStr | None = Field(
+        None, description="A GitHub token with no scopes. It raises GitHub's limit from 60 to 5,000 requests an hour."
+    )
+    mastodon_server: str = Field("mastodon.social", description="The Mastodon server whose public posts are read.")
+    discourse_forums: WordList = Field(
+        [], description="Discourse forums to search when a query names none, such as discuss.python.org."
+    )
+    source_urls: WordList = Field(
+        [],
+        description="Your own mirror of an API, which may be private, as NAME=ADDRESS: "
+        "github=https://git.example.com/api/v3.",
+    )
+
+    @field_validator("search")
+    @classmethod
+    def _check_providers(cls, names: list[str]) -> list[str]:
+        return _known(names, PROVIDERS) or ["ddgs"]
+
+    @field_validator("disabled_sources")
+    @classmethod
+    def _check_sources(cls, names: list[str]) -> list[str]:
+        known = _known(names, ("all", *PRIMARY_SOURCES))
+        return list(PRIMARY_SOURCES) if "all" in known else known
+
+    @field_validator("searxng_url")
+    @classmethod
+    def _check_searxng(cls, address: str | None) -> str | None:
+        return _base_address(address).removesuffix("/search") if address and address.strip() else None
+
+    @field_validator("source_urls")
+    @classmethod
+    def _check_mirrors(cls, pairs: list[str]) -> list[str]:
+        mirrored = ("brave", "tavily", *(name for name in PRIMARY_SOURCES if name not in ("feed", "discourse")))
+        checked = []
+        for name, equals, address in (pair.partition("=") for pair in pairs):
+            if not equals:
+                raise ValueError("each entry must be NAME=ADDRESS, with no spaces around the =")
+            checked.append(f"{_known([name], mirrored)[0]}={_base_address(address)}")
+        return checked
+
+    @model_validator(mode="after")
+    def _check_providers_are_set_up(self) -> Self:
+        if "searxng" in self.search and not self.searxng_url:
+            raise ValueError("FOOTNOTE_SEARCH names searxng, so set FOOTNOTE_SEARXNG_URL to your SearXNG's address")
+        if "brave" in self.search and not self.brave_api_key:
+            raise ValueError("FOOTNOTE_SEARCH names brave, so set FOOTNOTE_BRAVE_API_KEY to your Brave Search key")
+        return self
+
+    def own_address(self, name: str) -> str | None:
+        """Where the operator runs this service, if they do."""
+        if name == "searxng":
+            return self.searxng_url
+        return dict(pair.split("=", 1) for pair in self.source_urls).get(name)

@@ -1,0 +1,146 @@
+"""What search providers and specialised sources have in common."""
+
+import asyncio
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Any, ClassVar
+from urllib.parse import urlencode, urlsplit
+
+import structlog
+
+from agent.failure import Failure, FailureKind
+from agent.sources.options import SourceOptions
+from agent.sources.pacing import Pace, Rate, Rest
+from agent.sources.query import Hit, Query
+
+if TYPE_CHECKING:
+    from agent.reading import Reader
+
+log = structlog.get_logger()
+
+LONGEST_WAIT = 6.5
+"""Seconds that a request may wait for its turn under a rate rule; past that it is refused at once."""
+
+Params = Mapping[str, str | int | list[str] | None]
+
+
+class SourceError(Exception):
+    def __init__(self, kind: FailureKind, detail: str, retry_after: float | None = None) -> None:
+        super().__init__(detail)
+        self.failure = Failure(kind=kind, detail=detail)
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Context:
+    options: SourceOptions
+    reader: "Reader"
+    now: Callable[[], datetime]
+
+
+class Source(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    """What people call it."""
+    address: ClassVar[str] = ""
+    rates: ClassVar[tuple[Rate, ...]] = ()
+    usage: ClassVar[str] = ""
+    """One line for a model on what to put in the query."""
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.options = context, context.options
+        self.rest = Rest()
+        self.pace = Pace(self.rates)
+
+    @abstractmethod
+    async def find(self, query: Query) -> list[Hit]:
+        """Hits, best first. Raises SourceError when the service could not be asked."""
+
+    def route(self, question: str, today: date) -> list[str]:
+        """Queries for this source, if the question clearly calls for it."""
+        return []
+
+    async def attempt(self, query: Query) -> list[Hit] | Failure:
+        """`find`, with every way of failing named. A service that is down or refuses us begins a rest."""
+        try:
+            hits = await self.find(query)
+        except SourceError as error:
+            problem = error
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError, SyntaxError):
+            log.warning("source reply not understood", source=self.name, exc_info=True)
+            problem = SourceError("unsupported", f"{self.title} sent a reply that was not understood")
+        else:
+            self.rest.end()
+            return hits
+        log.info("source failed", source=self.name, failure=str(problem.failure))
+        if self.should_rest(problem.failure):
+            self.rest.begin(problem.failure, problem.retry_after)
+        return problem.failure
+
+    def should_rest(self, failure: Failure) -> bool:
+        return failure.kind in ("blocked", "unreachable", "timed_out", "bad_certificate")
+
+    def headers(self) -> dict[str, str]:
+        return {}
+
+    def explain(self, status: int, body: bytes) -> str | None:
+        """The remedy for a refusal, where this service's own meaning of the status is known."""
+        return None
+
+    async def take_turn(self, pace: Pace) -> None:
+        if (wait := pace.wait()) > LONGEST_WAIT:
+            raise SourceError("limit_reached", f"{self.title}'s rate limit allows the next request in {wait:.0f} s")
+        await asyncio.sleep(pace.book())
+
+    async def get(
+        self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None
+    ) -> bytes:
+        """The body of a successful reply. `base` replaces the service's usual address, but not the operator's own."""
+        own = self.options.own_address(self.name)
+        given = {key: value for key, value in (params or {}).items() if value is not None}
+        url = (own or base or self.address) + path + ("?" + urlencode(given, doseq=True) if given else "")
+        await self.take_turn(pace or self.pace)
+        try:
+            async with asyncio.timeout(self.options.search_timeout):
+                reply = await self.context.reader.fetcher.request(
+                    url, method="POST" if post else "GET", headers=self.headers(), json=post, trusted=bool(own)
+                )
+        except TimeoutError:
+            waited = f"{self.options.search_timeout:g} s"
+            raise SourceError("timed_out", f"{self.title} did not answer within {waited}") from None
+        if isinstance(reply, Failure):
+            raise SourceError(reply.kind, f"{self.title} ({urlsplit(url).hostname}): {reply.detail}")
+        if reply.status != 200:
+            remedy = self.explain(reply.status, reply.body)
+            detail = f"{self.title} answered {reply.status}" + (f": {remedy}" if remedy else "")
+            raise SourceError(_kind_of(reply.status), detail, _retry_after(reply.headers))
+        return reply.body
+
+    async def get_json(
+        self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None
+    ) -> Any:
+        body = await self.get(path, params, post=post, base=base, pace=pace)
+        if body.lstrip().startswith(b"<"):
+            raise SourceError("blocked", f"{self.title} sent a web page instead of data, as a bot check does")
+        return json.loads(body)
+
+
+def _kind_of(status: int) -> FailureKind:
+    if status in (404, 410):
+        return "not_found"
+    if status in (400, 414, 422):
+        return "unsupported"
+    return "unreachable" if status >= 500 else "blocked"
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    said = {name.lower(): value.strip() for name, value in headers.items()}
+    if said.get("retry-after", "").isdecimal():
+        return float(said["retry-after"])
+    if said.get("x-ratelimit-remaining") == "0" and said.get("x-ratelimit-reset", "").isdecimal():
+        return max(1.0, float(said["x-ratelimit-reset"]) - time.time())
+    return None

@@ -1,0 +1,1 @@
+"""General web search."""

@@ -1,0 +1,31 @@
+"""A general search engine, and the two ways in which engines take a query's bounds."""
+
+from agent.failure import Failure
+from agent.sources.query import Query
+from agent.sources.source import Source
+
+MOST_HITS = 10
+MOST_OPERATORS = 5
+RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
+
+
+class Provider(Source):
+    def should_rest(self, failure: Failure) -> bool:
+        return super().should_rest(failure) or failure.kind == "not_found"
+
+    def time_range(self, query: Query) -> str | None:
+        """The shortest named range that reaches back to `since`. Engines count from the real today, not the query's."""
+        if query.since is None:
+            return None
+        age = (self.context.now().date() - query.since).days
+        return next((name for name, days in RANGES.items() if age < days), None)
+
+
+def with_operators(query: Query, most_characters: int = 400, most_words: int = 50) -> str:
+    """The text with `site:` operators, within an engine's limits. Filtering afterwards covers the operators left out."""
+    wanted = " OR ".join(f"site:{site}" for site in query.sites) if len(query.sites) <= MOST_OPERATORS else ""
+    operators = [*wanted.split(), *(f"-site:{site}" for site in query.excluded_sites[:MOST_OPERATORS])]
+    while len(" ".join(operators)) > most_characters // 2:
+        operators.pop()
+    room = most_characters - sum(len(operator) + 1 for operator in operators)
+    return " ".join([*query.text[:room].split()[: most_words - len(operators)], *operators])
