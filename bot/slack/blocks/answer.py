@@ -1,0 +1,139 @@
+"""The outcome of a run: the answer first, then how far to trust it, the evidence and the controls."""
+
+import re
+
+from agent.report import LIMITS, Report
+from bot.presentation import wording
+from bot.presentation.text import counted, one_line
+from bot.slack.blocks import actions
+from bot.slack.blocks.bricks import Block, bullets, button, context, controls, header, menu, paragraph
+from bot.slack.blocks.evidence import citations, cited, evidence_table
+from bot.slack.blocks.fitting import Message, paginate, size
+from bot.slack.blocks.inline import Element, Inline, bold, italic
+from bot.slack.blocks.matrix import matrix_tables
+
+BEST_ROWS = 5
+# Past this the answer continues in a further message, so that the first keeps room for confidence and evidence.
+MAX_OPENING_BYTES = 5000
+_LIGHTS = {"high": "🟢", "medium": "🟡", "low": "🟠"}
+_SIGNS = {"disputed": "⚖️", "not_found": "🔍", "failed": "⚠️", "unresearched": "💬"}
+
+
+def render_outcome(report: Report, run_id: str) -> list[Message]:
+    """The answer, then whatever needs further messages: a deep report's sections, the rest of a large matrix."""
+    opening, overflow = _opening(report)
+    body = [*opening, *_standing(report), *_notes(report), *_verdicts(report), *_searches(report)]
+    sequel = [*overflow, *_sections(report)]
+    if report.matrix:
+        messages = paginate([*body, *matrix_tables(report, report.matrix)], footer=_footer(report, run_id, 0, sequel))
+    else:
+        for limit in range(BEST_ROWS, 1, -1):
+            rows = wording.best_rows(report, limit)
+            shown = [evidence_table(report, rows)] if rows else []
+            messages = paginate([*body, *shown], footer=_footer(report, run_id, len(rows), sequel))
+            if len(messages) == 1:
+                break
+    return messages + (paginate(sequel) if sequel else [])
+
+
+def render_answer(report: Report, run_id: str) -> Message:
+    """The first message of `render_outcome`, which for a plain question is the only one."""
+    return render_outcome(report, run_id)[0]
+
+
+def _opening(report: Report) -> tuple[list[Block], list[Block]]:
+    parts = cited(report, report.answer)
+    if headline := wording.headline(report):
+        parts = [bold(headline), "\n", *parts]
+    elif report.status == "answered" and report.short_answer:
+        parts = _emphasised(parts, report.short_answer)
+    room = MAX_OPENING_BYTES
+    for index, part in enumerate(parts):
+        room -= size(paragraph(part)["elements"][0]["elements"])
+        if room < 0 and isinstance(part, str):
+            cut = max(part.rfind("\n", 0, 600), part.rfind(". ", 0, 600) + 1, part.rfind("。", 0, 600) + 1) or 600
+            if rest := [piece for piece in (part[cut:].lstrip(), *parts[index + 1 :]) if piece]:
+                return [paragraph(*parts[:index], part[:cut], " …")], [paragraph("… ", *rest)]
+    return [paragraph(*parts)], []
+
+
+def _emphasised(parts: list[Inline], short_answer: str) -> list[Inline]:
+    """Bold the first place where the short answer stands as words of its own."""
+    pattern = re.compile(rf"(?<![A-Za-z0-9]){re.escape(short_answer)}(?![A-Za-z0-9])", re.IGNORECASE)
+    for index, part in enumerate(parts):
+        if isinstance(part, str) and (found := pattern.search(part)):
+            return [*parts[:index], part[: found.start()], bold(found[0]), part[found.end() :], *parts[index + 1 :]]
+    return parts
+
+
+def _standing(report: Report) -> list[Block]:
+    label, reason = wording.standing(report)
+    if not label:
+        return []
+    sign = _SIGNS.get(report.status) or _LIGHTS[report.confidence]
+    return [context(f"{sign} ", bold(label), f" · {reason}" if reason else "")]
+
+
+def _notes(report: Report) -> list[Block]:
+    return [paragraph(italic(line)) for note in report.notes if (line := one_line(note, 500))]
+
+
+def _verdicts(report: Report) -> list[Block]:
+    blocks = []
+    for claim in report.claims:
+        sign, verdict = wording.VERDICTS[claim.verdict]
+        sources = citations(report, claim.citations[:4])
+        blocks.append(paragraph(f"{sign} ", bold(f"{verdict}: "), one_line(claim.claim, 500), *sources))
+    return blocks
+
+
+def _searches(report: Report) -> list[Block]:
+    """What was tried, unless the answer already tells."""
+    untold = [query for query in report.searched if f"“{query}”" not in report.answer]
+    if report.status != "not_found" or not untold or report.claims or report.matrix:
+        return []
+    more = f" and {len(untold) - 4} more" if len(untold) > 4 else ""
+    return [context("Searched for " + ", ".join(f"“{one_line(query, 120)}”" for query in untold[:4]) + more)]
+
+
+def _sections(report: Report) -> list[Block]:
+    blocks = []
+    for part in report.sections:
+        blocks += [header(one_line(part.heading)), paragraph(*cited(report, part.text))]
+    if report.open_questions:
+        questions = [cited(report, one_line(question, 500)) for question in report.open_questions]
+        blocks += [header("Open questions"), bullets(questions)]
+    return blocks
+
+
+def _footer(report: Report, run_id: str, shown: int, sequel: list[Block]) -> list[Block]:
+    hidden = len(report.evidence) - shown
+    counts = [
+        counted(hidden, "more quote" if shown else "quote") if hidden else "",
+        f"{counted(len(report.unread), 'page')} could not be read" if report.unread else "",
+        "The report continues below" if sequel else "",
+    ]
+    lines = [line for line in (" · ".join(filter(None, counts)), wording.reasoner_label(report)) if line]
+    items = _controls(report, run_id, hidden)
+    return ([context("\n".join(lines))] if lines else []) + ([controls(*items)] if items else [])
+
+
+def _controls(report: Report, run_id: str, hidden: int) -> list[Element]:
+    if report.status == "unresearched" or report.stop_reason == "needs_clarification":
+        return []
+    items = []
+    if report.stop_reason in LIMITS:
+        items.append(button("Continue", actions.CONTINUE, run_id, "primary"))
+    if report.status == "failed" and report.stop_reason == "budget_spent":
+        items.append(button("Wait for the budget", actions.WAIT, run_id, "primary"))
+    if hidden or report.unread:
+        items.append(button("All evidence" if report.evidence else "Unread pages", actions.ALL_EVIDENCE, run_id))
+    choices = list(actions.MENU_LABELS)
+    if report.status == "failed":
+        choices = ["trace"] if report.usage.steps else []
+    else:
+        items.append(button("Watch this answer", actions.WATCH_ANSWER, run_id))
+        items += [button("👍", actions.THUMBS_UP, run_id), button("👎", actions.THUMBS_DOWN, run_id)]
+    if options := [(actions.MENU_LABELS[choice], actions.menu_value(choice, run_id)) for choice in choices]:
+        items.append(menu(actions.MENU, options))
+    return items

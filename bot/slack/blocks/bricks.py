@@ -1,0 +1,89 @@
+"""Blocks and controls built from inline pieces, each within Slack's limit for its kind."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from bot.slack.blocks.inline import Element, Inline, elements, plain, to_mrkdwn
+
+Block = Element
+Line = Inline | Sequence[Inline]
+
+MAX_TEXT_OBJECT = 3000
+MAX_COLUMNS = 20
+
+
+def paragraph(*parts: Inline) -> Block:
+    return {"type": "rich_text", "elements": [_section(parts)]}
+
+
+def quotation(*parts: Inline) -> Block:
+    return {"type": "rich_text", "elements": [{**_section(parts), "type": "rich_text_quote"}]}
+
+
+def bullets(items: Iterable[Line], *, title: Line = "", numbered: bool = False) -> Block:
+    parts = [_section(title)] if title else []
+    if sections := [_section(item) for item in items]:
+        parts.append({"type": "rich_text_list", "style": "ordered" if numbered else "bullet", "elements": sections})
+    return {"type": "rich_text", "elements": parts or [_section("")]}
+
+
+def header(title: str) -> Block:
+    return {"type": "header", "text": plain(title, 150)}
+
+
+def divider() -> Block:
+    return {"type": "divider"}
+
+
+def context(*parts: Inline) -> Block:
+    """Small grey print."""
+    return {"type": "context", "elements": [_text_object(parts)]}
+
+
+def section(*parts: Inline, accessory: Element | None = None) -> Block:
+    """Text with a button or menu beside it. Without one, `paragraph` is better: it shows * and _ as they are."""
+    return {"type": "section", "text": _text_object(parts), **({"accessory": accessory} if accessory else {})}
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Line]]) -> Block:
+    """Any number of rows: `paginate` splits it."""
+    if not 1 <= len(headings) <= MAX_COLUMNS:
+        raise ValueError(f"a Slack table has 1 to {MAX_COLUMNS} columns, not {len(headings)}")
+    head = [{"type": "raw_text", "text": plain(heading, 100)["text"]} for heading in headings]
+    body = [[{"type": "rich_text", "elements": [_section(cell)]} for cell in row] for row in rows]
+    return {"type": "table", "column_settings": [{"is_wrapped": True} for _ in headings], "rows": [head, *body]}
+
+
+def button(label: str, action_id: str, value: str, style: Literal["primary", "danger"] | None = None) -> Element:
+    if len(value) > 2000:
+        raise ValueError(f"a button's value holds 2,000 characters, not {len(value):,}")
+    optional = {key: given for key, given in (("value", value), ("style", style)) if given}
+    return {"type": "button", "text": plain(label, 75), "action_id": action_id, **optional}
+
+
+def menu(action_id: str, options: Sequence[tuple[str, str]]) -> Element:
+    """An overflow menu of (label, value) pairs."""
+    if not 1 <= len(options) <= 5 or any(len(value) > 150 for _, value in options):
+        raise ValueError("an overflow menu holds 1 to 5 options with values of at most 150 characters")
+    choices = [{"text": plain(label, 75), "value": value} for label, value in options]
+    return {"type": "overflow", "action_id": action_id, "options": choices}
+
+
+def controls(*items: Element) -> Block:
+    """A row of buttons and menus. Their action ids must differ."""
+    if not 1 <= len(items) <= 25 or len({item["action_id"] for item in items}) < len(items):
+        raise ValueError("a row holds 1 to 25 controls, each with its own action id")
+    return {"type": "actions", "elements": list(items)}
+
+
+def _section(line: Line) -> Element:
+    parts = elements([line] if isinstance(line, str | dict) else line)
+    blank = all(part["type"] == "text" and not part["text"].strip() for part in parts)
+    return {"type": "rich_text_section", "elements": elements(["–"]) if blank else parts}
+
+
+def _text_object(line: Sequence[Inline]) -> Element:
+    parts = _section(line)["elements"]
+    if len(parts) == 1 and parts[0].keys() == {"type", "text"}:
+        return plain(parts[0]["text"], MAX_TEXT_OBJECT)
+    return {"type": "mrkdwn", "text": to_mrkdwn(parts, MAX_TEXT_OBJECT), "verbatim": True}

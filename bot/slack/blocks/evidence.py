@@ -1,0 +1,62 @@
+"""Citations, the table of evidence, and the pages that could not be read."""
+
+from collections.abc import Iterable
+
+from agent.passage import MAX_QUOTE
+from agent.report import Report
+from bot.presentation import wording
+from bot.presentation.links import quote_address, short_address
+from bot.presentation.text import clean, counted, one_line, split_citations
+from bot.slack.blocks.bricks import Block, bullets, paragraph, table
+from bot.slack.blocks.fitting import Message, paginate
+from bot.slack.blocks.inline import Element, Inline, bold, italic, link
+
+
+def citation(report: Report, number: int) -> Element:
+    return link(quote_address(report.evidence[number - 1]) or "", f"[{number}]")
+
+
+def citations(report: Report, numbers: list[int]) -> list[Inline]:
+    return [part for number in wording.resolved(report, numbers) for part in (" ", citation(report, number))]
+
+
+def cited(report: Report, value: str) -> list[Inline]:
+    """The text, with each `[n]` linked to that row's quote."""
+    parts = split_citations(clean(value).strip(), len(report.evidence))
+    return [citation(report, part) if isinstance(part, int) else part for part in parts]
+
+
+def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, detailed: bool = False) -> Block:
+    """Two columns, because a phone shows no more without scrolling sideways."""
+    rows = []
+    for number in range(1, len(report.evidence) + 1) if numbers is None else numbers:
+        row = report.evidence[number - 1]
+        address = quote_address(row)
+        source: list[Inline] = [bold(f"[{number}] "), link(address) if address else wording.row_source(row)]
+        if detailed and row.title.strip():
+            source.append("\n" + one_line(row.title, 90))
+        if facts := wording.row_facts(row):
+            source.append("\n" + " · ".join(facts))
+        if detailed and row.kind != "derived":
+            reason = one_line(row.reliability_reason, 120)
+            source.append(f"\nreliability {row.reliability:.1f}" + (f": {reason}" if reason else ""))
+        if caveats := wording.row_caveats(report, number):
+            source += ["\n", italic(" · ".join(caveats))]
+        quote = one_line(row.quote, MAX_QUOTE)
+        rows.append([source, cited(report, quote) if row.kind == "derived" else [quote]])
+    heading = wording.evidence_heading(report)
+    return table(["Source", "Quote" if heading == "Evidence" else heading], rows)
+
+
+def render_evidence(report: Report) -> list[Message]:
+    """Every row, then every page that could not be read."""
+    blocks = []
+    if report.evidence:
+        title = bold(f"All evidence ({counted(len(report.evidence), 'row')})")
+        blocks += [paragraph(title), evidence_table(report, detailed=True)]
+    if report.unread:
+        pages: list[list[Inline]] = [
+            [link(page.url, short_address(page.url)), ": " + one_line(page.reason, 200)] for page in report.unread
+        ]
+        blocks.append(bullets(pages, title=bold(f"{counted(len(pages), 'page')} could not be read")))
+    return paginate(blocks or [paragraph("This answer has no evidence to show.")])

@@ -1,0 +1,47 @@
+"""The reply that is updated in place while a run works. It holds no links, since an update may unfurl them."""
+
+from agent.host import Progress
+from agent.report import Report
+from bot.presentation import wording
+from bot.presentation.links import source_name
+from bot.presentation.text import counted, one_line
+from bot.slack.blocks import actions
+from bot.slack.blocks.bricks import Block, bullets, button, context, controls, paragraph
+from bot.slack.blocks.fitting import Message, message
+from bot.slack.blocks.inline import bold
+
+
+def render_progress(progress: Progress | None, run_id: str, waiting: str | None = None) -> Message:
+    """`waiting` is a sentence that says what the run waits for."""
+    if waiting:
+        sign, title = "⏳", one_line(waiting, 300)
+    else:
+        sign, title = "🔎", f"{wording.PHASES[progress.phase]}…" if progress else "Looking into it…"
+    blocks = [paragraph(f"{sign} ", bold(title)), *(_details(progress) if progress else [])]
+    return message(blocks, footer=[controls(button("Stop", actions.STOP, run_id))], text=title)
+
+
+def render_progress_done(report: Report) -> Message:
+    """What the progress reply becomes once the outcome is posted: one quiet line."""
+    if report.stop_reason == "needs_clarification":
+        return message([context("One question before I start.")])
+    if report.status == "unresearched":
+        return message([context("No research was needed.")])
+    word = "Stopped" if report.stop_reason == "stopped" else "Not finished" if report.status == "failed" else "Done"
+    worked = report.usage.searches or report.usage.pages
+    parts = [word, wording.effort(report.usage) if worked else "", wording.ending(report) if word != "Stopped" else ""]
+    return message([context(" · ".join(filter(None, parts)))])
+
+
+def _details(progress: Progress) -> list[Block]:
+    blocks, lines = [], []
+    if progress.plan:
+        blocks.append(bullets((one_line(part, 150) for part in progress.plan[:6]), title="Plan", numbered=True))
+    if progress.searches:
+        earlier = f" and {len(progress.searches) - 3} earlier" if len(progress.searches) > 3 else ""
+        lines.append("Searches: " + ", ".join(f"“{one_line(q, 100)}”" for q in progress.searches[-3:]) + earlier)
+    if sites := list(dict.fromkeys(source_name(url) for url in progress.reading)):
+        lines.append("Reading: " + ", ".join(sites[:5]) + (f" and {len(sites) - 5} more" if len(sites) > 5 else ""))
+    if progress.pages_read:
+        lines.append(f"{counted(progress.pages_read, 'page')} read")
+    return blocks + ([context("\n".join(lines))] if lines else [])
