@@ -1,0 +1,1 @@
+"""Research for watches: what is new since the last look."""

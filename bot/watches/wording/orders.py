@@ -1,0 +1,150 @@
+"""Turns a message into what its writer wants done."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from agent.digests.subject import Subject
+from bot.watches.errors import WatchError
+from bot.watches.schedule import Wish
+from bot.watches.wording.free_words import split_foreign_schedule, watched_topic
+from bot.watches.wording.sources import split_sources, with_topic
+from bot.watches.wording.when import split_schedule
+from bot.watches.wording.zones import zone_named
+
+MAX_REQUEST = 1500
+
+Verb = Literal["run", "pause", "resume", "delete"]
+_VERBS: dict[str, Verb] = {
+    "run": "run",
+    "check": "run",
+    "pause": "pause",
+    "stop": "pause",
+    "resume": "resume",
+    "unpause": "resume",
+    "delete": "delete",
+    "remove": "delete",
+    "cancel": "delete",
+}
+_VERB = "|".join(_VERBS)
+_CHANGE = "change|edit|schedule|reschedule|move|set"
+_NUMBER = r"(?:#|no\.? ?|number )?(?P<number>\d{1,9})"
+_CONTROL = re.compile(rf"(?:watch (?P<verb>{_VERB})|(?P<first>{_VERB}) watch|unwatch)(?: {_NUMBER})?(?: now)?", re.I)
+_RESCHEDULE = re.compile(rf"(?:watch (?:{_CHANGE})|(?:{_CHANGE}) watch) {_NUMBER}\b:?(?: to)? ?(?P<when>.*)", re.I)
+_LISTING = re.compile(r"watch ?(?:list|ls)|watches(?: list)?|(?:list|show)(?: my| the| all)? watches", re.I)
+
+
+@dataclass(frozen=True)
+class Create:
+    subject: Subject
+    wish: Wish
+    sure: bool
+    """False when the writer may have wanted a single answer, and so gets the choice."""
+
+
+@dataclass(frozen=True)
+class Control:
+    verb: Verb
+    number: int
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int
+    wish: Wish
+
+
+class Listing:
+    pass
+
+
+class Help:
+    pass
+
+
+Order = Create | Control | Change | Listing | Help
+
+
+def is_about_watches(text: str) -> bool:
+    try:
+        return parse(text) is not None
+    except WatchError:
+        return True
+
+
+def parse(text: str, own_zone: str = "UTC") -> Order | None:
+    """None for a text that is not about watches. Raises WatchError for one that is, but cannot be followed."""
+    text = _tidy(text)
+    command = re.match(r"watch\b(?![-'])[:,]? ?", text, re.I)
+    if len(text) > MAX_REQUEST:
+        if command and "?" not in text:
+            raise WatchError(f"That request is too long. Keep it within {MAX_REQUEST} characters.")
+        return None
+    bare = text.rstrip(" .!")
+    if bare.lower() in ("watch", "watch help"):
+        return Help()
+    if _LISTING.fullmatch(bare):
+        return Listing()
+    if control := _CONTROL.fullmatch(bare):
+        verb = _VERBS[(control["verb"] or control["first"] or "delete").lower()]
+        if not control["number"]:
+            raise WatchError(f'Which one? Say "watch {verb} 1"; "watch list" shows the numbers.')
+        return Control(verb, int(control["number"]))
+    if change := _RESCHEDULE.fullmatch(bare):
+        return Change(int(change["number"]), _new_schedule(change["when"], own_zone))
+    if mistyped := re.fullmatch(r"watch (run|pause|resume|delete) (all|-\d+|\d+(?:(?:,| and)? ?\d+)+|\w+)", bare, re.I):
+        raise WatchError(f'Give one watch\'s number, as in "watch {mistyped[1].lower()} 1"; "watch list" shows them.')
+    if numbered := re.fullmatch(rf"watch {_NUMBER} (?P<when>.+)", bare, re.I):
+        wish, rest = split_schedule(numbered["when"], own_zone)
+        if wish and not rest and int(numbered["number"]) < 1000:
+            return Change(int(numbered["number"]), wish)
+    return _command(text[command.end() :], own_zone) if command else _free_request(text, own_zone)
+
+
+def _tidy(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\ufeff", "").replace("\u200b", "")
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split()).strip("`*")
+
+
+def _new_schedule(words: str, own_zone: str) -> Wish:
+    wish, rest = split_schedule(f"at {words}" if words[:1].isdigit() else words, own_zone)
+    if wish and not rest:
+        return wish
+    if zone := zone_named(words, own_zone):
+        return Wish(zone=zone)
+    raise WatchError('I could not read that schedule. For example: "watch change 1 every weekday at 8:00".')
+
+
+def _command(text: str, own_zone: str) -> Create | None:
+    subject, rest = split_sources(text.rstrip("? "))
+    wish, rest = split_schedule(re.sub(r",? please\W*$", "", rest), own_zone)
+    if not wish and text.endswith("?"):
+        return None
+    sure = wish is not None and not text.endswith("?")
+    if not wish:
+        wish, rest = split_foreign_schedule(rest)
+    return Create(with_topic(subject, rest), wish or Wish(), sure)
+
+
+def _free_request(text: str, own_zone: str) -> Create | None:
+    subject, rest = split_sources(text.rstrip("? "))
+    stand_in = " …" if subject.followed else ""  # "keep an eye on URL" has lost its object, and perhaps its "on"
+    wish, rest = split_foreign_schedule(rest)
+    try:
+        if not wish:
+            wish, rest = split_schedule(re.sub(r",? please\W*$", "", rest), own_zone)
+    except WatchError:
+        if watched_topic(text, scheduled=False):
+            raise
+        return None
+    rest = rest.strip(" ,")
+    asked = watched_topic(rest + stand_in, bool(wish)) or (stand_in and watched_topic(f"{rest} on …", bool(wish)))
+    # Without a schedule or a "could you", a question mark means a question: "监控摄像头哪个好?"
+    if not asked or (
+        text.endswith("?") and not wish and not re.match(r"(can|could|would|will|keep|please) ", text, re.I)
+    ):
+        return None
+    topic, often = asked
+    wish = wish or split_schedule(often)[0] or Wish()
+    return Create(with_topic(subject, topic.replace("…", "")), wish, sure=False)
