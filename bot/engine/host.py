@@ -1,0 +1,56 @@
+"""What research needs from its host, backed by the database and the outbox."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from agent.host import Clock, Progress, StepRecord
+from bot.engine.patience import patiently
+from bot.engine.replies import Replies
+from storage import Caps, Ledger, Run, RunStore
+
+
+@dataclass
+class LedgerBudget:
+    ledger: Ledger
+    scope: str
+    channel: str
+    caps: Caps
+    clock: Clock
+
+    async def reserve(self, key: str, usd: float) -> bool:
+        name = f"{self.scope}:{key}"
+        return await patiently(lambda: self.ledger.reserve(name, self.channel, usd, self.caps, self.clock()))
+
+    async def settle(self, key: str, usd: float) -> None:
+        await patiently(lambda: self.ledger.settle(f"{self.scope}:{key}", usd))
+
+
+@dataclass
+class StoredSteering:
+    runs: RunStore
+    run_id: str
+    halted: asyncio.Event
+    """Set by the dispatcher, which watches the rows of all this worker's runs with one query."""
+
+    async def stop_requested(self) -> bool:
+        return self.halted.is_set()
+
+    async def messages(self) -> list[str]:
+        return await patiently(lambda: self.runs.steering(self.run_id))
+
+
+@dataclass
+class ThreadObserver:
+    runs: RunStore
+    replies: Replies
+    run: Run
+    halted: asyncio.Event
+    _shown: Progress | None = field(default=None, init=False)
+
+    async def show(self, progress: Progress) -> None:
+        if progress != self._shown and not self.halted.is_set():
+            self._shown = progress.model_copy(deep=True)
+            await patiently(lambda: self.replies.progress(self.run, progress))
+
+    async def record(self, step: StepRecord) -> None:
+        await patiently(lambda: self.runs.save_step(self.run.id, step))

@@ -1,0 +1,53 @@
+"""The two replies that every question gets: one for progress, changed in place, and one for the outcome."""
+
+import structlog
+
+from agent.host import Progress
+from agent.report import Report
+from bot.slack import blocks
+from bot.slack.outbox import Outbox, Priority
+from storage import Question, Run
+from storage.queue import Entry
+
+log = structlog.get_logger()
+
+BEHIND_THREAD = "Waiting for the earlier question in this thread."
+BEHIND_OTHERS = "Waiting for my turn: other questions came first."
+FOR_BUDGET = "Waiting until there is budget again. I will start by myself and answer here."
+
+
+class Replies:
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+
+    async def announce(self, entry: Entry, waiting: str | None) -> None:
+        message = blocks.render_progress(None, entry.id, waiting)
+        key = f"progress:{entry.id}"
+        await self._outbox.show(key, entry.channel, entry.thread_ts, message, maybe_sent=entry.attempt > 1)
+
+    async def progress(self, run: Run, progress: Progress) -> None:
+        message = blocks.render_progress(progress, run.id)
+        await self._outbox.show(f"progress:{run.id}", run.question.channel, run.question.thread_ts, message)
+
+    async def outcome(self, run: Run, report: Report) -> None:
+        try:
+            answer, done = blocks.render_answer(report, run.id), blocks.render_progress_done(report)
+        except Exception:
+            log.exception("answer_not_rendered", run=run.id)
+            answer = blocks.render_notice(f"I could not lay out the evidence for this answer.\n\n{report.answer}")
+            done = blocks.render_notice("Finished.")
+        await self._outbox.close(f"progress:{run.id}", done)
+        # A run that started over may come from a backup, and have been answered since that was made.
+        where = run.question
+        await self._outbox.post(
+            f"answer:{run.id}", where.channel, answer, where.thread_ts, Priority.ANSWER, maybe_sent=run.attempt > 1
+        )
+
+    async def refuse(self, question: Question, text: str) -> None:
+        await self._outbox.post(
+            f"answer:{question.run_id}", question.channel, blocks.render_notice(text), question.thread_ts
+        )
+
+    async def withdraw(self, run_id: str, text: str) -> None:
+        await self._outbox.close(f"progress:{run_id}", blocks.render_notice(text))
+        await self._outbox.store.cancel(f"answer:{run_id}")

@@ -1,0 +1,179 @@
+"""Connections and transactions that behave alike on SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+import zlib
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Self
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+SQLITE_FILE = "footnote.db"
+LOCK_WAIT_SECONDS = 10
+
+
+class DatabaseError(Exception):
+    """The database cannot be used. The message is for the operator and holds no password."""
+
+
+class DatabaseUnavailable(DatabaseError):
+    """Locked, full or out of reach: the same call may succeed later."""
+
+
+def resolve_url(url: str | None, data_dir: Path) -> sa.URL:
+    """The address as people write it, with our drivers filled in."""
+    remedy = "FOOTNOTE_DATABASE_URL must look like postgresql://user:password@host/name or sqlite:///path/to/file.db."
+    if not url or not url.strip():
+        return sa.URL.create("sqlite+aiosqlite", database=str((data_dir / SQLITE_FILE).absolute()))
+    try:
+        parsed = sa.make_url(url.strip())
+    except (sa.exc.ArgumentError, ValueError):
+        raise DatabaseError(remedy) from None
+    backend = parsed.get_backend_name().lower()
+    if backend in ("postgres", "postgresql"):
+        return parsed.set(drivername="postgresql+psycopg")
+    if backend == "sqlite" and parsed.database and parsed.database != ":memory:":
+        return parsed.set(drivername="sqlite+aiosqlite", database=str(Path(parsed.database).expanduser().absolute()))
+    raise DatabaseError(remedy)
+
+
+def empty_write_ahead_log(path: Path) -> None:
+    """Deleted rows linger in SQLite's log until it is emptied. Gives up quietly while others are reading."""
+    with closing(sqlite3.connect(path, timeout=0.2)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+class Database:
+    """Use as `async with Database(url, data_dir) as database`, which also migrates it."""
+
+    def __init__(self, url: str | None, data_dir: Path = Path()) -> None:
+        self.url = resolve_url(url, data_dir)
+        self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+        self._transactions: dict[object, tuple[AsyncConnection, list[Callable[[], None]]]] = {}
+        # SQLite has one writer, and its own waiting is by sleeping and trying again, which is slow and unfair.
+        self._writer = asyncio.Lock()
+        self._unhurried = asyncio.Lock()
+        # Parameters are people's questions, which must not reach a log through an error's text.
+        common: dict[str, Any] = {"pool_size": 8, "max_overflow": 4, "hide_parameters": True}
+        if self.path:
+            arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+            self._engine = create_async_engine(self.url, connect_args=arguments, pool_reset_on_return=None, **common)
+            sa.event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
+        else:
+            # A frozen worker must not keep a lock that the others need.
+            options = f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c idle_in_transaction_session_timeout=20s"
+            self._engine = create_async_engine(
+                self.url, connect_args={"connect_timeout": 5, "options": options}, pool_pre_ping=True, **common
+            )
+
+    def __str__(self) -> str:
+        return str(self.path or self.url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._migrate()
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+    def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+        return sqlite.insert(table) if self.path else postgresql.insert(table)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        if current := self._transactions.get(asyncio.current_task()):
+            yield current[0]
+            return
+        with self._named_errors():
+            async with self._engine.connect() as connection:
+                yield connection
+
+    @asynccontextmanager
+    async def write(self, lock: str | None = None, *, urgent: bool = False) -> AsyncIterator[AsyncConnection]:
+        """A transaction. Reads and writes nested in it by the same task join it, so stores compose atomically.
+
+        Transactions that name the same `lock` run one at a time on all workers. Urgent ones, on which an
+        acknowledgement waits, go ahead of the others.
+        """
+        task = asyncio.current_task()
+        if current := self._transactions.get(task):
+            await self._lock(current[0], lock)
+            yield current[0]
+            return
+        callbacks: list[Callable[[], None]] = []
+        async with (
+            self._unhurried if self.path and not urgent else nullcontext(),
+            self._writer if self.path else nullcontext(),
+        ):
+            with self._named_errors():
+                async with self._engine.begin() as connection:
+                    if self.path:
+                        await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    await self._lock(connection, lock)
+                    self._transactions[task] = (connection, callbacks)
+                    try:
+                        yield connection
+                    finally:
+                        del self._transactions[task]
+        for callback in callbacks:
+            callback()
+
+    def after_commit(self, callback: Callable[[], None]) -> None:
+        """Call back once what this task has written can be seen by others."""
+        if current := self._transactions.get(asyncio.current_task()):
+            current[1].append(callback)
+        else:
+            callback()
+
+    async def _lock(self, connection: AsyncConnection, name: str | None) -> None:
+        if name and not self.path:
+            key = sa.literal(zlib.crc32(f"footnote:{name}".encode()), sa.BigInteger)
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError) as error:
+            reason = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise DatabaseUnavailable(f"The database {self} cannot be used: {reason}") from error
+
+    async def _migrate(self) -> None:
+        from storage import migrations
+
+        try:
+            if self.path:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.touch(mode=0o600)
+            async with self.write("schema") as connection:
+                await connection.run_sync(migrations.upgrade)
+        except migrations.UnknownSchema as error:
+            raise DatabaseError(
+                f"The database {self} was written by a newer Footnote: {error}. Nothing was changed. "
+                "Upgrade Footnote, or restore a backup made by this version."
+            ) from None
+        except (OSError, sa.exc.DatabaseError, DatabaseUnavailable) as error:
+            cause = error.__cause__ if isinstance(error, DatabaseUnavailable) else error
+            reason = str(getattr(cause, "orig", cause)).partition("\n")[0]
+            raise DatabaseError(
+                f"The database {self} cannot be opened: {reason}. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
+            ) from None
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()

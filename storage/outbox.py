@@ -1,0 +1,203 @@
+"""Messages that wait to be sent, and the allowances that all senders share. Times are the wall clock's seconds."""
+
+import time
+from collections.abc import Collection, Mapping
+from enum import IntEnum
+from typing import Any, Literal, NamedTuple
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from storage.database import Database
+from storage.tables import outbox, rate_limits
+
+OUTBOX = "outbox"
+Kind = Literal["post", "ephemeral", "upload"]
+Status = Literal["pending", "sending", "delivered", "failed"]
+UNSENT = ("pending", "sending")
+
+
+class Priority(IntEnum):
+    ANSWER = 0
+    NOTICE = 1
+    DIGEST = 2
+    PROGRESS = 3
+
+
+class Letter(BaseModel):
+    key: str
+    kind: Kind = "post"
+    channel: str
+    thread_ts: str | None = None
+    ts: str | None = None
+    """Set once it is posted; from then on new content is an update."""
+    content: str | None
+    """Dropped on delivery, so that the outbox keeps no copy."""
+    priority: int = Priority.NOTICE
+    status: Status = "pending"
+    version: int = 1
+    final: bool = True
+    """Its content will not be replaced."""
+    uncertain: bool = False
+    """It may have arrived without our hearing of it: look before sending."""
+    attempts: int = 0
+    error: str | None = None
+    not_before: float = 0.0
+    created_at: float = 0.0
+
+
+class Envelope(NamedTuple):
+    """What it takes to decide whose turn it is."""
+
+    key: str
+    kind: Kind
+    channel: str
+    thread_ts: str | None
+    ts: str | None
+    priority: int
+    status: Status
+    final: bool
+    not_before: float
+
+
+class Allowance(NamedTuple):
+    rested_at: float = 0.0
+    """When the whole burst is available again."""
+    paused_until: float = 0.0
+
+
+class OutboxStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, letter: Letter) -> None:
+        """A key that was seen before changes nothing."""
+        async with self._database.write(urgent=letter.priority == Priority.NOTICE) as connection:
+            await connection.execute(self._database.insert(outbox).on_conflict_do_nothing(), _row(letter))
+
+    async def add_or_replace(self, letter: Letter) -> None:
+        insert = self._database.insert(outbox).values(_row(letter))
+        upsert = insert.on_conflict_do_update(
+            index_elements=["key"], set_=_replacement(letter.content), where=~outbox.c.final
+        )
+        async with self._database.write() as connection:
+            await connection.execute(upsert)
+
+    async def close(self, key: str, content: str) -> None:
+        """Give a replaceable letter its last content. One that nobody has seen yet is dropped instead."""
+        still_open = sa.and_(outbox.c.key == key, ~outbox.c.final)
+        unseen = sa.and_(outbox.c.ts.is_(None), outbox.c.status != "sending", ~outbox.c.uncertain)
+        async with self._database.write():
+            if not await self._update(
+                still_open, unseen, status="failed", error="superseded", content=None, final=True
+            ):
+                await self._update(still_open, **_replacement(content), final=True, not_before=0.0)
+
+    async def get(self, key: str) -> Letter | None:
+        async with self._database.read() as connection:
+            row = (await connection.execute(outbox.select().where(outbox.c.key == key))).mappings().first()
+        return Letter.model_validate(dict(row)) if row else None
+
+    async def unsent(self) -> list[Envelope]:
+        """Oldest first."""
+        query = sa.select(*(outbox.c[name] for name in Envelope._fields)).where(outbox.c.status.in_(UNSENT))
+        async with self._database.read() as connection:
+            return [Envelope(*row) for row in await connection.execute(query.order_by(outbox.c.number))]
+
+    async def claim(self, keys: Collection[str], worker: str) -> list[Letter]:
+        update = outbox.update().where(outbox.c.key.in_(keys), outbox.c.status == "pending")
+        async with self._database.write() as connection:
+            rows = await connection.execute(update.values(status="sending", worker=worker).returning(outbox))
+            return [Letter.model_validate(dict(row)) for row in rows.mappings()]
+
+    async def delivered(self, letter: Letter, ts: str | None, rest: float = 0.0, stale: bool = False) -> None:
+        """Newer content, or content that is `stale` at the other end, stays pending and goes out as an update."""
+        current = sa.and_(outbox.c.version == letter.version, sa.literal(not stale))
+        await self._update(
+            outbox.c.key == letter.key,
+            status=sa.case((current | outbox.c.content.is_(None), "delivered"), else_="pending"),
+            content=sa.case((current, sa.null()), else_=outbox.c.content),
+            not_before=sa.case((outbox.c.final, 0.0), else_=time.time() + rest),
+            ts=ts,
+            uncertain=False,
+            attempts=0,
+            error=None,
+        )
+
+    async def retry(self, letter: Letter, error: str, delay: float, *, uncertain: bool, counts: bool = True) -> None:
+        await self._update(
+            outbox.c.key == letter.key,
+            outbox.c.status == "sending",
+            status="pending",
+            error=error,
+            uncertain=uncertain,
+            attempts=letter.attempts + counts,
+            not_before=time.time() + delay,
+        )
+
+    async def failed(self, letter: Letter, error: str) -> None:
+        await self._update(outbox.c.key == letter.key, status="failed", error=error, content=None, final=True)
+
+    async def rewrite(self, letter: Letter, content: str) -> None:
+        await self._update(
+            outbox.c.key == letter.key,
+            outbox.c.version == letter.version,
+            outbox.c.status == "sending",
+            content=content,
+        )
+
+    async def cancel(self, key: str) -> None:
+        await self._update(outbox.c.key == key, outbox.c.status.in_(UNSENT), **_CANCELLED)
+
+    async def reclaim(self, alive: Collection[str]) -> None:
+        """Take back what the dead were sending."""
+        await self._update(
+            outbox.c.status == "sending", outbox.c.worker.not_in(alive), status="pending", uncertain=True
+        )
+
+    async def doubt_all(self) -> None:
+        """For a copy of the database: whatever it has as unsent may have been sent since."""
+        await self._update(outbox.c.status.in_(UNSENT), status="pending", uncertain=True)
+
+    async def forget(self, channel: str, thread_ts: str) -> None:
+        """Cancel a thread's unsent letters, except progress replies, which must still be closed."""
+        in_thread = sa.and_(outbox.c.channel == channel, outbox.c.thread_ts == thread_ts)
+        await self._update(in_thread, outbox.c.status.in_(UNSENT), outbox.c.priority != Priority.PROGRESS, **_CANCELLED)
+
+    async def purge(self, before: float) -> None:
+        async with self._database.write() as connection:
+            await connection.execute(
+                outbox.delete().where(
+                    outbox.c.status.in_(("delivered", "failed")), outbox.c.created_at < before, outbox.c.final
+                )
+            )
+
+    async def allowances(self, now: float) -> dict[str, Allowance]:
+        in_use = sa.or_(rate_limits.c.rested_at > now, rate_limits.c.paused_until > now)
+        async with self._database.read() as connection:
+            return {row[0]: Allowance(*row[1:]) for row in await connection.execute(rate_limits.select().where(in_use))}
+
+    async def save_allowances(self, allowances: Mapping[str, Allowance]) -> None:
+        if not allowances:
+            return
+        insert = self._database.insert(rate_limits)
+        changes = {name: insert.excluded[name] for name in Allowance._fields}
+        rows = [{"name": name, **allowance._asdict()} for name, allowance in allowances.items()]
+        async with self._database.write() as connection:
+            await connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=changes), rows)
+
+    async def _update(self, *where: sa.ColumnElement[bool], **values: Any) -> int:
+        async with self._database.write() as connection:
+            return (await connection.execute(outbox.update().where(*where).values(values))).rowcount
+
+
+_CANCELLED = {"status": "failed", "error": "cancelled", "content": None, "final": True}
+
+
+def _row(letter: Letter) -> dict[str, Any]:
+    return letter.model_dump() | {"priority": int(letter.priority), "created_at": time.time()}
+
+
+def _replacement(content: str | None) -> dict[str, Any]:
+    status = sa.case((outbox.c.status == "sending", "sending"), else_="pending")
+    return {"content": content, "version": outbox.c.version + 1, "status": status}

@@ -1,0 +1,210 @@
+"""Questions, their reports and traces, and the threads that they form."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import BaseModel, JsonValue, field_validator
+
+from agent.host import StepRecord
+from agent.report import Report
+from agent.request import Depth, Task
+from storage.database import Database
+from storage.tables import runs, steering, steps
+
+RunStatus = Literal["deferred", "queued", "running", "done"]
+UNFINISHED = ("deferred", "queued", "running")
+HISTORY_LENGTH = 10
+
+
+def run_id_for(channel: str, ts: str) -> str:
+    return hashlib.sha256(f"{channel}:{ts}".encode()).hexdigest()[:16]
+
+
+def storable(text: str) -> str:
+    """Without what one of the databases refuses: NUL and half a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+class Question(BaseModel):
+    channel: str
+    thread_ts: str
+    ts: str
+    """With the channel, what makes a question one question: its message's ts, or any key for a click."""
+    user: str
+    text: str
+    task: Task = "question"
+    depth: Depth | None = None
+    """None leaves it to the channel's default."""
+    claims: list[str] = []
+    details: dict[str, JsonValue] = {}
+    """The dump of whatever model the listener wants back when the run starts, such as attached files."""
+
+    _storable = field_validator("text", mode="before")(storable)
+
+    @property
+    def run_id(self) -> str:
+        return run_id_for(self.channel, self.ts)
+
+
+class Run(BaseModel):
+    id: str
+    number: int
+    question: Question
+    status: RunStatus
+    attempt: int
+    """Rises when a run must start over; whatever an earlier attempt still does is ignored."""
+    stop_requested: bool
+    worker: str | None
+    report: Report | None
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class RunStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, question: Question, now: datetime, status: RunStatus = "queued") -> None:
+        row = _new_row(question, now) | {"status": status}
+        async with self._database.write() as connection:
+            await connection.execute(self._database.insert(runs).on_conflict_do_nothing(), row)
+
+    async def record(self, question: Question, report: Report, now: datetime, trace: Sequence[StepRecord] = ()) -> str:
+        """Keep research that ran outside the queue, so that follow-ups know it. Returns the run's id."""
+        row = _new_row(question, now) | _outcome(report, now) | {"announced": True}
+        async with self._database.write() as connection:
+            await connection.execute(self._database.insert(runs).on_conflict_do_nothing(), row)
+            for step in trace:
+                await self.save_step(question.run_id, step)
+        return question.run_id
+
+    async def finish(self, run: Run, report: Report, now: datetime) -> bool:
+        """False when the run already has an outcome, has started over or was forgotten."""
+        update = runs.update().where(runs.c.id == run.id, runs.c.attempt == run.attempt, runs.c.status != "done")
+        async with self._database.write() as connection:
+            return (await connection.execute(update.values(_outcome(report, now)))).rowcount == 1
+
+    async def get(self, run_id: str) -> Run | None:
+        found = await self._select(runs.c.id == storable(run_id), limit=1)
+        return found[0] if found else None
+
+    async def first_in_thread(self, channel: str, thread_ts: str) -> Run | None:
+        found = await self._select(_in_thread(channel, thread_ts), limit=1, newest=False)
+        return found[0] if found else None
+
+    async def thread(self, channel: str, thread_ts: str, limit: int = 50) -> list[Run]:
+        """The thread's latest runs in any state, oldest first."""
+        return (await self._select(_in_thread(channel, thread_ts), limit=limit))[::-1]
+
+    async def unfinished(self, channel: str, thread_ts: str) -> list[Run]:
+        return await self._select(_in_thread(channel, thread_ts), runs.c.status != "done", newest=False)
+
+    async def history(self, channel: str, thread_ts: str, limit: int = HISTORY_LENGTH) -> list[Report]:
+        """The thread's latest reports, oldest first."""
+        found = await self._select(_in_thread(channel, thread_ts), runs.c.report.is_not(None), limit=limit)
+        return [run.report for run in reversed(found) if run.report]
+
+    async def recent(self, user: str | None = None, limit: int = 10) -> list[Run]:
+        """Newest first."""
+        return await self._select(sa.true() if user is None else runs.c.user_id == user, limit=limit)
+
+    async def with_status(self, status: RunStatus) -> list[Run]:
+        return await self._select(runs.c.status == status, newest=False)
+
+    async def usage_of(self, user: str, since: datetime) -> tuple[int, int, float]:
+        """A person's runs, searches and dollars."""
+        query = sa.select(sa.func.count(), sa.func.sum(runs.c.searches), sa.func.sum(runs.c.cost_usd))
+        async with self._database.read() as connection:
+            row = (await connection.execute(query.where(runs.c.user_id == user, runs.c.created_at >= since))).one()
+        return row[0], row[1] or 0, row[2] or 0.0
+
+    async def steer(self, run_id: str, ts: str, text: str) -> bool:
+        """Add the asker's remark, once for each ts. False when the run is over."""
+        insert = self._database.insert(steering).values(run_id=run_id, ts=ts, text=storable(text))
+        open_run = sa.select(runs.c.id).where(runs.c.id == run_id, runs.c.status != "done").with_for_update()
+        async with self._database.write(urgent=True) as connection:
+            if await connection.scalar(open_run) is None:
+                return False
+            await connection.execute(insert.on_conflict_do_nothing())
+            return True
+
+    async def steering(self, run_id: str) -> list[str]:
+        query = sa.select(steering.c.text).where(steering.c.run_id == run_id).order_by(steering.c.ts)
+        async with self._database.read() as connection:
+            return list(await connection.scalars(query))
+
+    async def save_step(self, run_id: str, step: StepRecord) -> None:
+        """Does nothing for a run that was forgotten meanwhile."""
+        record = step.model_dump_json()
+        row = sa.select(runs.c.id, sa.literal(step.number), sa.literal(record)).where(runs.c.id == run_id)
+        insert = self._database.insert(steps).from_select(list(steps.c), row.with_for_update(read=True))
+        async with self._database.write() as connection:
+            await connection.execute(
+                insert.on_conflict_do_update(index_elements=["run_id", "number"], set_={"record": record})
+            )
+
+    async def trace(self, run_id: str) -> list[StepRecord]:
+        query = sa.select(steps.c.record).where(steps.c.run_id == run_id).order_by(steps.c.number)
+        async with self._database.read() as connection:
+            return [StepRecord.model_validate_json(record) for record in await connection.scalars(query)]
+
+    async def delete(self, run_id: str) -> None:
+        async with self._database.write() as connection:
+            await connection.execute(runs.delete().where(runs.c.id == run_id))
+
+    async def forget(self, channel: str, thread_ts: str) -> list[str]:
+        """Delete a thread's runs with their steps and steering. Returns their ids."""
+        async with self._database.write() as connection:
+            delete = runs.delete().where(_in_thread(channel, thread_ts))
+            return list(await connection.scalars(delete.returning(runs.c.id)))
+
+    async def purge(self, before: datetime, batch: int = 200) -> list[str]:
+        """Delete a batch of the runs that finished before a time. Returns their ids."""
+        old = sa.select(runs.c.id).where(runs.c.status == "done", runs.c.finished_at < before).limit(batch)
+        async with self._database.write() as connection:
+            return list(await connection.scalars(runs.delete().where(runs.c.id.in_(old)).returning(runs.c.id)))
+
+    async def _select(self, *where: sa.ColumnElement[bool], limit: int | None = None, newest: bool = True) -> list[Run]:
+        query = runs.select().where(*where).order_by(runs.c.number.desc() if newest else runs.c.number).limit(limit)
+        async with self._database.read() as connection:
+            return [_to_run(row) for row in (await connection.execute(query)).mappings()]
+
+
+def _in_thread(channel: str, thread_ts: str) -> sa.ColumnElement[bool]:
+    return sa.and_(runs.c.channel == channel, runs.c.thread_ts == thread_ts)
+
+
+def _new_row(question: Question, now: datetime) -> dict[str, Any]:
+    return {
+        "id": question.run_id,
+        "channel": question.channel,
+        "thread_ts": question.thread_ts,
+        "user_id": question.user,
+        "question": question.model_dump_json(),
+        "attempt": 1,
+        "announced": False,
+        "stop_requested": False,
+        "searches": 0,
+        "cost_usd": 0.0,
+        "created_at": now,
+    }
+
+
+def _outcome(report: Report, now: datetime) -> dict[str, Any]:
+    return {
+        "status": "done",
+        "report": report.model_dump_json(),
+        "searches": report.usage.searches,
+        "cost_usd": report.usage.cost_usd,
+        "finished_at": now,
+    }
+
+
+def _to_run(row: sa.RowMapping) -> Run:
+    question = Question.model_validate_json(row["question"])
+    report = Report.model_validate_json(row["report"]) if row["report"] else None
+    return Run.model_validate({**row, "question": question, "report": report})
