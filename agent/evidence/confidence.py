@@ -1,0 +1,116 @@
+"""How far the sources behind an answer can be trusted, and the line that says why."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from agent.evidence.origins import COPIED_PAGE, is_copy, shingles
+from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, OWN_WORD
+from agent.evidence.timing import describe_age, is_old
+from agent.passage import Passage
+from agent.reading.addresses import canonical_address, domain_of
+from agent.report import Confidence
+
+Settled = Literal["sources_agree", "primary_source"]
+
+ENOUGH_ORIGINS = 3
+
+_JUDGEMENT = re.compile(
+    r"\b(?:best|better|worse|good|worth|faster|fastest|safe|safer|reliable|really|reviews?|versus|vs)\b|最好|好用", re.I
+)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    confidence: Confidence
+    reason: str
+    origins: int
+    settled: Settled | None
+    """Why more searching would add little, if it would."""
+
+
+def assess(question: str, supporting: list[Passage], today: date, contradicting: Sequence[Passage] = ()) -> Assessment:
+    """The most confidence that these sources allow. Passages must have their origins marked."""
+    serious = [passage for passage in supporting if "satire" not in passage.rating.labels]
+    if not serious:
+        return Assessment("low", "only satire says so" if supporting else "no source says so", 0, None)
+    origins = _origins(serious)
+    level, reason, settled = _by_sources(question, serious)
+    dates = [passage.published for passage in serious if passage.published]
+    if dates:
+        reason += f", {'newest ' if len(serious) > 1 else ''}{describe_age(max(dates), today)}"
+    else:
+        reason += ", undated"
+    if all(is_old(question, passage.published, today) for passage in serious):
+        level, settled = "medium" if level == "high" else "low", None
+        reason += ", which is old for this question"
+    if against := _origins([passage for passage in contradicting if passage.rating.reliability >= CREDIBLE]):
+        level, settled = "medium" if origins > against and level != "low" else "low", None
+        reason += f"; {against} {'disagrees' if against == 1 else 'disagree'}"
+    return Assessment(level, reason, origins, settled)
+
+
+def is_primary(question: str, passage: Passage) -> bool:
+    """A maker is the primary source on its prices and features, but not on whether they are any good."""
+    rating = passage.rating
+    if OWN_WORD in rating.labels:
+        return not _JUDGEMENT.search(question)
+    if passage.kind == "data":
+        return rating.reliability >= CREDIBLE
+    return OWN_DOCUMENT in rating.labels or (rating.source_type == "official" and rating.reliability >= ESTABLISHED)
+
+
+def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str, Settled | None]:
+    origins = _origins(passages)
+    credible = _origins([passage for passage in passages if passage.rating.reliability >= CREDIBLE])
+    established = [passage for passage in passages if passage.rating.reliability >= ESTABLISHED]
+    counted = f"{origins} independent sources"
+    if credible >= ENOUGH_ORIGINS:
+        return "high", counted, "sources_agree"
+    if primary := next((passage for passage in passages if is_primary(question, passage)), None):
+        name = _site_name(primary)
+        reason = f"{counted}, among them the primary source ({name})" if origins > 1 else f"the primary source ({name})"
+        return "high", reason, "primary_source"
+    if origins > 1:
+        if credible > 1 and established:
+            return "high", counted, None
+        if credible:
+            return "medium", counted, None
+        return "medium" if origins >= ENOUGH_ORIGINS else "low", f"{counted}, none of them established", None
+    name = _site_name((established or passages)[0])
+    reports = _separate_reports([passage for passage in established if _site_name(passage) == name])
+    if reports > 1:
+        return "high", f"1 established publisher ({name}) whose {reports} separate reports agree", None
+    pages = len({canonical_address(passage.url) for passage in passages})
+    reason = f"1 source ({name})" + (f" behind {pages} pages" if pages > 1 else "")
+    return "medium" if established else "low", reason, None
+
+
+def _separate_reports(passages: list[Passage]) -> int:
+    """Pages that share neither an address, a title nor their wording."""
+    reports: list[list[Passage]] = []
+    for passage in passages:
+        same = [report for report in reports if any(_same_report(passage, other) for other in report)]
+        reports = [report for report in reports if report not in same]
+        reports.append([passage, *(other for report in same for other in report)])
+    return len(reports)
+
+
+def _same_report(first: Passage, second: Passage) -> bool:
+    return (
+        canonical_address(first.url) == canonical_address(second.url)
+        or (bool(first.title) and first.title == second.title)
+        or first.text == second.text
+        or is_copy(shingles(first.text), shingles(second.text), COPIED_PAGE)
+    )
+
+
+def _origins(passages: Sequence[Passage]) -> int:
+    return len({passage.origin for passage in passages})
+
+
+def _site_name(passage: Passage) -> str:
+    on_the_web = passage.url.startswith(("http://", "https://"))
+    return domain_of(passage.url) if on_the_web else passage.url.rpartition("/")[2] or passage.title

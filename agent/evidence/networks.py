@@ -1,0 +1,112 @@
+"""The four kinds of local model. Importing this loads torch, so only the inference worker does."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from agent.evidence.options import EvidenceOptions
+from agent.evidence.predictions import Entailment, Span, Task
+
+MAX_TOKENS = 320
+LONGEST_SPAN = 20
+SPANS_KEPT = 5
+
+Network = Callable[[list[Any]], list[Any]]
+
+
+def load(task: Task, folder: Path, options: EvidenceOptions) -> Network:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    if options.inference_threads:
+        torch.set_num_threads(options.inference_threads)
+    kinds: dict[Task, Any] = {"rank": Ranker, "embed": Embedder, "read": SpanReader, "entail": Entailer}
+    return torch.inference_mode()(kinds[task](str(folder), _number_type(options)).predict)
+
+
+def _number_type(options: EvidenceOptions) -> torch.dtype:
+    if options.inference_precision != "auto":
+        return getattr(torch, options.inference_precision)
+    # Without these instructions bfloat16 is emulated, and slower than float32.
+    has_instructions = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    return torch.bfloat16 if has_instructions() else torch.float32
+
+
+class Ranker:
+    def __init__(self, folder: str, dtype: torch.dtype) -> None:
+        self.model = CrossEncoder(folder, device="cpu", max_length=MAX_TOKENS, model_kwargs={"dtype": dtype})
+
+    def predict(self, pairs: list[tuple[str, str]]) -> list[float]:
+        logits = self.model.predict(
+            pairs, activation_fn=torch.nn.Identity(), convert_to_tensor=True, show_progress_bar=False
+        )
+        return logits.float().tolist()
+
+
+class Embedder:
+    def __init__(self, folder: str, dtype: torch.dtype) -> None:
+        self.model = SentenceTransformer(folder, device="cpu", model_kwargs={"dtype": dtype})
+
+    def predict(self, texts: list[str]) -> list[Any]:
+        rows = self.model.encode(texts, convert_to_tensor=True, show_progress_bar=False)
+        return list(torch.nn.functional.normalize(rows.float(), dim=1).numpy())
+
+
+class Entailer:
+    def __init__(self, folder: str, dtype: torch.dtype) -> None:
+        self.model = CrossEncoder(folder, device="cpu", max_length=MAX_TOKENS, model_kwargs={"dtype": dtype})
+        labels = {label.lower(): int(n) for n, label in self.model.model.config.id2label.items()}
+        if not {"entailment", "contradiction"} <= labels.keys():
+            raise ValueError("its labels are not entailment, neutral and contradiction")
+        self.columns = labels["entailment"], labels["contradiction"]
+
+    def predict(self, pairs: list[tuple[str, str]]) -> list[Entailment]:
+        logits = self.model.predict(
+            pairs, activation_fn=torch.nn.Identity(), convert_to_tensor=True, show_progress_bar=False
+        )
+        return [Entailment(*row) for row in logits.float().softmax(1)[:, self.columns].tolist()]
+
+
+class SpanReader:
+    def __init__(self, folder: str, dtype: torch.dtype) -> None:
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        self.model = transformers.AutoModelForQuestionAnswering.from_pretrained(folder, dtype=dtype).eval()
+
+    def predict(self, pairs: list[tuple[str, str]]) -> list[list[Span]]:
+        inputs = self.tokenizer(
+            [question for question, _ in pairs],
+            [text for _, text in pairs],
+            truncation=True,
+            max_length=MAX_TOKENS,
+            padding=True,
+            return_offsets_mapping=True,
+            return_tensors="pt",
+        )
+        offsets = inputs.pop("offset_mapping").tolist()
+        output = self.model(**inputs)
+        starts, ends = output.start_logits.float(), output.end_logits.float()
+        return [self._spans(starts[n], ends[n], inputs.sequence_ids(n), offsets[n]) for n in range(len(pairs))]
+
+    @staticmethod
+    def _spans(starts: torch.Tensor, ends: torch.Tensor, parts: list[int | None], offsets: list[Any]) -> list[Span]:
+        inside = [n for n, part in enumerate(parts) if part == 1]
+        if not inside:
+            return []
+        first, size = inside[0], len(inside)
+        scores = starts[inside, None] + ends[None, inside]
+        allowed = torch.ones(size, size, dtype=torch.bool).triu().tril(LONGEST_SPAN)
+        scores = scores.masked_fill(~allowed, -1e4).flatten()
+        no_answer, total = float(starts[0] + ends[0]), float(scores.logsumexp(0))
+        best = scores.topk(min(SPANS_KEPT, size))
+        return [
+            Span(
+                start=offsets[first + cell // size][0],
+                end=offsets[first + cell % size][1],
+                margin=score - no_answer,
+                share=float(torch.tensor(score - total).exp()),
+            )
+            for score, cell in zip(best.values.tolist(), best.indices.tolist(), strict=True)
+        ]

@@ -1,0 +1,122 @@
+"""Groups passages that are not independent of each other: one publisher, one author, copies and relays."""
+
+import re
+from collections.abc import Hashable
+from itertools import combinations
+
+from agent.evidence.attribution import credited_sources, relayed_sources
+from agent.evidence.sites import SiteTable, path_parts
+from agent.evidence.words import fold, terms
+from agent.page import Page
+from agent.passage import Passage
+from agent.reading.addresses import canonical_address, domain_of, host_of
+
+COPIED_PAGE = 0.4
+COPIED_PASSAGE = 0.6
+FEWEST_SHINGLES = 12
+COMPARED_CHARACTERS = 12_000
+
+_SHARED_FOLDERS = {"datasets", "spaces", "api", "repos", "models"}
+
+
+def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -> list[Passage]:
+    by_url = {page.url: page for page in pages}
+    groups = _Groups()
+    best: dict[tuple[str, ...], Passage] = {}
+    for n, passage in enumerate(passages):
+        page = by_url.get(passage.url)
+        for key in _speakers(passage, page, table):
+            groups.join(n, key)
+        voice = (passage.url, *passage.authors)
+        if voice not in best or passage.score > best[voice].score:
+            best[voice] = passage
+    for n, passage in enumerate(passages):
+        # An aside that cites someone does not make a page a relay; its main passage on the matter does.
+        if best[(passage.url, *passage.authors)] is passage:
+            for key in _sources(passage, by_url.get(passage.url), table):
+                groups.join(n, key)
+    _join_copies(groups, passages, by_url)
+    numbers: dict[Hashable, int] = {}
+    return [
+        passage.model_copy(update={"origin": numbers.setdefault(groups.find(n), len(numbers) + 1)})
+        for n, passage in enumerate(passages)
+    ]
+
+
+def shingles(text: str) -> set[tuple[str, ...]]:
+    words = terms(text)
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
+def is_copy(first: set[tuple[str, ...]], second: set[tuple[str, ...]], threshold: float = COPIED_PASSAGE) -> bool:
+    """Short texts are exempt: independent writers state one fact in the same few words."""
+    smaller = min(len(first), len(second))
+    return smaller >= FEWEST_SHINGLES and len(first & second) >= threshold * smaller
+
+
+def _speakers(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
+    url = (page and page.final_url) or passage.url
+    if not url.lower().startswith(("http://", "https://")):
+        return [f"page:{url}"]
+    site = table.find(url)
+    rules = site.labels if site else []
+    publisher = (site and site.publisher) or domain_of(url)
+    authors = [_plain(author) for author in passage.authors if _plain(author)]
+    is_post = bool(page and (page.posts or page.kind == "forum"))
+    if site and site.type == "academic" and "by-author" in rules:
+        # A paper and its preprint, or two papers of one group, are one origin wherever they appear.
+        return [f"scholar:{_scholar(author)}" for author in passage.authors] + [f"page:{canonical_address(url)}"]
+    if "by-account" in rules and site and not (is_post and authors):
+        blog = host_of(url).removeprefix("www.").removesuffix(site.site).rstrip(".")
+        folders = [part for part in path_parts(url) if part not in _SHARED_FOLDERS]
+        account = _plain(blog if blog not in ("", "api", "gist", "blog", "m") else "".join(folders[:1]))
+        named = [f"name:{account}"] if len(account) > 3 else []
+        return [f"author:{publisher}:{account}", *named]
+    if authors and (is_post or "by-author" in rules):
+        return [f"author:{publisher}:{author}" for author in authors]
+    keys = [f"site:{publisher}", f"name:{_plain(publisher.partition('.')[0])}"]
+    if page and page.canonical_url and (original := domain_of(page.canonical_url)):
+        keys.append(f"site:{original}")
+    return keys
+
+
+def _sources(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
+    names = relayed_sources(passage.text) | {author for author in passage.authors if table.outlet(author)}
+    if page and not page.posts:
+        names |= credited_sources(page.text)
+    outlets = {name: table.outlet(name) for name in names}
+    return [f"site:{site.publisher or site.site}" if site else f"name:{_plain(name)}" for name, site in outlets.items()]
+
+
+def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Page]) -> None:
+    quotes = [shingles(passage.text) for passage in passages]
+    urls = {passage.url for passage in passages if passage.kind == "quote"} & pages.keys()
+    wholes = {url: shingles(pages[url].text[:COMPARED_CHARACTERS]) for url in urls if not pages[url].posts}
+    copied = {
+        frozenset(pair) for pair in combinations(wholes, 2) if is_copy(wholes[pair[0]], wholes[pair[1]], COPIED_PAGE)
+    }
+    for (n, first), (m, second) in combinations(enumerate(passages), 2):
+        if frozenset((first.url, second.url)) in copied or is_copy(quotes[n], quotes[m]):
+            groups.join(n, m)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", re.sub(r"^the ?|,? (?:inc|ltd|corp)\b", "", fold(name)))
+
+
+def _scholar(author: str) -> str:
+    """The same for "Ada Lovelace" and "Lovelace, Ada"."""
+    return " ".join(sorted(re.findall(r"\w{2,}", fold(author)))) or author
+
+
+class _Groups:
+    def __init__(self) -> None:
+        self._parent: dict[Hashable, Hashable] = {}
+
+    def find(self, item: Hashable) -> Hashable:
+        while (parent := self._parent.get(item, item)) != item:
+            item = parent
+        return item
+
+    def join(self, first: Hashable, second: Hashable) -> None:
+        self._parent[self.find(first)] = self.find(second)

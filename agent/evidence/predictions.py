@@ -1,0 +1,29 @@
+"""What the local models return."""
+
+import math
+from typing import Literal, NamedTuple
+
+Task = Literal["rank", "embed", "read", "entail"]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    margin: float
+    """Log-odds of this span against "the text holds no answer"."""
+    share: float
+    """Its probability, supposing that the text holds an answer."""
+
+
+class Entailment(NamedTuple):
+    entails: float
+    contradicts: float
+
+
+def sigmoid(logit: float) -> float:
+    return 1 / (1 + math.exp(-max(-40.0, min(40.0, logit))))
+
+
+def logit(probability: float) -> float:
+    bounded = min(max(probability, 1e-6), 1 - 1e-6)
+    return math.log(bounded / (1 - bounded))
