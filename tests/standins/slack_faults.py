@@ -1,0 +1,65 @@
+"""Faults to inject into the Web API, and Slack's rate limits."""
+
+import math
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+PER_MINUTE = {
+    **dict.fromkeys(["chat.update", "chat.delete", "reactions.add", "users.conversations"], 50),
+    **dict.fromkeys(["conversations.replies", "conversations.history", "conversations.info", "conversations.open"], 50),
+    **dict.fromkeys(["chat.postEphemeral", "users.info", "views.open", "views.update", "views.publish"], 100),
+    **dict.fromkeys(["files.getUploadURLExternal", "files.completeUploadExternal", "conversations.members"], 100),
+    "chat.postMessage": 300,
+}
+CHANNEL_BURST = 3
+PASSING_FAULTS = ("ratelimited", 500, 503, "lost_reply", "lost_request", "error_after_success")
+
+
+@dataclass
+class Fault:
+    method: str
+    how: str | int
+    times: float = 1
+    when: Callable[[dict], object] | None = None
+    seconds: float = 1
+    hits: int = 0
+
+
+class Faults:
+    def __init__(self):
+        self.queued = []
+        self.chaos = None
+        self.enforce_rate_limits = False
+        self._buckets = {}
+
+    def start_chaos(self, rate, seed, methods):
+        self.chaos = (rate, random.Random(seed), methods) if rate else None
+
+    def take(self, method, args):
+        for fault in self.queued:
+            if fault.method in (method, "*") and fault.hits < fault.times and (not fault.when or fault.when(args)):
+                fault.hits += 1
+                return fault
+        if self.chaos:
+            rate, dice, methods = self.chaos
+            if method in methods and dice.random() < rate:
+                return Fault(method, dice.choice(PASSING_FAULTS))
+        return None
+
+    def seconds_to_wait(self, method, args):
+        """0 if the call is within the rate limits, and then it is counted."""
+        if not self.enforce_rate_limits or method not in PER_MINUTE:
+            return 0
+        limits = {method: (PER_MINUTE[method] / 60, PER_MINUTE[method])}
+        if method == "chat.postMessage":
+            limits[method, args.get("channel")] = (1, CHANNEL_BURST)
+        now, levels = time.monotonic(), {}
+        for key, (per_second, burst) in limits.items():
+            level, then = self._buckets.get(key, (burst, now))
+            levels[key] = min(burst, level + (now - then) * per_second)
+        if wait := max(math.ceil(max(1 - level, 0) / limits[key][0]) for key, level in levels.items()):
+            return wait
+        self._buckets.update({key: (level - 1, now) for key, level in levels.items()})
+        return 0
