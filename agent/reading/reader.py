@@ -1,54 +1,177 @@
-"""Reads addresses into pages."""
+"""Reads addresses into pages: the cache first, then HTTP, then the browser if the page is an empty shell."""
 
 import asyncio
+import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
+import structlog
+
 from agent.failure import Failure
 from agent.page import Page
-from agent.reading.fetcher import Fetcher
+from agent.reading.browser.chromium import Browser
+from agent.reading.cache import Entry, PageCache
+from agent.reading.fetcher import Fetcher, Journey, address
 from agent.reading.options import ReadingOptions
+from agent.reading.parsed import Parsed
+from agent.reading.parser import Parser
+from agent.reading.refusal import Refusal
+from agent.reading.response import Response
+from agent.reading.shared_work import SharedWork
+from agent.reading.statuses import refuse_detour, refuse_status
+from agent.reading.visitor import Visitor
+
+log = structlog.get_logger()
+
+_MOST_DOWNLOADS = 64
+_PATIENCE_WITH_OURSELVES = 4
+"""A page that has arrived and waits for our parser or browser gets this many times the stragglers' wait."""
 
 
 class Reader:
     def __init__(self, options: ReadingOptions, cache_dir: Path | None = None) -> None:
+        self._options = options
         self.fetcher = Fetcher(options)
+        self._visitor = Visitor(self.fetcher)
+        self._parser = Parser(options)
+        self._browser = Browser(options, self.fetcher, self._visitor)
+        self._cache: PageCache | None = None
+        if cache_dir and options.page_cache_mb:
+            self._cache = PageCache(cache_dir / "pages", options, self._parser.rules.digest)
+        self._reads: SharedWork[Page | Failure] = SharedWork()
+        self._downloads = asyncio.Semaphore(_MOST_DOWNLOADS)
+        self._arrived: set[str] = set()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self._reads.close()
+        await self._visitor.close()
+        await self._browser.close()
         await self.fetcher.close()
+        self._parser.close()
 
     async def read(self, url: str, fresh: bool = False) -> Page | Failure:
-        response = await self.fetcher.request(url)
-        if isinstance(response, Failure):
-            return response
-        if response.status != 200:
-            return Failure(
-                kind="not_found" if response.status == 404 else "blocked", detail=f"the site answered {response.status}"
-            )
-        return await self.parse(response.body, url)
+        """With `fresh`, a cached page is used only if the site confirms that it has not changed."""
+        try:
+            target = _target(url)
+        except Refusal as refusal:
+            return refusal.failure
+        result = await self._reads.run((target, fresh), lambda: self._read_logged(target, fresh))
+        return result.model_copy(update={"url": url}) if isinstance(result, Page) else result
 
-    async def read_many(self, urls: list[str], fresh: bool = False) -> list[Page | Failure]:
-        return await asyncio.gather(*(self.read(url, fresh) for url in urls))
+    async def read_many(self, urls: Sequence[str], fresh: bool = False) -> list[Page | Failure]:
+        """Results in the order asked. Once most are in, the rest get a short while and are then given up."""
+        reads = [asyncio.create_task(self.read(url, fresh)) for url in urls]
+        try:
+            await self._wait_for_most(reads)
+            for _ in range(_PATIENCE_WITH_OURSELVES):
+                if waiting := [read for read in reads if not read.done() and not read.cancelling()]:
+                    await asyncio.wait(waiting, timeout=self._options.straggler_wait)
+                for url, read in zip(urls, reads, strict=True):
+                    if not read.done() and _target(url) not in self._arrived:
+                        read.cancel()
+            late = Failure(kind="timed_out", detail="much slower than the other pages, so it was left out")
+            return [read.result() if read.done() and not read.cancelled() else late for read in reads]
+        finally:
+            for read in reads:
+                read.cancel()
 
     async def parse(self, data: bytes, url: str, content_type: str = "") -> Page | Failure:
-        import trafilatura
+        """Reads a file or an attachment. Nothing is fetched and no script runs."""
+        try:
+            return (await self._parser.parse(data, url, content_type, from_web=False)).require_page()
+        except Refusal as refusal:
+            return refusal.failure
 
-        if b"<" not in data[:200]:
-            return Page(url=url, text=data.decode(errors="replace"), kind="text")
-        found = await asyncio.to_thread(
-            trafilatura.bare_extraction, data, with_metadata=True, date_extraction_params={"extensive_search": False}
+    async def screenshot(self, url: str) -> bytes | Failure:
+        """A PNG of the top of the page, images included."""
+        try:
+            journey = self._visitor.journey(_target(url))
+            response = await self._visitor.get(journey)
+            refuse_status(response)
+            refuse_detour(url, response.url)
+            if response.body.startswith(b"%PDF-"):
+                raise Refusal("unsupported", "screenshots are of web pages and images, not of PDF files")
+            rendered = await self._browser.render(response, screenshot=True)
+            await self._parser.refuse_walls(rendered.html, rendered.url)
+        except Refusal as refusal:
+            return refusal.failure
+        return rendered.screenshot
+
+    @staticmethod
+    async def _wait_for_most(reads: list[asyncio.Task[Page | Failure]]) -> None:
+        """Until as many pages are in as are still out. Quick failures must not cut off the only pages there are."""
+        pending, pages = set(reads), 0
+        while pending and pages < len(pending):
+            done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+            pages += sum(isinstance(read.result(), Page) for read in done)
+
+    async def _read_logged(self, url: str, fresh: bool) -> Page | Failure:
+        started = time.monotonic()
+        result: Page | Failure
+        try:
+            result = await self._read_through_cache(url, fresh)
+        except Refusal as refusal:
+            result = refusal.failure
+        finally:
+            self._arrived.discard(url)
+        # Only the host: a path or query may hold a token.
+        log.debug(
+            "page_read", host=address(url).host, outcome=result.kind, seconds=round(time.monotonic() - started, 3)
         )
-        if not isinstance(found, trafilatura.settings.Document) or not found.text:
-            return Failure(kind="empty", detail="the page has no text")
-        return Page(
-            url=url,
-            title=found.title or "",
-            text=found.text,
-            published=found.date,
-            authors=[found.author] if found.author else [],
-            retrieved_at=datetime.now(UTC),
-        )
+        return result
+
+    async def _read_through_cache(self, url: str, fresh: bool) -> Page:
+        known = await asyncio.to_thread(self._cache.get, url) if self._cache else None
+        if known and known.is_fresh and not fresh:
+            return known.page
+        journey = self._visitor.journey(url, known.validators if known else None)
+        async with self._downloads:
+            response = await self._visitor.get(journey)
+        entry: Entry | None
+        if known and response.status == 304:
+            page = known.page.model_copy(update={"retrieved_at": datetime.now(UTC)})
+            entry = known.model_copy(update={"page": page, "checked_at": time.time()})
+        else:
+            page, direct = await self._read_response(url, journey, response)
+            entry = Entry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
+        if self._cache:
+            await asyncio.to_thread(self._cache.put, url, entry)
+        return page
+
+    async def _read_response(self, url: str, journey: Journey, response: Response) -> tuple[Page, bool]:
+        """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
+        direct = True
+        self._arrived.add(url)
+        while (parsed := await self._parse_response(url, response)).moved_to:
+            direct = False
+            journey.headers = {name: value for name, value in journey.headers.items() if not name.startswith("If-")}
+            journey.redirect(parsed.moved_to)
+            response = await self._visitor.get(journey)
+        final_url = response.url
+        if parsed.is_shell:
+            direct = False
+            rendered = await self._browser.render(response, fragment=url.partition("#")[2])
+            final_url = rendered.url
+            refuse_detour(url, final_url)
+            parsed = await self._parser.parse_rendered(rendered.html, final_url)
+        page = parsed.require_page()
+        page.final_url = final_url if final_url != str(address(url)) else None
+        page.retrieved_at = datetime.now(UTC)
+        return page, direct
+
+    async def _parse_response(self, url: str, response: Response) -> Parsed:
+        refuse_status(response)
+        refuse_detour(url, response.url)
+        content_type, refresh = response.headers.get("Content-Type", ""), response.headers.get("Refresh", "")
+        return await self._parser.parse(response.body, response.url, content_type, refresh=refresh)
+
+
+def _target(url: str) -> str:
+    """What to read. A fragment is dropped unless it is a single-page application's route."""
+    fragment = url.strip().partition("#")[2]
+    return str(address(url)) + (f"#{fragment}" if fragment.startswith(("/", "!")) else "")

@@ -1,0 +1,149 @@
+"""The loopback proxy that all of a page's traffic must pass.
+
+Playwright's routes miss redirects and WebSockets; a proxy sees everything. Each page has one of its own,
+which also counts that page's bytes.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Self
+
+import aiohttp
+from yarl import URL
+
+from agent.reading.guard import Guard
+from agent.reading.options import MEGABYTE, ReadingOptions
+from agent.reading.refusal import Refusal, too_large
+
+_HEAD_LIMIT = 1 << 18
+_HOP_HEADERS = (b"connection:", b"proxy-connection:", b"keep-alive:", b"proxy-authorization:")
+_Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+class Egress:
+    """Refuses everything until `open` is set."""
+
+    def __init__(self, options: ReadingOptions, guard: Guard) -> None:
+        self._options, self._guard = options, guard
+        self._upstream = URL(options.proxy.get_secret_value()) if options.proxy else None
+        self._bytes_left = options.max_download_mb * MEGABYTE
+        self._connections: set[asyncio.Task[None]] = set()
+        self.open = False
+        self.refusals: dict[str, Refusal] = {}
+        """Why a host was not reached, by its name."""
+
+    async def __aenter__(self) -> Self:
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, limit=_HEAD_LIMIT)
+        self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._server.close()
+        for connection in self._connections:
+            connection.cancel()
+        await asyncio.gather(*self._connections, return_exceptions=True)
+
+    def check_size(self) -> None:
+        if self._bytes_left < 0:
+            raise too_large(self._options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
+
+    def _accept(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        connection = asyncio.create_task(self._serve(source, sink))
+        self._connections.add(connection)
+        connection.add_done_callback(self._connections.discard)
+        connection.add_done_callback(lambda _: sink.close())
+
+    async def _serve(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        # Either side may hang up or talk nonsense; closing the connection is how the browser learns of it.
+        with contextlib.suppress(OSError, EOFError, ValueError, asyncio.LimitOverrunError):
+            request_line, *headers = await _read_head(source)
+            method, target, _ = request_line.decode("ascii").split(" ")
+            url = URL(f"https://{target}" if method == "CONNECT" else target, encoded=True)
+            try:
+                async with self._connect(url) as remote:
+                    if method == "CONNECT":
+                        await self._tunnel(url, (source, sink), remote)
+                    else:
+                        await self._forward(method, url, headers, (source, sink), remote)
+            except Refusal as refusal:
+                self.refusals[url.raw_host or ""] = refusal
+                sink.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+
+    @contextlib.asynccontextmanager
+    async def _connect(self, url: URL) -> AsyncIterator[_Streams]:
+        host, port = url.raw_host or "", url.port or 0
+        if not self.open:
+            raise Refusal("not_allowed", "no page is being read")
+        self.check_size()
+        self._guard.check(host, port)
+        try:
+            if self._upstream:
+                remote = await self._dial([self._upstream.raw_host or ""], self._upstream.port or 80)
+            else:
+                remote = await self._dial(await self._guard.resolve(host, port), port)
+        except OSError as error:
+            raise Refusal("unreachable", f"no connection to {host}") from error
+        with contextlib.closing(remote[1]):
+            yield remote
+
+    async def _dial(self, hosts: list[str], port: int) -> _Streams:
+        for host in hosts:
+            with contextlib.suppress(OSError):
+                async with asyncio.timeout(self._options.silence_timeout / min(len(hosts), 4)):
+                    return await asyncio.open_connection(host, port, limit=_HEAD_LIMIT)
+        raise ConnectionError
+
+    async def _tunnel(self, url: URL, browser: _Streams, remote: _Streams) -> None:
+        if self._upstream:
+            target = f"{url.host_subcomponent}:{url.port}"
+            remote[1].write(_head([f"CONNECT {target} HTTP/1.1".encode(), f"Host: {target}".encode(), *self._login()]))
+            status = (await _read_head(remote[0]))[0][9:12]
+            if status != b"200":
+                raise Refusal("unreachable", f"the proxy answered {int(status)}")
+        browser[1].write(_head([b"HTTP/1.1 200 Connected"]))
+        directions = [
+            asyncio.create_task(self._copy(*ends)) for ends in ((browser[0], remote[1]), (remote[0], browser[1]))
+        ]
+        try:
+            await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for direction in directions:
+                direction.cancel()
+
+    async def _forward(self, method: str, url: URL, headers: list[bytes], browser: _Streams, remote: _Streams) -> None:
+        """One request a connection: a second one on it would go on without having been checked."""
+        target = str(url) if self._upstream else url.raw_path_qs
+        length = next((int(line[15:]) for line in headers if line.lower().startswith(b"content-length:")), 0)
+        self._bytes_left -= length
+        self.check_size()
+        remote[1].write(_head([f"{method} {target} HTTP/1.1".encode(), *_closing(headers), *self._login()]))
+        remote[1].write(await browser[0].readexactly(length))
+        status_line, *reply_headers = await _read_head(remote[0])
+        browser[1].write(_head([status_line, *_closing(reply_headers)]))
+        await self._copy(remote[0], browser[1])
+
+    async def _copy(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        with contextlib.suppress(OSError):
+            while self._bytes_left >= 0 and (chunk := await source.read(1 << 16)):
+                self._bytes_left -= len(chunk)
+                sink.write(chunk)
+                await sink.drain()
+
+    def _login(self) -> list[bytes]:
+        if not self._upstream or self._upstream.user is None:
+            return []
+        login = aiohttp.encode_basic_auth(self._upstream.user, self._upstream.password or "")
+        return [f"Proxy-Authorization: {login}".encode()]
+
+
+async def _read_head(source: asyncio.StreamReader) -> list[bytes]:
+    return (await source.readuntil(b"\r\n\r\n")).rstrip().split(b"\r\n")
+
+
+def _head(lines: list[bytes]) -> bytes:
+    return b"\r\n".join([*lines, b"", b""])
+
+
+def _closing(headers: list[bytes]) -> list[bytes]:
+    return [*(line for line in headers if not line.lower().startswith(_HOP_HEADERS)), b"Connection: close"]

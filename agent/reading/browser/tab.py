@@ -1,0 +1,188 @@
+"""One page in the browser, from navigation until its content has come."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from multidict import CIMultiDict
+from playwright import async_api as playwright
+
+from agent.reading.addresses import host_of
+from agent.reading.browser.egress import Egress
+from agent.reading.fetcher import Fetcher, address
+from agent.reading.formats.encodings import decode
+from agent.reading.refusal import Refusal
+from agent.reading.response import Response
+from agent.reading.statuses import refuse_status
+from agent.reading.visitor import Visitor
+
+_TOOLS = Path(__file__).with_name("page_tools.js").read_text(encoding="utf-8")
+_BRINGS_CONTENT = {"document", "script", "xhr", "fetch"}
+_ENOUGH_LETTERS = 200
+_TALLEST_SCREENSHOT = 2400
+_POLL = 0.06
+# Seconds for which a page must not change before it is taken as it is.
+_CALM_WITH_CONTENT = 0.1
+_CALM_WITH_LITTLE = 0.7
+_CALM_WHILE_LOADING = 2.5
+_CALM_WHEN_EMPTY = 3.0
+_CALM_WHEN_PROMISED = 8.0
+
+
+@dataclass
+class Rendered:
+    html: str
+    url: str
+    screenshot: bytes = b""
+
+
+class Tab:
+    def __init__(self, page: playwright.Page, egress: Egress, fetcher: Fetcher, visitor: Visitor) -> None:
+        self._page, self._egress, self._fetcher, self._visitor = page, egress, fetcher, visitor
+        self._loading: set[playwright.Request] = set()
+        self._last_traffic = 0.0
+        self._navigations = 0
+        self._shell: Response | None = None
+        self._refusal: Refusal | None = None
+        self._blocked = {"image", "font", "media"}
+
+    async def prepare(self) -> None:
+        self._page.on("request", self._started)
+        self._page.on("requestfinished", self._ended)
+        self._page.on("requestfailed", self._failed)
+        self._page.on("response", self._answered)
+        await self._page.context.route("**/*", self._route)
+
+    async def render(self, shell: Response, fragment: str, screenshot: bool) -> Rendered:
+        self._shell, self._egress.open = shell, True
+        if screenshot:
+            self._blocked = {"media"}
+        await self._page.goto(shell.url + (f"#{fragment}" if fragment else ""), wait_until="commit", timeout=0)
+        await self._wait_for_content(any_will_do=screenshot)
+        html = await self._run("serialise")
+        self._check()
+        return Rendered(html, self._page.url, await self._screenshot() if screenshot else b"")
+
+    async def _wait_for_content(self, any_will_do: bool) -> None:
+        """A page with requests under way is slow and is waited for; one that is quiet and empty is dead."""
+        letters, changed, asked = -1, time.monotonic(), False
+        last_call = changed + self._fetcher.options.browser_timeout * 0.8
+        while True:
+            state = await self._run("measure")
+            self._check()
+            now = time.monotonic()
+            if state["letters"] != letters:
+                letters, changed = state["letters"], now
+            calm = now - max(changed, self._last_traffic)
+            if letters >= _ENOUGH_LETTERS:
+                settled = not self._loading and not state["waiting"] and calm >= _CALM_WITH_CONTENT
+                # Pages that poll or tick never go quiet.
+                if settled or now - changed >= _CALM_WHILE_LOADING * (2 if state["waiting"] else 1) or now > last_call:
+                    return
+            elif not self._loading:
+                if not asked and calm >= _CALM_WITH_LITTLE / 2:
+                    asked = True
+                    await self._run("answerConsent")
+                little = _CALM_WITH_LITTLE if letters or any_will_do else _CALM_WHEN_EMPTY
+                if calm >= (_CALM_WHEN_PROMISED if state["waiting"] else little):
+                    if state["waiting"] and not any_will_do:
+                        raise Refusal("empty", "the page never finished loading")
+                    return
+            if now > last_call and letters and not state["waiting"]:
+                return
+            await asyncio.sleep(_POLL)
+
+    async def _run(self, job: str) -> Any:
+        while True:
+            try:
+                return await self._page.evaluate(_TOOLS, job)
+            except playwright.Error as error:
+                if "context was destroyed" not in error.message:
+                    raise
+                await asyncio.sleep(_POLL)
+
+    async def _screenshot(self) -> bytes:
+        with contextlib.suppress(playwright.TimeoutError):  # an image that never comes need not spoil the rest
+            await self._page.wait_for_load_state("load", timeout=_CALM_WHILE_LOADING * 1000)
+        width = self._page.viewport_size["width"] if self._page.viewport_size else 1280
+        area: playwright.FloatRect = {"x": 0, "y": 0, "width": width, "height": _TALLEST_SCREENSHOT}
+        return await self._page.screenshot(full_page=True, clip=area, animations="disabled", timeout=0)
+
+    def _check(self) -> None:
+        self._egress.check_size()
+        if self._refusal:
+            raise self._refusal
+
+    def _is_navigation(self, request: playwright.Request) -> bool:
+        with contextlib.suppress(playwright.Error):  # a popup's first request has no frame yet
+            return request.is_navigation_request() and request.frame == self._page.main_frame
+        return False
+
+    async def _route(self, route: playwright.Route) -> None:
+        request = route.request
+        with contextlib.suppress(playwright.Error):  # the page may close while its request is held
+            if self._is_navigation(request):
+                await self._navigate(route)
+            elif request.resource_type in self._blocked:
+                await route.abort()
+            else:
+                await route.continue_()
+
+    async def _navigate(self, route: playwright.Route) -> None:
+        if shell := self._shell:
+            self._shell = None
+            await route.fulfill(**_replay(shell))
+            return
+        # A script is sending us elsewhere, which is a redirect like any other.
+        self._navigations += 1
+        try:
+            if self._navigations > self._fetcher.options.max_redirects:
+                raise Refusal("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
+            target = address(route.request.url)
+            self._fetcher.guard.check(target.raw_host or "", target.port or 0)
+            await self._visitor.check_robots(target)
+            await self._fetcher.pacer.wait_turn(target.raw_authority)
+        except Refusal as refusal:
+            self._refusal = refusal
+            await route.abort()
+        else:
+            await route.continue_()
+
+    def _started(self, request: playwright.Request) -> None:
+        if request.resource_type in _BRINGS_CONTENT:
+            self._loading.add(request)
+
+    def _ended(self, request: playwright.Request) -> None:
+        if request in self._loading:
+            self._loading.discard(request)
+            self._last_traffic = time.monotonic()
+
+    def _failed(self, request: playwright.Request) -> None:
+        self._ended(request)
+        error = request.failure or ""
+        if self._is_navigation(request) and not self._refusal and "ERR_ABORTED" not in error:
+            if "ERR_CERT" in error:
+                self._refusal = Refusal("bad_certificate", "the site's certificate is not valid")
+            else:
+                unknown = Refusal("unreachable", f"the browser could not load the page ({error})")
+                self._refusal = self._egress.refusals.get(host_of(request.url), unknown)
+
+    def _answered(self, response: playwright.Response) -> None:
+        if response.status >= 400 and self._is_navigation(response.request):
+            try:
+                refuse_status(Response(response.status, CIMultiDict(response.headers), b"", response.url))
+            except Refusal as refusal:
+                self._refusal = self._egress.refusals.get(host_of(response.url), refusal)
+
+
+def _replay(shell: Response) -> dict[str, Any]:
+    """The document that we already hold, so that the site is not asked for it twice."""
+    content_type = shell.headers.get("Content-Type", "")
+    cookies = "\n".join(value for name, value in shell.headers.items() if name.lower() == "set-cookie")
+    headers = {"Set-Cookie": cookies} if cookies else {}
+    if content_type.startswith("image/"):
+        return {"body": shell.body, "content_type": content_type}
+    return {"body": decode(shell.body, content_type), "content_type": "text/html; charset=utf-8", "headers": headers}

@@ -1,0 +1,1 @@
+"""Documents other than web pages, and telling them apart."""

@@ -1,0 +1,40 @@
+"""Tidies text by changing nothing but its white space."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_NO_SPACES = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_STARTS_BLOCK = re.compile(r"\s*(?:[-*+•▪◦>|]\s|#{1,6}\s|\d{1,3}[.)]\s|[-=]{3,}\s*$|\|)")
+_ENDS_SENTENCE = re.compile(r"""[.!?:。！？][)"'”’]?$""")
+
+
+def tidy(text: str) -> str:
+    """One line, single spaces, and no control or invisible characters."""
+    return " ".join(_CONTROLS.sub("", text).split())
+
+
+def tidy_code(text: str) -> str:
+    """Keeps lines and indentation. Tabs become spaces, since a tab parts table cells."""
+    return "\n".join(line.rstrip() for line in _CONTROLS.sub("", text).expandtabs(4).splitlines() if line.strip())
+
+
+def unwrap(lines: list[str]) -> list[str]:
+    """Joins lines that were broken only because they were full, so that a sentence stays on one line."""
+    lengths = sorted(len(line) for line in lines if line.strip())
+    width = lengths[int(len(lengths) * 0.8)] if lengths else 0
+    blocks: list[list[str]] = []
+    previous = ""
+    for line in map(tidy, lines):
+        if line and previous and not _STARTS_BLOCK.match(line) and _runs_on(previous, line, width):
+            blocks[-1].append(line if _NO_SPACES.match(line) and _NO_SPACES.match(previous[-1]) else f" {line}")
+        elif line:
+            blocks.append([line])
+        previous = line
+    return ["".join(block) for block in blocks]
+
+
+def _runs_on(previous: str, line: str, width: int) -> bool:
+    if previous.startswith(("#", "|")) or _ENDS_SENTENCE.search(previous[-2:]):
+        return False
+    wide = 25 if _NO_SPACES.search(previous) else 45
+    return len(previous) >= max(wide, width * 0.8) or (line[0].islower() and previous.count(" ") > 2)

@@ -1,0 +1,84 @@
+"""Plain text, Markdown, JSON, CSV and XML. Their characters are kept, so a quote can be found in the file."""
+
+import csv
+import io
+import json
+import re
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from lxml import etree
+
+from agent.page import Page
+from agent.reading.formats.dates import parse_date
+from agent.reading.formats.lines import tidy, tidy_code, unwrap
+from agent.reading.formats.sniff import delimiter_of
+
+_FRONT_MATTER = re.compile(r"---\n(.{0,5000}?)\n---\n", re.DOTALL)
+_FENCE = re.compile(r"^ {0,3}(?:```|~~~).*$", re.MULTILINE)
+_HEADING = re.compile(r"^# +(.+)$|^(\S.*)\n={3,} *$", re.MULTILINE)
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],:]|[^\s"{}\[\],:]+')
+_JSON_LINE = 240
+
+
+def file_name(url: str) -> str:
+    return tidy(unquote(PurePosixPath(urlsplit(url).path).name))
+
+
+def read_text(text: str, url: str) -> Page:
+    text = re.sub(r"\r\n?", "\n", text)
+    fields: dict[str, str] = {}
+    if front := _FRONT_MATTER.match(text):
+        fields = {name.lower(): value.strip("\"'[] ") for name, value in re.findall(r"(?m)^(\w+): *(.+)$", front[1])}
+        text = text[front.end() :] if fields else text
+    parts = _FENCE.split(text)
+    heading = _HEADING.search(parts[0][:2000])
+    blocks = [
+        block for n, part in enumerate(parts) for block in ([tidy_code(part)] if n % 2 else unwrap(part.split("\n")))
+    ]
+    return Page(
+        url=url,
+        title=tidy(fields.get("title") or (heading and (heading[1] or heading[2])) or file_name(url)),
+        text="\n".join(filter(None, blocks)),
+        published=parse_date(fields.get("date", "")),
+        authors=[tidy(fields["author"])] if fields.get("author") else [],
+        kind="text",
+        links=list(dict.fromkeys(link.rstrip(".,;") for link in re.findall(r"""https?://[^\s<>()\[\]"']+""", text))),
+    )
+
+
+def read_json(text: str, url: str) -> Page:
+    """About one record to a line. Works on the tokens, as loading and dumping would turn 1.10 into 1.1."""
+    lines: list[str] = []
+    line = previous = ""
+    for match in _JSON_TOKEN.finditer(text):
+        token = match[0]
+        if token.startswith('"') and "\\" in token:
+            token = f'"{json.loads(token, strict=False)}"'
+        record_starts = token == "{" and previous in (",", "[", "}")
+        if record_starts or (previous == "," and len(line) > _JSON_LINE):
+            lines.append(line)
+            line = ""
+        line += f"{token} " if token in (",", ":") else token
+        previous = token
+    return Page(url=url, title=file_name(url), text="\n".join(map(tidy, [*lines, line])), kind="json")
+
+
+def read_csv(text: str, url: str) -> Page:
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter_of(text) or ",")
+    lines = ("\t".join(map(tidy, row)) for row in rows)
+    return Page(url=url, title=file_name(url), text="\n".join(line for line in lines if line.strip()), kind="csv")
+
+
+def read_xml(text: str, url: str) -> Page:
+    parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, encoding="utf-8")
+    root = etree.fromstring(text.strip().encode(), parser)
+    lines = [] if root is None else _xml_lines(root)
+    return Page(url=url, title=file_name(url), text="\n".join(filter(None, lines)), kind="text")
+
+
+def _xml_lines(element: etree._Element) -> list[str]:
+    """An element with text of its own is a line, whatever markup it holds. libxml2 limits the depth."""
+    if (element.text or "").strip() or any((child.tail or "").strip() for child in element):
+        return [tidy("".join(element.itertext()))]
+    return [line for child in element.iterchildren(etree.Element) for line in _xml_lines(child)]

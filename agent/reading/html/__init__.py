@@ -1,0 +1,1 @@
+"""From HTML to a page: its blocks of text, which of them matter, and what it says of itself."""

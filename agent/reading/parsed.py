@@ -1,0 +1,20 @@
+"""What parsing a document gives."""
+
+from dataclasses import dataclass
+
+from agent.page import Page
+from agent.reading.refusal import Refusal
+
+
+@dataclass
+class Parsed:
+    page: Page | None = None
+    moved_to: str | None = None
+    """Where the document itself redirects."""
+    is_shell: bool = False
+    """It has no content until its scripts have run."""
+
+    def require_page(self) -> Page:
+        if self.page is None or not self.page.text.strip():
+            raise Refusal("empty", "the page has no text")
+        return self.page

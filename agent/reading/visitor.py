@@ -1,0 +1,99 @@
+"""Fetches pages as a well-mannered crawler does: robots.txt first, and patient retries."""
+
+import asyncio
+import random
+import re
+import time
+from dataclasses import dataclass
+
+from protego import Protego
+from yarl import URL
+
+from agent.reading.fetcher import Fetcher, Journey
+from agent.reading.pacing import LONGEST_PAUSE
+from agent.reading.refusal import Refusal
+from agent.reading.response import Response
+from agent.reading.shared_work import SharedWork
+
+_ATTEMPTS = 3
+_FIRST_BACKOFF = 0.3
+_WORTH_RETRYING = {408, 425, 429, 500, 502, 503, 504}
+_ROBOTS_BYTES = 512 * 1024
+_ROBOTS_SECONDS = 6 * 3600
+_MOST_SITES = 2000
+_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
+    "Accept-Language": "en,*;q=0.5",
+}
+
+
+@dataclass
+class _Robots:
+    rules: Protego
+    expires: float
+
+
+class Visitor:
+    def __init__(self, fetcher: Fetcher) -> None:
+        self._fetcher = fetcher
+        self._name = re.split(r"[/ ]", fetcher.options.user_agent)[0]
+        self._robots: dict[URL, _Robots] = {}
+        self._loading: SharedWork[_Robots] = SharedWork()
+
+    def journey(self, url: str, validators: dict[str, str] | None = None) -> Journey:
+        return self._fetcher.journey(url, headers=_HEADERS | (validators or {}), before_hop=self.check_robots)
+
+    async def get(self, journey: Journey) -> Response:
+        """The last response, whatever its status. A retry starts at the hop that failed."""
+        for attempt in range(_ATTEMPTS - 1):
+            backoff = _FIRST_BACKOFF * 2**attempt * random.uniform(1, 1.5)
+            try:
+                response = await self._try(journey)
+            except Refusal as refusal:
+                if not refusal.transient:
+                    raise
+            else:
+                if response.status not in _WORTH_RETRYING or (response.retry_after or 0) > LONGEST_PAUSE:
+                    return response
+            await asyncio.sleep(backoff)
+        return await self._try(journey)
+
+    async def _try(self, journey: Journey) -> Response:
+        response = await self._fetcher.follow(journey)
+        if response.status in _WORTH_RETRYING and response.retry_after:
+            self._fetcher.pacer.rest(journey.url.raw_authority, response.retry_after)
+        return response
+
+    async def check_robots(self, url: URL) -> None:
+        site = url.origin()
+        robots = self._robots.get(site)
+        if robots is None or robots.expires < time.monotonic():
+            robots = await self._loading.run(site, lambda: self._load_robots(site))
+        if url.path != "/robots.txt" and not robots.rules.can_fetch(str(url), self._name):
+            raise Refusal("not_allowed", "the site's robots.txt asks us not to read this page")
+
+    async def _load_robots(self, site: URL) -> _Robots:
+        rules = await asyncio.to_thread(Protego.parse, await self._robots_text(site))
+        self._fetcher.pacer.slow_down(site.raw_authority, rules.crawl_delay(self._name) or 0)
+        if len(self._robots) >= _MOST_SITES:
+            del self._robots[next(iter(self._robots))]
+        self._robots[site] = _Robots(rules, time.monotonic() + _ROBOTS_SECONDS)
+        return self._robots[site]
+
+    async def _robots_text(self, site: URL) -> str:
+        """As RFC 9309 has it: a missing file allows everything, and a server error allows nothing."""
+        try:
+            response = await self.get(self._fetcher.journey(str(site.with_path("/robots.txt"))))
+        except Refusal as refusal:
+            if refusal.failure.kind in ("limit_reached", "too_large", "unsupported", "not_allowed"):
+                return ""
+            # Already retried here, so the page's own attempt must not multiply the tries.
+            raise Refusal(refusal.failure.kind, refusal.failure.detail) from refusal
+        if response.status == 429:
+            raise Refusal("blocked", "the site answered 429, too many requests")
+        if response.status >= 500:
+            raise Refusal("unreachable", f"the site answered {response.status} when asked for its robots.txt")
+        return response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace") if response.status == 200 else ""
+
+    async def close(self) -> None:
+        await self._loading.close()
