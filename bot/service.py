@@ -1,5 +1,6 @@
 """The parts of a running Footnote, as listeners and workflows see them."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -70,11 +71,13 @@ class Service:
         self.outbox = Outbox(database)
         self.workflows = Workflows()
         self.questions = Questions(self)
-        self.ticks: list[tuple[float, Tick]] = []
+        self.ticks: list[tuple[float, Tick, asyncio.Event | None]] = []
+        self.halted: str | None = None
+        """Why nothing can be sent, while Slack refuses the token."""
 
-    def every(self, seconds: float, tick: Tick) -> None:
-        """Run `tick` on every worker, at start-up and then periodically. An error is logged and ends only that turn."""
-        self.ticks.append((seconds, tick))
+    def every(self, seconds: float, tick: Tick, wake: asyncio.Event | None = None) -> None:
+        """Run `tick` on every worker: at start-up, periodically, and when woken. An error ends only that turn."""
+        self.ticks.append((seconds, tick, wake))
 
     def caps(self, daily_usd: float | None) -> Caps:
         return Caps(daily_usd=daily_usd, monthly_usd=self.settings.monthly_budget)

@@ -54,6 +54,8 @@ class Database:
         self.url = resolve_url(url, data_dir)
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
         self._transactions: dict[object, tuple[AsyncConnection, list[Callable[[], None]]]] = {}
+        self.refuses_writes = False
+        """Whether the latest transaction failed for a reason that may pass."""
         # SQLite has one writer, and its own waiting is by sleeping and trying again, which is slow and unfair.
         self._writer = asyncio.Lock()
         self._unhurried = asyncio.Lock()
@@ -117,7 +119,7 @@ class Database:
             self._unhurried if self.path and not urgent else nullcontext(),
             self._writer if self.path else nullcontext(),
         ):
-            with self._named_errors():
+            with self._named_errors(writing=True):
                 async with self._engine.begin() as connection:
                     if self.path:
                         await connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -127,6 +129,7 @@ class Database:
                         yield connection
                     finally:
                         del self._transactions[task]
+        self.refuses_writes = False
         for callback in callbacks:
             callback()
 
@@ -143,10 +146,11 @@ class Database:
             await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
 
     @contextmanager
-    def _named_errors(self) -> Iterator[None]:
+    def _named_errors(self, writing: bool = False) -> Iterator[None]:
         try:
             yield
         except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError) as error:
+            self.refuses_writes |= writing
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
             raise DatabaseUnavailable(f"The database {self} cannot be used: {reason}") from error
 

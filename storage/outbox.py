@@ -42,6 +42,7 @@ class Letter(BaseModel):
     """It may have arrived without our hearing of it: look before sending."""
     attempts: int = 0
     error: str | None = None
+    worker: str | None = None
     not_before: float = 0.0
     created_at: float = 0.0
 
@@ -57,6 +58,7 @@ class Envelope(NamedTuple):
     priority: int
     status: Status
     final: bool
+    worker: str | None
     not_before: float
 
 
@@ -128,6 +130,7 @@ class OutboxStore:
         await self._update(
             outbox.c.key == letter.key,
             outbox.c.status == "sending",
+            outbox.c.worker == letter.worker,
             status="pending",
             error=error,
             uncertain=uncertain,
@@ -146,14 +149,16 @@ class OutboxStore:
             content=content,
         )
 
-    async def cancel(self, key: str) -> None:
-        await self._update(outbox.c.key == key, outbox.c.status.in_(UNSENT), **_CANCELLED)
+    async def cancel(self, key_prefix: str) -> None:
+        await self._update(outbox.c.status.in_(UNSENT), outbox.c.key.startswith(key_prefix), **_CANCELLED)
 
-    async def reclaim(self, alive: Collection[str]) -> None:
+    async def reclaim(self, dead: Collection[str]) -> None:
         """Take back what the dead were sending."""
-        await self._update(
-            outbox.c.status == "sending", outbox.c.worker.not_in(alive), status="pending", uncertain=True
-        )
+        await self._update(outbox.c.status == "sending", outbox.c.worker.in_(dead), status="pending", uncertain=True)
+
+    async def abandon(self, keys: Collection[str]) -> None:
+        """Take back letters whose sending was interrupted."""
+        await self._update(outbox.c.status == "sending", outbox.c.key.in_(keys), status="pending", uncertain=True)
 
     async def doubt_all(self) -> None:
         """For a copy of the database: whatever it has as unsent may have been sent since."""

@@ -137,10 +137,12 @@ class RunStore:
         async with self._database.read() as connection:
             return list(await connection.scalars(query))
 
-    async def save_step(self, run_id: str, step: StepRecord) -> None:
-        """Does nothing for a run that was forgotten meanwhile."""
+    async def save_step(self, run_id: str, step: StepRecord, attempt: int | None = None) -> None:
+        """Does nothing for a run that was forgotten, or has moved on from `attempt`."""
         record = step.model_dump_json()
         row = sa.select(runs.c.id, sa.literal(step.number), sa.literal(record)).where(runs.c.id == run_id)
+        if attempt is not None:
+            row = row.where(runs.c.attempt == attempt)
         insert = self._database.insert(steps).from_select(list(steps.c), row.with_for_update(read=True))
         async with self._database.write() as connection:
             await connection.execute(

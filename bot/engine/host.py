@@ -53,4 +53,4 @@ class ThreadObserver:
             await patiently(lambda: self.replies.progress(self.run, progress))
 
     async def record(self, step: StepRecord) -> None:
-        await patiently(lambda: self.runs.save_step(self.run.id, step))
+        await patiently(lambda: self.runs.save_step(self.run.id, step, self.run.attempt))

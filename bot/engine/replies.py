@@ -31,23 +31,23 @@ class Replies:
 
     async def outcome(self, run: Run, report: Report) -> None:
         try:
-            answer, done = blocks.render_answer(report, run.id), blocks.render_progress_done(report)
+            parts, done = blocks.render_outcome(report, run.id), blocks.render_progress_done(report)
         except Exception:
             log.exception("answer_not_rendered", run=run.id)
-            answer = blocks.render_notice(f"I could not lay out the evidence for this answer.\n\n{report.answer}")
+            parts = [blocks.render_notice([f"{report.answer}\n\nI could not lay out the evidence for this answer."])]
             done = blocks.render_notice("Finished.")
         await self._outbox.close(f"progress:{run.id}", done)
-        # A run that started over may come from a backup, and have been answered since that was made.
-        where = run.question
-        await self._outbox.post(
-            f"answer:{run.id}", where.channel, answer, where.thread_ts, Priority.ANSWER, maybe_sent=run.attempt > 1
-        )
+        channel, thread_ts = run.question.channel, run.question.thread_ts
+        for number, part in enumerate(parts):
+            # A run that started over may come from a backup, and have been answered since that was made.
+            key = f"answer:{run.id}:{number}"
+            await self._outbox.post(key, channel, part, thread_ts, Priority.ANSWER, maybe_sent=run.attempt > 1)
 
     async def refuse(self, question: Question, text: str) -> None:
         await self._outbox.post(
-            f"answer:{question.run_id}", question.channel, blocks.render_notice(text), question.thread_ts
+            f"refusal:{question.run_id}", question.channel, blocks.render_notice(text), question.thread_ts
         )
 
     async def withdraw(self, run_id: str, text: str) -> None:
         await self._outbox.close(f"progress:{run_id}", blocks.render_notice(text))
-        await self._outbox.store.cancel(f"answer:{run_id}")
+        await self._outbox.store.cancel(f"answer:{run_id}:")

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 import structlog
@@ -20,9 +20,8 @@ log = structlog.get_logger()
 APPLICATION_VERSION = "footnote"
 CHECKPOINT_FORMAT = 1
 MAX_RECOVERIES = 25
-ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
-
-State = Literal["under_way", "ended", "crashes"]
+GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
+ENDED = ["SUCCESS", "ERROR", "CANCELLED", GIVEN_UP]
 
 
 def checkpoint_file(database_file: Path) -> Path:
@@ -128,13 +127,9 @@ class Workflows:
 
         DBOS.destroy(destroy_registry=True)
 
-    async def states(self, workflow_ids: list[str]) -> dict[str, State]:
-        """Ids that were never started, or are purged, are left out."""
-        known: dict[str, State] = {"MAX_RECOVERY_ATTEMPTS_EXCEEDED": "crashes"}
-        return {
-            found.workflow_id: known.get(found.status, "ended" if found.status in ENDED else "under_way")
-            for found in (await _list(workflow_ids=workflow_ids) if workflow_ids else [])
-        }
+    async def known(self, workflow_ids: list[str]) -> set[str]:
+        """Those that were started and are not purged yet."""
+        return {found.workflow_id for found in await _list(workflow_ids=workflow_ids)} if workflow_ids else set()
 
     async def owners(self) -> set[str]:
         """The workers that have workflows under way."""
@@ -145,8 +140,9 @@ class Workflows:
 
         return len(await DBOS.recover_workflows_async(list(dead)))
 
-    async def ended(self) -> list[str]:
-        return [found.workflow_id for found in await _list(status=ENDED, limit=200)]
+    async def ended(self) -> dict[str, bool]:
+        """Workflows that will not run again, and for each whether it was given up for crashing too often."""
+        return {found.workflow_id: found.status == GIVEN_UP for found in await _list(status=ENDED, limit=500)}
 
     async def delete(self, workflow_ids: list[str]) -> None:
         from dbos import DBOS

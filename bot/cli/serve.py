@@ -1,0 +1,27 @@
+"""`footnote serve`."""
+
+import typer
+
+commands = typer.Typer()
+
+WRONG_SETTING = 2
+
+
+@commands.command()
+def serve() -> None:
+    """Run the Slack bot until it is stopped."""
+    import asyncio
+
+    from bot.engine import server
+    from bot.engine.errors import CannotServe
+    from bot.logs import configure_logging
+    from bot.settings import load_settings
+    from storage import DatabaseError
+
+    settings = load_settings()
+    configure_logging(settings)
+    try:
+        asyncio.run(server.serve(settings))
+    except (CannotServe, DatabaseError) as error:
+        typer.echo(str(error), err=True)
+        raise typer.Exit(WRONG_SETTING if isinstance(error, CannotServe) and not error.passing else 1) from None
