@@ -1,0 +1,102 @@
+"""A page reduced to what is needed to tell what it reports, and whether that has been heard before."""
+
+import re
+import zlib
+from datetime import date
+
+from pydantic import BaseModel
+
+from agent.evidence.sentences import sentence_spans
+from agent.evidence.words import overlap, terms
+from agent.page import Page
+from agent.passage import MAX_QUOTE
+from agent.reading.addresses import canonical_address
+
+KEPT_CHARACTERS = 6000
+LEAD_SENTENCES = 3
+SHINGLE_WORDS = 4
+
+_NOT_NEWS = re.compile(
+    r"editor['’]s note|version of this (?:story|article)|sign up|subscribe|newsletter|your inbox|click or tap"
+    r"|(?:story|article) (?:has been|was) updated|privacy (?:policy|notice)|cookies|all rights reserved"
+    r"|you agree to|your registration|corrections?(?: and |/| & )clarifications|^(?:by|photo|image|produced by)\b",
+    re.IGNORECASE,
+)
+_DATELINE = re.compile(
+    r"(?:[A-Z(][\w.()'’-]*,? ){1,7}[—–-]{1,2} |(?:[A-Z][\w.]*,? ){0,4}\([A-Z][\w ]{1,15}\) (?=[A-Z])"
+)
+_PUBLISHER = re.compile(r"(?:\s+[|｜]\s.*|\s+[-–—]\s+(?:[A-Z][\w.]*\s?){1,3})$")
+_ENDS_A_SENTENCE = re.compile(r"[.!?。！？][\"”’')」]*$")
+
+
+class Article(BaseModel):
+    url: str
+    addresses: list[str]
+    """Every address it is known by, in canonical form."""
+    title: str
+    published: date | None = None
+    sentences: list[str]
+    """Its opening prose. Each is an unbroken span of the page."""
+
+    @property
+    def lead(self) -> str:
+        return " ".join(self.sentences[:LEAD_SENTENCES])[:700]
+
+    @property
+    def gist(self) -> str:
+        return f"{self.title}. {self.lead}"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+    def key_sentence(self, topic: str = "") -> str:
+        """The early sentence that best says what the title promises."""
+        wanted = set(terms(f"{self.title} {topic}"))
+        early = list(enumerate(self.sentences[:5]))
+        return max(early, key=lambda pair: overlap(wanted, set(terms(pair[1]))) - 0.08 * pair[0])[1]
+
+
+def address_key(url: str) -> str:
+    """A feed's entries may be sections of one page, so a fragment counts."""
+    fragment = url.partition("#")[2].partition(":~:")[0]
+    return canonical_address(url) + (f"#{fragment}" if fragment[:1] not in ("", "/", "!") else "")
+
+
+def article_of(page: Page) -> Article | None:
+    """None for a page without words."""
+    text = page.text[: 3 * KEPT_CHARACTERS]
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    body = [line for line in lines if line != page.title.strip() and not _NOT_NEWS.search(line[:300])]
+    prose = [line for line in body if len(line) > 25 and _ENDS_A_SENTENCE.search(line)]
+    # Release notes and short feed entries have no full sentences.
+    kept = "\n".join(prose or body or lines)
+    sentences = [_quotable(kept[start:end]) for start, end in sentence_spans(kept) if start < KEPT_CHARACTERS]
+    if not any(sentences):
+        return None
+    # Some sites name their front page as the canonical address of every page.
+    canonical = page.canonical_url if page.canonical_url and page.canonical_url.strip("/").count("/") > 2 else None
+    addresses = [address_key(url) for url in (page.url, page.final_url, canonical) if url]
+    return Article(
+        url=page.url,
+        addresses=list(dict.fromkeys(addresses)),
+        title=_PUBLISHER.sub("", " ".join(page.title.split())) or sentences[0][:100],
+        published=page.published,
+        sentences=[sentence for sentence in sentences if sentence],
+    )
+
+
+def _quotable(sentence: str) -> str:
+    if dateline := _DATELINE.match(sentence):
+        sentence = sentence[dateline.end() :]
+    if len(sentence) > MAX_QUOTE:
+        cut = sentence[:MAX_QUOTE]
+        sentence = cut.rpartition(" ")[0] if " " in cut[MAX_QUOTE // 2 :] else cut
+    return sentence.strip()
+
+
+def shingles(text: str) -> set[int]:
+    """Runs of words, hashed. Two texts that share many were not written independently."""
+    words = terms(text)
+    starts = range(max(1, len(words) - SHINGLE_WORDS + 1))
+    return {zlib.crc32(" ".join(words[start : start + SHINGLE_WORDS]).encode()) for start in starts}

@@ -1,0 +1,115 @@
+"""Whether asking a question again changed a checked fact, on evidence that is new."""
+
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from agent.digests.digest import Story
+from agent.evidence import Analyst
+from agent.evidence.values import find_values, unmatched_values
+from agent.evidence.words import fold, overlap, terms
+from agent.report import Evidence, Report
+
+NO_ANSWER = "No answer found"
+
+
+@dataclass(frozen=True)
+class Fact:
+    about: str
+    old: str
+    new: str
+    evidence: list[Evidence]
+
+
+async def corrections(analyst: Analyst, old: Report, new: Report) -> list[Story]:
+    if new.status not in ("answered", "disputed"):
+        return []
+    stories = []
+    for fact in await _facts(analyst, old, new):
+        fresh = [row for row in fact.evidence if _is_new(row, old) and "unverified" not in row.labels]
+        if fresh and await _differs(analyst, fact):
+            stories.append(
+                Story(kind="correction", title=fact.about, line=fact.new, before=fact.old, evidence=fresh[:3])
+            )
+    return stories
+
+
+async def _facts(analyst: Analyst, old: Report, new: Report) -> list[Fact]:
+    """What the two reports say about the same things, with the new one's evidence."""
+    question = old.standalone_question or old.question
+
+    def rows(numbers: list[int]) -> list[Evidence]:
+        return [new.evidence[number - 1] for number in numbers if 0 < number <= len(new.evidence)]
+
+    if old.matrix and new.matrix:
+        was = {fold(f"{cell.subject}: {cell.aspect}"): cell for cell in old.matrix.cells}
+        return [
+            Fact(about, before.value or NO_ANSWER, cell.value, rows(cell.citations))
+            for cell in new.matrix.cells
+            if cell.status == "found" and (before := was.get(fold(about := f"{cell.subject}: {cell.aspect}")))
+        ]
+    if old.claims:
+        verdicts = {checked.claim: checked.verdict for checked in old.claims}
+        return [
+            Fact(checked.claim, verdicts[checked.claim], checked.verdict, rows(checked.citations))
+            for checked in new.claims
+            if checked.claim in verdicts and checked.verdict in ("supported", "refuted", "disputed")
+        ]
+    if new.status == "disputed":
+        if old.status == "disputed":
+            return []
+        rivals = [row for row in new.evidence if not old.short_answer or not _states(row, old.short_answer)]
+        return [Fact(question, old.short_answer or NO_ANSWER, "Sources now disagree", rivals)]
+    supporting = [row for row in new.evidence if row.stance == "supports"]
+    if new.short_answer and (old.short_answer or not old.evidence or old.status != "answered"):
+        stating = [row for row in supporting if _states(row, new.short_answer)]
+        return [Fact(question, old.short_answer or NO_ANSWER, new.short_answer, stating)]
+    return await _overturned_claims(analyst, question, old, supporting)
+
+
+async def _overturned_claims(analyst: Analyst, question: str, old: Report, rows: list[Evidence]) -> list[Fact]:
+    """For answers in prose: the old claims that a new quote refutes."""
+    facts = []
+    for claim in dict.fromkeys(row.claim for row in old.evidence if row.stance == "supports"):
+        words = set(terms(claim))
+        for row in rows:
+            if overlap(words, set(terms(row.claim))) >= 0.5 and await analyst.check(claim, row.quote) == "refuted":
+                facts.append(Fact(question, claim, row.claim, [row]))
+                break
+    return facts
+
+
+def _states(row: Evidence, answer: str) -> bool:
+    if any(find_values(answer)):
+        return not unmatched_values(answer, [row.quote])
+    # "Yes", or an answer in another language than its source, is in no quote; the answer's own checks vouch for it.
+    return overlap(set(terms(answer)), set(terms(f"{row.quote} {row.claim}"))) >= 0.5 or len(answer) <= 3
+
+
+def _is_new(row: Evidence, old: Report) -> bool:
+    """Neither something the old answer's pages already said, nor older than they are."""
+    quote = fold(row.quote)
+    if any(quote in fold(f"{seen.before}{seen.quote}{seen.after}") for seen in old.evidence):
+        return False
+    if same_page := [seen for seen in old.evidence if seen.url == row.url]:
+        # Another sentence of an unchanged page is not new; an edit of the quoted one, or a redated page, is.
+        around = fold(f"{row.before}{row.quote}{row.after}")
+        edited = any(
+            fold(seen.quote) not in around and fuzz.token_set_ratio(seen.quote, row.quote) >= 50 for seen in same_page
+        )
+        return edited or row.published != same_page[0].published
+    dates = [seen.published for seen in old.evidence if seen.published and old.status != "not_found"]
+    return not (row.published and dates and row.published < max(dates))
+
+
+async def _differs(analyst: Analyst, fact: Fact) -> bool:
+    if any(find_values(fact.old)) and any(find_values(fact.new)):
+        # "3 March" and "3 March 2025" agree: one holds all the values of the other.
+        return bool(unmatched_values(fact.new, [fact.old]) and unmatched_values(fact.old, [fact.new]))
+    old, new = set(terms(fact.old)), set(terms(fact.new))
+    if fold(fact.old).strip(" .") == fold(fact.new).strip(" ."):
+        return False
+    negated = [bool({"no", "not"} & set(fold(text).replace(",", " ").split())) for text in (fact.old, fact.new)]
+    if old and new and (old <= new or new <= old) and negated[0] == negated[1]:
+        return False
+    return await analyst.check(f"{fact.about} {fact.old}.", f"{fact.about} {fact.new}.") != "supported"

@@ -1,0 +1,131 @@
+"""The outcome of one check, and what a watch remembers from one check to the next."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agent.digests.article import Article
+from agent.report import Evidence, Report, StopReason, Unread, Usage
+
+
+class Earlier(BaseModel):
+    """The digest that first told of something."""
+
+    day: date
+    link: str = ""
+
+
+class Told(BaseModel):
+    """A story that was delivered."""
+
+    articles: list[Article]
+    """Its coverage, the one that was shown first."""
+    addresses: list[str]
+    earlier: Earlier
+
+
+class Snapshot(BaseModel):
+    """A followed page, as its readers last heard of it."""
+
+    lines: list[str]
+    passing: list[str] = []
+    """Lines that came and went between two reads a moment apart."""
+
+
+class Theme(BaseModel):
+    examples: list[str]
+    authors: list[str]
+    """Digests of everyone's names, enough to count nobody twice."""
+    told_authors: int = 0
+    label: str = ""
+    earlier: Earlier | None = None
+    last_heard: date
+
+
+class Notebook(BaseModel):
+    """Replaced as a whole, and only once a check's findings are delivered."""
+
+    passed_over: dict[str, date] = {}
+    """Addresses that were judged to be no news, with the day; they are not read again."""
+    snapshots: dict[str, Snapshot] = {}
+    themes: list[Theme] = []
+    answer: Report | None = None
+    """For a watched answer, the one that its thread last saw."""
+
+
+class Story(BaseModel):
+    kind: Literal["news", "page change", "theme", "correction"] = "news"
+    title: str
+    line: str
+    before: str = ""
+    """What a page or an answer said until now."""
+    evidence: list[Evidence]
+    updates: Earlier | None = None
+    weight: float = 0.0
+    articles: list[Article] = []
+
+    @property
+    def url(self) -> str:
+        return self.evidence[0].url
+
+
+class Digest(BaseModel):
+    title: str
+    since: date
+    day: date
+    stories: list[Story] = []
+    """Most important first."""
+    failure: str | None = None
+    """Why it cannot be said that nothing is new."""
+    gaps: list[str] = []
+    """What could not be checked. With gaps, the next check covers this one's days again."""
+    notes: list[str] = []
+    unread: list[Unread] = []
+    searched: list[str] = []
+    reasoner: str = "local"
+    stop_reason: StopReason = "no_progress"
+    usage: Usage = Usage()
+    notebook: Notebook = Notebook()
+
+    def as_report(self) -> Report:
+        """In the shape of an answer, for the table of evidence, exports and follow-up questions."""
+        evidence: list[Evidence] = []
+        lines = []
+        for story in self.stories:
+            markers = "".join(f"[{len(evidence) + number}]" for number in range(1, len(story.evidence) + 1))
+            evidence += story.evidence
+            lines.append(f"{story.title}: {story.line} {markers}")
+        question = f"What is new about {self.title}?"
+        return Report(
+            question=question,
+            standalone_question=question,
+            status="failed" if self.failure else "answered" if self.stories else "not_found",
+            answer="\n".join(lines) or self.failure or f"Nothing new since {self.since}.",
+            confidence="medium" if self.stories else "low",
+            evidence=evidence,
+            unread=self.unread,
+            stop_reason=self.stop_reason,
+            usage=self.usage,
+            reasoner=self.reasoner,
+            notes=[*self.gaps, *self.notes],
+            searched=self.searched,
+        )
+
+    def delivered(self, link: str) -> tuple[list[Told], Notebook]:
+        """What to remember now that people have it, at `link`."""
+        earlier = Earlier(day=self.day, link=link)
+        told = [
+            Told(
+                articles=story.articles[:3],
+                addresses=[address for article in story.articles for address in article.addresses],
+                earlier=earlier,
+            )
+            for story in self.stories
+            if story.articles
+        ]
+        themes = [
+            theme.model_copy(update={"earlier": earlier}) if theme.told_authors and not theme.earlier else theme
+            for theme in self.notebook.themes
+        ]
+        return told, self.notebook.model_copy(update={"themes": themes})

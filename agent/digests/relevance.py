@@ -1,0 +1,53 @@
+"""Whether an article is about a topic, rather than mentioning it."""
+
+import math
+import re
+
+from agent.digests.article import Article
+from agent.evidence import Analyst
+from agent.evidence.predictions import sigmoid
+from agent.evidence.words import overlap, terms
+
+ON_TOPIC = 0.5
+
+_ROUNDUP = re.compile(
+    r"\b(?:\d+|five|ten) things (?:to|you need to) know\b|\b(?:daily|morning|evening) (?:briefing|roundup)\b"
+    r"|\b(?:photos|pictures) (?:this|of the) (?:week|day)\b|\bweek in (?:photos|pictures)\b|\bnews from around\b"
+    r"|\b(?:mon|tues|wednes|thurs|fri)day['’]s news\b|\bin review\b.*\bfast facts\b",
+    re.IGNORECASE,
+)
+_ASKING_FOR_NEWS = re.compile(
+    r"^(?:the )?(?:latest |recent |new )?(?:news|updates?|developments?) (?:on|about|in|of|from) "
+    r"|(?<!fake)(?<!fox) (?:news|updates)$|的?(?:最新)?(?:新闻|动态|消息)$",
+    re.IGNORECASE,
+)
+
+
+def core_of(topic: str) -> str:
+    """ "news about Acme" is about Acme."""
+    return _ASKING_FOR_NEWS.sub("", topic) or topic
+
+
+def mentions(article: Article, words: str) -> bool:
+    return overlap(set(terms(words)), set(terms(article.gist))) == 1
+
+
+async def topicality(analyst: Analyst, topic: str, articles: list[Article]) -> list[float]:
+    """From 0 to 1, out of three signals: a ranking model, an embedding, and how often the topic's words recur."""
+    if not articles:
+        return []
+    topic = core_of(topic)
+    gists = [article.gist for article in articles]
+    vectors = await analyst.embed([topic, *gists])
+    ranks = await analyst.relevance(topic, gists)
+    wanted = set(terms(topic))
+    scores = []
+    for article, rank, closeness in zip(articles, ranks, vectors[1:] @ vectors[0], strict=True):
+        sentences = [article.title, *article.sentences]
+        recurrence = sum(overlap(wanted, set(terms(sentence))) for sentence in sentences) / len(sentences)
+        log_odds = math.log(max(rank, 1e-6) / max(1 - rank, 1e-6))
+        # Weights from a logistic fit on the benchmark's tuning topics. The cap keeps a short page that repeats one
+        # word of the topic from passing on that alone.
+        score = sigmoid(0.39 * log_odds + 3.5 * float(closeness) + 12 * min(recurrence, 0.25) - 1.6)
+        scores.append(0.0 if _ROUNDUP.search(article.title) else score)
+    return scores
