@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent.failure import Failure
+from agent.reading.addresses import on_site
 from agent.sources.filters import keep_matching, lift_sites
 from agent.sources.folder import Folder
 from agent.sources.options import SourceOptions, source_name
@@ -41,8 +42,13 @@ class Sources:
         return [
             Query(text=text, source=name, today=today)
             for name, source in self._primary.items()
-            for text in source.route(question, today)
+            for text in source.route(question)
         ][:MOST_ROUTES]
+
+    def addresses_in(self, query: Query) -> list[str]:
+        """The feed or forum that a query's text names. A model's query may name only addresses that it was given."""
+        source = self._primary.get(source_name(query.source))
+        return source.addresses_in(lift_sites(query)) if source else []
 
     def unread_documents(self) -> dict[str, Failure]:
         """The files of the folder that the searches so far could not read, by address."""
@@ -64,6 +70,8 @@ class Sources:
         if source is None:
             available = ", ".join(["web", *self._primary])
             return Failure(kind="not_allowed", detail=f"{query.source[:40]!r} is not a source; use one of {available}")
+        if any(on_site(url, site) for url in source.addresses_in(query) for site in query.excluded_sites):
+            return Failure(kind="not_allowed", detail="that site is excluded")
         found = source.rest.cause or await source.attempt(query)
         return found if isinstance(found, Failure) else keep_matching(found, query)
 

@@ -21,7 +21,8 @@ def _intent(cue: str, english: tuple[str, ...], chinese: tuple[str, ...]) -> Int
 
 
 COMPARISON = _intent(
-    r"\b(?:compares?|comparisons?|vs|versus|differences? between|(?:better|faster|cheaper|worse) than|"
+    r"\b(?:compares?|comparisons?|vs|versus|differences? between|"
+    r"(?:better|faster|cheaper|worse) than(?! .*\b(?:thought|expected|ever|usual)\b)|"
     r"which is (?:better|faster)|alternatives? to|pros and cons|stacks? up)\b|对比|比较|区别|哪个好",
     ("benchmark comparison", "independent technical review"),
     ("对比 评测", "基准测试"),
@@ -41,12 +42,14 @@ OPINION = _intent(
     ("用户 评价 论坛", "使用体验 知乎"),
 )
 HOW_TO = _intent(
-    r"^how (?:do|can|should) (?:i|we|you)\b|^how to\b|\b(?:api|rate) limits?\b|怎么(?:用|配置|安装)|如何(?:使用|配置|安装)",
+    r"^how (?:do|can|should) (?:i|we|you)\b|^how to\b|\b(?:api|rate) limits?\b"
+    r"|怎么(?:用|配置|安装)|如何(?:使用|配置|安装)",
     ("official documentation",),
     ("官方文档",),
 )
 SCIENCE = _intent(
-    r"\b(?:side effects?|clinical trials?|efficacy|(?:research|science|studies|evidence) (?:says?|shows?))\b|副作用|疗效",
+    r"\b(?:side effects?|clinical trials?|efficacy|(?:research|science|studies|evidence) (?:says?|shows?))\b"
+    r"|副作用|疗效",
     ("systematic review study",),
     ("研究 综述",),
 )

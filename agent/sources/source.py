@@ -6,13 +6,14 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import urlencode, urlsplit
 
 import structlog
 
 from agent.failure import Failure, FailureKind
+from agent.reading import Response
 from agent.sources.options import SourceOptions
 from agent.sources.pacing import Pace, Rate, Rest
 from agent.sources.query import Hit, Query
@@ -48,8 +49,6 @@ class Source(ABC):
     """What people call it."""
     address: ClassVar[str] = ""
     rates: ClassVar[tuple[Rate, ...]] = ()
-    usage: ClassVar[str] = ""
-    """One line for a model on what to put in the query."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.options = context, context.options
@@ -59,10 +58,6 @@ class Source(ABC):
     @abstractmethod
     async def find(self, query: Query) -> list[Hit]:
         """Hits, best first. Raises SourceError when the service could not be asked."""
-
-    def route(self, question: str, today: date) -> list[str]:
-        """Queries for this source, if the question clearly calls for it."""
-        return []
 
     async def attempt(self, query: Query) -> list[Hit] | Failure:
         """`find`, with every way of failing named. A service that is down or refuses us begins a rest."""
@@ -96,10 +91,10 @@ class Source(ABC):
             raise SourceError("limit_reached", f"{self.title}'s rate limit allows the next request in {wait:.0f} s")
         await asyncio.sleep(pace.book())
 
-    async def get(
+    async def request(
         self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None
-    ) -> bytes:
-        """The body of a successful reply. `base` replaces the service's usual address, but not the operator's own."""
+    ) -> Response:
+        """A successful reply. `base` replaces the service's usual address, but not the operator's own."""
         own = self.options.own_address(self.name)
         given = {key: value for key, value in (params or {}).items() if value is not None}
         url = (own or base or self.address) + path + ("?" + urlencode(given, doseq=True) if given else "")
@@ -117,13 +112,13 @@ class Source(ABC):
         if reply.status != 200:
             remedy = self.explain(reply.status, reply.body)
             detail = f"{self.title} answered {reply.status}" + (f": {remedy}" if remedy else "")
-            raise SourceError(_kind_of(reply.status), detail, _retry_after(reply.headers))
-        return reply.body
+            raise SourceError(_kind_of(reply.status), detail, _retry_after(reply))
+        return reply
 
     async def get_json(
         self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None
     ) -> Any:
-        body = await self.get(path, params, post=post, base=base, pace=pace)
+        body = (await self.request(path, params, post=post, base=base, pace=pace)).body
         if body.lstrip().startswith(b"<"):
             raise SourceError("blocked", f"{self.title} sent a web page instead of data, as a bot check does")
         return json.loads(body)
@@ -137,10 +132,8 @@ def _kind_of(status: int) -> FailureKind:
     return "unreachable" if status >= 500 else "blocked"
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    said = {name.lower(): value.strip() for name, value in headers.items()}
-    if said.get("retry-after", "").isdecimal():
-        return float(said["retry-after"])
-    if said.get("x-ratelimit-remaining") == "0" and said.get("x-ratelimit-reset", "").isdecimal():
-        return max(1.0, float(said["x-ratelimit-reset"]) - time.time())
-    return None
+def _retry_after(reply: Response) -> float | None:
+    reset = reply.headers.get("X-RateLimit-Reset", "")
+    if reply.retry_after is None and reply.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
+        return max(1.0, float(reset) - time.time())
+    return reply.retry_after

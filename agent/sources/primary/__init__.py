@@ -1,5 +1,30 @@
 """Specialised sources. To add one, write its file, list it here and name it in `options.PRIMARY_SOURCES`."""
 
-from agent.sources.source import Source
+from agent.sources.primary.arxiv import Arxiv
+from agent.sources.primary.base import PrimarySource
+from agent.sources.primary.currency import Currency
+from agent.sources.primary.discourse import Discourse
+from agent.sources.primary.feed import Feed
+from agent.sources.primary.github import GitHub
+from agent.sources.primary.hackernews import HackerNews
+from agent.sources.primary.huggingface import HuggingFace
+from agent.sources.primary.mastodon import Mastodon
+from agent.sources.primary.openfda import OpenFda
+from agent.sources.primary.pubmed import PubMed
+from agent.sources.primary.stocks import Stocks
+from agent.sources.primary.wikipedia import Wikipedia
 
-SOURCES: tuple[type[Source], ...] = ()
+SOURCES: tuple[type[PrimarySource], ...] = (
+    GitHub,
+    HuggingFace,
+    Arxiv,
+    PubMed,
+    OpenFda,
+    Wikipedia,
+    HackerNews,
+    Mastodon,
+    Discourse,
+    Feed,
+    Stocks,
+    Currency,
+)

@@ -22,7 +22,7 @@ class Provider(Source):
 
 
 def with_operators(query: Query, most_characters: int = 400, most_words: int = 50) -> str:
-    """The text with `site:` operators, within an engine's limits. Filtering afterwards covers the operators left out."""
+    """The text with `site:` operators, within an engine's limits. Filtering afterwards covers those left out."""
     wanted = " OR ".join(f"site:{site}" for site in query.sites) if len(query.sites) <= MOST_OPERATORS else ""
     operators = [*wanted.split(), *(f"-site:{site}" for site in query.excluded_sites[:MOST_OPERATORS])]
     while len(" ".join(operators)) > most_characters // 2:

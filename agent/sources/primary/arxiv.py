@@ -1,0 +1,68 @@
+"""arXiv: abstracts of preprints."""
+
+import re
+from xml.etree import ElementTree
+
+from agent.sources.pacing import Rate
+from agent.sources.primary.base import PrimarySource, about, cue
+from agent.sources.primary.pubmed import MEDICAL
+from agent.sources.query import Hit, Query
+from agent.sources.source import SourceError
+from agent.sources.text import day_of, one_line
+from agent.sources.words import keywords
+
+IDENTIFIER = re.compile(r"(?<![\d.])\d{4}\.\d{4,5}(?:v\d+)?(?!\d)|\b[a-z-]+(?:\.[A-Z]{2})?/\d{7}\b")
+NAMED = cue("arxiv")
+PAPERS = cue(r"(?:papers|preprints) (?:on|about)|(?:research|recent|latest|new|academic) (?:papers|preprints)|论文")
+CUES = cue(f"{NAMED.pattern}|{PAPERS.pattern}|papers?|preprints?|关于")
+
+
+class Arxiv(PrimarySource):
+    name, title = "arxiv", "arXiv"
+    address = "https://export.arxiv.org"
+    rates = (Rate(1, 3),)
+    usage = "two to five English keywords, or an arXiv id, for abstracts of preprints"
+
+    def route(self, question: str) -> list[str]:
+        if NAMED.search(question):
+            return IDENTIFIER.findall(question)[:1] or about(question, CUES)
+        return about(question, CUES) if PAPERS.search(question) and not MEDICAL.search(question) else []
+
+    async def find(self, query: Query) -> list[Hit]:
+        params: dict[str, str | int] = {"max_results": 6, "sortBy": "relevance"}
+        if identifiers := IDENTIFIER.findall(query.text):
+            params["id_list"] = ",".join(identifiers)
+        elif words := keywords(query.text)[:6]:
+            clauses = [f'all:"{word}"' for word in words]
+            if query.since or query.today < self.context.now().date():
+                first = f"{query.since:%Y%m%d}" if query.since else "19910101"
+                clauses.append(f"submittedDate:[{first}0000 TO {query.today:%Y%m%d}2359]")
+            params["search_query"] = " AND ".join(clauses)
+        else:
+            return []
+        # arXiv sometimes sends an empty page of a search that it says has results.
+        for _ in range(2):
+            feed = ElementTree.fromstring((await self.request("/api/query", params)).body)
+            if (hits := self.parse(feed)) or feed.findtext("{*}totalResults") == "0":
+                return hits
+        raise SourceError("unreachable", "arXiv twice sent an empty page of results")
+
+    def parse(self, feed: ElementTree.Element) -> list[Hit]:
+        hits = []
+        for entry in feed.findall("{*}entry"):
+            title, summary = entry.findtext("{*}title", ""), entry.findtext("{*}summary", "")
+            _, is_paper, identifier = entry.findtext("{*}id", "").partition("/abs/")
+            if not is_paper:
+                raise SourceError("unsupported", f"arXiv refused the query: {one_line(summary)[:100]}")
+            authors = [one_line(name.text) for name in entry.findall("{*}author/{*}name")]
+            hit = self.hit(
+                f"https://arxiv.org/abs/{identifier}",
+                title,
+                [title, summary],
+                "article",
+                authors=authors,
+                published=day_of(entry.findtext("{*}published")),
+                labels=["preprint", "abstract only"],
+            )
+            hits.append(hit)
+        return hits

@@ -1,0 +1,80 @@
+"""A specialised source, and the pages that it makes of its service's replies."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from agent.page import Page, Post
+from agent.sources.query import Hit, Query
+from agent.sources.source import Source
+from agent.sources.text import one_line
+from agent.sources.words import names, topic
+
+
+class PrimarySource(Source):
+    usage: str
+    """One line for a model on what to put in the query."""
+
+    def route(self, question: str) -> list[str]:
+        """Queries for this source, if the question clearly calls for it."""
+        return []
+
+    def addresses_in(self, query: Query) -> list[str]:
+        """Addresses that the query's own text would make this source open."""
+        return []
+
+    def hit(self, url: str, title: str, lines: Iterable[object], kind: str = "data", **details: Any) -> Hit:
+        """A hit with nothing left to fetch. Lines that are not text (a missing value) are left out.
+
+        A line of kind "data" is our sentence about the API's values, and names its subject so that it can stand
+        alone as a quote. Any other kind holds only words that are on the page at `url`.
+        """
+        text = "\n".join(filter(None, (one_line(line) for line in lines if isinstance(line, str))))
+        page = Page(url=url, title=one_line(title), text=text, kind=kind, retrieved_at=self.context.now(), **details)
+        return Hit(url=url, title=page.title, snippet=one_line(text[:200]), published=page.published, page=page)
+
+    def post(self, url: str, title: str, lines: list[str], author: str, published: date | None) -> Hit:
+        """One person's words."""
+        hit = self.hit(url, title, lines, "forum", authors=[author], published=published, labels=["user-generated"])
+        if hit.page:
+            hit.page.posts = [Post(start=0, end=len(hit.page.text), author=author, published=published)]
+        return hit
+
+
+def cue(pattern: str) -> re.Pattern[str]:
+    """Whole words in any case. Chinese has no spaces, so only Latin letters and digits continue a word."""
+    return re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{pattern})(?:(?![a-z0-9])|(?<![a-z0-9]))", re.IGNORECASE)
+
+
+ASKING = cue(
+    r"compares?|comparison|vs|versus|popular(?:ity)?|got|number|count|total|according|say|says|saying|said|"
+    r"thinks?|people|search|check|summari[sz]e|explain|published|there|available|main|known|common|top|best|good"
+)
+
+
+def subjects(question: str, cues: re.Pattern[str], most: int = 3) -> list[str]:
+    """The things that a question names, less the words that only point at a source. Empty if that is unclear."""
+    rest = _blank(_blank(question, cues), ASKING)
+    parts = [topic(part) for part in re.split(r"\b(?:and|or)\b|[,，、和]", rest)]
+    typed_plainly = [part for part in parts if part] if all(len(part.split()) <= 2 for part in parts) else []
+    return (typed_plainly or names(rest))[:most]
+
+
+def _blank(text: str, words: re.Pattern[str]) -> str:
+    """Takes out whole words only: the "code" in qwen-code stays."""
+
+    def replacement(match: re.Match[str]) -> str:
+        joined = re.search(r"\w[/_.-]$", text[: match.start()][-2:]) or re.match(r"[/_.-]\w", text[match.end() :])
+        return match[0] if joined else ","
+
+    return words.sub(replacement, text)
+
+
+def about(question: str, cues: re.Pattern[str]) -> list[str]:
+    """A query of the question's topic, if anything is left of it."""
+    return [text] if (text := topic(_blank(question, cues), ASKING)) else []
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

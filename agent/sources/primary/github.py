@@ -1,0 +1,153 @@
+"""GitHub: repositories, releases and issues."""
+
+import re
+from typing import Any
+
+from agent.sources.pacing import Pace, Rate
+from agent.sources.primary.base import PrimarySource, counted, cue, subjects
+from agent.sources.query import Hit, Query
+from agent.sources.source import Context
+from agent.sources.text import day_of, plain_lines, spoken
+
+LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
+SLUG = re.compile(r"(?<![\w/.:-])(?!and/or\b)[a-z][\w-]+/[\w.-]+\w(?![\w/])", re.IGNORECASE | re.ASCII)
+ASPECT = re.compile(r"(?<!\S)(star|release|issue)s?(?!\S)", re.IGNORECASE)
+NAMED = cue(r"github(?! (?:copilot|actions|enterprise|pages|codespaces))|git repo(?:sitory)?")
+REPOSITORY = cue(r"repos?|repository|repositories")
+COUNTS = cue(r"stars|forks|releases|(?:latest|last|newest) (?:release|version)|open issues")
+FACTS = cue(r"stars?|starred|forks?|licen[sc]e|popular|maintained|code|repo|repository|星标?")
+RELEASES = cue(r"releases?|released|versions?|changelog|what(?:['’]s| is) new|版本")
+ISSUES = cue(r"issues|bugs|bug reports")
+CODE = cue(r"where(?:['’]s| is| can i find) (?:the|its|their) (?:source )?code|source code (?:of|for)|代码在哪里?")
+CUES = cue("|".join(c.pattern for c in (CODE, NAMED, REPOSITORY, FACTS, RELEASES, ISSUES)) + "|models?|open|project|library|[在上有个]")
+
+
+class GitHub(PrimarySource):
+    name, title = "github", "GitHub"
+    address = "https://api.github.com"
+    usage = 'a project name or owner/repo, for stars and licence; add "releases", or "issues" and then words to find'
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        signed_in = self.options.github_token is not None
+        self.pace = Pace((Rate(5000 if signed_in else 60, 3600),))
+        self._search_pace = Pace((Rate(30 if signed_in else 10, 60),))
+
+    def headers(self) -> dict[str, str]:
+        # The "full" type adds each body as rendered, which is what a reader of the linked page sees.
+        headers = {"Accept": "application/vnd.github.full+json"}
+        if token := self.options.github_token:
+            headers["Authorization"] = f"Bearer {token.get_secret_value()}"
+        return headers
+
+    def explain(self, status: int, body: bytes) -> str | None:
+        if status in (403, 429):
+            return "its rate limit is reached" + ("" if self.options.github_token else "; set FOOTNOTE_GITHUB_TOKEN")
+        return {401: "check FOOTNOTE_GITHUB_TOKEN", 404: "there is no such public repository"}.get(status)
+
+    def route(self, question: str) -> list[str]:
+        question, linked = LINK.subn(r"\1", question)
+        words = SLUG.sub(" ", question)
+        cues = {"stars": FACTS, "releases": RELEASES, "issues": ISSUES}
+        aspects = [aspect for aspect, pattern in cues.items() if pattern.search(words)]
+        slugs = [slug for slug in SLUG.findall(question) if not slug.isupper()]  # TCP/IP is no repository.
+        implied = (slugs or REPOSITORY.search(words)) and COUNTS.search(words)
+        if not (linked or implied or CODE.search(words) or (NAMED.search(words) and aspects)):
+            return []
+        return [" ".join([project, *aspects]) for project in slugs[:3] or subjects(question, CUES)]
+
+    async def find(self, query: Query) -> list[Hit]:
+        text = LINK.sub(r"\1", query.text)
+        aspects = {aspect.lower() for aspect in ASPECT.findall(text)} or {"star"}
+        project, *_, sought = [part.strip() for part in ASPECT.split(text)] if ASPECT.search(text) else (text, "")
+        if slug := SLUG.search(text):
+            project, sought = slug[0], sought.replace(slug[0], "").strip()
+        if not project and aspects == {"issue"}:
+            return await self._issues(None, sought, query)
+        repositories = await self._repositories(project or sought, query)
+        hits = [self.repository_hit(found) for found in repositories] if "star" in aspects else []
+        for name in (found["full_name"] for found in repositories[:1]):
+            if "release" in aspects:
+                hits += self.release_hits(name, await self.get_json(f"/repos/{name}/releases", {"per_page": 20}), query)
+            if "issue" in aspects:
+                hits += await self._issues(name, sought, query)
+        return hits
+
+    async def _repositories(self, project: str, query: Query) -> list[Any]:
+        if SLUG.fullmatch(project):
+            found = [await self.get_json(f"/repos/{project}")]
+        else:
+            params = {"q": f"{project[:200]} is:public", "per_page": "5"}
+            found = (await self.get_json("/search/repositories", params, pace=self._search_pace))["items"]
+            # A repository with the very name is meant, and its namesakes' figures would only mislead.
+            same = [each for each in found if _letters(each["name"]) == _letters(project)]
+            best = max(same, key=lambda each: each["stargazers_count"], default=None)
+            if best and 10 * best["stargazers_count"] >= found[0]["stargazers_count"]:
+                found = [best, *(each for each in found if each is not best and each["owner"] == best["owner"])]
+        # A token may see private repositories, which the people asking may not.
+        return [each for each in found if not each["private"] and each["created_at"][:10] <= str(query.today)][:3]
+
+    async def _issues(self, name: str | None, sought: str, query: Query) -> list[Hit]:
+        scope = f"repo:{name}" if name else "is:public"
+        narrowing = f"created:>={query.since}" if query.since else "" if sought else "is:open"
+        params = {"q": f"{sought[:120]} {scope} is:issue {narrowing}".strip(), "per_page": "5"}
+        reply = await self.get_json("/search/issues", params, pace=self._search_pace)
+        hits = [self.issue_hit(issue) for issue in reply["items"]]
+        if name and narrowing == "is:open" and not reply["incomplete_results"]:
+            site = hits[0].url.split(f"/{name}/")[0] if hits else "https://github.com"
+            fact = f"{name} has {counted(reply['total_count'], 'open issue')} on GitHub."
+            hits.insert(0, self.hit(f"{site}/{name}/issues", f"Issues of {name}", [fact]))
+        return hits
+
+    def repository_hit(self, repository: Any) -> Hit:
+        name, url = repository["full_name"], repository["html_url"]
+        licence = (repository.get("license") or {}).get("spdx_id")
+        pushed = day_of(repository.get("pushed_at"))
+        lines = [
+            f"{name} has {counted(repository['stargazers_count'], 'star')} on GitHub.",
+            f"The code of {name} is on GitHub at {url}.",
+            repository.get("description") and f"{name} describes itself as: {repository['description']}",
+            f"{name} has {counted(repository['forks_count'], 'fork')} on GitHub.",
+            licence not in (None, "NOASSERTION") and f"The license of {name} is {licence}.",
+            repository.get("language") and f"{name} is written mainly in {repository['language']}.",
+            pushed and f"Code was last pushed to {name} on {spoken(pushed)}.",
+            repository.get("archived") and f"{name} is archived and no longer maintained.",
+        ]
+        return self.hit(url, f"{name} on GitHub", lines)
+
+    def release_hits(self, name: str, releases: list[Any], query: Query) -> list[Hit]:
+        dated = [(day, each) for each in releases if (day := day_of(each.get("published_at"))) and day <= query.today]
+        dated.sort(key=lambda pair: pair[1]["published_at"], reverse=True)
+        # A fix to an older line can be the newest by date, so the highest version is the latest.
+        stable = [release for _, release in dated if not release["prerelease"]]
+        latest = max(stable, key=lambda release: _version(release["tag_name"], stable[0]["tag_name"]), default=None)
+        dated.sort(key=lambda pair: pair[1] is not latest)
+        hits = []
+        for day, release in dated[: 10 if query.since else 3]:
+            tag, sort = release["tag_name"], "pre-release" if release["prerelease"] else "release"
+            fact = f"{name} published the {sort} {tag} on {spoken(day)}."
+            if release is latest:
+                fact = f"The latest release of {name} is {tag}, published on {spoken(day)}."
+            lines = [fact, *_body(release)[:60]]
+            hits.append(self.hit(release["html_url"], f"{name} {release.get('name') or tag}", lines, published=day))
+        return hits
+
+    def issue_hit(self, issue: Any) -> Hit:
+        title = f"{issue['title']} ({issue['state']} issue #{issue['number']})"
+        author = (issue.get("user") or {}).get("login", "ghost")
+        lines = [issue["title"], *_body(issue)[:30]]
+        return self.post(issue["html_url"], title, lines, author, day_of(issue["created_at"]))
+
+
+def _body(item: Any) -> list[str]:
+    return plain_lines(item["body_html"]) if item.get("body_html") else (item.get("body") or "").splitlines()
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def _version(tag: str, newest_tag: str) -> tuple[int, ...]:
+    """The numbers of a tag in the newest tag's scheme; tags of other schemes or packages do not compete."""
+    shape, newest_shape = (re.sub(r"\d+", "0", each) for each in (tag, newest_tag))
+    return tuple(map(int, re.findall(r"\d+", tag))) if shape == newest_shape else ()

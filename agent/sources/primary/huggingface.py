@@ -1,0 +1,79 @@
+"""Hugging Face: models and their downloads."""
+
+import re
+from typing import Any
+
+from agent.sources.pacing import Rate
+from agent.sources.primary.base import PrimarySource, counted, cue, subjects
+from agent.sources.primary.github import CODE
+from agent.sources.query import Hit, Query
+from agent.sources.text import day_of, spoken
+
+LINK = re.compile(
+    r"(?:https?://)?(?:huggingface|hf)\.co/(?!(?:datasets|spaces|blog|docs|papers)/)([\w.-]+/[\w.-]*\w)\S*"
+)
+NAMED = cue(r"hugging ?face")
+MODELS = cue(r"models?|llms?|模型")
+FACTS = cue(r"downloads?|downloaded|likes|popular|trending|licen[sc]e|weights|checkpoints?|下载量?")
+ONLY_OF_MODELS = cue(r"open[- ]weights?|model weights|gguf|safetensors")
+FAMILIES = cue(r"(?:qwen|llama|mistral|mixtral|gemma|deepseek|phi|olmo|smollm|whisper|bert|flux|glm|kimi)[\d.]*")
+NEWEST = cue(r"new|newest|latest|recent|最新")
+CUES = cue("|".join(c.pattern for c in (CODE, NAMED, MODELS, ONLY_OF_MODELS, FACTS)) + "|hub|times|code|stars|github")
+
+
+class HuggingFace(PrimarySource):
+    name, title = "huggingface", "Hugging Face"
+    address = "https://huggingface.co"
+    rates = (Rate(500, 300),)
+    usage = 'a model family or owner/model, for downloads, likes and licence; add "newest" for new models too'
+
+    def explain(self, status: int, body: bytes) -> str | None:
+        return "its rate limit is reached" if status == 429 else None
+
+    def route(self, question: str) -> list[str]:
+        if linked := LINK.findall(question):
+            return linked[:3]
+        of_models = MODELS.search(question)
+        if not (
+            (NAMED.search(question) and (of_models or FACTS.search(question)))
+            or (FAMILIES.search(question) and of_models and (FACTS.search(question) or NEWEST.search(question)))
+            or (of_models and (ONLY_OF_MODELS.search(question) or CODE.search(question)))
+        ):
+            return []
+        ending = " newest" if NEWEST.search(question) else ""
+        return [subject + ending for subject in subjects(question, CUES)]
+
+    async def find(self, query: Query) -> list[Hit]:
+        text = LINK.sub(r"\1", query.text)
+        words = [word for word in text.split() if not any(c.fullmatch(word) for c in (NEWEST, MODELS, FACTS))]
+        # Asking for a model by its path answers 401 when there is none, which would look like a refusal.
+        sought = " ".join(words)
+        popular = await self._list(query, search=sought, sort="downloads", limit=20)
+        if exact := [model for model in popular if model["id"].lower() == sought.lower()]:
+            return [self.model_hit(exact[0])]
+        if not popular:
+            return []
+        newest = []
+        if query.since or any(map(NEWEST.fullmatch, text.split())):
+            # Thousands of copies carry a family's name; its maker owns the most downloaded one.
+            maker = popular[0]["id"].split("/")[0]
+            newest = await self._list(query, search=sought, author=maker, sort="createdAt", limit=10)
+        fresh = [self.model_hit(model, dated=True) for model in newest[: 10 if query.since else 3]]
+        return fresh if query.since else [*fresh, *(self.model_hit(model) for model in popular[:4])]
+
+    async def _list(self, query: Query, **params: str | int) -> list[Any]:
+        models = await self.get_json("/api/models", params)
+        return [model for model in models if model.get("createdAt", "")[:10] <= str(query.today)]
+
+    def model_hit(self, model: Any, dated: bool = False) -> Hit:
+        name, created = model["id"], day_of(model.get("createdAt"))
+        licence = next((tag[8:] for tag in model.get("tags", []) if tag.startswith("license:")), None)
+        lines = [
+            f"{name} had {counted(model['downloads'], 'download')} on Hugging Face in the last 30 days.",
+            f"{name} has {counted(model['likes'], 'like')} on Hugging Face.",
+            created and f"The model {name} was added to Hugging Face on {spoken(created)}.",
+            model.get("pipeline_tag") and f"{name} is a model for {model['pipeline_tag'].replace('-', ' ')}.",
+            licence not in (None, "other", "unknown") and f"The license of {name} is {licence}.",
+        ]
+        url = f"{self.address}/{name}"
+        return self.hit(url, f"{name} on Hugging Face", lines, published=created if dated else None)
