@@ -49,6 +49,8 @@ class Source(ABC):
     """What people call it."""
     address: ClassVar[str] = ""
     rates: ClassVar[tuple[Rate, ...]] = ()
+    refusals: ClassVar[tuple[int, ...]] = ()
+    """Statuses that elsewhere mean a bad request, and here that we are not let in."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.options = context, context.options
@@ -112,7 +114,8 @@ class Source(ABC):
         if reply.status != 200:
             remedy = self.explain(reply.status, reply.body)
             detail = f"{self.title} answered {reply.status}" + (f": {remedy}" if remedy else "")
-            raise SourceError(_kind_of(reply.status), detail, _retry_after(reply))
+            kind = "blocked" if reply.status in self.refusals else _kind_of(reply.status)
+            raise SourceError(kind, detail, _retry_after(reply))
         return reply
 
     async def get_json(

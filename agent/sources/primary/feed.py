@@ -3,10 +3,12 @@
 import asyncio
 import io
 import re
+from collections import Counter
 from datetime import date
 from html import unescape
 from typing import Any
-from urllib.parse import quote, urljoin
+from urllib.parse import urljoin
+from zlib import crc32
 
 from agent.failure import Failure
 from agent.sources.filters import keep_matching
@@ -44,7 +46,7 @@ class Feed(PrimarySource):
         if not (addresses := self.addresses_in(query)):
             raise SourceError("unsupported", "start the query with the feed's address")
         hits = keep_matching(await self._entries(addresses[0]), query)
-        wanted = set(terms(" ".join(word for word in query.text.split() if not re.search(r"\w\.\w.*/|^http", word))))
+        wanted = set(terms(BARE_ADDRESS.sub(" ", ADDRESS.sub(" ", query.text))))
         hits.sort(key=lambda hit: hit.published or date.min, reverse=True)
         hits.sort(key=lambda hit: -len(wanted.intersection(terms(f"{hit.title} {hit.snippet}"))))
         return hits[:MOST_ENTRIES]
@@ -70,24 +72,37 @@ class Feed(PrimarySource):
         feed = feedparser.parse(io.BytesIO(body), response_headers=headers)
         if not feed.get("version") and not feed.entries:
             return None
-        return [hit for entry in feed.entries if (hit := self._entry_hit(entry, address)).title or hit.snippet]
+        links = [_link(entry, address) for entry in feed.entries]
+        # Some feeds point every entry at the front page, which tells none of them apart.
+        uses = Counter(links)
+        own_links = [link if uses[link] == 1 else None for link in links]
+        hits = [self._entry_hit(entry, link, address) for entry, link in zip(feed.entries, own_links, strict=True)]
+        return [hit for hit in hits if hit.title or hit.snippet]
 
-    def _entry_hit(self, entry: Any, address: str) -> Hit:
+    def _entry_hit(self, entry: Any, link: str | None, address: str) -> Hit:
         title = " ".join(_lines(entry.get("title_detail")))
-        lines = max(
-            map(_lines, [entry.get("summary_detail"), *entry.get("content", [])]), key=lambda x: len("".join(x))
-        )
+        versions = [_lines(part) for part in (entry.get("summary_detail"), *entry.get("content", []))]
+        lines = max(versions, key=lambda version: len("".join(version)))
         stamp = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
         published = date(*stamp[:3]) if stamp else None
-        # feedparser offers an entry's id as its link when there is none, though an id need not be a page.
-        links = [link.get("href", "") for link in entry.get("links", []) if link.get("rel") == "alternate"]
-        links += [entry.get("link", "")] if entry.get("guidislink") and entry.get("link") != address else []
-        link = next((link for link in links if link.startswith(("http://", "https://"))), None)
         if link and len("".join(lines)) < WHOLE_TEXT and "#" not in link:
             return Hit(url=link, title=title, snippet=" ".join(lines)[:300], published=published)
-        url = link or f"{address}#{quote((entry.get('id') or title or ''.join(lines))[-80:], safe='')}"
-        authors = [plain(author["name"]) for author in entry.get("authors", []) if author.get("name")]
-        return self.hit(url, title, [title, *lines], "article", authors=authors, published=published)
+        identity = entry.get("id") or title or "".join(lines)
+        url = link or f"{address}#{crc32(identity.encode(errors='replace')):08x}"
+        return self.hit(url, title, [title, *lines], "article", authors=_authors(entry), published=published)
+
+
+def _link(entry: Any, address: str) -> str | None:
+    links = [link.get("href", "") for link in entry.get("links", []) if link.get("rel") == "alternate"]
+    links += [entry.get("link", "")] if entry.get("guidislink") else []
+    return next((link for link in links if link.startswith(("http://", "https://")) and link != address), None)
+
+
+def _authors(entry: Any) -> list[str]:
+    # feedparser garbles RSS's "address (Name)" when the address has a long ending.
+    if named := re.fullmatch(r"\S+@\S+ \((.+)\)", entry.get("author", "")):
+        return [plain(named[1])]
+    return [plain(author["name"]) for author in entry.get("authors", []) if author.get("name")]
 
 
 def _lines(part: Any) -> list[str]:

@@ -19,7 +19,10 @@ FACTS = cue(r"stars?|starred|forks?|licen[sc]e|popular|maintained|code|repo|repo
 RELEASES = cue(r"releases?|released|versions?|changelog|what(?:['’]s| is) new|版本")
 ISSUES = cue(r"issues|bugs|bug reports")
 CODE = cue(r"where(?:['’]s| is| can i find) (?:the|its|their) (?:source )?code|source code (?:of|for)|代码在哪里?")
-CUES = cue("|".join(c.pattern for c in (CODE, NAMED, REPOSITORY, FACTS, RELEASES, ISSUES)) + "|models?|open|project|library|[在上有个]")
+CUES = cue(
+    "|".join(c.pattern for c in (CODE, NAMED, REPOSITORY, FACTS, RELEASES, ISSUES))
+    + "|models?|open|project|library|[在上有个]"
+)
 
 
 class GitHub(PrimarySource):

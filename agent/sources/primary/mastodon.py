@@ -20,6 +20,7 @@ HASHTAG = re.compile(r"#(\w+)")
 class Mastodon(PrimarySource):
     name, title = "mastodon", "Mastodon"
     rates = (Rate(300, 300),)
+    refusals = (422,)
     usage = "a hashtag or a product's name, for recent public posts"
 
     def explain(self, status: int, body: bytes) -> str | None:

@@ -16,6 +16,7 @@ class Brave(Provider):
     name, title = "brave", "Brave Search"
     address = "https://api.search.brave.com"
     rates = (Rate(50, 1),)
+    refusals = (422,)
 
     def headers(self) -> dict[str, str]:
         key = self.options.brave_api_key

@@ -1,0 +1,51 @@
+from datetime import date
+
+from agent.sources.folder import LARGEST_FILE
+from tests.standins.web import article_html
+
+
+async def test_documents_are_ranked_and_come_with_their_pages(search, make_sources, tmp_path, apis):
+    (tmp_path / "team notes").mkdir()
+    (tmp_path / "team notes/Leave.MD").write_bytes("\ufeff# Leave\r\n\r\nStaff get 28 days of holiday.\r\n".encode())
+    (tmp_path / "travel.txt").write_text("Trains are booked through the office.")
+    (tmp_path / "报销.txt").write_text("差旅报销上限为五百元。", encoding="utf-8")
+    (tmp_path / "desks.html").write_text(article_html("Desks", "Desks are cleaned on Fridays, after everyone left."))
+    (tmp_path / ".drafts").mkdir()
+    (tmp_path / ".drafts/leave.md").write_text("No holiday at all.")
+    sources = make_sources(docs=tmp_path)
+
+    hits = await search("How many holidays?", using=sources, since=date(2026, 3, 1))
+    assert len(hits) == 4 and hits[0].url == hits[0].page.url == (tmp_path / "team notes/Leave.MD").as_uri()
+    assert "Staff get 28 days of holiday." in hits[0].page.text.splitlines()
+    assert "五百元" in (await search("报销上限", using=sources))[0].page.text
+    assert (await search("cleaned", using=sources))[0].title == "Desks"
+
+    assert sources.describe() == {} and sources.route("100 USD to EUR", date.today()) == []
+    assert (await search("widget", "github", using=sources)).kind == "not_allowed"
+    assert not (apis.calls or apis.queries or apis.seen)
+
+
+async def test_edits_and_deletions_are_noticed(search, make_sources, tmp_path):
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / name).write_text("The price of a licence is 5 euros.")
+    sources = make_sources(docs=tmp_path)
+    assert len(await search("price", using=sources)) == 2
+    (tmp_path / "a.txt").write_text("The price of a licence is 12 euros.")
+    (tmp_path / "b.txt").unlink()
+    assert [hit.page.text for hit in await search("price", using=sources)] == ["The price of a licence is 12 euros."]
+
+
+async def test_unreadable_files_are_reported_and_spoil_nothing(search, make_sources, tmp_path):
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.7\n\x00\x01")
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(LARGEST_FILE + 1)
+    sources = make_sources(docs=tmp_path)
+    assert "broken.pdf" in (await search("price", using=sources)).detail
+    (tmp_path / "a.txt").write_text("The price of a licence is 5 euros.")
+    assert len(await search("price", using=sources)) == 1
+    assert sorted(url.rsplit("/")[-1] for url in sources.unread_documents()) == ["broken.pdf", "huge.txt"]
+
+
+async def test_a_missing_or_empty_folder_is_named(search, make_sources, tmp_path):
+    assert "no folder" in (await search("price", using=make_sources(docs=tmp_path / "gone"))).detail
+    assert "holds no Markdown" in (await search("price", using=make_sources(docs=tmp_path))).detail

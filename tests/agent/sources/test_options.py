@@ -1,0 +1,25 @@
+import pytest
+from pydantic import ValidationError
+
+from agent.sources import SourceOptions
+
+
+def test_settings_as_people_type_them():
+    options = SourceOptions(search=" SearXNG, DuckDuckGo;ddgs ", searxng_url=" http://search.example:8080/search/ ")
+    assert (options.search, options.searxng_url) == (["searxng", "ddgs"], "http://search.example:8080")
+
+
+@pytest.mark.parametrize(
+    ("settings", "remedy"),
+    [
+        ({"search": "google"}, "choose from ddgs, brave, tavily, searxng"),
+        ({"search": "brave"}, "FOOTNOTE_BRAVE_API_KEY"),
+        ({"search": "searxng"}, "FOOTNOTE_SEARXNG_URL"),
+        ({"searxng_url": "search.example:8080"}, "http://"),
+        ({"disabled_sources": "reddit"}, "choose from all, github"),
+        ({"source_urls": "https://git.example"}, "NAME=ADDRESS"),
+    ],
+)
+def test_a_wrong_setting_is_told_its_remedy(settings, remedy):
+    with pytest.raises(ValidationError, match=remedy):
+        SourceOptions(**settings)
