@@ -19,6 +19,7 @@ log = structlog.get_logger()
 # Constant, because DBOS resumes only workflows of its own version: a new one would strand them on upgrade.
 APPLICATION_VERSION = "footnote"
 CHECKPOINT_FORMAT = 1
+POSTGRES_SCHEMA = "footnote_checkpoints"
 MAX_RECOVERIES = 25
 GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", GIVEN_UP]
@@ -26,6 +27,16 @@ ENDED = ["SUCCESS", "ERROR", "CANCELLED", GIVEN_UP]
 
 def checkpoint_file(database_file: Path) -> Path:
     return database_file.with_name(f"{database_file.stem}-checkpoints.db")
+
+
+async def discard_checkpoints(database: Database) -> None:
+    """After a restore they belong to another history. No worker may be running."""
+    if database.path:
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{checkpoint_file(database.path)}{suffix}").unlink(missing_ok=True)
+    else:
+        async with database.write() as connection:
+            await connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {POSTGRES_SCHEMA} CASCADE")
 
 
 class DurableSteps:
@@ -111,6 +122,7 @@ class Workflows:
             config["system_database_url"] = f"sqlite:///{checkpoint_file(database.path)}"
         else:
             config["system_database_url"] = database.url.render_as_string(hide_password=False)
+            config["dbos_system_schema"] = POSTGRES_SCHEMA
         DBOS(config=config)
         DBOS.launch()
 

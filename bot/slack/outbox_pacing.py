@@ -63,6 +63,19 @@ def plan_turn(
     return turn
 
 
+def after_refusal(
+    letter: Letter, allowances: Mapping[str, Allowance], until: float, pace: float = 1.0
+) -> dict[str, Allowance]:
+    """Pause the method, and resume the letter's channel without a burst, so that it does not pause all again."""
+    method = method_of(letter)
+    before = allowances.get(method, Allowance())
+    changed = {method: before._replace(paused_until=max(before.paused_until, until))}
+    if method == "post":
+        burst_seconds = (CHANNEL_POSTS.burst - 1) / (CHANNEL_POSTS.per_second * pace)
+        changed[f"post:{letter.channel}"] = Allowance(rested_at=until + burst_seconds)
+    return changed
+
+
 def _in_order(unsent: Sequence[Envelope]) -> list[Envelope]:
     """The pending letters that no other letter of their thread has to precede."""
     answering = {_thread(letter) for letter in unsent if letter.priority == Priority.ANSWER}

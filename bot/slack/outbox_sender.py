@@ -13,8 +13,8 @@ from bot.engine import metrics
 from bot.engine.patience import patiently
 from bot.slack.outbox import Content
 from bot.slack.outbox_calls import SlackCalls, Undeliverable
-from bot.slack.outbox_pacing import Turn, method_of, plan_turn
-from storage.outbox import OUTBOX, Allowance, Envelope, Letter, Priority
+from bot.slack.outbox_pacing import Turn, after_refusal, plan_turn
+from storage.outbox import OUTBOX, Envelope, Letter, Priority
 
 if TYPE_CHECKING:
     from bot.service import Service
@@ -169,10 +169,9 @@ class Sender:
         async with self._service.database.write(OUTBOX):
             await self._store.retry(letter, "ratelimited", seconds, uncertain=letter.uncertain, counts=False)
             if "conversations." not in str(getattr(error.response, "api_url", "")):
-                method, now = method_of(letter), time.time()
-                allowance = (await self._store.allowances(now)).get(method, Allowance())
-                until = max(allowance.paused_until, now + seconds)
-                await self._store.save_allowances({method: allowance._replace(paused_until=until)})
+                now, pace = time.time(), self._service.settings.slack_pace
+                allowances = await self._store.allowances(now)
+                await self._store.save_allowances(after_refusal(letter, allowances, now + seconds, pace))
 
     async def _try_later(self, letter: Letter, reason: str, *, uncertain: bool) -> None:
         if letter.attempts >= 20 and time.time() - letter.created_at > GIVE_UP_AFTER:

@@ -1,0 +1,62 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.slack.outbox_pacing import CHANNEL_POSTS, METHODS, after_refusal, plan_turn
+from storage.outbox import Envelope, Letter, Priority
+
+NOW = 1000.0
+
+
+def letter(key, priority=Priority.ANSWER, channel="C1", thread=None, ts=None, status="pending", final=True, wait=0):
+    return Envelope(key, "post", channel, thread or key, ts, priority, status, final, None, NOW + wait)
+
+
+def test_answers_go_before_older_progress():
+    unsent = [letter(f"p{n}", Priority.PROGRESS, final=False) for n in range(20)] + [letter("answer")]
+    assert plan_turn(unsent, {}, NOW, room=16).keys[0] == "answer"
+
+
+def test_progress_leaves_room_for_an_answer_that_comes_later():
+    turn = plan_turn([letter(f"p{n}", Priority.PROGRESS, final=False) for n in range(20)], {}, NOW, room=16)
+    assert plan_turn([letter("more", Priority.PROGRESS), letter("answer")], turn.allowances, NOW, 16).keys == ["answer"]
+
+
+def test_passing_updates_leave_room_for_last_ones():
+    passing = [letter(f"p{n}", Priority.PROGRESS, ts=str(n), final=False) for n in range(100)]
+    turn = plan_turn(passing, {}, NOW, room=100)
+    assert len(turn.keys) <= METHODS["update"].burst / 2
+    last = letter("last", Priority.PROGRESS, ts="x")
+    assert plan_turn([*passing, last], turn.allowances, NOW, room=100).keys == ["last"]
+
+
+def test_a_thread_waits_for_its_earlier_post_and_other_threads_do_not():
+    unsent = [letter("first", thread="t", wait=5), letter("second", thread="t"), letter("elsewhere")]
+    turn = plan_turn(unsent, {}, NOW, room=16)
+    assert (turn.keys, turn.next_at) == (["elsewhere"], NOW + 5)
+
+
+def test_progress_is_not_closed_before_the_answer_is_out():
+    unsent = [letter("done", Priority.PROGRESS, thread="t", ts="1"), letter("answer", thread="t", wait=5)]
+    assert plan_turn(unsent, {}, NOW, room=16).keys == []
+
+
+def test_after_a_429_the_method_pauses_and_the_channel_resumes_slowly():
+    allowances = after_refusal(Letter(key="a", channel="C1", content=""), {}, NOW + 3)
+    unsent = [letter("a"), letter("b"), letter("c", channel="C2")]
+    assert plan_turn(unsent, allowances, NOW + 2, room=16).keys == []
+    assert plan_turn(unsent, allowances, NOW + 3, room=16).keys == ["a", "c"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(["C1", "C2"]), st.sampled_from(Priority)), max_size=60))
+def test_everything_is_sent_and_no_channel_passes_its_rate(specs):
+    unsent = [letter(str(n), priority, channel) for n, (channel, priority) in enumerate(specs)]
+    now, allowances, sent = NOW, {}, {"C1": 0, "C2": 0}
+    while unsent:
+        turn = plan_turn(unsent, allowances, now, room=16)
+        allowances |= turn.allowances
+        for each in unsent:
+            sent[each.channel] += each.key in turn.keys
+        assert max(sent.values()) <= CHANNEL_POSTS.burst + (now - NOW) * CHANNEL_POSTS.per_second + 1e-6
+        unsent = [each for each in unsent if each.key not in turn.keys]
+        now = now if turn.keys else turn.next_at
+        assert now < NOW + 120

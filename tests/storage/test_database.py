@@ -1,0 +1,86 @@
+import asyncio
+import importlib
+import pkgutil
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+import storage
+from agent.host import utc_now
+from storage import Database, DatabaseError
+from storage.database import resolve_url
+from storage.receipts import Receipts
+from storage.sole_use import sole_use
+from storage.tables import metadata
+from tests.standins.postgres import free_port
+
+
+async def test_migrations_build_exactly_the_tables_that_the_stores_use(database):
+    for module in pkgutil.iter_modules(storage.__path__, "storage."):
+        importlib.import_module(module.name)
+    async with database.read() as connection:
+        differences = await connection.run_sync(lambda c: compare_metadata(MigrationContext.configure(c), metadata))
+    assert differences == []
+
+
+async def test_nested_writes_succeed_or_fail_together(database):
+    receipts, told = Receipts(database), []
+    with pytest.raises(RuntimeError):
+        async with database.write():
+            await receipts.first_time("a", utc_now())
+            database.after_commit(lambda: told.append("failed"))
+            raise RuntimeError
+    async with database.write():
+        assert await receipts.first_time("a", utc_now())
+        database.after_commit(lambda: told.append("committed"))
+        assert told == []
+    assert told == ["committed"]
+
+
+async def test_a_cancelled_transaction_leaves_no_lock(database):
+    receipts = Receipts(database)
+
+    async def write(key):
+        async with database.write("test"):
+            await receipts.first_time(key, utc_now())
+
+    for number in range(20):
+        task = asyncio.create_task(write(f"cancelled{number}"))
+        await asyncio.sleep(number / 5000)
+        task.cancel()
+        await asyncio.wait([task])
+        await write(f"kept{number}")
+    assert not await receipts.first_time("kept19", utc_now())
+
+
+async def test_a_newer_database_is_refused(database, database_url):
+    async with database.write() as connection:
+        await connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(DatabaseError, match=r"newer Footnote: its schema is 9999.*Upgrade Footnote"):
+        await Database(database_url).__aenter__()
+
+
+async def test_a_database_out_of_reach_is_named_without_its_password():
+    with pytest.raises(DatabaseError, match="FOOTNOTE_DATABASE_URL") as raised:
+        await Database(f"postgres://me:hunter2@127.0.0.1:{free_port()}/db").__aenter__()
+    assert "hunter2" not in str(raised.value)
+
+
+async def test_a_file_that_is_no_database_is_left_alone(tmp_path):
+    (tmp_path / "footnote.db").write_text("my notes " * 100)
+    with pytest.raises(DatabaseError, match="not a database"):
+        await Database(None, tmp_path).__aenter__()
+    assert (tmp_path / "footnote.db").read_text() == "my notes " * 100
+
+
+@pytest.mark.parametrize("url", ["mysql://host/db", "just words", "sqlite://", "postgresql://host:port/db"])
+def test_an_unusable_address_gets_an_example(url, tmp_path):
+    with pytest.raises(DatabaseError, match="must look like postgresql://"):
+        resolve_url(url, tmp_path)
+
+
+def test_sqlite_is_served_by_one_process(tmp_path):
+    database = Database(None, tmp_path)
+    with sole_use(database), pytest.raises(DatabaseError, match="Several workers need PostgreSQL"), sole_use(database):
+        pass
