@@ -1,6 +1,7 @@
 """Turns Slack's markup into the plain text that a person meant."""
 
 import re
+from typing import Any
 
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _PERSON = re.compile(r"<@([A-Z0-9_]+)(?:\|[^<>]*)?>")
@@ -33,6 +34,16 @@ def plain_text(text: str, bot_user: str = "") -> str:
     text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     lines = (re.sub(r"[^\S\n]+", " ", line).strip() for line in text.split("\n"))
     return "\n".join(line for line in lines if line).lstrip(",:，： \n")
+
+
+def shared_text(message: dict[str, Any]) -> str:
+    """The words of the messages forwarded in this one, or of an app's attachment. Link previews do not count."""
+    own = [
+        attachment.get("text") or attachment.get("fallback") or ""
+        for attachment in message.get("attachments") or []
+        if attachment.get("is_share") or attachment.get("is_msg_unfurl") or not attachment.get("from_url")
+    ]
+    return plain_text("\n".join(own))
 
 
 def _link_text(url: str, label: str) -> str:

@@ -13,7 +13,7 @@ from bot.team.options import TeamOptions
 from bot.team.policy import ChannelPolicy, ceilings, policy_from
 
 MAX_CONTEXT = 500
-MAX_DOMAINS = 50
+MAX_DOMAINS = 40
 
 
 @dataclass(frozen=True)
@@ -165,6 +165,6 @@ def _domain(setting: Setting, word: str) -> str:
     except ValueError:
         host = ""
     site = host.removeprefix("*.").removeprefix("www.").strip(".")
-    if "." not in site or len(site) > 100 or not _DOMAIN.fullmatch(site):
+    if "." not in site or len(site) > 70 or not _DOMAIN.fullmatch(site):
         raise BadValue(f"{setting.name} takes sites such as example.com, and “{word[:40]}” is not one.")
     return site

@@ -13,9 +13,6 @@ class TeamOptions(BaseModel):
         [], description="IDs of the only channels to work in (C012AB3CD); add `dm` for direct messages. Empty: all."
     )
     allow_outsiders: bool = Field(False, description="Let people of other organisations ask in Slack Connect channels.")
-    monthly_cap_usd: float = Field(
-        100.0, ge=0, description="The most that all channels, DMs and watches together may spend in a month (UTC)."
-    )
     ceiling_searches: int = Field(40, ge=1, description="The most searches per question that a channel may allow.")
     ceiling_steps: int = Field(20, ge=1, description="The most steps per question that a channel may allow.")
     ceiling_seconds: int = Field(900, ge=10, description="The most seconds per question that a channel may allow.")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, JsonValue
 
-from agent.request import Depth, Limits
+from agent.request import Depth, Limits, Request
 from bot.team.options import TeamOptions
+from storage.channels import ChannelStore
 
 if TYPE_CHECKING:
     from bot.service import Service
@@ -26,8 +27,17 @@ class ChannelPolicy(BaseModel):
     blocked_domains: list[str] = []
     context: str = ""
 
-    def limits(self) -> Limits:
-        return Limits(searches=self.searches, steps=self.steps, seconds=self.seconds, cost_usd=self.cost_usd)
+    def request(self, question: str, depth: Depth | None = None, **fields: Any) -> Request:
+        """A request that keeps to these settings."""
+        return Request(
+            question=question,
+            depth=depth or self.depth,
+            limits=Limits(searches=self.searches, steps=self.steps, seconds=self.seconds, cost_usd=self.cost_usd),
+            standing_context=self.context,
+            preferred_domains=self.preferred_domains,
+            blocked_domains=self.blocked_domains,
+            **fields,
+        )
 
 
 def ceilings(options: TeamOptions) -> dict[str, float]:
@@ -52,6 +62,4 @@ def policy_from(options: TeamOptions, changed: Mapping[str, JsonValue]) -> Chann
 
 
 async def channel_policy(service: Service, channel: str) -> ChannelPolicy:
-    from storage.channels import ChannelStore
-
     return policy_from(service.settings, await ChannelStore(service.database).settings(channel))

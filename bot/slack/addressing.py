@@ -1,0 +1,90 @@
+"""Judges whom an asker is talking to when their message in the thread mentions nobody."""
+
+import re
+from typing import Literal
+
+from agent.asking.triage import is_thanks, looks_like_question
+from bot.slack.grammar import fact_check_material, parse_command
+
+ThreadState = Literal["idle", "working", "awaiting_reply"]
+
+_EMOJI = re.compile(r"(?<!\w):[a-z0-9_+'-]+:")
+_LEAD_IN = re.compile(
+    r"^(?:(?:ok(?:ay)?|thanks?(?: you)?|thx|great|nice|cool|got it|hmm+|oh|ah|wait|sorry|actually|please|now|so)"
+    r"\b[\s,.!]*)+",
+    re.I,
+)
+_TO_THE_ROOM = re.compile(
+    r"\b(?:what do (?:people|others) think|any(?:one|body) (?:here|else|know|have|seen|tried|want)|thoughts\?|fyi"
+    r"|wdyt|let's (?:discuss|talk|meet|sync|chat|go with)|you (?:guys|all|two|both)|y'all)(?!\w)"
+    r"|^(?:hey |hi )?(?:team|folks|guys|everyone|all)[,:!]|, (?:team|folks|guys|everyone)\W*$|^cc\b|大家",
+    re.I,
+)
+_TO_A_COLLEAGUE = re.compile(
+    r"\b(?:(?:do|did|are|were|have|would) you|(?:shall|should|can|could) we|how about you|your"
+    r"|(?:can|could|will) you (?:please )?(?:send|share|book|join|call|ask|forward|set up|take|put|ping|review))\b|你",
+    re.I,
+)
+_REQUEST = re.compile(
+    r"(?:also |and |then )?(?:add|compare|find|list|show|tell me|give me|explain|summari[sz]e|search|check|read"
+    r"|look (?:up|for|into)|translate|research|what about|how about|same for)\b|(?:quick|deep|standard):"
+    r"|再|加上|比较|查",
+    re.I,
+)
+_STEERING = re.compile(
+    r"(?:but |and |also )?(?:only|just(?! do\b)|focus|stick to|ignore|skip|exclude|include|leave out|drop|prefer|use"
+    r"|avoid|without|(?:don't|do not) (?:use|include|cite|search|look|read)|i mean|i meant|make sure"
+    r"|limit (?:it )?to|restrict|(?:can|could) you (?:only|just|focus|ignore|skip))\b|.{0,40}\bonly\W*$|只|不要",
+    re.I,
+)
+_REMARK = re.compile(
+    r"(?:i|we|it|that|this|those|these|they|he|she|you|there|here|wow|whoa|lol|haha+|huh|yes|yeah|yep|nope|sure|agreed?"
+    r"|interesting|good|looks|sounds|seems|makes sense|fair|will|let's|let me|sharing|forwarding|noted|see you|brb"
+    r"|no (?:way|worries|problem)|never ?mind|nvm)\b|我|哈",
+    re.I,
+)
+
+
+def is_only_thanks(text: str) -> bool:
+    """Also a bare reaction: emoji, or nothing but "ok, great"."""
+    words = _LEAD_IN.sub("", _EMOJI.sub("", text).strip())
+    return is_thanks(text) or not re.search(r"\w", words)
+
+
+def is_for_the_bot(text: str, state: ThreadState, others_spoke: bool) -> bool:
+    """`others_spoke`: somebody else has written in the thread since the bot was last addressed."""
+    if parse_command(text) or fact_check_material(text) is not None:
+        return bool(re.search(r"\w", text))
+    if state == "awaiting_reply" and not others_spoke:
+        return not is_only_thanks(text)
+    words = _core(text)
+    if is_only_thanks(text) or _TO_THE_ROOM.search(words) or (others_spoke and _TO_A_COLLEAGUE.search(words)):
+        return False
+    if is_steering(text):
+        return state != "idle" or not others_spoke
+    if is_new_question(text):
+        return True
+    # What is left is a fragment ("in euros", "the Berlin one") or a remark.
+    return not _REMARK.match(words) and (state == "awaiting_reply" or not others_spoke)
+
+
+def is_steering(text: str) -> bool:
+    """Plainly a direction for research, such as "only EU vendors"."""
+    return bool(_STEERING.match(_core(text)))
+
+
+def is_new_question(text: str) -> bool:
+    """During a run: True to queue the text as a follow-up, False to steer the run with it."""
+    words = _core(text)
+    if is_steering(text):
+        return False
+    return words.endswith(("?", "？")) or bool(_REQUEST.match(words)) or looks_like_question(words)
+
+
+def leans_on_earlier(text: str) -> bool:
+    """For a DM outside any thread: does it carry on from the question before it?"""
+    return bool(re.match(r"(?:and|also|what about|how about|add|same for)\b|那", _core(text), re.I))
+
+
+def _core(text: str) -> str:
+    return _LEAD_IN.sub("", _EMOJI.sub("", text).replace("’", "'").strip()).strip()

@@ -1,0 +1,117 @@
+"""Turns what somebody said into a run, or into a direction for the run that is under way."""
+
+from datetime import timedelta
+
+from agent.asking.triage import split_depth
+from agent.request import MAX_QUESTION
+from bot.engine.questions import Admission
+from bot.service import Service
+from bot.slack import blocks
+from bot.slack.addressing import is_new_question, leans_on_earlier
+from bot.slack.events import Deleted, Edited, Said
+from bot.slack.grammar import parse_command
+from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
+from bot.team.access import is_direct
+from bot.team.policy import channel_policy
+from storage import Question
+from storage.queue import QUEUE
+from storage.runs import run_id_for
+from storage.threads import ThreadStore
+
+SAME_CONVERSATION = timedelta(hours=1)
+
+
+async def ask(service: Service, question: Question, *, deferred: bool = False) -> Admission:
+    """Submit under the channel's hourly limit. Progress, the answer or a refusal follows by itself."""
+    policy = await channel_policy(service, question.channel)
+    return await service.questions.submit(question, policy.hourly_runs, deferred=deferred)
+
+
+def too_long(text: str) -> str | None:
+    if len(text) <= MAX_QUESTION:
+        return None
+    return (
+        f"That is {len(text):,} characters, and I take up to {MAX_QUESTION:,}. "
+        "Please shorten it, or attach the long part as a text file."
+    )
+
+
+async def take_question(service: Service, said: Said) -> None:
+    assert said.ts and said.thread_ts
+    if await service.runs.get(run_id_for(said.channel, said.ts)) or await _steers(service, said):
+        return
+    depth, text = split_depth(said.text)
+    details = said.details.model_copy()
+    if said.shared:
+        text = f"{text}\n\n{said.shared}".strip()[:MAX_QUESTION]
+    if not text and not details.files:
+        await reply(service, said, "What shall I research? Put the question after the depth: `deep: your question`.")
+        return
+    last = await service.runs.thread(said.channel, said.thread_ts, limit=1) if said.in_thread else []
+    if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
+        depth = depth or last[0].question.depth
+    if is_direct(said.channel) and not said.in_thread and leans_on_earlier(text):
+        details.earlier_thread = await _latest_thread(service, said)
+    question = Question(
+        channel=said.channel,
+        thread_ts=said.thread_ts,
+        ts=said.ts,
+        user=said.user,
+        text=text or "What are the main points of the attached file?",
+        depth=depth,
+        details=details.model_dump(),
+    )
+    await ask(service, question)
+
+
+async def open_thread(service: Service, said: Said) -> Said | None:
+    """A slash command leaves no message, so post one for the answer to hang under. None if that is not possible."""
+    opening = blocks.message([blocks.paragraph(blocks.user(said.user), " asked:"), blocks.quotation(said.text)])
+    delivery = await post_and_wait(service, f"opening:{said.key}", said.channel, opening, None)
+    if not delivery.delivered or delivery.ts is None:
+        await whisper(service, said, INVITE_ME)
+        return None
+    await ThreadStore(service.database).follow(said.channel, delivery.ts, said.user, service.clock())
+    return said.model_copy(update={"ts": delivery.ts, "thread_ts": delivery.ts, "response_url": None})
+
+
+async def take_edit(service: Service, edit: Edited) -> None:
+    run = await service.runs.get(run_id_for(edit.channel, edit.ts))
+    _, text = split_depth(edit.text)
+    if run is None or run.question.task != "question" or parse_command(text) or text == run.question.text:
+        return
+    if problem := too_long(text):
+        await whisper(service, edit, f"I am keeping to your earlier wording. {problem}")
+    elif not await service.questions.edit(edit.channel, edit.ts, text):
+        await whisper(
+            service,
+            edit,
+            "My answer is to the earlier wording. Ask the new question in this thread and I'll look again.",
+        )
+
+
+async def take_deletion(service: Service, deletion: Deleted) -> None:
+    await service.questions.withdraw(deletion.channel, deletion.ts)
+    await ThreadStore(service.database).drop_proposal(run_id_for(deletion.channel, deletion.ts))
+
+
+async def _steers(service: Service, said: Said) -> bool:
+    """True when the message went to the asker's open run."""
+    if not said.in_thread or said.details.files or is_new_question(said.text):
+        return False
+    if await service.outbox.store.get(f"reply:{said.key}"):
+        return True
+    async with service.database.write(QUEUE, urgent=True):
+        for run in await service.runs.unfinished(said.channel, said.thread_ts or ""):
+            mine = run.question.user == said.user and not run.stop_requested
+            if mine and await service.runs.steer(run.id, said.ts or "", said.text):
+                await reply(service, said, "Got it. I'll apply that to the research under way, from its next step.")
+                return True
+    return False
+
+
+async def _latest_thread(service: Service, said: Said) -> str | None:
+    for run in await service.runs.recent(said.user):
+        if run.question.channel == said.channel and service.clock() - run.created_at < SAME_CONVERSATION:
+            return run.question.thread_ts
+    return None

@@ -1,0 +1,57 @@
+"""Short replies, sent the way that suits how the request came."""
+
+import aiohttp
+import structlog
+from slack_sdk.webhook.async_client import AsyncWebhookClient
+
+from bot.service import Service
+from bot.slack.blocks import Message, render_notice
+from bot.slack.events import Origin, Said
+from bot.slack.outbox import Delivery
+
+log = structlog.get_logger()
+
+INVITE_ME = (
+    "I can't post in this conversation. In a channel, add me with `/invite @Footnote`; or send me a direct message."
+)
+
+
+async def reply(service: Service, origin: Origin, message: Message | str) -> None:
+    """A message is answered in its thread. A slash command or a click is answered for that person alone."""
+    if isinstance(origin, Said) and origin.ts:
+        await service.outbox.post(f"reply:{origin.key}", origin.channel, _message(message), origin.thread_ts)
+    else:
+        await whisper(service, origin, message)
+
+
+async def whisper(service: Service, origin: Origin, message: Message | str) -> None:
+    message, key = _message(message), f"whisper:{origin.key}"
+    if origin.response_url and await _respond(origin.response_url, message):
+        return
+    if not origin.channel:
+        await service.outbox.post(key, origin.user, message)
+        return
+    # Slack does not show an ephemeral reply under a message that has no thread yet.
+    thread_ts = None if isinstance(origin, Said) and not origin.in_thread else origin.thread_ts
+    await service.outbox.ephemeral(key, origin.channel, origin.user, message, thread_ts)
+
+
+async def post_and_wait(service: Service, key: str, channel: str, message: Message, thread_ts: str | None) -> Delivery:
+    await service.outbox.post(key, channel, message, thread_ts)
+    return await service.outbox.wait(key)
+
+
+async def _respond(url: str, message: Message) -> bool:
+    """The response address works even where the bot is no member, which the outbox does not."""
+    try:
+        response = await AsyncWebhookClient(url, timeout=5, retry_handlers=[]).send(
+            text=message.text, blocks=message.blocks, response_type="ephemeral", replace_original=False
+        )
+    except (aiohttp.ClientError, TimeoutError) as error:
+        log.warning("response_url_failed", reason=type(error).__name__)
+        return False
+    return response.status_code == 200
+
+
+def _message(message: Message | str) -> Message:
+    return render_notice(message) if isinstance(message, str) else message

@@ -1,0 +1,43 @@
+"""Sends each recorded event to its handler, once the person is known to be allowed."""
+
+from bot.service import Service
+from bot.slack import answer_actions, asking, commands, fact_check, limits
+from bot.slack.events import ClaimsSaved, Clicked, Deleted, Edited, Event, HomeOpened, Picked, Said, SettingsSaved
+from bot.slack.home import publish_home
+from bot.slack.replying import reply
+from bot.team.access import refusal
+from storage.threads import ThreadStore
+
+FACT_CHECK_ACTIONS = (fact_check.CONFIRM, fact_check.EDIT, fact_check.CANCEL)
+SETTINGS_ACTIONS = (limits.OPEN_HERE, limits.OPEN_CHOSEN)
+ACTIONS = (*answer_actions.ACTIONS, *FACT_CHECK_ACTIONS, *SETTINGS_ACTIONS)
+
+
+async def route(service: Service, event: Event) -> None:
+    needs_leave = event.channel and not isinstance(event, Edited | Deleted)
+    if needs_leave and (reason := await refusal(service, event.user, event.channel, event.team)):
+        if isinstance(event, Said) and event.ts and not event.in_thread:
+            await ThreadStore(service.database).forget(event.channel, event.ts)
+        await reply(service, event, reason)
+        return
+    match event:
+        case Said():
+            await commands.on_said(service, event)
+        case Edited():
+            await asking.take_edit(service, event)
+        case Deleted():
+            await asking.take_deletion(service, event)
+        case Picked():
+            await fact_check.check_picked(service, event)
+        case HomeOpened():
+            await publish_home(service, event.user)
+        case SettingsSaved():
+            await limits.on_saved(service, event)
+        case ClaimsSaved():
+            await fact_check.on_saved(service, event)
+        case Clicked() if event.action in FACT_CHECK_ACTIONS:
+            await fact_check.on_click(service, event)
+        case Clicked() if event.action in SETTINGS_ACTIONS:
+            await limits.open_dialog(service, event)
+        case Clicked():
+            await answer_actions.on_click(service, event)

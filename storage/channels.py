@@ -1,0 +1,74 @@
+"""Each channel's own settings, and who changed them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+import sqlalchemy as sa
+from pydantic import BaseModel, JsonValue
+
+from storage.database import Database
+from storage.runs import storable
+from storage.tables import UtcTime, metadata
+
+channel_settings = sa.Table(
+    "channel_settings",
+    metadata,
+    sa.Column("channel", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+setting_changes = sa.Table(
+    "setting_changes",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("user_id", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("old", sa.Text, nullable=False),
+    sa.Column("new", sa.Text, nullable=False),
+    sa.Column("at", UtcTime, nullable=False),
+    sa.Index("setting_changes_by_channel", "channel", "number"),
+)
+
+
+class Change(BaseModel):
+    """A line of the record, with the values as people read them."""
+
+    channel: str
+    user_id: str
+    name: str
+    old: str
+    new: str
+    at: datetime
+
+
+class ChannelStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def settings(self, channel: str) -> dict[str, JsonValue]:
+        """Only those that the channel has changed."""
+        query = channel_settings.select().where(channel_settings.c.channel == channel)
+        async with self._database.read() as connection:
+            return {row.name: json.loads(row.value) for row in await connection.execute(query)}
+
+    async def change(self, channel: str, values: Mapping[str, JsonValue], record: Sequence[Change]) -> None:
+        """A value of None removes the channel's own setting."""
+        here = channel_settings.c.channel == channel
+        async with self._database.write() as connection:
+            for name, value in values.items():
+                await connection.execute(channel_settings.delete().where(here, channel_settings.c.name == name))
+                if value is not None:
+                    row = {"channel": channel, "name": name, "value": json.dumps(value)}
+                    await connection.execute(channel_settings.insert(), row)
+            for change in record:
+                await connection.execute(setting_changes.insert(), change.model_dump() | {"new": storable(change.new)})
+
+    async def changes(self, channel: str | None = None, limit: int = 10) -> list[Change]:
+        """Newest first, in one channel or in all."""
+        where = sa.true() if channel is None else setting_changes.c.channel == channel
+        query = setting_changes.select().where(where).order_by(setting_changes.c.number.desc()).limit(limit)
+        async with self._database.read() as connection:
+            return [Change.model_validate(dict(row)) for row in (await connection.execute(query)).mappings()]

@@ -1,0 +1,64 @@
+"""Requests that were acknowledged and are not yet handled. Those of one lane are handled in order."""
+
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from storage.database import Database
+from storage.tables import metadata
+
+HOLD_SECONDS = 8.0
+
+inbox = sa.Table(
+    "inbox",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False, unique=True),
+    sa.Column("lane", sa.Text, nullable=False),
+    sa.Column("content", sa.Text, nullable=False),
+    sa.Column("held_until", sa.Double, nullable=False),
+)
+
+
+class Item(NamedTuple):
+    key: str
+    content: str
+
+
+class InboxStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, key: str, lane: str, content: str) -> None:
+        row = {"key": key, "lane": lane, "content": content, "held_until": 0.0}
+        async with self._database.write(urgent=True) as connection:
+            await connection.execute(self._database.insert(inbox).on_conflict_do_nothing(), row)
+
+    async def holds(self, key: str) -> bool:
+        async with self._database.read() as connection:
+            return await connection.scalar(sa.select(inbox.c.number).where(inbox.c.key == key)) is not None
+
+    async def claim(self, limit: int) -> list[Item]:
+        """Take the first request of each lane, unless a worker holds it. A hold lapses when it is not renewed."""
+        firsts = sa.select(sa.func.min(inbox.c.number)).group_by(inbox.c.lane)
+        free = inbox.c.held_until < time.time()
+        wanted = sa.select(inbox.c.number).where(inbox.c.number.in_(firsts), free).order_by(inbox.c.number).limit(limit)
+        async with self._database.read() as connection:
+            numbers = list(await connection.scalars(wanted))
+        if not numbers:
+            return []
+        hold = inbox.update().where(inbox.c.number.in_(wanted), free).values(held_until=time.time() + HOLD_SECONDS)
+        async with self._database.write(urgent=True) as connection:
+            rows = await connection.execute(hold.returning(inbox.c.number, inbox.c.key, inbox.c.content))
+            return [Item(key, content) for _, key, content in sorted(rows)]
+
+    async def renew(self, keys: Collection[str]) -> None:
+        hold = inbox.update().where(inbox.c.key.in_(keys)).values(held_until=time.time() + HOLD_SECONDS)
+        async with self._database.write(urgent=True) as connection:
+            await connection.execute(hold)
+
+    async def remove(self, key: str) -> None:
+        async with self._database.write() as connection:
+            await connection.execute(inbox.delete().where(inbox.c.key == key))

@@ -1,0 +1,77 @@
+import pytest
+
+from bot.slack.addressing import is_for_the_bot, is_new_question
+
+
+@pytest.mark.parametrize("others_spoke", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "and how much did it cost?",
+        "Thanks! And who designed it?",
+        "how long is it",
+        "Add Linear",
+        "also compare support",
+        "can you find the original report?",
+        "那花了多少钱？",
+        "Wie viel hat sie gekostet?",
+        "stop",
+        "is this true?",
+    ],
+)
+def test_follow_ups(text, others_spoke):
+    assert is_for_the_bot(text, "idle", others_spoke)
+
+
+@pytest.mark.parametrize("state", ["idle", "working"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "thanks!",
+        "Thank you so much :pray:",
+        ":+1::skin-tone-3:",
+        "👍",
+        "ok",
+        "谢谢",
+        "great, that’s really helpful",
+        "Thanks, I'll pass this on to finance",
+        "wow, more than I thought",
+        "FYI team, this matters for Thursday",
+        "what do you all think?",
+        "let's discuss tomorrow",
+        "?",
+    ],
+)
+def test_thanks_and_remarks(text, state):
+    assert not is_for_the_bot(text, state, others_spoke=False)
+
+
+@pytest.mark.parametrize(
+    "text", ["are you free at 3?", "can you send me the deck?", "Thursday works", "should we tell Dana?", "just do it"]
+)
+def test_replies_to_a_colleague(text):
+    assert not is_for_the_bot(text, "idle", others_spoke=True)
+
+
+def test_anything_answers_a_clarifying_question():
+    assert is_for_the_bot("I mean the planet", "awaiting_reply", others_spoke=False)
+    assert is_for_the_bot("yes", "awaiting_reply", others_spoke=False)
+    assert is_for_the_bot("the planet", "awaiting_reply", others_spoke=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "queued"),
+    [
+        ("only EU vendors", False),
+        ("actually, ignore blogs", False),
+        ("can you focus on 2024?", False),
+        ("EU vendors only", False),
+        ("in euros please", False),
+        ("and who built it?", True),
+        ("Compare their prices", True),
+        ("how long is it", True),
+    ],
+)
+def test_steering_or_new_question(text, queued):
+    assert is_for_the_bot(text, "working", others_spoke=False)
+    assert is_new_question(text) == queued
