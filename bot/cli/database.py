@@ -42,7 +42,7 @@ def _configured() -> "Database":
     from storage import Database
 
     settings = load_settings()
-    return Database(settings.database_url.get_secret_value() if settings.database_url else None, settings.data_dir)
+    return Database(settings.database_url, settings.data_dir)
 
 
 async def _back_up(file: Path) -> dict[str, int]:

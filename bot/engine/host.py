@@ -1,6 +1,7 @@
 """What research needs from its host, backed by the database and the outbox."""
 
 import asyncio
+import secrets
 from dataclasses import dataclass, field
 
 from agent.host import Clock, Progress, StepRecord
@@ -16,13 +17,15 @@ class LedgerBudget:
     channel: str
     caps: Caps
     clock: Clock
+    # A call that a crash interrupted may have been billed, so its repeat sets money aside anew.
+    _execution: str = field(default_factory=lambda: secrets.token_hex(4), init=False)
 
     async def reserve(self, key: str, usd: float) -> bool:
-        name = f"{self.scope}:{key}"
+        name = f"{self.scope}:{self._execution}:{key}"
         return await patiently(lambda: self.ledger.reserve(name, self.channel, usd, self.caps, self.clock()))
 
     async def settle(self, key: str, usd: float) -> None:
-        await patiently(lambda: self.ledger.settle(f"{self.scope}:{key}", usd))
+        await patiently(lambda: self.ledger.settle(f"{self.scope}:{self._execution}:{key}", usd))
 
 
 @dataclass

@@ -65,12 +65,12 @@ async def running(settings: Settings, clock: Clock = utc_now) -> AsyncIterator[S
         session = await stack.enter_async_context(aiohttp.ClientSession(timeout=timeout))
         client = slack_link.web_client(settings, session)
         identity = await slack_link.identify(client)
-        database = Database(slack_link.reveal(settings.database_url), settings.data_dir)
+        database = Database(settings.database_url, settings.data_dir)
         stack.enter_context(sole_use(database))
         await stack.enter_async_context(database)
         # SQLite has one worker, which under a constant name resumes its own work the moment it is back.
         worker = "local" if database.path else f"{socket.gethostname()}-{secrets.token_hex(4)}"
-        researcher = Researcher(settings, cache_dir=settings.data_dir / "cache")
+        researcher = Researcher(settings, cache_dir=settings.cache_dir)
         service = Service(settings, database, researcher, client, identity, clock)
         app = slack_link.bolt_app(service)
         await _start_work(stack, service, app, SlackCalls(client, session), worker)

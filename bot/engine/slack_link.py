@@ -62,8 +62,7 @@ def check_slack_settings(settings: "Settings") -> None:
 
 def web_client(settings: "Settings", session: aiohttp.ClientSession) -> AsyncWebClient:
     """Without the SDK's retries, which would post twice after a lost response."""
-    base_url = str(settings.slack_api_url or AsyncWebClient.BASE_URL).rstrip("/") + "/"
-    token = reveal(settings.slack_bot_token)
+    token, base_url = reveal(settings.slack_bot_token), settings.slack_api_url
     return AsyncWebClient(token, base_url=base_url, session=session, timeout=CALL_SECONDS, retry_handlers=[])
 
 

@@ -83,7 +83,7 @@ class SlackCalls:
     async def _messages(self, letter: Letter) -> AsyncIterator[dict[str, Any]]:
         channel, cursor = letter.channel, None
         if channel.startswith(("U", "W")):
-            channel = (await self._client.conversations_open(users=channel))["channel"]["id"]
+            return  # Finding the conversation with a person would take another scope, for one warning a month.
         for _ in range(MAX_PAGES):
             common: dict[str, Any] = {"channel": channel, "cursor": cursor, "limit": 200, "include_all_metadata": True}
             if letter.thread_ts:
