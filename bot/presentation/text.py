@@ -23,6 +23,12 @@ def one_line(text: str, limit: int | None = None) -> str:
     return line if limit is None else clip(line, limit)
 
 
+def page_text(text: str) -> str:
+    """A page's text with its lines kept, and with bars where tabs part the cells of a table."""
+    lines = (one_line(line.strip().replace("\t", " | ")) for line in clean(text).split("\n"))
+    return "\n".join(line for line in lines if line)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

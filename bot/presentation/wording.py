@@ -88,6 +88,12 @@ def money(usd: float) -> str:
     return f"${usd:,.2f}" if usd >= 0.01 else "under $0.01"
 
 
+def title(report: Report) -> str:
+    """The question, worded for someone who has not seen its thread."""
+    question = one_line(report.standalone_question or report.question, 300)
+    return f"Fact check: {question}" if report.claims else question or "Report"
+
+
 def headline(report: Report) -> str:
     """The short answer, when the answer does not already spell it out."""
     short = one_line(report.short_answer or "", 200)
@@ -133,6 +139,20 @@ def row_caveats(report: Report, number: int) -> list[str]:
             caveats.append(f"same {'page' if other.url == row.url else 'origin'} as [{earlier}]")
             break
     return caveats + [label for raw in list(dict.fromkeys(row.labels))[:5] if (label := one_line(raw, 40))]
+
+
+def row_reliability(row: Evidence) -> str:
+    if row.kind == "derived":
+        return ""
+    reason = one_line(row.reliability_reason, 120)
+    return f"reliability {row.reliability:.1f}" + (f": {reason}" if reason else "")
+
+
+def searches_tried(report: Report) -> list[str]:
+    """For a search that found nothing, the queries that the answer does not already name."""
+    if report.status != "not_found" or report.claims or report.matrix:
+        return []
+    return [one_line(query, 120) for query in report.searched if f"“{query}”" not in report.answer]
 
 
 def best_rows(report: Report, limit: int) -> list[int]:

@@ -14,7 +14,7 @@ from bot.slack.blocks.matrix import matrix_tables
 
 BEST_ROWS = 5
 # Past this the answer continues in a further message, so that the first keeps room for confidence and evidence.
-MAX_OPENING_BYTES = 5000
+MAX_OPENING_BYTES = 6500
 _LIGHTS = {"high": "🟢", "medium": "🟡", "low": "🟠"}
 _SIGNS = {"disputed": "⚖️", "not_found": "🔍", "failed": "⚠️", "unresearched": "💬"}
 
@@ -27,7 +27,7 @@ def render_outcome(report: Report, run_id: str) -> list[Message]:
     if report.matrix:
         messages = paginate([*body, *matrix_tables(report, report.matrix)], footer=_footer(report, run_id, 0, sequel))
     else:
-        for limit in range(BEST_ROWS, 1, -1):
+        for limit in range(BEST_ROWS, 1 if report.status == "disputed" else 0, -1):
             rows = wording.best_rows(report, limit)
             shown = [evidence_table(report, rows)] if rows else []
             messages = paginate([*body, *shown], footer=_footer(report, run_id, len(rows), sequel))
@@ -47,6 +47,8 @@ def _opening(report: Report) -> tuple[list[Block], list[Block]]:
         parts = [bold(headline), "\n", *parts]
     elif report.status == "answered" and report.short_answer:
         parts = _emphasised(parts, report.short_answer)
+    if size(paragraph(*parts)) > MAX_OPENING_BYTES:
+        parts = _linked_once(parts)
     room = MAX_OPENING_BYTES
     for index, part in enumerate(parts):
         room -= size(paragraph(part)["elements"][0]["elements"])
@@ -55,6 +57,14 @@ def _opening(report: Report) -> tuple[list[Block], list[Block]]:
             if rest := [piece for piece in (part[cut:].lstrip(), *parts[index + 1 :]) if piece]:
                 return [paragraph(*parts[:index], part[:cut], " …")], [paragraph("… ", *rest)]
     return [paragraph(*parts)], []
+
+
+def _linked_once(parts: list[Inline]) -> list[Inline]:
+    """Addresses take more room than words do, so a repeated citation gives up its link before the answer is split."""
+    return [
+        part["text"] if isinstance(part, dict) and part["type"] == "link" and parts.index(part) < index else part
+        for index, part in enumerate(parts)
+    ]
 
 
 def _emphasised(parts: list[Inline], short_answer: str) -> list[Inline]:
@@ -88,12 +98,10 @@ def _verdicts(report: Report) -> list[Block]:
 
 
 def _searches(report: Report) -> list[Block]:
-    """What was tried, unless the answer already tells."""
-    untold = [query for query in report.searched if f"“{query}”" not in report.answer]
-    if report.status != "not_found" or not untold or report.claims or report.matrix:
+    if not (untold := wording.searches_tried(report)):
         return []
     more = f" and {len(untold) - 4} more" if len(untold) > 4 else ""
-    return [context("Searched for " + ", ".join(f"“{one_line(query, 120)}”" for query in untold[:4]) + more)]
+    return [context("Searched for " + ", ".join(f"“{query}”" for query in untold[:4]) + more)]
 
 
 def _sections(report: Report) -> list[Block]:

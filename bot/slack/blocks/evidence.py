@@ -6,7 +6,7 @@ from agent.passage import MAX_QUOTE
 from agent.report import Report
 from bot.presentation import wording
 from bot.presentation.links import quote_address, short_address
-from bot.presentation.text import clean, counted, one_line, split_citations
+from bot.presentation.text import clean, clip, counted, one_line, page_text, split_citations
 from bot.slack.blocks.bricks import Block, bullets, paragraph, table
 from bot.slack.blocks.fitting import Message, paginate
 from bot.slack.blocks.inline import Element, Inline, bold, italic, link
@@ -37,12 +37,11 @@ def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, deta
             source.append("\n" + one_line(row.title, 90))
         if facts := wording.row_facts(row):
             source.append("\n" + " · ".join(facts))
-        if detailed and row.kind != "derived":
-            reason = one_line(row.reliability_reason, 120)
-            source.append(f"\nreliability {row.reliability:.1f}" + (f": {reason}" if reason else ""))
+        if detailed and (reliability := wording.row_reliability(row)):
+            source.append("\n" + reliability)
         if caveats := wording.row_caveats(report, number):
             source += ["\n", italic(" · ".join(caveats))]
-        quote = one_line(row.quote, MAX_QUOTE)
+        quote = page_text(clip(row.quote, MAX_QUOTE))
         rows.append([source, cited(report, quote) if row.kind == "derived" else [quote]])
     heading = wording.evidence_heading(report)
     return table(["Source", "Quote" if heading == "Evidence" else heading], rows)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.presentation.text import clip
+from bot.presentation.text import clip, one_line
 from bot.slack.blocks.bricks import Block, context
 from bot.slack.blocks.fallback import fallback_text
 from bot.slack.blocks.inline import Element, escape
@@ -60,7 +60,7 @@ def message(blocks: Sequence[Block], *, footer: Sequence[Block] = (), text: str 
     pages = paginate(blocks, footer=footer)
     if len(pages) > 1:
         pages = paginate(blocks, footer=[context("The rest did not fit in one message."), *footer])
-    return Message(escape(clip(text, 500)) if text.strip() else pages[0].text, pages[0].blocks)
+    return Message(escape(one_line(text, 500)) or pages[0].text, pages[0].blocks)
 
 
 def _split(block: Block, room: int) -> tuple[Block, list[Block]]:
