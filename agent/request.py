@@ -44,5 +44,7 @@ class Request(BaseModel):
     """For a fact check, the claims that the asker confirmed; when empty they are split from the question."""
     preferred_domains: list[str] = []
     blocked_domains: list[str] = []
+    fresh: bool = False
+    """Check every cached page with its site before using it."""
     local_only: bool = False
     """Use the local reasoner even though a model is configured."""

@@ -1,0 +1,61 @@
+"""Takes a round's actions in parallel, and folds what they bring into the state in list order."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pydantic import BaseModel
+
+from agent.actions import Action, Observation, Result, Round
+from agent.admission import admit, research_seconds_left
+from agent.failure import Failure
+from agent.reasoners.metering import Meter
+from agent.run import Nothing, Run
+
+_CUT_SHORT = Observation(failure=Failure(kind="limit_reached", detail="the run ended before this was done"))
+
+
+class _Origins(BaseModel):
+    numbers: list[int]
+
+
+async def act(run: Run, round_: Round, actions: Sequence[Action]) -> None:
+    state = run.state
+
+    async def use(action: Action, _: Meter) -> Observation:
+        await run.journal.show("searching")
+        return await run.tools.use(action, state, run.journal.show_reading)
+
+    refusals = admit(state, actions, run.tools.sources)
+    works = [partial(use, action) for action, refusal in zip(actions, refusals, strict=True) if refusal is None]
+    seen = iter(await run.parallel("act", Observation, works, research_seconds_left(state)) if works else [])
+    for action, refusal in zip(actions, refusals, strict=True):
+        result = Result(action=action, failure=refusal) if refusal else state.take_in(action, next(seen) or _CUT_SHORT)
+        round_.results.append(result)
+    if not state.searches_left and any(refusal and refusal.kind == "limit_reached" for refusal in refusals):
+        state.ending = state.ending or "search_limit"
+    if any(result.new_passages for result in round_.results):
+        await _mark_origins(run)
+
+
+async def record(run: Run, round_: Round, outcome: str = "") -> None:
+    records = run.journal.close_round(round_, outcome)
+
+    async def publish(_: Meter) -> Nothing:
+        await run.journal.publish(records)
+        return Nothing()
+
+    if await run.step("record", Nothing, publish) is None:
+        await run.step("record", Nothing, publish)  # a stop cut the first one short; the trace still needs it
+
+
+async def _mark_origins(run: Run) -> None:
+    state = run.state
+
+    async def weigh(_: Meter) -> _Origins:
+        marked = await run.tools.analyst.mark_origins(state.passages, state.all_pages)
+        return _Origins(numbers=[passage.origin for passage in marked])
+
+    origins = None if state.ending == "stopped" else await run.step("origins", _Origins, weigh)
+    if origins:
+        for passage, origin in zip(state.passages, origins.numbers, strict=True):
+            passage.origin = origin

@@ -1,0 +1,107 @@
+"""Which proposed actions may run, and when research must end. No reasoner can talk its way past this."""
+
+from collections.abc import Sequence
+
+from agent.actions import Action, Round, Search
+from agent.asking.privacy import leaked_detail
+from agent.failure import Failure
+from agent.reading.addresses import canonical_address, host_of, on_site
+from agent.report import StopReason
+from agent.sources import Sources
+from agent.sources.words import keywords
+from agent.state import State
+from agent.tools import query_for
+
+MOST_PAGES_A_ROUND = 12
+FRUITLESS_ROUNDS = 2
+RESEARCH_SHARE = 0.8
+"""Of the time limit; the rest is kept for writing and checking the answer."""
+RELEVANT = 0.05
+
+_NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
+_NO_NETWORK = ("unreachable", "timed_out", "blocked")
+
+
+def research_seconds_left(state: State) -> float:
+    return state.limits.seconds * RESEARCH_SHARE - state.usage.seconds
+
+
+def reason_to_end(state: State) -> StopReason | None:
+    if search_is_down(state):
+        return "search_failed"
+    if research_seconds_left(state) <= 0:
+        return "time_limit"
+    if state.usage.steps >= state.limits.steps:
+        return "step_limit"
+    last = [round_ for round_ in state.rounds if round_.results][-FRUITLESS_ROUNDS:]
+    if len(last) == FRUITLESS_ROUNDS and not any(added_something(state, round_) for round_ in last):
+        return "no_progress"
+    return None
+
+
+def added_something(state: State, round_: Round) -> bool:
+    return any(
+        any(state.passage(number).score >= RELEVANT for number in result.new_passages)
+        or (result.covered and not result.action.goals)
+        for result in round_.results
+    )
+
+
+def search_is_down(state: State) -> bool:
+    """Every web search failed, none for mere lack of results, and nothing else was read."""
+    web = [r for r in state.results if isinstance(r.action, Search) and r.action.source == "web" and r.was_run]
+    return bool(web) and not state.pages and all(r.failure and r.failure.kind in _NO_NETWORK for r in web)
+
+
+def admit(state: State, actions: Sequence[Action], sources: Sources) -> list[Failure | None]:
+    """A refusal or None for each action. Admitted searches are counted here, before any of them starts."""
+    refusals: list[Failure | None] = []
+    opened = 0
+    for action in actions:
+        if isinstance(action, Search):
+            refusal = _refuse_search(state, action, sources)
+            if refusal is None:
+                state.usage.searches += 1
+                state.searched.append(str(action))
+        elif opened >= MOST_PAGES_A_ROUND:
+            refusal = Failure(kind="limit_reached", detail=f"at most {MOST_PAGES_A_ROUND} pages are opened at once")
+        else:
+            refusal = refuse_address(state, action.url)
+            opened += refusal is None
+        refusals.append(refusal)
+    return refusals
+
+
+def refuse_address(state: State, url: str) -> Failure | None:
+    if canonical_address(url) not in state.addresses:
+        return _NOT_GIVEN
+    if any(on_site(url, site) for site in state.request.blocked_domains):
+        return Failure(kind="not_allowed", detail="this site is blocked in this channel")
+    if any(canonical_address(url) == canonical_address(page.url) for page in state.material if page.url):
+        return Failure(kind="not_allowed", detail="the material being checked is not evidence for itself")
+    return None
+
+
+def is_repeat(state: State, search: Search) -> bool:
+    return _fingerprint(str(search)) in map(_fingerprint, state.searched)
+
+
+def _fingerprint(query: str) -> frozenset[str]:
+    return frozenset(word.casefold() for word in keywords(query) or query.split())
+
+
+def _refuse_search(state: State, search: Search, sources: Sources) -> Failure | None:
+    if is_repeat(state, search):
+        return Failure(kind="repeated", detail="already searched; use other words, another source or another site")
+    if not state.searches_left:
+        return Failure(kind="limit_reached", detail="no searches are left")
+    if leaked_detail(search.query, state.request.discussion, public=" ".join([state.question, *state.steering])):
+        return Failure(kind="not_allowed", detail="the query holds details of the private discussion; use public terms")
+    for url in sources.addresses_in(query_for(search, state)):
+        # A feed or forum is opened at the address in the query. A site's front door carries no data out.
+        is_known_site = canonical_address(url) == canonical_address(host_of(url)) and any(
+            host_of(known) == host_of(url) for known in state.addresses.values()
+        )
+        if not is_known_site and url not in state.addresses.values():
+            return _NOT_GIVEN
+    return None

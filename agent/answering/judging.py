@@ -1,0 +1,97 @@
+"""The second judge: does the cited evidence bear the claim out?"""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from agent.actions import GaveUp
+from agent.answering.claims import Claim, evidence_text, problem_with
+from agent.asking.arithmetic import evaluate, written
+from agent.evidence import Analyst
+from agent.evidence.values import unmatched_values
+from agent.host import NoSharedBudget
+from agent.prompts import render
+from agent.reasoners.chat import Models
+from agent.reasoners.metering import Meter
+from agent.reasoners.structured import ask_for
+from agent.run import Run
+from agent.state import State
+
+Verdict = Literal["supported", "refuted", "unsupported"]
+
+
+class Judgement(BaseModel):
+    id: int
+    backing: list[int] = Field([], description="The pieces of evidence that lead to your verdict, by their n.")
+    verdict: Verdict
+
+
+class Judgements(BaseModel):
+    judgements: list[Judgement]
+
+
+class _Verdicts(BaseModel):
+    verdicts: list[Verdict]
+
+
+async def judge(run: Run, claims: list[Claim]) -> None:
+    """Sets each claim's `problem`, or `unverified` when only the local model could be asked and it had doubts."""
+    state = run.state
+    cases = [{"text": _wording(claim, state), "evidence": _evidence(claim, state)} for claim in claims]
+    reply = await run.ask_model("judge", Judgements, render("judge", claims=cases))
+    given = {} if isinstance(reply, GaveUp) else {judgement.id: judgement for judgement in reply.judgements}
+    for number, claim in enumerate(claims, 1):
+        if number in given:
+            _apply(given[number], claim, state)
+    left = [claim for number, claim in enumerate(claims, 1) if number not in given]
+    if left and state.ending != "stopped":
+        await _judge_locally(run, left)
+
+
+async def check_claim(claim: str, evidence: str, analyst: Analyst, models: Models | None, cost_limit: float) -> Verdict:
+    """One claim against one text, by the same layers as an answer's claims. Raises ModelError if the judge fails."""
+    if models is None:
+        return await analyst.check(claim, evidence)
+    prompt = render("judge", claims=[{"text": claim, "evidence": [evidence]}])
+    reply = await ask_for(Judgements, prompt, models.judge, Meter(NoSharedBudget(), "check", cost_limit))
+    verdict = reply.judgements[0].verdict if reply.judgements else await analyst.check(claim, evidence)
+    return "unsupported" if verdict == "supported" and unmatched_values(claim, [evidence]) else verdict
+
+
+def _apply(judgement: Judgement, claim: Claim, state: State) -> None:
+    if judgement.verdict != claim.expected:
+        claim.problem = f"a second reader of the cited passages found it {judgement.verdict}"
+        return
+    # Idle citations would count as sources that agree.
+    backing = [number for n, number in enumerate(claim.passages, 1) if n in judgement.backing]
+    if backing and not problem_with(replace(claim, passages=backing), state):
+        claim.passages[:] = backing
+
+
+async def _judge_locally(run: Run, claims: list[Claim]) -> None:
+    state = run.state
+
+    async def check(_: Meter) -> _Verdicts:
+        texts = [(_wording(claim, state), "\n".join(_evidence(claim, state))) for claim in claims]
+        return _Verdicts(verdicts=[await run.tools.analyst.check(*pair) for pair in texts])
+
+    found = await run.step("entail", _Verdicts, check)
+    for claim, verdict in zip(claims, found.verdicts if found else [], strict=False):
+        # The local model misses many true claims, so it may flag one but not veto it.
+        claim.unverified = verdict != claim.expected
+
+
+def _wording(claim: Claim, state: State) -> str:
+    if not claim.is_short_answer:
+        return claim.text
+    earlier = state.request.history[-1] if state.request.history else None
+    after = f" (a follow-up to: {earlier.standalone_question or earlier.question})" if earlier else ""
+    return f"To the question “{state.question}”{after}, the evidence gives the answer: {claim.text}"
+
+
+def _evidence(claim: Claim, state: State) -> list[str]:
+    texts = [evidence_text(state.passage(number)) for number in claim.passages]
+    if claim.calculation:
+        texts.append(f"Arithmetic checked by code: {claim.calculation} = {written(evaluate(claim.calculation))}")
+    return texts

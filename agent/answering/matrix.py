@@ -1,0 +1,69 @@
+"""Fills a comparison's matrix: every cell has its citation, or the reason why it has none."""
+
+from agent.actions import Comparison
+from agent.answering.table import EvidenceTable
+from agent.asking.comparisons import cell_goal, kept_cell
+from agent.asking.text import mentions
+from agent.draft import Draft, DraftCell
+from agent.evidence.confidence import is_primary
+from agent.report import Cell, CellStatus, Confidence, Matrix
+from agent.state import State
+
+
+def comparison_made(state: State, draft: Draft | None) -> Comparison | None:
+    """None if the reasoner answered in prose, although the question read like a comparison."""
+    if any(round_.decision.comparison for round_ in state.rounds):
+        return state.comparison
+    if not draft or not draft.cells:
+        return None
+    return state.comparison or Comparison(
+        subjects=list(dict.fromkeys(cell.subject for cell in draft.cells)),
+        aspects=list(dict.fromkeys(cell.aspect for cell in draft.cells)),
+    )
+
+
+def fill_matrix(state: State, comparison: Comparison, draft: Draft | None, table: EvidenceTable) -> Matrix:
+    drafted = {cell_goal(cell.subject, cell.aspect).casefold(): cell for cell in (draft.cells if draft else [])}
+    cells = []
+    for subject in comparison.subjects:
+        for aspect in comparison.aspects:
+            cell = Cell(subject=subject, aspect=aspect, status="found")
+            if found := drafted.get(cell_goal(subject, aspect).casefold()):
+                caveats, cell.citations = table.back(found, f"{subject}, {aspect}: {found.value}")
+                cell.value = found.value + caveats
+            elif kept := kept_cell(state.request, subject, aspect):
+                rows = next(report for report in reversed(state.request.history) if report.matrix).evidence
+                cell = kept.model_copy(update={"citations": [table.cite_again(rows[n - 1]) for n in kept.citations]})
+            else:
+                cell.status = _why_empty(state, subject, aspect) if draft else "not checked: limit reached"
+            cells.append(cell)
+    return Matrix(subjects=comparison.subjects, aspects=comparison.aspects, cells=cells)
+
+
+def matrix_confidence(
+    state: State, matrix: Matrix, drafted: list[DraftCell], table: EvidenceTable
+) -> tuple[Confidence, str]:
+    found = [cell for cell in matrix.cells if cell.status == "found"]
+    origins = {table.rows[n - 1].origin for cell in found for n in cell.citations}
+    first_hand = sum(
+        not cell.unverified
+        and any(is_primary(cell_goal(cell.subject, cell.aspect), state.passage(n)) for n in cell.passages)
+        for cell in drafted
+    )
+    level: Confidence = "low" if 2 * len(found) < len(matrix.cells) else "medium"
+    reason = f"{len(found)} of {len(matrix.cells)} cells, from {len(origins)} source{'s' * (len(origins) != 1)}"
+    return ("high", f"{reason}, each the primary source") if first_hand == len(matrix.cells) else (level, reason)
+
+
+def _why_empty(state: State, subject: str, aspect: str) -> CellStatus:
+    results = state.results_for(cell_goal(subject, aspect))
+    if not results:
+        return "not checked: limit reached"
+    unread = {entry.url for result in results for entry in result.unread} - set(state.pages)
+    # A subject's own page behind a wall matters more than any number of other pages that are silent.
+    own_page_unread = any(
+        hit.url in unread and mentions(f"{hit.url} {hit.title}", subject) for result in results for hit in result.hits
+    )
+    search_broke = any(result.failure and result.failure.kind != "empty" for result in results)
+    nothing_read = not any(result.covered for result in results)
+    return "could not read" if own_page_unread or (nothing_read and (unread or search_broke)) else "not found"

@@ -1,0 +1,62 @@
+"""Gives each claim of a fact check its verdict."""
+
+from collections import Counter
+
+from agent.answering.table import EvidenceTable
+from agent.asking.phrases import phrase
+from agent.draft import Draft, DraftVerdict
+from agent.evidence.confidence import assess
+from agent.report import CheckedClaim, Confidence, Report
+from agent.state import State
+
+_LEVELS: list[Confidence] = ["low", "medium", "high"]
+
+
+def add_verdicts(report: Report, state: State, draft: Draft | None, table: EvidenceTable) -> None:
+    drafted = {verdict.claim: verdict for verdict in (draft.verdicts if draft else [])}
+    report.claims = [_kept(state, claim, table) or _checked(state, claim, drafted, table) for claim in state.claims]
+    counts = Counter(checked.verdict for checked in report.claims)
+    words = {"unsupported": "without evidence"}
+    tally = ", ".join(f"{count} {words.get(verdict, verdict)}" for verdict, count in counts.most_common())
+    report.answer = phrase("verdicts", state.question, counts=tally)
+    report.short_answer = tally if len(report.claims) > 1 else report.claims[0].verdict
+    if counts["disputed"]:
+        report.status = "disputed"
+    elif counts["supported"] or counts["refuted"]:
+        report.status = "answered"
+    else:
+        report.status, report.short_answer = "not_found", None
+    standings = [
+        assess(verdict.claim, [state.passage(n) for n in verdict.supporting or verdict.contradicting], state.today)
+        for verdict in drafted.values()
+        if verdict.supporting or verdict.contradicting
+    ]
+    if standings:
+        weakest = min(standings, key=lambda standing: _LEVELS.index(standing.confidence))
+        is_sure = not counts["disputed"] and draft is not None and not draft.extractive
+        report.confidence = weakest.confidence if is_sure or weakest.confidence == "low" else "medium"
+        report.confidence_reason = ("weakest verdict: " if len(standings) > 1 else "") + weakest.reason
+
+
+def _checked(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:
+    verdict = drafted.get(claim)
+    if verdict is None:
+        cut_off = state.ending not in (None, "no_progress") and not state.results_for(claim)
+        return CheckedClaim(
+            claim=claim, verdict="not checked" if cut_off or state.ending == "stopped" else "unsupported"
+        )
+    rows = table.cite(verdict.supporting, claim) + table.cite(verdict.contradicting, claim, "contradicts")
+    if verdict.supporting:
+        return CheckedClaim(claim=claim, verdict="disputed" if verdict.contradicting else "supported", citations=rows)
+    return CheckedClaim(claim=claim, verdict="refuted" if verdict.contradicting else "unsupported", citations=rows)
+
+
+def _kept(state: State, claim: str, table: EvidenceTable) -> CheckedClaim | None:
+    """The verdict that the run being continued had reached."""
+    if state.request.task != "continue":
+        return None
+    last = state.request.history[-1]
+    earlier = next((c for c in last.claims if c.claim == claim and c.verdict != "not checked"), None)
+    if earlier is None:
+        return None
+    return earlier.model_copy(update={"citations": [table.cite_again(last.evidence[n - 1]) for n in earlier.citations]})

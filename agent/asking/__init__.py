@@ -1,0 +1,1 @@
+"""Understands what was asked, by rule: no model is needed for any of it."""

@@ -1,0 +1,91 @@
+"""Sums that people ask for, and those that a model says it did."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+
+LONGEST = 300
+
+_OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_SPELLINGS = [
+    (r"(?<=\d),(?=\d{3}\b)|[$€£]", ""),
+    (r"(?:the )?square root of ([\d.]+)", r"(\1**0.5)"),
+    (r"([\d.]+) ?(?:%|percent) of", r"\1/100*"),
+    (r"([\d.]+) ?%(?! ?\d)", r"(\1/100)"),
+    (r"plus|加上?", "+"),
+    (r"minus|减去?|−", "-"),
+    (r"times|multiplied by|乘以?|[x×]", "*"),
+    (r"divided by|除以|÷", "/"),
+    (r"to the power of|\^", "**"),
+    (r" ?squared", "**2"),
+]
+_ASKING = re.compile(
+    r"^(?:what(?:['’]s| is)|how much is|calculate|compute|was ist|wie viel ist|combien font|cu[aá]nto es|计算)\s*"
+    r"|(?:等于|是)(?:多少|几)|[=?？¿.\s]+$"
+)
+_NAME_OR_DATE = re.compile(r"\d+(?:[/-]\d+)+|-?[\d.]+")
+
+
+def evaluate(expression: str) -> float:
+    """Raises ValueError for anything but plain arithmetic with a finite result."""
+    try:
+        value = _value(_tree(expression))
+    except ZeroDivisionError as error:
+        raise ValueError("it divides by zero") from error
+    except OverflowError as error:
+        raise ValueError("the result is too large") from error
+    if not math.isfinite(value):
+        raise ValueError("the result is too large")
+    return value
+
+
+def operands(expression: str) -> list[float]:
+    return [_value(node) for node in ast.walk(_tree(expression)) if isinstance(node, ast.Constant)]
+
+
+def written(value: float) -> str:
+    if abs(value) >= 1e15 or 0 < abs(value) < 1e-4:
+        return f"{value:.10g}"
+    return f"{value + 0.0:.6f}".rstrip("0").rstrip(".")
+
+
+def asked_sum(question: str) -> str | None:
+    """The expression, if the question is nothing but arithmetic. "What is 9/11?" and "24/7" are not."""
+    expression = _ASKING.sub("", question.strip().casefold()).strip()
+    if _NAME_OR_DATE.fullmatch(expression) and (expression in ("9/11", "24/7", "7-11") or expression.count("-") > 1):
+        return None
+    try:
+        tree = _tree(expression)
+    except ValueError:
+        return None
+    return expression if any(isinstance(node, ast.BinOp) for node in ast.walk(tree)) else None
+
+
+def _tree(expression: str) -> ast.expr:
+    for spelling, symbol in _SPELLINGS:
+        expression = re.sub(spelling, symbol, expression)
+    if len(expression) > LONGEST or not re.fullmatch(r"[0-9.+*/()\s-]+", expression):
+        raise ValueError("it is not plain arithmetic")
+    try:
+        return ast.parse(expression.strip(), mode="eval").body
+    except SyntaxError as error:
+        raise ValueError("it is not plain arithmetic") from error
+
+
+def _value(node: ast.expr) -> float:
+    match node:
+        case ast.Constant(value=int() | float() as number):
+            return float(number)
+        case ast.UnaryOp(op=sign, operand=operand):
+            return -_value(operand) if isinstance(sign, ast.USub) else _value(operand)
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+            return _OPERATORS[type(op)](_value(left), _value(right))
+    raise ValueError("it is not plain arithmetic")

@@ -1,0 +1,61 @@
+"""Splits material into claims that can be checked one by one."""
+
+import re
+
+from agent.asking.text import shortened, without_addresses
+from agent.asking.triage import small_talk
+from agent.evidence.sentences import split_sentences
+from agent.evidence.words import terms
+from agent.page import Page
+from agent.reading.addresses import canonical_address
+from agent.sources.words import names
+
+MOST_CLAIMS = 8
+LONGEST_CLAIM = 300
+COPY_TERMS, COPY_SHARE = 20, 0.7
+"""A page is a copy if it has this share of the material's wording. Shorter material recurs by chance."""
+
+_PREAMBLE = re.compile(
+    r"^(?:[-*•>\s]+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+|(?:fyi|btw|psa|also|and|but|"
+    r"apparently|reportedly|heads up|breaking|wow)\b[:,!\s]+|i (?:just )?(?:heard|read|saw)(?: that)?\s+)+",
+    re.IGNORECASE,
+)
+_NO_CLAIM = re.compile(r"(?:i (?:think|feel|love|hate|hope|wish)|let['’]s|we should|please|check this|see)\b", re.I)
+_CLAUSE_BREAK = re.compile(r"[;；]\s*|,? (?:and|but) (?=(?:it|its|they|their|he|she) )|, (?:and|but) (?=[A-Z]\w+ \w+ )")
+_PRONOUN = re.compile(r"(?:(it|they|he|she)|its|their|his|her)\b(?! is (?:true|said))", re.IGNORECASE)
+
+
+def split_claims(text: str) -> list[str]:
+    claims: list[str] = []
+    subject = ""
+    for line in text.splitlines():
+        for sentence in split_sentences(without_addresses(line)):
+            for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", sentence)):
+                clause = clause.strip(' "“”')
+                if subject and (pronoun := _PRONOUN.match(clause)):
+                    clause = subject + ("" if pronoun[1] else "'s") + clause[pronoun.end() :]
+                if _is_checkable(clause):
+                    subject = next(iter(names(clause)), subject)
+                    claims.append(shortened(clause, LONGEST_CLAIM))
+    return list(dict.fromkeys(claims))[:MOST_CLAIMS]
+
+
+def repeats_material(page: Page, material: Page) -> bool:
+    if material.url and _addresses(page) & _addresses(material):
+        return True
+    own = _wording(material.text)
+    return len(own) >= COPY_TERMS and len(own & _wording(page.text)) >= COPY_SHARE * len(own)
+
+
+def _is_checkable(clause: str) -> bool:
+    is_statement = not clause.endswith(("?", "？", ":")) and not _NO_CLAIM.match(clause) and not small_talk(clause)
+    return is_statement and len(terms(clause)) >= (2 if len(clause.split()) > 2 else 3)
+
+
+def _addresses(page: Page) -> set[str]:
+    return {canonical_address(url) for url in (page.url, page.final_url, page.canonical_url) if url}
+
+
+def _wording(text: str) -> set[tuple[str, ...]]:
+    words = terms(text)
+    return set(zip(words, words[1:], words[2:], strict=False))

@@ -1,0 +1,144 @@
+"""Reads "compare A and B on price", and plans the searches for its cells."""
+
+import re
+
+from agent.actions import Comparison, Search
+from agent.asking.text import mentions, without_addresses
+from agent.report import Cell, Matrix
+from agent.request import Request
+from agent.state import State
+
+USUAL_ASPECTS = ["price", "features"]
+PASSAGES_A_CELL = 4
+PAGES_A_SUBJECT = 6
+
+_ON = r"\s+(?:on|by|for|across|regarding|in terms of|with respect to)\s+|\s*:\s*"
+_COMPARE = re.compile(
+    r"(?:(?:please|can you|could you) )*(?:compare|comparison of) (.+)|how do(?:es)? (.+) compare(.*)", re.I
+)
+_VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
+_CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?")
+_SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,|[;、，和与]|\s(?:and|&|vs\.?|versus|with|to|against)\s)\s*", re.I)
+_ASPECT_SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,|[;、，和与]|\s(?:and|&)\s)\s*", re.IGNORECASE)
+_LEAD_IN = r"(?:(?:and|now|please|can you|could you|ok),? )*"
+_MORE_ASPECTS = re.compile(
+    rf"{_LEAD_IN}(?:also compare(?: them)?(?: on| by)?|compare them (?:on|by)|also on"
+    r"|add (?:a |the )?(?:column|row) for|(?:再|也)(?:对比|比较))\s*(.+)",
+    re.IGNORECASE,
+)
+_MORE = re.compile(rf"{_LEAD_IN}(?:(?:also )?(?:add|include) |(?:what|how) about |再?加上)(.+)", re.IGNORECASE)
+_TRAILER = re.compile(
+    r"(?:\s+(?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix)))*[.?!。？\s]*$", re.I
+)
+
+
+def requested_comparison(request: Request) -> Comparison | None:
+    """The whole table that the message asks for, with the thread's earlier one if it extends that."""
+    earlier = last_matrix(request)
+    if request.task == "continue":
+        return (
+            Comparison(subjects=earlier.subjects, aspects=earlier.aspects)
+            if request.history[-1].matrix and earlier
+            else None
+        )
+    text = _TRAILER.sub("", without_addresses(request.question))
+    if earlier and (more := _MORE_ASPECTS.fullmatch(text) or _MORE.fullmatch(text)):
+        added = _items(more[1], _ASPECT_SEPARATOR)
+        if added and all(len(item.split()) <= 4 for item in added):
+            subjects = [item for item in added if more.re is _MORE and _is_subject(item, earlier)]
+            aspects = [item for item in added if item not in subjects]
+            return _comparison(earlier.subjects + subjects, earlier.aspects + aspects)
+    return _new_comparison(text)
+
+
+def last_matrix(request: Request) -> Matrix | None:
+    return next((report.matrix for report in reversed(request.history) if report.matrix), None)
+
+
+def extended(state: State, subjects: list[str], aspects: list[str]) -> Comparison:
+    """What a model asked for, added to the table that it has begun in this run."""
+    begun = next((r.decision.comparison for r in reversed(state.rounds) if r.decision.comparison), None)
+    return _comparison((begun.subjects if begun else []) + subjects, (begun.aspects if begun else []) + aspects)
+
+
+def kept_cell(request: Request, subject: str, aspect: str) -> Cell | None:
+    """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
+    earlier = last_matrix(request)
+    for cell in earlier.cells if earlier else []:
+        same = cell_goal(cell.subject, cell.aspect).casefold() == cell_goal(subject, aspect).casefold()
+        if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
+            return cell
+    return None
+
+
+def open_cells(state: State, comparison: Comparison) -> list[tuple[str, str]]:
+    cells = ((subject, aspect) for subject in comparison.subjects for aspect in comparison.aspects)
+    return [cell for cell in cells if not kept_cell(state.request, *cell)]
+
+
+def cell_goal(subject: str, aspect: str) -> str:
+    return f"{subject} {aspect}"
+
+
+def cells_named_in(text: str, comparison: Comparison) -> list[tuple[str, str]]:
+    aspects = [aspect for aspect in comparison.aspects if mentions(text, aspect)]
+    return [(s, a) for s in comparison.subjects if mentions(text, s) for a in aspects or comparison.aspects]
+
+
+def subject_searches(state: State, comparison: Comparison) -> list[Search]:
+    """One search for each subject, ranked for each of its cells that nothing has been searched for yet."""
+    waiting: dict[str, list[str]] = {}
+    for subject, aspect in open_cells(state, comparison):
+        if not state.searches_for(cell_goal(subject, aspect)):
+            waiting.setdefault(subject, []).append(aspect)
+    return [
+        cell_search(subject, aspects, " ".join([subject, *aspects, *state.steering]))
+        for subject, aspects in waiting.items()
+    ]
+
+
+def cell_search(subject: str, aspects: list[str], query: str) -> Search:
+    goals = [cell_goal(subject, aspect) for aspect in aspects]
+    return Search(query=query, goals=goals, passages=PASSAGES_A_CELL, pages=PAGES_A_SUBJECT)
+
+
+def _new_comparison(text: str) -> Comparison | None:
+    if chinese := _CHINESE.fullmatch(text):
+        subjects, aspects = _items(chinese[1], _SEPARATOR), _items(chinese[2], _ASPECT_SEPARATOR)
+    else:
+        asked = _COMPARE.fullmatch(text)
+        if asked:
+            text = asked[1] or asked[2] + asked[3]
+        listed, *rest = re.split(_ON, text, maxsplit=1, flags=re.IGNORECASE)
+        if not asked and not (_VERSUS.search(listed) and rest):
+            return None
+        aspects = _items(rest[0], _ASPECT_SEPARATOR) if rest else USUAL_ASPECTS
+        if not rest and (inverted := re.fullmatch(r"the (.+?) of (.+)", listed, re.IGNORECASE)):
+            listed, aspects = inverted[2], _items(inverted[1], _ASPECT_SEPARATOR)
+        subjects = _items(listed, _SEPARATOR)
+    is_list = len(subjects) > 1 and aspects and all(len(item.split()) <= 5 for item in subjects + aspects)
+    return _comparison(subjects, aspects) if is_list else None
+
+
+def _is_subject(item: str, earlier: Matrix) -> bool:
+    """ "Add Linear" names a subject and "add support" an aspect, unless the asker writes all names in lower case."""
+    if any(subject != subject.lower() for subject in earlier.subjects) and item.isascii():
+        return item != item.lower() and not (item.split()[0].isupper() and 2 < len(item.split()[0]) <= 4)
+    return True
+
+
+def _items(text: str, separator: re.Pattern[str]) -> list[str]:
+    items = (
+        re.sub(r"^(?:the|their) ", "", item.strip(" \"'“”"), flags=re.IGNORECASE) for item in separator.split(text)
+    )
+    return [item for item in items if item]
+
+
+def _comparison(subjects: list[str], aspects: list[str]) -> Comparison:
+    def distinct(items: list[str]) -> list[str]:
+        firsts: dict[str, str] = {}
+        for item in items:
+            firsts.setdefault(item.casefold(), item)
+        return list(firsts.values())
+
+    return Comparison(subjects=distinct(subjects), aspects=distinct(aspects))

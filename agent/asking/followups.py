@@ -1,0 +1,140 @@
+"""Makes a question stand on its own, and splits one that asks several things."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from agent.asking.privacy import internal_details
+from agent.asking.text import mentions, without_addresses
+from agent.asking.triage import looks_like_question
+from agent.report import Report
+from agent.request import Request
+from agent.sources.words import HAN, keywords, names, topic
+
+MOST_PARTS = 5
+
+_LEAD_IN = re.compile(
+    r"^(?:(?:and|also|so|but|ok|okay|then|thanks|thank you|great)\b[,!.\s]*|那么?|还有)+", re.IGNORECASE
+)
+_PRONOUN = re.compile(
+    r"\b(?:(?P<owner>its|their|his|her(?= \w))|it|they|them|he|she|him|her"
+    r"|(?:this|that)(?= (?:cost|happen|work|mean)\b|\W*$)|(?<!is )(?<!are )there(?=\W*$))\b|它们?|(?<!其)他们?|她",
+    re.IGNORECASE,
+)
+_PERSON = ("he", "she", "him", "his", "her", "他", "她")
+_WHAT_ABOUT = re.compile(r"(?:what|how) about (?:in |for )?(.+?)\W*|(?:in |for )(.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_ASKS = r"(?:who|what|when|where|why|which|how)\b"
+_PART_BREAK = re.compile(
+    rf"(?<=[?？])\s*(?=\S)|(?:,? and|[,;:]) "
+    rf"(?={_ASKS} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
+    re.IGNORECASE,
+)
+_NOT_NAMES = re.compile(r"[A-Z]{2,4}|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
+
+
+@dataclass(frozen=True)
+class Standalone:
+    text: str
+    hints: str = ""
+    """Words of the earlier question that narrow a search, though the question does not need them."""
+    follows_up: bool = False
+    unclear: bool = False
+    """It points at something, and nothing says what."""
+
+
+def stand_alone(question: str, request: Request) -> Standalone:
+    text = without_addresses(question)
+    earlier = [r for r in request.history if r.status != "unresearched" or r.stop_reason == "needs_clarification"]
+    if earlier and request.task != "continue":
+        return _after(text, earlier[-1])
+    if not _points_back(text):
+        return Standalone(text)
+    if subject := _discussed(request.discussion):
+        return Standalone(_with_referent(_LEAD_IN.sub("", text), subject))
+    return Standalone(text, unclear=bool(_PRONOUN.search(text)) and len(keywords(text)) <= 2)
+
+
+def split_parts(question: str) -> list[str]:
+    """ "When was Acme founded and who runs it?" is two questions, and the second gets its subject from the first."""
+    pieces = [_LEAD_IN.sub("", piece.strip()) for piece in _PART_BREAK.split(question)]
+    if not 1 < len(pieces) <= MOST_PARTS or not all(map(looks_like_question, pieces)):
+        return [question]
+    if any(len(piece.split()) < 3 and not HAN.search(piece) for piece in pieces):
+        return [question]
+    subject = next(iter(_names(pieces[0])), topic(pieces[0]))
+    parts = pieces[:1] + [_with_referent(piece, subject) if _points_back(piece) else piece for piece in pieces[1:]]
+    return [part[0].upper() + part[1:] + ("" if part.endswith(("?", "？")) else "?") for part in parts]
+
+
+def _after(text: str, last: Report) -> Standalone:
+    before = last.standalone_question or without_addresses(last.question)
+    if last.stop_reason == "needs_clarification":
+        return Standalone(text if looks_like_question(text) else _with_referent(before, text.rstrip(".。")))
+    bare = _LEAD_IN.sub("", text) or text
+    swap = _WHAT_ABOUT.fullmatch(bare)
+    if swap or (bare != text and not looks_like_question(bare.rstrip("?？"))):
+        new = next(filter(None, swap.groups())) if swap else bare.rstrip("?？ ")
+        if swapped := _swapped(before, new):
+            return Standalone(swapped, follows_up=True)
+        bare = f"{new}?"
+    elif not _points_back(bare):
+        return Standalone(bare, topic(before), follows_up=True) if bare != text else Standalone(text)
+    standalone = _with_referent(bare, _referent(bare, before, last.short_answer))
+    hints = [word for word in topic(before).split() if not mentions(standalone, word)]
+    return Standalone(standalone[0].upper() + standalone[1:], " ".join(hints), follows_up=True)
+
+
+def _points_back(text: str) -> bool:
+    """It has a pronoun with nothing before it to point at, or is too slight to have a subject of its own."""
+    if pronoun := _PRONOUN.search(text):
+        head = text[: pronoun.start()]
+        return not _names(head) and len(keywords(head)) <= 2 and len(keywords(text)) <= 8
+    return not _names(text) and len(keywords(text)) <= 2 and len(text) <= (8 if HAN.search(text) else 45)
+
+
+def _referent(text: str, before: str, answer: str | None) -> str:
+    pronoun = _PRONOUN.search(text)
+    means_person = bool(pronoun) and pronoun[0].lower() in _PERSON  # type: ignore[index]
+    asked_who = bool(re.search(r"\bwho(?:m|se)?\b|谁", before, re.IGNORECASE))
+    asked_which = bool(re.search(r"\bwhich\b|\bwhat (?!is|are|was|were|do|does|did)|哪", before, re.IGNORECASE))
+    if answer and not re.search(r"^\W*\d", answer) and ((asked_who and means_person) or asked_which):
+        return answer
+    if HAN.search(before):
+        return re.split(r"的|是|在|有|于|什么|多少|哪", before)[0] or topic(before)
+    return max(_names(before), key=lambda name: len(name.split()), default=topic(before))
+
+
+def _with_referent(text: str, referent: str) -> str:
+    if pronoun := _PRONOUN.search(text):
+        return text[: pronoun.start()] + referent + ("'s" if pronoun["owner"] else "") + text[pronoun.end() :]
+    if HAN.search(text):
+        return referent + text
+    return f"{text.rstrip('?. ')} {'of' if re.search(r'(?i)the [a-z ]+[?]?$', text) else 'for'} {referent}?"
+
+
+def _swapped(before: str, new: str) -> str | None:
+    """ "What about 2023?" asks the last question again with another year, and "and Linear?" with another name."""
+    if _YEAR.fullmatch(new):
+        return _YEAR.sub(new, before, count=1) if _YEAR.search(before) else f"{before.rstrip('?')} in {new}?"
+    old = _names(before)
+    return before.replace(old[0], new, 1) if old and _names(new) else None
+
+
+def _names(text: str) -> list[str]:
+    return [name for name in names(text) if not _NOT_NAMES.fullmatch(name)]
+
+
+def _discussed(discussion: list[str]) -> str | None:
+    """The name that the discussion is most about, unless it is an internal one."""
+    hidden = internal_details(discussion)
+    talk = " ".join(discussion)
+    public = [
+        name
+        for message in discussion
+        for name in _names(message)
+        if not any(mentions(name, detail) or mentions(detail, name) for detail in hidden)
+    ]
+    # A capital that only ever opens a sentence may be an ordinary word.
+    counts = Counter(name for name in public for _ in range(2 if re.search(rf"[\w,] {re.escape(name)}", talk) else 1))
+    return counts.most_common(1)[0][0] if counts else None

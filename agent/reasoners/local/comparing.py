@@ -1,0 +1,118 @@
+"""Fills a comparison without a model: each cell gets the sentence that is about its subject and its aspect."""
+
+import asyncio
+import re
+
+from agent.actions import Action, Comparison, Decision, Search
+from agent.admission import is_repeat
+from agent.asking.comparisons import USUAL_ASPECTS, cell_goal, cell_search, open_cells, subject_searches
+from agent.asking.phrases import phrase
+from agent.asking.text import mentions, shortened
+from agent.draft import Draft, DraftCell
+from agent.evidence import Analyst
+from agent.evidence.confidence import assess, is_primary
+from agent.evidence.sentences import split_sentences
+from agent.evidence.words import overlap, terms
+from agent.passage import Passage
+from agent.reading.addresses import host_of
+from agent.sources.words import HAN
+from agent.state import State
+
+SEARCHES_A_CELL = 2
+LONGEST_VALUE = 200
+CLEARLY_RELEVANT = 0.8
+
+# Aspects that pages seldom call by the asker's word: how to know the aspect, and how to know a sentence about it.
+_CUES = [
+    (r"pric|cost|价|费", r"[$€£¥]\s?\d|\d\s?(?:[$€£元]|usd|eur|dollars|euros)|\b(?:is|are) free\b|contact sales|免费"),
+    (r"\bsso\b|single sign", r"\bsso\b|single sign|\bsaml\b|单点登录"),
+    (r"api.*limit|rate limit", r"rate.limit|api.*limit|(?:requests|calls) (?:per|an?|/)"),
+    (
+        r"^(?:customer )?support$",
+        r"(?:email|phone|chat|priority|customer|community|24/7) support|support (?:is|team|by|via|hours)",
+    ),
+    (r"^features?$", r"\b(?:features?|offers|includes|provides|lets you)\b"),
+]
+
+
+async def compare(state: State, comparison: Comparison, analyst: Analyst) -> Decision:
+    cells = open_cells(state, comparison)
+    opening = [search for search in subject_searches(state, comparison) if not is_repeat(state, search)]
+    if opening and not state.ending:
+        plan = [search.query for search in opening]
+        return Decision(
+            thought="Search once for each subject.", plan=plan, comparison=comparison, actions=list(opening)
+        )
+
+    filled = await asyncio.gather(*(_fill(state, comparison, *cell, analyst) for cell in cells))
+    gaps = [cell for cell, found in zip(cells, filled, strict=True) if found is None]
+    weak = [(found.subject, found.aspect) for found in filled if found and _rests_on_one_origin(state, found)]
+    reflection = f"{len(cells) - len(gaps)} of {len(cells)} cells found; {len(weak)} rest on one second-hand source."
+    more: list[Action] = [search for cell in gaps + weak if (search := _second_search(state, *cell))]
+    if more and not state.ending and state.searches_left:
+        thought = "Search for each cell that is empty or weak."
+        return Decision(
+            thought=thought, reflection=reflection, comparison=comparison, actions=more[: state.searches_left]
+        )
+    draft = Draft(status="answered", cells=[found for found in filled if found], extractive=True)
+    if comparison.aspects == USUAL_ASPECTS and not mentions(state.question, "features") and not state.request.history:
+        draft.notes.append(phrase("usual_aspects", state.question))
+    return Decision(
+        thought="Fill the table from the passages.", reflection=reflection, comparison=comparison, draft=draft
+    )
+
+
+def _second_search(state: State, subject: str, aspect: str) -> Search | None:
+    if state.request.depth == "quick" or len(state.searches_for(cell_goal(subject, aspect))) >= SEARCHES_A_CELL:
+        return None
+    official = "官网" if HAN.search(aspect) else "official"
+    search = cell_search(subject, [aspect], " ".join([subject, aspect, official, *state.steering]))
+    return None if is_repeat(state, search) else search
+
+
+def _rests_on_one_origin(state: State, cell: DraftCell) -> bool:
+    standing = assess(cell_goal(cell.subject, cell.aspect), [state.passage(n) for n in cell.passages], state.today)
+    return standing.origins == 1 and not standing.settled and not state.in_folder
+
+
+async def _fill(state: State, comparison: Comparison, subject: str, aspect: str, analyst: Analyst) -> DraftCell | None:
+    goal = cell_goal(subject, aspect)
+    if not state.results_for(goal):
+        return None
+    rivals = [other for other in comparison.subjects if other != subject and not mentions(subject, other)]
+    candidates = [
+        (sentence, passage)
+        for passage in state.passages_for(goal)
+        for sentence in split_sentences(passage.text)
+        if sentence not in passage.title and _is_about(subject, rivals, sentence, passage)
+    ]
+    if not candidates:
+        return None
+    cue = next((said for asked, said in _CUES if re.search(asked, aspect, re.IGNORECASE)), None)
+    scores = await analyst.relevance(goal, [f"{subject}: {passage.heading} {s}" for s, passage in candidates])
+    fitting = []
+    for score, (sentence, passage) in zip(scores, candidates, strict=True):
+        if cue:
+            fits = bool(re.search(cue, sentence, re.IGNORECASE))
+        else:
+            named = overlap(set(terms(aspect)), set(terms(f"{passage.heading} {sentence}")))
+            fits = len(terms(sentence)) > len(terms(aspect)) and (
+                named == 1 or (named > 0 and score >= CLEARLY_RELEVANT)
+            )
+        if fits:
+            fitting.append((score + passage.rating.reliability + is_primary(goal, passage), sentence, passage))
+    if not fitting:
+        return None
+    _, sentence, passage = max(fitting, key=lambda candidate: candidate[0])
+    value = shortened(sentence.replace("\t", " | "), LONGEST_VALUE)
+    return DraftCell(subject=subject, aspect=aspect, value=value, passages=[passage.number])
+
+
+def _is_about(subject: str, rivals: list[str], sentence: str, passage: Passage) -> bool:
+    """A sentence that names a rival is left alone, as code cannot tell whose figure is whose."""
+    if any(mentions(sentence, rival) for rival in rivals):
+        return False
+    if mentions(sentence, subject):
+        return True
+    page = f"{passage.title} {host_of(passage.url)}"
+    return mentions(page, subject) and not any(mentions(f"{page} {passage.heading} {passage.text}", r) for r in rivals)

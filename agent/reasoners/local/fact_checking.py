@@ -1,0 +1,50 @@
+"""Checks claims without a model: one search each, then the entailment model reads the closest passages."""
+
+import asyncio
+
+from agent.actions import Action, Decision, Search
+from agent.admission import is_repeat
+from agent.draft import Draft, DraftVerdict
+from agent.evidence import Analyst
+from agent.evidence.reliability import CREDIBLE
+from agent.evidence.sentences import split_sentences
+from agent.evidence.words import overlap, terms
+from agent.passage import Passage
+from agent.state import State
+
+PASSAGES_A_CLAIM = 5
+SAME_MATTER = 0.5
+"""The entailment model also calls unrelated texts contradictory, so a refutation must share this much of the claim."""
+
+
+async def check_facts(state: State, analyst: Analyst) -> Decision:
+    searches = [Search(query=claim, goals=[claim], pages=6, passages=PASSAGES_A_CLAIM) for claim in state.claims]
+    tried = {goal for round_ in state.rounds for action in round_.decision.actions for goal in action.goals}
+    waiting: list[Action] = [s for s in searches if s.query not in tried and not is_repeat(state, s)]
+    if waiting and not state.ending:
+        return Decision(thought="Search for each claim.", plan=state.claims, actions=waiting)
+    checkable = [claim for claim in state.claims if state.results_for(claim)]
+    verdicts = await asyncio.gather(*(_verdict(state, claim, analyst) for claim in checkable))
+    draft = Draft(status="answered", verdicts=list(verdicts), extractive=True)
+    return Decision(thought="Weigh each claim against its closest passages.", draft=draft)
+
+
+async def _verdict(state: State, claim: str, analyst: Analyst) -> DraftVerdict:
+    passages = [p for p in state.passages_for(claim)[:PASSAGES_A_CLAIM] if "satire" not in p.rating.labels]
+    found = list(zip(passages, await asyncio.gather(*(analyst.check(claim, p.text) for p in passages)), strict=True))
+    supporting = [passage for passage, verdict in found if verdict == "supported"]
+    against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_the_matter(claim, passage)]
+    if supporting and against:
+        # Only a credible source makes a dispute; otherwise the side that has one wins.
+        credible = [any(p.rating.reliability >= CREDIBLE for p in side) for side in (supporting, against)]
+        if credible[0] != credible[1]:
+            supporting, against = (supporting, []) if credible[0] else ([], against)
+    against = [passage for passage in against if passage.origin not in {p.origin for p in supporting}]
+    return DraftVerdict(
+        claim=claim, supporting=[p.number for p in supporting], contradicting=[p.number for p in against]
+    )
+
+
+def _is_on_the_matter(claim: str, passage: Passage) -> bool:
+    wanted = set(terms(claim))
+    return any(overlap(wanted, set(terms(sentence))) >= SAME_MATTER for sentence in split_sentences(passage.text))

@@ -1,0 +1,168 @@
+"""Answers a factual question part by part: search, let the sources vote, and search again where they fall short."""
+
+import asyncio
+from dataclasses import dataclass
+
+from agent.actions import Action, Decision, Read, Search
+from agent.admission import is_repeat
+from agent.asking.followups import Standalone, split_parts
+from agent.asking.phrases import phrase
+from agent.asking.text import shortened
+from agent.draft import Draft, Statement
+from agent.evidence import Analyst
+from agent.evidence.finding import Finding
+from agent.evidence.sentences import split_sentences
+from agent.evidence.timing import time_window
+from agent.reading.addresses import domain_of
+from agent.sources import Sources
+from agent.sources.intent import other_kind_query, shape_queries
+from agent.state import State
+
+WEB_SEARCHES_A_PART = 2
+PAGES_READ_AGAIN = 3
+LEVELS = ["low", "medium", "high"]
+
+
+@dataclass(frozen=True)
+class Part:
+    question: str
+    goal: str
+    """The question with whatever the asker added during the run."""
+    hints: str
+    follows_up: bool
+
+
+async def answer_question(state: State, asked: Standalone, sources: Sources, analyst: Analyst) -> Decision:
+    parts = parts_of(state, asked)
+    plan = [part.goal for part in parts]
+    opening = [action for part in parts for action in first_actions(state, part, sources)]
+    if opening and not state.ending:
+        return Decision(thought="Search for each part of the question.", plan=plan, actions=opening)
+    findings = await asyncio.gather(*(find(state, part, analyst) for part in parts))
+    pairs = list(zip(parts, findings, strict=True))
+    reflection = " ".join(_appraise(finding) for finding in findings)
+    more = [search for part, finding in pairs if (search := _next_search(state, part, finding))]
+    if more and not state.ending and state.searches_left:
+        return Decision(
+            thought="Look for what is missing or rests on one source.", reflection=reflection, actions=list(more)
+        )
+    draft = draft_from(state, asked, pairs)
+    return Decision(thought="Answer from the passages.", reflection=reflection, plan=plan, draft=draft)
+
+
+def parts_of(state: State, asked: Standalone) -> list[Part]:
+    questions = split_parts(asked.text or "What is this about?")
+    return [Part(q, " ".join([q, *state.steering]), asked.hints, asked.follows_up) for q in questions]
+
+
+def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
+    if any(part.goal in action.goals for round_ in state.rounds for action in round_.decision.actions):
+        return []
+    goals = [part.goal]
+    # Pages that came with the question are tried before the web.
+    if given := list(state.rounds[0].results if state.rounds and not state.rounds[0].decision.actions else []):
+        urls = [url for result in given for url in result.covered]
+        if urls:
+            return [] if state.results_for(part.goal) else [Read(url=url, goals=goals) for url in urls]
+    searches = [
+        Search(query=q.text, source=q.source, since=q.since, goals=goals) for q in sources.route(part.goal, state.today)
+    ]
+    web = _untried(state, _web_searches(state, part))
+    if web and state.request.preferred_domains and not state.in_folder:
+        searches.append(web.model_copy(update={"sites": state.request.preferred_domains}))
+    actions: list[Action] = [*([web] if web else []), *searches]
+    if part.follows_up and not state.in_folder:
+        cited = dict.fromkeys(row.url for row in state.request.history[-1].evidence if row.kind == "quote")
+        actions += [Read(url=url, goals=goals, passages=3) for url in cited if url.startswith("http")][
+            :PAGES_READ_AGAIN
+        ]
+    return actions
+
+
+async def find(state: State, part: Part, analyst: Analyst) -> Finding:
+    passages = state.passages_for(part.goal)
+    if state.request.history or part.goal not in state.by_goal:
+        # Earlier answers' quotes, and passages ranked for another reasoner's goals, have no score for this one.
+        others = [p for p in state.passages if p.kind != "seen" and p.number not in state.by_goal.get(part.goal, [])]
+        scores = await analyst.relevance(part.goal, [f"{p.title}. {p.text}" for p in others]) if others else []
+        rescored = [p.model_copy(update={"score": score}) for p, score in zip(others, scores, strict=True)]
+        passages = sorted(rescored + (passages if part.goal in state.by_goal else []), key=lambda p: -p.score)
+    if not passages:
+        return Finding(status="not_found")
+    return await analyst.find_answer(part.question, passages, state.all_pages, state.today)
+
+
+def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]]) -> Draft:
+    draft = Draft(status="not_found", extractive=True, standalone_question=asked.text)
+    draft.related = [number for _, finding in pairs for number in finding.related]
+    found = [finding for _, finding in pairs if finding.status != "not_found"]
+    if not found:
+        return draft
+    for part, finding in pairs:
+        if finding.status == "not_found":
+            draft.notes.append(phrase("part_not_found", state.question, part=part.question))
+        else:
+            draft.statements += _statements(state, finding, is_only=len(pairs) == 1)
+    weakest = min(found, key=lambda finding: LEVELS.index(finding.confidence))
+    draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
+    draft.short_answer = "; ".join(finding.short_answer for finding in found if finding.short_answer) or None
+    draft.confidence, draft.confidence_reason = weakest.confidence, weakest.confidence_reason
+    draft.settled = weakest.settled if all(finding.settled for _, finding in pairs) else None
+    return draft
+
+
+def _web_searches(state: State, part: Part) -> list[Search]:
+    since = time_window(part.goal, state.today)
+    pages = 5 if state.request.depth == "quick" else 10
+    queries = [f"{query} {part.hints}".strip() for query in shape_queries(part.goal)]
+    windowed = [Search(query=queries[0], since=since, goals=[part.goal], pages=pages)] if since else []
+    return windowed + [Search(query=query, goals=[part.goal], pages=pages) for query in queries]
+
+
+def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
+    done = [r for r in state.searches_for(part.goal) if isinstance(r.action, Search) and r.action.source == "web"]
+    if finding.status == "not_found":
+        return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_A_PART else None
+    is_final = state.in_folder or state.request.depth == "quick" or not 0 < len(done) < WEB_SEARCHES_A_PART
+    if finding.settled or finding.origins > 1 or is_final:
+        return None
+    backing = [state.passage(number) for number in finding.supporting]
+    cross_check = Search(
+        query=other_kind_query(part.goal, finding.short_answer or "", {p.rating.source_type for p in backing}),
+        since=time_window(part.goal, state.today),
+        excluded_sites=sorted({domain_of(passage.url) for passage in backing} - {""}),
+        goals=[part.goal],
+        pages=4,
+        passages=3,
+    )
+    return _untried(state, [cross_check])
+
+
+def _untried(state: State, searches: list[Search]) -> Search | None:
+    return next((search for search in searches if not is_repeat(state, search)), None)
+
+
+def _statements(state: State, finding: Finding, is_only: bool) -> list[Statement]:
+    if not finding.short_answer:
+        best = finding.supporting[: 3 if is_only else 1]
+        return [Statement(text=shortened(state.passage(number).text, 400), passages=[number]) for number in best]
+    sides = [(finding.short_answer, finding.supporting, False)]
+    if finding.rival_answer and finding.contradicting:
+        sides.append((finding.rival_answer, finding.contradicting, True))
+    return [
+        Statement(text=_sentence_with(answer, state, numbers), passages=numbers, rival=rival)
+        for answer, numbers, rival in sides
+    ]
+
+
+def _sentence_with(answer: str, state: State, numbers: list[int]) -> str:
+    """The sentence of the best passage that gives the answer, so that the reader sees it in its sense."""
+    sentences = (sentence for number in numbers for sentence in split_sentences(state.passage(number).text))
+    return " ".join(next((s for s in sentences if answer.casefold() in s.casefold()), answer).split())
+
+
+def _appraise(finding: Finding) -> str:
+    if finding.status == "not_found":
+        return "Nothing read so far answers it."
+    rival = f", against {finding.rival_answer}" if finding.rival_answer else ""
+    return f"Best answer: {finding.short_answer or 'the top passages'}{rival} ({finding.confidence_reason})."

@@ -1,0 +1,120 @@
+"""Calls a model within the run's cost limit and the shared budget, trying again where that can help."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+import structlog
+from pydantic import BaseModel
+
+from agent.host import Budget
+from agent.reasoners.chat import Chat, ModelError, PassingError, Prompt, Reply
+from agent.reasoners.prices import Tokens
+from agent.report import Usage
+
+TRIES = 3
+FIRST_WAIT, LONGEST_WAIT = 0.5, 20.0
+FEWEST_OUTPUT_TOKENS = 1024
+BYTES_PER_TOKEN = 2.5
+"""Fewer than in any common language, so that estimates of cost err on the high side."""
+IMAGE_TOKENS = 3000
+
+log = structlog.get_logger()
+
+
+class Spend(BaseModel):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0.0
+
+    def add_to(self, usage: Usage) -> None:
+        usage.model_calls += self.calls
+        usage.input_tokens += self.input_tokens
+        usage.output_tokens += self.output_tokens
+        usage.cost_usd += self.cost_usd
+
+
+class Meter:
+    """Keeps the account of one step."""
+
+    def __init__(self, budget: Budget, key: str, allowance: float) -> None:
+        self.spend = Spend()
+        self._budget = budget
+        self._key = key
+        self._allowance = allowance
+
+    @property
+    def dollars_left(self) -> float:
+        return self._allowance - self.spend.cost_usd
+
+    async def call(self, chat: Chat, prompt: Prompt) -> Reply:
+        """A complete reply, or ModelError. Replies that are cut short or break their schema are thrown away."""
+        paused: list[dict[str, object]] = []
+        error = ModelError("malformed", "it kept pausing")
+        for attempt in range(TRIES):
+            resumed = [{"role": "assistant", "content": paused}] if paused else []
+            try:
+                reply = await self._send(chat, replace(prompt, messages=prompt.messages + resumed))
+            except PassingError as passing:
+                log.warning("model call failed", model=chat.name, cause=str(passing))
+                error = ModelError("unavailable", str(passing))
+                if passing.retry_after > LONGEST_WAIT or attempt == TRIES - 1:
+                    break
+                await asyncio.sleep(max(passing.retry_after, FIRST_WAIT * 2**attempt))
+                continue
+            match reply.stop_reason:
+                case "end_turn" | "tool_use" | "stop_sequence":
+                    return replace(reply, content=paused + reply.content)
+                case "pause_turn":
+                    paused = paused + reply.content
+                case "refusal":
+                    raise ModelError("refused", reply.refusal or "no reason given")
+                case "model_context_window_exceeded":
+                    raise ModelError("unavailable", "the research outgrew its context window")
+                case "max_tokens":
+                    error = ModelError("malformed", "its replies ran too long")
+                    prompt = replace(prompt, max_tokens=prompt.max_tokens * 2)
+                case None:
+                    error = ModelError("unavailable", "its replies were cut short")
+                case other:
+                    error = ModelError("malformed", f"its replies ended with {other}")
+        raise error
+
+    async def _send(self, chat: Chat, prompt: Prompt) -> Reply:
+        prompt = self._within_allowance(chat, prompt)
+        key = f"{self._key}.{self.spend.calls}"
+        most = most_cost(chat, prompt)
+        if most and not await self._budget.reserve(key, most):
+            raise ModelError("budget_spent", "the budget is spent")
+        used = Tokens()
+        self.spend.calls += 1
+        try:
+            return await chat.send(prompt, used)
+        finally:
+            cost = chat.prices.cost(used)
+            self.spend.input_tokens += used.all_input
+            self.spend.output_tokens += used.output
+            self.spend.cost_usd += cost
+            if most:
+                await asyncio.shield(self._budget.settle(key, cost))
+
+    def _within_allowance(self, chat: Chat, prompt: Prompt) -> Prompt:
+        while most_cost(chat, prompt) > self.dollars_left:
+            if prompt.max_tokens <= FEWEST_OUTPUT_TOKENS:
+                raise ModelError("cost_limit", "the cost limit leaves no room for another call")
+            prompt = replace(prompt, max_tokens=max(FEWEST_OUTPUT_TOKENS, prompt.max_tokens * 3 // 4))
+        return prompt
+
+
+def most_cost(chat: Chat, prompt: Prompt) -> float:
+    tokens = _estimate_tokens([prompt.system, prompt.tools, prompt.messages, prompt.output_schema])
+    return chat.prices.cost(Tokens(cache_write=int(tokens), output=prompt.max_tokens))
+
+
+def _estimate_tokens(value: object) -> float:
+    if isinstance(value, list):
+        return sum(map(_estimate_tokens, value))
+    if isinstance(value, dict):
+        return IMAGE_TOKENS if value.get("type") == "image" else _estimate_tokens([*value, *value.values()])
+    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace")) / BYTES_PER_TOKEN

@@ -1,0 +1,161 @@
+"""A reasoner that lets a language model decide, over a conversation that is only ever appended to."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from pydantic import BaseModel, ValidationError
+
+from agent.actions import Decision, GaveUp, Look, Read, Search
+from agent.asking.comparisons import cell_goal, cells_named_in, extended, subject_searches
+from agent.asking.text import without_addresses, without_markers
+from agent.asking.triage import small_talk
+from agent.draft import Draft, DraftCell, DraftVerdict, Statement
+from agent.prompts import render
+from agent.reasoners.briefing import next_message
+from agent.reasoners.chat import Chat, Json, ModelError, Prompt, Reply
+from agent.reasoners.metering import FEWEST_OUTPUT_TOKENS, Meter, most_cost
+from agent.reasoners.toolset import TOOLS, AnswerTool, CompareTool, LookTool, ReadTool, SearchTool, tool_definitions
+from agent.sources import Sources
+from agent.state import State
+
+MOST_MALFORMED, MOST_MALFORMED_AT_THE_END = 3, 2
+LONGEST_THOUGHT = 600
+PAGES_A_SEARCH = {"quick": 5, "standard": 8, "deep": 10}
+ROOM_FOR_A_ROUND = 3
+"""A round is allowed while the money left covers this many of the smallest call: its results lengthen the next."""
+
+_CITED_SENTENCE = re.compile(r"(.+?)((?:\s*\[\d+(?:,\s*\d+)*\])+)([.。!?]?)", re.DOTALL)
+
+
+class ModelReasoner:
+    def __init__(self, chat: Chat, sources: Sources) -> None:
+        self.name = chat.name
+        self._chat = chat
+        self._sources = sources
+
+    async def decide(self, state: State, meter: Meter) -> Decision:
+        earlier = [round_.decision for round_ in state.rounds]
+        unusable = sum(bool(d.complaints) and not d.actions and not d.draft for d in earlier)
+        if unusable >= (MOST_MALFORMED_AT_THE_END if state.ending else MOST_MALFORMED):
+            return Decision(gave_up=GaveUp(cause="malformed", detail="its replies could not be used"))
+        history = [message for decision in earlier for message in decision.transcript]
+        preamble = next((d.preamble for d in earlier if d.preamble), None) or {
+            "system": render("system"),
+            "tools": tool_definitions(self._sources.describe(), self._chat.sees_images),
+        }
+        message = next_message(state, history, state.ending)
+        is_long = state.request.depth == "deep" or bool(state.comparison)
+        prompt = Prompt([*history, message], **preamble, max_tokens=8192 if is_long else 4096)
+        try:
+            reply = await meter.call(self._chat, prompt)
+        except ModelError as error:
+            return Decision(gave_up=error.gave_up)
+        decision = _understand(reply, state)
+        said = reply.content or [{"type": "text", "text": "(no reply)"}]
+        decision.transcript = [message, {"role": "assistant", "content": said}]
+        decision.preamble = None if history else preamble
+        smallest_call = most_cost(self._chat, replace(prompt, max_tokens=FEWEST_OUTPUT_TOKENS))
+        decision.last_affordable = meter.dollars_left < smallest_call * ROOM_FOR_A_ROUND
+        return decision
+
+
+def _understand(reply: Reply, state: State) -> Decision:
+    thinking = " ".join(block["thinking"] for block in reply.content if block["type"] == "thinking")
+    decision = Decision(thought=(thinking or reply.text)[:LONGEST_THOUGHT])
+    if state.results and thinking:
+        decision.reflection = reply.text[:LONGEST_THOUGHT]
+    calls = [block for block in reply.content if block["type"] == "tool_use"]
+    if not calls:
+        decision.draft = _draft_from_prose(reply.text, state)
+        if decision.draft is None:
+            decision.complaints[""] = "Only tool calls reach the asker. Use the tools, and finish with `answer`."
+        return decision
+    # Answers come last, so that one sent beside other calls is known to be premature.
+    for call in sorted(calls, key=lambda call: call["name"] == "answer"):
+        if complaint := _take_call(call, decision, state):
+            decision.complaints[call["id"]] = complaint
+    return decision
+
+
+def _take_call(call: Json, decision: Decision, state: State) -> str | None:
+    if call["name"] not in TOOLS:
+        return f"There is no such tool. Use one of: {', '.join(TOOLS)}."
+    try:
+        given = TOOLS[call["name"]].model_validate(call.get("input"))
+    except ValidationError as error:
+        return "Invalid input. " + "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+    if not isinstance(given, AnswerTool):
+        if state.ending:
+            return "Research has ended. Call `answer`."
+        taken = len(decision.actions)
+        _add_actions(given, decision, state)
+        for action in decision.actions[taken:]:
+            action.call_id = call["id"]
+        return None if decision.actions[taken:] else "Those cells are done. Search for gaps, or call `answer`."
+    if decision.actions or decision.draft:
+        return "Call `answer` once and alone, after you have seen the results."
+    if given.status == "unresearched" and state.results:
+        return "You have researched this, so the status is answered, disputed or not_found."
+    asked_before = bool(state.request.history) and state.request.history[-1].stop_reason == "needs_clarification"
+    if given.status == "clarify" and asked_before:
+        return "You have had your one clarifying question. Take the likeliest reading and state it in `remark`."
+    decision.draft = _draft(given, state)
+    return None
+
+
+def _add_actions(given: BaseModel, decision: Decision, state: State) -> None:
+    question = without_addresses(state.question)
+    match given:
+        case SearchTool():
+            goal = given.goal or given.query
+            comparison = decision.comparison or state.comparison
+            cells = cells_named_in(f"{given.query} {goal}", comparison) if comparison else []
+            search = Search(
+                query=given.query,
+                goals=[cell_goal(*cell) for cell in cells] or [goal],
+                passages=4 if cells else 8,
+                source=given.source or "web",
+                since=state.today - timedelta(given.days) if given.days else None,
+                sites=[given.site] if given.site else [],
+                pages=PAGES_A_SEARCH[state.request.depth],
+            )
+            decision.actions.append(search)
+            decision.plan.append(goal)
+        case ReadTool():
+            decision.actions.append(Read(url=given.url, goals=[given.goal or question], passages=6))
+        case LookTool():
+            decision.actions.append(Look(url=given.url))
+        case CompareTool():
+            decision.comparison = extended(state, given.subjects, given.aspects)
+            searches = subject_searches(state, decision.comparison)
+            decision.actions += searches
+            decision.plan += [search.query for search in searches]
+
+
+def _draft(answer: AnswerTool, state: State) -> Draft:
+    return Draft(
+        status=answer.status,
+        short_answer=answer.short_answer or None,
+        statements=[Statement(**statement.model_dump()) for statement in answer.statements],
+        cells=[DraftCell(**cell.model_dump()) for cell in answer.cells],
+        verdicts=[
+            DraftVerdict(claim=state.claims[v.claim - 1], supporting=v.supporting, contradicting=v.contradicting)
+            for v in answer.verdicts
+            if 1 <= v.claim <= len(state.claims)
+        ],
+        remark=answer.remark,
+        open_questions=answer.open_questions,
+        standalone_question=answer.standalone_question,
+    )
+
+
+def _draft_from_prose(text: str, state: State) -> Draft | None:
+    """Small models often answer in prose with [n] markers. Such sentences meet the same checks as any other."""
+    if text and not state.results and small_talk(state.question):
+        return Draft(status="unresearched", remark=text)
+    statements = [
+        Statement(text=without_markers(words).strip() + stop, passages=[int(n) for n in re.findall(r"\d+", markers)])
+        for words, markers, stop in _CITED_SENTENCE.findall(text)
+    ]
+    return Draft(status="answered", statements=statements) if statements and state.passages else None

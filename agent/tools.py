@@ -1,0 +1,139 @@
+"""Carries out admitted actions. Each gives passages or a named failure, and none changes the state."""
+
+import base64
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from agent.actions import Action, Look, Observation, Read, Search
+from agent.asking.claims import repeats_material
+from agent.evidence import Analyst
+from agent.evidence.timing import wants_fresh
+from agent.failure import Failure
+from agent.page import Page
+from agent.passage import Passage
+from agent.reading import Reader
+from agent.reading.addresses import canonical_address, on_site
+from agent.report import Unread
+from agent.sources import Sources
+from agent.sources.query import Hit, Query
+from agent.state import State
+
+PREFERRED_BONUS = 0.1
+TOP_RESULTS = 3
+"""The search engine's first results are read whatever their reliability."""
+
+Announce = Callable[[Sequence[str]], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Tools:
+    sources: Sources
+    reader: Reader
+    analyst: Analyst
+
+    async def use(self, action: Action, state: State, announce: Announce) -> Observation:
+        if isinstance(action, Search):
+            return await self._search(action, state, announce)
+        await announce([action.url])
+        return await (self._read(action, state) if isinstance(action, Read) else self._look(action, state))
+
+    async def _search(self, search: Search, state: State, announce: Announce) -> Observation:
+        blocked = state.request.blocked_domains
+        found = await self.sources.search(query_for(search, state))
+        if isinstance(found, Failure):
+            return Observation(failure=found)
+        hits = [hit for hit in found if not any(on_site(hit.url, site) for site in blocked)]
+        if not hits:
+            return Observation(failure=Failure(kind="empty", detail="every result is on a blocked site"))
+        wanted = [hit for hit in self._reading_order(hits, state) if canonical_address(hit.url) not in search.skip]
+        chosen = wanted[: search.pages] + [hit for hit in wanted[search.pages :] if hit.page]
+        urls = [hit.url for hit in chosen if hit.page is None and hit.url not in state.pages]
+        await announce(urls)
+        fresh = search.fresh or state.request.fresh or wants_fresh(state.question)
+        fetched = dict(zip(urls, await self.reader.read_many(urls, fresh=fresh), strict=True))
+
+        seen = Observation(hits=[hit.model_copy(update={"page": None}) for hit in hits])
+        pages = []
+        for hit in chosen:
+            page = _usable(state.pages.get(hit.url) or hit.page or fetched[hit.url], state)
+            if isinstance(page, Failure):
+                seen.unread.append(Unread(url=hit.url, reason=str(page)))
+            else:
+                pages.append(page if page.published else page.model_copy(update={"published": hit.published}))
+        seen.pages = [page for page in pages if page.url not in state.pages]
+        seen.covered = [page.url for page in pages]
+        for goal in search.goals:
+            ranked = {url for result in state.results_for(goal) for url in result.covered}
+            unranked = [page for page in pages if page.url not in ranked]
+            seen.passages[goal] = await self._rank(goal, unranked, state, search.passages)
+        return seen
+
+    async def _read(self, read: Read, state: State) -> Observation:
+        url = as_given(read.url, state)
+        fresh = read.fresh or state.request.fresh or wants_fresh(state.question)
+        page = _usable(state.pages.get(url) or await self.reader.read(url, fresh=fresh), state)
+        if isinstance(page, Failure):
+            return Observation(failure=page, unread=[Unread(url=url, reason=str(page))])
+        seen = Observation(pages=[] if url in state.pages else [page], covered=[page.url])
+        for goal in read.goals:
+            shown = {state.passage(n).text for n in state.by_goal.get(goal, []) if state.passage(n).url == url}
+            ranked = await self._rank(goal, [page], state, read.passages + len(shown))
+            seen.passages[goal] = [passage for passage in ranked if passage.text not in shown][: read.passages]
+        if read.goals and not any(seen.passages.values()):
+            seen.failure = Failure(kind="empty", detail="the page has nothing more on this")
+        return seen
+
+    async def _look(self, look: Look, state: State) -> Observation:
+        url = as_given(look.url, state)
+        image = await self.reader.screenshot(url)
+        if isinstance(image, Failure):
+            return Observation(failure=image, unread=[Unread(url=url, reason=str(image))])
+        page = state.pages.get(url) or Page(url=url, text="")
+        screenshot = Passage(
+            text="(screenshot)",
+            url=url,
+            title=page.title,
+            published=page.published,
+            kind="seen",
+            rating=self.analyst.rate(url, state.question),
+            score=1,
+        )
+        return Observation(passages={"screenshot": [screenshot]}, image=base64.b64encode(image).decode())
+
+    def _reading_order(self, hits: list[Hit], state: State) -> list[Hit]:
+        rest = sorted(hits[TOP_RESULTS:], key=lambda hit: -self.analyst.rate(hit.url, state.question).reliability)
+        return sorted(hits[:TOP_RESULTS] + rest, key=lambda hit: not _is_preferred(hit.url, state))
+
+    async def _rank(self, goal: str, pages: list[Page], state: State, limit: int) -> list[Passage]:
+        passages = await self.analyst.best_passages(goal, pages, state.today, limit) if pages else []
+        for passage in passages:
+            if _is_preferred(passage.url, state):
+                passage.score = min(1.0, passage.score * (1 + PREFERRED_BONUS))
+        return passages
+
+
+def query_for(search: Search, state: State) -> Query:
+    fields = search.model_dump(include={"source", "since", "sites", "excluded_sites"})
+    return Query(text=search.query, today=state.today, **fields)
+
+
+def as_given(url: str, state: State) -> str:
+    """The spelling that a person, result or page used.
+
+    Canonical form ignores fragments and tracking parameters, so a model could hide data in those of its own spelling.
+    """
+    return url if url in state.pages else state.addresses[canonical_address(url)]
+
+
+def _is_preferred(url: str, state: State) -> bool:
+    return any(on_site(url, site) for site in state.request.preferred_domains)
+
+
+def _usable(page: Page | Failure, state: State) -> Page | Failure:
+    if isinstance(page, Failure):
+        return page
+    if page.final_url and any(on_site(page.final_url, site) for site in state.request.blocked_domains):
+        return Failure(kind="not_allowed", detail="it leads to a site that is blocked in this channel")
+    if any(repeats_material(page, material) for material in state.material):
+        return Failure(kind="not_allowed", detail="it is the material being checked, or a copy of it")
+    return page
