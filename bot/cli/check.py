@@ -1,0 +1,78 @@
+"""`footnote check`."""
+
+import json
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.inputs import Row
+    from bot.settings import Settings
+
+AT_ONCE = 8
+
+commands = typer.Typer()
+
+
+@commands.command()
+def check(
+    claim: str | None = typer.Argument(None, help="A claim."),
+    evidence: str | None = typer.Argument(None, help="The text that should bear it out."),
+    batch: str | None = typer.Option(
+        None, metavar="FILE", help="JSON Lines with id, claim and evidence (- for standard input)."
+    ),
+) -> None:
+    """Say whether a text supports a claim: supported, refuted or unsupported."""
+    import asyncio
+
+    from bot.inputs import InputError, Row, read_rows
+    from bot.logs import configure_logging
+    from bot.settings import load_settings
+
+    if bool(batch) == bool(claim) or bool(claim) != bool(evidence):
+        raise typer.BadParameter("Give a claim and its evidence, or --batch FILE.")
+    settings = load_settings()
+    configure_logging(settings, quiet=True)
+    try:
+        rows = read_rows(batch) if batch else [Row(1, {"claim": claim, "evidence": evidence})]
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+    if not asyncio.run(_check_all(settings, rows)):
+        raise typer.Exit(1)
+
+
+async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
+    import asyncio
+
+    from agent import Limits, Researcher
+    from agent.answering.judging import check_claim
+    from agent.reasoners.chat import ModelError
+    from bot.inputs import InputError
+
+    turns = asyncio.Semaphore(AT_ONCE)
+    all_well = True
+    async with Researcher(settings) as researcher:
+
+        async def judge(row: "Row") -> dict[str, str]:
+            try:
+                claim = row.text("claim")
+                if not row.has("evidence") and "evidence" in row.values:
+                    return {"verdict": "unsupported"}
+                evidence = row.text("evidence")
+                async with turns:
+                    verdict = await check_claim(
+                        claim, evidence, researcher.analyst, researcher.models, Limits().cost_usd
+                    )
+            except InputError as error:
+                return {"error": f"Line {row.line}: {error}"}
+            except ModelError as error:
+                return {"error": f"The model could not judge line {row.line}: {error}."}
+            return {"verdict": verdict}
+
+        for row, task in [(row, asyncio.create_task(judge(row))) for row in rows]:
+            result = await task
+            typer.echo(json.dumps({"id": row.id} | result))
+            if "error" in result:
+                all_well = False
+                typer.echo(result["error"], err=True)
+    return all_well

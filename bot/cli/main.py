@@ -1,0 +1,47 @@
+"""The `footnote` command. Commands import what they need as they run, so that `--help` is instant."""
+
+import sys
+from importlib.metadata import version
+
+import typer
+
+from bot.cli import ask, check, database, doctor, read, serve, setup, trace
+
+WRONG_SETTING = 2
+
+app = typer.Typer(
+    help="A research colleague that answers with a table of evidence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (ask, serve, read, check, trace, setup, doctor, database):
+    app.add_typer(module.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("footnote-bot"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(_: bool = typer.Option(False, "--version", callback=_print_version, help="Show the version.")) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as error:
+        from agent.evidence import ModelUnavailable
+        from agent.reasoners.connect import MissingExtra
+        from bot.settings import SettingsError
+        from storage import DatabaseError
+
+        if not isinstance(error, SettingsError | MissingExtra | DatabaseError | ModelUnavailable):
+            raise
+        print(error, file=sys.stderr)
+        sys.exit(WRONG_SETTING if isinstance(error, SettingsError | MissingExtra) else 1)

@@ -1,0 +1,66 @@
+"""`footnote read`."""
+
+import json
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from agent.page import Page
+    from bot.settings import Settings
+
+AT_ONCE = 8
+
+commands = typer.Typer()
+
+
+@commands.command()
+def read(
+    urls: list[str] = typer.Argument(metavar="URL...", help="The pages to read."),
+    as_json: bool = typer.Option(False, "--json", help="Print one JSON object a page."),
+    fresh: bool = typer.Option(False, "--fresh", help="Check cached pages with their sites first."),
+) -> None:
+    """Print the main text of pages, as research sees it."""
+    import asyncio
+
+    from bot.logs import configure_logging
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    configure_logging(settings, quiet=True)
+    if not asyncio.run(_read_all(settings, urls, as_json, fresh)):
+        raise typer.Exit(1)
+
+
+async def _read_all(settings: "Settings", urls: list[str], as_json: bool, fresh: bool) -> bool:
+    """True if any page was read: an unreadable page among others is a result like any other."""
+    import asyncio
+
+    from agent.failure import Failure
+    from agent.reading import Reader
+
+    turns = asyncio.Semaphore(AT_ONCE)
+    any_read = False
+    async with Reader(settings, settings.cache_dir) as reader:
+
+        async def read_one(url: str) -> "Page | Failure":
+            async with turns:
+                return await reader.read(url, fresh=fresh)
+
+        for url, task in [(url, asyncio.create_task(read_one(url))) for url in urls]:
+            page = await task
+            if isinstance(page, Failure):
+                typer.echo(
+                    json.dumps({"url": url, "error": str(page)}) if as_json else f"{url}: {page}", err=not as_json
+                )
+                continue
+            any_read = True
+            fields = page.model_dump(mode="json", include={"title", "published", "authors", "kind", "text"})
+            typer.echo(json.dumps({"url": url} | fields) if as_json else _as_text(url, page))
+    return any_read
+
+
+def _as_text(url: str, page: "Page") -> str:
+    about = " · ".join(filter(None, [url, page.kind, str(page.published or ""), ", ".join(page.authors)]))
+    text = f"{page.title}\n{about}\n\n{page.text}\n"
+    return "".join(character for character in text if character.isprintable() or character in "\n\t\xa0\u3000")

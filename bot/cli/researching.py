@@ -1,0 +1,152 @@
+"""Runs research for the terminal, and stores it so that `trace`, `export` and follow-ups can find it."""
+
+import asyncio
+import sys
+import time
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import structlog
+from rich.console import Console
+from tzlocal import get_localzone_name
+
+from agent import Host, Report, Request, Researcher
+from agent.asking.triage import split_depth
+from agent.evidence import ModelUnavailable
+from agent.evidence.models import download_models
+from agent.host import Progress, StepRecord, utc_now
+from bot.inputs import InputError, Row, parse_date
+from bot.settings import Settings
+from bot.terminal import TerminalProgress, print_report
+from storage import Database
+from storage.runs import Question, RunStore
+
+CHANNEL = "terminal"
+OFFLINE_HINT = "Without a network, `footnote ask --docs DIR` researches a folder of your own documents."
+
+log = structlog.get_logger()
+
+Show = Callable[[Progress], Awaitable[None]]
+
+
+@dataclass
+class _Desk:
+    """The researcher and the store, for as long as the command runs."""
+
+    researcher: Researcher
+    runs: RunStore
+    warming: asyncio.Task[None] | None = None
+
+    async def research(
+        self, request: Request, thread: str | None = None, show: Show | None = None
+    ) -> tuple[str, Report]:
+        key = uuid.uuid4().hex
+        question = Question(channel=CHANNEL, thread_ts=thread or key, ts=key, user=CHANNEL, text=request.question)
+        depth, text = split_depth(request.question) if request.task == "question" else (None, request.question)
+        request = request.model_copy(
+            update={
+                "id": request.id or question.run_id,
+                "question": text,
+                "depth": depth or request.depth,
+                "timezone": _local_zone(),
+                "history": await self.runs.history(CHANNEL, thread) if thread else [],
+            }
+        )
+        observer, started = _Recorder(self, show), time.monotonic()
+        report = await self.researcher.research(request, Host(observer=observer))
+        report.usage.seconds = round(time.monotonic() - started, 2)
+        return await self.runs.record(question, report, utc_now(), list(observer.steps.values())), report
+
+    async def warm_up(self) -> None:
+        with suppress(ModelUnavailable):  # the research itself reports it, if it needs that model
+            await self.researcher.analyst.warm_up()
+
+
+@dataclass
+class _Recorder:
+    desk: _Desk
+    on_progress: Show | None
+    steps: dict[int, StepRecord] = field(default_factory=dict)
+
+    async def show(self, progress: Progress) -> None:
+        # Models load while the first pages arrive. Any earlier, and "no network" would have to wait for them.
+        if progress.phase == "reading" and not self.desk.researcher.has_model:
+            self.desk.warming = self.desk.warming or asyncio.create_task(self.desk.warm_up())
+        if self.on_progress:
+            await self.on_progress(progress)
+
+    async def record(self, step: StepRecord) -> None:
+        self.steps[step.number] = step
+
+
+async def ask_one(settings: Settings, request: Request, thread: str | None, docs: Path | None, as_json: bool) -> bool:
+    errors = Console(stderr=True, markup=False, highlight=False)
+    async with _open_desk(settings, docs) as desk:
+        with TerminalProgress(errors) as progress:
+            run_id, report = await desk.research(request, thread, progress.show)
+        if report.stop_reason == "search_failed" and docs is None:
+            report.notes.append(OFFLINE_HINT)
+        if as_json:
+            print(report.model_dump_json(), flush=True)
+        else:
+            print_report(report, Console())
+        errors.print(f"How this was researched: footnote trace {run_id}", style="dim")
+    return report.status != "failed"
+
+
+async def ask_batch(settings: Settings, template: Request, rows: list[Row], docs: Path | None, jobs: int) -> bool:
+    """Reports come out in the file's order. A bad line gets a failed report, and the rest go on."""
+    turns = asyncio.Semaphore(jobs)
+
+    async def answer(desk: _Desk, row: Row) -> tuple[str, Report]:
+        try:
+            as_of = parse_date(row.text("as_of")) if row.has("as_of") else template.as_of
+            request = template.model_copy(update={"id": row.id, "question": row.text("question"), "as_of": as_of})
+            async with turns:
+                run_id, report = await desk.research(request)
+            return f"run {run_id}", report
+        except InputError as error:
+            problem = f"Line {row.line}: {error}"
+        except Exception as error:
+            log.exception("research failed", id=row.id)
+            problem = f"Research failed with {type(error).__name__}; the log has the details."
+        asked = str(row.values.get("question") or "")
+        return problem, Report(id=row.id, question=asked, status="failed", answer=problem, stop_reason="error")
+
+    all_well = True
+    async with _open_desk(settings, docs) as desk:
+        tasks = [asyncio.create_task(answer(desk, row)) for row in rows]
+        for number, task in enumerate(tasks, 1):
+            detail, report = await task
+            print(report.model_dump_json(), flush=True)
+            print(f"{number}/{len(rows)} {report.status}: {detail}", file=sys.stderr)
+            all_well &= report.status != "failed"
+    return all_well
+
+
+@asynccontextmanager
+async def _open_desk(settings: Settings, docs: Path | None) -> AsyncIterator[_Desk]:
+    try:
+        download_models(settings)  # before the run, so that a first download does not use up its time
+    except ModelUnavailable as error:
+        print(error, file=sys.stderr)
+    async with (
+        Database(settings.database_url, settings.data_dir) as database,
+        Researcher(settings, settings.cache_dir, docs) as researcher,
+    ):
+        desk = _Desk(researcher, RunStore(database))
+        try:
+            yield desk
+        finally:
+            if desk.warming:
+                desk.warming.cancel()
+
+
+def _local_zone() -> str:
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):  # TZ holds a rule, not a zone's name
+        return "UTC"

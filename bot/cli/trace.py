@@ -1,0 +1,42 @@
+"""`footnote trace`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from agent.host import StepRecord
+    from bot.settings import Settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+def trace(
+    run: str = typer.Argument("last", help="A run's id, or `last`."),
+    as_json: bool = typer.Option(False, "--json", help="Print one JSON object a step."),
+) -> None:
+    """Print each step of a run: its thought, actions, observations, reflection, time and cost."""
+    import asyncio
+
+    from rich.console import Console
+
+    from bot.settings import load_settings
+    from bot.terminal import print_trace
+
+    steps = asyncio.run(_steps_of(load_settings(), run))
+    if as_json:
+        for step in steps:
+            typer.echo(step.model_dump_json())
+    else:
+        print_trace(steps, Console())
+
+
+async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
+    from bot.cli.stored import find_run
+    from storage import Database
+    from storage.runs import RunStore
+
+    async with Database(settings.database_url, settings.data_dir) as database:
+        runs = RunStore(database)
+        return await runs.trace((await find_run(runs, name)).id)
