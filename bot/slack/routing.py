@@ -6,11 +6,12 @@ from bot.slack.events import ClaimsSaved, Clicked, Deleted, Edited, Event, HomeO
 from bot.slack.home import publish_home
 from bot.slack.replying import reply
 from bot.team.access import refusal
+from bot.watches import clicks as watch_clicks
 from storage.threads import ThreadStore
 
 FACT_CHECK_ACTIONS = (fact_check.CONFIRM, fact_check.EDIT, fact_check.CANCEL)
 SETTINGS_ACTIONS = (limits.OPEN_HERE, limits.OPEN_CHOSEN)
-ACTIONS = (*answer_actions.ACTIONS, *FACT_CHECK_ACTIONS, *SETTINGS_ACTIONS)
+ACTIONS = (*answer_actions.ACTIONS, *FACT_CHECK_ACTIONS, *SETTINGS_ACTIONS, *watch_clicks.ACTIONS)
 
 
 async def route(service: Service, event: Event) -> None:
@@ -39,5 +40,7 @@ async def route(service: Service, event: Event) -> None:
             await fact_check.on_click(service, event)
         case Clicked() if event.action in SETTINGS_ACTIONS:
             await limits.open_dialog(service, event)
+        case Clicked() if event.action in watch_clicks.ACTIONS:
+            await watch_clicks.on_click(service, event)
         case Clicked():
             await answer_actions.on_click(service, event)
