@@ -26,7 +26,7 @@ class Brave(Provider):
         last = query.today + LATE_DATING
         bounded = query.since or last < self.context.now().date()
         freshness = f"{query.since or BEFORE_THE_WEB}to{last}" if bounded else None
-        params = {"q": with_operators(query), "count": 20, "freshness": freshness}
+        params = {"q": with_operators(query), "count": "20", "freshness": freshness}
         return parse(await self.get_json("/res/v1/web/search", params))
 
     def explain(self, status: int, body: bytes) -> str | None:
