@@ -1,7 +1,7 @@
 """Watches, the checks that are due, and the stories that were delivered."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -26,7 +26,7 @@ watches = sa.Table(
     sa.Column("plan", sa.Text, nullable=False),
     sa.Column("run_id", sa.Text),
     sa.Column("next_due", UtcTime),
-    sa.Column("covered_until", UtcTime),
+    sa.Column("covered_until", sa.Date),
     sa.Column("checked_at", UtcTime),
     sa.Column("result", sa.Text, nullable=False),
     sa.Column("pause_reason", sa.Text, nullable=False),
@@ -70,8 +70,8 @@ class WatchRow(BaseModel):
     run_id: str | None = None
     """The answer that is watched."""
     next_due: datetime | None = None
-    covered_until: datetime | None = None
-    """The end of the last check that left no gap."""
+    covered_until: date | None = None
+    """The day of the last check that left no gap."""
     checked_at: datetime | None = None
     result: str = ""
     pause_reason: str = ""

@@ -29,7 +29,14 @@ async def corrections(analyst: Analyst, old: Report, new: Report) -> list[Story]
         fresh = [row for row in fact.evidence if _is_new(row, old) and "unverified" not in row.labels]
         if fresh and await _differs(analyst, fact):
             stories.append(
-                Story(kind="correction", title=fact.about, line=fact.new, before=fact.old, evidence=fresh[:3])
+                Story(
+                    kind="correction",
+                    url=fresh[0].url,
+                    title=fact.about,
+                    line=fact.new,
+                    before=fact.old,
+                    evidence=fresh[:3],
+                )
             )
     return stories
 

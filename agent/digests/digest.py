@@ -46,9 +46,11 @@ class Theme(BaseModel):
 class Notebook(BaseModel):
     """Replaced as a whole, and only once a check's findings are delivered."""
 
-    passed_over: dict[str, date] = {}
-    """Addresses that were judged to be no news, with the day; they are not read again."""
+    passed_over: list[str] = []
+    """Addresses that were judged to be no news, oldest first; they are not read again."""
     snapshots: dict[str, Snapshot] = {}
+    feeds: list[str] = []
+    """The followed addresses that turned out to be feeds."""
     themes: list[Theme] = []
     answer: Report | None = None
     """For a watched answer, the one that its thread last saw."""
@@ -56,18 +58,17 @@ class Notebook(BaseModel):
 
 class Story(BaseModel):
     kind: Literal["news", "page change", "theme", "correction"] = "news"
+    url: str
     title: str
     line: str
+    details: list[str] = []
+    """Further changes to a page."""
     before: str = ""
-    """What a page or an answer said until now."""
+    """What an answer said until now."""
     evidence: list[Evidence]
     updates: Earlier | None = None
     weight: float = 0.0
     articles: list[Article] = []
-
-    @property
-    def url(self) -> str:
-        return self.evidence[0].url
 
 
 class Digest(BaseModel):
@@ -80,6 +81,8 @@ class Digest(BaseModel):
     """Why it cannot be said that nothing is new."""
     gaps: list[str] = []
     """What could not be checked. With gaps, the next check covers this one's days again."""
+    sample: str = ""
+    """For feedback, whose opinions were read."""
     notes: list[str] = []
     unread: list[Unread] = []
     searched: list[str] = []
@@ -108,12 +111,12 @@ class Digest(BaseModel):
             stop_reason=self.stop_reason,
             usage=self.usage,
             reasoner=self.reasoner,
-            notes=[*self.gaps, *self.notes],
+            notes=[note for note in (*self.gaps, self.sample, *self.notes) if note],
             searched=self.searched,
         )
 
-    def delivered(self, link: str) -> tuple[list[Told], Notebook]:
-        """What to remember now that people have it, at `link`."""
+    def delivered(self, link: str, count: int | None = None) -> tuple[list[Told], Notebook]:
+        """What to remember now that people have it, or its first `count` stories, at `link`."""
         earlier = Earlier(day=self.day, link=link)
         told = [
             Told(
@@ -121,7 +124,7 @@ class Digest(BaseModel):
                 addresses=[address for article in story.articles for address in article.addresses],
                 earlier=earlier,
             )
-            for story in self.stories
+            for story in self.stories[:count]
             if story.articles
         ]
         themes = [

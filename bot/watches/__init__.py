@@ -11,4 +11,10 @@ if TYPE_CHECKING:
 
 
 def register(app: AsyncApp, service: Service) -> None:
-    """Add the watches' buttons, workflow and tick to a bot that is starting."""
+    """Add the watches' workflow and tick to a bot that is starting. Commands and clicks come through the inbox."""
+    from bot.watches.workflow import WORKFLOW, Checks
+
+    checks = Checks(service)
+    service.workflows.register(WORKFLOW, checks.run)
+    service.every(service.settings.watch_tick_seconds, checks.tick)
+    service.questions.on_erase(checks.erase)

@@ -8,7 +8,10 @@ class WatchOptions(BaseModel):
     digest_stories: int = Field(
         5, ge=1, le=10, description="Stories in a digest's channel message. Further ones go into its thread."
     )
-    watch_tick_seconds: float = Field(15, gt=0, description="How often to look for watches that are due.")
+    watch_tick_seconds: float = Field(1, gt=0, description="How often to look for watches that are due.")
+    concurrent_digests: int = Field(
+        3, ge=1, description="How many scheduled checks run at once, on all workers together."
+    )
     watch_retry_minutes: float = Field(
         60, gt=0, description="How long after a failed check a watch tries again, unless its next run comes sooner."
     )

@@ -18,7 +18,7 @@ def upgrade() -> None:
         sa.Column("plan", sa.Text, nullable=False),
         sa.Column("run_id", sa.Text),
         sa.Column("next_due", sa.Double),
-        sa.Column("covered_until", sa.Double),
+        sa.Column("covered_until", sa.Date),
         sa.Column("checked_at", sa.Double),
         sa.Column("result", sa.Text, nullable=False),
         sa.Column("pause_reason", sa.Text, nullable=False),

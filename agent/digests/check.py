@@ -1,0 +1,188 @@
+"""One check of a watch, through the research loop. Deterministic outside its steps, like any run."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from agent.actions import GaveUp, Read, Search
+from agent.digests import editor, feedback, news
+from agent.digests.assignment import Assignment, look_back
+from agent.digests.corrections import corrections
+from agent.digests.digest import Digest, Notebook, Story, Theme
+from agent.digests.pages import Visit, visit
+from agent.digests.scout import Scout
+from agent.digests.shortfall import PLATFORMS, note_shortfalls, platforms_reached
+from agent.host import Host
+from agent.loop import explore
+from agent.reading.addresses import canonical_address
+from agent.reasoners.metering import Meter
+from agent.report import Report
+from agent.request import Request
+from agent.run import Run
+
+if TYPE_CHECKING:
+    from agent.researcher import Researcher
+
+MOST_STORIES = 20
+MOST_EDITED = 30
+MOST_PASSED_OVER = 2000
+
+_WITHOUT_MODEL = {
+    "budget_spent": "The budget is spent",
+    "cost_limit": "The cost limit of a run was reached",
+    "unavailable": "The model was unavailable",
+    "refused": "The model declined",
+    "malformed": "The model's replies could not be used",
+}
+
+
+class _Themes(BaseModel):
+    stories: list[Story]
+    themes: list[Theme]
+    sample: str
+
+
+async def make_digest(researcher: "Researcher", assignment: Assignment, request: Request, host: Host) -> Digest:
+    """`request` brings the channel's limits and preferences; its question is not used."""
+    subject = assignment.subject
+    unwanted = [f"github.com/{one.name}" if one.kind == "repository" else one.name for one in subject.left_out]
+    changes = {"question": subject.topic, "blocked_domains": [*request.blocked_domains, *unwanted]}
+    run = await researcher.begin(request.model_copy(update=changes), host)
+    state = run.state
+    state.comparison = None
+    state.allow(*(source.name for source in subject.followed if source.kind == "address"))
+    since = look_back(assignment.covered_until, state.today)
+    platforms = [name for name in PLATFORMS if name in researcher.sources.describe()]
+    scout = Scout(assignment, since, platforms, run.models.main if run.models else None)
+    await explore(run, scout)
+
+    digest = Digest(
+        title=subject.title, since=since, day=state.today, notebook=assignment.notebook.model_copy(deep=True)
+    )
+    digest.reasoner = run.models.main.name if run.models else "local"
+    duties = scout.duties(state)
+    note_shortfalls(digest, state, duties)
+    if not digest.failure:
+        desk = _Desk(run, assignment, digest)
+        await desk.compare_pages([action.url for action in duties.values() if isinstance(action, Read)])
+        digest.notebook.feeds = [a.query for a in duties.values() if isinstance(a, Search) and a.source == "feed"]
+        product = feedback.product_of(subject.topic)
+        await (desk.gather_opinions(product) if product else desk.gather_news())
+    digest.unread, digest.searched, digest.usage = state.unread, state.searched, state.usage
+    digest.stop_reason = state.ending or "reasoner_finished"
+    return digest
+
+
+@dataclass(frozen=True)
+class _Desk:
+    """Fills a digest from what a run has read."""
+
+    run: Run
+    assignment: Assignment
+    digest: Digest
+
+    async def compare_pages(self, urls: list[str]) -> None:
+        state, snapshots = self.run.state, self.digest.notebook.snapshots
+        read = {canonical_address(url): page for url, page in state.pages.items()}
+        pages = {url: read[canonical_address(url)] for url in urls if canonical_address(url) in read}
+
+        async def look(url: str, _: Meter) -> Visit:
+            return await visit(self.run.tools, pages[url], snapshots.get(url))
+
+        visits = await self.run.parallel("compare", Visit, [partial(look, url) for url in pages]) if pages else []
+        for url, seen in zip(pages, visits, strict=True):
+            assert seen
+            if url not in snapshots:
+                self.digest.notes.append(f"First look at {url}: changes to it are reported from now on.")
+            snapshots[url] = seen.snapshot
+            self.digest.stories += [seen.story] if seen.story else []
+
+    async def gather_news(self) -> None:
+        run, digest = self.run, self.digest
+        writer = news.Writer(run.tools.analyst, self.assignment, run.state)
+        found = await run.step(
+            "shortlist",
+            news.Shortlist,
+            lambda _: news.shortlist(writer.analyst, self.assignment, run.state, digest.since),
+        )
+        assert found
+        stories, waiting = None, []
+        if run.models and found.candidates:
+            ranked = sorted(found.candidates, key=lambda candidate: -candidate.topicality)
+            edited = await editor.edit(run, writer, ranked[:MOST_EDITED])
+            if isinstance(edited, GaveUp):
+                self._fall_back(edited)
+            else:
+                stories, waiting = edited, [candidate.article for candidate in ranked[MOST_EDITED:]]
+        if stories is None:
+
+            async def by_rule(_: Meter) -> editor.Stories:
+                return editor.Stories(stories=await writer.by_rule(found.candidates))
+
+            written = await run.step("stories", editor.Stories, by_rule)
+            assert written
+            stories = written.stories
+        digest.stories += stories[:MOST_STORIES]
+        waiting += [article for story in stories for article in story.articles]
+        still_news = {address for article in waiting for address in article.addresses}
+        passed = digest.notebook.passed_over + [address for address in found.judged if address not in still_news]
+        digest.notebook.passed_over = passed[-MOST_PASSED_OVER:]
+
+    async def gather_opinions(self, product: str) -> None:
+        run, digest = self.run, self.digest
+
+        async def group(_: Meter) -> _Themes:
+            pages = [
+                page for url, page in run.state.pages.items() if page.posts or url not in digest.notebook.snapshots
+            ]
+            opinions = feedback.opinions_in(pages, product, digest.since)
+            unwanted = [words.casefold() for words in self.assignment.subject.left_out_words]
+            opinions = [one for one in opinions if not any(words in one.quote.casefold() for words in unwanted)]
+            stories, themes = await feedback.group_opinions(
+                run.tools.analyst, product, opinions, digest.notebook.themes, digest.day
+            )
+            sample = feedback.describe_sample(opinions, *platforms_reached(run.state))
+            return _Themes(stories=stories, themes=themes, sample=sample)
+
+        grouped = await run.step("themes", _Themes, group)
+        assert grouped
+        if run.models and grouped.stories and (gave_up := await editor.name_themes(run, product, grouped.stories)):
+            self._fall_back(gave_up)
+        digest.stories += grouped.stories
+        digest.sample, digest.notebook.themes = grouped.sample, grouped.themes
+
+    def _fall_back(self, gave_up: GaveUp) -> None:
+        self.digest.reasoner = "local"
+        self.digest.notes.append(f"{_WITHOUT_MODEL[gave_up.cause]}, so the local reasoner made this digest.")
+
+
+async def ask_again(researcher: "Researcher", known: Report, request: Request, host: Host, today: date) -> Digest:
+    """A digest whose stories are the facts of `known` that new evidence has changed."""
+    question = known.standalone_question or known.question
+    claims = [checked.claim for checked in known.claims]
+    task = "fact_check" if claims else "question"
+    asked = request.model_copy(update={"question": question, "task": task, "claims": claims, "fresh": True})
+    report = await researcher.research(asked, host)
+    digest = Digest(
+        title=question,
+        since=today,
+        day=today,
+        notebook=Notebook(answer=known),
+        **report.model_dump(include={"notes", "unread", "searched", "reasoner", "stop_reason", "usage"}),
+    )
+    if report.status == "failed":
+        digest.failure = report.answer
+    elif not report.evidence and known.status in ("answered", "disputed"):
+        digest.failure = "I found no source on it this time, so I cannot confirm the answer."
+
+    async def compare() -> str:
+        return editor.Stories(stories=await corrections(researcher.analyst, known, report)).model_dump_json()
+
+    (compared,) = await host.steps.run("compare", [compare])
+    digest.stories = editor.Stories.model_validate_json(compared).stories
+    if digest.stories:
+        digest.notebook.answer = report.model_copy(update={"standalone_question": question})
+    return digest

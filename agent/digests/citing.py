@@ -1,0 +1,44 @@
+"""Rows of evidence for a digest. Quotes are cut from pages here, by code."""
+
+from agent.evidence import Analyst
+from agent.evidence.links import link_to
+from agent.page import Page
+from agent.passage import Passage
+from agent.report import Evidence
+
+CONTEXT_BEFORE, CONTEXT_AFTER = 200, 600
+
+
+def passage_of(analyst: Analyst, page: Page, quote: str) -> Passage:
+    start = page.text.index(quote)
+    return Passage(
+        text=quote,
+        url=page.url,
+        title=page.title,
+        start=start,
+        kind="data" if page.kind == "data" else "quote",
+        published=page.published,
+        retrieved_at=page.retrieved_at,
+        authors=page.authors,
+        page_number=sum(begins <= start for begins in page.page_starts) or None,
+        rating=analyst.rate(page.url, "", page),
+        origin=1,
+    )
+
+
+def row_of(passage: Passage, page: Page, claim: str) -> Evidence:
+    end = passage.start + len(passage.text)
+    return Evidence(
+        **passage.model_dump(
+            include={"url", "title", "kind", "authors", "published", "origin", "page_number", "retrieved_at"}
+        ),
+        claim=claim,
+        quote=passage.text,
+        link=link_to(passage),
+        source_type=passage.rating.source_type,
+        reliability=passage.rating.reliability,
+        reliability_reason=passage.rating.reason,
+        labels=list(dict.fromkeys([*passage.rating.labels, *page.labels])),
+        before=page.text[max(0, passage.start - CONTEXT_BEFORE) : passage.start],
+        after=page.text[end : end + CONTEXT_AFTER],
+    )

@@ -1,0 +1,170 @@
+"""Groups people's opinions of a product into themes, and notices a theme that grows."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from agent.digests.citing import passage_of, row_of
+from agent.digests.digest import Story, Theme
+from agent.evidence import Analyst
+from agent.evidence.sentences import split_sentences
+from agent.evidence.words import fold, overlap, terms
+from agent.page import Page, Post
+from agent.passage import MAX_QUOTE
+from agent.reading.addresses import domain_of
+
+SAME_THEME = 0.45
+"""The mean cosine between an opinion and a theme's examples."""
+FEWEST_AUTHORS = 2
+MOST_OPINIONS, MOST_THEMES, MOST_TOLD, EXAMPLES, QUOTES = 400, 150, 5, 4, 3
+LONE_OPINION_KEPT = timedelta(days=30)
+
+_CUE = re.compile(
+    r"\bwhat (?:do |are )?(?:people|users|customers|developers) (?:are )?(?:say(?:ing)?|think)(?: about| of)?\b"
+    r"|\b(?:(?:user|customer|product|public) )?(?:feedback|complaints|reactions|opinions|sentiment|reviews)\b"
+    r"(?: (?:on|about|to|of|for)\b)?|的?(?:用户)?(?:反馈|评价|口碑|吐槽)",
+    re.IGNORECASE,
+)
+_NOT_FEEDBACK = re.compile(
+    r"\b(?:(?:chemical|allergic|nuclear|adverse|chain) reactions|(?:court|legal) (?:opinions|complaints)"
+    r"|(?:human|haptic|climate) feedback|feedback loops?|(?:systematic|peer|code|literature) reviews"
+    r"|(?:consumer|market|investor) sentiment|sentiment analysis)\b",
+    re.IGNORECASE,
+)
+_PRAISE = re.compile(
+    r"\b(?:love[sd]?|great|excellent|fantastic|amazing|awesome|wonderful|brilliant|impress\w+|best)\b|喜欢|很棒"
+)
+_BLAME = re.compile(
+    r"\b(?:hate[sd]?|terrible|awful|horrible|worst|worse|poor|bad|broken?|crash\w*|drain\w*|disappoint\w*|useless|too"
+    r"|annoy\w+|fail\w*)\b|太差|失望|崩溃"
+)
+
+
+def product_of(topic: str) -> str:
+    """What a topic wants feedback on; empty for a topic that wants news."""
+    if not _CUE.search(topic) or _NOT_FEEDBACK.search(topic):
+        return ""
+    return re.sub(r"^(?:(?:the|our|and) )+| and$", "", " ".join(_CUE.sub(" ", topic).split()), flags=re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Opinion:
+    quote: str
+    post: Post
+    page: Page
+
+    @property
+    def author(self) -> str:
+        """One name on two platforms may be two people."""
+        name = fold(self.post.author).strip("@ ")
+        return hashlib.sha256(f"{name} {'' if '@' in name else domain_of(self.page.url)}".encode()).hexdigest()[:12]
+
+
+def opinions_in(pages: list[Page], product: str, since: date) -> list[Opinion]:
+    """A page without posts, such as a review, is one author's opinion if it names its author."""
+    wanted, found = set(terms(product)), []
+    for page in pages:
+        whole = [Post(start=0, end=len(page.text), author=name, published=page.published) for name in page.authors[:1]]
+        for post in page.posts or whole:
+            text, day = page.text[post.start : post.end], post.published or page.published
+            if page.kind == "data" or (day or since) < since or not (day or page.posts):
+                continue
+            if overlap(wanted, set(terms(f"{page.title} {text}"))) <= 0.5:
+                continue
+            said = [one[:MAX_QUOTE] for one in split_sentences(text[:3000]) if len(set(terms(one)) - wanted) >= 2]
+            said = [one for one in said if post.author not in one and (page.posts or one != page.title)]
+            said.sort(key=lambda one: (not _tone(one), not wanted & set(terms(one))))
+            found += [Opinion(quote, post, page) for quote in said[:2]]
+    return found[:MOST_OPINIONS]
+
+
+def _tone(text: str) -> int:
+    text = text.lower()
+    if re.search(r"\b(?:not|never|no)\b|n['’]t\b", text):
+        return 0
+    return bool(_PRAISE.search(text)) - bool(_BLAME.search(text))
+
+
+async def group_opinions(
+    analyst: Analyst, product: str, opinions: list[Opinion], known: list[Theme], today: date
+) -> tuple[list[Story], list[Theme]]:
+    """The themes worth telling, and all themes as they should be remembered."""
+    themes = [theme.model_copy(deep=True) for theme in known]
+    texts = list(dict.fromkeys([*(text for theme in themes for text in theme.examples), *(o.quote for o in opinions)]))
+    # Every opinion names the product, which would make them all alike.
+    name = re.compile("|".join(rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in product.split()), re.IGNORECASE)
+    vectors = dict(zip(texts, await analyst.embed([name.sub("", text) for text in texts]), strict=True))
+
+    def closeness(text: str, others: list[str]) -> float:
+        # Embeddings put "great battery" beside "awful battery".
+        if _tone(text) * sum(map(_tone, others)) < 0:
+            return 0.0
+        return sum(float(vectors[text] @ vectors[other]) for other in others) / len(others)
+
+    voiced: dict[int, list[Opinion]] = {}
+    for opinion in opinions:
+        best, index = max(((closeness(opinion.quote, t.examples), n) for n, t in enumerate(themes)), default=(0, 0))
+        if best < SAME_THEME:
+            index = len(themes)
+            themes.append(Theme(examples=[], authors=[], last_heard=today))
+        theme = themes[index]
+        if opinion.author not in theme.authors:
+            theme.authors.append(opinion.author)
+            theme.examples = [*theme.examples, opinion.quote][:EXAMPLES]
+            theme.last_heard = today
+            voiced.setdefault(index, []).append(opinion)
+
+    stories = []
+    grown = sorted(
+        (n for n in voiced if _is_news(themes[n])), key=lambda n: themes[n].told_authors - len(themes[n].authors)
+    )
+    for index in grown[:MOST_TOLD]:
+        theme = themes[index]
+        typical = sorted(voiced[index], key=lambda opinion: -closeness(opinion.quote, theme.examples))[:QUOTES]
+        theme.label = theme.label or _label(theme.examples, product)
+        stories.append(_story(analyst, theme, typical))
+        theme.told_authors = len(theme.authors)
+    kept = [theme for theme in themes if theme.told_authors or today - theme.last_heard <= LONE_OPINION_KEPT]
+    return stories, sorted(kept, key=lambda theme: (theme.told_authors > 0, theme.last_heard))[-MOST_THEMES:]
+
+
+def _is_news(theme: Theme) -> bool:
+    """A told theme is news again when it has grown by half (three people at least), or by ten people."""
+    more = len(theme.authors) - theme.told_authors
+    return more >= (min(max(3, theme.told_authors / 2), 10) if theme.told_authors else FEWEST_AUTHORS)
+
+
+def _label(examples: list[str], product: str) -> str:
+    """The words that the examples share, in the order of the first."""
+    shared = Counter(term for text in examples for term in set(terms(text)) - set(terms(product)))
+    words = {
+        terms(word)[0]: word for text in reversed(examples) for word in re.findall(r"\w{3,15}", text) if terms(word)
+    }
+    common = [term for term, count in shared.most_common() if count > 1 and term in words]
+    chosen = sorted(common, key=lambda term: (-shared[term], term))[:3]
+    order = terms(" ".join(examples))
+    return ", ".join(words[term].lower() for term in sorted(chosen, key=order.index)).capitalize() or "A shared view"
+
+
+def _story(analyst: Analyst, theme: Theme, typical: list[Opinion]) -> Story:
+    count = f"{len(theme.authors)} people" + (f", up from {theme.told_authors}" if theme.told_authors else "")
+    rows = []
+    for origin, opinion in enumerate(typical, 1):
+        own = {"authors": [opinion.post.author], "published": opinion.post.published or opinion.page.published}
+        passage = passage_of(analyst, opinion.page, opinion.quote).model_copy(update={**own, "origin": origin})
+        rows.append(row_of(passage, opinion.page, theme.label))
+    line = f"{count}. “{typical[0].quote}”"
+    return Story(kind="theme", url=rows[0].url, title=theme.label, line=line, evidence=rows, updates=theme.earlier)
+
+
+def describe_sample(opinions: list[Opinion], reached: list[str], missed: list[str]) -> str:
+    posts = {(opinion.page.url, opinion.post.start) for opinion in opinions}
+    authors = {opinion.author for opinion in opinions}
+    return (
+        f"Sample: {len(posts)} post{'s' * (len(posts) != 1)} by {len(authors)} "
+        f"{'person' if len(authors) == 1 else 'people'}. Reached: {', '.join(reached) or 'nothing'}. "
+        + (f"Could not reach: {', '.join(missed)}. " if missed else "")
+        + "Reddit, X and app stores are seen only as far as web search shows them."
+    )

@@ -1,0 +1,123 @@
+"""From pages that were read to ranked stories."""
+
+import math
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from pydantic import BaseModel
+
+from agent.actions import Search
+from agent.digests.article import Article, article_of
+from agent.digests.assignment import Assignment
+from agent.digests.citing import passage_of, row_of
+from agent.digests.digest import Story
+from agent.digests.novelty import Group, sort_out
+from agent.digests.relevance import ON_TOPIC, mentions, topicality
+from agent.evidence import Analyst
+from agent.page import Page
+from agent.reading.addresses import on_site
+from agent.state import State
+
+MAYBE_ON_TOPIC = 0.1
+ROWS_A_STORY = 3
+PREFERRED_BONUS = 0.2
+
+
+class Candidate(BaseModel):
+    article: Article
+    topicality: float
+    is_release: bool = False
+
+
+class Shortlist(BaseModel):
+    """What is neither told before, nor a copy of that, nor plainly off topic. Oldest first."""
+
+    candidates: list[Candidate]
+    judged: list[str]
+    """The addresses of all that was considered."""
+
+
+async def shortlist(analyst: Analyst, assignment: Assignment, state: State, since: date) -> Shortlist:
+    subject, seen = assignment.subject, set(assignment.seen)
+    found = [(r.action.source, url) for r in state.results if isinstance(r.action, Search) for url in r.covered]
+    articles, releases, judged = [], set(), []
+    for source, url in sorted(found, key=lambda pair: pair[0] == "web"):
+        page = state.pages[url]
+        article = article_of(page)
+        if article is None or seen & set(article.addresses):
+            continue
+        seen.update(article.addresses)
+        if page.published and page.published > state.today + timedelta(days=1):
+            continue
+        judged += article.addresses
+        # An undated page from a search engine is more often an old one than a new one.
+        recent = page.published >= since if page.published else source != "web"
+        unwanted = any(mentions(article, words) for words in subject.left_out_words)
+        if not recent or unwanted or "satire" in analyst.rate(url, "", page).labels:
+            continue
+        if source == "github":
+            releases.add(url)
+        if source == "github" or not assignment.past.holds_copy_of(article):
+            articles.append(article)
+    articles.sort(key=lambda article: (article.published or state.today, -len(article.text)))
+    scores = await topicality(analyst, subject.topic, articles) if subject.topic else [1.0] * len(articles)
+    candidates = [
+        Candidate(
+            article=article, topicality=1 if article.url in releases else score, is_release=article.url in releases
+        )
+        for article, score in zip(articles, scores, strict=True)
+    ]
+    return Shortlist(candidates=[one for one in candidates if one.topicality >= MAYBE_ON_TOPIC], judged=judged)
+
+
+@dataclass(frozen=True)
+class Writer:
+    analyst: Analyst
+    assignment: Assignment
+    state: State
+
+    async def by_rule(self, candidates: list[Candidate]) -> list[Story]:
+        """The local reasoner's stories, most important first."""
+        scores = {one.article.url: one.topicality for one in candidates}
+        articles = [one.article for one in candidates if one.topicality >= ON_TOPIC and not one.is_release]
+        groups = [Group([one.article]) for one in candidates if one.is_release]
+        groups += await sort_out(self.analyst, self.assignment.subject.topic, articles, self.assignment.past)
+        stories = []
+        for group in groups:
+            group.articles.sort(key=lambda article: -round(self._standing(article) + scores[article.url], 1))
+            story = await self.story(group)
+            age = (self.state.today - (group.articles[0].published or self.state.today)).days
+            origins = len({row.origin for row in story.evidence})
+            story.weight = max(scores[article.url] for article in group.articles) + self._standing(group.articles[0])
+            story.weight += 0.3 * math.log2(origins) + 0.05 * math.log2(len(group.articles)) - 0.02 * min(age, 10)
+            stories.append(story)
+        return sorted(stories, key=lambda story: -story.weight)
+
+    async def story(self, group: Group, quote: str = "") -> Story:
+        """Told in the words of the group's first article."""
+        topic, first = self.assignment.subject.topic, group.articles[0]
+        pages: list[Page] = [self.state.pages[article.url] for article in group.articles]
+        quotes = [quote or first.key_sentence(topic), *(article.key_sentence(topic) for article in group.articles[1:])]
+        passages = [passage_of(self.analyst, page, text) for page, text in zip(pages, quotes, strict=True)]
+        if len(passages) > 1:
+            passages = await self.analyst.mark_origins(passages, pages)
+        independent = {
+            passage.origin: (passage, page) for passage, page in reversed(list(zip(passages, pages, strict=True)))
+        }
+        shown = sorted(independent.values(), key=lambda pair: passages.index(pair[0]))[:ROWS_A_STORY]
+        return Story(
+            url=first.url,
+            title=first.title,
+            line=quotes[0],
+            evidence=[row_of(passage, page, quotes[0]) for passage, page in shown],
+            updates=group.updates.earlier if group.updates else None,
+            articles=group.articles,
+        )
+
+    def _standing(self, article: Article) -> float:
+        followed = [source.name for source in self.assignment.subject.followed if source.kind == "site"]
+        preferred = any(on_site(article.url, site) for site in [*self.state.request.preferred_domains, *followed])
+        return (
+            0.5 * self.analyst.rate(article.url, "", self.state.pages[article.url]).reliability
+            + PREFERRED_BONUS * preferred
+        )

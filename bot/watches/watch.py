@@ -1,0 +1,75 @@
+"""A watch, and how it reads to people."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from agent.digests.digest import Digest
+from agent.digests.subject import Subject
+from bot.presentation.text import counted, one_line
+from bot.watches.schedule import Schedule
+from storage.watches import WatchRow
+
+TERMINAL = "terminal"
+"""The channel of watches that the command line runs and prints."""
+
+
+class Plan(BaseModel):
+    subject: Subject
+    schedule: Schedule
+    thread_ts: str | None = None
+    """Set for a watched answer, whose question is the subject's topic."""
+    answered_at: datetime | None = None
+
+
+class Watch(WatchRow):
+    what: Plan
+
+    @classmethod
+    def of(cls, row: WatchRow) -> "Watch":
+        return cls(**row.model_dump(), what=Plan.model_validate_json(row.plan))
+
+    @property
+    def schedule(self) -> Schedule:
+        return self.what.schedule
+
+    @property
+    def title(self) -> str:
+        title = one_line(self.what.subject.title, 120)
+        return f"the answer to “{title}”" if self.run_id else title
+
+    @property
+    def next_run(self) -> str:
+        if self.state == "paused" or self.next_due is None:
+            return f"Paused: {self.pause_reason}." if self.pause_reason else "Paused."
+        return f"Next run: {self.schedule.local(self.next_due)}."
+
+    @property
+    def last_check(self) -> str:
+        return (
+            f"Last check {self.schedule.local(self.checked_at)}: {self.result}"
+            if self.checked_at
+            else "Not checked yet."
+        )
+
+
+def sources_of(subject: Subject) -> list[str]:
+    lines = []
+    if subject.followed and subject.topic:
+        names = ", ".join(source.name for source in subject.followed)
+        lines.append(f"{'Only' if subject.only_followed else 'Besides the web,'} following: {names}.")
+    if unwanted := [*(source.name for source in subject.left_out), *subject.left_out_words]:
+        lines.append(f"Leaving out: {', '.join(unwanted)}.")
+    return lines
+
+
+def result_of(digest: Digest, is_answer: bool) -> str:
+    """One line on how a check went."""
+    if digest.failure:
+        named = digest.failure.startswith("Could not check")
+        return one_line(digest.failure if named else f"Could not check: {digest.failure}", 400)
+    if is_answer:
+        return "The answer changed." if digest.stories else "No change."
+    count = len(digest.stories)
+    found = f"{counted(count, 'new item')}." if count else "The rest had no news." if digest.gaps else "Nothing new."
+    return one_line(" ".join([*digest.gaps, found]), 400)
