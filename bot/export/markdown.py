@@ -42,7 +42,8 @@ def _parts(report: Report) -> Iterator[str]:
     yield _listed("Pages that could not be read", unread)
     yield _listed("Searches", [_literal_line(query) for query in report.searched])
     yield "---"
-    yield _escape(" · ".join(filter(None, ["Footnote", wording.effort(report.usage), wording.reasoner_label(report)])))
+    making = ["Footnote", wording.read_on(report), wording.effort(report.usage), wording.reasoner_label(report)]
+    yield _escape(" · ".join(filter(None, making)))
     addresses = enumerate(map(quote_address, report.evidence), 1)
     yield "\n".join(f"[{number}]: {_destination(address)}" for number, address in addresses if address)
 

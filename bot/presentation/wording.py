@@ -62,6 +62,12 @@ def reasoner_label(report: Report) -> str:
     return f"Written by {one_line(report.reasoner, 60)}"
 
 
+def read_on(report: Report) -> str:
+    """Dates a report that is read long after it was made."""
+    days = [row.retrieved_at.date() for row in report.evidence if row.retrieved_at]
+    return f"sources read {max(days)}" if days else ""
+
+
 def ending(report: Report) -> str:
     return _ENDINGS.get(report.stop_reason, "")
 

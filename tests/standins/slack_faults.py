@@ -12,6 +12,7 @@ PER_MINUTE = {
     **dict.fromkeys(["chat.postEphemeral", "users.info", "views.open", "views.update", "views.publish"], 100),
     **dict.fromkeys(["files.getUploadURLExternal", "files.completeUploadExternal", "conversations.members"], 100),
     "chat.postMessage": 300,
+    "users.list": 20,
 }
 CHANNEL_BURST = 3
 PASSING_FAULTS = ("ratelimited", 500, 503, "lost_reply", "lost_request", "error_after_success")

@@ -15,7 +15,7 @@ SCOPES = {
     **dict.fromkeys(["files.getUploadURLExternal", "files.completeUploadExternal"], "files:write"),
     **dict.fromkeys(["reactions.add", "reactions.remove"], "reactions:write"),
     "files.info": "files:read",
-    "users.info": "users:read",
+    **dict.fromkeys(["users.info", "users.list"], "users:read"),
     "conversations.open": "im:write",
 }
 
@@ -230,12 +230,17 @@ class Methods:
         return paged(args, "channels", channels)
 
     def users_info(self, args):
-        user = self._user(required(args, "user"))
+        return {"user": self._profile(self._user(required(args, "user")))}
+
+    def users_list(self, args):
+        return paged(args, "members", [self._profile(u) for u in self._space.users.values() if not u.outsider])
+
+    def _profile(self, user):
         body = {"id": user.id, "team_id": user.team, "name": user.name, "deleted": False, "is_bot": bool(user.bot_id)}
         body["profile"] = {"display_name": user.name, "real_name": user.name}
         if user.outsider:
-            return {"user": {**body, "is_stranger": False}}
-        return {"user": {**body, "tz": user.tz, "is_admin": user.admin, "is_owner": False, "is_restricted": False}}
+            return {**body, "is_stranger": False}
+        return {**body, "tz": user.tz, "is_admin": user.admin, "is_owner": False, "is_restricted": False}
 
     def _view(self, args, kind):
         required(args, "view")

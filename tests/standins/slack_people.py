@@ -83,11 +83,12 @@ class People:
         return self.delivery.send(Envelope("slash_commands", payload, self._noting_mistakes(show)))
 
     @locked
-    def click(self, surface, what, *, user=None):
-        """Use a control of a message or view: a button by label or action id, a menu's option by label or value."""
+    def click(self, surface, what, *, user=None, value=None):
+        """Use a control of a message or view: a button by label or action id, a menu's option by label or value,
+        a picker of channels, people or dates by action id and the `value` to pick."""
         is_message = isinstance(surface, Message)
         user = user or (surface.only_for or ASKER if is_message else surface.user)
-        payload = self._interaction("block_actions", user) | {"actions": [self._action(surface, what)]}
+        payload = self._interaction("block_actions", user) | {"actions": [self._action(surface, what, value)]}
         if not is_message:
             payload |= {"view": surface.as_json(), "container": {"type": "view", "view_id": surface.id}}
             return self.delivery.send(Envelope("interactive", payload))
@@ -225,13 +226,15 @@ class People:
             "response_url": self._response_url(ResponseUrl(message.channel, user, message)),
         }
 
-    def _action(self, surface, what):
+    def _action(self, surface, what, value):
         for block in surface.blocks:
             for node in (node for node in walk(block) if "action_id" in node):
                 action = {"action_id": node["action_id"], "block_id": block["block_id"], "type": node["type"]}
                 action["action_ts"] = self.workspace.new_ts()
                 if node["type"] == "button" and what in (node["action_id"], read(node["text"]), node.get("value")):
                     return action | {key: node[key] for key in ("text", "value") if key in node}
+                if value is not None and what == node["action_id"]:
+                    return action | _entered(node, value)
                 if option := _option(node, what):
                     return action | {"selected_option": option}
         raise AssertionError(f"nothing called {what!r} to click in:\n{surface.readable}")

@@ -1,0 +1,70 @@
+"""`footnote export`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from agent.report import Report
+    from bot.export import Format
+
+commands = typer.Typer()
+
+FORMATS: "dict[str, Format]" = {"md": "md", "markdown": "md", "csv": "csv", "html": "html", "htm": "html"}
+
+
+@commands.command()
+def export(
+    run: str = typer.Argument("last", help="A run's id, or `last`."),
+    format_name: str | None = typer.Option(
+        None, "--format", "-f", metavar="md|csv|html", help="By default the output file's suffix, or md."
+    ),
+    output: Path | None = typer.Option(
+        None, "--output", "-o", metavar="PATH", help="A file or a folder to write to, instead of standard output."
+    ),
+) -> None:
+    """Write a run's report as Markdown, CSV or one self-contained web page."""
+    import asyncio
+
+    from bot.export import export_report
+
+    target = output.expanduser() if output and str(output) != "-" else None
+    chosen = _format(format_name, target)
+    name, content = export_report(asyncio.run(_report_of(run)), chosen)
+    if target is None:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        # Only a file that was named outright is replaced.
+        path, mode = (target / name, "xb") if target.is_dir() else (target, "wb")
+        with path.open(mode) as file:
+            file.write(content)
+    except OSError as error:
+        _fail(f"Could not write {error.filename or target}: {error.strerror}.")
+    typer.echo(f"Wrote {path}", err=True)
+
+
+def _format(name: str | None, target: Path | None) -> "Format":
+    suffix = target.suffix if target and not target.is_dir() else ""
+    wanted = name or suffix or "md"
+    if chosen := FORMATS.get(wanted.strip().lstrip(".").lower()):
+        return chosen
+    raise typer.BadParameter(f"There is no export to {wanted!r}. Use --format md, csv or html.")
+
+
+async def _report_of(name: str) -> "Report":
+    from bot.cli.stored import find_run
+    from bot.settings import load_settings
+    from storage import Database, RunStore
+
+    settings = load_settings()
+    async with Database(settings.database_url, settings.data_dir) as database:
+        run = await find_run(RunStore(database), name)
+    return run.report or _fail(f"Run {run.id} has no report yet: it is {run.status}.")
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(1)
