@@ -1,6 +1,9 @@
 """Hugging Face: models and their downloads."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from agent.sources.pacing import Rate
@@ -50,25 +53,31 @@ class HuggingFace(PrimarySource):
         sought = " ".join(words)
         popular = await self._list(query, search=sought, sort="downloads", limit=20)
         if exact := [model for model in popular if model["id"].lower() == sought.lower()]:
-            return [self.model_hit(exact[0])]
+            return [self._model_hit(exact[0])]
         if not popular:
             return []
-        newest = []
+        # Thousands of copies carry a family's name; its maker owns the most downloaded one.
+        maker, newest = popular[0]["id"].split("/")[0], []
         if query.since or any(map(NEWEST.fullmatch, text.split())):
-            # Thousands of copies carry a family's name; its maker owns the most downloaded one.
-            maker = popular[0]["id"].split("/")[0]
             newest = await self._list(query, search=sought, author=maker, sort="createdAt", limit=10)
-        fresh = [self.model_hit(model, dated=True) for model in newest[: 10 if query.since else 3]]
-        return fresh if query.since else [*fresh, *(self.model_hit(model) for model in popular[:4])]
+        if query.since:
+            return [self._model_hit(model, published=day_of(model["createdAt"])) for model in newest]
+        family = f"{sought} model".strip()
+        leads = defaultdict(list)
+        for model in newest[:1]:
+            leads[model["id"]].append(f"The newest {family} by {maker} on Hugging Face is {model['id']}.")
+        leads[popular[0]["id"]].append(f"By downloads, the most popular {family} is {popular[0]['id']}.")
+        return [self._model_hit(model, leads[model["id"]]) for model in [*newest[:3], *popular[:4]]]
 
     async def _list(self, query: Query, **params: str | int) -> list[Any]:
         models = await self.get_json("/api/models", params)
         return [model for model in models if model.get("createdAt", "")[:10] <= str(query.today)]
 
-    def model_hit(self, model: Any, dated: bool = False) -> Hit:
+    def _model_hit(self, model: Any, leads: Sequence[str] = (), published: date | None = None) -> Hit:
         name, created = model["id"], day_of(model.get("createdAt"))
         licence = next((tag[8:] for tag in model.get("tags", []) if tag.startswith("license:")), None)
         lines = [
+            *leads,
             f"{name} had {counted(model['downloads'], 'download')} on Hugging Face in the last 30 days.",
             f"{name} has {counted(model['likes'], 'like')} on Hugging Face.",
             created and f"The model {name} was added to Hugging Face on {spoken(created)}.",
@@ -76,4 +85,4 @@ class HuggingFace(PrimarySource):
             licence not in (None, "other", "unknown") and f"The license of {name} is {licence}.",
         ]
         url = f"{self.address}/{name}"
-        return self.hit(url, f"{name} on Hugging Face", lines, published=created if dated else None)
+        return self.hit(url, f"{name} on Hugging Face", lines, published=published)
