@@ -65,6 +65,7 @@ class Reader:
 
     async def read_many(self, urls: Sequence[str], fresh: bool = False) -> list[Page | Failure]:
         """Results in the order asked. Once most are in, the rest get a short while and are then given up."""
+        self._browser.expect_pages()
         reads = [asyncio.create_task(self.read(url, fresh)) for url in urls]
         try:
             await self._wait_for_most(reads)
@@ -153,7 +154,8 @@ class Reader:
             journey.redirect(parsed.moved_to)
             response = await self._visitor.get(journey)
         final_url = response.url
-        if parsed.is_shell:
+        # Without a browser, what little a shell does say is better than nothing.
+        if parsed.is_shell and (parsed.page is None or self._browser.is_available()):
             direct = False
             rendered = await self._browser.render(response, fragment=url.partition("#")[2])
             final_url = rendered.url

@@ -6,7 +6,7 @@ No browser outlives us, even after kill -9: Playwright's driver and Chromium eac
 import asyncio
 import contextlib
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,14 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
+# Chromium heeds only the last such list, so this repeats what we need of Playwright's. The last row is window
+# furniture that headless Chromium would still build for every context, at twice the cost of the page itself.
+_FEATURES_OFF = (
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "PaintHolding,MediaRouter,LensOverlay,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,"
+    "AvoidCorsURLLoaderRestartOnRedirect,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument"
+)
 _FLAGS = [
     # Nothing may go round the proxy: no DNS of the browser's own, no QUIC, no WebRTC over UDP.
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
@@ -34,6 +42,7 @@ _FLAGS = [
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
+    f"--disable-features={_FEATURES_OFF}",
     "--js-flags=--max-old-space-size=512",
 ]
 _ENVIRONMENT = ("PATH", "HOME", "LANG", "LC_", "TZ", "TMP", "TEMP", "XDG_", "LD_", "FONTCONFIG", "SYSTEMROOT", "CHROM")
@@ -46,6 +55,7 @@ class Browser:
         self._options, self._fetcher, self._visitor = options, fetcher, visitor
         self._turns = asyncio.Semaphore(options.browser_pages)
         self._launch: asyncio.Task[playwright.Browser] | None = None
+        self._spare: asyncio.Task[Tab] | None = None
         self._running = contextlib.AsyncExitStack()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -61,65 +71,72 @@ class Browser:
                 log.warning("browser_crashed")
                 return await self._render_once(shell, fragment, screenshot)
 
+    def is_available(self) -> bool:
+        return self._options.browser and find_browser(self._options) is not None
+
+    def expect_pages(self) -> None:
+        """Opens a tab while downloads are under way, if the browser is running anyway. That is most of a shell's cost."""
+        if self._spare is None and self._launched():
+            self._spare = asyncio.create_task(self._open_tab())
+
     async def close(self) -> None:
-        if self._launch:
-            await asyncio.wait([self._launch, *self._closing])
-            self._launch = None
+        if self._spare:
+            self._discard(self._spare)
+        if waiting := [task for task in (self._launch, *self._closing) if task]:
+            await asyncio.gather(*waiting, return_exceptions=True)
+        self._launch = self._spare = None
         await self._running.aclose()
 
     async def _render_once(self, shell: Response, fragment: str, screenshot: bool) -> "Rendered":
-        browser = await self._browser()
+        opening, self._spare = self._spare or asyncio.create_task(self._open_tab()), None
         try:
-            async with self._tab(browser) as tab, asyncio.timeout(self._options.browser_timeout):
+            tab = await asyncio.shield(opening)
+            async with asyncio.timeout(self._options.browser_timeout):
                 return await tab.render(shell, fragment, screenshot)
         except TimeoutError as error:
-            raise Refusal(
-                "timed_out", f"no content in the browser after {self._options.browser_timeout:g} s"
-            ) from error
+            raise Refusal("timed_out", f"no content in the browser after {self._options.browser_timeout:g} s") from error
         except Refusal:
             raise
-        except Exception as error:
-            # When its driver has died Playwright raises a bare Exception, and still calls the browser connected.
-            if type(error) is Exception and self._is_current(browser):
-                self._launch = None
+        except Exception as error:  # not only Playwright's Error: once its driver has died it raises bare ones
             raise Refusal("unreachable", "the browser failed on this page", transient=True) from error
+        finally:
+            self._discard(opening)
 
-    @contextlib.asynccontextmanager
-    async def _tab(self, browser: "playwright.Browser") -> AsyncIterator["Tab"]:
+    async def _open_tab(self) -> "Tab":
+        browser = await self._browser()
         from agent.reading.browser.tab import Tab
 
-        async with Egress(self._options, self._fetcher.guard) as egress:
-            opening = asyncio.create_task(
-                browser.new_context(
-                    proxy=_proxy(egress),
-                    user_agent=self._options.user_agent,
-                    service_workers="block",
-                    accept_downloads=False,
-                    viewport={"width": 1280, "height": 900},
-                )
-            )
-            try:
-                async with asyncio.timeout(self._options.page_timeout):
-                    context = await asyncio.shield(opening)
-                    tab = Tab(await context.new_page(), egress, self._fetcher, self._visitor)
-                    await tab.prepare()
-                yield tab
-            finally:
-                # In the background, so that neither a result nor a cancellation waits for it.
-                closing = asyncio.create_task(_close_context(opening))
-                self._closing.add(closing)
-                closing.add_done_callback(self._closing.discard)
+        tab = Tab(self._fetcher, self._visitor)
+        try:
+            async with asyncio.timeout(self._options.page_timeout):
+                await tab.open(browser)
+        except Exception:
+            # A browser that is hung, or whose driver has died, still calls itself connected.
+            if self._launched() is browser:
+                self._launch = None
+            await _quietly(tab.close)
+            raise
+        return tab
+
+    def _discard(self, opening: "asyncio.Task[Tab]") -> None:
+        """Closes a tab in the background, so that neither a result nor a cancellation waits for it."""
+
+        async def close() -> None:
+            await asyncio.wait([opening])
+            if not opening.cancelled() and not opening.exception():
+                await _quietly(opening.result().close)
+
+        closing = asyncio.create_task(close())
+        self._closing.add(closing)
+        closing.add_done_callback(self._closing.discard)
 
     def _launched(self) -> "playwright.Browser | None":
         launch = self._launch
-        return launch.result() if launch and launch.done() and not launch.exception() else None
-
-    def _is_current(self, browser: "playwright.Browser") -> bool:
-        return self._launched() is browser
+        browser = launch.result() if launch and launch.done() and not launch.exception() else None
+        return browser if browser and browser.is_connected() else None
 
     async def _browser(self) -> "playwright.Browser":
-        browser = self._launched()
-        if self._launch is None or (self._launch.done() and not (browser and browser.is_connected())):
+        if self._launch is None or (self._launch.done() and not self._launched()):
             self._launch = asyncio.create_task(self._start())
         return await asyncio.shield(self._launch)
 
@@ -133,13 +150,15 @@ class Browser:
         driver = await library.async_playwright().start()
         self._running.push_async_callback(_quietly, driver.stop)
         # This proxy is never opened: it swallows what Chromium would send on its own account.
-        dead_end = await self._running.enter_async_context(Egress(self._options, self._fetcher.guard))
+        dead_end = Egress(self._options, self._fetcher.guard)
+        await dead_end.start()
+        self._running.push_async_callback(dead_end.close)
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         try:
             browser = await driver.chromium.launch(
                 executable_path=program,
                 args=_FLAGS,
-                proxy=_proxy(dead_end),
+                proxy=dead_end.settings,
                 chromium_sandbox=self._options.browser_sandbox and not is_root,
                 env={name: value for name, value in os.environ.items() if name.upper().startswith(_ENVIRONMENT)},
                 timeout=self._options.page_timeout * 1000,
@@ -151,18 +170,6 @@ class Browser:
             raise Refusal("unsupported", f"the page needs a browser, which did not start: {cause}") from error
         self._running.push_async_callback(_quietly, browser.close)
         return browser
-
-
-def _proxy(egress: Egress) -> "playwright.ProxySettings":
-    """Chromium skips its proxy for loopback addresses unless told not to."""
-    return {"server": egress.url, "bypass": "<-loopback>"}
-
-
-async def _close_context(opening: "asyncio.Task[playwright.BrowserContext]") -> None:
-    async def close() -> None:
-        await (await opening).close()
-
-    await _quietly(close)
 
 
 async def _quietly(close: Callable[[], Awaitable[None]]) -> None:

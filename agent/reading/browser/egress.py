@@ -7,7 +7,7 @@ which also counts that page's bytes.
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
-from typing import Self
+from typing import TYPE_CHECKING
 
 import aiohttp
 from yarl import URL
@@ -15,6 +15,9 @@ from yarl import URL
 from agent.reading.guard import Guard
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.refusal import Refusal, too_large
+
+if TYPE_CHECKING:
+    from playwright.async_api import ProxySettings
 
 _HEAD_LIMIT = 1 << 18
 _HOP_HEADERS = (b"connection:", b"proxy-connection:", b"keep-alive:", b"proxy-authorization:")
@@ -33,12 +36,13 @@ class Egress:
         self.refusals: dict[str, Refusal] = {}
         """Why a host was not reached, by its name."""
 
-    async def __aenter__(self) -> Self:
+    async def start(self) -> None:
         self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, limit=_HEAD_LIMIT)
-        self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
-        return self
+        port = self._server.sockets[0].getsockname()[1]
+        # Chromium skips its proxy for loopback addresses unless told not to.
+        self.settings: ProxySettings = {"server": f"http://127.0.0.1:{port}", "bypass": "<-loopback>"}
 
-    async def __aexit__(self, *_: object) -> None:
+    async def close(self) -> None:
         self._server.close()
         for connection in self._connections:
             connection.cancel()

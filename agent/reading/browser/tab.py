@@ -22,6 +22,7 @@ from agent.reading.visitor import Visitor
 _TOOLS = Path(__file__).with_name("page_tools.js").read_text(encoding="utf-8")
 _BRINGS_CONTENT = {"document", "script", "xhr", "fetch"}
 _ENOUGH_LETTERS = 200
+_WIDTH = 1280
 _TALLEST_SCREENSHOT = 2400
 _POLL = 0.06
 # Seconds for which a page must not change before it is taken as it is.
@@ -40,8 +41,10 @@ class Rendered:
 
 
 class Tab:
-    def __init__(self, page: playwright.Page, egress: Egress, fetcher: Fetcher, visitor: Visitor) -> None:
-        self._page, self._egress, self._fetcher, self._visitor = page, egress, fetcher, visitor
+    def __init__(self, fetcher: Fetcher, visitor: Visitor) -> None:
+        self._fetcher, self._visitor = fetcher, visitor
+        self._egress = Egress(fetcher.options, fetcher.guard)
+        self._context: playwright.BrowserContext | None = None
         self._loading: set[playwright.Request] = set()
         self._last_traffic = 0.0
         self._navigations = 0
@@ -49,12 +52,26 @@ class Tab:
         self._refusal: Refusal | None = None
         self._blocked = {"image", "font", "media"}
 
-    async def prepare(self) -> None:
+    async def open(self, browser: playwright.Browser) -> None:
+        await self._egress.start()
+        self._context = await browser.new_context(
+            proxy=self._egress.settings,
+            user_agent=self._fetcher.options.user_agent,
+            service_workers="block",
+            accept_downloads=False,
+            viewport={"width": _WIDTH, "height": 900},
+        )
+        await self._context.route("**/*", self._route)
+        self._page = await self._context.new_page()
         self._page.on("request", self._started)
         self._page.on("requestfinished", self._ended)
         self._page.on("requestfailed", self._failed)
         self._page.on("response", self._answered)
-        await self._page.context.route("**/*", self._route)
+
+    async def close(self) -> None:
+        await self._egress.close()
+        if self._context:
+            await self._context.close()
 
     async def render(self, shell: Response, fragment: str, screenshot: bool) -> Rendered:
         self._shell, self._egress.open = shell, True
@@ -107,8 +124,7 @@ class Tab:
     async def _screenshot(self) -> bytes:
         with contextlib.suppress(playwright.TimeoutError):  # an image that never comes need not spoil the rest
             await self._page.wait_for_load_state("load", timeout=_CALM_WHILE_LOADING * 1000)
-        width = self._page.viewport_size["width"] if self._page.viewport_size else 1280
-        area: playwright.FloatRect = {"x": 0, "y": 0, "width": width, "height": _TALLEST_SCREENSHOT}
+        area: playwright.FloatRect = {"x": 0, "y": 0, "width": _WIDTH, "height": _TALLEST_SCREENSHOT}
         return await self._page.screenshot(full_page=True, clip=area, animations="disabled", timeout=0)
 
     def _check(self) -> None:
