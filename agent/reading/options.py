@@ -22,7 +22,7 @@ class ReadingOptions(BaseModel):
     user_agent: str = Field(
         "Footnote/0.1 (research assistant; reads pages that a person asked about)",
         pattern=r"^[!-~][ -~]*$",
-        description="How Footnote names itself to sites, in ASCII; add a contact. robots.txt is matched to the first word.",
+        description="How Footnote names itself to sites, in ASCII; add a contact. robots.txt goes by its first word.",
     )
     page_timeout: float = Field(60, gt=0, description="Seconds that one download, or one page's parsing, may take.")
     silence_timeout: float = Field(15, gt=0, description="Seconds that a site may stay silent before it is given up.")
@@ -63,3 +63,12 @@ class ReadingOptions(BaseModel):
         if not valid:
             raise ValueError("must be an HTTP proxy, such as http://proxy.example:3128")
         return address
+
+    @field_validator("site_rules")
+    @classmethod
+    def _valid_rules(cls, path: str | None) -> str | None:
+        if path:
+            from agent.reading.html.rules import SiteRules
+
+            SiteRules.load(path)
+        return path or None

@@ -26,6 +26,7 @@ from agent.reading.visitor import Visitor
 log = structlog.get_logger()
 
 _MOST_DOWNLOADS = 64
+_WITHDRAWN = ("not_found", "not_allowed", "login_wall", "paywall")
 _PATIENCE_WITH_OURSELVES = 4
 """A page that has arrived and waits for our parser or browser gets this many times the stragglers' wait."""
 
@@ -103,6 +104,14 @@ class Reader:
             return refusal.failure
         return rendered.screenshot
 
+    async def try_browser(self) -> Failure | None:
+        """Starts the browser and loads nothing. A server may call it early, to spare the first shell the wait."""
+        try:
+            await self._browser.start()
+        except Refusal as refusal:
+            return refusal.failure
+        return None
+
     @staticmethod
     async def _wait_for_most(reads: list[asyncio.Task[Page | Failure]]) -> None:
         """Until as many pages are in as are still out. Quick failures must not cut off the only pages there are."""
@@ -118,6 +127,8 @@ class Reader:
             result = await self._read_through_cache(url, fresh)
         except Refusal as refusal:
             result = refusal.failure
+            if self._cache and result.kind in _WITHDRAWN:
+                await asyncio.to_thread(self._cache.put, url, None)
         finally:
             self._arrived.discard(url)
         # Only the host: a path or query may hold a token.

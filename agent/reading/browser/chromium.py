@@ -60,8 +60,6 @@ class Browser:
         self._closing: set[asyncio.Task[None]] = set()
 
     async def render(self, shell: Response, fragment: str = "", screenshot: bool = False) -> "Rendered":
-        if not self._options.browser:
-            raise Refusal("unsupported", "the page needs a browser, and FOOTNOTE_BROWSER is off")
         async with self._turns:
             try:
                 return await self._render_once(shell, fragment, screenshot)
@@ -70,6 +68,9 @@ class Browser:
                     raise
                 log.warning("browser_crashed")
                 return await self._render_once(shell, fragment, screenshot)
+
+    async def start(self) -> None:
+        await self._browser()
 
     def is_available(self) -> bool:
         return self._options.browser and find_browser(self._options) is not None
@@ -141,6 +142,8 @@ class Browser:
         return await asyncio.shield(self._launch)
 
     async def _start(self) -> "playwright.Browser":
+        if not self._options.browser:
+            raise Refusal("unsupported", "the page needs a browser, and FOOTNOTE_BROWSER is off")
         program = find_browser(self._options)
         if program is None:
             remedy = "check FOOTNOTE_BROWSER_PATH" if self._options.browser_path else "run `footnote setup`"
