@@ -14,6 +14,7 @@ from rich.text import Text
 from agent.host import Progress, StepRecord
 from agent.report import Matrix, Report
 from bot.presentation import wording
+from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, source_name, web_address
 from bot.presentation.text import clean, counted, one_line, page_text, split_citations
 
@@ -35,13 +36,18 @@ def print_report(report: Report, console: Console) -> None:
         parts.append(_listed("Open questions", (_cited(report, one_line(line)) for line in report.open_questions)))
     if searches := wording.searches_tried(report):
         parts.append(_listed("Searched for", map(Text, searches)))
-    if report.evidence:
-        parts.append(_evidence(report, console.width))
+    # Every row would push the answer off the screen.
+    shown = sorted({*wording.best_rows(report), *wording.cited_rows(report)})
+    if shown:
+        parts.append(_evidence(report, shown, console.width))
     for index, part in enumerate(parts):
         if index:
             console.line()
         console.print(part)
-    _print_addresses(report, console)
+    _print_addresses(report, shown, console)
+    if hidden := len(report.evidence) - len(shown):
+        console.print(Text(f" {counted(hidden, 'more quote')}: footnote export {one_line(report.id)}".rstrip(), "dim"))
+    _print_unread(report, console)
     worked = report.usage.searches or report.usage.pages
     if lines := [
         line for line in (wording.effort(report.usage) * bool(worked), wording.reasoner_label(report)) if line
@@ -126,10 +132,14 @@ def _listed(heading: str, items: Iterable[Text]) -> RenderableType:
     return Group(_heading(heading), table)
 
 
+def _embolden(text: Text, report: Report) -> None:
+    if pattern := wording.short_answer_pattern(report):
+        text.highlight_regex(pattern, "bold")
+
+
 def _answer(report: Report) -> RenderableType:
     answer = _cited(report, report.answer)
-    if report.status == "answered" and report.short_answer:
-        answer.highlight_words([report.short_answer], "bold", case_sensitive=False)
+    _embolden(answer, report)
     lines = [_heading(headline), answer] if (headline := wording.headline(report)) else [answer]
     label, reason = wording.standing(report)
     if label:
@@ -171,32 +181,38 @@ def _matrix(report: Report, matrix: Matrix, width: int) -> RenderableType:
     return table
 
 
-def _evidence(report: Report, width: int) -> Table:
+def _evidence(report: Report, shown: list[int], width: int) -> Table:
     table = _table("", wording.evidence_heading(report), *(["Source"] if width >= NARROW else []))
     table.columns[0].no_wrap = True
     if width >= NARROW:
         table.columns[2].max_width = width // 3
-    for number, row in enumerate(report.evidence, 1):
+    for number in shown:
+        row = report.evidence[number - 1]
         lines = [Text(wording.row_source(row), Style(bold=True, link=quote_address(row)))]
         lines.append(Text(" · ".join(wording.row_facts(row)), "dim"))
         colour = "red" if row.stance == "contradicts" else "yellow"
         lines.append(Text(" · ".join(wording.row_caveats(report, number)), colour))
         source = Text("\n").join(line for line in lines if line)
-        quote = Text(f"“{page_text(row.quote)}”" if row.kind == "quote" else page_text(row.quote))
+        words = page_text(excerpt(report, number))
+        quote = Text(f"“{words}”" if row.kind == "quote" else words)
+        _embolden(quote, report)
         cells = [quote, source] if width >= NARROW else [quote + Text("\n") + source]
         table.add_row(_citation(report, number), *cells)
     return table
 
 
-def _print_addresses(report: Report, console: Console) -> None:
+def _print_addresses(report: Report, shown: list[int], console: Console) -> None:
     """Unbroken and outside the table, so that they can be copied."""
     numbers: dict[str, str] = {}
-    for number, row in enumerate(report.evidence, 1):
-        if row.url:
-            numbers[row.url] = numbers.get(row.url, "") + f"[{number}]"
+    for number in shown:
+        if url := report.evidence[number - 1].url:
+            numbers[url] = numbers.get(url, "") + f"[{number}]"
     for url, marks in numbers.items():
         address = Text(one_line(url), Style(dim=True, link=web_address(url)))
         console.print(Text.assemble(" ", (marks, "cyan"), " ", address), soft_wrap=True)
+
+
+def _print_unread(report: Report, console: Console) -> None:
     if report.unread:
         console.line()
         console.print(_heading(f"{counted(len(report.unread), 'page')} could not be read"))

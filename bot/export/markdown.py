@@ -38,7 +38,9 @@ def _parts(report: Report) -> Iterator[str]:
     if report.evidence:
         yield "## " + wording.evidence_heading(report)
     yield from (_row(report, number) for number in range(1, len(report.evidence) + 1))
-    unread = [f"{_link(short_address(page.url), page.url)}: {_escape(one_line(page.reason))}" for page in report.unread]
+    unread = [
+        f"{_link(short_address(page.url), page.url)} ({_escape(one_line(page.reason))})" for page in report.unread
+    ]
     yield _listed("Pages that could not be read", unread)
     yield _listed("Searches", [_literal_line(query) for query in report.searched])
     yield "---"
@@ -110,7 +112,7 @@ def _matrix(report: Report, matrix: Matrix) -> str:
 
 def _row(report: Report, number: int) -> str:
     row = report.evidence[number - 1]
-    facts = [one_line(row.title), *wording.row_facts(row), wording.row_reliability(row)]
+    facts = [wording.row_title(row), *wording.row_facts(row), wording.row_reliability(row)]
     source = [f"**\\[{number}\\]** {_link(wording.row_source(row), quote_address(row) or '')}"]
     source += [_escape(fact) for fact in facts if fact]
     source += [f"*{_escape(caveat)}*" for caveat in wording.row_caveats(report, number)]

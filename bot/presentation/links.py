@@ -44,6 +44,8 @@ def short_address(url: str, limit: int = 70) -> str:
 
 
 def quote_address(row: Evidence) -> str | None:
-    """Where a citation leads: to the quote if it can, else to its page."""
+    """Where a citation leads: to the quote if it can, else to its page. A calculation is on no page."""
+    if row.kind == "derived":
+        return None
     page, deep = web_address(row.url), web_address(row.link)
     return deep if page and deep and source_name(deep) == source_name(page) else page

@@ -1,10 +1,14 @@
 """How a report describes itself, in plain text."""
 
+import re
+
 from agent.host import StepRecord
 from agent.report import Cell, Evidence, Matrix, Report, Usage
 from bot.presentation.links import source_name
 from bot.presentation.text import counted, one_line, split_citations
 
+# The label of a row that is about the subject but is no proof of the answer.
+BACKGROUND = "context"
 PHASES = {
     "planning": "Planning",
     "searching": "Searching",
@@ -21,7 +25,7 @@ VERDICTS = {
 }
 _KINDS = {
     "data": "data, not a quote",
-    "derived": "derived: calculated, not a quote",
+    "derived": "derived, not a quote",
     "seen": "seen in a screenshot, not a quote",
 }
 _ENDINGS = {
@@ -106,24 +110,37 @@ def headline(report: Report) -> str:
     return short if report.status == "answered" and short.casefold() not in one_line(report.answer).casefold() else ""
 
 
+def short_answer_pattern(report: Report) -> re.Pattern[str] | None:
+    """Finds the short answer where it stands as words of its own, to emphasise it."""
+    if report.status != "answered" or not report.short_answer:
+        return None
+    return re.compile(rf"(?<![A-Za-z0-9]){re.escape(report.short_answer)}(?![A-Za-z0-9])", re.IGNORECASE)
+
+
 def evidence_heading(report: Report) -> str:
     return "Closest passages, not an answer" if report.status == "not_found" and not report.claims else "Evidence"
 
 
 def row_source(row: Evidence) -> str:
-    unnamed = "calculation" if row.kind == "derived" else "unnamed source"
-    return source_name(row.url) or one_line(row.title, 60) or unnamed
+    if row.kind == "derived":
+        return "calculation"
+    return source_name(row.url) or one_line(row.title, 60) or "unnamed source"
+
+
+def row_title(row: Evidence, limit: int = 200) -> str:
+    return "" if row.kind == "derived" else one_line(row.title, limit)
 
 
 def row_facts(row: Evidence) -> list[str]:
     """When, of which type and by whom."""
     if row.kind == "derived":
-        return []
+        return [f"inputs from {name}"] if (name := source_name(row.url)) else []
     if row.kind == "data" and row.retrieved_at:
         when = f"retrieved {row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip()
     else:
         when = row.published.isoformat() if row.published else "undated"
-    facts = [when, row.source_type]
+    is_own_file = row.source_type == "other" and not row.url.startswith("http")
+    facts = [when] if is_own_file else [when, row.source_type]
     if row.page_number:
         facts.append(f"page {row.page_number}")
     if names := [name for author in row.authors if (name := one_line(author, 40))]:
@@ -136,7 +153,7 @@ def row_caveats(report: Report, number: int) -> list[str]:
     row = report.evidence[number - 1]
     caveats: list[str] = []
     # Where nothing contradicts, "supports" on every row would only be noise.
-    if any(other.stance == "contradicts" for other in report.evidence):
+    if BACKGROUND not in row.labels and any(other.stance == "contradicts" for other in report.evidence):
         caveats.append(row.stance)
     if row.kind in _KINDS:
         caveats.append(_KINDS[row.kind])
@@ -161,14 +178,25 @@ def searches_tried(report: Report) -> list[str]:
     return [one_line(query, 120) for query in report.searched if f"“{query}”" not in report.answer]
 
 
-def best_rows(report: Report, limit: int) -> list[int]:
-    """Numbers of the rows to show first: both sides of a dispute, then those cited, then by rank."""
-    numbers = range(1, len(report.evidence) + 1)
-    sides = {report.evidence[number - 1].stance: number for number in reversed(numbers)}
-    cited = [part for part in split_citations(report.answer, len(numbers)) if isinstance(part, int)]
+def best_rows(report: Report, limit: int | None = None) -> list[int]:
+    """Numbers of the rows to show first: both sides of a dispute, then those cited, then the best of the rest."""
+    rows = len(report.evidence)
+    proof = [number for number, row in enumerate(report.evidence, 1) if BACKGROUND not in row.labels]
+    sides = {report.evidence[number - 1].stance: number for number in reversed(proof)}
+    cited = [part for part in split_citations(report.answer, rows) if isinstance(part, int)]
     cited += [number for claim in report.claims for number in resolved(report, claim.citations)[:1]]
-    wanted = [*(sorted(sides.values()) if len(sides) > 1 else []), *cited, *numbers[:3]]
+    wanted = [*(sides.values() if len(sides) > 1 else []), *cited, *(proof or range(1, rows + 1))[:3]]
     return sorted(list(dict.fromkeys(wanted))[:limit])
+
+
+def cited_rows(report: Report) -> set[int]:
+    """Every row that some part of the report points to."""
+    texts = [report.answer, *(section.text for section in report.sections), *report.open_questions]
+    texts += [row.quote for row in report.evidence if row.kind == "derived"]
+    parts = split_citations("\n".join(texts), len(report.evidence))
+    listed = [number for claim in report.claims for number in claim.citations]
+    listed += [number for cell in (report.matrix.cells if report.matrix else []) for number in cell.citations]
+    return {part for part in parts if isinstance(part, int)} | set(resolved(report, listed))
 
 
 def resolved(report: Report, citations: list[int]) -> list[int]:

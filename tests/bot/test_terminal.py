@@ -25,7 +25,13 @@ def printed(report, **options):
 def test_the_answer_comes_first_and_addresses_can_be_copied():
     output = printed(ANSWERED)
     assert output.startswith(ANSWERED.answer + "\nHigh confidence · 3 independent sources")
-    for expected in ("2026-03-02 · vendor", "same origin as [2]", "[2] https://gazette.example/page", "paywall"):
+    for expected in (
+        "2026-03-02 · vendor",
+        "same origin as [2]",
+        "[2] https://gazette.example/page",
+        "paywall",
+        "3 more",
+    ):
         assert expected in output
     assert "\x1b" not in output
 

@@ -45,8 +45,8 @@ def _opening(report: Report) -> tuple[list[Block], list[Block]]:
     parts = cited(report, report.answer)
     if headline := wording.headline(report):
         parts = [bold(headline), "\n", *parts]
-    elif report.status == "answered" and report.short_answer:
-        parts = _emphasised(parts, report.short_answer)
+    elif pattern := wording.short_answer_pattern(report):
+        parts = _emphasised(parts, pattern)
     if size(paragraph(*parts)) > MAX_OPENING_BYTES:
         parts = _linked_once(parts)
     room = MAX_OPENING_BYTES
@@ -67,9 +67,7 @@ def _linked_once(parts: list[Inline]) -> list[Inline]:
     ]
 
 
-def _emphasised(parts: list[Inline], short_answer: str) -> list[Inline]:
-    """Bold the first place where the short answer stands as words of its own."""
-    pattern = re.compile(rf"(?<![A-Za-z0-9]){re.escape(short_answer)}(?![A-Za-z0-9])", re.IGNORECASE)
+def _emphasised(parts: list[Inline], pattern: re.Pattern[str]) -> list[Inline]:
     for index, part in enumerate(parts):
         if isinstance(part, str) and (found := pattern.search(part)):
             return [*parts[:index], part[: found.start()], bold(found[0]), part[found.end() :], *parts[index + 1 :]]
@@ -117,16 +115,16 @@ def _sections(report: Report) -> list[Block]:
 def _footer(report: Report, run_id: str, shown: int, sequel: list[Block]) -> list[Block]:
     hidden = len(report.evidence) - shown
     counts = [
-        counted(hidden, "more quote" if shown else "quote") if hidden else "",
+        (counted(hidden, "more quote") if shown else f"Based on {counted(hidden, 'quote')}") if hidden else "",
         f"{counted(len(report.unread), 'page')} could not be read" if report.unread else "",
         "The report continues below" if sequel else "",
     ]
     lines = [line for line in (" · ".join(filter(None, counts)), wording.reasoner_label(report)) if line]
-    items = _controls(report, run_id, hidden)
+    items = _controls(report, run_id)
     return ([context("\n".join(lines))] if lines else []) + ([controls(*items)] if items else [])
 
 
-def _controls(report: Report, run_id: str, hidden: int) -> list[Element]:
+def _controls(report: Report, run_id: str) -> list[Element]:
     if report.status == "unresearched" or report.stop_reason == "needs_clarification":
         return []
     items = []
@@ -134,7 +132,7 @@ def _controls(report: Report, run_id: str, hidden: int) -> list[Element]:
         items.append(button("Continue", actions.CONTINUE, run_id, "primary"))
     if report.status == "failed" and report.stop_reason == "budget_spent":
         items.append(button("Wait for the budget", actions.WAIT, run_id, "primary"))
-    if hidden or report.unread:
+    if report.evidence or report.unread:
         items.append(button("All evidence" if report.evidence else "Unread pages", actions.ALL_EVIDENCE, run_id))
     choices = list(actions.MENU_LABELS)
     if report.status == "failed":

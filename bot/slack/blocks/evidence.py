@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from agent.passage import MAX_QUOTE
 from agent.report import Report
 from bot.presentation import wording
+from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, short_address
 from bot.presentation.text import clean, clip, counted, one_line, page_text, split_citations
 from bot.slack.blocks.bricks import Block, bullets, paragraph, table
@@ -33,15 +34,15 @@ def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, deta
         row = report.evidence[number - 1]
         address = quote_address(row)
         source: list[Inline] = [bold(f"[{number}] "), link(address) if address else wording.row_source(row)]
-        if detailed and row.title.strip():
-            source.append("\n" + one_line(row.title, 90))
+        if detailed and (title := wording.row_title(row, 90)):
+            source.append("\n" + title)
         if facts := wording.row_facts(row):
             source.append("\n" + " · ".join(facts))
         if detailed and (reliability := wording.row_reliability(row)):
             source.append("\n" + reliability)
         if caveats := wording.row_caveats(report, number):
             source += ["\n", italic(" · ".join(caveats))]
-        quote = page_text(clip(row.quote, MAX_QUOTE))
+        quote = page_text(clip(row.quote, MAX_QUOTE) if detailed else excerpt(report, number))
         rows.append([source, cited(report, quote) if row.kind == "derived" else [quote]])
     heading = wording.evidence_heading(report)
     return table(["Source", "Quote" if heading == "Evidence" else heading], rows)
@@ -55,7 +56,7 @@ def render_evidence(report: Report) -> list[Message]:
         blocks += [paragraph(title), evidence_table(report, detailed=True)]
     if report.unread:
         pages: list[list[Inline]] = [
-            [link(page.url, short_address(page.url)), ": " + one_line(page.reason, 200)] for page in report.unread
+            [link(page.url, short_address(page.url)), f" ({one_line(page.reason, 200)})"] for page in report.unread
         ]
         blocks.append(bullets(pages, title=bold(f"{counted(len(pages), 'page')} could not be read")))
     return paginate(blocks or [paragraph("This answer has no evidence to show.")])

@@ -35,7 +35,9 @@ def render_progress_done(report: Report) -> Message:
 
 def _details(progress: Progress) -> list[Block]:
     blocks, lines = [], []
-    if progress.plan:
+    if len(progress.plan) == 1:
+        lines.append("Plan: " + one_line(progress.plan[0], 200))
+    elif progress.plan:
         blocks.append(bullets((one_line(part, 150) for part in progress.plan[:6]), title="Plan", numbered=True))
     if progress.searches:
         earlier = f" and {len(progress.searches) - 3} earlier" if len(progress.searches) > 3 else ""

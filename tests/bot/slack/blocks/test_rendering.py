@@ -45,7 +45,7 @@ def test_all_evidence_shows_every_mark_and_the_unread_pages():
     for (source, _), mark in zip(message.table[1:], marks, strict=True):
         assert mark in source
     assert message.table[4][1] == "Plan | Price\nTeam | $12"
-    assert "paid.example/review: paywall" in message.readable
+    assert "paid.example/review (paywall" in message.readable
 
 
 def test_a_dispute_shows_both_sides_even_when_one_ranks_last():
@@ -137,9 +137,9 @@ def test_a_very_long_answer_keeps_its_confidence_in_the_first_message():
 
 
 def test_progress_shows_plan_searches_and_reads():
-    progress = Progress(phase="reading", plan=["Find the price"], searches=["price"], reading=["https://a.example/x"])
+    progress = Progress(phase="reading", plan=["Price", "Tax"], searches=["price"], reading=["https://a.example/x"])
     message = seen(blocks.render_progress(progress, "run7"))
-    assert message.readable == "🔎 Reading…\nPlan\n1. Find the price\nSearches: “price”\nReading: a.example\n[Stop]"
+    assert message.readable == "🔎 Reading…\nPlan\n1. Price\n2. Tax\nSearches: “price”\nReading: a.example\n[Stop]"
     assert message.links == []
     assert "Waiting for a turn" in blocks.render_progress(None, "run7", "Waiting for a turn").text
     done = seen(blocks.render_progress_done(ANSWERED))

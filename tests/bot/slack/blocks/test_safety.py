@@ -26,7 +26,8 @@ def assert_safe(*messages):
         assert slack_text.pings(message.text, message.blocks) == []
         # Also if Slack should one day parse rich text.
         texts = [node["text"] for node in walk(message.blocks) if isinstance(node.get("text"), str)]
-        assert not re.search("<[!@#]|@(here|channel|everyone)", " ".join(texts))
+        outside_addresses = re.sub(r"<https://good\.example[^|>]*\|", "", " ".join(texts))
+        assert not re.search("<[!@#]|@(here|channel|everyone)", outside_addresses)
         for address, _ in slack_text.links(message.text, message.blocks):
             assert urlsplit(address)[:2] == ("https", "good.example")
 

@@ -1,0 +1,47 @@
+"""The part of a long quote that carries its claim, for tables that must be read at a glance."""
+
+from agent.evidence.sentences import sentence_spans, split_sentences
+from agent.evidence.words import terms
+from agent.passage import MAX_QUOTE
+from agent.report import Report
+from bot.presentation.text import clip, without_citations
+
+SHORT_ENOUGH = 180
+# Below this share of the claim's words, the quote puts it in other words or another language, and matching is blind.
+LEAST_SHARED = 0.3
+LEAST_KEPT = 0.75
+
+
+def excerpt(report: Report, number: int) -> str:
+    """The shortest unbroken run of whole sentences with the claim's figures and most of its words; in doubt, all."""
+    row = report.evidence[number - 1]
+    quote = clip(row.quote, MAX_QUOTE)
+    # A table's row needs its header, and a rebuttal ("That is false.") shares no words with what it rebuts.
+    if len(quote.encode()) <= SHORT_ENOUGH or row.kind != "quote" or "\t" in quote or row.stance == "contradicts":
+        return quote
+    claimed = set(terms(" ".join(_claims_on(report, number))))
+    shared = claimed & set(terms(quote))
+    if len(shared) < max(2, LEAST_SHARED * len(claimed)):
+        return quote
+    essential = {word for word in shared if word[0].isdigit()} | (shared & set(terms(report.short_answer or "")))
+    spans = sentence_spans(quote)
+    words = [shared.intersection(terms(quote[start:end])) for start, end in spans]
+    runs = [quote]
+    for first in range(len(spans)):
+        kept: set[str] = set()
+        for last in range(first, len(spans)):
+            kept |= words[last]
+            if essential <= kept and len(kept) >= LEAST_KEPT * len(shared):
+                runs.append(quote[spans[first][0] : spans[last][1]])
+                break
+    return min(runs, key=len)
+
+
+def _claims_on(report: Report, number: int) -> list[str]:
+    """One row can back several statements, and its own `claim` is only the first."""
+    marker = f"[{number}]"
+    texts = [text for text in (report.answer, *(section.text for section in report.sections)) if marker in text]
+    sentences = [sentence for text in texts for sentence in split_sentences(text) if marker in sentence]
+    claims = [claim.claim for claim in report.claims if number in claim.citations]
+    values = [cell.value for cell in (report.matrix.cells if report.matrix else []) if number in cell.citations]
+    return [report.evidence[number - 1].claim, *map(without_citations, sentences), *claims, *values]

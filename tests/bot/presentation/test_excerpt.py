@@ -1,0 +1,41 @@
+import pytest
+
+from bot.presentation.excerpt import excerpt
+from bot.presentation.wording import best_rows, row_caveats
+from tests.bot.sample_reports import row, variant
+
+PRICE, SUPPORT = "The Team plan costs $12 a month.", "Support answers within 4 hours."
+LONG = f"Quillbase is where teams write together, on any device. {PRICE} {SUPPORT} "
+LONG += "You can cancel whenever you like, and keep all that you wrote."
+
+
+def shown(answer=f"{PRICE[:-1]} [1].", quote=LONG, claim=PRICE, **more):
+    evidence = [row(quote, **more).model_copy(update={"claim": claim})]
+    return excerpt(variant(answer=answer, short_answer=None, evidence=evidence), 1)
+
+
+def test_a_long_quote_is_cut_to_the_sentence_that_carries_the_claim():
+    assert shown() == PRICE
+
+
+def test_a_row_cited_twice_keeps_the_proof_of_both():
+    assert shown("Team costs $12 [1]. Support takes 4 hours [1].") == f"{PRICE} {SUPPORT}"
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        {"stance": "contradicts"},
+        {"quote": "Plan\tPrice\n" + LONG},
+        {"answer": "团队版每月收费12美元 [1]。", "claim": "团队版每月收费12美元。"},
+    ],
+)
+def test_in_doubt_the_whole_quote_is_shown(doubt):
+    assert shown(**doubt) == doubt.get("quote", LONG)
+
+
+def test_background_rows_are_not_passed_off_as_support():
+    rows = [row("a"), row("b", origin=2, labels=["context"]), row("c", origin=3, stance="contradicts")]
+    report = variant(answer="Unclear.", evidence=rows)
+    assert best_rows(report) == [1, 3]
+    assert row_caveats(report, 2) == ["context"]
