@@ -11,6 +11,8 @@ WRONG_SETTING = 2
 def serve() -> None:
     """Run the Slack bot until it is stopped."""
     import asyncio
+    import logging
+    import os
 
     from bot.engine import server
     from bot.engine.errors import CannotServe
@@ -25,3 +27,6 @@ def serve() -> None:
     except (CannotServe, DatabaseError) as error:
         typer.echo(str(error), err=True)
         raise typer.Exit(WRONG_SETTING if isinstance(error, CannotServe) and not error.passing else 1) from None
+    # All is stored and closed. Python's own exit would spend seconds more on taking torch apart.
+    logging.shutdown()
+    os._exit(0)

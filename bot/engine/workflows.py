@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import sqlite3
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import closing
@@ -114,7 +115,7 @@ class Workflows:
             "application_version": APPLICATION_VERSION,
             "executor_id": worker,
             "serializer": _json_serializer(),
-            "log_level": "WARNING",
+            "log_level": "ERROR",
             "sys_db_pool_size": 8,
         }
         if database.path:
@@ -123,6 +124,8 @@ class Workflows:
         else:
             config["system_database_url"] = database.url.render_as_string(hide_password=False)
             config["dbos_system_schema"] = POSTGRES_SCHEMA
+        # With a handler in place DBOS adds none of its own, and its lines go through our log's redaction.
+        logging.getLogger("dbos").addHandler(logging.NullHandler())
         DBOS(config=config)
         DBOS.launch()
 

@@ -13,7 +13,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
-import uuid
+from contextlib import suppress
 from pathlib import Path
 
 from tests.standins.launcher import Forked, shared_launcher
@@ -50,7 +50,6 @@ class Deployment:
         }
         self.process = None
         self._preloaded = preloaded
-        self._mark = f"deployment-{uuid.uuid4().hex}"
         self._log = self.data_dir / f"serve-{self.port}.log"
 
     def __enter__(self):
@@ -75,7 +74,7 @@ class Deployment:
 
     def start(self, wait=True):
         assert not self.running, "already running"
-        env = clean_environment() | self.env | {"STANDIN_DEPLOYMENT": self._mark}
+        env = clean_environment() | self.env
         if self._preloaded:
             launcher = shared_launcher(frozenset(clean_environment().items()))
             self.process = Forked(launcher, ["serve"], env, self._log)
@@ -141,17 +140,22 @@ class Deployment:
         lines = self.get("/metrics")[1].splitlines()
         return next((float(line.split()[-1]) for line in lines if line.startswith(name + " ")), 0.0)
 
-    def descendants(self):
-        """The command lines, by process id, of what any start of this deployment has launched and still runs."""
-        found = {}
+    def descendants(self, known=()):
+        """Command lines, by process id, of what this deployment has launched and still runs, on Linux.
+
+        Orphans are recognised by being `known` from an earlier call.
+        """
+        parents, commands, found = {}, {}, set()
         for folder in Path("/proc").glob("[0-9]*"):
-            try:
-                if self._mark.encode() in (folder / "environ").read_bytes():
-                    found[int(folder.name)] = (folder / "cmdline").read_text().replace("\0", " ")
-            except OSError:
-                continue
-        found.pop(self.process.pid, None)
-        return found
+            with suppress(OSError):
+                pid, (state, parent) = int(folder.name), (folder / "stat").read_text().rpartition(")")[2].split()[:2]
+                if state != "Z":
+                    parents[pid], commands[pid] = int(parent), (folder / "cmdline").read_text().replace("\0", " ")
+                    if pid in known or pid == self.process.pid:
+                        found.add(pid)
+        while more := {pid for pid, parent in parents.items() if parent in found} - found:
+            found |= more
+        return {pid: commands[pid][:200] for pid in found - {self.process.pid}}
 
     def _wait(self, condition, what):
         deadline = time.monotonic() + PATIENCE

@@ -15,7 +15,15 @@ import threading
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PRELOADED = ["sentence_transformers", "trafilatura", "anthropic", "dbos", "storage.migrations", "bot.engine.server"]
+PRELOADED = [
+    *(f"transformers.models.{name}.modeling_{name}" for name in ("bert", "roberta", "deberta_v2")),
+    "sentence_transformers",
+    "trafilatura",
+    "anthropic",
+    "dbos",
+    "storage.migrations",
+    "bot.engine.server",
+]
 
 
 class Launcher:

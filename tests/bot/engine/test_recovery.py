@@ -1,0 +1,57 @@
+"""Crashes, upgrades and restores of the real `footnote serve`."""
+
+from benchmarks import faults
+from benchmarks.faults_audit import VIOLATIONS
+from benchmarks.faults_world import is_answer
+from storage.runs import run_id_for
+
+
+def test_the_short_fault_harness_finds_nothing(tmp_path):
+    result = faults.measure(tmp_path, kills=3)
+    assert {name: result[name] for name in VIOLATIONS if result[name]} == {}
+    assert result["runs_interrupted"] and result["quotes_checked"]
+
+
+def test_an_upgrade_strands_no_run_and_keeps_the_threads_history(stage):
+    bot = stage.deploy(concurrent_runs=2).start()
+    answered = stage.ask()
+    stage.assert_answered(answered)
+    fits, misfits = stage.ask(hold=True), stage.ask(hold=True)
+    stage.wait_until_held(fits)
+    stage.wait_until_held(misfits)
+    queued = stage.ask()
+    stage.slack.wait_for_reply(queued, "Waiting for my turn")
+    assert bot.stop() == 0
+
+    # As if the version that made these checkpoints had taken other steps.
+    workflow = f"answer:{run_id_for(misfits.channel, misfits.ts)}:1"
+    bot.records.checkpoints(
+        f"UPDATE operation_outputs SET function_name = 'retired' WHERE workflow_uuid = '{workflow}' AND function_id = 3"
+    )
+    stage.release()
+    bot.start()
+    stage.assert_answered(fits, misfits, queued)
+    assert [stage.web.searches_for(each.tower) for each in (fits, misfits)] == [3, 6]
+
+    follow_up = stage.slack.say("and how tall is it in metres?", thread=answered)
+    assert str(answered.tower.metres) in stage.slack.wait_for_reply(follow_up, is_answer).readable
+
+
+def test_a_restored_backup_finishes_its_runs_without_repeating_an_answer(stage):
+    bot, backup = stage.deploy().start(), stage.folder / "backups" / "monday.db"
+    answered_since, still_open = stage.ask(hold=True), stage.ask(hold=True)
+    stage.wait_until_held(answered_since)
+    stage.wait_until_held(still_open)
+    assert "2 are questions" in bot.command("database", "backup", backup).stdout
+    assert "Stop it first" in bot.command("database", "restore", backup, "--replace").stderr
+    stage.release(answered_since)
+    stage.assert_answered(answered_since)
+    bot.kill()
+
+    assert bot.command("database", "restore", backup, "--replace").returncode == 0
+    stage.release()
+    bot.start()
+    stage.assert_answered(still_open)
+    unsettled = "SELECT 1 FROM runs WHERE status != 'done' UNION SELECT 1 FROM outbox WHERE content IS NOT NULL"
+    stage.slack.wait_for(lambda: not bot.records.query(unsettled))
+    stage.assert_answered(answered_since)
