@@ -25,12 +25,28 @@ _TO_A_COLLEAGUE = re.compile(
     r"|(?:can|could|will) you (?:please )?(?:send|share|book|join|call|ask|forward|set up|take|put|ping|review))\b|你",
     re.I,
 )
+_BY_NAME = re.compile(
+    r"^(?:[Hh](?:ey|i) )?(?!(?:Footnote|And|Also|But|Then|Well|Yes|No|Next|First|Right|Good|Perfect|Interesting)\b)"
+    r"[A-Z][a-z]+[,:] .*\b(?:you|your|we)\b|\byou\b.*, (?!Footnote)[A-Z][a-z]+\?$"
+)
+_WISH = re.compile(
+    r"(?:no,? |but )?(?:i (?:also |still )?(?:need|want|wonder|would like|asked)|i'd (?:also )?like|i'm looking for)\b"
+    r"(?! to (?:talk|think|ask|run|go|leave|send|tell|discuss))"
+    r"|(?:no,? |but )?(?:that|this|it)(?:'s| is| was| looks| seems) (?:wrong|incorrect|outdated|out of date|too old"
+    r"|not (?:right|correct|what))",
+    re.I,
+)
+_CARRIES_ON = re.compile(
+    r"(?:and|also|but|in|for|with|from|since|more|watch)\b|.*(?:\bplease\b|https?://)", re.I | re.S
+)
+_STATES = re.compile(r"\b(?:is|are|was|were|will|has|have|i|we|me|my|our|us)\b", re.I)
 _REQUEST = re.compile(
     r"(?:also |and |then )?(?:add|compare|find|list|show|tell me|give me|explain|summari[sz]e|search|check|read"
     r"|look (?:up|for|into)|translate|research|what about|how about|same for)\b|(?:quick|deep|standard):"
     r"|再|加上|比较|查",
     re.I,
 )
+_GRATEFUL = re.compile(r"\b(?:thanks?|thx|cheers)\b", re.I)
 _STEERING = re.compile(
     r"(?:but |and |also )?(?:only|just(?! do\b)|focus|stick to|ignore|skip|exclude|include|leave out|drop|prefer|use"
     r"|avoid|without|(?:don't|do not) (?:use|include|cite|search|look|read)|i mean|i meant|make sure"
@@ -58,14 +74,19 @@ def is_for_the_bot(text: str, state: ThreadState, others_spoke: bool) -> bool:
     if state == "awaiting_reply" and not others_spoke:
         return not is_only_thanks(text)
     words = _core(text)
-    if is_only_thanks(text) or _TO_THE_ROOM.search(words) or (others_spoke and _TO_A_COLLEAGUE.search(words)):
+    if is_only_thanks(text) or _TO_THE_ROOM.search(words) or _BY_NAME.search(words):
         return False
-    if is_steering(text):
+    if others_spoke and _TO_A_COLLEAGUE.search(words):
+        return False
+    if is_steering(text) or _WISH.match(words):
         return state != "idle" or not others_spoke
     if is_new_question(text):
         return True
-    # What is left is a fragment ("in euros", "the Berlin one") or a remark.
-    return not _REMARK.match(words) and (state == "awaiting_reply" or not others_spoke)
+    if _REMARK.match(words) or _GRATEFUL.search(text) or (others_spoke and state != "awaiting_reply"):
+        return False
+    # What is left is a fragment ("in euros", "price per seat") or a statement, which matters only to open work.
+    is_fragment = len(words.split()) <= 6 and not _STATES.search(words)
+    return state != "idle" or is_fragment or bool(_CARRIES_ON.match(words))
 
 
 def is_steering(text: str) -> bool:

@@ -9,12 +9,20 @@ from agent.failure import Failure
 from agent.page import Page
 from bot.service import Service
 from bot.slack.events import File
+from bot.team.lookup import Json
 
 MAX_FILES = 5
 MAX_BYTES = 20_000_000
 _SLACK_HOSTS = (".slack.com", ".slack-gov.com")
 _SUFFIXES = {".pdf", ".txt", ".md", ".markdown", ".csv", ".json", ".html", ".htm"}
 _TOO_LARGE = Failure(kind="too_large", detail=f"it is over {MAX_BYTES // 1_000_000} MB")
+
+
+def files_of(message: Json) -> list[File]:
+    return [
+        File.model_validate({name: value for name, value in file.items() if value is not None})
+        for file in message.get("files") or []
+    ]
 
 
 def is_readable(file: File) -> bool:
@@ -33,7 +41,9 @@ async def read_file(service: Service, file: File) -> Page | Failure:
     if isinstance(data, Failure):
         return data
     page = await service.researcher.reader.parse(data, file.permalink or file.url_private, file.mimetype)
-    return page if isinstance(page, Failure) else page.model_copy(update={"title": file.name})
+    if isinstance(page, Failure):
+        return page
+    return page.model_copy(update={"title": file.name, "labels": [*page.labels, "attached file"]})
 
 
 def may_see_token(url: str, api_url: str) -> bool:

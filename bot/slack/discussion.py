@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from bot.service import Service
+from bot.slack.attachments import files_of
 from bot.slack.events import File
 from bot.slack.grammar import Command, parse_command
-from bot.slack.hearing import files_of
 from bot.slack.text import mentions, plain_text, shared_text
 from bot.team.lookup import every_page
 

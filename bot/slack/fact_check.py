@@ -28,9 +28,9 @@ SHORTEST_MATERIAL = 30
 
 WHICH_MESSAGE = (
     "Which message shall I check? Say `is this true?` in its thread, pick *Fact-check this* from its ⋮ menu, "
-    "or paste it after `fact check:`."
+    "or write `fact check: the claim`."
 )
-NO_CLAIMS = "I found no statement of fact to check in that message. Paste the claim after `fact check:` and I will."
+NO_CLAIMS = "I found no statement of fact to check in that message. To name one, write `fact check: the claim`."
 SETTLED = "That fact check has already been started or cancelled, or it has expired."
 
 
@@ -44,8 +44,8 @@ async def check_said(service: Service, said: Said, material: str) -> None:
     if problem := (_problem_with(material) if material else WHICH_MESSAGE):
         await reply(service, said, problem)
         return
-    question = _question(said, said.channel, said.thread_ts, said.ts, material)
-    await _start(service, question, said.channel)
+    question = _question(said, said.thread_ts, said.ts, material)
+    await _start(service, question)
 
 
 async def check_picked(service: Service, picked: Picked) -> None:
@@ -55,19 +55,15 @@ async def check_picked(service: Service, picked: Picked) -> None:
         return
     excerpt = blocks.quotation(picked.text if len(picked.text) <= 200 else picked.text[:200] + "…")
     opening = blocks.message([blocks.paragraph(blocks.user(picked.user), " asked me to fact-check this:"), excerpt])
-    channel, thread_ts = picked.channel, picked.thread_ts
-    # Where the bot cannot post, as in a DM between two people, the check moves to the person's DM with the bot.
-    if not (await post_and_wait(service, f"opening:{picked.key}", channel, opening, thread_ts)).delivered:
-        moved = None
-        if is_open(service.settings, "D"):
-            moved = await post_and_wait(service, f"moved:{picked.key}", picked.user, opening, None)
-        if not (moved and moved.delivered and moved.channel and moved.ts):
-            await whisper(service, picked, INVITE_ME)
-            return
-        channel, thread_ts = moved.channel, moved.ts
+    question = _question(picked, picked.thread_ts, picked.key, picked.text)
+    if (await post_and_wait(service, f"opening:{picked.key}", picked.channel, opening, picked.thread_ts)).delivered:
+        await _start(service, question)
+    elif is_open(service.settings, "D") and (claims := split_claims(picked.text)):
+        # The bot cannot post there, as in a DM between two people, so the check moves to the person's DM with it.
+        await _propose(service, question.model_copy(update={"channel": picked.user, "thread_ts": ""}), claims)
         await whisper(service, picked, "I can't post here, so I have sent you a direct message about it.")
-    question = _question(picked, channel, thread_ts, picked.key, picked.text)
-    await _start(service, question, picked.channel)
+    else:
+        await whisper(service, picked, INVITE_ME)
 
 
 async def on_click(service: Service, click: Clicked) -> None:
@@ -75,16 +71,16 @@ async def on_click(service: Service, click: Clicked) -> None:
     if question is None:
         return
     if click.action == EDIT:
-        view = _dialog(question, click.message_ts)
+        view = _dialog(question, click)
         if await attempt(service.slack.views_open(trigger_id=click.trigger_id, view=view)) is None:
             await whisper(service, click, "Slack did not open the dialog. Please press the button again.")
     else:
-        await _settle(service, question, click.message_ts, question.claims if click.action == CONFIRM else [])
+        await _settle(service, question, click, question.claims if click.action == CONFIRM else [])
 
 
 async def on_saved(service: Service, saved: ClaimsSaved) -> None:
     if question := await _own_proposal(service, saved, saved.run_id):
-        await _settle(service, question, saved.message_ts, saved.claims)
+        await _settle(service, question, saved, saved.claims)
 
 
 def read_dialog(origin: Origin, view: Json) -> ClaimsSaved | dict[str, str]:
@@ -106,16 +102,18 @@ def _is_checkable(text: str) -> bool:
     return bool(split_claims(text) or addresses_in(text))
 
 
-async def _start(service: Service, question: Question, said_in: str) -> None:
+async def _start(service: Service, question: Question) -> None:
     # A bare link needs no confirmation: its claims come from the page, not from the conversation.
-    if (claims := split_claims(question.text)) and await is_private(service, said_in):
+    if (claims := split_claims(question.text)) and await is_private(service, question.channel):
         await _propose(service, question, claims)
     else:
         await ask(service, question)
 
 
-def _question(origin: Origin, channel: str, thread_ts: str, ts: str, material: str) -> Question:
-    return Question(channel=channel, thread_ts=thread_ts, ts=ts, user=origin.user, text=material, task="fact_check")
+def _question(origin: Origin, thread_ts: str, ts: str, material: str) -> Question:
+    return Question(
+        channel=origin.channel, thread_ts=thread_ts, ts=ts, user=origin.user, text=material, task="fact_check"
+    )
 
 
 async def _meant_message(service: Service, said: Said, remarks: list[Remark]) -> str:
@@ -146,7 +144,7 @@ async def _propose(service: Service, question: Question, claims: list[str]) -> N
     async with service.database.write():
         await ThreadStore(service.database).propose(_with_claims(question, claims), service.clock())
         message = blocks.message(body, footer=[buttons])
-        await service.outbox.post(f"proposal:{question.run_id}", question.channel, message, question.thread_ts)
+        await service.outbox.post(f"proposal:{question.run_id}", question.channel, message, question.thread_ts or None)
 
 
 def _with_claims(question: Question, claims: list[str]) -> Question:
@@ -162,25 +160,27 @@ async def _own_proposal(service: Service, origin: Origin, run_id: str) -> Questi
     return None
 
 
-async def _settle(service: Service, question: Question, message_ts: str, claims: list[str]) -> None:
+async def _settle(service: Service, question: Question, decision: Clicked | ClaimsSaved, claims: list[str]) -> None:
     """With no claims, the check is cancelled."""
     outcome = blocks.render_notice("Cancelled. Nothing was searched for.")
     if claims:
         outcome = blocks.message([blocks.bullets(claims, title="Confirmed for checking:", numbered=True)])
+    # A check that moved to a DM gets its thread only now: under the message that asked for the confirmation.
+    place = {"channel": decision.channel, "thread_ts": question.thread_ts or decision.message_ts}
     async with service.database.write(QUEUE):
         if await ThreadStore(service.database).drop_proposal(question.run_id):
-            await service.outbox.update(f"settled:{question.run_id}", question.channel, message_ts, outcome)
+            await service.outbox.update(f"settled:{question.run_id}", decision.channel, decision.message_ts, outcome)
             if claims:
-                await ask(service, _with_claims(question, claims))
+                await ask(service, _with_claims(question, claims).model_copy(update=place))
 
 
-def _dialog(question: Question, message_ts: str) -> Json:
-    where = {"channel": question.channel, "thread_ts": question.thread_ts}
+def _dialog(question: Question, click: Clicked) -> Json:
+    where = {"channel": click.channel, "thread_ts": click.thread_ts}
     field = {"type": "plain_text_input", "action_id": "claims", "multiline": True}
     return {
         "type": "modal",
         "callback_id": DIALOG,
-        "private_metadata": json.dumps(where | {"run_id": question.run_id, "message_ts": message_ts}),
+        "private_metadata": json.dumps(where | {"run_id": question.run_id, "message_ts": click.message_ts}),
         "title": blocks.plain("Claims to check", 24),
         "submit": blocks.plain("Check them", 24),
         "blocks": [

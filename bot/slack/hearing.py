@@ -3,7 +3,8 @@
 from agent.request import MAX_QUESTION
 from bot.service import Service
 from bot.slack.addressing import ThreadState, is_for_the_bot, is_only_thanks, is_steering
-from bot.slack.events import Deleted, Details, Edited, File, Said
+from bot.slack.attachments import files_of, is_readable
+from bot.slack.events import Deleted, Details, Edited, Said
 from bot.slack.grammar import Command, parse_command
 from bot.slack.inbox import Inbox
 from bot.slack.text import mentions, mentions_others, plain_text, shared_text
@@ -80,7 +81,7 @@ class Hearing:
         async with service.database.write(urgent=True):
             if not await self._inbox.record(said):
                 return
-            if not said.in_thread and parse_command(said.text) is None:
+            if not said.in_thread:
                 await self._threads.follow(channel, thread_ts, said.user, service.clock())
             elif followed:
                 await self._threads.mark(channel, thread_ts, service.clock(), others_spoke=False)
@@ -91,7 +92,8 @@ class Hearing:
         if followed and said.user == followed.asker:
             if not latest and await self._inbox.store.holds(_key(said.channel, said.thread_ts or "")):
                 state = "working"
-            return is_for_the_bot(said.text, state, followed.others_spoke)
+            hands_over_a_file = any(map(is_readable, said.details.files)) and not followed.others_spoke
+            return hands_over_a_file or is_for_the_bot(said.text, state, followed.others_spoke)
         # Anybody else is heard without a mention only about a question of their own that is still open.
         command = parse_command(said.text)
         if state == "working":
@@ -131,13 +133,6 @@ class Hearing:
         return await self._inbox.store.holds(_key(channel, ts)) or bool(
             await self._service.runs.get(run_id_for(channel, ts))
         )
-
-
-def files_of(message: Json) -> list[File]:
-    return [
-        File.model_validate({name: value for name, value in file.items() if value is not None})
-        for file in message.get("files") or []
-    ]
 
 
 def _key(channel: str, ts: str) -> str:

@@ -43,7 +43,7 @@ async def show_limits(service: Service, said: Said) -> None:
         blocks.context(*blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")),
     ]
     await reply(
-        service, said, blocks.message(body, [blocks.controls(blocks.button("Change…", OPEN_HERE, said.channel))])
+        service, said, blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, said.channel))])
     )
 
 
@@ -55,7 +55,7 @@ async def change_limits(service: Service, origin: Origin, typed: Mapping[str, st
         before = await channel_policy(service, channel)
         result = review(typed, before, service.settings, is_admin)
         if result.problems:
-            return blocks.render_notice(["Nothing was changed. " + "\n".join(list(result.problems.values())[:10])])
+            return blocks.render_notice(["\n".join(["Nothing was changed:", *list(result.problems.values())[:10]])])
         await store.change(channel, result.changes, [])
         after = await channel_policy(service, channel)
         record = [

@@ -2,7 +2,9 @@
 
 from bot.service import Service
 from bot.slack import answer_actions, asking, commands, fact_check, limits
+from bot.slack.blocks.actions import STOP
 from bot.slack.events import ClaimsSaved, Clicked, Deleted, Edited, Event, HomeOpened, Picked, Said, SettingsSaved
+from bot.slack.grammar import Command, parse_command
 from bot.slack.home import publish_home
 from bot.slack.replying import reply
 from bot.team.access import refusal
@@ -15,8 +17,7 @@ ACTIONS = (*answer_actions.ACTIONS, *FACT_CHECK_ACTIONS, *SETTINGS_ACTIONS, *wat
 
 
 async def route(service: Service, event: Event) -> None:
-    needs_leave = event.channel and not isinstance(event, Edited | Deleted)
-    if needs_leave and (reason := await refusal(service, event.user, event.channel, event.team)):
+    if _needs_leave(event) and (reason := await refusal(service, event.user, event.channel, event.team)):
         if isinstance(event, Said) and event.ts and not event.in_thread:
             await ThreadStore(service.database).forget(event.channel, event.ts)
         await reply(service, event, reason)
@@ -44,3 +45,13 @@ async def route(service: Service, event: Event) -> None:
             await watch_clicks.on_click(service, event)
         case Clicked():
             await answer_actions.on_click(service, event)
+
+
+def _needs_leave(event: Event) -> bool:
+    """Stopping, editing and deleting touch only work that was allowed, and must not wait for a look-up."""
+    match event:
+        case Said():
+            return parse_command(event.text) != Command("stop")
+        case Clicked(action=action) if action == STOP:
+            return False
+    return bool(event.channel) and not isinstance(event, Edited | Deleted)

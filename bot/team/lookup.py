@@ -22,7 +22,7 @@ REMEMBER_SECONDS = 120
 MAX_REMEMBERED = 5000
 MAX_PAGES = 10
 
-_remembered: WeakKeyDictionary[Service, dict[str, tuple[float, Json]]] = WeakKeyDictionary()
+_remembered: WeakKeyDictionary[Service, dict[str, tuple[float, asyncio.Task[Json | None]]]] = WeakKeyDictionary()
 
 
 async def attempt(call: Awaitable[AsyncSlackResponse], seconds: float = 5) -> Json | None:
@@ -39,14 +39,15 @@ async def attempt(call: Awaitable[AsyncSlackResponse], seconds: float = 5) -> Js
 
 
 async def remembered(service: Service, key: str, call: Callable[[], Awaitable[AsyncSlackResponse]]) -> Json | None:
+    """A burst of questions shares one call. A failure is not remembered."""
     known = _remembered.setdefault(service, {})
-    if key in known and known[key][0] > time.monotonic():
-        return known[key][1]
-    reply = await attempt(call(), seconds=3)
-    if reply is not None:
+    if key not in known or known[key][0] < time.monotonic():
         if len(known) >= MAX_REMEMBERED:
             known.clear()
-        known[key] = (time.monotonic() + REMEMBER_SECONDS, reply)
+        known[key] = (time.monotonic() + REMEMBER_SECONDS, asyncio.create_task(attempt(call(), seconds=3)))
+    reply = await asyncio.shield(known[key][1])
+    if reply is None:
+        known.pop(key, None)
     return reply
 
 

@@ -40,6 +40,11 @@ def test_follow_ups(text, others_spoke):
         "what do you all think?",
         "let's discuss tomorrow",
         "?",
+        "Dana, can you take a look?",
+        "what do you make of it, Dana?",
+        "I need to talk to finance first",
+        "perfect, exactly what I needed",
+        "thanks, very useful for the meeting",
     ],
 )
 def test_thanks_and_remarks(text, state):
@@ -51,6 +56,19 @@ def test_thanks_and_remarks(text, state):
 )
 def test_replies_to_a_colleague(text):
     assert not is_for_the_bot(text, "idle", others_spoke=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["price per seat", "in euros", "that's wrong, it was later", "I'd like the exact day", "more detail please"]
+)
+def test_fragments_and_wishes_count_until_a_colleague_joins_in(text):
+    assert is_for_the_bot(text, "idle", others_spoke=False)
+    assert not is_for_the_bot(text, "idle", others_spoke=True)
+
+
+def test_a_statement_matters_only_to_open_work():
+    assert is_for_the_bot("Our customers are all in Germany", "working", others_spoke=False)
+    assert not is_for_the_bot("Our customers are all in Germany", "idle", others_spoke=False)
 
 
 def test_anything_answers_a_clarifying_question():

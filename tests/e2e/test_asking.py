@@ -1,0 +1,113 @@
+import pytest
+
+from tests.e2e.office import PAGES, WHEN, is_progress
+from tests.standins.model_player import call
+from tests.standins.slack import COLLEAGUE
+
+
+def test_a_mention_gives_progress_an_answer_a_table_and_follow_ups_across_a_restart(either):
+    slack = either.slack
+    question = slack.mention(WHEN, channel=slack.add_channel())
+    answer = either.answer(question)
+    slack.redeliver(question)
+    either.settle()
+
+    progress, outcome = slack.replies(question)
+    assert outcome is answer
+    assert progress.earlier and not is_progress(progress)
+    assert "1998" in answer.readable.splitlines()[0]
+    assert "opened" in str(answer.table)
+    assert answer.links and all(link.partition("#")[0] in PAGES for link, _ in answer.links)
+    assert not answer.pings
+
+    assert "$420 million" in either.answer(slack.say("and how much did it cost?", thread=question)).readable
+    either.settle()
+    either.bot.restart()
+    assert "Okafor" in either.answer(slack.say("who designed it?", thread=question)).readable
+    assert len(either.answers(question)) == 3
+
+
+def test_it_stays_out_of_other_talk_and_stores_none_of_it(office, slack, channel):
+    question = slack.mention(WHEN, channel=channel)
+    office.answer(question)
+    office.settle()
+    before = len(slack.messages(channel))
+    lunch = slack.say("Where shall we have lunch, at Zanzibar?", channel=channel)
+    for text, where in [
+        ("how about Zanzibar at noon?", {"thread": lunch}),
+        ("thanks!", {"thread": question}),
+        ("@Footnote thank you", {"thread": question}),
+        (f"<@{COLLEAGUE}> is this enough for Zanzibar?", {"thread": question}),
+        ("does Zanzibar need the exact day?", {"thread": question, "user": COLLEAGUE}),
+        ("can you send me the Zanzibar deck?", {"thread": question}),
+        ("@Footnote what is Zanzibar?", {"thread": question, "user": slack.add_user(bot=True)}),
+    ]:
+        slack.say(text, channel=channel, **where)
+        slack.wait_for_acks()
+    slack.edit(lunch, "Lunch at Zanzibar, then?")
+    office.settle()
+    assert len(slack.messages(channel)) == before
+    assert not office.stores("Zanzibar") and "Zanzibar" not in office.bot.log
+    assert "$420" in office.answer(slack.mention("how much did it cost?", thread=question, user=COLLEAGUE)).readable
+
+
+def test_a_dm_needs_no_mention_and_carries_on_outside_the_thread(office, slack):
+    user = slack.add_user()
+    assert "1998" in office.answer(slack.dm(WHEN, user=user)).readable
+    assert "$420" in office.answer(slack.dm("and how much did it cost?", user=user)).readable
+
+
+def test_a_slash_question_gets_a_thread(office, slack, channel):
+    opening = office.slash(WHEN, channel)
+    assert WHEN in opening.readable and not opening.only_for
+    assert "1998" in office.answer(opening).readable
+    assert "$420" in office.answer(slack.say("how much did it cost?", thread=opening)).readable
+    assert "/invite @Footnote" in office.slash(WHEN, slack.add_channel(with_bot=False)).readable
+
+
+def test_a_discussion_is_context_but_its_internal_details_are_not_searched(either):
+    slack, searched = either.slack, len(either.web.queries)
+    if either.model:
+        queries = ["Harlow Bridge OPS-4471", "Harlow Bridge opening"]
+        either.model.script([call("search", query=query, goal=WHEN) for query in queries])
+    root = slack.say("Our trucks will use the Harlow Bridge.", channel=slack.add_channel(), user=COLLEAGUE)
+    slack.say("keep it quiet, ticket OPS-4471 has the route", thread=root)
+    assert "1998" in either.answer(slack.mention("when did it open?", thread=root)).readable
+    assert "OPS-4471" not in str(either.web.queries[searched:])
+    assert not either.model or "Our trucks will use" in either.model.research_requests[-1].text
+    slack.say("and how much did it cost?", thread=root)
+    either.settle()
+    assert len(either.answers(root)) == 1
+
+
+def test_links_and_attachments_are_sources(office, slack, channel):
+    url = "http://unlisted.example/notice?a=1&b=2"
+    page = "<title>Notice</title><article><p>The Quillon ferry leaves Skerry from pier 7 every morning.</p></article>"
+    office.web.add(url, page)
+    answer = office.answer(slack.mention(f"Which pier does the Quillon ferry leave from? {url}", channel=channel))
+    assert "pier 7" in answer.readable
+
+    memo = "\ufeffThe Tarn depot employs 214 people.\r\nThe Tarn depot is managed by Ilse Brandt.\r\n".encode()
+    files = {"memo.txt": memo, "photo.png": b"\x89PNG"}
+    question = slack.mention("How many people does the Tarn depot employ?", channel=channel, files=files)
+    assert "214" in office.answer(question).readable
+    assert slack.find(question, "I could not read photo.png: I read PDF and text files only")
+    assert "Ilse Brandt" in office.answer(slack.say("who manages the Tarn depot?", thread=question)).readable
+
+
+@pytest.mark.parametrize("text", ["limits of CRISPR?", "stop signs in Japan"])
+def test_a_question_that_starts_like_a_command_is_researched(office, slack, channel, text):
+    office.answer(slack.mention(text, channel=channel))
+    assert text.split()[-1].strip("?") in str(office.web.queries)
+
+
+def test_an_overlong_question_is_refused_with_the_limit(office, channel):
+    assert "up to 4,000" in office.command("why " * 1100, channel=channel).readable
+
+
+def test_the_acknowledgement_waits_for_no_call_to_slack(office, slack, channel):
+    slack.fail("users.info", "slow", seconds=600)
+    question = slack.mention("help", channel=channel, user=slack.add_user())
+    slack.wait_for_acks(*question.envelopes)
+    assert not slack.replies(question)
+    slack.wait_for_reply(question, "limits searches=3")
