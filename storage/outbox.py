@@ -120,6 +120,7 @@ class OutboxStore:
             status=sa.case((current | outbox.c.content.is_(None), "delivered"), else_="pending"),
             content=sa.case((current, sa.null()), else_=outbox.c.content),
             not_before=sa.case((outbox.c.final, 0.0), else_=time.time() + rest),
+            channel=letter.channel,
             ts=ts,
             uncertain=False,
             attempts=0,

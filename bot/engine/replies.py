@@ -11,7 +11,7 @@ from storage.queue import Entry
 
 log = structlog.get_logger()
 
-BEHIND_THREAD = "Waiting for the earlier question in this thread."
+BEHIND_THREAD = "Queued as a follow-up. Waiting for the earlier question in this thread."
 BEHIND_OTHERS = "Waiting for my turn: other questions came first."
 FOR_BUDGET = "Waiting until there is budget again. I will start by myself and answer here."
 

@@ -146,7 +146,11 @@ async def _start_intake(stack: AsyncExitStack, service: Service, app: AsyncApp) 
 
 async def _warm_up(researcher: Researcher) -> None:
     try:
-        await researcher.analyst.warm_up()
+        if researcher.has_model:
+            # The language model does the rest, so the other local models load only if it fails.
+            await researcher.analyst.relevance("What is it?", ["It is a test."])
+        else:
+            await researcher.analyst.warm_up()
     except Exception:
         log.exception("models_not_loaded", remedy="Run `footnote setup`.")
     else:

@@ -38,6 +38,8 @@ class Content(BaseModel):
 
 class Delivery(BaseModel):
     delivered: bool
+    channel: str | None = None
+    """Where it landed: for a message to a person, the id of the conversation with them."""
     ts: str | None = None
     error: str | None = None
     """Slack's code, such as `is_archived`."""
@@ -107,7 +109,9 @@ class Outbox:
         letter = await self.store.get(key)
         if letter is None or letter.status in UNSENT:
             return None
-        return Delivery(delivered=letter.status == "delivered", ts=letter.ts, error=letter.error)
+        return Delivery(
+            delivered=letter.status == "delivered", channel=letter.channel, ts=letter.ts, error=letter.error
+        )
 
     async def wait(self, key: str) -> Delivery:
         """Until the message is delivered or given up, which takes as long as Slack is down."""

@@ -25,7 +25,8 @@ class SlackCalls:
         self._client = client
         self._session = session
 
-    async def post(self, letter: Letter, content: Content) -> str:
+    async def post(self, letter: Letter, content: Content) -> tuple[str, str]:
+        """Returns the channel and ts that Slack gave it."""
         response = await self._client.chat_postMessage(
             channel=letter.channel,
             thread_ts=letter.thread_ts,
@@ -40,7 +41,7 @@ class SlackCalls:
             # Slack puts a reply to a deleted message into the channel itself.
             await self._client.chat_delete(channel=letter.channel, ts=response["ts"])
             raise Undeliverable("thread_not_found")
-        return response["ts"]
+        return response.get("channel", letter.channel), response["ts"]
 
     async def update(self, letter: Letter, ts: str, content: Content) -> None:
         await self._client.chat_update(

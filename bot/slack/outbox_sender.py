@@ -123,7 +123,7 @@ class Sender:
         elif ts:
             await self._calls.update(letter, ts, content)
         elif letter.kind == "post":
-            ts = await self._calls.post(letter, content)
+            letter.channel, ts = await self._calls.post(letter, content)
         elif letter.kind == "ephemeral":
             await self._calls.ephemeral(letter, content)
         else:

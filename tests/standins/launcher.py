@@ -5,6 +5,7 @@ The children run the real entry point in their own session. Requests and replies
 
 import atexit
 import functools
+import gc
 import importlib
 import json
 import os
@@ -30,7 +31,12 @@ class Launcher:
     def __init__(self, env):
         command = [sys.executable, "-m", __name__]
         self._parent = subprocess.Popen(
-            command, cwd=ROOT, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            command,
+            cwd=ROOT,
+            env=env | {"OMP_NUM_THREADS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
         )
         self._lock = threading.Lock()
         atexit.register(self.close)
@@ -70,7 +76,7 @@ def _become_footnote(arguments, env, log):
     os.setsid()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for stream in (1, 2):
-        os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT), stream)
+        os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), stream)
     os.environ.clear()
     os.environ.update(env)
     sys.argv = ["footnote", *arguments]
@@ -82,6 +88,7 @@ def _become_footnote(arguments, env, log):
 def _take_requests():
     for name in PRELOADED:
         importlib.import_module(name)
+    gc.freeze()
     children = set()
     for line in sys.stdin:
         request = json.loads(line)
