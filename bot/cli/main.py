@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import typer
 
-from bot.cli import ask, check, database, doctor, read, serve, setup, trace
+from bot.cli import ask, check, database, doctor, export, read, serve, setup, trace, watch
 
 WRONG_SETTING = 2
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (ask, serve, read, check, trace, setup, doctor, database):
+for module in (ask, serve, watch, read, check, trace, export, setup, doctor, database):
     app.add_typer(module.commands)
 
 

@@ -4,8 +4,9 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from agent.report import Evidence, Report
+from agent.report import Report
 from bot.presentation import links, text, wording
+from bot.presentation.excerpt import excerpt
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -16,9 +17,12 @@ def to_html(report: Report) -> str:
     return text.clean(page)
 
 
-def _in_context(row: Evidence) -> tuple[str, str, str]:
-    before, quote, after = (text.clean(part).replace("\t", " | ") for part in (row.before, row.quote, row.after))
-    return before.lstrip(), quote, after.rstrip()
+def _in_context(report: Report, number: int) -> list[str]:
+    """The page's text before the quote; the quote up to, in and after the part that carries the claim; the rest."""
+    row = report.evidence[number - 1]
+    quote = row.quote.partition(excerpt(report, number) or " ")
+    parts = (row.before.lstrip(), *quote, row.after.rstrip())
+    return [text.clean(part).replace("\t", " | ") for part in parts]
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 
 from agent.host import StepRecord
-from agent.report import Cell, Evidence, Matrix, Report, Usage
+from agent.report import LIMITS, Cell, Evidence, Matrix, Report, Usage
 from bot.presentation.links import source_name
 from bot.presentation.text import counted, one_line, split_citations
 
@@ -51,6 +51,8 @@ def standing(report: Report) -> tuple[str, str]:
         return "Not researched", "answered without looking at sources"
     if report.status == "failed":
         return "Not finished", ending(report)
+    if report.status == "not_found" and (report.stop_reason in LIMITS or report.stop_reason == "stopped"):
+        return "No answer yet", ending(report)
     if report.status == "not_found":
         return "Not found", reason
     if report.status == "disputed":
@@ -63,7 +65,7 @@ def reasoner_label(report: Report) -> str:
         return ""
     if report.reasoner == "local":
         return "Local reasoner (keyless): it picks answers out of pages and can misread them"
-    return f"Written by {one_line(report.reasoner, 60)}"
+    return f"Written by {one_line(report.reasoner, 60)}" if report.evidence else ""
 
 
 def read_on(report: Report) -> str:

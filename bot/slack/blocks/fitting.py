@@ -31,7 +31,7 @@ def size(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False).encode())
 
 
-def paginate(blocks: Sequence[Block], *, footer: Sequence[Block] = ()) -> list[Message]:
+def paginate(blocks: Sequence[Block], footer: Sequence[Block] = ()) -> list[Message]:
     """As many messages as it takes, one table in each at most. The footer (a few small blocks) ends the first."""
     pages: list[list[Block]] = [[]]
     waiting = list(reversed(blocks))
@@ -55,7 +55,7 @@ def paginate(blocks: Sequence[Block], *, footer: Sequence[Block] = ()) -> list[M
     return [Message(fallback_text(page), page) for page in pages]
 
 
-def message(blocks: Sequence[Block], *, footer: Sequence[Block] = (), text: str = "") -> Message:
+def message(blocks: Sequence[Block], footer: Sequence[Block] = (), *, text: str = "") -> Message:
     """Exactly one message, which says so if the end had to be left out. `text` (plain) replaces the fallback text."""
     pages = paginate(blocks, footer=footer)
     if len(pages) > 1:

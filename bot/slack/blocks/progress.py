@@ -29,7 +29,7 @@ def render_progress_done(report: Report) -> Message:
         return message([context("No research was needed.")])
     word = "Stopped" if report.stop_reason == "stopped" else "Not finished" if report.status == "failed" else "Done"
     worked = report.usage.searches or report.usage.pages
-    parts = [word, wording.effort(report.usage) if worked else "", wording.ending(report) if word != "Stopped" else ""]
+    parts = [word, wording.effort(report.usage) if worked else "", wording.ending(report) if word == "Done" else ""]
     return message([context(" · ".join(filter(None, parts)))])
 
 

@@ -68,6 +68,13 @@ def test_not_found_says_what_was_tried_and_claims_no_confidence():
     assert "confidence" not in answer.readable
 
 
+@pytest.mark.parametrize("stop_reason", ["stopped", "time_limit"])
+def test_a_search_that_was_cut_short_does_not_claim_that_there_is_nothing(stop_reason):
+    [answer] = outcome(NOT_FOUND.model_copy(update={"stop_reason": stop_reason}))
+    assert "No answer yet" in answer.readable
+    assert "Not found" not in answer.readable
+
+
 def test_small_talk_is_labelled_and_has_no_controls():
     [answer] = outcome(variant(status="unresearched", answer="4", evidence=[], unread=[]))
     assert "Not researched" in answer.readable
