@@ -1,6 +1,7 @@
 from datetime import date
 
 from agent.sources.folder import LARGEST_FILE
+from tests.agent.reading.samples import pdf_of
 from tests.standins.web import article_html
 
 
@@ -23,6 +24,12 @@ async def test_documents_are_ranked_and_come_with_their_pages(search, make_sourc
     assert sources.describe() == {} and sources.route("100 USD to EUR", date.today()) == []
     assert (await search("widget", "github", using=sources)).kind == "not_allowed"
     assert not (apis.calls or apis.queries or apis.seen)
+
+
+async def test_a_pdf_keeps_its_page_numbers(search, make_sources, tmp_path):
+    (tmp_path / "report.pdf").write_bytes(pdf_of([["The year began slowly for us."], ["Revenue rose by a tenth."]]))
+    [hit] = await search("revenue", using=make_sources(docs=tmp_path))
+    assert hit.page.text[hit.page.page_starts[1] :].startswith("Revenue rose")
 
 
 async def test_edits_and_deletions_are_noticed(search, make_sources, tmp_path):
