@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 from dataclasses import dataclass
+from datetime import date
 
 from bot.slack.blocks import actions
 from tests.standins.model_player import answer, call, play
@@ -57,6 +58,12 @@ class TowerWeb(StandinWeb):
             self.add_handler(url, lambda _, html=html, site=site: Reply(html, headers=UNCACHED, delay=delay(site)))
             self._listed.setdefault(tower.name.lower(), []).append(Listing(url, title, text, None))
         return tower
+
+    def add_news(self, word, title, text):
+        """An article of today that any search with this word finds."""
+        url, today = f"http://{word}-news.example/today", date.today().isoformat()
+        self.add(url, article_html(title, text, today))
+        self._listed[word] = [Listing(url, title, text, today)]
 
     def searches_for(self, tower):
         return sum(tower.name in query for query in self.queries)

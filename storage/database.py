@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 SQLITE_FILE = "footnote.db"
-LOCK_WAIT_SECONDS = 10
+SQLITE_LOCK_SECONDS = 4
 
 
 class DatabaseError(Exception):
@@ -62,12 +62,12 @@ class Database:
         # Parameters are people's questions, which must not reach a log through an error's text.
         common: dict[str, Any] = {"pool_size": 8, "max_overflow": 4, "hide_parameters": True}
         if self.path:
-            arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+            arguments = {"timeout": SQLITE_LOCK_SECONDS, "isolation_level": None}
             self._engine = create_async_engine(self.url, connect_args=arguments, pool_reset_on_return=None, **common)
             sa.event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
         else:
             # A frozen worker must not keep a lock that the others need.
-            options = f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c idle_in_transaction_session_timeout=20s"
+            options = "-c lock_timeout=30s -c idle_in_transaction_session_timeout=20s"
             self._engine = create_async_engine(
                 self.url, connect_args={"connect_timeout": 5, "options": options}, pool_pre_ping=True, **common
             )

@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 
 from bot.engine import metrics
 from bot.engine.patience import patiently
-from bot.slack.outbox import Content
+from bot.slack.outbox import CHANNEL_CLOSED, Content
 from bot.slack.outbox_calls import SlackCalls, Undeliverable
 from bot.slack.outbox_pacing import Turn, after_refusal, plan_turn
 from storage.outbox import OUTBOX, Envelope, Letter, Priority
@@ -23,7 +23,8 @@ log = structlog.get_logger()
 
 TOKEN_REFUSED = frozenset({"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"})
 PASSING = frozenset({"internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org"})
-REJECTED_CONTENT = ("invalid_blocks", "msg_blocks_too_long", "msg_too_long", "invalid_arguments", "invalid_attachments")
+NO_PLACE = (*CHANNEL_CLOSED, "thread_not_found", "cannot_reply_to_message", "message_not_found", "user_not_in_channel")
+"""After any other refusal the blocks may be at fault, and plain text is worth a try."""
 PLAIN_TEXT_LIMIT = 3900
 AT_ONCE = 16
 UPDATE_EVERY = 1.0
@@ -153,7 +154,7 @@ class Sender:
             await patiently(lambda: self._store.retry(letter, code, 1, uncertain=letter.uncertain, counts=False))
         elif code in PASSING:
             await self._try_later(letter, code, uncertain=True)
-        elif code.startswith(REJECTED_CONTENT) and (plain := _plainer(letter)):
+        elif not code.startswith(NO_PLACE) and (plain := _plainer(letter)):
             log.warning("blocks_rejected", key=letter.key, error=code)
             metrics.SLACK_SENDS.labels("blocks_rejected").inc()
             await patiently(lambda: self._store.rewrite(letter, plain))
