@@ -1,5 +1,6 @@
 """Which proposed actions may run, and when research must end. No reasoner can talk its way past this."""
 
+import re
 from collections.abc import Sequence
 
 from agent.actions import Action, Round, Search
@@ -19,6 +20,7 @@ RESEARCH_SHARE = 0.8
 RELEVANT = 0.05
 
 _NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
+_QUALIFIER = re.compile(r"^[a-z]+: |-?(?:site|since):\S+")
 _NO_NETWORK = ("unreachable", "timed_out", "blocked")
 
 
@@ -87,7 +89,9 @@ def is_repeat(state: State, search: Search) -> bool:
 
 
 def _fingerprint(query: str) -> frozenset[str]:
-    return frozenset(word.casefold() for word in keywords(query) or query.split())
+    """Its words in any order and case, with its source and filters kept apart from them."""
+    words = _QUALIFIER.sub(" ", query)
+    return frozenset(word.casefold() for word in [*_QUALIFIER.findall(query), *(keywords(words) or words.split())])
 
 
 def _refuse_search(state: State, search: Search, sources: Sources) -> Failure | None:

@@ -6,6 +6,7 @@ from typing import Literal
 import structlog
 
 from agent.actions import Result, Round
+from agent.admission import added_something
 from agent.host import Observer, Progress, StepRecord
 from agent.state import State
 
@@ -41,7 +42,7 @@ class Journal:
         record = StepRecord(
             number=len(self._records) + 1,
             thought=decision.thought,
-            actions=(["answer"] if decision.draft else []) + [f"{r.action.kind} {r.action}" for r in round_.results],
+            actions=(["answer"] if decision.draft else []) + [f"{r.action.kind} “{r.action}”" for r in round_.results],
             observations=[*decision.complaints.values(), *round_.feedback, *map(_describe, round_.results)],
             reflection=outcome or self._take_stock(round_),
             started_at=self._began,
@@ -58,8 +59,10 @@ class Journal:
         log.info("step", run=self._state.request.id, **records[-1].model_dump(mode="json"))
 
     def _take_stock(self, round_: Round) -> str:
-        new = sum(len(result.new_passages) for result in round_.results)
-        return f"{new or 'No'} new passages; {self._state.searches_left} searches left."
+        state = self._state
+        origins = len({passage.origin for passage in state.passages})
+        gain = "" if added_something(state, round_) else "This added nothing. "
+        return f"{gain}Origins so far: {origins}. Searches left: {state.searches_left}."
 
     async def _publish_progress(
         self, phase: Literal["planning", "searching", "reading", "thinking", "checking"]
@@ -78,6 +81,6 @@ class Journal:
 
 def _describe(result: Result) -> str:
     if result.failure:
-        return f"{result.action}: {result.failure}"
+        return f"“{result.action}”: {result.failure}"
     unread = "".join(f"; could not read {entry.url} ({entry.reason})" for entry in result.unread)
-    return f"{result.action}: {len(result.covered)} pages, {len(result.new_passages)} new passages{unread}"
+    return f"“{result.action}”: {len(result.covered)} pages, {len(result.new_passages)} new passages{unread}"

@@ -5,6 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
+import structlog
+
 from agent.answering.compose import compose
 from agent.evidence import Analyst, ModelUnavailable
 from agent.host import Host
@@ -28,6 +30,9 @@ class Researcher:
     """Use as an async context manager. `docs` is a folder of documents to research in place of the web."""
 
     def __init__(self, options: ResearchOptions, cache_dir: Path | None = None, docs: Path | None = None) -> None:
+        if not structlog.is_configured():
+            # Left alone, structlog prints every debug line to the calling program's standard output.
+            structlog.configure([structlog.processors.JSONRenderer()], logger_factory=structlog.stdlib.LoggerFactory())
         self.reader = Reader(options, cache_dir)
         self.sources = Sources(options, self.reader, docs)
         self.analyst = Analyst(options)

@@ -1,5 +1,6 @@
 """Carries out admitted actions. Each gives passages or a named failure, and none changes the state."""
 
+import asyncio
 import base64
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from agent.actions import Action, Look, Observation, Read, Search
 from agent.asking.claims import repeats_material
 from agent.evidence import Analyst
+from agent.evidence.cutting import cut_passages
 from agent.evidence.timing import wants_fresh
 from agent.failure import Failure
 from agent.page import Page
@@ -78,10 +80,18 @@ class Tools:
         for goal in read.goals:
             shown = {state.passage(n).text for n in state.by_goal.get(goal, []) if state.passage(n).url == url}
             ranked = await self._rank(goal, [page], state, read.passages + len(shown))
-            seen.passages[goal] = [passage for passage in ranked if passage.text not in shown][: read.passages]
+            unseen = [passage for passage in ranked if passage.text not in shown][: read.passages]
+            seen.passages[goal] = unseen if unseen or not shown else await self._read_on(page, state, read.passages)
         if read.goals and not any(seen.passages.values()):
             seen.failure = Failure(kind="empty", detail="the page has nothing more on this")
         return seen
+
+    async def _read_on(self, page: Page, state: State, limit: int) -> list[Passage]:
+        """Once ranking has nothing more to offer, the rest of the page in its own order."""
+        shown = {passage.text for passage in state.passages if passage.url == page.url}
+        rating = self.analyst.rate(page.url, state.question, page)
+        rest = [passage for passage in await asyncio.to_thread(cut_passages, page) if passage.text not in shown]
+        return [passage.model_copy(update={"rating": rating}) for passage in rest[:limit]]
 
     async def _look(self, look: Look, state: State) -> Observation:
         url = as_given(look.url, state)

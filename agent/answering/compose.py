@@ -66,8 +66,12 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     elif comparison := comparison_made(state, draft):
         matrix = report.matrix = fill_matrix(state, comparison, draft, table)
         found = sum(cell.status == "found" for cell in matrix.cells)
-        names = {"subjects": ", ".join(matrix.subjects), "aspects": ", ".join(matrix.aspects)}
-        report.answer = prose or phrase("cells", state.question, found=found, total=len(matrix.cells), **names)
+        subjects = ", ".join(matrix.subjects)
+        report.answer = prose or phrase(
+            "cells", state.question, found=found, total=len(matrix.cells), subjects=subjects
+        )
+        if state.request.history:
+            report.standalone_question = f"Compare {subjects} on {', '.join(matrix.aspects)}"
         report.status = "answered" if found or prose else "not_found"
         report.confidence, report.confidence_reason = matrix_confidence(
             state, matrix, draft.cells if draft else [], table
@@ -75,8 +79,7 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     elif draft and statements:
         settled = _add_answer(report, state, draft, prose)
     elif draft:
-        tried = phrase("tried", state.question, searches=state.usage.searches, pages=state.usage.pages)
-        report.answer = f"{phrase('not_found', state.question)} {tried}"
+        report.answer = phrase("not_found", state.question)
     else:
         closest = [p.number for p in state.passages_for("") if p.score >= RELEVANT]
         table.add_context(closest, USUAL_ROWS)
@@ -122,7 +125,8 @@ def _prose(statements: list[Statement], table: EvidenceTable) -> str:
 
 def _stop_reason(state: State, settled: StopReason | None) -> StopReason:
     """A limit is named only when it may have cost something."""
-    if settled and state.ending != "stopped" and all(result.was_run for result in state.results):
+    was_refused = any(result.failure and result.failure.kind == "limit_reached" for result in state.results)
+    if settled and state.ending in (None, "step_limit", "no_progress") and not was_refused:
         return settled
     if state.ending:
         return state.ending

@@ -3,9 +3,9 @@
 from agent.actions import Comparison
 from agent.answering.table import EvidenceTable
 from agent.asking.comparisons import cell_goal, kept_cell
-from agent.asking.text import mentions
 from agent.draft import Draft, DraftCell
 from agent.evidence.confidence import is_primary
+from agent.reading.addresses import host_of
 from agent.report import Cell, CellStatus, Confidence, Matrix
 from agent.state import State
 
@@ -51,8 +51,12 @@ def matrix_confidence(
         for cell in drafted
     )
     level: Confidence = "low" if 2 * len(found) < len(matrix.cells) else "medium"
-    reason = f"{len(found)} of {len(matrix.cells)} cells, from {len(origins)} source{'s' * (len(origins) != 1)}"
-    return ("high", f"{reason}, each the primary source") if first_hand == len(matrix.cells) else (level, reason)
+    reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
+    if first_hand == len(matrix.cells):
+        return "high", f"{reason}, each the primary source"
+    return level, reason + (
+        f"; {gaps} of {len(matrix.cells)} facts missing" if (gaps := len(matrix.cells) - len(found)) else ""
+    )
 
 
 def _why_empty(state: State, subject: str, aspect: str) -> CellStatus:
@@ -61,9 +65,12 @@ def _why_empty(state: State, subject: str, aspect: str) -> CellStatus:
         return "not checked: limit reached"
     unread = {entry.url for result in results for entry in result.unread} - set(state.pages)
     # A subject's own page behind a wall matters more than any number of other pages that are silent.
-    own_page_unread = any(
-        hit.url in unread and mentions(f"{hit.url} {hit.title}", subject) for result in results for hit in result.hits
-    )
+    own = [hit.url for result in results for hit in result.hits if _is_own_page(hit.url, subject)]
+    own_page_unread = bool(own) and all(url in unread for url in own)
     search_broke = any(result.failure and result.failure.kind != "empty" for result in results)
     nothing_read = not any(result.covered for result in results)
     return "could not read" if own_page_unread or (nothing_read and (unread or search_broke)) else "not found"
+
+
+def _is_own_page(url: str, subject: str) -> bool:
+    return any(len(word) > 2 and word in host_of(url) for word in subject.casefold().split()[:2])

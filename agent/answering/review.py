@@ -65,7 +65,9 @@ class Review:
             return False
         key = draft.statements[0]
         cited = [state.passage(number) for number in key.passages if state.holds_passage(number)]
-        question = draft.standalone_question or state.question
+        # A follow-up may not name its subject, but a statement must.
+        has_context = bool(state.request.history or state.request.discussion)
+        question = draft.standalone_question or (key.text if has_context else state.question)
         standing = assess(question, cited, state.today)
         if standing.origins != 1 or standing.settled:
             return False

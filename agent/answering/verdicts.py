@@ -15,11 +15,12 @@ _LEVELS: list[Confidence] = ["low", "medium", "high"]
 def add_verdicts(report: Report, state: State, draft: Draft | None, table: EvidenceTable) -> None:
     drafted = {verdict.claim: verdict for verdict in (draft.verdicts if draft else [])}
     report.claims = [_kept(state, claim, table) or _checked(state, claim, drafted, table) for claim in state.claims]
-    counts = Counter(checked.verdict for checked in report.claims)
-    words = {"unsupported": "without evidence"}
-    tally = ", ".join(f"{count} {words.get(verdict, verdict)}" for verdict, count in counts.most_common())
-    report.answer = phrase("verdicts", state.question, counts=tally)
-    report.short_answer = tally if len(report.claims) > 1 else report.claims[0].verdict
+    counts: Counter[str] = Counter(checked.verdict for checked in report.claims)
+    total = len(report.claims)
+    report.answer = phrase(
+        _overall(counts, total), state.question, total=total, refuted=counts["refuted"], supported=counts["supported"]
+    )
+    report.short_answer = ", ".join(f"{n} {verdict}" if total > 1 else verdict for verdict, n in counts.most_common())
     if counts["disputed"]:
         report.status = "disputed"
     elif counts["supported"] or counts["refuted"]:
@@ -36,6 +37,13 @@ def add_verdicts(report: Report, state: State, draft: Draft | None, table: Evide
         is_sure = not counts["disputed"] and draft is not None and not draft.extractive
         report.confidence = weakest.confidence if is_sure or weakest.confidence == "low" else "medium"
         report.confidence_reason = ("weakest verdict: " if len(standings) > 1 else "") + weakest.reason
+
+
+def _overall(counts: Counter[str], total: int) -> str:
+    for verdict in ("refuted", "supported"):
+        if counts[verdict]:
+            return f"all_{verdict}" if counts[verdict] == total else f"some_{verdict}"
+    return "disagree" if counts["disputed"] else "none_settled"
 
 
 def _checked(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:

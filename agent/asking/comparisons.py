@@ -4,6 +4,7 @@ import re
 
 from agent.actions import Comparison, Search
 from agent.asking.text import mentions, without_addresses
+from agent.asking.triage import looks_like_question
 from agent.report import Cell, Matrix
 from agent.request import Request
 from agent.state import State
@@ -110,7 +111,7 @@ def _new_comparison(text: str) -> Comparison | None:
         if asked:
             text = asked[1] or asked[2] + asked[3]
         listed, *rest = re.split(_ON, text, maxsplit=1, flags=re.IGNORECASE)
-        if not asked and not (_VERSUS.search(listed) and rest):
+        if not asked and (not rest or not _VERSUS.search(listed) or looks_like_question(listed)):
             return None
         aspects = _items(rest[0], _ASPECT_SEPARATOR) if rest else USUAL_ASPECTS
         if not rest and (inverted := re.fullmatch(r"the (.+?) of (.+)", listed, re.IGNORECASE)):

@@ -53,7 +53,7 @@ class OpenAIChat:
         if choice.message.refusal:
             return Reply([], "refusal")
         content: list[Json] = [{"type": "text", "text": choice.message.content}] if choice.message.content else []
-        for call in choice.message.tool_calls or []:
+        for call in (made for made in choice.message.tool_calls or [] if made.type != "custom"):
             arguments = _parsed(call.function.arguments)
             content.append({"type": "tool_use", "id": call.id, "name": call.function.name, "input": arguments})
         return Reply(content, _STOP_REASONS.get(choice.finish_reason))

@@ -67,13 +67,14 @@ def play(seen):
         return [say(json.dumps({"judgements": _judgements(seen.text)}))]
     if not seen.body.get("tools"):
         return [say("OK")]
-    question = seen.line("Question")
+    question = re.sub(r"\s*https?://\S+", "", seen.line("Question"))
     claims = re.findall(r"^\d+\. (.*)$", seen.text, re.MULTILINE) if "Fact-check these" in seen.text else []
     comparison = re.fullmatch(r"compare (.+) on (.+?)\W*", question, re.IGNORECASE)
     subjects, aspects = (re.split(r", | and ", part) for part in comparison.groups()) if comparison else ([], [])
     if re.fullmatch(r"(hi|hello|thanks)\W*", question, re.IGNORECASE):
         return [call("answer", status="unresearched", remark="Hello! What shall I look up?")]
-    if len(seen.body["messages"]) == 1 and "Research has ended" not in seen.last:
+    is_given = "Given with the question" in seen.text and seen.passages
+    if len(seen.body["messages"]) == 1 and not is_given and "Research has ended" not in seen.last:
         if comparison:
             return [call("compare", subjects=subjects, aspects=aspects)]
         earlier = " ".join(re.findall(r"(?<!^)\b[A-Z]\w+", seen.line("Earlier question")))

@@ -21,6 +21,13 @@ from agent.state import State
 SEARCHES_A_CELL = 2
 LONGEST_VALUE = 200
 CLEARLY_RELEVANT = 0.8
+LIKELY = 0.5
+
+_PRICE = re.compile(
+    r"(?:(?:from|starts? at) )?[$€£¥]\d(?:[\d,.]*\d)?"
+    r"(?: ?(?:/ ?|per |an? |each )(?:user|seat|member|month|mo|year|day)\b)*"
+)
+_QUALIFIED = re.compile(r"\b(?:plan|tier|was|were|not|billed|extra|off|save|million|billion|free|until|up to)\b", re.I)
 
 # Aspects that pages seldom call by the asker's word: how to know the aspect, and how to know a sentence about it.
 _CUES = [
@@ -88,24 +95,55 @@ async def _fill(state: State, comparison: Comparison, subject: str, aspect: str,
     ]
     if not candidates:
         return None
-    cue = next((said for asked, said in _CUES if re.search(asked, aspect, re.IGNORECASE)), None)
     scores = await analyst.relevance(goal, [f"{subject}: {passage.heading} {s}" for s, passage in candidates])
-    fitting = []
-    for score, (sentence, passage) in zip(scores, candidates, strict=True):
-        if cue:
-            fits = bool(re.search(cue, sentence, re.IGNORECASE))
-        else:
-            named = overlap(set(terms(aspect)), set(terms(f"{passage.heading} {sentence}")))
-            fits = len(terms(sentence)) > len(terms(aspect)) and (
-                named == 1 or (named > 0 and score >= CLEARLY_RELEVANT)
-            )
-        if fits:
-            fitting.append((score + passage.rating.reliability + is_primary(goal, passage), sentence, passage))
+    fitting = [
+        (score + passage.rating.reliability + is_primary(goal, passage), sentence, passage)
+        for score, (sentence, passage) in zip(scores, candidates, strict=True)
+        if _tells_of(aspect, sentence, passage.heading, score)
+    ]
     if not fitting:
-        return None
+        return None if _cue(aspect) else await _ask_outright(state, subject, aspect, candidates, analyst)
     _, sentence, passage = max(fitting, key=lambda candidate: candidate[0])
-    value = shortened(sentence.replace("\t", " | "), LONGEST_VALUE)
-    return DraftCell(subject=subject, aspect=aspect, value=value, passages=[passage.number])
+    return DraftCell(subject=subject, aspect=aspect, value=_value(aspect, sentence, passage), passages=[passage.number])
+
+
+def _cue(aspect: str) -> str | None:
+    return next((said for asked, said in _CUES if re.search(asked, aspect, re.IGNORECASE)), None)
+
+
+def _tells_of(aspect: str, sentence: str, heading: str, score: float) -> bool:
+    if cue := _cue(aspect):
+        return bool(re.search(cue, sentence, re.IGNORECASE))
+    named = overlap(set(terms(aspect)), set(terms(f"{heading} {sentence}")))
+    says_more = len(terms(sentence)) > len(terms(aspect))
+    return says_more and (named == 1 or (named > 0 and score >= CLEARLY_RELEVANT))
+
+
+async def _ask_outright(
+    state: State, subject: str, aspect: str, candidates: list[tuple[str, Passage]], analyst: Analyst
+) -> DraftCell | None:
+    """For a page that says "holds 2 litres" where the asker said "capacity"."""
+    question = f"{subject}的{aspect}是什么？" if HAN.search(aspect) else f"What is the {aspect} of {subject}?"
+    passages = list({passage.number: passage for _, passage in candidates}.values())
+    finding = await analyst.find_answer(question, passages, state.all_pages, state.today)
+    value = finding.short_answer if finding.status == "answered" and finding.likelihood >= LIKELY else None
+    for sentence, passage in candidates:
+        if value and value in sentence and not mentions(subject, value):
+            return DraftCell(
+                subject=subject, aspect=aspect, value=_value(aspect, sentence, passage), passages=[passage.number]
+            )
+    return None
+
+
+def _value(aspect: str, sentence: str, passage: Passage) -> str:
+    """A lone price is enough. Anything else keeps its sentence, where a "not" or an "only" may matter."""
+    prices = _PRICE.findall(sentence) if _cue(aspect) == _CUES[0][1] else []
+    if len(prices) == 1 and not _QUALIFIED.search(sentence) and "\t" not in sentence and len(terms(sentence)) > 3:
+        return prices[0]
+    lacks_sense = len(terms(sentence)) <= 3 and passage.heading and "\t" not in passage.heading
+    return shortened(
+        (f"{passage.heading}: {sentence}" if lacks_sense else sentence).replace("\t", " | "), LONGEST_VALUE
+    )
 
 
 def _is_about(subject: str, rivals: list[str], sentence: str, passage: Passage) -> bool:

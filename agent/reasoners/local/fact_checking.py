@@ -4,12 +4,13 @@ import asyncio
 
 from agent.actions import Action, Decision, Search
 from agent.admission import is_repeat
-from agent.draft import Draft, DraftVerdict
+from agent.draft import Draft, DraftVerdict, Statement
 from agent.evidence import Analyst
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.sentences import split_sentences
 from agent.evidence.words import overlap, terms
 from agent.passage import Passage
+from agent.sources.words import names
 from agent.state import State
 
 PASSAGES_A_CLAIM = 5
@@ -26,11 +27,15 @@ async def check_facts(state: State, analyst: Analyst) -> Decision:
     checkable = [claim for claim in state.claims if state.results_for(claim)]
     verdicts = await asyncio.gather(*(_verdict(state, claim, analyst) for claim in checkable))
     draft = Draft(status="answered", verdicts=list(verdicts), extractive=True)
+    for verdict in verdicts:
+        if verdict.contradicting:
+            instead = _closest_sentence(verdict.claim, state.passage(verdict.contradicting[0]))
+            draft.statements.append(Statement(text=instead, passages=verdict.contradicting[:1], rival=True))
     return Decision(thought="Weigh each claim against its closest passages.", draft=draft)
 
 
 async def _verdict(state: State, claim: str, analyst: Analyst) -> DraftVerdict:
-    passages = [p for p in state.passages_for(claim)[:PASSAGES_A_CLAIM] if "satire" not in p.rating.labels]
+    passages = [p for p in state.passages_for(claim) if "satire" not in p.rating.labels and _has_subject(claim, p)]
     found = list(zip(passages, await asyncio.gather(*(analyst.check(claim, p.text) for p in passages)), strict=True))
     supporting = [passage for passage, verdict in found if verdict == "supported"]
     against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_the_matter(claim, passage)]
@@ -45,6 +50,16 @@ async def _verdict(state: State, claim: str, analyst: Analyst) -> DraftVerdict:
     )
 
 
+def _has_subject(claim: str, passage: Passage) -> bool:
+    """A text about a similar product or person neither confirms nor refutes."""
+    subject = set(terms(next(iter(names(claim)), "")))
+    return not subject or overlap(subject, set(terms(f"{passage.title} {passage.heading} {passage.text}"))) > 0.5
+
+
 def _is_on_the_matter(claim: str, passage: Passage) -> bool:
+    return overlap(set(terms(claim)), set(terms(_closest_sentence(claim, passage)))) >= SAME_MATTER
+
+
+def _closest_sentence(claim: str, passage: Passage) -> str:
     wanted = set(terms(claim))
-    return any(overlap(wanted, set(terms(sentence))) >= SAME_MATTER for sentence in split_sentences(passage.text))
+    return max(split_sentences(passage.text), key=lambda sentence: overlap(wanted, set(terms(sentence))))

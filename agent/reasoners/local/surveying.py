@@ -1,6 +1,9 @@
 """Deep research without a model: the question's parts, then a section of source sentences for each usual angle."""
 
 import asyncio
+import re
+from dataclasses import dataclass
+from datetime import timedelta
 
 from agent.actions import Action, Decision, Search
 from agent.admission import is_repeat
@@ -8,6 +11,7 @@ from agent.asking.followups import Standalone
 from agent.asking.text import mentions
 from agent.draft import Statement
 from agent.evidence import Analyst
+from agent.evidence.questions import analyse
 from agent.evidence.sentences import split_sentences
 from agent.evidence.words import overlap, terms
 from agent.reasoners.local.factual import draft_from, find, first_actions, parts_of
@@ -17,30 +21,59 @@ from agent.state import State
 
 SENTENCES_A_SECTION = 3
 ON_TOPIC = 0.3
+RECENT = timedelta(days=90)
 
-# Heading, the words added to the search, and the question left open if nothing turns up.
+_LEANS_ON_ANOTHER = re.compile(r"\W*(?:It|Its|They|Their|He|She|His|Her|We|Our|I|This|That|These|Those|But|And)\b")
+
+
+@dataclass(frozen=True)
+class Angle:
+    heading: str
+    search_words: str
+    question: str
+    """What passages are ranked for, and what is left open if none turns up."""
+    cue: str = ""
+    """What a sentence must contain to belong under the heading."""
+    must_be_recent: bool = False
+
+
 _ANGLES = [
-    ("Background", "background overview", "What is the background of {}?"),
-    ("Latest", "latest news", "What is the latest on {}?"),
-    ("Figures", "figures numbers", "What figures are there on {}?"),
-    ("Criticism and risks", "criticism problems risks", "What do critics say about {}?"),
+    Angle("Background", "background overview", "What is the background of {}?"),
+    Angle(
+        "Latest",
+        "latest news",
+        "What is the latest on {}?",
+        r"\b(?:announc|launch|releas|unveil|introduc|said|plans?\b|will\b|now\b|new\b|this (?:week|month|year))",
+        must_be_recent=True,
+    ),
+    Angle(
+        "Figures", "figures numbers", "What figures are there on {}?", r"[$€£¥]\d|\d%|\b(?!(?:19|20)\d\d\b)\d[\d,.]* \w"
+    ),
+    Angle(
+        "Criticism and risks",
+        "criticism problems risks",
+        "What do critics say about {}?",
+        r"\b(?:critic|problem|risk|concern|complain|warn|fail|flaw|lawsuit|sued|recall|accus|doubt|drawback|however)",
+    ),
 ]
 _CHINESE_ANGLES = [
-    ("背景", "背景 介绍", "{}的背景是什么？"),
-    ("最新进展", "最新 消息", "{}有什么最新进展？"),
-    ("数据", "数据 统计", "{}有哪些数据？"),
-    ("批评与风险", "批评 问题 风险", "{}受到哪些批评？"),
+    Angle("背景", "背景 介绍", "{}的背景是什么？"),
+    Angle("最新进展", "最新 消息", "{}有什么最新进展？", "宣布|发布|推出|表示|计划|将", must_be_recent=True),
+    Angle("数据", "数据 统计", "{}有哪些数据？", r"\d[^\d年月日]"),
+    Angle("批评与风险", "批评 问题 风险", "{}受到哪些批评？", "批评|问题|风险|质疑|投诉|担忧|缺陷"),
 ]
 
 
 async def survey(state: State, asked: Standalone, sources: Sources, analyst: Analyst) -> Decision:
-    parts, subject = parts_of(state, asked), " ".join([topic(asked.text), *state.steering])
+    parts, subject = parts_of(state, asked), " ".join([_subject(asked.text), *state.steering])
     angles = _CHINESE_ANGLES if HAN.search(asked.text) else _ANGLES
-    searches = [Search(query=f"{subject} {words}", goals=[ask.format(subject)], pages=6) for _, words, ask in angles]
+    searches = [
+        Search(query=f"{subject} {a.search_words}", goals=[a.question.format(subject)], pages=6) for a in angles
+    ]
     actions: list[Action] = [action for part in parts for action in first_actions(state, part, sources)]
     actions += [search for search in searches if not is_repeat(state, search)]
     if actions and not state.ending:
-        plan = [part.goal for part in parts] + [heading for heading, _, _ in angles]
+        plan = [part.goal for part in parts] + [angle.heading for angle in angles]
         return Decision(
             thought="Search for the question, and for each angle on its subject.", plan=plan, actions=actions
         )
@@ -49,30 +82,44 @@ async def survey(state: State, asked: Standalone, sources: Sources, analyst: Ana
     draft = draft_from(state, asked, list(zip(parts, findings, strict=True)))
     draft.notes, draft.settled = [], None
     draft.open_questions = [p.question for p, found in zip(parts, findings, strict=True) if found.status == "not_found"]
-    for heading, _, ask in angles:
-        said = [statement.text for statement in draft.statements]
-        section = await _section(state, ask.format(subject), asked.text, said, analyst)
-        draft.statements += [statement.model_copy(update={"section": heading}) for statement in section]
-        draft.open_questions += [] if section else [ask.format(subject)]
+    said = [sentence for statement in draft.statements for sentence in split_sentences(statement.text)]
+    sections = {}
+    # Background takes any sentence, so it chooses last.
+    for angle in reversed(angles):
+        sections[angle] = await _section(state, angle, subject, asked.text, said, analyst)
+        said += [statement.text for statement in sections[angle]]
+    for angle in angles:
+        draft.statements += sections[angle]
+        draft.open_questions += [] if sections[angle] else [angle.question.format(subject)]
     if draft.statements and draft.status == "not_found":
         draft.status = "answered"
     return Decision(thought="Write the sections from the passages.", draft=draft)
 
 
-async def _section(state: State, goal: str, question: str, said: list[str], analyst: Analyst) -> list[Statement]:
-    named = names(question)
+def _subject(question: str) -> str:
+    """A question of fact is about the thing that it names; an open request is about all of its words."""
+    named = names(question) if analyse(question).form == "short" else []
+    return max(named, key=len) if named else topic(question)
+
+
+async def _section(
+    state: State, angle: Angle, subject: str, question: str, said: list[str], analyst: Analyst
+) -> list[Statement]:
+    goal, named = angle.question.format(subject), names(question)
     candidates = [
         (" ".join(sentence.split()), passage)
         for passage in (state.passages_for(goal) if goal in state.by_goal else [])
         if not named or any(mentions(f"{passage.title} {passage.text}", name) for name in named)
+        if not angle.must_be_recent or (passage.published and state.today - passage.published <= RECENT)
         for sentence in split_sentences(passage.text)
-        if len(terms(sentence)) >= 5 and sentence[-1] in ".。"
+        if len(terms(sentence)) >= 5 and sentence[-1] in ".。" and re.search(angle.cue, sentence, re.IGNORECASE)
+        if not _LEANS_ON_ANOTHER.match(sentence)
     ]
-    scores = await analyst.relevance(goal, [f"{p.title}. {s}" for s, p in candidates]) if candidates else []
+    scores = await analyst.relevance(subject, [f"{p.title}. {s}" for s, p in candidates]) if candidates else []
     chosen: list[Statement] = []
     for score, (sentence, passage) in sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0]):
         earlier = [*said, *(statement.text for statement in chosen)]
-        is_new = all(overlap(set(terms(sentence)), set(terms(other))) < 0.7 for other in earlier)
+        is_new = all(overlap(set(terms(sentence)), set(terms(other))) < 0.6 for other in earlier)
         if score >= ON_TOPIC and is_new and len(chosen) < SENTENCES_A_SECTION:
-            chosen.append(Statement(text=sentence, passages=[passage.number]))
+            chosen.append(Statement(text=sentence, passages=[passage.number], section=angle.heading))
     return chosen
