@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import structlog
 
@@ -12,11 +12,13 @@ from agent.reading.formats.encodings import decode
 from agent.reading.formats.feeds import read_feed
 from agent.reading.formats.pdf import read_pdf
 from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
-from agent.reading.html import extract
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
 from agent.reading.refusal import Refusal, too_large
+
+if TYPE_CHECKING:
+    from agent.reading.html.document import Origin
 
 log = structlog.get_logger()
 
@@ -48,7 +50,7 @@ class Parser:
 
     async def parse_rendered(self, html: str, url: str) -> Parsed:
         self._check_size(len(html))
-        return await self._in_thread(lambda: extract.read_html(html, url, self.rules, rendered=True))
+        return await self._in_thread(lambda: self._read_html(html, url, "browser"))
 
     async def refuse_walls(self, html: str, url: str) -> None:
         """For screenshots, where a page without text is fine but a wall is not."""
@@ -64,9 +66,15 @@ class Parser:
     def _parse_text(self, data: bytes, url: str, content_type: str, from_web: bool, refresh: str) -> Parsed:
         text = decode(data, content_type)
         form = sniff.text_format(text, url, content_type)
-        if form == "html":
-            return extract.read_html(text, url, self.rules, from_web=from_web, refresh=refresh)
+        if form == "html" or (refresh and form == "text"):
+            return self._read_html(text, url, "http" if from_web else "file", refresh)
         return Parsed(_READERS[form](text, url))
+
+    def _read_html(self, markup: str, url: str, origin: "Origin", refresh: str = "") -> Parsed:
+        from agent.reading.html.document import Document
+        from agent.reading.html.extract import read_html
+
+        return read_html(Document(markup, url, origin), self.rules, refresh)
 
     async def _in_thread(self, work: Callable[[], Result]) -> Result:
         try:

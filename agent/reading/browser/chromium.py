@@ -95,7 +95,9 @@ class Browser:
             async with asyncio.timeout(self._options.browser_timeout):
                 return await tab.render(shell, fragment, screenshot)
         except TimeoutError as error:
-            raise Refusal("timed_out", f"no content in the browser after {self._options.browser_timeout:g} s") from error
+            raise Refusal(
+                "timed_out", f"no content in the browser after {self._options.browser_timeout:g} s"
+            ) from error
         except Refusal:
             raise
         except Exception as error:  # not only Playwright's Error: once its driver has died it raises bare ones

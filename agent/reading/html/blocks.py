@@ -125,6 +125,12 @@ class Block:
     inline: list[Element] = field(default_factory=list)
     """The inline elements that it holds or lies in."""
 
+    @property
+    def in_margin(self) -> bool:
+        """In the site's navigation or footer. An article may have a footer of its own, which is not the site's."""
+        tags = {self.box.element.tag, *(x.tag for x in self.box.element.iterancestors("nav", "footer", "article"))}
+        return "nav" in tags or ("footer" in tags and "article" not in tags)
+
 
 @dataclass
 class Outline:
@@ -248,7 +254,11 @@ class _Cutter:
 
     def _join_to_term(self) -> None:
         blocks = self._outline.blocks
-        if len(blocks) == self._box.first + 1 > 1 and blocks[-2].box.element.tag == "dt":
+        if (
+            len(blocks) == self._box.first + 1 > 1
+            and blocks[-2].box.element.tag == "dt"
+            and "\t" not in blocks[-2].text
+        ):
             value = blocks.pop()
             blocks[-1].text += f"\t{value.text}"
             blocks[-1].linked += value.linked

@@ -1,0 +1,71 @@
+"""The small model that gives each block its chance of being content.
+
+Weights for the words in markup and text feed boosted trees, along with the block's other features.
+benchmarks/pages_fit.py fits it.
+"""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.reading.html.features import Description
+from agent.reading.html.layout import Numbers
+
+MODEL_FILE = Path(__file__).with_name("content_model.npz")
+_ROWS_AT_ONCE = 128
+
+
+@dataclass
+class Forest:
+    """All trees' nodes in flat arrays. A leaf's children are itself, so every tree can take `depth` steps."""
+
+    roots: NDArray[np.int32]
+    column: NDArray[np.int32]
+    threshold: Numbers
+    left: NDArray[np.int32]
+    right: NDArray[np.int32]
+    value: NDArray[np.float32]
+    depth: int
+    width: int
+
+    def chances(self, rows: Numbers) -> Numbers:
+        if rows.shape[1] != self.width:
+            raise ValueError("the features have changed since the content model was fitted")
+        sums = [self._sums(rows[start : start + _ROWS_AT_ONCE]) for start in range(0, len(rows), _ROWS_AT_ONCE)]
+        return 1 / (1 + np.exp(-np.concatenate(sums).astype(float)))
+
+    def _sums(self, rows: Numbers) -> Numbers:
+        nodes = np.tile(self.roots, (len(rows), 1))
+        cells, row_starts = rows.ravel(), np.arange(len(rows))[:, None] * self.width
+        for _ in range(self.depth):
+            goes_left = cells.take(row_starts + self.column.take(nodes)) <= self.threshold.take(nodes)
+            nodes = np.where(goes_left, self.left.take(nodes), self.right.take(nodes))
+        return self.value.take(nodes).sum(axis=1)
+
+
+@dataclass
+class ContentModel:
+    cue_weights: dict[str, float]
+    forest: Forest
+
+    def chances(self, page: Description) -> Numbers:
+        return self.forest.chances(page.with_cues(self.cue_weights))
+
+    def save(self, path: Path) -> None:
+        weights = np.array(list(self.cue_weights.values()), dtype=np.float32)
+        np.savez_compressed(path, cues=np.array(list(self.cue_weights)), weights=weights, **vars(self.forest))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            forest = Forest(*(arrays[part.name] for part in fields(Forest)))
+            return cls(dict(zip(arrays["cues"].tolist(), arrays["weights"].tolist(), strict=True)), forest)
+
+
+@cache
+def shipped_model() -> ContentModel:
+    return ContentModel.load(MODEL_FILE)

@@ -1,0 +1,63 @@
+"""Tells when a document is only a step towards its content: a redirect, or a shell that scripts fill."""
+
+import re
+
+from agent.reading.html.blocks import Block
+from agent.reading.html.tree import Element
+
+_REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_SCRIPT_REDIRECT = re.compile(
+    r"""\s*(?:(?:window|document|top|self)\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\()\s*"""
+    r"""(["'])([^"'\\]+)\1\s*\)?[;\s]*"""
+)
+_PLACEHOLDER = re.compile(
+    r"^\W*(?:loading|please wait|redirecting|加载中|正在加载).{0,30}$|(?:enable|requires?|turn on|without|needs?) javascript"
+    r"|javascript (?:is |must be )?(?:required|disabled|enabled)|[启开][用启] ?javascript",
+    re.IGNORECASE,
+)
+_MOUNT_POINT = re.compile(
+    r"_*(?:app|root|next|nuxt|gatsby|svelte|application|content|main)(?:[-_]?(?:root|app))?", re.I
+)
+_NOTHING = 60
+_LITTLE = 400
+"""Bytes of main text below which a page is a shell if it has scripts, or scripts and an empty place for them."""
+_PROMPT_REFRESH = 1
+
+
+def redirect_of(root: Element, main: list[Block], header: str) -> str | None:
+    """A refresh that is prompt, or that leaves nothing to read, or a script that does nothing but redirect."""
+    little = _size(main) < _LITTLE
+    in_markup = root.xpath("//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh'][not(ancestor::noscript)]")
+    for value in (header, *(tag.get("content", "") for tag in in_markup)):
+        if (refresh := _REFRESH.match(value)) and (little or int(refresh[1]) <= _PROMPT_REFRESH):
+            return refresh[2]
+    scripts = (_SCRIPT_REDIRECT.fullmatch(script.text or "") for script in root.iter("script")) if little else ()
+    return next((script[2] for script in scripts if script), None)
+
+
+def is_shell(root: Element, main: list[Block]) -> bool:
+    size = _size(main)
+    if size >= _LITTLE or not any("json" not in script.get("type", "") for script in root.iter("script")):
+        return False
+    waiting = any(map(is_placeholder, main)) or any(
+        _PLACEHOLDER.search(x.text_content()) for x in root.iter("noscript")
+    )
+    return size < _NOTHING or waiting or any(map(_is_empty_mount, root.iter("div", "main", "article", "app-root")))
+
+
+def has_substance(main: list[Block]) -> bool:
+    return _size(main) >= _NOTHING
+
+
+def is_placeholder(block: Block) -> bool:
+    return len(block.text) < 200 and _PLACEHOLDER.search(block.text) is not None
+
+
+def _size(main: list[Block]) -> int:
+    prose = (block for block in main if block.box.element.tag != "h1" and not is_placeholder(block))
+    return sum(len(block.text.encode()) for block in prose if block.linked < len(block.text) / 2)
+
+
+def _is_empty_mount(element: Element) -> bool:
+    named = element.tag != "div" or _MOUNT_POINT.fullmatch(element.get("id", ""))
+    return bool(named) and not any(text.strip() for text in element.itertext())

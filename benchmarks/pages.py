@@ -1,0 +1,121 @@
+"""Measures reading against a saved web on loopback, and prints JSON.
+
+    python -m benchmarks.pages DATA TOOLS [--parts quality speed growth] [--pages N] [--rounds N]
+
+quality: text and dates of the saved pages. The shipped model was fitted on one such set, so on that set see
+         benchmarks.pages_fit --cross-validate instead.
+speed:   ten pages at 0.2 s latency, against a browser that reads them one by one until the network is idle.
+growth:  parsing time and peak memory when a page is ten times its usual size.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import logging
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from statistics import median
+
+import structlog
+from playwright.async_api import async_playwright
+
+from agent.page import Page
+from agent.reading import Reader, ReadingOptions
+from agent.reading.browser_setup import find_browser
+from benchmarks import pages_growth
+
+LATENCY = 0.2
+BATCH = 10
+
+
+@contextlib.contextmanager
+def frozen_web(data: Path, tools: Path, latency: float = 0) -> Iterator[ReadingOptions]:
+    """In a process of its own, so that serving does not share our interpreter."""
+    command = [sys.executable, tools / "frozenweb.py", data / "web.jsonl.gz", "--port", "0", "--latency", str(latency)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            settings = dict(setting.split("=", 1) for setting in server.stdout.readline().split())
+            yield ReadingOptions(proxy=settings["FOOTNOTE_PROXY"], host_rate=100)
+        finally:
+            server.kill()
+
+
+async def quality(options: ReadingOptions, urls: list[str], data: Path) -> dict:
+    async with Reader(options) as reader:
+        results = await asyncio.gather(*map(reader.read, urls))
+    rows = [result.model_dump(mode="json") | {"url": url} for url, result in zip(urls, results, strict=True)]
+    unread = Counter(result.kind for result in results if not isinstance(result, Page))
+    return import_module("score").pages(data, rows) | {"unread": unread}
+
+
+async def speed(options: ReadingOptions, urls: list[str], rounds: int) -> dict:
+    """Both sides are warmed first. Ours starts each round with no cache, connection or robots.txt."""
+    async with Reader(options.model_copy(update={"browser": False})) as reader:
+        sample = urls[: rounds * BATCH * 2]
+        results = await asyncio.gather(*map(reader.read, sample))
+    static = [result.url for result in results if isinstance(result, Page)]
+    ours, theirs = [], []
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=find_browser(options),
+            proxy={"server": options.proxy.get_secret_value(), "bypass": "<-loopback>"},
+            args=["--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"],
+        )
+        tab = await browser.new_page()
+        for start in range(0, min(rounds, len(static) // BATCH) * BATCH, BATCH):
+            batch = static[start : start + BATCH]
+            async with Reader(options) as reader:
+                started = time.perf_counter()
+                results = await reader.read_many(batch)
+                ours.append(time.perf_counter() - started)
+            if unread := [str(result) for result in results if not isinstance(result, Page)]:
+                raise RuntimeError(f"the timed batch was not read in full: {unread}")
+            started = time.perf_counter()
+            for url in batch:
+                await tab.goto(url, wait_until="networkidle", timeout=120_000)
+                await tab.inner_text("body")
+            theirs.append(time.perf_counter() - started)
+            await tab.goto("about:blank")
+        await browser.close()
+    return {
+        "footnote_seconds": [round(seconds, 2) for seconds in ours],
+        "browser_seconds": [round(seconds, 2) for seconds in theirs],
+        "times_faster": round(median(slow / fast for slow, fast in zip(theirs, ours, strict=True)), 1),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("tools", type=Path, help="the folder of frozenweb.py and score.py")
+    parts = ["quality", "speed", "growth"]
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--pages", type=int, help="score only the first so many")
+    parser.add_argument("--rounds", type=int, default=3, help="batches of ten pages to time")
+    arguments = parser.parse_args()
+    structlog.configure(
+        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )
+    sys.path.insert(0, str(arguments.tools))
+    urls = [row["url"] for row in import_module("frozenweb").load(arguments.data / "web.jsonl.gz")]
+    figures = {}
+    if "quality" in arguments.parts:
+        with frozen_web(arguments.data, arguments.tools) as options:
+            figures["quality"] = asyncio.run(quality(options, urls[: arguments.pages], arguments.data))
+    if "speed" in arguments.parts:
+        with frozen_web(arguments.data, arguments.tools, LATENCY) as options:
+            figures["speed"] = asyncio.run(speed(options, urls, arguments.rounds))
+    if "growth" in arguments.parts:
+        figures["growth"] = pages_growth.measure()
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

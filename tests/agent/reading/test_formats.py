@@ -1,0 +1,126 @@
+import codecs
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent.reading.formats.dates import parse_date
+from agent.reading.formats.encodings import decode
+from agent.reading.formats.lines import unwrap
+from tests.agent.reading.samples import ARTICLE, STORY, pdf_of
+
+URL = "http://files.example/report"
+TEXTS = {
+    "gbk": "港口管理局周一宣布，新的防潮闸已经建成，闸门可以在十一分钟内关闭。",
+    "big5": "港口管理局週一宣布，新的防潮閘已經建成，閘門可以在十一分鐘內關閉。",
+    "shift_jis": "港湾局は月曜日、新しい防潮堤が完成したと発表しました。",
+    "euc-jp": "港湾局は月曜日、新しい防潮堤が完成したと発表しました。",
+    "euc-kr": "항만청은 월요일에 새로운 방조제가 완성되었다고 발표했습니다.",
+    "windows-1251": "Управление порта в понедельник открыло новую защитную дамбу.",
+    "koi8-r": "Управление порта в понедельник открыло новую защитную дамбу.",
+    "windows-1252": "Le port a inauguré lundi sa “nouvelle” barrière, qui a coûté 412 M€.",
+    "utf-8": "Le port a inauguré lundi sa “nouvelle” barrière, 防潮闸.",
+}
+
+
+@pytest.mark.parametrize("encoding", TEXTS)
+@pytest.mark.parametrize(
+    ("header", "meta"), [("own", ""), ("", "own"), ("", ""), ("utf-8", ""), ("iso-8859-1", ""), ("iso-8859-1", "own")]
+)
+def test_encodings_with_right_missing_and_wrong_labels(encoding, header, meta):
+    markup = f'<meta charset="{meta.replace("own", encoding)}"><p>{TEXTS[encoding]}</p>'
+    assert decode(markup.encode(encoding), f"text/html; charset={header.replace('own', encoding)}") == markup
+
+
+def test_a_byte_order_mark_outranks_labels():
+    assert decode(codecs.BOM_UTF16_LE + "Größe".encode("utf-16-le"), "text/plain; charset=gbk") == "Größe"
+
+
+async def test_a_pdf_without_a_suffix_gives_its_pages(web, reader):
+    first = [
+        "Harbour report 2024",
+        "The gates of the new barrier can be closed against a storm surge in",
+        "eleven minutes.",
+    ]
+    web.add(URL, pdf_of([first, [], ["It cost 412 million euros."]], padding=25_000_000), "text/html")
+    page = await reader.read(URL)
+    assert (page.kind, page.title, page.authors, str(page.published)) == ("pdf", first[0], ["Ines Varga"], "2024-03-05")
+    assert "storm surge in eleven minutes." in page.text
+    assert [page.text[start:][:7] for start in page.page_starts] == ["Harbour", "It cost", "It cost"]
+
+
+async def test_pdfs_that_cannot_be_read_say_why(make_reader):
+    reader = await make_reader(max_pdf_pages=2)
+    assert (await reader.parse(pdf_of([None, None]), URL)).kind == "scanned_pdf"
+    assert "3 pages, over the limit of 2" in (await reader.parse(pdf_of([["a"]] * 3), URL)).detail
+    assert (await reader.parse(b"%PDF-1.4 and no more", URL)).detail == "the PDF is damaged"
+
+
+async def test_html_at_a_pdf_address_and_in_a_gzip_file(reader):
+    assert STORY in (await reader.parse(ARTICLE.encode(), f"{URL}.pdf", "application/pdf")).text
+    assert STORY in (await reader.parse(gzip.compress(ARTICLE.encode()), f"{URL}.gz")).text
+
+
+async def test_markdown(reader):
+    source = (
+        "\ufeff---\r\nauthor: Ines Varga\r\ndate: 2024-03-05\r\n---\r\n# Gates\r\n\r\nThe gates close in\r\n"
+        "eleven minutes, see [the log](https://a.example/log).\r\n\r\n```py\r\nif surge:\r\n\tclose()\r\n```\r\n"
+    )
+    page = await reader.parse(source.encode(), "file:///notes/gates.md")
+    assert (page.title, page.authors, str(page.published)) == ("Gates", ["Ines Varga"], "2024-03-05")
+    assert page.links == ["https://a.example/log"]
+    assert page.text.splitlines()[1:] == [
+        "The gates close in eleven minutes, see [the log](https://a.example/log).",
+        "if surge:",
+        "    close()",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "kind", "text"),
+    [
+        (b'port;cost\r\nEmden;"4;12"\r\nKiel;9\r\n', "csv", "port\tcost\nEmden\t4;12\nKiel\t9"),
+        (b'[{"a":1.10,"b":"caf\\u00e9"},{"a":2}]', "json", '[\n{"a": 1.10, "b": "café"},\n{"a": 2}]'),
+        (b"First, a line.\nThen, another.\nLast, this.", "text", "First, a line.\nThen, another.\nLast, this."),
+        (b"<?xml version='1.0'?><r><a>One <b>two</b></a><a>Three</a></r>", "text", "One two\nThree"),
+    ],
+)
+async def test_formats_are_told_by_their_bytes(reader, data, kind, text):
+    page = await reader.parse(data, URL, "application/octet-stream")
+    assert (page.kind, page.text) == (kind, text)
+
+
+async def test_a_feed_gives_its_entries(reader):
+    feed = (
+        "<?xml version='1.0' encoding='iso-8859-1'?><rss version='2.0'><channel><title>Häfen</title><item>"
+        "<title>Gates</title><link>/gates</link><author>Ines</author><pubDate>Tue, 05 Mar 2024 10:00:00 GMT</pubDate>"
+        "<description>&lt;p&gt;They &lt;b&gt;close&lt;/b&gt;.&lt;/p&gt;</description></item></channel></rss>"
+    )
+    page = await reader.parse(feed.encode("latin-1"), URL, "text/html")
+    assert (page.kind, page.title, page.text) == ("feed", "Häfen", "Gates\nThey close.")
+    assert (page.links, str(page.posts[0].published)) == (["http://files.example/gates"], "2024-03-05")
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"), [(b"\x89PNG....", "unsupported"), (bytes(range(256)), "unsupported"), (b" \n", "empty")]
+)
+async def test_what_is_no_document(reader, data, kind):
+    assert (await reader.parse(data, URL)).kind == kind
+
+
+@pytest.mark.parametrize(
+    "text", ["2024-03-25T23:10:00-08:00", "Mar. 25th, 2024", "25 März 2024", "2024年3月25日", "25.03.2024", "3/25/2024"]
+)
+def test_date_spellings(text):
+    assert str(parse_date(text)) == "2024-03-25"
+
+
+@pytest.mark.parametrize("text", ["03/04/2024", "March 2024", "2024-02-30", "1970-01-01", "2099-01-01", "© 2024"])
+def test_no_date_is_better_than_a_doubtful_one(text):
+    assert parse_date(text) is None
+
+
+@given(st.lists(st.text("ab .#-防\t", max_size=70)))
+def test_unwrapping_changes_only_white_space(lines):
+    assert "".join("".join(unwrap(lines)).split()) == "".join("".join(lines).split())
