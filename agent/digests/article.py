@@ -3,6 +3,7 @@
 import re
 import zlib
 from datetime import date
+from functools import lru_cache
 
 from pydantic import BaseModel
 
@@ -19,7 +20,9 @@ SHINGLE_WORDS = 4
 _NOT_NEWS = re.compile(
     r"editor['’]s note|version of this (?:story|article)|sign up|subscribe|newsletter|your inbox|click or tap"
     r"|(?:story|article) (?:has been|was) updated|privacy (?:policy|notice)|cookies|all rights reserved"
-    r"|you agree to|your registration|corrections?(?: and |/| & )clarifications|^(?:by|photo|image|produced by)\b",
+    r"|you agree to|your registration|corrections?(?: and |/| & )clarifications"
+    r"|^(?:(?-i:By [A-Z]\w+ [A-Z])|photo:|image:|produced by)"
+    r"|(?:opinions|views) expressed|this is a recap|this page recaps",
     re.IGNORECASE,
 )
 _DATELINE = re.compile(
@@ -40,7 +43,14 @@ class Article(BaseModel):
 
     @property
     def lead(self) -> str:
-        return " ".join(self.sentences[:LEAD_SENTENCES])[:700]
+        return " ".join(self._news[:LEAD_SENTENCES])[:700]
+
+    @property
+    def _news(self) -> list[str]:
+        """From the first sentence that bears on the title: captions, credits and anecdotes often come before."""
+        wanted = set(terms(self.title))
+        bearing = (n for n, text in enumerate(self.sentences[:15]) if overlap(wanted, set(terms(text))) >= 0.2)
+        return self.sentences[next(bearing, 0) :]
 
     @property
     def gist(self) -> str:
@@ -53,7 +63,7 @@ class Article(BaseModel):
     def key_sentence(self, topic: str = "") -> str:
         """The early sentence that best says what the title promises."""
         wanted = set(terms(f"{self.title} {topic}"))
-        early = list(enumerate(self.sentences[:5]))
+        early = list(enumerate(self._news[:5]))
         return max(early, key=lambda pair: overlap(wanted, set(terms(pair[1]))) - 0.08 * pair[0])[1]
 
 
@@ -95,6 +105,7 @@ def _quotable(sentence: str) -> str:
     return sentence.strip()
 
 
+@lru_cache(maxsize=256)
 def shingles(text: str) -> set[int]:
     """Runs of words, hashed. Two texts that share many were not written independently."""
     words = terms(text)

@@ -16,7 +16,8 @@ MOST_CHANGES = 40
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _MOMENT = re.compile(
     rf"\d{{4}}[-/年]\d\d?[-/月]\d\d?[日t]?|\d\d?[./]\d\d?[./]\d{{2,4}}|\d\d?(?:st|nd|rd|th)? {_MONTH}(?:,? \d{{4}})?"
-    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? \d{{4}})?|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b"
+    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
+    r"|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b"
     r"|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:?\d\d| (?:utc|gmt|[a-z]{1,2}[sd]?t)\b)?"
 )
 _CLOCK = re.compile(
@@ -26,7 +27,8 @@ _CLOCK = re.compile(
 _TICKING = re.compile(
     r"\b(?:\d+|an?) ?(?:sec|min|h|hr|hour|day|week|month|year)\w* ago\b|\bjust now\b|\d+ ?(?:分钟|小时|天)前"
     r"|\d[\d.]*k? (?:page ?)?(?:views?|visitors?|visits|likes?|shares?|comments?|(?:people|users) (?:are )?"
-    r"(?:online|viewing|reading|looking))\b|\b(?:views|visitors?|visits)(?: today| number)?:? #?\d+|(?:©|copyright) ?[\d –-]+"
+    r"(?:online|viewing|reading|looking))\b|\b(?:views|visitors?|visits)(?: today| number)?:? #?\d+"
+    r"|(?:©|copyright) ?[\d –-]+"
     r"|\b(?:request|session|build|trace) id:? \S+|\bin [\d.]+ ?ms\b"
 )
 _ADVERT = re.compile(

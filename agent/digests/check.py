@@ -1,5 +1,6 @@
 """One check of a watch, through the research loop. Deterministic outside its steps, like any run."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -138,7 +139,7 @@ class _Desk:
             pages = [
                 page for url, page in run.state.pages.items() if page.posts or url not in digest.notebook.snapshots
             ]
-            opinions = feedback.opinions_in(pages, product, digest.since)
+            opinions = await asyncio.to_thread(feedback.opinions_in, pages, product, digest.since)
             unwanted = [words.casefold() for words in self.assignment.subject.left_out_words]
             opinions = [one for one in opinions if not any(words in one.quote.casefold() for words in unwanted)]
             stories, themes = await feedback.group_opinions(

@@ -12,6 +12,8 @@ from agent.report import Evidence, Report
 
 NO_ANSWER = "No answer found"
 
+_TITLES = frozenset(terms("mr mrs ms miss dr prof professor sir president minister senator ceo inc ltd corp"))
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -109,11 +111,17 @@ def _is_new(row: Evidence, old: Report) -> bool:
     return not (row.published and dates and row.published < max(dates))
 
 
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split() if word[0].isupper())
+
+
 async def _differs(analyst: Analyst, fact: Fact) -> bool:
     if any(find_values(fact.old)) and any(find_values(fact.new)):
         # "3 March" and "3 March 2025" agree: one holds all the values of the other.
         return bool(unmatched_values(fact.new, [fact.old]) and unmatched_values(fact.old, [fact.new]))
-    old, new = set(terms(fact.old)), set(terms(fact.new))
+    old, new = set(terms(fact.old)) - _TITLES, set(terms(fact.new)) - _TITLES
+    if _initials(fact.old) == fact.new.replace(".", "") or _initials(fact.new) == fact.old.replace(".", ""):
+        return False
     if fold(fact.old).strip(" .") == fold(fact.new).strip(" ."):
         return False
     negated = [bool({"no", "not"} & set(fold(text).replace(",", " ").split())) for text in (fact.old, fact.new)]

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.digests.article import Article
+from agent.reading.addresses import domain_of
 from agent.report import Evidence, Report, StopReason, Unread, Usage
 
 
@@ -95,9 +96,13 @@ class Digest(BaseModel):
         """In the shape of an answer, for the table of evidence, exports and follow-up questions."""
         evidence: list[Evidence] = []
         lines = []
+        origins: dict[str, int] = {}
         for story in self.stories:
             markers = "".join(f"[{len(evidence) + number}]" for number in range(1, len(story.evidence) + 1))
-            evidence += story.evidence
+            for row in story.evidence:
+                # A story's rows are independent of each other; across stories, a site or a person is one origin.
+                source = " ".join([domain_of(row.url), *(row.authors if story.kind == "theme" else [])])
+                evidence.append(row.model_copy(update={"origin": origins.setdefault(source, len(origins) + 1)}))
             lines.append(f"{story.title}: {story.line} {markers}")
         question = f"What is new about {self.title}?"
         return Report(

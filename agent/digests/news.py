@@ -1,5 +1,6 @@
 """From pages that were read to ranked stories."""
 
+import asyncio
 import math
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -37,7 +38,10 @@ class Shortlist(BaseModel):
     """The addresses of all that was considered."""
 
 
-async def shortlist(analyst: Analyst, assignment: Assignment, state: State, since: date) -> Shortlist:
+def _unheard(
+    analyst: Analyst, assignment: Assignment, state: State, since: date
+) -> tuple[list[Article], set[str], list[str]]:
+    """The articles that may be news, which of them are releases, and the addresses of all that was considered."""
     subject, seen = assignment.subject, set(assignment.seen)
     found = [(r.action.source, url) for r in state.results if isinstance(r.action, Search) for url in r.covered]
     articles, releases, judged = [], set(), []
@@ -60,7 +64,13 @@ async def shortlist(analyst: Analyst, assignment: Assignment, state: State, sinc
         if source == "github" or not assignment.past.holds_copy_of(article):
             articles.append(article)
     articles.sort(key=lambda article: (article.published or state.today, -len(article.text)))
-    scores = await topicality(analyst, subject.topic, articles) if subject.topic else [1.0] * len(articles)
+    return articles, releases, judged
+
+
+async def shortlist(analyst: Analyst, assignment: Assignment, state: State, since: date) -> Shortlist:
+    articles, releases, judged = await asyncio.to_thread(_unheard, analyst, assignment, state, since)
+    topic = assignment.subject.topic
+    scores = await topicality(analyst, topic, articles) if topic else [1.0] * len(articles)
     candidates = [
         Candidate(
             article=article, topicality=1 if article.url in releases else score, is_release=article.url in releases
@@ -81,7 +91,7 @@ class Writer:
         scores = {one.article.url: one.topicality for one in candidates}
         articles = [one.article for one in candidates if one.topicality >= ON_TOPIC and not one.is_release]
         groups = [Group([one.article]) for one in candidates if one.is_release]
-        groups += await sort_out(self.analyst, self.assignment.subject.topic, articles, self.assignment.past)
+        groups += await sort_out(self.analyst, articles, self.assignment.past)
         stories = []
         for group in groups:
             group.articles.sort(key=lambda article: -round(self._standing(article) + scores[article.url], 1))

@@ -1,8 +1,9 @@
 """Tells a copy or a retelling from a development, and groups coverage into stories."""
 
 import asyncio
+import math
+import re
 from dataclasses import dataclass, field
-from typing import Literal
 
 from agent.digests.article import Article, shingles
 from agent.digests.digest import Told
@@ -10,16 +11,14 @@ from agent.evidence import Analyst
 from agent.evidence.values import find_values, unmatched_values
 from agent.evidence.words import coverage, overlap, rarities, terms
 
-# Cosines between the embeddings of two articles' titles and leads.
 RELATED = 0.6
-SAME_DAY_SAME_EVENT = 0.7
-SAME_EVENT = 0.86
+"""The cosine between two articles' gists from which one may be the other's sequel."""
 COMPARED = 3
 """The closest earlier articles that get the slow comparison."""
 RECALLED = 6
 """Earlier articles fetched by their words for each new one; only those are embedded."""
 
-Relation = Literal["same", "development"]
+_WEEKDAY = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:周|星期)[一二三四五六日]")
 
 
 @dataclass
@@ -42,7 +41,7 @@ class Past:
 
     def nearest(self, article: Article, most: int = RECALLED) -> list[tuple[Article, Told]]:
         weights = rarities(terms(f"{article.title} {article.text[:1500]}"), [words for *_, words in self._entries])
-        ranked = sorted(reversed(self._entries), key=lambda entry: -coverage(weights, set(entry[2])))
+        ranked = sorted(self._entries, key=lambda entry: coverage(weights, set(entry[2])))[::-1]
         return [(earlier, told) for earlier, told, _ in ranked[:most]]
 
     def holds_copy_of(self, article: Article) -> bool:
@@ -50,38 +49,51 @@ class Past:
 
 
 def new_figures(article: Article, earlier: Article) -> list[str]:
-    """Numbers in the title or lead that the earlier article lacks. Dates differ between tellings, so they don't count."""
+    """Numbers in the title or lead that the earlier article lacks. Dates don't count: tellings differ in them."""
     opening = f"{article.title}. {article.key_sentence()}"
     numbers = {number.text for number in find_values(opening)[1]}
     return [value for value in unmatched_values(opening, [earlier.title, earlier.text]) if value in numbers]
 
 
 def is_copy(article: Article, earlier: Article) -> bool:
-    """Running stories reuse their background paragraphs, so the opening must be old as well."""
+    """Running stories reuse their background paragraphs, so the sentence that carries the news must be old as well."""
     mine, theirs = shingles(article.text), shingles(earlier.text)
     if max(overlap(mine, theirs), overlap(theirs, mine)) < 0.3:
         return False
-    key = article.key_sentence()
-    old_opening = overlap(set(terms(key)), set(terms(f"{earlier.title} {earlier.text}"))) >= 0.75
-    lifted = overlap(shingles(key), theirs) >= 0.3 or overlap(shingles(article.lead), theirs) >= 0.8
-    return old_opening and lifted and not unmatched_values(key, [earlier.title, earlier.text])
+    key, known = article.key_sentence(), [earlier.title, earlier.text]
+    if unmatched_values(key, known):
+        return False
+    if not set(terms(key)) & set(terms(article.title)):
+        return True  # it is the copier's own introduction, which carries no news
+    lifted = overlap(shingles(key), theirs) >= 0.3 or overlap(shingles(article.lead), theirs) >= 0.4
+    return lifted and overlap(set(terms(key)), set(terms(" ".join(known)))) >= 0.75
 
 
-async def relate(analyst: Analyst, article: Article, earlier: Article, closeness: float, topic: str) -> Relation:
-    if new_figures(article, earlier):
-        return "development"
+@dataclass(frozen=True)
+class Likeness:
+    """Cosines between the embeddings of two articles."""
+
+    gists: float
+    titles: float
+
+
+async def retells(analyst: Analyst, article: Article, earlier: Article, alike: Likeness, was_told: bool) -> bool:
+    """False for another story, and for a development of the earlier one."""
+    days = abs((article.published - earlier.published).days) if article.published and earlier.published else 1
+    mine, theirs = _WEEKDAY.findall(article.lead), _WEEKDAY.findall(earlier.lead)
+    other_day = bool(mine and theirs and mine[0] not in theirs)
+    # Log-odds, from a logistic fit on 223 model-labelled pairs of news articles.
+    odds = 6.4 * alike.gists + 5.8 * alike.titles - 1.8 * math.log1p(min(days, 7)) - 2.4 * other_day - 8
+    odds += 1.4 * (days == 0)
+    # Two reports of one day's event pick different figures from it.
+    if (days or was_told) and new_figures(article, earlier):
+        return False
     key = article.key_sentence()
-    said = set(terms(f"{article.title} {key}")) - set(terms(topic))
-    unheard = 1 - overlap(said, set(terms(f"{earlier.title} {earlier.text}")))
-    days = abs((article.published - earlier.published).days) if article.published and earlier.published else None
-    if days == 0 and closeness >= SAME_DAY_SAME_EVENT and unheard <= 0.45:
-        return "same"
-    if days in (0, 1) and closeness >= SAME_EVENT and unheard <= 0.22:
-        return "same"
-    for claim in (key, article.title) if closeness >= SAME_EVENT or days == 0 else (key,):
-        if await analyst.check(claim, _passage_on(claim, earlier)) == "supported":
-            return "same"
-    return "development"
+    heard = overlap(set(terms(f"{article.title} {key}")), set(terms(f"{earlier.title} {earlier.text}")))
+    if odds > -1 if days == 0 else odds > 0 and heard >= 0.6:
+        return True
+    # A retelling that comes days later looks like a sequel, until one asks whether the old text already says it.
+    return alike.gists >= RELATED and await analyst.check(key, _passage_on(key, earlier)) == "supported"
 
 
 def _passage_on(claim: str, article: Article) -> str:
@@ -90,26 +102,34 @@ def _passage_on(claim: str, article: Article) -> str:
     return f"{article.title}. " + " ".join(sentence for sentence in article.sentences if sentence in best)
 
 
-async def sort_out(analyst: Analyst, topic: str, articles: list[Article], past: Past) -> list[Group]:
+def _original_of(article: Article, known: list[tuple[Article, Told | Group]]) -> Told | Group | None:
+    return next((story for earlier, story in known if is_copy(article, earlier)), None)
+
+
+async def sort_out(analyst: Analyst, articles: list[Article], past: Past) -> list[Group]:
     """The stories among the articles that the watch has not told. Give the articles oldest first."""
     if not articles:
         return []
     recalled = await asyncio.to_thread(lambda: [pair for article in articles for pair in past.nearest(article)])
     known: dict[str, tuple[Article, Told | Group]] = {earlier.url: (earlier, told) for earlier, told in recalled}
-    everything = [*(earlier for earlier, _ in known.values()), *articles]
-    vectors = dict(
-        zip((one.url for one in everything), await analyst.embed([one.gist for one in everything]), strict=True)
-    )
+    everything = {one.url: one for one in [*(earlier for earlier, _ in known.values()), *articles]}
+    vectors = await analyst.embed([text for one in everything.values() for text in (one.gist, one.title)])
+    gists, titles = (dict(zip(everything, vectors[first::2], strict=True)) for first in (0, 1))
     groups: list[Group] = []
     for article in articles:
-        ranked = sorted(((float(vectors[article.url] @ vectors[url]), url) for url in known), reverse=True)
-        related = [(closeness, *known[url]) for closeness, url in ranked if closeness >= RELATED]
-        home = next((story for earlier, story in known.values() if is_copy(article, earlier)), None)
-        for closeness, earlier, story in related[:COMPARED]:
-            if home is None and await relate(analyst, article, earlier, closeness, topic) == "same":
+        alike = {
+            url: Likeness(float(gists[article.url] @ gists[url]), float(titles[article.url] @ titles[url]))
+            for url in known
+        }
+        ranked = sorted(known, key=lambda url: -alike[url].gists - alike[url].titles)
+        home = await asyncio.to_thread(_original_of, article, list(known.values()))
+        for url in ranked[:COMPARED]:
+            earlier, story = known[url]
+            if home is None and await retells(analyst, article, earlier, alike[url], isinstance(story, Told)):
                 home = story
         if home is None:
-            home = Group([], next((story for *_, story in related if isinstance(story, Told)), None))
+            related = [known[url][1] for url in ranked if alike[url].gists >= RELATED]
+            home = Group([], next((story for story in related if isinstance(story, Told)), None))
             groups.append(home)
         if isinstance(home, Group):
             home.articles.append(article)

@@ -1,5 +1,7 @@
 """Stories out of what changed on followed pages."""
 
+import asyncio
+
 from pydantic import BaseModel
 
 from agent.digests.changes import Change, changes_between, differing_part, snapshot_of
@@ -10,6 +12,7 @@ from agent.passage import MAX_QUOTE
 from agent.tools import Tools
 
 SHOWN_CHANGES = 6
+MOST_PASSING = 300
 
 
 class Visit(BaseModel):
@@ -18,12 +21,17 @@ class Visit(BaseModel):
 
 
 async def visit(tools: Tools, page: Page, before: Snapshot | None) -> Visit:
-    snapshot = snapshot_of(page, page)
-    if before and not changes_between(before, snapshot):
+    if before and not await asyncio.to_thread(lambda: changes_between(before, snapshot_of(page, page))):
         return Visit(snapshot=before)
     again = await tools.reader.read(page.url, fresh=True)
-    if isinstance(again, Page):
-        snapshot, page = snapshot_of(page, again), again
+    return await asyncio.to_thread(_compare, tools, page, again if isinstance(again, Page) else page, before)
+
+
+def _compare(tools: Tools, first: Page, page: Page, before: Snapshot | None) -> Visit:
+    snapshot = snapshot_of(first, page)
+    if before:
+        # A rotating line can show in both reads by chance, so those that were caught once stay known.
+        snapshot.passing = list(dict.fromkeys(before.passing + snapshot.passing))[-MOST_PASSING:]
     changes = [differing_part(change, MAX_QUOTE) for change in changes_between(before, snapshot)] if before else []
     if not changes:
         return Visit(snapshot=snapshot)

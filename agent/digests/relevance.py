@@ -16,6 +16,7 @@ _ROUNDUP = re.compile(
     r"|\b(?:mon|tues|wednes|thurs|fri)day['’]s news\b|\bin review\b.*\bfast facts\b",
     re.IGNORECASE,
 )
+_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 _ASKING_FOR_NEWS = re.compile(
     r"^(?:the )?(?:latest |recent |new )?(?:news|updates?|developments?) (?:on|about|in|of|from) "
     r"|(?<!fake)(?<!fox) (?:news|updates)$|的?(?:最新)?(?:新闻|动态|消息)$",
@@ -32,6 +33,19 @@ def mentions(article: Article, words: str) -> bool:
     return overlap(set(terms(words)), set(terms(article.gist))) == 1
 
 
+def _recurrence(topic: str, article: Article) -> float:
+    """The share of the topic's words in an average sentence."""
+    wanted, sentences = set(terms(topic)), [article.title, *article.sentences]
+    return sum(overlap(wanted, set(terms(sentence))) for sentence in sentences) / len(sentences)
+
+
+def _lacks_names(topic: str, article: Article) -> bool:
+    """A zephyr and some motors are not Zephyr Motors."""
+    names, text = _NAME.findall(topic), f"{article.title} {article.text}"
+    found = [name.casefold() in text.casefold() or any(word in text for word in name.split()) for name in names]
+    return bool(names) and not any(found)
+
+
 async def topicality(analyst: Analyst, topic: str, articles: list[Article]) -> list[float]:
     """From 0 to 1, out of three signals: a ranking model, an embedding, and how often the topic's words recur."""
     if not articles:
@@ -40,14 +54,11 @@ async def topicality(analyst: Analyst, topic: str, articles: list[Article]) -> l
     gists = [article.gist for article in articles]
     vectors = await analyst.embed([topic, *gists])
     ranks = await analyst.relevance(topic, gists)
-    wanted = set(terms(topic))
     scores = []
     for article, rank, closeness in zip(articles, ranks, vectors[1:] @ vectors[0], strict=True):
-        sentences = [article.title, *article.sentences]
-        recurrence = sum(overlap(wanted, set(terms(sentence))) for sentence in sentences) / len(sentences)
         log_odds = math.log(max(rank, 1e-6) / max(1 - rank, 1e-6))
         # Weights from a logistic fit on the benchmark's tuning topics. The cap keeps a short page that repeats one
         # word of the topic from passing on that alone.
-        score = sigmoid(0.39 * log_odds + 3.5 * float(closeness) + 12 * min(recurrence, 0.25) - 1.6)
-        scores.append(0.0 if _ROUNDUP.search(article.title) else score)
+        score = sigmoid(0.39 * log_odds + 3.5 * float(closeness) + 12 * min(_recurrence(topic, article), 0.25) - 1.6)
+        scores.append(0.0 if _ROUNDUP.search(article.title) else score / 2 if _lacks_names(topic, article) else score)
     return scores

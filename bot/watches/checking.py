@@ -1,5 +1,6 @@
 """Does a watch's research, for Slack and the command line alike."""
 
+import asyncio
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -32,9 +33,9 @@ def failed(watch: Watch, today: date, reason: str) -> Digest:
 async def check(
     researcher: Researcher, keeper: Keeper, watch: Watch, request: Request, host: Host, today: date
 ) -> Digest:
-    """The watch's memory is read outside any step: nothing changes it while a check is open, so a replay sees the same."""
+    """Memory is read outside any step: nothing changes it while a check is open, so a replay sees the same."""
     notebook = await patiently(lambda: keeper.store.notebook(watch.id))
-    past = Past(await patiently(lambda: keeper.store.told(watch.id)))
+    past = await asyncio.to_thread(Past, await patiently(lambda: keeper.store.told(watch.id)))
     request = request.model_copy(update={"timezone": watch.schedule.zone})
     try:
         if notebook.answer:

@@ -7,7 +7,7 @@ from bot.slack import blocks
 from bot.slack.outbox import Delivery, Priority
 from bot.watches import rendering
 from bot.watches.commands import keeper_of
-from bot.watches.watch import Watch
+from bot.watches.watch import OPERATOR, Watch
 from storage import Question
 from storage.watches import WATCHES, Check
 
@@ -67,7 +67,7 @@ async def _finish(
         health = await keeper.record(watch, digest, link, count)
         await service.ledger.count_run(watch.channel, digest.usage.searches, service.clock())
         if refused and refused.channel_closed:
-            await keeper.pause_channel(watch.channel, ARCHIVED if refused.error == "is_archived" else REMOVED)
+            await close_channel(service, check, watch.channel, ARCHIVED if refused.error == "is_archived" else REMOVED)
             return
         if refused and refused.error in THREAD_GONE:
             await keeper.pause(watch.channel, watch.number, "its thread was deleted")
@@ -81,6 +81,17 @@ async def _finish(
             said = " ".join([watch.result, *([] if link else [digest.sample, *digest.notes])]).strip()
             outcome = rendering.about(watch, said, *([" ", blocks.link(link, "See the message")] if link else []))
             await service.outbox.post(f"{key}:outcome", watch.channel, outcome, check.thread_ts or watch.what.thread_ts)
+
+
+async def close_channel(service: Service, check: Check, channel: str, reason: str) -> None:
+    """Pause the channel's watches. It cannot be told, so their owners are, and whoever asked for the check."""
+    keeper = keeper_of(service)
+    async with service.database.write(WATCHES):
+        people = {watch.owner for watch in await keeper.in_channel(channel) if watch.state == "active"}
+        await keeper.pause_channel(channel, reason)
+        await keeper.store.end_check(check.id)
+        for user in sorted((people | {check.asked_by or OPERATOR}) - {OPERATOR}):
+            await service.outbox.post(f"watch:{check.id}:closed:{user}", user, rendering.render_closed(channel, reason))
 
 
 def _owes_outcome(service: Service, check: Check, watch: Watch, digest: Digest, told: bool) -> bool:

@@ -40,7 +40,8 @@ class Keeper:
             return watch
         numbers = ", ".join(str(row.number) for row in await self.store.in_channel(channel))
         raise WatchError(
-            f"There is no watch {number} here. " + (f"There is: {numbers}." if numbers else "There are none yet.")
+            f"There is no watch {number} here. "
+            + (f"The numbers in use: {numbers}." if numbers else "There are none yet.")
         )
 
     async def in_channel(self, channel: str) -> list[Watch]:

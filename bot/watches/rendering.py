@@ -134,3 +134,8 @@ def render_health(watch: Watch, failing: bool) -> Message:
         return about(watch, "working again. The days that I could not check are now covered.")
     checks = "the last check" if watch.failures == 1 else f"the last {counted(watch.failures, 'check')}"
     return about(watch, f"{checks} failed. {watch.result} I'll keep trying, and say so when it works again.")
+
+
+def render_closed(channel: str, reason: str) -> Message:
+    remedy = blocks.markup("Once I can post there again, `watch resume` with a watch's number restarts it.")
+    return blocks.render_notice(["I have paused the watches in ", blocks.channel(channel), f": {reason}. ", *remedy])

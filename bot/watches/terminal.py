@@ -22,12 +22,10 @@ from bot.watches.errors import WatchError
 from bot.watches.keeper import Keeper
 from bot.watches.printing import digest_as_json, print_digest
 from bot.watches.schedule import Schedule
-from bot.watches.watch import TERMINAL, Plan, Watch, sources_of
+from bot.watches.watch import OPERATOR, TERMINAL, Plan, Watch, sources_of
 from bot.watches.wording import Change, Control, Create, Listing, parse
 from storage import Caps, Ledger, Question, RunStore
 from storage.watches import WATCHES, Check
-
-OPERATOR = "operator"
 
 
 @dataclass

@@ -12,6 +12,8 @@ from storage.watches import WatchRow
 
 TERMINAL = "terminal"
 """The channel of watches that the command line runs and prints."""
+OPERATOR = "operator"
+"""Stands for whoever uses the command line."""
 
 
 class Plan(BaseModel):

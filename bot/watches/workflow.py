@@ -14,7 +14,7 @@ from bot.team.lookup import attempt
 from bot.team.policy import channel_policy
 from bot.watches import checking
 from bot.watches.commands import keeper_of
-from bot.watches.delivery import ARCHIVED, REMOVED, deliver
+from bot.watches.delivery import ARCHIVED, REMOVED, close_channel, deliver
 from bot.watches.watch import Watch
 from storage.watches import Check
 
@@ -47,7 +47,7 @@ class Checks:
         self._keeper = keeper_of(service)
 
     async def tick(self) -> None:
-        """Nine o'clock makes many watches due at once, so only the oldest few run, besides those that people wait for."""
+        """At nine many watches fall due at once, so only the oldest few run, besides those that people wait for."""
         checks = await self._keeper.checks_to_run(in_terminal=False)
         most = self._service.settings.concurrent_digests
         for waited_for in (True, False):
@@ -86,9 +86,7 @@ class Checks:
             await deliver(service, check, held, [])
             return ""
         if reason := await self._closed(watch.channel):
-            async with service.database.write():
-                await keeper.pause_channel(watch.channel, reason)
-                await keeper.store.end_check(check_id)
+            await close_channel(service, check, watch.channel, reason)
             return ""
         policy = await channel_policy(service, watch.channel)
         # A quick channel's few steps would leave a digest short; its limits still hold.

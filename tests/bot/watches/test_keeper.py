@@ -1,0 +1,75 @@
+"""Scheduling against both databases, with a controlled clock. Two connections stand for two workers."""
+
+import asyncio
+from datetime import UTC, datetime, time
+
+import pytest
+
+from agent.digests.digest import Digest
+from agent.digests.subject import Subject
+from bot.watches.errors import WatchError
+from bot.watches.keeper import Keeper
+from bot.watches.options import WatchOptions
+from bot.watches.schedule import Schedule, Wish
+from bot.watches.watch import Plan
+from storage import Database
+from tests.storage.conftest import database_url  # noqa: F401
+
+
+@pytest.fixture
+async def workers(database_url, clock):  # noqa: F811
+    async with Database(database_url) as one, Database(database_url) as other:
+        yield [Keeper(database, WatchOptions(watches_per_channel=3), clock) for database in (one, other)]
+
+
+def plan(topic="vans", **schedule):
+    return Plan(subject=Subject(topic=topic), schedule=Schedule(**schedule))
+
+
+async def tick(workers):
+    """The checks that the workers get to finish."""
+    offered = await asyncio.gather(*(keeper.checks_to_run(in_terminal=False) for keeper in workers))
+    ending = [(keeper, check) for keeper, checks in zip(workers, offered, strict=True) for check in checks]
+    ended = await asyncio.gather(*(keeper.store.end_check(check.id) for keeper, check in ending))
+    return sum(ended)
+
+
+@pytest.mark.parametrize("eve", [datetime(2025, 3, 29, 22, tzinfo=UTC), datetime(2025, 10, 25, 22, tzinfo=UTC)])
+async def test_one_check_on_the_night_that_the_clocks_change(workers, clock, eve):
+    clock.now = eve
+    await workers[0].create("C1", "U1", plan(times=(time(2, 30),), zone="Europe/Berlin"), Wish())
+    checks = 0
+    for _ in range(14):
+        clock.advance(minutes=30)
+        checks += await tick(workers)
+    assert checks == 1
+
+
+async def test_downtime_gives_one_catch_up(workers, clock):
+    await workers[0].create("C1", "U1", plan(), Wish())
+    clock.advance(days=9)
+    assert [await tick(workers), await tick(workers)] == [1, 0]
+    assert (await workers[1].numbered("C1", 1)).next_due == datetime(2025, 6, 11, 9, tzinfo=UTC)
+
+
+async def test_simultaneous_requests_keep_to_one_watch_and_to_the_cap(workers):
+    await asyncio.gather(*(keeper.create("C1", "U1", plan(), Wish()) for keeper in workers * 2))
+    assert len(await workers[0].in_channel("C1")) == 1
+    creations = [keeper.create("C1", "U1", plan(f"topic {n}"), Wish()) for n, keeper in enumerate(workers * 2)]
+    outcomes = await asyncio.gather(*creations, return_exceptions=True)
+    assert sum(isinstance(outcome, WatchError) for outcome in outcomes) == 2
+    assert [watch.number for watch in await workers[0].in_channel("C1")] == [1, 2, 3]
+
+
+async def test_a_failed_check_is_retried_twice_and_its_days_are_not_lost(workers, clock):
+    keeper = workers[0]
+    await keeper.create("C1", "U1", plan(), Wish())
+    clock.advance(hours=3)
+    failure = Digest(title="vans", since="2025-05-26", day="2025-06-02", failure="no network")
+    health = []
+    for _ in range(6):
+        if await tick(workers):
+            health.append(await keeper.record(await keeper.numbered("C1", 1), failure))
+        clock.advance(hours=1)
+    assert health == [None, "failing", None]
+    assert str((await keeper.numbered("C1", 1)).covered_until) == "2025-05-28"
