@@ -32,6 +32,10 @@ def source_name(url: str) -> str:
         return (urlsplit(address).hostname or "").removeprefix("www.")
     if url.lower().startswith(("http:", "https:")):
         return one_line(url, 60)
+    return file_name(url)
+
+
+def file_name(url: str) -> str:
     return one_line(unquote(url.split("#")[0].rstrip("/").rsplit("/", 1)[-1]), 60)
 
 

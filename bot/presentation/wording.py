@@ -4,11 +4,12 @@ import re
 
 from agent.host import StepRecord
 from agent.report import LIMITS, Cell, Evidence, Matrix, Report, Usage
-from bot.presentation.links import source_name
+from bot.presentation.links import file_name, source_name
 from bot.presentation.text import counted, one_line, split_citations
 
 # The label of a row that is about the subject but is no proof of the answer.
 BACKGROUND = "context"
+ATTACHED = "attached file"
 PHASES = {
     "planning": "Planning",
     "searching": "Searching",
@@ -64,7 +65,7 @@ def reasoner_label(report: Report) -> str:
     if report.status in ("unresearched", "failed") or report.stop_reason == "needs_clarification":
         return ""
     if report.reasoner == "local":
-        return "Local reasoner (keyless): it picks answers out of pages and can misread them"
+        return "Local reasoner: it only picks sentences from pages, and can misread them"
     return f"Written by {one_line(report.reasoner, 60)}" if report.evidence else ""
 
 
@@ -79,8 +80,8 @@ def ending(report: Report) -> str:
 
 
 def effort(usage: Usage) -> str:
-    parts = [counted(usage.searches, "search", "searches"), counted(usage.pages, "page") + " read"]
-    parts.append(duration(usage.seconds))
+    parts = [counted(usage.searches, "search", "searches")] if usage.searches else []
+    parts += [counted(usage.pages, "page") + " read", duration(usage.seconds)]
     if usage.cost_usd:
         parts.append(money(usage.cost_usd))
     return " · ".join(parts)
@@ -126,6 +127,8 @@ def evidence_heading(report: Report) -> str:
 def row_source(row: Evidence) -> str:
     if row.kind == "derived":
         return "calculation"
+    if ATTACHED in row.labels:
+        return f"file {file_name(row.url)}"
     return source_name(row.url) or one_line(row.title, 60) or "unnamed source"
 
 
@@ -141,7 +144,7 @@ def row_facts(row: Evidence) -> list[str]:
         when = f"retrieved {row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip()
     else:
         when = row.published.isoformat() if row.published else "undated"
-    is_own_file = row.source_type == "other" and not row.url.startswith("http")
+    is_own_file = ATTACHED in row.labels or (row.source_type == "other" and not row.url.startswith("http"))
     facts = [when] if is_own_file else [when, row.source_type]
     if row.page_number:
         facts.append(f"page {row.page_number}")

@@ -135,7 +135,7 @@ def _controls(report: Report, run_id: str) -> list[Element]:
     if report.evidence or report.unread:
         items.append(button("All evidence" if report.evidence else "Unread pages", actions.ALL_EVIDENCE, run_id))
     choices = list(actions.MENU_LABELS)
-    if report.status == "failed":
+    if report.status == "failed" or (report.stop_reason == "stopped" and not report.evidence):
         choices = ["trace"] if report.usage.steps else []
     else:
         items.append(button("Watch this answer", actions.WATCH_ANSWER, run_id))

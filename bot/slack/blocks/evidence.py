@@ -32,8 +32,7 @@ def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, deta
     rows = []
     for number in range(1, len(report.evidence) + 1) if numbers is None else numbers:
         row = report.evidence[number - 1]
-        address = quote_address(row)
-        source: list[Inline] = [bold(f"[{number}] "), link(address) if address else wording.row_source(row)]
+        source: list[Inline] = [bold(f"[{number}] "), link(quote_address(row) or "", wording.row_source(row))]
         if detailed and (title := wording.row_title(row, 90)):
             source.append("\n" + title)
         if facts := wording.row_facts(row):

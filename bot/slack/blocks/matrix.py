@@ -7,23 +7,20 @@ from bot.slack.blocks.bricks import Block, table
 from bot.slack.blocks.evidence import citations
 from bot.slack.blocks.inline import Inline, bold, italic
 
-COLUMNS_PER_TABLE = 4
+# Further aspects go into another table, and so another message.
+COLUMNS_PER_TABLE = 5
 
 
 def matrix_tables(report: Report, matrix: Matrix) -> list[Block]:
-    corner, columns, names, cells = "Option", matrix.aspects, matrix.subjects, wording.grid(matrix)
-    # A phone has room for rows and none for columns, so the longer side runs downwards.
-    if len(columns) > len(names):
-        corner, columns, names = "Aspect", names, columns
-        cells = [list(column) for column in zip(*cells, strict=True)]
+    cells = wording.grid(matrix)
     tables = []
-    for start in range(0, len(columns), COLUMNS_PER_TABLE):
+    for start in range(0, len(matrix.aspects), COLUMNS_PER_TABLE):
         shown = slice(start, start + COLUMNS_PER_TABLE)
         rows = [
             [[bold(one_line(name, 80))], *(_cell(report, cell) for cell in row[shown])]
-            for name, row in zip(names, cells, strict=True)
+            for name, row in zip(matrix.subjects, cells, strict=True)
         ]
-        tables.append(table([corner, *columns[shown]], rows))
+        tables.append(table(["Option", *matrix.aspects[shown]], rows))
     return tables
 
 

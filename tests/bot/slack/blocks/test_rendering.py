@@ -75,6 +75,12 @@ def test_a_search_that_was_cut_short_does_not_claim_that_there_is_nothing(stop_r
     assert "Not found" not in answer.readable
 
 
+def test_an_attachment_is_named_as_a_file_not_as_a_site():
+    attached = ROWS[0].model_copy(update={"url": "https://home.slack.com/F1/terms.txt", "labels": ["attached file"]})
+    [answer] = outcome(variant(evidence=[attached]))
+    assert answer.table[1][0] == "[1] file terms.txt\n2026-03-02\nattached file"
+
+
 def test_small_talk_is_labelled_and_has_no_controls():
     [answer] = outcome(variant(status="unresearched", answer="4", evidence=[], unread=[]))
     assert "Not researched" in answer.readable
@@ -113,7 +119,7 @@ def test_a_large_comparison_spreads_over_messages_and_keeps_every_cell():
     cells = [Cell(subject=s, aspect=a, status="found", value=s + a, citations=[1]) for s in subjects for a in aspects]
     messages = outcome(variant(matrix=Matrix(subjects=subjects, aspects=aspects, cells=cells)))
     shown = [
-        (heading + line[0], value)
+        (line[0] + heading, value)
         for message in messages
         for line in message.table[1:]
         for heading, value in zip(message.table[0][1:], line[1:], strict=True)
