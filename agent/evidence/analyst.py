@@ -33,6 +33,7 @@ class Analyst:
         await self._inference.rank(question, [text])
         await self._inference.read(question, [text])
         await self._inference.entail([(text, text)])
+        await self._inference.embed([text])
 
     def rate(self, url: str, question: str = "", page: Page | None = None) -> Rating:
         """As `reliability.rate`, with the operator's table."""
@@ -40,6 +41,10 @@ class Analyst:
 
     async def best_passages(self, goal: str, pages: list[Page], today: date, limit: int = 8) -> list[Passage]:
         return await ranking.best_passages(self._inference, self._table, goal, pages, today, limit)
+
+    async def rescore(self, goal: str, passages: list[Passage], today: date) -> list[Passage]:
+        """Copies of passages that were chosen for another goal, scored for this one."""
+        return await ranking.rescore(self._inference, goal, passages, today)
 
     async def mark_origins(self, passages: list[Passage], pages: list[Page]) -> list[Passage]:
         return await asyncio.to_thread(origins.mark_origins, passages, pages, self._table)

@@ -1,32 +1,132 @@
-"""Finds a short answer in passages."""
+"""Finds what the passages say in answer to a question, without a language model."""
 
+import asyncio
+from dataclasses import replace
 from datetime import date
 
-from agent.evidence.confidence import assess
+from agent.evidence import wording
+from agent.evidence.candidates import Candidate
+from agent.evidence.confidence import Assessment, assess, is_primary
+from agent.evidence.disputes import weigh_rivals
 from agent.evidence.finding import Finding
 from agent.evidence.inference import Inference
+from agent.evidence.language import language_of
+from agent.evidence.questions import Question, analyse
+from agent.evidence.selection import choose_varied, merit
+from agent.evidence.spans import with_region
+from agent.evidence.subjects import is_look_alike
+from agent.evidence.voting import Ballot, vote
+from agent.evidence.wording import Reading
 from agent.page import Page
 from agent.passage import Passage
 
+WORTH_SAYING = 0.1
+FAIRLY_SURE = 0.35
+SURE = 0.6
+DOUBTED_READING = -6.0
+MOST_SUPPORTING = 3
+MOST_RELATED = 8
+UNRELIABLE = 0.15
+
 
 async def find_answer(
-    inference: Inference, question: str, passages: list[Passage], pages: list[Page], today: date
+    inference: Inference, asked: str, passages: list[Passage], pages: list[Page], today: date
 ) -> Finding:
-    passages = sorted(passages, key=lambda p: -p.score)[:8]
-    read = await inference.read(question, [p.text for p in passages])
-    found = [(s[0].margin, p.text[s[0].start : s[0].end][:80]) for p, s in zip(passages, read, strict=True) if s]
-    if not found or max(found)[0] < 0:
-        return Finding(status="not_found", confidence_reason="no source says so")
-    answer = max(found)[1].strip()
-    supporting = [p for p in passages if answer in p.text]
-    judged = assess(question, supporting, today)
+    question = analyse(asked)
+    usable = await asyncio.to_thread(usable_passages, question, passages, pages)
+    reading = await _read(inference, question, usable, today) if usable else None
+    if reading is None:
+        reason = "nothing that was read answers it"
+        if passages and not usable:
+            reason = "what was read is satire, or about something similar but different"
+        closest = choose_varied(asked, usable, MOST_RELATED)
+        return Finding(status="not_found", related=_numbers(closest), confidence_reason=reason)
+    supporting = _representatives(question, reading.supporting)
+    contradicting = _representatives(question, reading.contradicting)[:2]
+    standing = _tempered(assess(asked, reading.supporting, today, reading.contradicting), reading)
+    cited = supporting + contradicting
     return Finding(
-        status="answered",
-        short_answer=answer,
-        supporting=[p.number for p in supporting],
-        related=[p.number for p in passages if p not in supporting],
-        confidence=judged.confidence,
-        confidence_reason=judged.reason,
-        settled=judged.settled,
-        origins=judged.origins,
+        status="disputed" if reading.rival else "answered",
+        short_answer=reading.answer,
+        supporting=_numbers(supporting),
+        rival_answer=reading.rival,
+        contradicting=_numbers(contradicting),
+        related=_numbers(choose_varied(asked, [p for p in usable if p not in cited], MOST_RELATED, after=cited)),
+        confidence=standing.confidence,
+        confidence_reason=standing.reason,
+        settled=standing.settled,
+        origins=standing.origins,
+        likelihood=reading.likelihood,
     )
+
+
+def usable_passages(question: Question, passages: list[Passage], pages: list[Page]) -> list[Passage]:
+    by_url = {page.url: page for page in pages}
+    serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
+    return [passage for passage in serious if not is_look_alike(question, passage, by_url.get(passage.url))]
+
+
+async def _read(inference: Inference, question: Question, passages: list[Passage], today: date) -> Reading | None:
+    if question.form == "open":
+        return await wording.best_telling(inference, question, passages)
+    if question.form == "yes_no":
+        return await wording.yes_or_no(inference, question, passages)
+    best = max(passages, key=lambda passage: passage.score)
+    if not question.english or language_of(best.text) != "en":
+        return await wording.by_pattern(inference, question, passages)
+    ballots = await vote(inference, question, [p for p in passages if language_of(p.text) == "en"], today)
+    if not ballots or not _is_worth_saying(ballots[0]):
+        return None
+    leader, rival = weigh_rivals(question, ballots, today)
+    backing = _backing(leader.candidate)
+    answer = with_region(question, leader.candidate.text, [passage.text for passage in backing[:1]])
+    if rival is None:
+        # An answer that a newer or better source displaced took likelihood that belongs to its successor.
+        return Reading(answer, backing, leader.likelihood + (ballots[0].likelihood if leader is not ballots[0] else 0))
+    against = [p for p in _backing(rival.candidate) if p is not backing[0]]
+    return Reading(answer, [p for p in backing if p not in against], leader.likelihood, rival.candidate.text, against)
+
+
+def _is_worth_saying(ballot: Ballot) -> bool:
+    is_doubted = max(mention.margin for mention in ballot.candidate.mentions) < DOUBTED_READING
+    return ballot.likelihood >= WORTH_SAYING and not (is_doubted and ballot.entailed < 0.5)
+
+
+def _backing(candidate: Candidate) -> list[Passage]:
+    """To contain the answer is not enough: the reader model must have taken it for the answer there."""
+    best = candidate.best_passage
+    agreeing = [
+        mention.passage
+        for mention in candidate.mentions
+        if mention.share >= 0.1 and mention.passage in candidate.holders and merit(mention.passage) > merit(best) - 5
+    ]
+    return list({passage.number: passage for passage in [best, *agreeing]}.values())
+
+
+def _representatives(question: Question, passages: list[Passage]) -> list[Passage]:
+    """The rows to show: the primary source, then one of each origin, then separate pages."""
+    ordered = sorted(passages, key=lambda passage: not is_primary(question.asked, passage))
+    by_origin = list({passage.origin: passage for passage in reversed(ordered)}.values())
+    by_page = list({passage.url: passage for passage in reversed(ordered)}.values())
+    shown = [p for p in ordered if p in by_origin][: 2 * MOST_SUPPORTING]
+    return shown + [p for p in ordered if p in by_page and p not in shown][: max(0, MOST_SUPPORTING - len(shown))]
+
+
+def _tempered(standing: Assessment, reading: Reading) -> Assessment:
+    """Good sources cannot make up for doubt about what they say."""
+    if reading.rival:
+        return standing
+    if reading.answer is None:
+        level = "low" if standing.confidence == "low" or reading.likelihood < FAIRLY_SURE else "medium"
+        return replace(standing, confidence=level, reason=f"{standing.reason}; quoted, not compared", settled=None)
+    if reading.likelihood < FAIRLY_SURE:
+        reason = f"{standing.reason}; a guess, since the passages match the question only loosely"
+        return replace(standing, confidence="low", reason=reason, settled=None)
+    if reading.likelihood < SURE and standing.confidence == "high":
+        reason = f"{standing.reason}; the passages allow another reading"
+        return replace(standing, confidence="medium", reason=reason, settled=None)
+    return standing
+
+
+def _numbers(passages: list[Passage]) -> list[int]:
+    return [passage.number for passage in passages]

@@ -42,7 +42,7 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     if dates:
         reason += f", {'newest ' if len(serious) > 1 else ''}{describe_age(max(dates), today)}"
     else:
-        reason += ", undated"
+        reason += ", read just now" if any(passage.kind == "data" for passage in serious) else ", undated"
     if all(is_old(question, passage.published, today) for passage in serious):
         level, settled = "medium" if level == "high" else "low", None
         reason += ", which is old for this question"
@@ -84,7 +84,7 @@ def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str
     if reports > 1:
         return "high", f"1 established publisher ({name}) whose {reports} separate reports agree", None
     pages = len({canonical_address(passage.url) for passage in passages})
-    reason = f"1 source ({name})" + (f" behind {pages} pages" if pages > 1 else "")
+    reason = f"1 source ({name})" + (f"; its {pages} pages or copies count once" if pages > 1 else "")
     return "medium" if established else "low", reason, None
 
 

@@ -24,13 +24,13 @@ _BREAKS = (r"[;；:：]\s*", r"[,，、]\s+|[，、]", r"\s+")
 
 
 def cut_passages(page: Page) -> list[Passage]:
-    """Whole sentences or rows, packed up to the length of a quote. None crosses a post, a PDF page or a table's edge."""
+    """Whole sentences or rows, packed up to the length of a quote. None crosses a post, PDF page or table edge."""
     text = page.text[:LONGEST_PAGE]
     size = DENSE_SCRIPT_QUOTE if language_of(text) in ("zh", "ja") else MAX_QUOTE
     borders = sorted({*page.page_starts, *(edge for post in page.posts for edge in (post.start, post.end))})
     spans: list[tuple[int, int, str]] = []
     previous = None
-    for start, end, heading, block in _pieces(text, size):
+    for start, end, heading, block in _pieces(text, size, line_by_line=page.kind == "data"):
         place = (block, bisect_right(borders, start))
         if place == previous and end - spans[-1][0] <= size:
             spans[-1] = (spans[-1][0], end, spans[-1][2])
@@ -60,7 +60,7 @@ def is_table_row(line: str) -> bool:
     return "\t" in line or line.lstrip().startswith("| ")
 
 
-def _pieces(text: str, size: int) -> Iterator[tuple[int, int, str, int]]:
+def _pieces(text: str, size: int, line_by_line: bool) -> Iterator[tuple[int, int, str, int]]:
     """Each sentence or row with its heading, and the number of the block within which it may be joined to others."""
     sentences = sentence_spans(text)
     starts = [start for start, _ in sentences]
@@ -69,6 +69,7 @@ def _pieces(text: str, size: int) -> Iterator[tuple[int, int, str, int]]:
     for n, line in enumerate(lines):
         content = line[0].strip()
         following = lines[n + 1][0] if n + 1 < len(lines) else ""
+        block += line_by_line
         if len(content) < 160 and _BOILERPLATE.search(content):
             block += 1
             continue
@@ -83,6 +84,8 @@ def _pieces(text: str, size: int) -> Iterator[tuple[int, int, str, int]]:
             if _is_heading(content, following):
                 section = content.lstrip("# ")
                 block += 1
+                if content.startswith("#"):
+                    continue
             spans = sentences[bisect_right(starts, line.start() - 1) : bisect_right(starts, line.end())]
         for span in spans:
             for start, end in _within(text, *span, size):

@@ -1,28 +1,102 @@
-"""Chooses the passages that bear on a goal."""
+"""Chooses the passages that bear on a goal: a cheap shortlist, then a cross-encoder, then variety."""
 
 import asyncio
+import math
+import re
 from datetime import date
 
 from agent.evidence.cutting import cut_passages
 from agent.evidence.inference import Inference
 from agent.evidence.predictions import sigmoid
+from agent.evidence.questions import Question, analyse
 from agent.evidence.reliability import rate
+from agent.evidence.selection import SCORE_SCALE, choose_varied, specifics
 from agent.evidence.sites import SiteTable
-from agent.evidence.words import bm25, terms
+from agent.evidence.timing import freshness, wants_fresh
+from agent.evidence.words import bm25, coverage, rarities, terms
 from agent.page import Page
-from agent.passage import Passage
+from agent.passage import MAX_QUOTE, Passage
+
+SHORTLIST = 36
+FEW_WANTED = 4
+"""When only a few passages are wanted, this many are shortlisted for each."""
+LONGEST_TITLE = 120
 
 
 async def best_passages(
     inference: Inference, table: SiteTable, goal: str, pages: list[Page], today: date, limit: int
 ) -> list[Passage]:
-    def shortlist() -> list[Passage]:
-        ratings = {page.url: rate(page.url, goal, page, table) for page in pages}
-        passages = [p.model_copy(update={"rating": ratings[p.url]}) for page in pages for p in cut_passages(page)]
-        scores = bm25(terms(goal), [terms(p.text) for p in passages])
-        return [p for _, p in sorted(zip(scores, passages, strict=True), key=lambda pair: -pair[0])[:32]]
+    size = max(SHORTLIST, limit) if limit >= 8 else FEW_WANTED * limit
+    listed = await asyncio.to_thread(shortlist, table, goal, pages, today, size)
+    return choose_varied(goal, await _scored(inference, goal, listed), limit)
 
-    passages = await asyncio.to_thread(shortlist)
-    for passage, score in zip(passages, await inference.rank(goal, [p.text for p in passages]), strict=True):
-        passage.score = sigmoid(score / 2)
-    return sorted(passages, key=lambda p: -p.score)[:limit]
+
+async def rescore(inference: Inference, goal: str, passages: list[Passage], today: date) -> list[Passage]:
+    listed = [(passage, _prior(analyse(goal), passage, passage.start // MAX_QUOTE, today)) for passage in passages]
+    return await _scored(inference, goal, listed)
+
+
+def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size: int) -> list[tuple[Passage, float]]:
+    """The passages worth a model's time, by shared words. Each comes with what favours it apart from its words."""
+    question = analyse(goal)
+    pages = list({page.url: page for page in pages}.values())
+    cut = [(place, passage) for page in pages for place, passage in enumerate(cut_passages(page))]
+    if not cut:
+        return []
+    wanted = terms(question.text)
+    documents = [terms(f"{passage.heading} {passage.text}") for _, passage in cut]
+    matches, weights = bm25(wanted, documents), rarities(wanted, documents)
+    best_match = max(matches) or 1
+    titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
+    ratings = {page.url: rate(page.url, goal, page, table) for page in pages}
+    rows = []
+    for (place, passage), match in zip(cut, matches, strict=True):
+        passage.rating = ratings[passage.url]
+        prior = _prior(question, passage, place, today)
+        promise = 2.2 * match / best_match + titles[passage.url] + 0.4 * len(passage.text) / MAX_QUOTE + 0.42 * prior
+        rows.append((match / best_match, promise, passage, prior))
+    # The very best matches get a hearing however old their pages are.
+    sure = {id(row[2]) for row in sorted(rows, key=lambda row: -row[0])[: size // 8] if row[0]}
+    rows.sort(key=lambda row: (id(row[2]) not in sure, -row[1]))
+    return [(passage, prior) for _, _, passage, prior in rows[:size]]
+
+
+async def _scored(inference: Inference, goal: str, listed: list[tuple[Passage, float]]) -> list[Passage]:
+    judged = await inference.rank(analyse(goal).text, [in_context(passage) for passage, _ in listed])
+    return [
+        passage.model_copy(update={"score": sigmoid((0.42 * relevance + prior - 1) / SCORE_SCALE)})
+        for (passage, prior), relevance in zip(listed, judged, strict=True)
+    ]
+
+
+def _prior(question: Question, passage: Passage, place: int, today: date) -> float:
+    """In log-odds, for being new, early on its page, specific and well sourced."""
+    # An explanation ages more slowly than a fact does.
+    haste = 1.0 if question.form != "open" or wants_fresh(question.asked) else 0.3
+    return (
+        3.6 * haste * freshness(question.asked, dated(passage, today), today)
+        + 1.8 / (1 + place)
+        + 2.0 * _could_answer(question, passage.text)
+        + 1.5 * (passage.rating.reliability - 0.5)
+    )
+
+
+def dated(passage: Passage, today: date) -> date | None:
+    """An API's values are current, though they bear no date."""
+    return passage.published or (today if passage.kind == "data" else None)
+
+
+def in_context(passage: Passage) -> str:
+    """The passage after the title and heading that say what it is about."""
+    above = dict.fromkeys((passage.title[:LONGEST_TITLE], passage.heading))
+    return "\n".join([*(line for line in above if line and line[:40] not in passage.text), passage.text])
+
+
+def _could_answer(question: Question, text: str) -> float:
+    """Whether the text holds the sort of thing that is asked for, from 0 to 1."""
+    if question.form != "short":
+        return 0.3
+    new = specifics(text) - specifics(question.text)
+    if question.expects in ("number", "money", "percent", "date"):
+        return 0.6 * any(word[0].isdigit() for word in new)
+    return math.tanh(len(new.intersection(re.findall(r"(?<=[^.\n] )[A-Z][^\W\d]+", text))) / 8)

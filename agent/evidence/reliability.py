@@ -48,6 +48,11 @@ def rate(url: str, question: str = "", page: Page | None = None, table: SiteTabl
         labels = [OWN_DOCUMENT, *(page.labels if page else [])]
         return Rating(reliability=0.7, reason="a document that you supplied", labels=labels)
     site = (table or load_table()).find(address)
+    if page and page.kind == "data":
+        kind = site.type if site and site.type in ("official", "academic") else "other"
+        return Rating(
+            source_type=kind, reliability=0.85, reason="values from the service's own API", labels=page.labels
+        )
     rating = _by_speaker(address, question, page, site)
     folders = {part.lower() for part in path_parts(address)[:-1]}
     for names, label, ceiling in _SECTIONS:
@@ -56,6 +61,8 @@ def rate(url: str, question: str = "", page: Page | None = None, table: SiteTabl
     if page:
         if _SATIRE.search(page.text[:1500] + page.text[-1500:]):
             _lower(rating, "satire", 0.05, "calls itself satire")
+        if "retracted" in page.labels:
+            _lower(rating, "retracted", 0.05, "the paper was retracted")
         if "preprint" in page.labels:
             _lower(rating, "preprint", 0.65, "a preprint, not peer-reviewed")
         if rating.source_type == "community" and _TESTED.search(page.text[:20_000]):

@@ -3,6 +3,11 @@
 import math
 import re
 from datetime import date, timedelta
+from functools import lru_cache
+
+UNDATED_AGE = 120
+LATE_DAYS = 3
+"""A page dated this little ahead may only have been edited since."""
 
 _UNIT_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 31, "year": 366}
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10, "few": 4, "couple of": 3}
@@ -24,7 +29,8 @@ _FRESH = re.compile(
 )
 _CHANGING = re.compile(
     r"\b(?:prices?|pricing|costs?|version|release|ceo|weather|exchange rate|interest rate|population|worth|record"
-    r"|who (?:is|are|leads|runs|heads|owns)|how (?:much|many) (?:is|are|do|does))\b|价格|多少钱|版本",
+    r"|won|winner|elected|named|best|top|most|who (?:is|are|leads|runs|heads|owns)"
+    r"|how (?:much|many)\b.*\b(?:is|are|do|does|has|have))\b|价格|多少钱|版本",
     re.I,
 )
 _YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
@@ -76,3 +82,15 @@ def describe_age(published: date, today: date) -> str:
         if days >= least:
             return f"{days // length} {unit}s old"
     return "1 day old" if days == 1 else f"{days} days old"
+
+
+@lru_cache(maxsize=1024)
+def freshness(question: str, published: date | None, today: date) -> float:
+    """From 1 for today's page, through 0.5 at a fortnight, to about 0.1 at a year."""
+    if is_about_the_past(question, today):
+        return 0.3 if published is None or published.year >= min(years_in(question)) else 0.1
+    days = UNDATED_AGE if published is None else (today - published).days
+    if days < -LATE_DAYS:
+        return 0.0
+    days = max(days, 0)
+    return 0.45 * math.exp(-days / 14) + 0.55 * max(0.0, 1 - math.log1p(days) / 8.2)

@@ -48,6 +48,7 @@ _HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _HAN = re.compile(r"(百分之)?([一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]*)")
 _ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|approximately|some|circa|etwa|rund|~|约|近)\s*$", re.I)
 _ABOVE = re.compile(r"(?:over|more than|above|at least|超过|超|逾)\s*$", re.I)
+_VERSION = re.compile(r"(?:\bversion |\bv|版本 ?)$", re.I)
 _CITATION = re.compile(r"\[\d+(?:\s*[,–-]\s*\d+)*\]|https?://\S+")
 
 
@@ -102,15 +103,16 @@ def find_values(text: str) -> tuple[list[Day], list[Number]]:
 
 def _from_digits(match: re.Match[str]) -> list[Number]:
     digits, before, after = match["digits"], match.string[: match.start()][-20:], match.string[match.end() :][:40]
-    plain = _readings(digits) if len(digits) < 25 else []
+    is_version = "." in digits and _VERSION.search(before)
+    plain = _readings(digits) if len(digits) < 25 and not is_version else []
     if not plain:
         parts = digits.split(",") if re.fullmatch(r"\d{1,20}(?:,\d{1,20})+", digits) else []
         return [Number(part, (Decimal(part),)) for part in parts] or [Number(digits, ())]
     scale, percent = match["scale"] or match["letter"] or "", bool(match["percent"])
     # In "5 to 7 million" and "5-7%", the first figure borrows from the second.
-    if not scale and not percent and (link := re.match(r" ?(?:[-–]|to|至|到) ?", after)):
-        if (second := _NUMERAL.match(after[link.end() :])) and plain[0] < 1000:
-            scale, percent = second["scale"] or second["letter"] or "", bool(second["percent"])
+    link = re.match(r" ?(?:[-–]|to|至|到) ?", after)
+    if link and not scale and not percent and plain[0] < 1000 and (second := _NUMERAL.match(after[link.end() :])):
+        scale, percent = second["scale"] or second["letter"] or "", bool(second["percent"])
     factor = Decimal(10) ** _POWER.get(scale.lower(), 0) * (-1 if match["sign"] else 1)
     readings = [value * factor for value in plain]
     if match["letter"]:

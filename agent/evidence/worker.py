@@ -8,7 +8,6 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-
 from agent.evidence.models import ModelUnavailable, model_folder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.predictions import Task

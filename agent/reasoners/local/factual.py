@@ -7,11 +7,10 @@ from agent.actions import Action, Decision, Read, Search
 from agent.admission import is_repeat
 from agent.asking.followups import Standalone, split_parts
 from agent.asking.phrases import phrase
-from agent.asking.text import shortened
 from agent.draft import Draft, Statement
 from agent.evidence import Analyst
+from agent.evidence.excerpts import gist, sentence_with
 from agent.evidence.finding import Finding
-from agent.evidence.sentences import split_sentences
 from agent.evidence.timing import time_window
 from agent.reading.addresses import domain_of
 from agent.sources import Sources
@@ -19,6 +18,7 @@ from agent.sources.intent import other_kind_query, shape_queries
 from agent.state import State
 
 WEB_SEARCHES_A_PART = 2
+PASSAGES_A_SEARCH = 20
 PAGES_READ_AGAIN = 3
 LEVELS = ["low", "medium", "high"]
 
@@ -37,6 +37,7 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, ana
     plan = [part.goal for part in parts]
     opening = [action for part in parts for action in first_actions(state, part, sources)]
     if opening and not state.ending:
+        opening = _routed_for_all(state, asked, parts, sources, opening)
         return Decision(thought="Search for each part of the question.", plan=plan, actions=opening)
     findings = await asyncio.gather(*(find(state, part, analyst) for part in parts))
     pairs = list(zip(parts, findings, strict=True))
@@ -63,10 +64,8 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
     if given := list(state.rounds[0].results if state.rounds and not state.rounds[0].decision.actions else []):
         urls = [url for result in given for url in result.covered]
         if urls:
-            return [] if state.results_for(part.goal) else [Read(url=url, goals=goals) for url in urls]
-    searches = [
-        Search(query=q.text, source=q.source, since=q.since, goals=goals) for q in sources.route(part.goal, state.today)
-    ]
+            return [] if state.results_for(part.goal) else [Read(url=url, goals=goals, passages=12) for url in urls]
+    searches = _routed(state, part.goal, goals, sources)
     web = _untried(state, _web_searches(state, part))
     if web and state.request.preferred_domains and not state.in_folder:
         searches.append(web.model_copy(update={"sites": state.request.preferred_domains}))
@@ -84,8 +83,7 @@ async def find(state: State, part: Part, analyst: Analyst) -> Finding:
     if state.request.history or part.goal not in state.by_goal:
         # Earlier answers' quotes, and passages ranked for another reasoner's goals, have no score for this one.
         others = [p for p in state.passages if p.kind != "seen" and p.number not in state.by_goal.get(part.goal, [])]
-        scores = await analyst.relevance(part.goal, [f"{p.title}. {p.text}" for p in others]) if others else []
-        rescored = [p.model_copy(update={"score": score}) for p, score in zip(others, scores, strict=True)]
+        rescored = await analyst.rescore(part.goal, others, state.today)
         passages = sorted(rescored + (passages if part.goal in state.by_goal else []), key=lambda p: -p.score)
     if not passages:
         return Finding(status="not_found")
@@ -102,7 +100,7 @@ def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]
         if finding.status == "not_found":
             draft.notes.append(phrase("part_not_found", state.question, part=part.question))
         else:
-            draft.statements += _statements(state, finding, is_only=len(pairs) == 1)
+            draft.statements += _statements(state, part, finding, is_only=len(pairs) == 1)
     weakest = min(found, key=lambda finding: LEVELS.index(finding.confidence))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
     draft.short_answer = "; ".join(finding.short_answer for finding in found if finding.short_answer) or None
@@ -115,8 +113,26 @@ def _web_searches(state: State, part: Part) -> list[Search]:
     since = time_window(part.goal, state.today)
     pages = 5 if state.request.depth == "quick" else 10
     queries = [f"{query} {part.hints}".strip() for query in shape_queries(part.goal)]
-    windowed = [Search(query=queries[0], since=since, goals=[part.goal], pages=pages)] if since else []
-    return windowed + [Search(query=query, goals=[part.goal], pages=pages) for query in queries]
+    windowed = [Search(query=queries[0], since=since)] if since else []
+    extent = {"goals": [part.goal], "pages": pages, "passages": PASSAGES_A_SEARCH}
+    return [search.model_copy(update=extent) for search in windowed + [Search(query=query) for query in queries]]
+
+
+def _routed(state: State, question: str, goals: list[str], sources: Sources) -> list[Search]:
+    queries = sources.route(question, state.today)
+    return [Search(query=query.text, source=query.source, since=query.since, goals=goals) for query in queries]
+
+
+def _routed_for_all(
+    state: State, asked: Standalone, parts: list[Part], sources: Sources, opening: list[Action]
+) -> list[Action]:
+    """A primary source that the whole question, or one part, calls for may answer every part."""
+    if len(parts) == 1 or not any(isinstance(action, Search) for action in opening):
+        return opening
+    goals = [part.goal for part in parts]
+    routed = [search for text in (asked.text, *goals) for search in _routed(state, text, goals, sources)]
+    unrouted = [action for action in opening if not isinstance(action, Search) or action.source == "web"]
+    return [*unrouted, *{str(search): search for search in routed}.values()]
 
 
 def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
@@ -124,7 +140,7 @@ def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
     if finding.status == "not_found":
         return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_A_PART else None
     is_final = state.in_folder or state.request.depth == "quick" or not 0 < len(done) < WEB_SEARCHES_A_PART
-    if finding.settled or finding.origins > 1 or is_final:
+    if finding.settled or finding.origins > 1 or finding.status == "disputed" or is_final:
         return None
     backing = [state.passage(number) for number in finding.supporting]
     cross_check = Search(
@@ -142,23 +158,19 @@ def _untried(state: State, searches: list[Search]) -> Search | None:
     return next((search for search in searches if not is_repeat(state, search)), None)
 
 
-def _statements(state: State, finding: Finding, is_only: bool) -> list[Statement]:
+def _statements(state: State, part: Part, finding: Finding, is_only: bool) -> list[Statement]:
     if not finding.short_answer:
-        best = finding.supporting[: 3 if is_only else 1]
-        return [Statement(text=shortened(state.passage(number).text, 400), passages=[number]) for number in best]
+        best = [state.passage(number) for number in finding.supporting[: 3 if is_only else 2]]
+        return [Statement(text=gist(part.question, passage), passages=[passage.number]) for passage in best]
     sides = [(finding.short_answer, finding.supporting, False)]
     if finding.rival_answer and finding.contradicting:
         sides.append((finding.rival_answer, finding.contradicting, True))
-    return [
-        Statement(text=_sentence_with(answer, state, numbers), passages=numbers, rival=rival)
-        for answer, numbers, rival in sides
-    ]
-
-
-def _sentence_with(answer: str, state: State, numbers: list[int]) -> str:
-    """The sentence of the best passage that gives the answer, so that the reader sees it in its sense."""
-    sentences = (sentence for number in numbers for sentence in split_sentences(state.passage(number).text))
-    return " ".join(next((s for s in sentences if answer.casefold() in s.casefold()), answer).split())
+    statements = []
+    for answer, numbers, rival in sides:
+        sentence, source = sentence_with(part.question, answer, [state.passage(number) for number in numbers])
+        ordered = sorted(numbers, key=lambda number: number != source.number)
+        statements.append(Statement(text=sentence, passages=ordered, rival=rival))
+    return statements
 
 
 def _appraise(finding: Finding) -> str:

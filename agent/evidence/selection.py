@@ -1,0 +1,70 @@
+"""Picks a few passages that between them say the most."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from agent.evidence.origins import is_copy, shingles
+from agent.evidence.predictions import logit
+from agent.evidence.words import STOP_WORDS, terms
+from agent.passage import Passage
+from agent.reading.addresses import domain_of
+
+SCORE_SCALE = 2.0
+"""A passage's score is the sigmoid of its merit over this."""
+NOVELTY = 0.8
+NEW_SITE = 0.4
+SAME_PAGE = 0.1
+NEAR_DUPLICATE = 0.8
+
+
+def choose_varied(goal: str, passages: list[Passage], limit: int, after: Sequence[Passage] = ()) -> list[Passage]:
+    """Best first, favouring new names, figures and sites, without near-duplicates of each other or of `after`."""
+    details = {id(p): specifics(p.text) or set(terms(p.text)) for p in [*passages, *after]}
+    wording = {id(p): shingles(p.text) for p in [*passages, *after]}
+    chosen, left = list(after), list(passages)
+    while left and len(chosen) < len(after) + limit:
+        known = specifics(goal).union(*(details[id(p)] for p in chosen))
+        sites, pages = {domain_of(p.url) for p in chosen}, Counter(p.url for p in chosen)
+        worth = [
+            merit(p)
+            + NOVELTY * math.log(1 + len(details[id(p)] - known)) * bool(chosen)
+            + NEW_SITE * (domain_of(p.url) not in sites)
+            - SAME_PAGE * pages[p.url]
+            for p in left
+        ]
+        best = left.pop(worth.index(max(worth)))
+        # Like wording with another figure or name is no duplicate: it may be the disagreement.
+        twins = [
+            n
+            for n, p in enumerate(chosen)
+            if (best.url, best.text) == (p.url, p.text)
+            or (is_copy(wording[id(best)], wording[id(p)], NEAR_DUPLICATE) and not _new_facts(best, p))
+        ]
+        if not twins:
+            chosen.append(best)
+        elif twins[0] >= len(after) and _is_original(best, chosen[twins[0]]):
+            chosen[twins[0]] = best
+    return chosen[len(after) :]
+
+
+def merit(passage: Passage) -> float:
+    """The score in log-odds."""
+    return SCORE_SCALE * logit(passage.score)
+
+
+def specifics(text: str) -> set[str]:
+    """Capitalised words and figures."""
+    return {word for word in re.findall(r"\b[A-Z][^\W\d]+|\d+(?:[.,]\d+)*", text) if word.lower() not in STOP_WORDS}
+
+
+def _new_facts(passage: Passage, other: Passage) -> set[str]:
+    return specifics(passage.text.removeprefix(passage.title)) - specifics(other.text)
+
+
+def _is_original(passage: Passage, copy: Passage) -> bool:
+    """Of two that say the same, the better source; failing that, the one that said it a few days sooner."""
+    if passage.rating.reliability != copy.rating.reliability:
+        return passage.rating.reliability > copy.rating.reliability
+    return bool(passage.published and copy.published and 0 < (copy.published - passage.published).days <= 7)
