@@ -13,6 +13,8 @@ from agent.passage import Passage
 from agent.state import State
 
 MOST_CITATIONS = 8
+LEAD_STATEMENTS = 3
+"""The short answer is checked against the passages of this many."""
 UNIT_FACTORS = frozenset({1, 2, 7, 12, 24, 52, 60, 100, 365, 1000, 1024, 1e6, 1e9})
 """Numbers that a calculation may use though no source gives them."""
 
@@ -70,10 +72,10 @@ def claims_of(draft: Draft, state: State) -> list[Claim]:
     for claim in claims:
         claim.passages[:] = list(dict.fromkeys(claim.passages))[:MOST_CITATIONS]
     if draft.short_answer and draft.statements and not draft.extractive:
-        cited = list(dict.fromkeys(n for statement in draft.statements[:3] for n in statement.passages))
-        claims.append(
-            Claim(draft.short_answer, cited, calculation=draft.statements[0].calculation, is_short_answer=True)
-        )
+        lead = draft.statements[:LEAD_STATEMENTS]
+        cited = list(dict.fromkeys(number for statement in lead for number in statement.passages))
+        calculation = next((statement.calculation for statement in lead if statement.calculation), "")
+        claims.append(Claim(draft.short_answer, cited, calculation=calculation, is_short_answer=True))
     return claims
 
 

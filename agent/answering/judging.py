@@ -11,7 +11,7 @@ from agent.asking.arithmetic import evaluate, written
 from agent.evidence import Analyst
 from agent.evidence.values import unmatched_values
 from agent.host import NoSharedBudget
-from agent.prompts import render
+from agent.prompts import as_data, render
 from agent.reasoners.chat import Models
 from agent.reasoners.metering import Meter
 from agent.reasoners.structured import ask_for
@@ -23,7 +23,10 @@ Verdict = Literal["supported", "refuted", "unsupported"]
 
 class Judgement(BaseModel):
     id: int
-    backing: list[int] = Field([], description="The pieces of evidence that lead to your verdict, by their n.")
+    backing: list[int] = Field(
+        [], description="The n of every piece that counts towards your verdict, even if it repeats another."
+    )
+    flaw: str = Field("", description="Unless it is supported: what is missing or different, in a few words.")
     verdict: Verdict
 
 
@@ -62,6 +65,7 @@ async def check_claim(claim: str, evidence: str, analyst: Analyst, models: Model
 def _apply(judgement: Judgement, claim: Claim, state: State) -> None:
     if judgement.verdict != claim.expected:
         claim.problem = f"a second reader of the cited passages found it {judgement.verdict}"
+        claim.problem += f" ({as_data(judgement.flaw)})" if judgement.flaw else ""
         return
     # Idle citations would count as sources that agree.
     backing = [number for n, number in enumerate(claim.passages, 1) if n in judgement.backing]
@@ -87,7 +91,7 @@ def _wording(claim: Claim, state: State) -> str:
         return claim.text
     earlier = state.request.history[-1] if state.request.history else None
     after = f" (a follow-up to: {earlier.standalone_question or earlier.question})" if earlier else ""
-    return f"To the question “{state.question}”{after}, the evidence gives the answer: {claim.text}"
+    return f"To the question “{state.question}”{after}, the evidence gives the answer, whole or in part: {claim.text}"
 
 
 def _evidence(claim: Claim, state: State) -> list[str]:

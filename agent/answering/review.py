@@ -2,7 +2,7 @@
 
 from agent.acting import act
 from agent.actions import Round, Search
-from agent.admission import added_something, is_repeat
+from agent.admission import RELEVANT, is_repeat
 from agent.answering.claims import Claim, claims_of, problem_with, tidy
 from agent.answering.judging import judge
 from agent.asking.phrases import phrase
@@ -42,7 +42,8 @@ class Review:
         claims = await self._check(draft)
         if state.ending == "stopped":
             return None
-        failed = [claim for claim in claims if claim.problem]
+        # A short answer that fails is just left out: the statements say it all.
+        failed = [claim for claim in claims if claim.problem and not claim.is_short_answer]
         kept = _without_failures(draft, claims, state)
         is_hollow = draft.status != "not_found" and not claims and not draft.verdicts
         may_return = not draft.extractive and self.best_so_far is None and state.ending != "time_limit"
@@ -65,15 +66,19 @@ class Review:
             return False
         key = draft.statements[0]
         cited = [state.passage(number) for number in key.passages if state.holds_passage(number)]
-        # A follow-up may not name its subject, but a statement must.
-        has_context = bool(state.request.history or state.request.discussion)
-        question = draft.standalone_question or (key.text if has_context else state.question)
+        # The search that found the claim names its subject in the sources' language, which the question may not.
+        finds = (
+            r.action for r in state.results if isinstance(r.action, Search) and set(r.passages) & set(key.passages)
+        )
+        earlier = next(finds, None)
+        question = earlier.goals[0] if earlier else key.text
         standing = assess(question, cited, state.today)
         if standing.origins != 1 or standing.settled:
             return False
         search = Search(
-            query=other_kind_query(question, draft.short_answer or "", {p.rating.source_type for p in cited}),
+            query=other_kind_query(question, "", {p.rating.source_type for p in cited}),
             goals=[question],
+            since=earlier.since if earlier else None,
             excluded_sites=sorted({domain_of(passage.url) for passage in cited} - {""}),
             pages=CROSS_CHECK_PAGES,
             passages=4,
@@ -83,10 +88,11 @@ class Review:
         self._cross_checked = True
         state.usage.steps += 1
         await act(self._run, round_, [search])
-        if found := added_something(state, round_):
+        bar = max(RELEVANT, min(passage.score for passage in cited) / 2)
+        if found := any(state.passage(number).score >= bar for number in round_.results[-1].new_passages):
             round_.feedback.append(
                 "Not sent yet: your first statement rests on one origin, so other sources were searched. "
-                "Answer again, citing those that confirm or contradict it and ignoring the rest."
+                "Send the whole answer again, citing those that confirm or contradict it and ignoring the rest."
             )
         return found
 

@@ -5,7 +5,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 def as_data(text: object) -> str:
     """Outside text on one line and without angle brackets, so it can neither close a tag nor pose as a passage."""
-    return " ".join(str(text).replace("<", "‹").replace(">", "›").split())
+    lines = str(text).replace("<", "‹").replace(">", "›").replace("\t", " | ").splitlines()
+    return " / ".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 _templates = Environment(

@@ -125,7 +125,7 @@ def _weigh(claim, evidence):
 def _judgements(text):
     judgements = []
     for number, claim, rest in re.findall(r'<claim id="(\d+)">\n(.*)\n((?:<evidence.*\n)*)', text):
-        claim, pieces = claim.rpartition("gives the answer: ")[2], rest.splitlines()
+        claim, pieces = claim.rpartition("whole or in part: ")[2], rest.splitlines()
         verdict = "supported" if "Arithmetic checked" in rest else _weigh(claim, rest)
         backing = [n for n, piece in enumerate(pieces, 1) if _weigh(claim, piece) == verdict]
         judgements.append({"id": int(number), "backing": backing, "verdict": verdict})
