@@ -81,13 +81,15 @@ def play_towers(seen):
     if len(seen.body["messages"]) == 1:
         goal = f"How tall is the {name} Tower?"
         return [call("search", query=f"{goal} site:{name.lower()}-{site}.example", goal=goal) for site in WORDINGS]
-    if height := re.search(r"\d+ metres tall", " ".join(seen.passages.values())):
+    if height := re.search(r"\d+ metres tall", " ".join(seen.passages[n] for n in seen.holding(name))):
         return [answer((f"The {name} Tower is {height[0]}.", seen.holding(height[0])))]
     return play(seen)
 
 
 def is_answer(message):
-    return actions.MENU in message.action_ids
+    """Unlike progress it is never updated, and unlike a notice it has a line of small print."""
+    small_print = any(block["type"] == "context" for block in message.blocks)
+    return small_print and not message.earlier and not is_spinning(message)
 
 
 def is_spinning(message):

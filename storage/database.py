@@ -1,10 +1,9 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 import asyncio
-import sqlite3
 import zlib
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, nullcontext
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,8 +11,9 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from storage.sqlite_connection import connector
+
 SQLITE_FILE = "footnote.db"
-SQLITE_LOCK_SECONDS = 4
 
 
 class DatabaseError(Exception):
@@ -41,12 +41,6 @@ def resolve_url(url: str | None, data_dir: Path) -> sa.URL:
     raise DatabaseError(remedy)
 
 
-def empty_write_ahead_log(path: Path) -> None:
-    """Deleted rows linger in SQLite's log until it is emptied. Gives up quietly while others are reading."""
-    with closing(sqlite3.connect(path, timeout=0.2)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
 class Database:
     """Use as `async with Database(url, data_dir) as database`, which also migrates it."""
 
@@ -62,9 +56,8 @@ class Database:
         # Parameters are people's questions, which must not reach a log through an error's text.
         common: dict[str, Any] = {"pool_size": 8, "max_overflow": 4, "hide_parameters": True}
         if self.path:
-            arguments = {"timeout": SQLITE_LOCK_SECONDS, "isolation_level": None}
-            self._engine = create_async_engine(self.url, connect_args=arguments, pool_reset_on_return=None, **common)
-            sa.event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
+            connect = connector(self.path)
+            self._engine = create_async_engine(self.url, async_creator=connect, pool_reset_on_return=None, **common)
         else:
             # A frozen worker must not keep a lock that the others need.
             options = "-c lock_timeout=30s -c idle_in_transaction_session_timeout=20s"
@@ -174,10 +167,3 @@ class Database:
             raise DatabaseError(
                 f"The database {self} cannot be opened: {reason}. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
             ) from None
-
-
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()

@@ -74,7 +74,7 @@ class OutboxStore:
 
     async def add(self, letter: Letter) -> None:
         """A key that was seen before changes nothing."""
-        async with self._database.write(urgent=letter.priority == Priority.NOTICE) as connection:
+        async with self._database.write() as connection:
             await connection.execute(self._database.insert(outbox).on_conflict_do_nothing(), _row(letter))
 
     async def add_or_replace(self, letter: Letter) -> None:

@@ -59,7 +59,7 @@ class Questions:
         """
         service, now = self._service, self._service.clock()
         receipt, asker = f"question:{question.run_id}", f"{question.channel}:{question.user}"
-        async with service.database.write(QUEUE, urgent=True):
+        async with service.database.write(QUEUE):
             if not await service.receipts.first_time(receipt, now, asker):
                 return "duplicate"
             admission: Admission = "accepted"

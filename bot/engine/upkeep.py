@@ -11,8 +11,8 @@ from bot.engine.answering import Answering, workflow_id
 from bot.engine.workflows import checkpoint_file
 from bot.service import Service
 from bot.slack.prepare import spend_limits
-from storage.database import empty_write_ahead_log
 from storage.ledger import day_of, month_of
+from storage.sqlite_connection import empty_write_ahead_log
 from storage.workers import WorkerStore
 
 log = structlog.get_logger()

@@ -1,9 +1,12 @@
 """Crashes, upgrades and restores of the real `footnote serve`."""
 
+import pytest
+
 from benchmarks import faults
 from benchmarks.faults_audit import VIOLATIONS
 from benchmarks.faults_world import is_answer
 from storage.runs import run_id_for
+from tests.storage.old_versions import REVISIONS, unpack
 
 
 def test_the_short_fault_harness_finds_nothing(tmp_path):
@@ -55,3 +58,18 @@ def test_a_restored_backup_finishes_its_runs_without_repeating_an_answer(stage):
     unsettled = "SELECT 1 FROM runs WHERE status != 'done' UNION SELECT 1 FROM outbox WHERE content IS NOT NULL"
     stage.slack.wait_for(lambda: not bot.records.query(unsettled))
     stage.assert_answered(answered_since)
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_runs_that_a_released_version_left_unfinished_are_answered(stage, revision):
+    bot = stage.deploy(retention_days=0)
+    unpack(revision, bot.data_dir)
+    # The web is seeded, so these are the towers that were asked about.
+    towers = [stage.web.add_tower() for _ in range(3)]
+    unfinished = [
+        run_id for (run_id,) in bot.records.query("SELECT id FROM runs WHERE status != 'done' ORDER BY number")
+    ]
+    bot.start()
+    stage.slack.wait_for(lambda: set(unfinished) <= bot.records.reports().keys())
+    for run_id, tower in zip(unfinished, towers[1:], strict=True):
+        assert str(tower.metres) in bot.records.reports()[run_id]["answer"]

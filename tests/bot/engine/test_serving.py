@@ -52,9 +52,9 @@ def test_a_thread_goes_in_order_while_another_overtakes_it(stage):
     stage.assert_answered(stage.ask())
     assert not slack.find(first, is_answer)
     stage.release()
-    slack.wait_for_reply(first, lambda reply: is_answer(reply) and second.tower.name in reply.readable)
+    slack.wait_for_reply(first, lambda reply: is_answer(reply) and str(second.tower.metres) in reply.readable)
     answers = list(filter(is_answer, slack.replies(first)))
-    assert [first.tower.name in answer.readable for answer in answers] == [True, False]
+    assert [str(second.tower.metres) in answer.readable for answer in answers] == [False, True]
 
 
 def test_a_flood_waits_is_refused_past_the_limit_and_starves_nobody(stage):

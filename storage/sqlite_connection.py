@@ -1,0 +1,50 @@
+"""How SQLite is opened."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+LOCK_WAIT_SECONDS = 4
+ROWS_PER_FETCH = 64
+
+
+class _Connection(aiosqlite.Connection):
+    """Goes to its thread only for what can wait: taking the write lock, committing, and reads outside a transaction.
+
+    aiosqlite makes three or four round trips for each statement. Under load each costs a turn of the event loop,
+    with the only write lock held and Slack's acknowledgements queueing for it.
+    """
+
+    async def _execute(self, fn: Any, *args: Any, **kwargs: Any) -> Any:
+        if self._connection is not None and (
+            fn.__name__ == "cursor"
+            or (self.in_transaction and isinstance(getattr(fn, "__self__", None), sqlite3.Cursor))
+        ):
+            return fn(*args, **kwargs)
+        return await super()._execute(fn, *args, **kwargs)
+
+
+def connector(path: Path) -> Callable[[], Any]:
+    def open_file() -> sqlite3.Connection:
+        connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def connect() -> aiosqlite.Connection:
+        connection = _Connection(open_file, ROWS_PER_FETCH)
+        # As SQLAlchemy would: a connection that is left open must not keep the process alive.
+        connection._thread.daemon = True
+        return connection
+
+    return connect
+
+
+def empty_write_ahead_log(path: Path) -> None:
+    """Deleted rows linger in SQLite's log until it is emptied. Gives up quietly while others are reading."""
+    with closing(sqlite3.connect(path, timeout=0.2)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

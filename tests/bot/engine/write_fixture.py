@@ -1,0 +1,69 @@
+"""Has this version write a database for later versions' migration tests: `python -m tests.bot.engine.write_fixture`.
+
+Run it once for each release that changes the schema, and never replace an older one.
+"""
+
+import asyncio
+import gzip
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from agent.host import utc_now
+from benchmarks.faults_world import is_spinning
+from bot.slack.events import HomeOpened
+from storage import Database, Question
+from storage.inbox import InboxStore
+from storage.threads import ThreadStore
+from tests.bot.engine.stage import staged
+from tests.standins.slack import ADMIN, ASKER, GENERAL
+from tests.storage.old_versions import FIXTURES
+
+
+def use(stage, bot):
+    """Leaves one question answered, one in flight and steered, one queued, and a watch with a digest."""
+    slack = stage.slack
+    answered = stage.ask()
+    slack.click(stage.answer_to(answered), "thumbs_up")
+    slack.wait_for_reply(slack.mention("limits searches=7", user=ADMIN), "7")
+    news = "The Harbour Bridge reopened on Monday after repairs to its deck that took two years, the city said."
+    stage.web.add_news(
+        "harbour", "Harbour Bridge reopens after repairs", f"{news}\n{answered.tower.pages.popitem()[1]}"
+    )
+    slack.wait_for_reply(slack.mention("watch Harbour Bridge every day at 9:00"), "9:00")
+    slack.mention("watch run 1")
+    slack.wait_for(lambda: bot.records.query("SELECT 1 FROM watch_stories"))
+    in_flight = stage.ask(hold=True)
+    stage.wait_until_held(in_flight)
+    slack.wait_for_reply(slack.say("only official sources", thread=in_flight), "Got it")
+    slack.wait_for_reply(stage.ask(), is_spinning)
+    slack.fail("chat.postMessage", 503, times=1000)
+    slack.mention("watch run 1")
+    slack.wait_for(lambda: bot.records.query("SELECT 1 FROM watch_checks"))
+    bot.kill()
+
+
+async def add_what_lasts_only_a_moment(data_dir):
+    async with Database(None, data_dir) as database:
+        event = HomeOpened(key="interaction:Ev1", user=ASKER)
+        await InboxStore(database).add(event.key, event.lane, event.model_dump_json())
+        claim = Question(channel=GENERAL, thread_ts="1.0", ts="1.0", user=ASKER, text="It is tall.", task="fact_check")
+        await ThreadStore(database).propose(claim, utc_now())
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch, staged(Path(scratch)) as stage:
+        bot = stage.deploy(concurrent_runs=1).start()
+        use(stage, bot)
+        asyncio.run(add_what_lasts_only_a_moment(bot.data_dir))
+        folder = FIXTURES / bot.records.query("SELECT version_num FROM alembic_version")[0][0]
+        folder.mkdir(parents=True)
+        for file in bot.data_dir.glob("footnote*.db"):
+            with closing(sqlite3.connect(file)) as connection:
+                connection.execute("VACUUM")
+            (folder / f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()
