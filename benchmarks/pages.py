@@ -1,9 +1,10 @@
 """Measures reading against a saved web on loopback, and prints JSON.
 
-    python -m benchmarks.pages DATA TOOLS [--parts quality speed growth] [--pages N] [--rounds N]
+    python -m benchmarks.pages DATA TOOLS [--parts quality baselines speed growth] [--pages N] [--rounds N]
 
 quality: text and dates of the saved pages. The shipped model was fitted on one such set, so on that set see
          benchmarks.pages_fit --cross-validate instead.
+baselines: the same scores for trafilatura's defaults, and for all text less navigation tags.
 speed:   ten pages at 0.2 s latency, against a browser that reads them one by one until the network is idle.
 growth:  parsing time and peak memory when a page is ten times its usual size.
 """
@@ -23,11 +24,14 @@ from pathlib import Path
 from statistics import median
 
 import structlog
+import trafilatura
+from lxml import etree
 from playwright.async_api import async_playwright
 
 from agent.page import Page
 from agent.reading import Reader, ReadingOptions
 from agent.reading.browser_setup import find_browser
+from agent.reading.html.tree import parse_html
 from benchmarks import pages_growth
 
 LATENCY = 0.2
@@ -52,6 +56,20 @@ async def quality(options: ReadingOptions, urls: list[str], data: Path) -> dict:
     rows = [result.model_dump(mode="json") | {"url": url} for url, result in zip(urls, results, strict=True)]
     unread = Counter(result.kind for result in results if not isinstance(result, Page))
     return import_module("score").pages(data, rows) | {"unread": unread}
+
+
+def baselines(rows: list[dict], data: Path) -> dict:
+    def all_text(markup: str) -> str:
+        root = parse_html(markup)
+        etree.strip_elements(root, "head", "script", "style", "nav", "header", "footer", "aside", with_tail=False)
+        return " ".join(root.itertext())
+
+    return {
+        name: import_module("score").pages(data, [{"url": row["url"], "text": read(row["html"])} for row in rows])[
+            "f1_by_kind"
+        ]
+        for name, read in (("trafilatura", trafilatura.extract), ("all_text", all_text))
+    }
 
 
 async def speed(options: ReadingOptions, urls: list[str], rounds: int) -> dict:
@@ -94,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("tools", type=Path, help="the folder of frozenweb.py and score.py")
-    parts = ["quality", "speed", "growth"]
+    parts = ["quality", "baselines", "speed", "growth"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--pages", type=int, help="score only the first so many")
     parser.add_argument("--rounds", type=int, default=3, help="batches of ten pages to time")
@@ -104,11 +122,14 @@ def main() -> None:
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
     sys.path.insert(0, str(arguments.tools))
-    urls = [row["url"] for row in import_module("frozenweb").load(arguments.data / "web.jsonl.gz")]
+    rows = import_module("frozenweb").load(arguments.data / "web.jsonl.gz")
+    urls = [row["url"] for row in rows]
     figures = {}
     if "quality" in arguments.parts:
         with frozen_web(arguments.data, arguments.tools) as options:
             figures["quality"] = asyncio.run(quality(options, urls[: arguments.pages], arguments.data))
+    if "baselines" in arguments.parts:
+        figures["baselines"] = baselines(rows[: arguments.pages], arguments.data)
     if "speed" in arguments.parts:
         with frozen_web(arguments.data, arguments.tools, LATENCY) as options:
             figures["speed"] = asyncio.run(speed(options, urls, arguments.rounds))

@@ -9,7 +9,7 @@ from agent.reading.html.kinds import kind_of
 from agent.reading.html.metadata import around_headline, authors_of, canonical_of, links_of
 from agent.reading.html.model import ContentModel
 from agent.reading.html.posts import locate
-from agent.reading.html.published import shown_date, stated_date
+from agent.reading.html.published import revision_date, shown_date, stated_date
 from agent.reading.html.rules import SiteRules
 from agent.reading.html.structured import Thing
 from agent.reading.html.tree import parse_html
@@ -63,13 +63,22 @@ def _describe(page: Page, main: list[Block], document: Document, things: list[Th
     root, data = document.root, document.data
     page.title = page.title or document.title
     opening = around_headline(document.outline, page.title, main)
-    if page.kind == "forum" and page.posts:
-        page.authors = [page.posts[0].author]
-        page.published = page.published or page.posts[0].published
+    page.authors = page.authors or [post.author for post in page.posts[:1]]
     page.authors = page.authors or authors_of(data, things, opening if page.kind != "listing" else [])
-    page.published = page.published or stated_date(data, things)
-    # The dates shown on a product page or a listing are those of reviews and entries.
-    if page.kind not in ("product", "listing"):
-        page.published = page.published or shown_date(root, opening, data, document.url)
+    _date(page, document, things, opening)
     page.canonical_url = canonical_of(root, document.url)
     page.links = links_of(root, main, document.url)
+
+
+def _date(page: Page, document: Document, things: list[Thing], opening: list[Block]) -> None:
+    stated = page.published or stated_date(document.data, things)
+    if page.kind in ("product", "listing"):
+        page.published = stated  # the dates shown there are those of reviews and entries
+    elif page.kind == "forum":
+        shown = shown_date(document.root, opening, document.data, document.url)
+        # A thread began with its earliest post, wherever votes have put that.
+        page.published = min(filter(None, (stated, shown, *(post.published for post in page.posts))), default=None)
+    else:
+        page.published = stated or shown_date(document.root, opening, document.data, document.url)
+    if page.kind == "article" and not page.published and (revised := revision_date(opening)):
+        page.published, page.labels = revised, [*page.labels, "dated by its last update"]

@@ -22,7 +22,7 @@ _DOCS_ADDRESS = re.compile(
     r"^(?:docs?|developers?|wiki|learn|support|help|man\w*)\.|/(?:docs?|documentation|manual|reference|api|man)/"
 )
 _PRODUCT_ADDRESS = re.compile(r"/(?:products?|dp|p|item|itm)/[^/]+/?$")
-_LIST_ADDRESS = re.compile(r"/(?:collections?|categor(?:y|ies)|tags?|search|shop|catalog|c)(?:/|$)")
+_LIST_ADDRESS = re.compile(r"/(?:collections?|categor(?:y|ies)|tags?|search|shop|catalog)(?:/|$)")
 PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:€|元|USD|EUR)")
 
 
@@ -63,5 +63,5 @@ def kind_of(suggested: dict[str, float], main: list[Block], post_count: int) -> 
     scores["documentation"] += 1.5 * (listings > 2)
     scores["forum"] += 1.5 * (post_count > 1)
     scores["product"] += 0.5 * (0 < prices < 6)
-    scores["listing"] += 2 * (len(main) > 8 and linked > 0.4) + 1.5 * (prices >= 6 and prose < 0.5)
+    scores["listing"] += 2 * (len(main) > 8 and linked > 0.4 and prose < 0.3) + 1.5 * (prices >= 6 and prose < 0.25)
     return max(KINDS, key=scores.__getitem__)

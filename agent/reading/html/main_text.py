@@ -1,5 +1,7 @@
 """Chooses the blocks that make up a page's main text."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from agent.reading.html.blocks import Box, Outline
@@ -12,11 +14,13 @@ from agent.reading.html.second_opinion import trafilatura_votes
 
 _TRIMMINGS = role_mask("navigation", "footer", "aside", "related", "overlay", "promotion", "social")
 _SMALL_PAGE = 2500
-"""Characters. The model is fitted on real pages, nearly all of which are larger."""
-_DOUBTFUL = 0.6
+"""Bytes of text. The model is fitted on real pages, nearly all of which are larger."""
+_DOUBTFUL = 0.5
 """Below this expected F1, trafilatura is asked too. It takes as long as all the rest."""
 _VOTE = 0.25
-_LIFT = 0.4
+_LIFT = 0.3
+_FEW_LINKS = 8
+_PARAGRAPH = 80
 _PLAIN_TAGS = frozenset(
     [
         "article",
@@ -56,6 +60,8 @@ _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
 
 def choose(document: Document, model: ContentModel | None = None) -> list[int]:
     """The numbers of the chosen blocks, in order."""
+    if not document.outline.blocks:
+        return []
     if (plain := _plain_content(document.outline)) is not None:
         return plain
     page = Description(document)
@@ -65,7 +71,7 @@ def choose(document: Document, model: ContentModel | None = None) -> list[int]:
     if expected_f1 < _DOUBTFUL:
         chances += _VOTE * trafilatura_votes(document) * (1 - chances) * shown
         chosen, _ = _best_cut(chances, page.layout.size)
-    return [n for n in _complete(document, chosen) if shown[n]]
+    return _without_repeats(document.outline, [n for n in _complete(document, chosen) if shown[n]])
 
 
 def _suit_kind(chances: Numbers, document: Document, page: Description) -> Numbers:
@@ -95,8 +101,8 @@ def _is_quoted(box: Box, post_start: int) -> bool:
 
 def _plain_content(outline: Outline) -> list[int] | None:
     """A page that is small, or is bare semantic markup, needs no model: it is all content but its trimmings."""
-    total = sum(len(block.text) for block in outline.blocks)
-    sizes = np.concatenate([[0], np.cumsum([len(block.text) for block in outline.blocks])])
+    sizes = list(accumulate((len(block.text.encode()) for block in outline.blocks), initial=0))
+    total = sizes[-1]
     trimmed: list[bool] = []
     in_article: list[bool] = []
     for box in outline.boxes:
@@ -107,12 +113,13 @@ def _plain_content(outline: Outline) -> list[int] | None:
         by_tag = tag in ("nav", "footer", "aside") or (tag == "header" and not in_article[-1] and _lacks_h1(box))
         trimmed.append(box.hidden or by_name or by_tag or (above is not None and trimmed[above]))
     rest = [n for n, block in enumerate(outline.blocks) if not trimmed[block.box.index]]
-    if total < _SMALL_PAGE:
+    kept = [outline.blocks[n] for n in rest]
+    if total < _SMALL_PAGE and sum(block.linked > len(block.text) / 2 for block in kept) <= _FEW_LINKS:
         return rest
     boxes = [box for box in outline.boxes if not trimmed[box.index] and box.last > box.first]
     adorned = sum(box.element.tag not in _PLAIN_TAGS or "class" in box.element.attrib for box in boxes[2:])
-    linked = sum(outline.blocks[n].linked for n in rest)
-    return rest if rest and adorned <= 2 and linked < sum(len(outline.blocks[n].text) for n in rest) * 0.3 else None
+    is_text = sum(block.linked for block in kept) < sum(len(block.text) for block in kept) * 0.3
+    return rest if adorned <= 2 and is_text else None
 
 
 def _lacks_h1(box: Box) -> bool:
@@ -145,3 +152,13 @@ def _complete(document: Document, chosen: list[bool]) -> list[int]:
         if first < n < last and block.box.element.tag in _RUNNING_TEXT and block.linked < len(block.text) / 2:
             chosen[n] = True
     return [n for n, keep in enumerate(chosen) if keep]
+
+
+def _without_repeats(outline: Outline, chosen: list[int]) -> list[int]:
+    """Pages often hold a paragraph twice, once for each size of screen."""
+    firsts: dict[str | int, int] = {}
+    for n in chosen:
+        block = outline.blocks[n]
+        is_paragraph = len(block.text) > _PARAGRAPH and block.box.element.tag not in ("pre", "tr")
+        firsts.setdefault(block.text if is_paragraph else n, n)
+    return list(firsts.values())

@@ -13,7 +13,7 @@ from agent.reading.html.tree import Element
 _TAGS = (
     "article:published_time citation_publication_date citation_date citation_online_date datepublished "
     "og:published_time og:article:published_time article:published parsely-pub-date sailthru.date pubdate publishdate "
-    "publish-date publish_date published_time publication_date og:release_date dc.date.issued dcterms.issued "
+    "publish-date publish_date published_on published_time publication_date og:release_date dc.date.issued dcterms.issued "
     "dcterms.created prism.publicationdate"
 )
 _VAGUE_TAGS = ("dc.date", "dcterms.date", "date")
@@ -50,6 +50,10 @@ def shown_date(root: Element, opening: list[Block], data: Structured, url: str) 
     values = ["-".join(in_address.groups()) if in_address else "", *(data.first(name) for name in _VAGUE_TAGS)]
     values += [str(thing.get("datePublished")) for thing in pages]
     return next(filter(None, map(parse_date, values)), None)
+
+
+def revision_date(opening: list[Block]) -> date | None:
+    return next((day for block in opening for day, revised in dates_in(block) if revised), None)
 
 
 def dates_in(block: Block) -> Iterator[tuple[date, bool]]:
