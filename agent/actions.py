@@ -12,6 +12,9 @@ from agent.passage import Passage
 from agent.report import Unread
 from agent.sources.query import Hit
 
+OVERVIEW = "What is this about?"
+"""As the goal of a Read, it gives the page from its beginning."""
+
 
 class _Action(BaseModel):
     goals: list[str] = []

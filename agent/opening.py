@@ -6,10 +6,11 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from agent.acting import act, record
-from agent.actions import Decision, Read, Round
+from agent.actions import OVERVIEW, Decision, Read, Round
 from agent.asking.claims import MOST_CLAIMS, split_claims
 from agent.asking.comparisons import requested_comparison
 from agent.asking.text import addresses_in, without_addresses
+from agent.asking.triage import asks_for_summary
 from agent.failure import Failure
 from agent.page import Page
 from agent.passage import Passage, Rating
@@ -67,7 +68,7 @@ async def open_given_pages(run: Run) -> None:
     urls = list(dict.fromkeys([page.url for page in documents] + addresses_in(state.question)))
     if not urls:
         return
-    goal = without_addresses(state.question) or "What is this about?"
+    goal = OVERVIEW if asks_for_summary(state.question) else without_addresses(state.question)
     actions = [Read(url=url, goals=[goal], passages=GIVEN_PAGE_PASSAGES) for url in urls[:MOST_GIVEN_PAGES]]
     if len(urls) > MOST_GIVEN_PAGES:
         state.notes.append(f"Only the first {MOST_GIVEN_PAGES} of the {len(urls)} links and files were read.")

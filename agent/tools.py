@@ -5,7 +5,7 @@ import base64
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from agent.actions import Action, Look, Observation, Read, Search
+from agent.actions import OVERVIEW, Action, Look, Observation, Read, Search
 from agent.asking.claims import repeats_material
 from agent.evidence import Analyst
 from agent.evidence.cutting import cut_passages
@@ -21,6 +21,7 @@ from agent.sources.query import Hit, Query
 from agent.state import State
 
 PREFERRED_BONUS = 0.1
+UNRANKED = 0.1
 TOP_RESULTS = 3
 """The search engine's first results are read whatever their reliability."""
 
@@ -78,6 +79,9 @@ class Tools:
             return Observation(failure=page, unread=[Unread(url=url, reason=str(page))])
         seen = Observation(pages=[] if url in state.pages else [page], covered=[page.url])
         for goal in read.goals:
+            if goal == OVERVIEW:
+                seen.passages[goal] = await self._read_on(page, state, read.passages)
+                continue
             shown = {state.passage(n).text for n in state.by_goal.get(goal, []) if state.passage(n).url == url}
             ranked = await self._rank(goal, [page], state, read.passages + len(shown))
             unseen = [passage for passage in ranked if passage.text not in shown][: read.passages]
@@ -87,11 +91,11 @@ class Tools:
         return seen
 
     async def _read_on(self, page: Page, state: State, limit: int) -> list[Passage]:
-        """Once ranking has nothing more to offer, the rest of the page in its own order."""
+        """The passages that the run does not hold yet, in the page's own order."""
         shown = {passage.text for passage in state.passages if passage.url == page.url}
         rating = self.analyst.rate(page.url, state.question, page)
         rest = [passage for passage in await asyncio.to_thread(cut_passages, page) if passage.text not in shown]
-        return [passage.model_copy(update={"rating": rating}) for passage in rest[:limit]]
+        return [passage.model_copy(update={"rating": rating, "score": UNRANKED}) for passage in rest[:limit]]
 
     async def _look(self, look: Look, state: State) -> Observation:
         url = as_given(look.url, state)

@@ -67,7 +67,7 @@ def read_rows(path: str) -> list[Row]:
         whole = json.loads(text)
     except ValueError:
         lines = enumerate((line.strip("\ufeff\x1a\xa0 \t") for line in re.split(r"\r\n|\r|\n", text)), 1)
-        rows = [_parse_line(number, line) for number, line in lines if line]
+        rows = [_parse_line(number, line) for number, line in lines if line and not line.startswith(("#", "//", "```"))]
     else:
         rows = [_row(number, item) for number, item in enumerate(whole if isinstance(whole, list) else [whole], 1)]
     if not rows:
@@ -97,7 +97,7 @@ def parse_date(text: str) -> date:
 
 def _parse_line(number: int, line: str) -> Row:
     problem = ""
-    for attempt in (line.removesuffix(","), re.sub("[“”]", '"', line)):
+    for attempt in (line, re.sub(r",?\s*},?$", "}", line), re.sub("[“”]", '"', line)):
         try:
             return _row(number, json.loads(attempt, strict=False))
         except json.JSONDecodeError as error:

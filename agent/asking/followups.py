@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from agent.asking.privacy import internal_details
 from agent.asking.text import mentions, without_addresses
-from agent.asking.triage import looks_like_question
+from agent.asking.triage import doubts_last_answer, looks_like_question
 from agent.report import Report
 from agent.request import Request
 from agent.sources.words import HAN, keywords, names, topic
@@ -26,8 +26,8 @@ _WHAT_ABOUT = re.compile(r"(?:what|how) about (?:in |for )?(.+?)\W*|(?:in |for )
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ASKS = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
-    rf"(?<=[?？])\s*(?=\S)|(?:,? and|[,;:]) "
-    rf"(?={_ASKS} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
+    rf"(?<=[?？])\s*(?=\S)|,? and (?={_ASKS} \w+ \w)"
+    rf"|[,;:] (?={_ASKS} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
     re.IGNORECASE,
 )
 _NOT_NAMES = re.compile(r"[A-Z]{2,4}|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
@@ -72,6 +72,8 @@ def _after(text: str, last: Report) -> Standalone:
     if last.stop_reason == "needs_clarification":
         return Standalone(text if looks_like_question(text) else _with_referent(before, text.rstrip(".。")))
     bare = _LEAD_IN.sub("", text) or text
+    if doubts_last_answer(bare):
+        return Standalone(before, follows_up=True)
     swap = _WHAT_ABOUT.fullmatch(bare)
     if swap or (bare != text and not looks_like_question(bare.rstrip("?？"))):
         new = next(filter(None, swap.groups())) if swap else bare.rstrip("?？ ")

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from agent.asking.text import without_addresses
 from agent.request import Depth
 
 SmallTalk = Literal["greeting", "thanks", "about"]
@@ -36,6 +37,18 @@ _OPENS_QUESTION = re.compile(
 )
 _CHINESE_QUESTION = re.compile(r"什么|多少|哪|谁|怎么|如何|是否|[吗呢]$")
 
+_SUMMARY = re.compile(
+    r"(?:(?:please|pls|can you|could you|give me an?|what(?:['’]s| is| does| do)|the|this|these|it|of|for me|attached|"
+    r"summari[sz]e|summary|tl;?dr|gist|read|about|say|page|article|link|file|document|pdf|paper|请|总结|概括|一下|这个|这篇|文章)"
+    r"[\s,.:;?!？。]*)*+",
+    re.IGNORECASE,
+)
+_DOUBT = re.compile(
+    r"(?:are you (?:sure|certain)|you sure|really|seriously|sources?|says who|how do you know|double[- ]check|"
+    r"check again|try again|你确定|真的)(?: about)?(?: that| this| it|吗)?\W*",
+    re.IGNORECASE,
+)
+
 _DEPTHS: dict[Depth, str] = {
     "quick": r"quick(?:ly)?(?: (?:question|check|look|answer|one))?|快速",
     "standard": r"standard",
@@ -63,6 +76,15 @@ def is_thanks(text: str) -> bool:
 def looks_like_question(text: str) -> bool:
     text = text.strip()
     return "?" in text or "？" in text or bool(_OPENS_QUESTION.match(text) or _CHINESE_QUESTION.search(text))
+
+
+def asks_for_summary(text: str) -> bool:
+    """Of the links or files that come with it: "tl;dr?", or no words at all."""
+    return bool(_SUMMARY.fullmatch(without_addresses(text)))
+
+
+def doubts_last_answer(text: str) -> bool:
+    return bool(_DOUBT.fullmatch(text.strip()))
 
 
 def split_depth(text: str) -> tuple[Depth | None, str]:

@@ -1,6 +1,7 @@
 """Writes the next message to the model: what its calls brought, and where the run stands."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from agent.actions import Read, Result, Round
 from agent.admission import added_something
@@ -9,11 +10,12 @@ from agent.passage import Passage
 from agent.prompts import as_data, render
 from agent.reasoners.chat import Json
 from agent.report import StopReason
+from agent.sources.query import Hit
 from agent.state import State
 
 EARLIER_REPORTS = 6
 LINKS_SHOWN = 20
-OTHER_RESULTS_SHOWN = 5
+OTHER_RESULTS_SHOWN = 2
 
 
 def next_message(state: State, history: list[Json], ending: StopReason | None) -> Json:
@@ -88,7 +90,12 @@ def _show_result(state: State, result: Result) -> str:
     if again := [number for number in result.passages if number not in result.new_passages]:
         lines.append(f"Also relevant, shown before: {', '.join(map(str, again))}")
     lines += [f"Could not read {as_data(entry.url)} ({as_data(entry.reason)})" for entry in result.unread]
-    listed = {passage.url for passage in state.passages} | {entry.url for entry in result.unread}
-    others = [hit for hit in result.hits if hit.url not in listed][:OTHER_RESULTS_SHOWN]
-    lines += [f'<page url="{as_data(hit.url)}">Other result: {as_data(hit.title)}</page>' for hit in others]
+    lines += [f'<page url="{as_data(hit.url)}">Not read: {as_data(hit.title)}</page>' for hit in _leads(state, result)]
     return "\n".join(lines)
+
+
+def _leads(state: State, result: Result) -> list[Hit]:
+    """Results that were not opened, each offered once in a run."""
+    earlier = takewhile(lambda other: other is not result, state.results)
+    known = {*state.pages, *(entry.url for entry in state.unread), *(hit.url for r in earlier for hit in r.hits)}
+    return [hit for hit in result.hits if hit.url not in known][:OTHER_RESULTS_SHOWN]

@@ -1,5 +1,6 @@
 """The `footnote` command. Commands import what they need as they run, so that `--help` is instant."""
 
+import io
 import sys
 from importlib.metadata import version
 
@@ -33,6 +34,8 @@ def _options(_: bool = typer.Option(False, "--version", callback=_print_version,
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale: reports quote any script
     try:
         app()
     except Exception as error:

@@ -1,6 +1,6 @@
 """Decides which kind of work a request is, and hands it to the rules for that kind."""
 
-from agent.actions import Decision
+from agent.actions import OVERVIEW, Decision
 from agent.asking.arithmetic import asked_sum, evaluate, written
 from agent.asking.followups import stand_alone
 from agent.asking.phrases import phrase
@@ -11,6 +11,7 @@ from agent.evidence import Analyst
 from agent.reasoners.local.comparing import compare
 from agent.reasoners.local.fact_checking import check_facts
 from agent.reasoners.local.factual import answer_question
+from agent.reasoners.local.summarising import summarise
 from agent.reasoners.local.surveying import survey
 from agent.reasoners.metering import Meter
 from agent.sources import Sources
@@ -39,6 +40,8 @@ class LocalReasoner:
             return _work_out(expression, state.question)
         if not state.request.documents and (kind := small_talk(state.question)):
             return _at_once(phrase(kind, state.question))
+        if state.results_for(OVERVIEW):
+            return summarise(state)
         if state.comparison:
             return await compare(state, state.comparison, self._analyst)
         asked = stand_alone(state.question, state.request)

@@ -87,6 +87,7 @@ def test_impossible_sums_are_refused(expression):
         (earlier("Who won the 1903 physics prize?", "Marie Curie"), "where was she born", "Where was Marie Curie born"),
         (earlier("Which company bought Slack?", "Salesforce"), "What is its revenue?", "What is Salesforce's revenue?"),
         (earlier("Who won the Tour in 2024?"), "what about 2023?", "Who won the Tour in 2023?"),
+        (earlier("How much does Notion cost?"), "Are you sure?", "How much does Notion cost?"),
         (earlier("How much does Notion cost?"), "and Linear?", "How much does Linear cost?"),
         (earlier("When was Figma founded?"), "What is the capital of Peru?", "What is the capital of Peru?"),
         (earlier("港珠澳大桥是哪年通车的？", "2018年"), "它有多长？", "港珠澳大桥有多长？"),

@@ -108,3 +108,10 @@ def test_a_question_about_nothing_gets_one_clarifying_question(lab):
 def test_the_local_reasoner_speaks_the_askers_language(lab):
     assert "没有找到" in lab.ask("青鸟马拉松的冠军是谁？").answer
     assert "keine Antwort" in lab.ask("Wer hat den Zorblat Marathon gewonnen?").answer
+
+
+def test_a_link_with_no_question_gives_its_opening(lab):
+    lab.publish_founding()
+    report = lab.ask("tl;dr? http://daily.example/acme")
+    assert report.answer.startswith("Acme Robotics was founded in 2014") and "cannot write a summary" in report.notes[0]
+    assert lab.web.queries == []

@@ -1,0 +1,24 @@
+"""Says what given pages are about, without a model: by their opening sentences."""
+
+from agent.actions import OVERVIEW, Decision
+from agent.asking.phrases import phrase
+from agent.draft import Draft, Statement
+from agent.evidence.sentences import split_sentences
+from agent.evidence.words import terms
+from agent.state import State
+
+SENTENCES = 4
+
+
+def summarise(state: State) -> Decision:
+    read = [result for result in state.results_for(OVERVIEW) if result.passages]
+    statements = []
+    for result in read:
+        passages = list(map(state.passage, result.passages))
+        sentences = [(sentence, passage) for passage in passages for sentence in split_sentences(passage.text)]
+        whole = [(sentence, p) for sentence, p in sentences if sentence[-1] in ".。" and len(terms(sentence)) > 3]
+        for sentence, passage in (whole or sentences)[: max(1, SENTENCES // len(read))]:
+            statements.append(Statement(text=sentence, passages=[passage.number]))
+    draft = Draft(status="answered" if statements else "not_found", statements=statements, extractive=True)
+    draft.notes = [phrase("opening_only", state.question)] if statements else []
+    return Decision(thought="Give the opening of each page.", draft=draft)
