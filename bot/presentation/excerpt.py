@@ -16,8 +16,8 @@ def excerpt(report: Report, number: int) -> str:
     """The shortest unbroken run of whole sentences with the claim's figures and most of its words; in doubt, all."""
     row = report.evidence[number - 1]
     quote = clip(row.quote, MAX_QUOTE)
-    # A table's row needs its header, and a rebuttal ("That is false.") shares no words with what it rebuts.
-    if len(quote.encode()) <= SHORT_ENOUGH or row.kind != "quote" or "\t" in quote or row.stance == "contradicts":
+    # A table's row needs its header.
+    if len(quote.encode()) <= SHORT_ENOUGH or row.kind != "quote" or "\t" in quote:
         return quote
     claimed = set(terms(" ".join(_claims_on(report, number))))
     shared = claimed & set(terms(quote))
@@ -34,7 +34,9 @@ def excerpt(report: Report, number: int) -> str:
             if essential <= kept and len(kept) >= LEAST_KEPT * len(shared):
                 runs.append(quote[spans[first][0] : spans[last][1]])
                 break
-    return min(runs, key=len)
+    shortest = min(runs, key=len)
+    # A rebuttal ("That is false.") shares no words with what it rebuts, so only the answer can tell which part it is.
+    return quote if row.stance == "contradicts" and shortest.rstrip(".。") not in report.answer else shortest
 
 
 def _claims_on(report: Report, number: int) -> list[str]:

@@ -57,7 +57,7 @@ def standing(report: Report) -> tuple[str, str]:
     if report.status == "not_found":
         return "Not found", reason
     if report.status == "disputed":
-        return f"Sources disagree, {report.confidence} confidence", reason
+        return f"Disputed, {report.confidence} confidence", reason
     return f"{report.confidence.capitalize()} confidence", reason
 
 
@@ -109,7 +109,7 @@ def title(report: Report) -> str:
 
 def headline(report: Report) -> str:
     """The short answer, when the answer does not already spell it out."""
-    short = one_line(report.short_answer or "", 200)
+    short = "" if report.claims or report.matrix else one_line(report.short_answer or "", 200)
     return short if report.status == "answered" and short.casefold() not in one_line(report.answer).casefold() else ""
 
 

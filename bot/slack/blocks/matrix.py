@@ -3,7 +3,7 @@
 from agent.report import Cell, Matrix, Report
 from bot.presentation import wording
 from bot.presentation.text import one_line
-from bot.slack.blocks.bricks import Block, table
+from bot.slack.blocks.bricks import Block, Line, table
 from bot.slack.blocks.evidence import citations
 from bot.slack.blocks.inline import Inline, bold, italic
 
@@ -16,7 +16,7 @@ def matrix_tables(report: Report, matrix: Matrix) -> list[Block]:
     tables = []
     for start in range(0, len(matrix.aspects), COLUMNS_PER_TABLE):
         shown = slice(start, start + COLUMNS_PER_TABLE)
-        rows = [
+        rows: list[list[Line]] = [
             [[bold(one_line(name, 80))], *(_cell(report, cell) for cell in row[shown])]
             for name, row in zip(matrix.subjects, cells, strict=True)
         ]

@@ -18,6 +18,10 @@ def test_a_long_quote_is_cut_to_the_sentence_that_carries_the_claim():
     assert shown() == PRICE
 
 
+def test_the_other_side_of_a_dispute_is_cut_to_what_the_answer_quotes():
+    assert shown(f"Sources disagree. “{PRICE}” [1]", stance="contradicts") == PRICE
+
+
 def test_a_row_cited_twice_keeps_the_proof_of_both():
     assert shown("Team costs $12 [1]. Support takes 4 hours [1].") == f"{PRICE} {SUPPORT}"
 
@@ -25,7 +29,7 @@ def test_a_row_cited_twice_keeps_the_proof_of_both():
 @pytest.mark.parametrize(
     "doubt",
     [
-        {"stance": "contradicts"},
+        {"stance": "contradicts", "answer": "That price is wrong [1]."},
         {"quote": "Plan\tPrice\n" + LONG},
         {"answer": "团队版每月收费12美元 [1]。", "claim": "团队版每月收费12美元。"},
     ],

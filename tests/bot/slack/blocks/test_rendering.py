@@ -50,7 +50,7 @@ def test_all_evidence_shows_every_mark_and_the_unread_pages():
 
 def test_a_dispute_shows_both_sides_even_when_one_ranks_last():
     [answer] = outcome(DISPUTED.model_copy(update={"answer": "It depends [1][2][3][4][5][6]."}))
-    assert "Sources disagree" in answer.readable
+    assert "Disputed, low confidence" in answer.readable
     assert "supports" in answer.table[1][0]
     assert "contradicts" in answer.table[-1][0]
 
