@@ -46,6 +46,10 @@ async def read_file(service: Service, file: File) -> Page | Failure:
     return page.model_copy(update={"title": file.name, "labels": [*page.labels, "attached file"]})
 
 
+def unread_file(file: File, failure: Failure) -> str:
+    return f"I could not read {file.name[:100]}: {failure.detail}."
+
+
 def may_see_token(url: str, api_url: str) -> bool:
     """A download carries the bot's token, so it goes only to Slack, or to the server that stands for it."""
     address, api = urlsplit(url), urlsplit(api_url)

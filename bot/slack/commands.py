@@ -6,7 +6,7 @@ from bot.slack.asking import open_thread, take_question, too_long
 from bot.slack.blocks import Message
 from bot.slack.events import Said
 from bot.slack.fact_check import WHICH_MESSAGE, check_said
-from bot.slack.grammar import Command, fact_check_material, parse_command
+from bot.slack.grammar import Command, fact_check_material, mistyped_command, parse_command
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
 from bot.team.access import sight_of
 from bot.team.people import person
@@ -53,6 +53,9 @@ async def on_said(service: Service, said: Said) -> None:
         await _obey(service, said, command)
     elif watches.is_about_watches(said.text):
         await _watch(service, said)
+    elif said.ts is None and (meant := mistyped_command(said.text)):
+        # As a question, the slip would be posted for the whole channel.
+        await reply(service, said, f"Did you mean `{meant}`? To have that researched instead, mention me with it.")
     else:
         await _research(service, said)
 

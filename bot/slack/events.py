@@ -97,6 +97,7 @@ class HomeOpened(Origin):
 class SettingsSaved(Origin):
     kind: Literal["settings"] = "settings"
     typed: dict[str, str]
+    from_home: bool = False
 
 
 class ClaimsSaved(Origin):

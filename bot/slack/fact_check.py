@@ -5,9 +5,12 @@ import re
 
 from agent.asking.claims import LONGEST_CLAIM, MOST_CLAIMS, split_claims
 from agent.asking.text import addresses_in, without_markers
+from agent.failure import Failure
+from agent.request import MAX_QUESTION
 from bot.service import Service
 from bot.slack import blocks
 from bot.slack.asking import ask, too_long
+from bot.slack.attachments import read_file, unread_file
 from bot.slack.discussion import Remark, read_thread
 from bot.slack.events import ClaimsSaved, Clicked, Origin, Picked, Said
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
@@ -38,6 +41,12 @@ async def check_said(service: Service, said: Said, material: str) -> None:
     """`material` is what followed "is this true?", if anything did."""
     assert said.ts and said.thread_ts
     material = material or said.shared
+    if not material and said.details.files:
+        page = await read_file(service, said.details.files[0])
+        if isinstance(page, Failure):
+            await reply(service, said, blocks.render_notice([unread_file(said.details.files[0], page)]))
+            return
+        material = page.text[:MAX_QUESTION]
     if not material and said.in_thread:
         remarks = await read_thread(service, said.channel, said.thread_ts, before=said.ts)
         material = await _meant_message(service, said, remarks or [])

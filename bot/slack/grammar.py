@@ -1,5 +1,6 @@
 """Tells commands from questions. A text is a command only if the whole of it reads as one."""
 
+import difflib
 import re
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,12 +10,14 @@ from bot.team.changes import BY_NAME, SETTINGS
 CommandName = Literal["help", "limits", "changes", "usage", "admin", "stop", "forget", "continue", "deeper"]
 
 _PHRASES: dict[CommandName, str] = {
-    "help": r"|help|help me|commands|what can you do|how do (?:you work|i use you)|帮助",
+    "help": r"|help(?: me| (?:with )?(?:limits|usage|watch(?:es)?|commands))?|commands|what can you do|"
+    r"how do (?:you work|i use you)|帮助",
     "limits": r"(?:show )?(?:limits?|settings)(?: show| list| help)?",
     "changes": r"(?:limits?|settings) (?:history|changes|log)",
-    "usage": r"(?:show )?usage",
+    "usage": r"(?:show )?usage(?: today| this month)?",
     "admin": r"admin|usage (?:all|admin)",
-    "stop": r"(?:stop|cancel)(?: it| that| this| now| researching| searching)?|停止?",
+    "stop": r"(?:(?:ok|okay|no|wait),? )?(?:stop|cancel)(?: it| that| this| now| researching| searching)?"
+    r"|forget it|停止?",
     "forget": r"forget(?: this| (?:this|the) (?:thread|conversation))?",
     "continue": r"continue|go on|keep going|carry on|继续",
     "deeper": r"(?:dig|go) deeper",
@@ -23,7 +26,7 @@ _KNOWN = "|".join(sorted(BY_NAME, key=len, reverse=True))
 _LIMITS = re.compile(r"(?:set )?(?:limits?|settings)[:,]? (?:set )?(.+)", re.I | re.S)
 _OPENS_ASSIGNMENT = re.compile(
     rf"[\w-]{{2,}} ?=|(?:{_KNOWN})(?: ?:|$| (?:to )?[-$]?\d)|depth (?:quick|standard|deep)\b"
-    r"|(?:block|prefer) \S+\.\w|context [\"“'‘]",
+    r"|(?:searches|steps) \S+$|(?:block|prefer) \S+\.\w|context [\"“'‘]",
     re.I,
 )
 _NAME = re.compile(rf"[\s,;]*(?:and )?(?:([\w-]+) ?[=:] ?|({_KNOWN})(?: (?:to )?|$))", re.I)
@@ -58,6 +61,15 @@ def parse_command(text: str) -> Command | None:
     if limits and _OPENS_ASSIGNMENT.match(limits[1]) and ("=" in text or not text.endswith("?")):
         return Command("limits", _assignments(limits[1]))
     return None
+
+
+def mistyped_command(text: str) -> str | None:
+    """The command that a lone word, or the word before some settings, was probably meant to be."""
+    word, _, rest = text.lower().partition(" ")
+    if rest and not _OPENS_ASSIGNMENT.match(rest):
+        return None
+    close = difflib.get_close_matches(word, ["help", "limits", "usage", "admin", "watch", "stop", "forget"], 1, 0.75)
+    return close[0] if close and close[0] != word else None
 
 
 def fact_check_material(text: str) -> str | None:

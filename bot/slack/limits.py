@@ -30,12 +30,7 @@ _HINTS = {
 async def show_limits(service: Service, said: Said) -> None:
     policy = await channel_policy(service, said.channel)
     lines: list[list[Inline]] = [
-        [
-            f"{setting.label}: ",
-            blocks.bold(show(setting, getattr(policy, setting.field))),
-            " ",
-            blocks.code(setting.name),
-        ]
+        [blocks.code(setting.name), f" {setting.label}: ", blocks.bold(show(setting, getattr(policy, setting.field)))]
         for setting in SETTINGS
     ]
     body = [
@@ -100,7 +95,7 @@ async def open_dialog(service: Service, click: Clicked) -> None:
         view = _notice("You can see the settings of channels that you are in. A private one must have me in it too.")
     else:
         policy, who = await channel_policy(service, channel), await person(service, click.user)
-        view = _dialog(service, channel, policy, who.is_admin)
+        view = _dialog(service, channel, policy, who.is_admin, from_home=not click.channel)
     if await attempt(service.slack.views_open(trigger_id=click.trigger_id, view=view)) is None:
         await whisper(service, click, "Slack did not open the dialog. Please try again, or use `limits`.")
 
@@ -117,12 +112,19 @@ async def read_dialog(service: Service, origin: Origin, view: Json) -> SettingsS
             typed[name] = value
     policy = await channel_policy(service, opened["channel"])
     problems = review(typed, policy, service.settings, opened["is_admin"]).problems
-    return problems or SettingsSaved(**origin.model_dump() | {"channel": opened["channel"]}, typed=typed)
+    return problems or SettingsSaved(**origin.model_dump() | opened, typed=typed)
 
 
 async def on_saved(service: Service, saved: SettingsSaved) -> None:
-    if saved.typed:
-        await whisper(service, saved, await change_limits(service, saved, saved.typed))
+    if not saved.typed:
+        return
+    outcome = await change_limits(service, saved, saved.typed)
+    if saved.from_home:
+        # They are not looking at the channel, and the bot may not be in it.
+        about = blocks.paragraph("Settings of ", blocks.channel(saved.channel))
+        await service.outbox.post(f"reply:{saved.key}", saved.user, blocks.message([about, *outcome.blocks]))
+    else:
+        await whisper(service, saved, outcome)
 
 
 def _initial(element: Json) -> str:
@@ -133,13 +135,13 @@ def _notice(text: str) -> Json:
     return {"type": "modal", "title": blocks.plain("Channel settings", 24), "blocks": [blocks.section(text)]}
 
 
-def _dialog(service: Service, channel: str, policy: ChannelPolicy, is_admin: bool) -> Json:
+def _dialog(service: Service, channel: str, policy: ChannelPolicy, is_admin: bool, from_home: bool) -> Json:
     where: Inline = "this conversation" if channel.startswith("D") else blocks.channel(channel)
     rule = "" if is_admin else " You can lower a limit; only an admin can raise one."
     return {
         "type": "modal",
         "callback_id": DIALOG,
-        "private_metadata": json.dumps({"channel": channel, "is_admin": is_admin}),
+        "private_metadata": json.dumps({"channel": channel, "is_admin": is_admin, "from_home": from_home}),
         "title": blocks.plain("Channel settings", 24),
         "submit": blocks.plain("Save", 24),
         "blocks": [

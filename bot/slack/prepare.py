@@ -6,7 +6,7 @@ from agent.failure import Failure
 from agent.page import Page
 from bot.service import Prepared, Service
 from bot.slack import blocks
-from bot.slack.attachments import MAX_FILES, is_readable, read_file
+from bot.slack.attachments import MAX_FILES, is_readable, read_file, unread_file
 from bot.slack.discussion import as_context, read_thread
 from bot.slack.events import Details, File
 from bot.team.people import person
@@ -61,5 +61,5 @@ async def _documents(service: Service, attached: list[File], earlier: list[File]
     pages = await asyncio.gather(*(read_file(service, file) for file in files))
     for file, page in zip(files, pages, strict=True):
         if isinstance(page, Failure) and file in attached:
-            problems.append(f"I could not read {file.name[:100]}: {page.detail}.")
+            problems.append(unread_file(file, page))
     return [page for page in pages if isinstance(page, Page)]

@@ -15,7 +15,7 @@ from tests.standins.slack import StandinSlack
 from tests.standins.web import Reply, article_html
 
 WHEN = "When did the Harlow Bridge open?"
-QUEUED = "Waiting for the earlier question in this thread"
+QUEUED = "Queued as a follow-up"
 LATELY = date.today() - timedelta(days=2)
 PAGES = {
     "http://coast-herald.example/harlow-bridge": (

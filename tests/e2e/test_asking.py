@@ -1,7 +1,7 @@
 import pytest
 
 from tests.e2e.office import PAGES, WHEN, is_progress
-from tests.standins.model_player import call
+from tests.standins import model_player
 from tests.standins.slack import COLLEAGUE
 
 
@@ -69,7 +69,10 @@ def test_a_discussion_is_context_but_its_internal_details_are_not_searched(eithe
     slack, searched = either.slack, len(either.web.queries)
     if either.model:
         queries = ["Harlow Bridge OPS-4471", "Harlow Bridge opening"]
-        either.model.script([call("search", query=query, goal=WHEN) for query in queries])
+        either.model.script(
+            [model_player.call("search", query=query, goal=WHEN) for query in queries],
+            lambda seen: model_player.answer(("The Harlow Bridge opened in 1998.", seen.holding("1998"))),
+        )
     root = slack.say("Our trucks will use the Harlow Bridge.", channel=slack.add_channel(), user=COLLEAGUE)
     slack.say("keep it quiet, ticket OPS-4471 has the route", thread=root)
     assert "1998" in either.answer(slack.mention("when did it open?", thread=root)).readable

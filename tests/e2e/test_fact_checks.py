@@ -38,7 +38,8 @@ def test_nothing_private_is_searched_before_it_is_confirmed(office, slack):
 
 
 def test_a_cancelled_check_leaves_nothing(office, slack):
-    proposal = slack.wait_for_reply(slack.dm("fact check: Orvane will close its Leeds office in May."))
+    proposal = slack.wait_for_reply(slack.dm("is this true?", files={"a.txt": b"Orvane will close its Leeds office."}))
+    assert "Orvane will close" in proposal.readable
     slack.click(proposal, "Cancel")
     slack.wait_for(lambda: "Cancelled" in proposal.readable)
     office.settle()

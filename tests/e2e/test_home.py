@@ -39,3 +39,5 @@ def test_the_settings_dialog_opens_from_home_for_members_only(office, slack):
         slack.click(office.home(user), "settings_choose", value=private)
     assert "merger talks" in str(slack.wait_for(lambda: slack.modal(member)).blocks)
     assert "merger talks" not in str(slack.wait_for(lambda: slack.modal(stranger)).blocks)
+    slack.submit(slack.modal(member), {"context": ""})
+    slack.wait_for_reply(slack.dm_channel(member), "Standing context: none (was merger talks)")

@@ -1,5 +1,5 @@
 from tests.e2e.office import QUEUED, WHEN, is_progress
-from tests.standins.model_player import call
+from tests.standins.model_player import answer, call
 from tests.standins.slack import ADMIN, COLLEAGUE
 
 
@@ -31,6 +31,10 @@ def test_slash_stop_ends_only_ones_own_work(office, slack, channel):
 
 def test_a_direction_steers_and_a_question_queues(paying):
     slack = paying.slack
+    paying.model.script(
+        call("search", query="Harlow Bridge council", goal=WHEN),
+        lambda seen: answer(("The Harlow Bridge opened in 1998.", seen.holding("mayor opened"))),
+    )
     with paying.held_question(slack.add_channel()) as question:
         slack.wait_for_reply(slack.say("only council sources", thread=question), "Got it")
         slack.wait_for_reply(slack.say("and how much did it cost?", thread=question), QUEUED)

@@ -55,7 +55,8 @@ def test_a_researcher_gets_a_report_and_then_keeps_up(office, slack, channel):
     created = office.command("watch sodium-ion batteries every weekday at 8am", channel=channel, user=user)
     assert "Europe/Berlin" in created.readable
     slack.slash("watch run 1", channel=channel, user=user)
-    digest = slack.wait_for_reply(channel, lambda message: not message.thread_ts and "175 Wh/kg" in message.readable)
+    digest = slack.wait_for_reply(channel, lambda message: not message.thread_ts and "new since" in message.readable)
+    assert digest.links
     follow_up = slack.mention("quick: how many MWh did Norvolt order?", thread=digest, user=COLLEAGUE)
     assert "400" in office.answer(follow_up).readable
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.slack.grammar import Command, fact_check_material, parse_command
+from bot.slack.grammar import Command, fact_check_material, mistyped_command, parse_command
 from bot.slack.text import mentions, mentions_others, plain_text
 
 
@@ -19,6 +19,8 @@ from bot.slack.text import mentions, mentions_others, plain_text
         ("Stop.", "stop"),
         ("please stop", "stop"),
         ("*stop*", "stop"),
+        ("ok, stop", "stop"),
+        ("help limits", "help"),
         ("forget this thread", "forget"),
         ("keep going", "continue"),
         ("Dig deeper", "deeper"),
@@ -63,6 +65,13 @@ def test_a_question_may_start_with_a_command_word(text):
 )
 def test_assignments(text, typed):
     assert parse_command(text) == Command("limits", typed)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"), [("usgae", "usage"), ("limts steps=3", "limits"), ("stops on line 4", None), ("CRISPR", None)]
+)
+def test_slips(text, meant):
+    assert mistyped_command(text) == meant
 
 
 @given(st.text(alphabet='ab =:,"“”\n3-', max_size=40))
