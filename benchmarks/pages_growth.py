@@ -18,7 +18,7 @@ SHAPES = {
     "article": ("{}", f'<h2>Week {{n}}</h2><p class="text">{SENTENCE * 4}<a href="/w/{{n}}">Notes</a></p>'),
     "forum": (
         "{}",
-        '<div class="post"><div class="head"><a class="username" href="/u/{n}">user{n}</a><div>March 5, 2024</div></div>'
+        '<div class="post"><div class="head"><a class="username" href="/u/{n}">user{n}</a><div>2024-03-05</div></div>'
         f'<div class="message-text"><p>{SENTENCE * 3}</p></div></div>',
     ),
     "listing": (

@@ -30,7 +30,7 @@ class ReadingOptions(BaseModel):
         3, gt=0, description="Seconds to wait for the last pages of a batch once most of the others are in."
     )
     max_download_mb: float = Field(50, gt=0, description="Largest document, in megabytes after decompression.")
-    max_html_mb: float = Field(15, gt=0, description="Largest web page, text, table or feed, in megabytes.")
+    max_html_mb: float = Field(30, gt=0, description="Largest web page, text, table or feed, in megabytes.")
     max_pdf_pages: int = Field(2000, gt=0, description="Most pages in one PDF.")
     max_redirects: int = Field(10, ge=0, description="Most redirects followed for one address.")
     page_cache_mb: float = Field(200, ge=0, description="Size of the page cache on disk, in megabytes; 0 turns it off.")

@@ -43,7 +43,8 @@ class Reader:
             self._cache = PageCache(cache_dir / "pages", options, self._parser.rules.digest)
         self._reads: SharedWork[Page | Failure] = SharedWork()
         self._downloads = asyncio.Semaphore(_MOST_DOWNLOADS)
-        self._arrived: set[str] = set()
+        self._arrived: dict[str, str] = {}
+        """Reads whose download is over, with the address where it ended."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -74,7 +75,7 @@ class Reader:
                 if waiting := [read for read in reads if not read.done() and not read.cancelling()]:
                     await asyncio.wait(waiting, timeout=self._options.straggler_wait)
                 for url, read in zip(urls, reads, strict=True):
-                    if not read.done() and _target(url) not in self._arrived:
+                    if not read.done() and self._waits_for_site(url):
                         read.cancel()
             late = Failure(kind="timed_out", detail="much slower than the other pages, so it was left out")
             return [read.result() if read.done() and not read.cancelled() else late for read in reads]
@@ -112,13 +113,19 @@ class Reader:
             return refusal.failure
         return None
 
-    @staticmethod
-    async def _wait_for_most(reads: list[asyncio.Task[Page | Failure]]) -> None:
+    async def _wait_for_most(self, reads: list[asyncio.Task[Page | Failure]]) -> None:
         """Until as many pages are in as are still out. Quick failures must not cut off the only pages there are."""
         pending, pages = set(reads), 0
-        while pending and pages < len(pending):
-            done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+        while pages < len(pending):
+            lull = self._options.straggler_wait * 2 if pages else None
+            done, pending = await asyncio.wait(pending, timeout=lull, return_when=asyncio.FIRST_COMPLETED)
+            if not done:
+                return
             pages += sum(isinstance(read.result(), Page) for read in done)
+
+    def _waits_for_site(self, url: str) -> bool:
+        arrived_from = self._arrived.get(_target(url))
+        return arrived_from is None or self._browser.stalled_for(arrived_from) > self._options.straggler_wait / 2
 
     async def _read_logged(self, url: str, fresh: bool) -> Page | Failure:
         started = time.monotonic()
@@ -130,7 +137,7 @@ class Reader:
             if self._cache and result.kind in _WITHDRAWN:
                 await asyncio.to_thread(self._cache.put, url, None)
         finally:
-            self._arrived.discard(url)
+            self._arrived.pop(url, None)
         # Only the host: a path or query may hold a token.
         log.debug(
             "page_read", host=address(url).host, outcome=result.kind, seconds=round(time.monotonic() - started, 3)
@@ -158,12 +165,14 @@ class Reader:
     async def _read_response(self, url: str, journey: Journey, response: Response) -> tuple[Page, bool]:
         """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
         direct = True
-        self._arrived.add(url)
+        self._arrived[url] = response.url
         while (parsed := await self._parse_response(url, response)).moved_to:
             direct = False
             journey.headers = {name: value for name, value in journey.headers.items() if not name.startswith("If-")}
             journey.redirect(parsed.moved_to)
+            self._arrived.pop(url, None)
             response = await self._visitor.get(journey)
+            self._arrived[url] = response.url
         final_url = response.url
         # Without a browser, what little a shell does say is better than nothing.
         if parsed.is_shell and (parsed.page is None or self._browser.is_available()):

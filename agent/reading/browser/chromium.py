@@ -56,6 +56,7 @@ class Browser:
         self._turns = asyncio.Semaphore(options.browser_pages)
         self._launch: asyncio.Task[playwright.Browser] | None = None
         self._spare: asyncio.Task[Tab] | None = None
+        self._reading: dict[str, Tab] = {}
         self._running = contextlib.AsyncExitStack()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -72,11 +73,15 @@ class Browser:
     async def start(self) -> None:
         await self._browser()
 
+    def stalled_for(self, url: str) -> float:
+        """For how many seconds the page being rendered from this address has been waiting for its site."""
+        return self._reading[url].stalled_for() if url in self._reading else 0
+
     def is_available(self) -> bool:
         return self._options.browser and find_browser(self._options) is not None
 
     def expect_pages(self) -> None:
-        """Opens a tab while downloads are under way, if the browser is running anyway. That is most of a shell's cost."""
+        """Opening a tab is most of a shell's cost, so a running browser opens one while downloads are under way."""
         if self._spare is None and self._launched():
             self._spare = asyncio.create_task(self._open_tab())
 
@@ -91,7 +96,7 @@ class Browser:
     async def _render_once(self, shell: Response, fragment: str, screenshot: bool) -> "Rendered":
         opening, self._spare = self._spare or asyncio.create_task(self._open_tab()), None
         try:
-            tab = await asyncio.shield(opening)
+            tab = self._reading[shell.url] = await asyncio.shield(opening)
             async with asyncio.timeout(self._options.browser_timeout):
                 return await tab.render(shell, fragment, screenshot)
         except TimeoutError as error:
@@ -103,6 +108,7 @@ class Browser:
         except Exception as error:  # not only Playwright's Error: once its driver has died it raises bare ones
             raise Refusal("unreachable", "the browser failed on this page", transient=True) from error
         finally:
+            self._reading.pop(shell.url, None)
             self._discard(opening)
 
     async def _open_tab(self) -> "Tab":

@@ -45,7 +45,7 @@ class Tab:
         self._fetcher, self._visitor = fetcher, visitor
         self._egress = Egress(fetcher.options, fetcher.guard)
         self._context: playwright.BrowserContext | None = None
-        self._loading: set[playwright.Request] = set()
+        self._loading: dict[playwright.Request, float] = {}
         self._last_traffic = 0.0
         self._navigations = 0
         self._shell: Response | None = None
@@ -82,6 +82,10 @@ class Tab:
         html = await self._run("serialise")
         self._check()
         return Rendered(html, self._page.url, await self._screenshot() if screenshot else b"")
+
+    def stalled_for(self) -> float:
+        asked = [at for request, at in self._loading.items() if not request.is_navigation_request()]
+        return time.monotonic() - min(asked) if asked else 0
 
     async def _wait_for_content(self, any_will_do: bool) -> None:
         """A page with requests under way is slow and is waited for; one that is quiet and empty is dead."""
@@ -169,11 +173,11 @@ class Tab:
 
     def _started(self, request: playwright.Request) -> None:
         if request.resource_type in _BRINGS_CONTENT:
-            self._loading.add(request)
+            self._loading[request] = time.monotonic()
 
     def _ended(self, request: playwright.Request) -> None:
         if request in self._loading:
-            self._loading.discard(request)
+            del self._loading[request]
             self._last_traffic = time.monotonic()
 
     def _failed(self, request: playwright.Request) -> None:

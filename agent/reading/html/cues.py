@@ -7,7 +7,8 @@ from agent.reading.html.blocks import Block
 from agent.reading.html.tree import Element
 
 ROLES = {
-    "navigation": "nav navbar navigation menu menus megamenu submenu breadcrumb breadcrumbs crumbs pagination pager skip",
+    "navigation": "nav navbar navigation menu menus megamenu submenu breadcrumb breadcrumbs crumbs pagination "
+    "pager skip",
     "header": "header masthead topbar banner",
     "footer": "footer foot contentinfo copyright colophon legal disclaimer",
     "aside": "aside sidebar side complementary rail widget widgets",

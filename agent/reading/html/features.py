@@ -22,7 +22,8 @@ _PAGE_WIDE = 0.9
 _STOPS = re.compile(r"[.,;!?](?:\s|$)|[。，；！？、]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d| ago\b")
 _CLOSING = re.compile(
-    r"related|you (?:may|might)|more (?:from|on|like|stories|articles|posts)|recommended|(?:\d+ )?(?:comments?|responses?"
+    r"related|you (?:may|might)|more (?:from|on|like|stories|articles|posts)|recommended"
+    r"|(?:\d+ )?(?:comments?|responses?"
     r"|thoughts?|replies)\b|leave a|about the author|read (?:next|more)|latest|recent|popular|similar|share|subscribe"
     r"|sign up|相关|推荐|热门|评论",
     re.IGNORECASE,

@@ -1,68 +1,27 @@
 """Chooses the blocks that make up a page's main text."""
 
-from itertools import accumulate
-
 import numpy as np
 
 from agent.reading.html.blocks import Box, Outline
-from agent.reading.html.cues import names_of, role_mask
+from agent.reading.html.cues import names_of
 from agent.reading.html.document import Document
 from agent.reading.html.features import Description
 from agent.reading.html.layout import Numbers
 from agent.reading.html.model import ContentModel, shipped_model
+from agent.reading.html.plain_pages import plain_content
 from agent.reading.html.second_opinion import trafilatura_votes
 
-_TRIMMINGS = role_mask("navigation", "footer", "aside", "related", "overlay", "promotion", "social")
-_SMALL_PAGE = 2500
-"""Bytes of text. The model is fitted on real pages, nearly all of which are larger."""
 _DOUBTFUL = 0.5
 """Below this expected F1, trafilatura is asked too. It takes as long as all the rest."""
 _VOTE = 0.25
 _LIFT = 0.3
-_FEW_LINKS = 8
 _PARAGRAPH = 80
-_PLAIN_TAGS = frozenset(
-    [
-        "article",
-        "main",
-        "section",
-        "header",
-        "p",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "ul",
-        "ol",
-        "li",
-        "dl",
-        "dt",
-        "dd",
-        "pre",
-        "blockquote",
-        "table",
-        "thead",
-        "tbody",
-        "tfoot",
-        "tr",
-        "td",
-        "th",
-        "caption",
-        "figure",
-        "figcaption",
-        "hr",
-    ]
-)
 _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
 
 
 def choose(document: Document, model: ContentModel | None = None) -> list[int]:
     """The numbers of the chosen blocks, in order."""
-    if not document.outline.blocks:
-        return []
-    if (plain := _plain_content(document.outline)) is not None:
+    if (plain := plain_content(document)) is not None:
         return plain
     page = Description(document)
     shown = np.array([not block.box.hidden for block in document.outline.blocks])
@@ -71,7 +30,9 @@ def choose(document: Document, model: ContentModel | None = None) -> list[int]:
     if expected_f1 < _DOUBTFUL:
         chances += _VOTE * trafilatura_votes(document) * (1 - chances) * shown
         chosen, _ = _best_cut(chances, page.layout.size)
-    return _without_repeats(document.outline, [n for n in _complete(document, chosen) if shown[n]])
+    main = [n for n in _complete(document, chosen) if shown[n]]
+    # A reference may well say the same of two functions.
+    return main if document.kinds["documentation"] else _without_repeats(document.outline, main)
 
 
 def _suit_kind(chances: Numbers, document: Document, page: Description) -> Numbers:
@@ -97,33 +58,6 @@ def _is_quoted(box: Box, post_start: int) -> bool:
             return True
         box = box.parent
     return False
-
-
-def _plain_content(outline: Outline) -> list[int] | None:
-    """A page that is small, or is bare semantic markup, needs no model: it is all content but its trimmings."""
-    sizes = list(accumulate((len(block.text.encode()) for block in outline.blocks), initial=0))
-    total = sizes[-1]
-    trimmed: list[bool] = []
-    in_article: list[bool] = []
-    for box in outline.boxes:
-        tag, above = box.element.tag, box.parent.index if box.parent else None
-        in_article.append(tag in ("article", "main") or (above is not None and in_article[above]))
-        # A wrapper of the whole page may be named for its sidebar, but a nav is a nav even if it is all there is.
-        by_name = sizes[box.last] - sizes[box.first] < total * 0.6 and bool(names_of(box.element)[1] & _TRIMMINGS)
-        by_tag = tag in ("nav", "footer", "aside") or (tag == "header" and not in_article[-1] and _lacks_h1(box))
-        trimmed.append(box.hidden or by_name or by_tag or (above is not None and trimmed[above]))
-    rest = [n for n, block in enumerate(outline.blocks) if not trimmed[block.box.index]]
-    kept = [outline.blocks[n] for n in rest]
-    if total < _SMALL_PAGE and sum(block.linked > len(block.text) / 2 for block in kept) <= _FEW_LINKS:
-        return rest
-    boxes = [box for box in outline.boxes if not trimmed[box.index] and box.last > box.first]
-    adorned = sum(box.element.tag not in _PLAIN_TAGS or "class" in box.element.attrib for box in boxes[2:])
-    is_text = sum(block.linked for block in kept) < sum(len(block.text) for block in kept) * 0.3
-    return rest if adorned <= 2 and is_text else None
-
-
-def _lacks_h1(box: Box) -> bool:
-    return box.element.find(".//h1") is None
 
 
 def _best_cut(chances: Numbers, sizes: Numbers) -> tuple[list[bool], float]:

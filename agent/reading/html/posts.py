@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
@@ -67,12 +66,12 @@ def find_posts(outline: Outline) -> list[Contribution]:
 def _distinct(boxes: list[Box], places: list[int]) -> list[Box]:
     """One box for each first signature, so that wrappers count once while nested replies each count."""
     signed = [places[bisect_left(places, box.first)] for box in boxes]
-    shared = Counter(signed)
+    starts = sorted(set(signed))
     kept: dict[int, Box] = {}
     for place, box in zip(signed, boxes, strict=True):
         outer = kept.get(place)
         # The outer box is the post, unless it is a list that goes on to other posts.
-        if outer is None or (shared[place] > 1 and any(box.last <= other < outer.last for other in shared)):
+        if outer is None or bisect_left(starts, box.last) < bisect_left(starts, outer.last):
             kept[place] = box
     return list(kept.values())
 

@@ -13,7 +13,8 @@ from agent.reading.html.tree import Element
 _TAGS = (
     "article:published_time citation_publication_date citation_date citation_online_date datepublished "
     "og:published_time og:article:published_time article:published parsely-pub-date sailthru.date pubdate publishdate "
-    "publish-date publish_date published_on published_time publication_date og:release_date dc.date.issued dcterms.issued "
+    "publish-date publish_date published_on published_time publication_date og:release_date "
+    "dc.date.issued dcterms.issued "
     "dcterms.created prism.publicationdate"
 )
 _VAGUE_TAGS = ("dc.date", "dcterms.date", "date")

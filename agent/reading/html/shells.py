@@ -11,7 +11,8 @@ _SCRIPT_REDIRECT = re.compile(
     r"""(["'])([^"'\\]+)\1\s*\)?[;\s]*"""
 )
 _PLACEHOLDER = re.compile(
-    r"^\W*(?:loading|please wait|redirecting|加载中|正在加载).{0,30}$|(?:enable|requires?|turn on|without|needs?) javascript"
+    r"^\W*(?:loading|please wait|redirecting|加载中|正在加载).{0,30}$"
+    r"|(?:enable|requires?|turn on|without|needs?) javascript"
     r"|javascript (?:is |must be )?(?:required|disabled|enabled)|[启开][用启] ?javascript",
     re.IGNORECASE,
 )
@@ -42,7 +43,12 @@ def is_shell(root: Element, main: list[Block]) -> bool:
     waiting = any(map(is_placeholder, main)) or any(
         _PLACEHOLDER.search(x.text_content()) for x in root.iter("noscript")
     )
-    return size < _NOTHING or waiting or any(map(_is_empty_mount, root.iter("div", "main", "article", "app-root")))
+    return size < _NOTHING or waiting or awaits_content(root, main)
+
+
+def awaits_content(root: Element, main: list[Block]) -> bool:
+    """There is little to read, and an empty place where an application would put more."""
+    return _size(main) < _LITTLE and any(map(_is_empty_mount, root.iter("div", "main", "article", "app-root")))
 
 
 def has_substance(main: list[Block]) -> bool:

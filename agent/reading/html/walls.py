@@ -63,14 +63,16 @@ _LOGIN_TITLE = _title(
 _LOGIN_NOTICE = _notice(
     r"(?:(?:log|sign) ?in|register|sign up|create (?:a free|an) account)(?: or [\w ]{4,25}?)? to "
     r"(?:continue|keep reading|(?:view|see|read|access) (?:this|the (?:full|rest)|more))"
-    r"|you (?:must|need to|have to) (?:be (?:logged|signed) in|(?:log|sign) ?in)(?! to (?:post|comment|reply|vote|rate))"
+    r"|you (?:must|need to|have to) (?:be (?:logged|signed) in|(?:log|sign) ?in)(?! to (?:post"
+    r"|comment|reply|vote|rate))"
     r"(?: to (?:view|see|read|access|continue)|\W*$)|请先?登录后(?:查看|继续|访问|阅读)|登录后(?:可见|查看|继续)"
 )
 _PAY_NOTICE = _notice(
     r"(?:subscribe|become a (?:member|subscriber)|upgrade|start (?:a|your) (?:free )?trial)[\w ]{0,25}? to "
     r"(?:continue|keep reading|unlock|read (?:this|the (?:full|rest|whole)|on))"
     r"|to (?:continue|keep) reading[\w ]{0,20},? (?:please )?(?:subscribe|become a)|continue reading with a"
-    r"|this (?:article|story|content|post) is (?:only )?(?:available |reserved |exclusive(?:ly)? )?(?:only )?(?:for|to) "
+    r"|this (?:article|story|content|post) is (?:only )?(?:available |reserved "
+    r"|exclusive(?:ly)? )?(?:only )?(?:for|to) "
     r"(?:our )?(?:paid |paying |premium )?(?:subscribers|members)|you(?:'ve| have) (?:reached|used|read) [\w ]{0,30}"
     r"(?:free (?:articles?|stories)|article limit)|already a subscriber\?|jetzt abonnieren und weiterlesen"
     r"|(?:cet )?article (?:est )?réservé aux abonnés|(?:订阅|付费)后(?:继续|即可|可)?(?:阅读|查看)|この記事は有料"

@@ -66,12 +66,13 @@ async def test_documentation_keeps_its_code(read):
         busy_page(f'<h1>Gates</h1><div class="doc">{PROSE}{code}{PROSE}</div>'), "http://docs.a.example/x"
     )
     assert page.kind == "documentation"
-    assert "\nif surge > 2:\n    gates.close()\n" in page.text
+    assert "\nif surge > 2:\n    gates.close()\nIn week 0" in page.text
 
 
 async def test_a_listing_gives_its_entries(read):
     cards = "".join(
-        f'<div class="product-card"><h3><a href="/p/{n}">Tide gauge model {n}</a></h3><div class="price">${n}9</div></div>'
+        f'<div class="product-card"><h3><a href="/p/{n}">Tide gauge model {n}</a></h3>'
+        f'<div class="price">${n}9</div></div>'
         for n in range(1, 25)
     )
     markup = f'<nav><a href="/">Home</a></nav><main><h1>Gauges</h1><div class="grid">{cards}</div></main>'
@@ -93,6 +94,18 @@ async def test_a_shell_with_its_article_in_data_needs_no_browser(web, make_reade
     web.add(URL, f'<html><body><div id="__next"></div>{data}<script src="/app.js"></script>')
     page = await (await make_reader(browser=False)).read(URL)
     assert (page.title, page.text, str(page.published)) == ("Gates", STORY, "2024-03-05")
+
+
+async def test_a_shell_is_not_mistaken_for_its_menu_or_cookie_notice(web, make_reader):
+    reader = await make_reader(browser=False)
+    notice = f'<div id="app"></div><div class="cookie-notice">{PROSE}</div><script src="/app.js"></script>'
+    for markup in (notice, busy_page(notice)):
+        assert "needs a browser" in (await reader.read(web.add(URL, markup))).detail
+
+
+async def test_an_article_dated_only_by_its_update_says_so(read):
+    page = await read(f"<article><h1>Barrier</h1><div>Updated March 5, 2024</div>{PROSE}</article>")
+    assert (str(page.published), page.labels) == ("2024-03-05", ["dated by its last update"])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,10 @@ import zlib
 import brotli
 import pytest
 
+from agent.reading import ReadingOptions
+from agent.reading.connections import open_session
+from agent.reading.guard import Guard
+from agent.reading.refusal import Refusal
 from tests.agent.reading.samples import ARTICLE, STORY, until
 from tests.standins.web import Reply, StandinWeb
 
@@ -63,6 +67,13 @@ async def test_the_guard_holds_on_every_hop(web, private, make_reader, direct):
     assert (await reader.fetcher.request(f"{site}/moved")).kind == "not_allowed"
     assert not private.seen
     assert not any("secret" in url for url in web.requests)
+
+
+async def test_the_resolver_refuses_for_itself(private):
+    async with open_session(ReadingOptions(), Guard()) as session:
+        with pytest.raises(Refusal, match="private"):
+            await session.get(f"{private.url}/secret".replace("127.0.0.1", "localhost"))
+    assert not private.seen
 
 
 async def test_an_allowed_name_is_resolved_and_read(web, make_reader):
@@ -169,6 +180,12 @@ async def test_one_slow_page_does_not_hold_up_the_rest(web, make_reader):
     urls = [web.add(f"{URL}/slow", ARTICLE, delay=600), web.add(URL, ARTICLE), "not an address"]
     results = await (await make_reader(straggler_wait=0.1)).read_many(urls)
     assert [result.kind for result in results] == ["timed_out", "article", "unsupported"]
+
+
+async def test_nor_do_many_slow_pages(web, make_reader):
+    urls = [web.add(URL, ARTICLE), *(web.add(f"{URL}/{n}", ARTICLE, delay=600) for n in range(3))]
+    results = await (await make_reader(straggler_wait=0.05, silence_timeout=600)).read_many(urls)
+    assert [result.kind for result in results] == ["article", "timed_out", "timed_out", "timed_out"]
 
 
 async def test_quick_failures_do_not_cut_off_the_only_page(web, make_reader):
