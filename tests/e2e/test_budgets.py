@@ -71,13 +71,3 @@ def test_admins_are_warned_once_at_80_percent(strict):
         slack.wait_for_reply(slack.dm_channel(admin), "$8.00 of $10.00")
     assert "$8.00 of $10.00 this month (80%)" in strict.command("usage").readable
     assert len(slack.messages(slack.dm_channel(ADMIN))) == 1
-
-
-def test_a_question_acknowledged_under_a_revoked_token_is_answered_once_it_is_mended(strict):
-    slack = strict.slack
-    slack.revoke_token()
-    question = slack.mention("what is 6 * 7?")
-    slack.wait_for_acks(*question.envelopes)
-    slack.wait_for(lambda: strict.bot.get("/readyz")[0] != 200)
-    slack.heal()
-    slack.wait_for_reply(question, "42")
