@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from agent.asking.triage import is_thanks, looks_like_question
-from bot.slack.grammar import fact_check_material, parse_command
+from bot.slack.grammar import Command, fact_check_material, parse_command
 
 ThreadState = Literal["idle", "working", "awaiting_reply"]
 
@@ -27,7 +27,9 @@ _TO_A_COLLEAGUE = re.compile(
 )
 _BY_NAME = re.compile(
     r"^(?:[Hh](?:ey|i) )?(?!(?:Footnote|And|Also|But|Then|Well|Yes|No|Next|First|Right|Good|Perfect|Interesting)\b)"
-    r"[A-Z][a-z]+[,:] .*\b(?:you|your|we)\b|\byou\b.*, (?!Footnote)[A-Z][a-z]+\?$"
+    r"(?!What|How|Where|When|Why|Which|Who|Please)"
+    r"[A-Z][a-z]+(?:[,:] .*\b(?:you|your|we)| (?:can|could|will|would) you)\b"
+    r"|\byou\b.*, (?!Footnote)[A-Z][a-z]+\?$"
 )
 _WISH = re.compile(
     r"(?:no,? |but )?(?:i (?:also |still )?(?:need|want|wonder|would like|asked)|i'd (?:also )?like|i'm looking for)\b"
@@ -48,15 +50,21 @@ _REQUEST = re.compile(
 )
 _GRATEFUL = re.compile(r"\b(?:thanks?|thx|cheers)\b", re.I)
 _STEERING = re.compile(
-    r"(?:but |and |also )?(?:only|just(?! do\b)|focus|stick to|ignore|skip|exclude|include|leave out|drop|prefer|use"
+    r"(?!(?:only|just) (?:joking|kidding|do|a |curious|saying|checking|saw)|use (?:this|that|it|of)\b)"
+    r"(?:(?:but |and |also )?(?:only|just|focus|stick to|ignore|skip|exclude|include|leave out|drop|prefer|use"
     r"|avoid|without|(?:don't|do not) (?:use|include|cite|search|look|read)|i mean|i meant|make sure"
-    r"|limit (?:it )?to|restrict|(?:can|could) you (?:only|just|focus|ignore|skip))\b|.{0,40}\bonly\W*$|只|不要",
+    r"|limit (?:it )?to|restrict)\b|.{0,40}\bonly\W*$|只|不要)",
     re.I,
 )
+_POLITE_STEERING = re.compile(r"(?:can|could) you (?:please )?(?:only|focus|ignore|skip|exclude|leave out)\b", re.I)
 _REMARK = re.compile(
     r"(?:i|we|it|that|this|those|these|they|he|she|you|there|here|wow|whoa|lol|haha+|huh|yes|yeah|yep|nope|sure|agreed?"
     r"|interesting|good|looks|sounds|seems|makes sense|fair|will|let's|let me|sharing|forwarding|noted|see you|brb"
-    r"|no (?:way|worries|problem)|never ?mind|nvm)\b|我|哈",
+    r"|no (?:way|worries|problem)|exactly|indeed|true|same here|done|on it|(?:one|a) (?:sec|second|min|minute|moment)"
+    r"|hang on|hold on|(?:going|heading|off|back) (?:to|out|in|home)|love|loving|amazing|impressive|crazy|wild|neat"
+    r"|(?:only|just) (?:joking|kidding|do|a|saying|checking|saw)|use (?:this|that|it)"
+    r"|(?:very|so|super|really|pretty) \w+$"
+    r")\b|我|哈",
     re.I,
 )
 
@@ -69,8 +77,12 @@ def is_only_thanks(text: str) -> bool:
 
 def is_for_the_bot(text: str, state: ThreadState, others_spoke: bool) -> bool:
     """`others_spoke`: somebody else has written in the thread since the bot was last addressed."""
-    if parse_command(text) or fact_check_material(text) is not None:
-        return bool(re.search(r"\w", text))
+    command = parse_command(text)
+    if command == Command("stop"):
+        return state == "working" or (not others_spoke and text.lower().startswith("stop"))
+    if command or fact_check_material(text) is not None:
+        # To a colleague, "go on", "is that right?" and "forget this" are ordinary talk.
+        return is_plain_forget(text) or (not others_spoke and bool(re.search(r"\w", text)))
     if state == "awaiting_reply" and not others_spoke:
         return not is_only_thanks(text)
     words = _core(text)
@@ -91,7 +103,12 @@ def is_for_the_bot(text: str, state: ThreadState, others_spoke: bool) -> bool:
 
 def is_steering(text: str) -> bool:
     """Plainly a direction for research, such as "only EU vendors"."""
-    return bool(_STEERING.match(_core(text)))
+    words = _core(text)
+    return bool(_POLITE_STEERING.match(words) or (_STEERING.match(words) and not words.endswith(("?", "？"))))
+
+
+def is_plain_forget(text: str) -> bool:
+    return text.strip("`.! ").lower() == "forget"
 
 
 def is_new_question(text: str) -> bool:
@@ -100,6 +117,11 @@ def is_new_question(text: str) -> bool:
     if is_steering(text):
         return False
     return words.endswith(("?", "？")) or bool(_REQUEST.match(words)) or looks_like_question(words)
+
+
+def is_direction(text: str) -> bool:
+    """Steering, or a fragment that cannot stand as a question ("in euros"). Stricter than not being a question."""
+    return is_steering(text) or bool(re.match(r"(?:in|for|with|from|since|not|no)\b[^?？]*$", _core(text), re.I))
 
 
 def leans_on_earlier(text: str) -> bool:

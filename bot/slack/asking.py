@@ -7,7 +7,7 @@ from agent.request import MAX_QUESTION
 from bot.engine.questions import Admission
 from bot.service import Service
 from bot.slack import blocks
-from bot.slack.addressing import is_new_question, leans_on_earlier
+from bot.slack.addressing import is_direction, is_new_question, is_steering, leans_on_earlier
 from bot.slack.events import Deleted, Edited, Said
 from bot.slack.grammar import parse_command
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
@@ -97,13 +97,22 @@ async def take_deletion(service: Service, deletion: Deleted) -> None:
 
 async def _steers(service: Service, said: Said) -> bool:
     """True when the message went to the asker's open run."""
-    if not said.in_thread or said.details.files or is_new_question(said.text):
+    # With a mention, or outside the thread, a bare topic ("population of France") is a question of its own.
+    stands_apart = said.mentioned or not said.in_thread
+    if (
+        said.details.files
+        or is_new_question(said.text)
+        or (stands_apart and not (is_direction if said.in_thread else is_steering)(said.text))
+    ):
+        return False
+    thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await _latest_thread(service, said)
+    if not thread_ts:
         return False
     if await service.outbox.store.get(f"reply:{said.key}"):
         return True
     async with service.database.write(QUEUE, urgent=True):
-        for run in await service.runs.unfinished(said.channel, said.thread_ts or ""):
-            mine = run.question.user == said.user and not run.stop_requested
+        for run in await service.runs.unfinished(said.channel, thread_ts):
+            mine = run.question.user == said.user and not run.stop_requested and run.status != "deferred"
             if mine and await service.runs.steer(run.id, said.ts or "", said.text):
                 await reply(service, said, "Got it. I'll apply that to the research under way, from its next step.")
                 return True

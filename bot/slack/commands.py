@@ -124,7 +124,11 @@ async def _forget(service: Service, said: Said) -> None:
         await reply(service, said, "Say `@Footnote forget` inside the thread that I should forget.")
         return
     askers = {run.question.user for run in await service.runs.thread(said.channel, said.thread_ts)}
-    if askers and said.user not in askers and not (await person(service, said.user)).is_admin:
+    in_channel = await watches.keeper_of(service).in_channel(said.channel)
+    watched = [watch for watch in in_channel if watch.what.thread_ts == said.thread_ts]
+    # A watched answer outlives its run, and is then its owner's to delete.
+    entitled = askers or {watch.owner for watch in watched}
+    if entitled and said.user not in entitled and not (await person(service, said.user)).is_admin:
         await reply(service, said, "Only somebody who asked in this thread, or an admin, can make me forget it.")
         return
     await watches.forget_thread(service, said.channel, said.thread_ts)
@@ -135,6 +139,7 @@ async def _forget(service: Service, said: Said) -> None:
             service,
             said,
             "Forgotten. I have deleted all that I stored about this thread: questions, answers, evidence and votes. "
+            f"{'I have also stopped watching its answers. ' if watched else ''}"
             "The messages stay in Slack until someone deletes them.",
         )
 

@@ -51,6 +51,7 @@ class Said(Origin):
     kind: Literal["said"] = "said"
     ts: str | None = None
     text: str
+    mentioned: bool = False
     shared: str = ""
     """The text of a message that was forwarded with it."""
     details: Details = Details()

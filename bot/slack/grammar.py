@@ -17,7 +17,7 @@ _PHRASES: dict[CommandName, str] = {
     "usage": r"(?:show )?usage(?: today| this month)?",
     "admin": r"admin|usage (?:all|admin)",
     "stop": r"(?:(?:ok|okay|no|wait),? )?(?:stop|cancel)(?: it| that| this| now| researching| searching)?"
-    r"|forget it|停止?",
+    r"(?:[,!] (?:thanks?(?: you)?|sorry|stop|wrong \w+|i .{1,40}|that.{1,40}))?|forget it|never ?mind|nvm|停止?",
     "forget": r"forget(?: this| (?:this|the) (?:thread|conversation))?",
     "continue": r"continue|go on|keep going|carry on|继续",
     "deeper": r"(?:dig|go) deeper",
@@ -58,9 +58,11 @@ def parse_command(text: str) -> Command | None:
     if re.fullmatch(r"(?:limits?|settings) (?:reset|defaults?)|reset (?:limits|settings)", words):
         return Command("limits", {setting.name: "default" for setting in SETTINGS})
     limits = _LIMITS.fullmatch(text)
-    if limits and _OPENS_ASSIGNMENT.match(limits[1]) and ("=" in text or not text.endswith("?")):
-        return Command("limits", _assignments(limits[1]))
-    return None
+    if not limits or not _OPENS_ASSIGNMENT.match(limits[1]):
+        return None
+    typed = _assignments(limits[1])
+    is_question = text.endswith("?") and not ("=" in text and next(iter(typed), "") in BY_NAME)
+    return None if is_question else Command("limits", typed)
 
 
 def mistyped_command(text: str) -> str | None:

@@ -2,13 +2,13 @@
 
 from agent.request import MAX_QUESTION
 from bot.service import Service
-from bot.slack.addressing import ThreadState, is_for_the_bot, is_only_thanks, is_steering
+from bot.slack.addressing import ThreadState, is_for_the_bot, is_only_thanks, is_plain_forget, is_steering
 from bot.slack.attachments import files_of, is_readable
 from bot.slack.events import Deleted, Details, Edited, Said
 from bot.slack.grammar import Command, parse_command
 from bot.slack.inbox import Inbox
 from bot.slack.text import mentions, mentions_others, plain_text, shared_text
-from bot.team.access import is_direct
+from bot.team.access import is_direct, note_kind
 from bot.team.lookup import Json
 from storage import Run
 from storage.runs import run_id_for
@@ -25,6 +25,8 @@ class Hearing:
 
     async def hear(self, event: Json) -> None:
         channel, subtype = event["channel"], event.get("subtype")
+        if kind := event.get("channel_type"):
+            note_kind(self._service, channel, kind)
         changed, previous = event.get("message") or {}, event.get("previous_message") or {}
         if subtype == "message_deleted":
             await self._deleted(channel, event["deleted_ts"], previous)
@@ -64,6 +66,7 @@ class Hearing:
             thread_ts=thread_ts,
             ts=message["ts"],
             text=plain_text(message.get("text") or "", service.identity.user_id),
+            mentioned=mentions(message.get("text") or "", service.identity.user_id),
             shared=shared_text(message)[:MAX_QUESTION],
             details=Details(files=files_of(message)),
         )
@@ -89,18 +92,19 @@ class Hearing:
     async def _is_follow_up(self, said: Said, followed: Followed | None) -> bool:
         latest = await self._service.runs.thread(said.channel, said.thread_ts or "", limit=3)
         state = _state_for(said.user, latest)
+        if parse_command(said.text) == Command("stop") and any(run.status == "deferred" for run in latest):
+            state = "working" if any(run.question.user == said.user for run in latest) else state
         if followed and said.user == followed.asker:
             if not latest and await self._inbox.store.holds(_key(said.channel, said.thread_ts or "")):
                 state = "working"
             hands_over_a_file = any(map(is_readable, said.details.files)) and not followed.others_spoke
             return hands_over_a_file or is_for_the_bot(said.text, state, followed.others_spoke)
         # Anybody else is heard without a mention only about a question of their own that is still open.
-        command = parse_command(said.text)
         if state == "working":
-            return command == Command("stop") or is_steering(said.text)
+            return parse_command(said.text) == Command("stop") or is_steering(said.text)
         if state == "awaiting_reply":
             return is_for_the_bot(said.text, state, others_spoke=True)
-        return command == Command("forget") and any(run.question.user == said.user for run in latest)
+        return is_plain_forget(said.text) and any(run.question.user == said.user for run in latest)
 
     async def _edited(self, channel: str, message: Json, edited_at: str) -> None:
         if not await self._is_known(channel, message["ts"]):
@@ -140,7 +144,7 @@ def _key(channel: str, ts: str) -> str:
 
 
 def _state_for(user: str, latest: list[Run]) -> ThreadState:
-    if any(run.status != "done" and run.question.user == user for run in latest):
+    if any(run.status in ("queued", "running") and run.question.user == user for run in latest):
         return "working"
     last = latest[-1] if latest else None
     if last and last.question.user == user and last.report and last.report.stop_reason == "needs_clarification":

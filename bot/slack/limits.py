@@ -91,13 +91,20 @@ async def open_dialog(service: Service, click: Clicked) -> None:
     channel = click.channel or click.value
     if not is_open(service.settings, channel):
         view = _notice("I am not switched on for that channel.")
-    elif not click.channel and channel not in (await sight_of(service, click.user)).member_of:
+    elif not click.channel and not await _may_open(service, click.user, channel):
         view = _notice("You can see the settings of channels that you are in. A private one must have me in it too.")
     else:
         policy, who = await channel_policy(service, channel), await person(service, click.user)
         view = _dialog(service, channel, policy, who.is_admin, from_home=not click.channel)
     if await attempt(service.slack.views_open(trigger_id=click.trigger_id, view=view)) is None:
         await whisper(service, click, "Slack did not open the dialog. Please try again, or use `limits`.")
+
+
+async def _may_open(service: Service, user: str, channel: str) -> bool:
+    """Members may. So may an admin, or anyone when Slack names no memberships, if the channel is open to them."""
+    sight = await sight_of(service, user)
+    lenient = not sight.member_of or (await person(service, user)).is_admin
+    return channel in sight.member_of or (lenient and await sight.sees(channel))
 
 
 async def read_dialog(service: Service, origin: Origin, view: Json) -> SettingsSaved | dict[str, str]:

@@ -13,7 +13,7 @@ from bot.slack.events import Clicked, Event, HomeOpened, Origin, Picked, Said
 from bot.slack.hearing import Hearing
 from bot.slack.inbox import Inbox
 from bot.slack.text import plain_text, shared_text
-from bot.team.budget_warning import warn_admins
+from bot.team.budget_warning import BudgetWarning
 from bot.team.lookup import Json
 from storage.threads import ThreadStore
 
@@ -24,7 +24,7 @@ def register(app: AsyncApp, service: Service) -> None:
     inbox = Inbox(service, routing.route)
     hearing = Hearing(service, inbox)
     service.every(1, inbox.work)
-    service.every(10, partial(warn_admins, service))
+    service.every(5, BudgetWarning(service).check)
     service.every(3600, partial(_purge_threads, service))
 
     @app.event("app_mention")

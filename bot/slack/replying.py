@@ -1,5 +1,8 @@
 """Short replies, sent the way that suits how the request came."""
 
+import asyncio
+from contextlib import suppress
+
 import aiohttp
 import structlog
 from slack_sdk.webhook.async_client import AsyncWebhookClient
@@ -34,6 +37,10 @@ async def whisper(service: Service, origin: Origin, message: Message | str) -> N
     # Slack does not show an ephemeral reply under a message that has no thread yet.
     thread_ts = None if isinstance(origin, Said) and not origin.in_thread else origin.thread_ts
     await service.outbox.ephemeral(key, origin.channel, origin.user, message, thread_ts)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(10):
+            if not (await service.outbox.wait(key)).delivered:
+                await service.outbox.post(f"{key}:direct", origin.user, message)
 
 
 async def post_and_wait(service: Service, key: str, channel: str, message: Message, thread_ts: str | None) -> Delivery:

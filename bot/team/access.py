@@ -1,11 +1,14 @@
 """Who may use the bot where, and who may see what was asked."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from bot.service import Service
 from bot.team.lookup import every_page, remembered
 from bot.team.options import TeamOptions
 from bot.team.people import person
+
+_heard_public: WeakKeyDictionary[Service, set[str]] = WeakKeyDictionary()
 
 
 def is_direct(channel: str) -> bool:
@@ -27,13 +30,24 @@ async def refusal(service: Service, user: str, channel: str, team: str | None = 
     return None
 
 
+def note_kind(service: Service, channel: str, channel_type: str) -> None:
+    """Message events say whether a channel is public, which serves when Slack does not answer the question."""
+    public = _heard_public.setdefault(service, set())
+    if channel_type == "channel":
+        public.add(channel)
+    else:
+        public.discard(channel)
+
+
 async def is_private(service: Service, channel: str) -> bool:
     """A conversation counts as private unless Slack says that it is a public channel."""
     if is_direct(channel):
         return True
     reply = await remembered(service, f"channel:{channel}", lambda: service.slack.conversations_info(channel=channel))
     info = (reply or {}).get("channel")
-    return not info or any(info.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
+    if not info:
+        return channel not in _heard_public.get(service, ())
+    return any(info.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
 
 
 @dataclass(frozen=True)

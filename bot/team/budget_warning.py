@@ -1,11 +1,11 @@
 """Tells the admins, once a month each, when most and when all of the monthly budget is spent."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import structlog
 
 from bot.service import Service
-from bot.slack.blocks import render_notice
+from bot.slack.blocks import Message, render_notice
 from bot.team.people import named_admins, slack_admins
 from storage.ledger import month_of
 
@@ -16,31 +16,43 @@ WARN_AT = 0.8
 SPENT_AT = 0.99
 
 
-async def warn_admins(service: Service) -> None:
-    cap, now = service.settings.monthly_budget, service.clock()
-    month = month_of(now)
-    spent = (await service.ledger.spent(None, month)).cost_usd
-    if cap <= 0 or spent < round(cap * WARN_AT, 6):
-        return
-    level = "spent" if spent >= cap * SPENT_AT else "most"
-    key = f"budget-warning:{month}:{cap}:{level}"
-    if await service.receipts.count(key, now - timedelta(days=32)):
-        return
+class BudgetWarning:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._spent_before = 0.0
+
+    async def check(self) -> None:
+        service = self._service
+        cap, now = service.settings.monthly_budget, service.clock()
+        month = month_of(now)
+        # The total includes the most that calls under way can cost, so a level counts only when seen twice running.
+        spent_now = (await service.ledger.spent(None, month)).cost_usd
+        spent, self._spent_before = min(spent_now, self._spent_before), spent_now
+        if cap <= 0 or spent < round(cap * WARN_AT, 6):
+            return
+        is_spent = spent >= cap * SPENT_AT
+        key = f"budget-warning:{month}:{cap}:{'spent' if is_spent else 'most'}"
+        if await service.receipts.count(key, now - timedelta(days=32)):
+            return
+        # If Slack does not list its admins, it is asked again in an hour.
+        tried = f"{key}:tried"
+        if await service.receipts.count(tried, now - timedelta(hours=1)):
+            return
+        listed = await slack_admins(service)
+        admins = named_admins(service) | (listed or set())
+        log.warning("monthly_budget", spent_usd=spent, cap_usd=cap, admins_told=len(admins))
+        async with service.database.write():
+            for admin in sorted(admins):
+                await service.outbox.post(f"{key}:{admin}", admin, _warning(spent, cap, month, is_spent))
+            await service.receipts.first_time(f"{key}:{now}", now, asker=tried if listed is None else key)
+
+
+def _warning(spent: float, cap: float, month: date, is_spent: bool) -> Message:
     renewal = (month + timedelta(days=32)).replace(day=1)
-    opening = (
-        "This month's budget is spent" if level == "spent" else f"Over {WARN_AT:.0%} of this month's budget is spent"
-    )
-    message = render_notice(
+    opening = "This month's budget is spent" if is_spent else f"{spent / cap:.0%} of this month's budget is spent"
+    return render_notice(
         f"⚠️ *{opening}:* ${spent:,.2f} of ${cap:,.2f}.\n"
-        f"{'Until' if level == 'spent' else 'If it runs out before'} {renewal.day} {renewal:%B}, simple questions and "
+        f"{'Until' if is_spent else 'If it runs out before'} {renewal.day} {renewal:%B}, simple questions and "
         "digests go on without the paid model, and harder questions can wait.\n"
         "Say `admin` to see where the money went. Whoever runs Footnote can raise `FOOTNOTE_MONTHLY_BUDGET`."
     )
-    listed = await slack_admins(service)
-    admins = named_admins(service) | (listed or set())
-    log.warning("monthly_budget", spent_usd=spent, cap_usd=cap, admins_told=len(admins))
-    async with service.database.write():
-        for admin in sorted(admins):
-            await service.outbox.post(f"{key}:{admin}", admin, message)
-        if listed is not None:
-            await service.receipts.first_time(key, now, asker=key)

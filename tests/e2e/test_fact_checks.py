@@ -13,6 +13,8 @@ def test_is_this_true_checks_the_statement_above(either):
 
 def test_the_shortcut_checks_a_public_message_at_once(office, slack, channel):
     rumour = slack.say(RUMOUR, channel=channel, user=COLLEAGUE)
+    slack.wait_for_acks()
+    slack.fail("conversations.info", 503)
     slack.shortcut(rumour, "fact_check")
     assert "$420 million" in office.answer(rumour).readable
 

@@ -41,3 +41,10 @@ def test_the_settings_dialog_opens_from_home_for_members_only(office, slack):
     assert "merger talks" not in str(slack.wait_for(lambda: slack.modal(stranger)).blocks)
     slack.submit(slack.modal(member), {"context": ""})
     slack.wait_for_reply(slack.dm_channel(member), "Standing context: none (was merger talks)")
+
+
+def test_a_private_reply_that_slack_refuses_comes_as_a_dm(office, slack, channel):
+    admin = slack.add_user(admin=True)
+    slack.fail("chat.postEphemeral", "restricted_action")
+    slack.mention("admin", channel=channel, user=admin)
+    slack.wait_for_reply(slack.dm_channel(admin), "Votes this month")

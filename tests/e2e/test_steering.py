@@ -44,6 +44,15 @@ def test_a_direction_steers_and_a_question_queues(paying):
     assert "only council sources" in str(paying.model.requests)
 
 
+def test_a_dm_steers_from_outside_the_thread_but_a_new_topic_does_not(office, slack):
+    user = slack.add_user()
+    with office.held_question(slack.dm_channel(user), user=user) as question:
+        slack.wait_for_reply(slack.dm("only council sources", user=user), "Got it")
+        slack.wait_for_reply(slack.mention("Harlow Bridge architect", thread=question, user=user), QUEUED)
+        slack.say("never mind", thread=question, user=user)
+        office.settle()
+
+
 def test_an_edit_replaces_the_question_until_it_is_answered(office, slack, channel):
     with office.held_question(channel) as question:
         slack.edit(question, "@Footnote Who designed the Harlow Bridge?")

@@ -15,8 +15,6 @@ from bot.slack.addressing import is_for_the_bot, is_new_question
         "can you find the original report?",
         "那花了多少钱？",
         "Wie viel hat sie gekostet?",
-        "stop",
-        "is this true?",
     ],
 )
 def test_follow_ups(text, others_spoke):
@@ -40,6 +38,12 @@ def test_follow_ups(text, others_spoke):
         "what do you all think?",
         "let's discuss tomorrow",
         "?",
+        "love it",
+        "one sec",
+        "going to lunch",
+        "only joking",
+        "use this for the deck",
+        "Bob can you look at this?",
         "Dana, can you take a look?",
         "what do you make of it, Dana?",
         "I need to talk to finance first",
@@ -66,6 +70,17 @@ def test_fragments_and_wishes_count_until_a_colleague_joins_in(text):
     assert not is_for_the_bot(text, "idle", others_spoke=True)
 
 
+@pytest.mark.parametrize("text", ["is that right?", "forget this", "go on", "help", "stop"])
+def test_commands_may_be_talk_once_a_colleague_joins_in(text):
+    assert is_for_the_bot(text, "idle", others_spoke=False)
+    assert not is_for_the_bot(text, "idle", others_spoke=True)
+
+
+def test_stop_and_forget_are_heard_over_a_colleague():
+    assert is_for_the_bot("never mind", "working", others_spoke=True)
+    assert is_for_the_bot("forget", "idle", others_spoke=True)
+
+
 def test_a_statement_matters_only_to_open_work():
     assert is_for_the_bot("Our customers are all in Germany", "working", others_spoke=False)
     assert not is_for_the_bot("Our customers are all in Germany", "idle", others_spoke=False)
@@ -88,6 +103,10 @@ def test_anything_answers_a_clarifying_question():
         ("and who built it?", True),
         ("Compare their prices", True),
         ("how long is it", True),
+        ("Is Paylo EU only?", True),
+        ("Just curious, who founded it?", True),
+        ("Use of AI in payroll?", True),
+        ("What can you find on SSO?", True),
     ],
 )
 def test_steering_or_new_question(text, queued):
