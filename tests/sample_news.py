@@ -2,7 +2,7 @@
 
 RECALL = (
     "Zephyr Motors recalls 40,000 electric vans over brake fault",
-    "Zephyr Motors is recalling 40,000 electric vans because a faulty valve can weaken their brakes, the company said.\n"
+    "Zephyr Motors is recalling 40,000 electric vans because a faulty valve can weaken their brakes, it said.\n"
     "The recall covers every Zephyr Courier van built at its Leeds plant since the spring.\n"
     "Owners will be contacted by post, and dealers will replace the valve free of charge.\n"
     "Zephyr Motors said that it knew of no injuries, and apologised to the delivery firms that rely on the vans.",

@@ -1,7 +1,6 @@
 """A page reduced to what is needed to tell what it reports, and whether that has been heard before."""
 
 import re
-import zlib
 from datetime import date
 from functools import lru_cache
 
@@ -105,9 +104,9 @@ def _quotable(sentence: str) -> str:
     return sentence.strip()
 
 
-@lru_cache(maxsize=256)
-def shingles(text: str) -> set[int]:
-    """Runs of words, hashed. Two texts that share many were not written independently."""
+@lru_cache(maxsize=128)
+def shingles(text: str) -> set[str]:
+    """Runs of words. Two texts that share many were not written independently."""
     words = terms(text)
     starts = range(max(1, len(words) - SHINGLE_WORDS + 1))
-    return {zlib.crc32(" ".join(words[start : start + SHINGLE_WORDS]).encode()) for start in starts}
+    return {" ".join(words[start : start + SHINGLE_WORDS]) for start in starts}

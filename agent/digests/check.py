@@ -20,7 +20,6 @@ from agent.host import Host
 from agent.loop import explore
 from agent.reading.addresses import canonical_address
 from agent.reasoners.metering import Meter
-from agent.report import Report
 from agent.request import Request
 from agent.run import Run
 
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
 MOST_STORIES = 20
 MOST_EDITED = 30
 MOST_PASSED_OVER = 2000
+MOST_SUPERSEDED = 100
 
 _WITHOUT_MODEL = {
     "budget_spent": "The budget is spent",
@@ -160,8 +160,10 @@ class _Desk:
         self.digest.notes.append(f"{_WITHOUT_MODEL[gave_up.cause]}, so the local reasoner made this digest.")
 
 
-async def ask_again(researcher: "Researcher", known: Report, request: Request, host: Host, today: date) -> Digest:
-    """A digest whose stories are the facts of `known` that new evidence has changed."""
+async def ask_again(researcher: "Researcher", notebook: Notebook, request: Request, host: Host, today: date) -> Digest:
+    """A digest whose stories are the facts of the notebook's answer that new evidence has changed."""
+    known = notebook.answer
+    assert known
     question = known.standalone_question or known.question
     claims = [checked.claim for checked in known.claims]
     task = "fact_check" if claims else "question"
@@ -171,19 +173,22 @@ async def ask_again(researcher: "Researcher", known: Report, request: Request, h
         title=question,
         since=today,
         day=today,
-        notebook=Notebook(answer=known),
+        notebook=notebook.model_copy(),
         **report.model_dump(include={"notes", "unread", "searched", "reasoner", "stop_reason", "usage"}),
     )
     if report.status == "failed":
         digest.failure = report.answer
-    elif not report.evidence and known.status in ("answered", "disputed"):
+    elif report.status == "not_found" and known.status in ("answered", "disputed"):
         digest.failure = "I found no source on it this time, so I cannot confirm the answer."
 
     async def compare() -> str:
-        return editor.Stories(stories=await corrections(researcher.analyst, known, report)).model_dump_json()
+        return editor.Stories(
+            stories=await corrections(researcher.analyst, known, report, notebook.superseded)
+        ).model_dump_json()
 
     (compared,) = await host.steps.run("compare", [compare])
     digest.stories = editor.Stories.model_validate_json(compared).stories
     if digest.stories:
+        digest.notebook.superseded = (notebook.superseded + known.evidence)[-MOST_SUPERSEDED:]
         digest.notebook.answer = report.model_copy(update={"standalone_question": question})
     return digest

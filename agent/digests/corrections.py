@@ -1,5 +1,6 @@
 """Whether asking a question again changed a checked fact, on evidence that is new."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz
@@ -23,12 +24,16 @@ class Fact:
     evidence: list[Evidence]
 
 
-async def corrections(analyst: Analyst, old: Report, new: Report) -> list[Story]:
+async def corrections(analyst: Analyst, old: Report, new: Report, superseded: Sequence[Evidence] = ()) -> list[Story]:
     if new.status not in ("answered", "disputed"):
         return []
+    # Two undated pages that disagree would otherwise take turns at correcting each other.
+    cited = {row.url for row in old.evidence}
+    spent = {(row.url, row.quote) for row in superseded if row.url not in cited}
     stories = []
     for fact in await _facts(analyst, old, new):
         fresh = [row for row in fact.evidence if _is_new(row, old) and "unverified" not in row.labels]
+        fresh = [row for row in fresh if (row.url, row.quote) not in spent]
         if fresh and await _differs(analyst, fact):
             stories.append(
                 Story(

@@ -55,6 +55,8 @@ class Notebook(BaseModel):
     themes: list[Theme] = []
     answer: Report | None = None
     """For a watched answer, the one that its thread last saw."""
+    superseded: list[Evidence] = []
+    """The evidence of its earlier versions."""
 
 
 class Story(BaseModel):

@@ -13,6 +13,7 @@ from agent.evidence.words import coverage, overlap, rarities, terms
 
 RELATED = 0.6
 """The cosine between two articles' gists from which one may be the other's sequel."""
+VERY_CLOSE = 0.82
 COMPARED = 3
 """The closest earlier articles that get the slow comparison."""
 RECALLED = 6
@@ -90,10 +91,16 @@ async def retells(analyst: Analyst, article: Article, earlier: Article, alike: L
         return False
     key = article.key_sentence()
     heard = overlap(set(terms(f"{article.title} {key}")), set(terms(f"{earlier.title} {earlier.text}")))
-    if odds > -1 if days == 0 else odds > 0 and heard >= 0.6:
+    if odds > -1 if days == 0 else odds > 0 and heard >= 0.6 and alike.gists >= 0.75:
         return True
+    if alike.gists < RELATED or other_day:
+        return False
     # A retelling that comes days later looks like a sequel, until one asks whether the old text already says it.
-    return alike.gists >= RELATED and await analyst.check(key, _passage_on(key, earlier)) == "supported"
+    # A preview all but entails its event's lead, so unless the two are very close the title must be old as well.
+    for claim in [key] if alike.gists >= VERY_CLOSE else [article.title, key]:
+        if await analyst.check(claim, _passage_on(claim, earlier)) != "supported":
+            return False
+    return True
 
 
 def _passage_on(claim: str, article: Article) -> str:

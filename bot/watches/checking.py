@@ -39,7 +39,7 @@ async def check(
     request = request.model_copy(update={"timezone": watch.schedule.zone})
     try:
         if notebook.answer:
-            return await ask_again(researcher, notebook.answer, request, host, today)
+            return await ask_again(researcher, notebook, request, host, today)
         assignment = Assignment(watch.what.subject, watch.covered_until, past, notebook)
         return await make_digest(researcher, assignment, request, host)
     except ModelUnavailable as error:

@@ -79,7 +79,8 @@ async def _finish(
             await service.outbox.post(f"{key}:health", audience, rendering.render_health(watch, health == "failing"))
         if _owes_outcome(service, check, watch, digest, told=health == "failing" and not watch.run_id):
             said = " ".join([watch.result, *([] if link else [digest.sample, *digest.notes])]).strip()
-            outcome = rendering.about(watch, said, *([" ", blocks.link(link, "See the message")] if link else []))
+            pointer: list[blocks.Inline] = [" ", blocks.link(link, "See the message")] if link else []
+            outcome = rendering.about(watch, said, *pointer)
             await service.outbox.post(f"{key}:outcome", watch.channel, outcome, check.thread_ts or watch.what.thread_ts)
 
 

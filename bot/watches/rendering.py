@@ -24,7 +24,7 @@ def in_channel(digest: Digest, most: int) -> int:
 
 def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
     shown = in_channel(digest, most)
-    heading = [blocks.bold(watch.title), f" · {len(digest.stories)} new since {day(digest.since)}"]
+    heading: list[Inline] = [blocks.bold(watch.title), f" · {len(digest.stories)} new since {day(digest.since)}"]
     rest = f"{len(digest.stories) - shown} more and the evidence" if shown < len(digest.stories) else "Evidence"
     maker = "local reasoner, no AI model" if digest.reasoner == "local" else digest.reasoner
     small_print = [*digest.gaps, digest.sample, *digest.notes, f"{rest} in the thread · Watch {watch.number} · {maker}"]
@@ -79,7 +79,7 @@ def render_created(watch: Watch, opening: str) -> Message:
     )
     lines = [*sources_of(watch.what.subject), f"{watch.next_run} {promise}"]
     hint = f"`watch run {watch.number}` checks now. `watch change {watch.number} Mondays at 8:30` moves it."
-    heading = [f"{opening} ", blocks.bold(watch.title), f" {watch.schedule}, as watch {watch.number}."]
+    heading: list[Inline] = [f"{opening} ", blocks.bold(watch.title), f" {watch.schedule}, as watch {watch.number}."]
     return blocks.message(
         [blocks.paragraph(*heading, "".join(f"\n{one_line(line, 1500)}" for line in lines))],
         footer=[blocks.context(*blocks.markup(hint))],

@@ -13,22 +13,27 @@ _POLITE = re.compile(
     re.IGNORECASE,
 )
 # Nouns as often as verbs: "track and field records", "monitor sizes". They count only beside a schedule or a "please".
-_WEAK = re.compile(r"^(?:watch|monitor|track|follow|check(?: on| for)?)\b:? (?P<topic>.+)", re.IGNORECASE)
+_WEAK = re.compile(r"^(?:watch|monitor|track(?! down))\b:? (?P<topic>.+)", re.IGNORECASE)
 _TELL = re.compile(
-    r"^(?:(?:tell|update|brief) (?:me|us) (?:about|on)|(?:send|post)(?: me| us)?|summari[sz]e) (?P<topic>.+)", re.I
+    r"^(?:(?:tell|update|brief) (?:me|us) (?:about|on)|(?:send|post)(?: me| us)?"
+    r"|summari[sz]e|follow|check(?: on| for)?) "
+    r"(?!(?:if|whether|what|how|why|who|up)\b)(?P<topic>.+)",
+    re.I,
 )
 _ASKS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"^keep (?:an? (?:close )?eye (?:on|out for)|tabs on|track of|(?:a )?watch (?:on|over)|watching) (?P<topic>.+)",
         r"^keep (?:me|us|this channel) (?:posted|updated|informed|up to date) (?:on|about|with) (?P<topic>.+)",
-        r"^(?:let (?:me|us) know|(?:alert|notify|ping) (?:me|us)) (?:when(?:ever)?|about|of) (?P<topic>.+)",
+        r"^(?:let (?:me|us) know when(?:ever)?"
+        r"|(?:alert|notify|ping) (?:me|us) (?:when(?:ever)?|about|of)) (?P<topic>.+)",
+        r"^(?:monitor|track) (?P<topic>(?-i:[A-Z]).+|our .+|.+ (?:news|releases|pricing|updates|changes))$",
         r"^(?:set up|create|start|add|send|give|post)(?: me| us)? (?:a |an )?(?:(?P<often>daily|weekly|monthly) )?"
         r"(?:watch|digest|alert) (?:on|of|for|about) (?P<topic>.+)",
         r"^(?:send|give|post)(?: me| us)? (?:a )?(?P<often>daily|weekly|monthly) (?:updates?|news|summary|briefing) "
         r"(?:on|of|for|about) (?P<topic>.+)",
         r"^(?:start (?:watching|monitoring|tracking)|subscribe (?:me|us) to|monitor the) (?P<topic>.+)",
-        r"^(?:持续|持續|定期)?(?:监控|監控|监测|監測|关注|關注|跟踪|追踪|追蹤|盯着|盯一下|留意|订阅|訂閱)(?:一下)?(?P<topic>.+)",
+        r"^(?:持续|持續|定期)?(?:监控|監控|监测|監測|(?:关注|關注)(?![度点點者])|跟踪|追踪|追蹤|盯着|盯一下|留意|订阅|訂閱)(?:一下)?(?P<topic>.+)",
         r"^(?P<topic>.+?)(?:を|について)(?:監視|ウォッチ|追跡|フォロー)(?:して.*|する)?$",
         r"^(?P<topic>.+?)[을를]? ?(?:모니터링|추적|지켜봐)(?: ?해)? ?(?:줘|주세요)\W*$",
         r"^(?:beobachte|überwache|verfolge|halte? (?:mich|uns) auf dem laufenden über) (?P<topic>.+)",

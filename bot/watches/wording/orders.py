@@ -97,7 +97,7 @@ def parse(text: str, own_zone: str = "UTC") -> Order | None:
         raise WatchError(f'Give one watch\'s number, as in "watch {mistyped[1].lower()} 1"; "watch list" shows them.')
     if numbered := re.fullmatch(rf"watch {_NUMBER} (?P<when>.+)", bare, re.I):
         wish, rest = split_schedule(numbered["when"], own_zone)
-        if wish and not rest and int(numbered["number"]) < 1000:
+        if wish and not rest and int(numbered["number"]) < 100:
             return Change(int(numbered["number"]), wish)
     return _command(text[command.end() :], own_zone) if command else _free_request(text, own_zone)
 
@@ -121,7 +121,7 @@ def _command(text: str, own_zone: str) -> Create | None:
     wish, rest = split_schedule(re.sub(r",? please\W*$", "", rest), own_zone)
     if not wish and text.endswith("?"):
         return None
-    sure = wish is not None and not text.endswith("?")
+    sure = wish is not None and bool(wish.days or wish.month_day) and not text.endswith("?")
     if not wish:
         wish, rest = split_foreign_schedule(rest)
     return Create(with_topic(subject, rest), wish or Wish(), sure)
@@ -138,8 +138,8 @@ def _free_request(text: str, own_zone: str) -> Create | None:
         if watched_topic(text, scheduled=False):
             raise
         return None
-    rest = rest.strip(" ,")
-    asked = watched_topic(rest + stand_in, bool(wish)) or (stand_in and watched_topic(f"{rest} on …", bool(wish)))
+    rest, repeats = rest.strip(" ,"), bool(wish and (wish.days or wish.month_day))
+    asked = watched_topic(rest + stand_in, repeats) or (stand_in and watched_topic(f"{rest} on …", repeats))
     # Without a schedule or a "could you", a question mark means a question: "监控摄像头哪个好?"
     if not asked or (
         text.endswith("?") and not wish and not re.match(r"(can|could|would|will|keep|please) ", text, re.I)

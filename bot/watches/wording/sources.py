@@ -28,6 +28,7 @@ _EDGES = " ,;:.!?-–\"'“”‘’`*_「」。，！？"
 def split_sources(text: str) -> tuple[Subject, str]:
     """A subject that has only its sources yet, and the rest of the text."""
     subject = Subject()
+    text = re.sub(r"\b(follow(?:ing)?) (?=[\w-]+/[\w.-]+(?:[ ,]|$))", r"\1 github:", text, flags=re.I)
     for clause in _LEFT_OUT.finditer(text):
         subject.left_out += _sources(clause["list"], page_alone=False)
     text = _LEFT_OUT.sub(" ", text)

@@ -29,8 +29,14 @@ _TIME = rf"(?:noon|midday|midnight|\d{{1,4}}(?:[:.h]\d{{1,2}}(?::00)?)?{_HALF}?)
 _SURE_TIME = rf"(?:(?:at|@) ?|(?=\d{{1,2}}:\d\d|\d{{1,2}}(?:\.\d\d)? ?[ap]\.?m\b)){_TIME}"
 _MORE_TIMES = rf"(?:(?:, ?| and | & )(?:at )?{_TIME})*"
 _SCHEDULE = re.compile(
-    rf"(?<![\w/.-])(?:(?P<frequency>{_FREQUENCY})(?:,? (?:at |@ ?|around )?(?P<times>{_TIME}{_MORE_TIMES}))?"
+    rf"(?<![\w/.:+-])(?:(?P<frequency>{_FREQUENCY})(?:,? (?:at |@ ?|around )?(?P<times>{_TIME}{_MORE_TIMES}))?"
     rf"|(?P<first>{_SURE_TIME}{_MORE_TIMES})(?:(?P<zone>(?: \S+){{0,3}}?),? (?P<then>{_FREQUENCY}))?)(?![\w/-]|\.\w)",
+    re.IGNORECASE,
+)
+_HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_SPOKEN_TIME = re.compile(
+    rf"\bat (?:(?:a )?(?P<part>half past|quarter past|quarter to) )?(?P<hour>{'|'.join(_HOURS)}|\d\d?)"
+    r"(?=$|,| ?[ap]\.?m\b| o'?clock| in the | every | on | (?-i:[A-Z]))",
     re.IGNORECASE,
 )
 _PART_HOURS = {"morning": 9, "afternoon": 14, "evening": 18, "night": 21}
@@ -40,6 +46,7 @@ _OFFERED = "A watch can run every few hours, every day, on certain days of the w
 
 def split_schedule(text: str, own_zone: str = "UTC") -> tuple[Wish | None, str]:
     """The schedule that the text names, and the text without it."""
+    text = _SPOKEN_TIME.sub(_in_digits, text)
     for match in reversed(list(_SCHEDULE.finditer(text))):
         before, after = text[: match.start()].strip(), text[match.end() :].strip(" ,.!")
         frequency = (match["frequency"] or match["then"] or "").lower()
@@ -48,10 +55,20 @@ def split_schedule(text: str, own_zone: str = "UTC") -> tuple[Wish | None, str]:
         explicit = bool(re.search(r"\b(every|each|once|twice)", frequency)) or bool(frequency and times)
         lone_day = re.fullmatch(rf"{_DAY}(?<!days)|weekend|week ?day", frequency) and before
         if explicit or not (after or lone_day or (not frequency and _is_a_count(times))):
-            if before and re.fullmatch(r"[\w+-]+/[\w/+-]+|[A-Z]{2,5}|.* time|(UTC|GMT).*", after) and times:
+            if unread := re.search(r"\b(?:every|each) \S+$", "" if frequency else before, re.I):
+                raise WatchError(f'I can\'t read "{unread[0]}". {_OFFERED}')
+            if before and times and re.fullmatch(r"\S+|.* time|(UTC|GMT).*", after):
                 raise WatchError(f'I don\'t know the time zone "{after}". Use a name like Europe/Berlin, or UTC+2.')
             return _wish(frequency, times, zone), f"{before} {after}".strip()
     return None, text
+
+
+def _in_digits(spoken: re.Match[str]) -> str:
+    hour = int(spoken["hour"]) if spoken["hour"].isdigit() else _HOURS.index(spoken["hour"].lower()) + 1
+    minutes = {"half past": 30, "quarter past": 15, "quarter to": -15}.get((spoken["part"] or "").lower())
+    if minutes is None:
+        return f"at {hour}" if spoken["hour"].isalpha() else spoken[0]
+    return f"at {hour - (minutes < 0)}:{minutes % 60}"
 
 
 def _is_a_count(times: str) -> bool:

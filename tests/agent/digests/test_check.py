@@ -199,3 +199,10 @@ def answer(short, quote, url="http://a.example", published="2025-06-01", status=
 async def test_only_a_fact_on_new_evidence_corrects_an_answer(newsroom, new, changed):
     old = answer("Karin Lindqvist", "Acme is led by Karin Lindqvist.")
     assert bool(await corrections(newsroom.researcher.analyst, old, new)) == changed
+
+
+async def test_two_undated_pages_do_not_take_turns(newsroom):
+    one = answer("Karin Lindqvist", "Acme is led by Karin Lindqvist.", published=None)
+    other = answer("Omar Haddad", "Omar Haddad leads Acme.", "http://b.example", None)
+    assert await corrections(newsroom.researcher.analyst, one, other)
+    assert not await corrections(newsroom.researcher.analyst, other, one, superseded=one.evidence)
