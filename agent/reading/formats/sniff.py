@@ -53,7 +53,7 @@ def text_format(text: str, url: str, content_type: str) -> TextFormat:
     label = content_type.lower()
     suffix = urlsplit(url).path.rpartition(".")[2].lower()
     opening = text[_PROLOG.match(text).end() :][:4096]  # type: ignore[union-attr]
-    if re.match(r"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]", opening):
+    if re.match(r"<(?:rss|(?:\w+:)?feed|entry xmlns\S+|rdf:RDF)[\s>]", opening):
         return "feed"
     if re.match(r"<(?:!doctype html|html|head|body)[\s>]", opening, re.IGNORECASE):
         return "html"

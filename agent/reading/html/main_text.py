@@ -1,11 +1,14 @@
 """Chooses the blocks that make up a page's main text."""
 
+import re
+
 import numpy as np
 
 from agent.reading.html.blocks import Box, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.document import Document
 from agent.reading.html.features import Description
+from agent.reading.html.kinds import PRICE
 from agent.reading.html.layout import Numbers
 from agent.reading.html.model import ContentModel, shipped_model
 from agent.reading.html.plain_pages import plain_content
@@ -77,6 +80,8 @@ def _complete(document: Document, chosen: list[bool]) -> list[int]:
             is_specification = document.kinds["product"] > 1 and sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
             if is_specification or sum(chosen[box.first : box.last]) * 4 >= len(rows):
                 chosen[box.first : box.last] = [True] * len(rows)
+    if (price := _price_block(document)) is not None:
+        chosen[price] = True
     spans: dict[Box | None, tuple[int, int]] = {}
     for n, block in enumerate(blocks):
         if chosen[n] and block.box.element.tag == "p":
@@ -86,6 +91,17 @@ def _complete(document: Document, chosen: list[bool]) -> list[int]:
         if first < n < last and block.box.element.tag in _RUNNING_TEXT and block.linked < len(block.text) / 2:
             chosen[n] = True
     return [n for n, keep in enumerate(chosen) if keep]
+
+
+def _price_block(document: Document) -> int | None:
+    """Among all the prices that a shop's page shows, its structured data tells which is the product's own."""
+    prices = document.data.prices()
+    for n, block in enumerate(document.outline.blocks if prices else []):
+        if len(block.text) < _PARAGRAPH and not block.box.hidden and PRICE.search(block.text):
+            amounts = re.findall(r"[0-9]+(?:[.,][0-9]{2}\b)?", re.sub(r"[.,](?=[0-9]{3})", "", block.text))
+            if any(float(amount.replace(",", ".")) in prices for amount in amounts):
+                return n
+    return None
 
 
 def _without_repeats(outline: Outline, chosen: list[int]) -> list[int]:

@@ -19,6 +19,7 @@ _PLACEHOLDER = re.compile(
 _MOUNT_POINT = re.compile(
     r"_*(?:app|root|next|nuxt|gatsby|svelte|application|content|main)(?:[-_]?(?:root|app))?", re.I
 )
+_SENTENCE_END = re.compile(r"\w[.!?。]$")
 _NOTHING = 60
 _LITTLE = 400
 """Bytes of main text below which a page is a shell if it has scripts, or scripts and an empty place for them."""
@@ -26,12 +27,14 @@ _PROMPT_REFRESH = 1
 
 
 def redirect_of(root: Element, main: list[Block], header: str) -> str | None:
-    """A refresh that is prompt, or that leaves nothing to read, or a script that does nothing but redirect."""
+    """A refresh that is prompt, or that leaves nothing to read, a script that only redirects, or a frameset."""
     little = _size(main) < _LITTLE
     in_markup = root.xpath("//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh'][not(ancestor::noscript)]")
     for value in (header, *(tag.get("content", "") for tag in in_markup)):
         if (refresh := _REFRESH.match(value)) and (little or int(refresh[1]) <= _PROMPT_REFRESH):
             return refresh[2]
+    if frames := root.xpath("//frameset//frame/@src"):
+        return str(frames[-1])  # menus and banners come first
     scripts = (_SCRIPT_REDIRECT.fullmatch(script.text or "") for script in root.iter("script")) if little else ()
     return next((script[2] for script in scripts if script), None)
 
@@ -43,7 +46,11 @@ def is_shell(root: Element, main: list[Block]) -> bool:
     waiting = any(map(is_placeholder, main)) or any(
         _PLACEHOLDER.search(x.text_content()) for x in root.iter("noscript")
     )
-    return size < _NOTHING or waiting or awaits_content(root, main)
+    # One short sentence may be all that a page has to say, unless there is an empty place for more.
+    says_something = any(_SENTENCE_END.search(block.text) for block in main) and not root.xpath(
+        "//div[@id][not(node())]"
+    )
+    return (size < _NOTHING and not says_something) or waiting or awaits_content(root, main)
 
 
 def awaits_content(root: Element, main: list[Block]) -> bool:

@@ -12,7 +12,7 @@ Thing = dict[str, Any]
 """A JSON-LD object, whose shape is the publisher's choice."""
 
 ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Recipe|^Review$|^Question$|HowTo")
-_PROSE_KEYS = re.compile(r"body|content|text|html|markdown|paragraphs?|value", re.IGNORECASE)
+_PROSE_KEYS = re.compile(r"body|content|text|html|markdown|paragraphs?|blocks", re.IGNORECASE)
 _ELSEWHERE_KEYS = re.compile(r"related|recommend|nav|menu|footer|i18n|messages|translation|locale|comment", re.I)
 _SHORTEST_BODY = 200
 _DEEPEST = 30
@@ -40,6 +40,15 @@ class Structured:
 
     def articles(self) -> list[Thing]:
         return [thing for thing in self.things if any(map(ARTICLE_TYPE.search, types_of(thing)))]
+
+    def prices(self) -> list[float]:
+        """What the page's own product costs."""
+        offers = [
+            offer for thing in self.things if "Product" in types_of(thing) for offer in as_list(thing.get("offers"))
+        ]
+        stated = [str(offer.get("price") or offer.get("lowPrice")) for offer in offers if isinstance(offer, dict)]
+        stated.append(self.first("product:price:amount", "og:price:amount"))
+        return [float(price) for price in stated if re.fullmatch(r"[0-9]+(\.[0-9]+)?", price)]
 
     def embedded_article(self) -> tuple[str, Thing]:
         """The markup of an article that scripts would display, and the object that holds it."""
@@ -87,7 +96,7 @@ def _bodies(value: Any, depth: int = 0) -> Iterator[tuple[str, Thing]]:
         for key, item in holder.items() if isinstance(holder, dict) else ():
             if _ELSEWHERE_KEYS.search(key):
                 continue
-            parts = as_list(item)
+            parts = [part.get("text", part) if isinstance(part, dict) else part for part in as_list(item)]
             if parts and all(isinstance(part, str) for part in parts):
                 text = "\n".join(parts)
                 if len(text) >= _SHORTEST_BODY and _PROSE_KEYS.search(key) and _is_prose(text):

@@ -13,7 +13,11 @@ _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s
 def parse_html(markup: str) -> Element:
     # Browsers read on past a stray closing tag, where libxml2 stops.
     data = _EARLY_END.sub("", markup).encode("utf-8", "replace")
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    # lxml.html's own parser picks a class for every element in Python, which is slow.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=Element))
     root = etree.fromstring(data, parser) if data.strip() else None
     return parser.makeelement("html") if root is None else root
 

@@ -103,6 +103,7 @@ async def test_the_guard_holds_for_the_browsers_own_requests(web, private, make_
 async def test_only_shells_need_the_browser(web, make_reader):
     reader = await make_reader(browser_path="no-such-browser")
     assert STORY in (await reader.read(web.add(URL, f"{ARTICLE}<script>track()</script>"))).text
+    assert (await reader.read(web.add(URL, "<p>All is well.</p><script>track()</script>"))).text == "All is well."
     assert "FOOTNOTE_BROWSER_PATH" in (await reader.read(web.add(URL, SHELL))).detail
 
 

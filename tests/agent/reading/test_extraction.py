@@ -12,6 +12,7 @@ from tests.standins.web import article_html
 
 URL = "http://site.example/page"
 PROSE = "".join(f"<p>{text}</p>" for text in paragraphs(8))
+PARAGRAPH_DATA = [{"type": "paragraph", "text": line} for line in STORY.splitlines()]
 
 
 @pytest.fixture
@@ -42,8 +43,12 @@ async def test_a_product_keeps_its_specification_under_its_headers(read):
         f'<div class="description">{PROSE}</div><table class="specs"><tr><th>Model<th colspan=2>Range<th>Weight'
         "<tr><td rowspan=2>TG2<td>0 m<td>9 m<td><p>410</p><p>g</p><tr><td>1 m<td>10<sup>2</sup> m<td>2 kg</table>"
     )
-    page = await read(busy_page(content, json_ld(**{"@type": "Product"})), "http://shop.example/products/tg2")
+    page = await read(
+        busy_page(content, json_ld(**{"@type": "Product", "offers": {"price": "129.00"}})),
+        "http://shop.example/products/tg2",
+    )
     assert (page.kind, page.published) == ("product", None)
+    assert "Price $129" in page.text
     assert "Model\tRange\t\tWeight\nTG2\t0 m\t9 m\t410 g\n\t1 m\t10² m\t2 kg" in page.text
 
 
@@ -87,6 +92,9 @@ async def test_a_listing_gives_its_entries(read):
         json_ld(**{"@type": "NewsArticle", "headline": "Gates", "articleBody": STORY, "datePublished": "2024-03-05"}),
         '<script id="__NEXT_DATA__" type="application/json">'
         + json.dumps({"props": {"pageProps": {"post": {"title": "Gates", "date": "2024-03-05", "content": STORY}}}})
+        + "</script>",
+        '<script id="__NEXT_DATA__" type="application/json">'
+        + json.dumps({"props": {"title": "Gates", "date": "2024-03-05", "blocks": PARAGRAPH_DATA}})
         + "</script>",
     ],
 )

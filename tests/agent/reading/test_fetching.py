@@ -34,6 +34,7 @@ async def test_an_article_is_read_with_its_details(web, reader):
         *({"status": status, "headers": {"Location": RAW_UTF8}} for status in (301, 302, 303, 307, 308)),
         {"headers": {"Refresh": "0; url=http://other.example/neu/%C3%BC"}},
         {"body": "<meta http-equiv=Refresh content=\"5;URL='http://other.example/neu/ü'\">Moved."},
+        {"body": "<html><frameset><frame src=/menu><frame src='http://other.example/neu/ü'></frameset>"},
         {"body": "<script>window.location.replace('http://other.example/neu/ü');</script>"},
     ],
 )
