@@ -93,6 +93,11 @@ def shape_queries(question: str) -> list[str]:
     return list(queries.values())
 
 
+def wants_judgement(question: str) -> bool:
+    """Whether it asks for a comparison or for opinions, which no table of facts can give."""
+    return any(intent.cue.search(question) for intent in (COMPARISON, OPINION))
+
+
 def other_kind_query(question: str, short_answer: str, seen: set[SourceType]) -> str:
     """A query that checks an answer against a kind of source not heard from yet."""
     asked = _as_asked(question)

@@ -3,7 +3,7 @@
 import re
 
 ADDRESS = re.compile(r"https?://[^\s<>|\"]*[^\s<>|\".,;:!?)\]'’”。，？]")
-WORD = re.compile(r"[^\W_]+(?:[.'’&/_-][^\W_]+)*[+#]*")
+WORD = re.compile(r"[^\W_]+(?:[.'’&/_-][^\W_]+|(?<=\d),\d{3}\b)*[+#]*")
 HAN = re.compile("[\u4e00-\u9fff]")
 FILLER = frozenset(
     """a about after all also am an and any anyone are as at be been before being between both but by can could did do

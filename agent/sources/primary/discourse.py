@@ -26,7 +26,7 @@ MOST_FORUMS, MOST_POSTS = 3, 8
 
 class Discourse(PrimarySource):
     name, title = "discourse", "The forum"
-    usage = "the address of a Discourse forum that you were shown, then keywords"
+    usage = "the address of a Discourse forum that the asker gave, then keywords"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

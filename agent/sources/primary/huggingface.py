@@ -65,8 +65,10 @@ class HuggingFace(PrimarySource):
         family = f"{sought} model".strip()
         leads = defaultdict(list)
         for model in newest[:1]:
-            leads[model["id"]].append(f"The newest {family} by {maker} on Hugging Face is {model['id']}.")
-        leads[popular[0]["id"]].append(f"By downloads, the most popular {family} is {popular[0]['id']}.")
+            added = spoken(date.fromisoformat(model["createdAt"][:10]))
+            leads[model["id"]].append(f"The latest new {family} from {maker} is {model['id']}, added on {added}.")
+        top, downloads = popular[0]["id"], counted(popular[0]["downloads"], "download")
+        leads[top].append(f"The most popular {family} on Hugging Face is {top}, with {downloads} in the last 30 days.")
         return [self._model_hit(model, leads[model["id"]]) for model in [*newest[:3], *popular[:4]]]
 
     async def _list(self, query: Query, **params: str | int) -> list[Any]:

@@ -71,10 +71,12 @@ async def test_models_by_downloads_and_the_makers_newest(search, apis):
     popular = await search("Wren models", "Hugging Face")
     assert popular[0].url == "https://huggingface.co/Acme/Wren-7B"
     assert lines(popular[0])[:2] == [
-        "By downloads, the most popular Wren model is Acme/Wren-7B.",
+        "The most popular Wren model on Hugging Face is Acme/Wren-7B, with 1,200,345 downloads in the last 30 days.",
         "Acme/Wren-7B had 1,200,345 downloads on Hugging Face in the last 30 days.",
     ]
-    assert lines((await search("Wren newest", "huggingface"))[0])[0].endswith("on Hugging Face is Acme/Wren2-9B.")
+    assert lines((await search("Wren newest", "huggingface"))[0])[0].endswith(
+        "is Acme/Wren2-9B, added on 5 March 2026."
+    )
     assert len(await search("wren", "huggingface", since="2026-03-01")) == 1
     assert len(await search("https://huggingface.co/Acme/Wren-7B", "huggingface")) == 1
 

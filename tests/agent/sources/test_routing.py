@@ -85,6 +85,7 @@ def test_queries_follow_the_intent(question, second):
 def test_a_cross_check_aims_at_a_kind_not_yet_seen():
     assert other_kind_query("Who won the cup?", "Spain", {"news"}) == "Spain won cup official statement"
     assert other_kind_query("Who won the cup?", "Spain", {"official"}) == "Spain won cup news report"
+    assert other_kind_query("How many came?", "30,000", set()) == "30,000 came official statement"
 
 
 @given(st.lists(st.sampled_from(" ".join(CALLED_FOR).split()) | st.text(max_size=8), max_size=80).map(" ".join))
