@@ -63,6 +63,7 @@ class Rig:
         return {
             "questions": len(messages),
             "answered_once": sum(len(found) == 1 for _, found in answers),
+            "failed": sum("Not finished" in found[0].readable for _, found in answers),
             "ack_seconds": spread(envelope.ack_seconds for message in messages for envelope in message.envelopes),
             "first_reply_seconds": spread(found[0].posted_at - message.posted_at for message, found in replies),
             "answer_seconds": spread(found[0].posted_at - message.posted_at for message, found in answers),

@@ -92,10 +92,6 @@ class RunStore:
         found = await self._select(runs.c.id == storable(run_id), limit=1)
         return found[0] if found else None
 
-    async def first_in_thread(self, channel: str, thread_ts: str) -> Run | None:
-        found = await self._select(_in_thread(channel, thread_ts), limit=1, newest=False)
-        return found[0] if found else None
-
     async def thread(self, channel: str, thread_ts: str, limit: int = 50) -> list[Run]:
         """The thread's latest runs in any state, oldest first."""
         return (await self._select(_in_thread(channel, thread_ts), limit=limit))[::-1]

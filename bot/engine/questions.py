@@ -32,6 +32,11 @@ def stopped_report(run: Run) -> Report:
     return Report(id=run.id, question=run.question.text, status="not_found", answer=answer, stop_reason="stopped")
 
 
+def unfunded_report(run: Run) -> Report:
+    answer = "I waited a month for budget and none came, so I have given this up. An admin can raise the limits."
+    return Report(id=run.id, question=run.question.text, status="failed", answer=answer, stop_reason="budget_spent")
+
+
 def failure_report(run: Run) -> Report:
     answer = (
         "Sorry, something went wrong on my side and I could not finish. Please ask again. "

@@ -71,7 +71,11 @@ async def identify(client: AsyncWebClient) -> Identity:
     if not found.get("bot_id"):
         raise CannotServe(f"SLACK_BOT_TOKEN is not a bot token. {BOT_TOKEN_REMEDY}")
     return Identity(
-        found["user_id"], found["bot_id"], found["team_id"], found.get("enterprise_id"), found.get("url", "")
+        found["user_id"],
+        found["bot_id"],
+        found["team_id"],
+        found.get("enterprise_id"),
+        found.get("url") or "https://slack.com/",
     )
 
 

@@ -8,6 +8,7 @@ import structlog
 
 from bot.engine import metrics
 from bot.engine.answering import Answering, workflow_id
+from bot.engine.questions import unfunded_report
 from bot.engine.workflows import checkpoint_file
 from bot.service import Service
 from bot.slack.prepare import spend_limits
@@ -19,6 +20,7 @@ log = structlog.get_logger()
 
 KEYS_KEPT = timedelta(days=40)
 """Longer than Slack redelivers and than a month, so that a monthly notice is sent once."""
+LONGEST_WAIT = timedelta(days=32)
 SCRUB_SECONDS = 30
 
 
@@ -88,21 +90,21 @@ class Upkeep:
         """Queue the runs that waited for budget, as many as the money left could pay for in full."""
         service, now = self._service, self._service.clock()
         metrics.MONTH_SPEND.set((await service.ledger.spent(None, month_of(now))).cost_usd)
-        entries = await service.queue.entries()
-        busy = {entry.channel for entry in entries if entry.status != "deferred"}
+        busy = {entry.channel for entry in await service.queue.entries() if entry.status != "deferred"}
         promised = 0.0
-        for entry in entries:
-            if entry.status != "deferred":
-                continue
-            daily_usd, run_usd = await spend_limits(service, entry.channel)
+        for run in await service.runs.with_status("deferred"):
+            channel = run.question.channel
+            daily_usd, run_usd = await spend_limits(service, channel)
             caps = service.caps(daily_usd)
             needed = min(usd for usd in (run_usd, caps.daily_usd, caps.monthly_usd) if usd is not None)
             # Runs under way in the channel have not reserved all that they will spend.
-            margin = promised + (needed if entry.channel in busy else 0)
-            if needed > 0 and await service.ledger.remaining(entry.channel, caps, now) >= needed + margin:
-                await service.queue.release(entry.id)
+            margin = promised + (needed if channel in busy else 0)
+            if needed > 0 and await service.ledger.remaining(channel, caps, now) >= needed + margin:
+                await service.queue.release(run.id)
                 service.questions.changed.set()
                 promised += needed
+            elif now - run.created_at > LONGEST_WAIT:
+                await service.questions.finish(run, unfunded_report(run))
 
     async def expire(self) -> None:
         service, now = self._service, self._service.clock()

@@ -6,13 +6,18 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 import aiohttp
+import structlog
+from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.slack.outbox import Content
 from storage.outbox import Letter
 
+log = structlog.get_logger()
+
 EVENT_TYPE = "footnote_message"
 MAX_PAGES = 25
+CLOCK_DRIFT_SECONDS = 2
 
 
 class Undeliverable(Exception):
@@ -36,12 +41,17 @@ class SlackCalls:
             unfurl_links=False,
             unfurl_media=False,
         )
-        posted: dict[str, Any] | None = response.get("message")
-        if letter.thread_ts and posted and not posted.get("thread_ts"):
-            # Slack puts a reply to a deleted message into the channel itself.
-            await self._client.chat_delete(channel=letter.channel, ts=response["ts"])
-            raise Undeliverable("thread_not_found")
-        return response.get("channel", letter.channel), response["ts"]
+        channel, ts = response.get("channel", letter.channel), response["ts"]
+        posted: dict[str, Any] = response.get("message") or {}
+        # It is posted, so no failure of the tidying below may count as the post's.
+        try:
+            if letter.thread_ts and posted and not posted.get("thread_ts"):
+                await self._remove_if_orphan(channel, letter.thread_ts, ts)
+            elif letter.uncertain and channel != letter.channel:
+                ts = await self._remove_if_double(letter.model_copy(update={"channel": channel}), content, ts)
+        except (SlackApiError, aiohttp.ClientError, OSError) as error:
+            log.warning("post_not_tidied", key=letter.key, reason=type(error).__name__)
+        return channel, ts
 
     async def update(self, letter: Letter, ts: str, content: Content) -> None:
         await self._client.chat_update(
@@ -72,19 +82,32 @@ class SlackCalls:
             thread_ts=letter.thread_ts,
         )
 
-    async def find(self, letter: Letter, content: Content) -> str | None:
+    async def find(self, letter: Letter, content: Content, besides: str | None = None) -> str | None:
         """The ts of the letter's message, if Slack has it."""
+        if letter.channel.startswith(("U", "W")):
+            return None  # Only a post tells which conversation is the one with this person; `post` looks then.
         async for message in self._messages(letter):
-            payload = (message.get("metadata") or {}).get("event_payload") or {}
-            files = [file.get("id") for file in message.get("files") or []]
-            if payload.get("key") == _mark(letter) or (content.file_id and content.file_id in files):
+            if message["ts"] != besides and _is_letter(message, letter, content):
                 return message["ts"]
         return None
 
+    async def _remove_if_orphan(self, channel: str, thread_ts: str, ts: str) -> None:
+        """Slack puts a reply to a deleted message into the channel itself."""
+        try:
+            await self._client.conversations_replies(channel=channel, ts=thread_ts, limit=1)
+        except SlackApiError as error:
+            if "thread_not_found" not in str(error.response):
+                raise
+            await self._client.chat_delete(channel=channel, ts=ts)
+            raise Undeliverable("thread_not_found") from None
+
+    async def _remove_if_double(self, letter: Letter, content: Content, ts: str) -> str:
+        if earlier := await self.find(letter, content, besides=ts):
+            await self._client.chat_delete(channel=letter.channel, ts=ts)
+        return earlier or ts
+
     async def _messages(self, letter: Letter) -> AsyncIterator[dict[str, Any]]:
         channel, cursor = letter.channel, None
-        if channel.startswith(("U", "W")):
-            return  # Finding the conversation with a person would take another scope, for one warning a month.
         for _ in range(MAX_PAGES):
             common: dict[str, Any] = {"channel": channel, "cursor": cursor, "limit": 200, "include_all_metadata": True}
             if letter.thread_ts:
@@ -95,6 +118,16 @@ class SlackCalls:
                 yield message
             if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
                 return
+
+
+def _is_letter(message: dict[str, Any], letter: Letter, content: Content) -> bool:
+    if content.file_id:
+        return content.file_id in [file.get("id") for file in message.get("files") or []]
+    if payload := (message.get("metadata") or {}).get("event_payload"):
+        return payload.get("key") == _mark(letter)
+    # Where metadata is not given back, a bot's message with the same words, sent since, has to do.
+    sent_since = float(message["ts"]) >= letter.created_at - CLOCK_DRIFT_SECONDS
+    return bool(message.get("bot_id") and content.text) and message.get("text") == content.text and sent_since
 
 
 def _mark(letter: Letter) -> str:

@@ -139,14 +139,16 @@ class Sender:
         try:
             return await self._calls.find(letter, content)
         except SlackApiError as error:
-            if error_code(error) != "missing_scope":
+            code = error_code(error)
+            if code == "ratelimited" or code in PASSING | TOKEN_REFUSED or code.startswith(NO_PLACE):
                 raise
-            log.warning("cannot_check_for_duplicate", key=letter.key, channel=letter.channel, error="missing_scope")
+            # An answer that may come twice is better than one that never comes.
+            log.warning("cannot_check_for_duplicate", key=letter.key, channel=letter.channel, error=code)
             return None
 
     async def _refused(self, letter: Letter, error: SlackApiError) -> None:
         code = error_code(error)
-        if code in ("ratelimited", "rate_limited"):
+        if code == "ratelimited":
             await patiently(lambda: self._pause(letter, error))
             metrics.SLACK_SENDS.labels("rate_limited").inc()
         elif code in TOKEN_REFUSED:

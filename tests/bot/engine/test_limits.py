@@ -12,6 +12,7 @@ from bot.engine.server import running
 from bot.engine.upkeep import Upkeep
 from bot.settings import Settings, variable_names
 from storage import Caps, Question
+from storage.channels import ChannelStore
 from storage.queue import QUEUE
 from tests.standins.slack import ASKER, COLLEAGUE
 
@@ -76,6 +77,16 @@ async def test_a_deferred_question_starts_when_the_budget_renews(service, slack)
     service.clock.now += timedelta(days=1)
     await upkeep.release_deferred()
     assert "42" in (await slack.until(lambda: slack.find(message, is_answer))).readable
+
+
+async def test_a_deferred_question_that_never_gets_budget_is_told_so(service, slack):
+    channel = slack.add_channel()
+    await ChannelStore(service.database).change(channel, {"daily_usd": 0}, [])
+    message, question = written(slack, channel)
+    await service.questions.submit(question, deferred=True)
+    service.clock.now += timedelta(days=33)
+    await Upkeep(service, None, "local").release_deferred()
+    await slack.until(lambda: slack.find(message, "I waited a month for budget"))
 
 
 async def test_a_call_that_is_repeated_after_a_crash_is_paid_for_twice(service):

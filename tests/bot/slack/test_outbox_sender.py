@@ -17,7 +17,7 @@ from bot.slack.outbox_calls import SlackCalls
 from bot.slack.outbox_sender import Sender
 from storage import Database
 from tests.standins.postgres import shared_postgres
-from tests.standins.slack import BOT_TOKEN, GENERAL, StandinSlack
+from tests.standins.slack import ASKER, BOT_TOKEN, GENERAL, StandinSlack
 
 HELLO = render_notice("Hello there")
 
@@ -76,6 +76,29 @@ async def test_a_lost_reply_doubles_no_digest_or_file(slack, service):
     assert all(result.delivered for result in await delivered(service, "digest", "export"))
     assert len(slack.messages()) == 2
     assert [file.data for reply in slack.replies(thread) for file in reply.files] == [b"a,b\n"]
+
+
+async def test_a_direct_message_that_was_doubled_is_taken_back(slack, service):
+    slack.fail("chat.postMessage", "lost_reply")
+    await service.outbox.post("warning", ASKER, HELLO)
+    (result,) = await delivered(service, "warning")
+    assert [(each.channel, each.ts) for each in slack.messages(slack.dm_channel())] == [(result.channel, result.ts)]
+
+
+async def test_a_post_is_known_by_its_words_where_metadata_is_not_kept(slack, service):
+    thread = slack.say("question")
+    slack.fail("chat.postMessage", "lost_reply", when=lambda args: args.pop("metadata"))
+    await service.outbox.post("answer", GENERAL, HELLO, thread.ts)
+    await delivered(service, "answer")
+    assert [reply.metadata for reply in slack.replies(thread)] == [None]
+
+
+async def test_an_answer_is_sent_even_if_the_thread_may_not_be_read(slack, service):
+    thread = slack.say("question")
+    slack.fail("conversations.replies", "access_denied", times=99)
+    await service.outbox.post("answer", GENERAL, HELLO, thread.ts, maybe_sent=True)
+    await delivered(service, "answer")
+    assert [reply.blocks != [] for reply in slack.replies(thread)] == [True]
 
 
 async def test_progress_whose_first_post_was_lost_is_still_closed(slack, service):
