@@ -34,7 +34,7 @@ async def act(run: Run, round_: Round, actions: Sequence[Action]) -> None:
     if not state.searches_left and any(refusal and refusal.kind == "limit_reached" for refusal in refusals):
         state.ending = state.ending or "search_limit"
     if any(result.new_passages for result in round_.results):
-        await _mark_origins(run)
+        await mark_origins(run)
 
 
 async def record(run: Run, round_: Round, outcome: str = "") -> None:
@@ -48,7 +48,7 @@ async def record(run: Run, round_: Round, outcome: str = "") -> None:
         await run.step("record", Nothing, publish)  # a stop cut the first one short; the trace still needs it
 
 
-async def _mark_origins(run: Run) -> None:
+async def mark_origins(run: Run) -> None:
     state = run.state
 
     async def weigh(_: Meter) -> _Origins:

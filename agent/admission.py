@@ -20,8 +20,8 @@ RESEARCH_SHARE = 0.8
 RELEVANT = 0.05
 
 _NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
+_BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
 _QUALIFIER = re.compile(r"^[a-z]+: |-?(?:site|since):\S+")
-_NO_NETWORK = ("unreachable", "timed_out", "blocked")
 
 
 def research_seconds_left(state: State) -> float:
@@ -29,7 +29,7 @@ def research_seconds_left(state: State) -> float:
 
 
 def reason_to_end(state: State) -> StopReason | None:
-    if search_is_down(state):
+    if search_is_down(state, ("unreachable",)):  # other failures may pass, or leave other sources open
         return "search_failed"
     if research_seconds_left(state) <= 0:
         return "time_limit"
@@ -49,10 +49,10 @@ def added_something(state: State, round_: Round) -> bool:
     )
 
 
-def search_is_down(state: State) -> bool:
+def search_is_down(state: State, kinds: Sequence[str] = ("unreachable", "timed_out", "blocked")) -> bool:
     """Every web search failed, none for mere lack of results, and nothing else was read."""
     web = [r for r in state.results if isinstance(r.action, Search) and r.action.source == "web" and r.was_run]
-    return bool(web) and not state.pages and all(r.failure and r.failure.kind in _NO_NETWORK for r in web)
+    return bool(web) and not state.pages and all(r.failure and r.failure.kind in kinds for r in web)
 
 
 def admit(state: State, actions: Sequence[Action], sources: Sources) -> list[Failure | None]:
@@ -78,7 +78,7 @@ def refuse_address(state: State, url: str) -> Failure | None:
     if canonical_address(url) not in state.addresses:
         return _NOT_GIVEN
     if any(on_site(url, site) for site in state.request.blocked_domains):
-        return Failure(kind="not_allowed", detail="this site is blocked in this channel")
+        return _BLOCKED
     if any(canonical_address(url) == canonical_address(page.url) for page in state.material if page.url):
         return Failure(kind="not_allowed", detail="the material being checked is not evidence for itself")
     return None
@@ -99,13 +99,21 @@ def _refuse_search(state: State, search: Search, sources: Sources) -> Failure | 
         return Failure(kind="repeated", detail="already searched; use other words, another source or another site")
     if not state.searches_left:
         return Failure(kind="limit_reached", detail="no searches are left")
-    if leaked_detail(search.query, state.request.discussion, public=" ".join([state.question, *state.steering])):
+    sent = " ".join([search.query, *search.sites])
+    if leaked_detail(sent, state.request.discussion, public=" ".join([state.question, *state.steering])):
         return Failure(kind="not_allowed", detail="the query holds details of the private discussion; use public terms")
     for url in sources.addresses_in(query_for(search, state)):
-        # A feed or forum is opened at the address in the query. A site's front door carries no data out.
-        is_known_site = canonical_address(url) == canonical_address(host_of(url)) and any(
-            host_of(known) == host_of(url) for known in state.addresses.values()
-        )
-        if not is_known_site and url not in state.addresses.values():
+        if any(on_site(url, site) for site in state.request.blocked_domains):
+            return _BLOCKED
+        if not _may_query(state, search.source, url):
             return _NOT_GIVEN
     return None
+
+
+def _may_query(state: State, source: str, url: str) -> bool:
+    if source != "feed":
+        # A forum is sent the query's words, so a page must not be able to choose it.
+        return host_of(url) in map(host_of, state.named)
+    is_front_door = url.rstrip("/").partition("//")[2] == host_of(url)
+    given = state.addresses.values()
+    return url in given or (is_front_door and host_of(url) in map(host_of, given))

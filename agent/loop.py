@@ -4,7 +4,7 @@ from typing import Protocol
 
 from agent.acting import act, record
 from agent.actions import Decision, GaveUp, Round
-from agent.admission import reason_to_end
+from agent.admission import reason_to_end, search_is_down
 from agent.answering.review import Review
 from agent.asking.phrases import phrase
 from agent.opening import open_given_pages
@@ -25,8 +25,14 @@ class Reasoner(Protocol):
 
 async def explore(run: Run, reasoner: Reasoner, fallback: Reasoner | None = None) -> None:
     """Research until the reasoner is done or must stop. The accepted answer, if any, is left in `run.draft`."""
-    state, review = run.state, Review(run)
     await open_given_pages(run)
+    await _take_rounds(run, reasoner, fallback)
+    if run.state.ending not in ("stopped", "time_limit") and search_is_down(run.state):
+        run.state.ending = "search_failed"
+
+
+async def _take_rounds(run: Run, reasoner: Reasoner, fallback: Reasoner | None) -> None:
+    state, review = run.state, Review(run)
     while state.ending != "stopped":
         state.reasoner = reasoner.name
         state.ending = state.ending or reason_to_end(state)
@@ -35,7 +41,7 @@ async def explore(run: Run, reasoner: Reasoner, fallback: Reasoner | None = None
         round_ = _begin_round(state, decision)
         if decision.gave_up:
             await record(run, round_, f"{reasoner.name} did not decide: {decision.gave_up.detail}.")
-            run.draft = review.best_so_far
+            run.draft = review.settle_for_less(decision.gave_up)
             if run.draft or fallback is None or not _hand_over(state, decision.gave_up):
                 return
             reasoner, fallback = fallback, None

@@ -5,10 +5,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
-from agent.acting import act, record
+from agent.acting import act, mark_origins, record
 from agent.actions import OVERVIEW, Decision, Read, Round
 from agent.asking.claims import MOST_CLAIMS, split_claims
 from agent.asking.comparisons import requested_comparison
+from agent.asking.phrases import phrase
 from agent.asking.text import addresses_in, without_addresses
 from agent.asking.triage import asks_for_summary
 from agent.failure import Failure
@@ -46,7 +47,10 @@ def begin_state(request: Request, now: datetime, in_folder: bool) -> State:
         state.searched = list(last.searched)
         state.claims = [checked.claim for checked in last.claims]
     elif request.task == "fact_check":
-        state.claims = request.claims[:MOST_CLAIMS] or split_claims(request.question)
+        claims = request.claims or split_claims(request.question, most=None)
+        state.claims = claims[:MOST_CLAIMS]
+        if len(claims) > MOST_CLAIMS:
+            state.notes.append(phrase("too_many_claims", state.question, most=MOST_CLAIMS, count=len(claims)))
     if request.task != "fact_check":
         state.comparison = requested_comparison(request)
     for report in request.history[-RECALLED_REPORTS:]:
@@ -60,11 +64,13 @@ def begin_state(request: Request, now: datetime, in_folder: bool) -> State:
 async def open_given_pages(run: Run) -> None:
     state = run.state
     documents = state.request.documents
-    if state.request.task == "fact_check":
+    if state.passages:
+        await mark_origins(run)  # each earlier report numbered its own
+    if state.request.task == "fact_check" or state.claims:
         await _set_material_aside(run)
         return
     state.pages |= {page.url: page for page in documents}
-    state.allow(*(url for page in documents for url in [page.url, *page.links]))
+    state.learn(*(url for page in documents for url in [page.url, *page.links]))
     urls = list(dict.fromkeys([page.url for page in documents] + addresses_in(state.question)))
     if not urls:
         return
@@ -94,6 +100,7 @@ async def _set_material_aside(run: Run) -> None:
     state.material = [Page(url="", text=state.question), *(Page(url=url, text="") for url in urls), *pages]
     if not state.claims:
         state.claims = split_claims("\n".join(page.text[:LEAD_CHARACTERS] for page in pages))
+        state.notes += [phrase("opening_claims", state.question)] if state.claims else []
         state.notes += [f"Could not read {failure}." for failure in (linked.failures if linked else [])]
 
 
@@ -114,7 +121,7 @@ def _recall(state: State, row: Evidence) -> None:
     )
     if row.quote not in page.text:
         page.text += f"{row.before}{row.quote}{row.after}\n"
-    state.allow(row.url)
+    state.learn(row.url)
     rating = Rating(
         source_type=row.source_type,
         reliability=row.reliability,

@@ -10,7 +10,7 @@ import structlog
 from agent.answering.compose import compose
 from agent.evidence import Analyst, ModelUnavailable
 from agent.host import Host
-from agent.loop import Reasoner, explore
+from agent.loop import explore
 from agent.opening import begin_state
 from agent.reading import Reader
 from agent.reasoners.connect import connect_models
@@ -69,12 +69,6 @@ class Researcher:
         report = compose(run.state, run.draft)
         report.unread += [Unread(url=url, reason=str(why)) for url, why in self.sources.unread_documents().items()]
         return report
-
-    async def explore(self, request: Request, reasoner: Reasoner, host: Host = _IN_MEMORY) -> Run:
-        """Run the loop with a reasoner of your own, for work that ends in something other than a report."""
-        run = await self.begin(request, host)
-        await explore(run, reasoner)
-        return run
 
     async def begin(self, request: Request, host: Host) -> Run:
         """A run that has done nothing yet, for `agent.loop.explore`."""

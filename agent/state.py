@@ -31,6 +31,8 @@ class State(BaseModel):
     by_goal: dict[str, list[int]] = {}
     addresses: dict[str, str] = {}
     """What a person, a search result or a page gave, by canonical address. No other may be opened."""
+    named: list[str] = []
+    """Those of the addresses that a person gave."""
     material: list[Page] = []
     """What a fact check examines, and so may not cite."""
     claims: list[str] = []
@@ -82,6 +84,11 @@ class State(BaseModel):
         return [result for result in self.results_for(goal) if isinstance(result.action, Search)]
 
     def allow(self, *urls: str) -> None:
+        """For addresses that a person gave."""
+        self.named += urls
+        self.learn(*urls)
+
+    def learn(self, *urls: str) -> None:
         for url in urls:
             self.addresses.setdefault(canonical_address(url), url)
 
@@ -95,10 +102,10 @@ class State(BaseModel):
         return len(self.passages)
 
     def take_in(self, action: Action, seen: Observation) -> Result:
-        self.allow(*(hit.url for hit in seen.hits))
+        self.learn(*(hit.url for hit in seen.hits))
         for page in seen.pages:
             self.pages.setdefault(page.url, page)
-            self.allow(page.url, *page.links)
+            self.learn(page.url, *page.links)
         self.usage.pages = len(self.pages)
         held, numbers = len(self.passages), []
         for goal, passages in seen.passages.items():

@@ -52,6 +52,8 @@ async def diagnose(settings: Settings) -> list[Finding]:
 async def _in_time(subject: str, check: Awaitable[list[Finding]]) -> list[Finding]:
     try:
         return await asyncio.wait_for(check, PATIENCE_SECONDS)
+    except aiohttp.ClientError as error:
+        return [Finding("fail", subject, f"the connection broke ({type(error).__name__}). Check the network.")]
     except TimeoutError:
         return [
             Finding("fail", subject, f"no answer in {PATIENCE_SECONDS} seconds. Check its address and the network.")

@@ -40,7 +40,7 @@ class Row:
             value = "\n".join(value)
         if isinstance(value, dict | list | bool):
             raise InputError(f'"{name}" must be text.')
-        return str(value).encode(errors="replace").decode().strip()
+        return str(value).strip()
 
 
 def decode_saved_text(data: bytes) -> str:
@@ -108,6 +108,6 @@ def _parse_line(number: int, line: str) -> Row:
 def _row(number: int, item: object) -> Row:
     if not isinstance(item, dict):
         return Row(number, problem='it must be an object, such as {"id": "1", ...}.')
-    return Row(
-        number, {re.sub(r"^asof$", "as_of", re.sub(r"[\s-]+", "_", k.strip().lower())): v for k, v in item.items()}
-    )
+    storable = json.loads(json.dumps(item, ensure_ascii=False).encode(errors="replace"))  # no half surrogate pairs
+    names = (re.sub(r"[\s-]+", "_", name.strip().lower()).replace("asof", "as_of") for name in storable)
+    return Row(number, dict(zip(names, storable.values(), strict=True)))

@@ -7,11 +7,11 @@ from agent.answering.verdicts import add_verdicts
 from agent.asking.phrases import phrase
 from agent.draft import Draft, Statement
 from agent.evidence.confidence import assess
-from agent.evidence.values import unmatched_values
-from agent.report import LIMITS, MAX_SHORT_ANSWER, Report, Section, StopReason
+from agent.report import LIMITS, MAX_SHORT_ANSWER, Report, Section, Status, StopReason
 from agent.state import State
 
 USUAL_ROWS = 8
+_IN_PLACE_OF = {"unresearched": "greeting", "clarify": "clarify"}
 
 
 def compose(state: State, draft: Draft | None) -> Report:
@@ -31,8 +31,8 @@ def compose(state: State, draft: Draft | None) -> Report:
         searched=state.searched,
     )
     if draft and draft.status in ("unresearched", "clarify"):
-        report.status, report.answer = "unresearched", draft.remark or " ".join(s.text for s in draft.statements)
-        report.answer = report.answer or draft.short_answer or phrase("greeting", state.question)
+        report.status = "unresearched"
+        report.answer = draft.remark or draft.short_answer or phrase(_IN_PLACE_OF[draft.status], state.question)
         report.short_answer = _short(draft.short_answer)
         report.stop_reason = "needs_clarification" if draft.status == "clarify" else "no_research_needed"
     elif state.ending == "budget_spent":
@@ -88,12 +88,10 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     if draft:
         table.add_context(draft.related, USUAL_ROWS)
         report.open_questions = draft.open_questions
-        # A remark is not judged, so it may not bring in a figure of its own.
-        known = [state.question, *state.steering, str(state.today), *(passage.text for passage in state.passages)]
-        if draft.remark and not unmatched_values(draft.remark, known):
-            report.notes.insert(0, draft.remark)
+        if draft.remark:
+            report.notes.insert(0, phrase("remark", state.question, remark=draft.remark))
     report.evidence = table.rows
-    report.stop_reason = _stop_reason(state, settled)
+    report.stop_reason = _stop_reason(state, settled, report.status)
 
 
 def _add_answer(report: Report, state: State, draft: Draft, prose: str) -> StopReason | None:
@@ -123,11 +121,14 @@ def _prose(statements: list[Statement], table: EvidenceTable) -> str:
     return (" " if all(sentence[-1] in ".。" for sentence in sentences) else "\n").join(sentences)
 
 
-def _stop_reason(state: State, settled: StopReason | None) -> StopReason:
+def _stop_reason(state: State, settled: StopReason | None, status: Status) -> StopReason:
     """A limit is named only when it may have cost something."""
     was_refused = any(result.failure and result.failure.kind == "limit_reached" for result in state.results)
     if settled and state.ending in (None, "step_limit", "no_progress") and not was_refused:
         return settled
+    is_as_quick_as_asked = state.limits.steps < state.request.limits.steps and status == "answered" and not was_refused
+    if state.ending == "step_limit" and is_as_quick_as_asked:
+        return "reasoner_finished"
     if state.ending:
         return state.ending
     return settled or ("reasoner_finished" if state.searches_left else "search_limit")

@@ -1,6 +1,7 @@
 """The second judge: does the cited evidence bear the claim out?"""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -17,6 +18,9 @@ from agent.reasoners.metering import Meter
 from agent.reasoners.structured import ask_for
 from agent.run import Run
 from agent.state import State
+
+GRACE_SECONDS = 10
+"""For the local check once the time is up. What it does not reach is marked unverified."""
 
 Verdict = Literal["supported", "refuted", "unsupported"]
 
@@ -80,8 +84,8 @@ async def _judge_locally(run: Run, claims: list[Claim]) -> None:
         texts = [(_wording(claim, state), "\n".join(_evidence(claim, state))) for claim in claims]
         return _Verdicts(verdicts=[await run.tools.analyst.check(*pair) for pair in texts])
 
-    found = await run.step("entail", _Verdicts, check)
-    for claim, verdict in zip(claims, found.verdicts if found else [], strict=False):
+    found = await run.step("entail", _Verdicts, check, max(run.seconds_left, GRACE_SECONDS))
+    for claim, verdict in zip_longest(claims, found.verdicts if found else []):
         # The local model misses many true claims, so it may flag one but not veto it.
         claim.unverified = verdict != claim.expected
 

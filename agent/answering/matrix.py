@@ -16,7 +16,7 @@ def comparison_made(state: State, draft: Draft | None) -> Comparison | None:
         return state.comparison
     if not draft or not draft.cells:
         return None
-    return state.comparison or Comparison(
+    return Comparison(
         subjects=list(dict.fromkeys(cell.subject for cell in draft.cells)),
         aspects=list(dict.fromkeys(cell.aspect for cell in draft.cells)),
     )
@@ -54,15 +54,14 @@ def matrix_confidence(
     reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
     if first_hand == len(matrix.cells):
         return "high", f"{reason}, each the primary source"
-    return level, reason + (
-        f"; {gaps} of {len(matrix.cells)} facts missing" if (gaps := len(matrix.cells) - len(found)) else ""
-    )
+    gaps = len(matrix.cells) - len(found)
+    return level, f"{reason}; {gaps} of {len(matrix.cells)} facts missing" if gaps else reason
 
 
 def _why_empty(state: State, subject: str, aspect: str) -> CellStatus:
     results = state.results_for(cell_goal(subject, aspect))
     if not results:
-        return "not checked: limit reached"
+        return "not checked: limit reached" if state.ending or not state.searches_left else "not found"
     unread = {entry.url for result in results for entry in result.unread} - set(state.pages)
     # A subject's own page behind a wall matters more than any number of other pages that are silent.
     own = [hit.url for result in results for hit in result.hits if _is_own_page(hit.url, subject)]

@@ -1,7 +1,7 @@
 """What stands between a draft and an accepted answer."""
 
 from agent.acting import act
-from agent.actions import Round, Search
+from agent.actions import GaveUp, Round, Search
 from agent.admission import RELEVANT, is_repeat
 from agent.answering.claims import Claim, claims_of, problem_with, tidy
 from agent.answering.judging import judge
@@ -24,7 +24,7 @@ class Review:
         self._cross_checked = False
         self._redrafts = 0
         self._upheld: dict[tuple[str, tuple[int, ...]], list[int]] = {}
-        self.best_so_far: Draft | None = None
+        self._sent_back: Draft | None = None
         """The checked part of a draft that was sent back, in case no other comes."""
 
     async def consider(self, round_: Round, draft: Draft, steered: bool) -> Draft | None:
@@ -34,7 +34,7 @@ class Review:
             self._redrafts += 1
             round_.feedback.append("Not sent: the asker added something meanwhile. Take it into account.")
             return None
-        draft = tidy(draft)
+        draft = tidy(draft, state)
         if draft.status in ("unresearched", "clarify"):
             return draft
         if await self._cross_check(round_, draft):
@@ -46,14 +46,26 @@ class Review:
         failed = [claim for claim in claims if claim.problem and not claim.is_short_answer]
         kept = _without_failures(draft, claims, state)
         is_hollow = draft.status != "not_found" and not claims and not draft.verdicts
-        may_return = not draft.extractive and self.best_so_far is None and state.ending != "time_limit"
+        may_return = not draft.extractive and self._sent_back is None and state.ending != "time_limit"
         if not may_return or not (failed or is_hollow):
             return kept
-        self.best_so_far = kept
+        self._sent_back = kept
         round_.feedback += [f"Rejected: “{claim.text}”: {claim.problem}." for claim in failed]
         round_.feedback += ["Rejected: findings go in `statements`, with their passages."] * is_hollow
         round_.feedback.append("Mend these or leave them out, and send the whole answer again. This is the last try.")
         return None
+
+    def settle_for_less(self, gave_up: GaveUp) -> Draft | None:
+        """What passed of a draft that was sent back, if anything did, now that the model cannot mend it."""
+        draft, state = self._sent_back, self._run.state
+        if not draft or not (
+            draft.statements or draft.cells or any(v.supporting or v.contradicting for v in draft.verdicts)
+        ):
+            return None
+        if gave_up.cause == "cost_limit":
+            state.ending = state.ending or "cost_limit"
+        draft.notes.append(phrase("not_mended", state.question, detail=gave_up.detail))
+        return draft
 
     async def _cross_check(self, round_: Round, draft: Draft) -> bool:
         """Looks for another kind of source when the key claim has one origin. True if the model should see more."""
@@ -62,7 +74,7 @@ class Review:
         is_about_given_pages = not state.usage.searches and bool(state.results)
         if self._cross_checked or draft.extractive or not has_room or state.in_folder or is_about_given_pages:
             return False
-        if draft.status != "answered" or not draft.statements or draft.cells or draft.verdicts or self.best_so_far:
+        if draft.status != "answered" or not draft.statements or draft.cells or draft.verdicts or self._sent_back:
             return False
         key = draft.statements[0]
         cited = [state.passage(number) for number in key.passages if state.holds_passage(number)]
@@ -135,11 +147,18 @@ def _without_failures(draft: Draft, claims: list[Claim], state: State) -> Draft:
         if claim.problem or (claim.unverified and not claim.owner):
             claim.passages.clear()
     key = draft.statements[0] if draft.statements else None
-    short_answer_failed = any(claim.is_short_answer and claim.problem for claim in claims)
+    short_answer_failed = any(claim.is_short_answer and (claim.problem or claim.unverified) for claim in claims)
     if key is None or not key.passages or key.unverified or short_answer_failed:
         draft.short_answer = None
     if key and not key.passages:
         draft.confidence, draft.settled = None, None
+        if not (draft.extractive or draft.cells or draft.verdicts or any(s.section for s in draft.statements)):
+            # Side remarks are no answer, though their passages may still help the reader.
+            draft.related = [number for statement in draft.statements for number in statement.passages]
+            draft.status, draft.statements = "not_found", []
+    sides = [statement for statement in draft.statements if statement.rival] or draft.statements[1:]
+    if draft.status == "disputed" and not any(statement.passages for statement in sides):
+        draft.status = "answered"
     draft.statements = [statement for statement in draft.statements if statement.passages]
     draft.cells = [cell for cell in draft.cells if cell.passages]
     dropped = sum(bool(claim.problem) and not claim.is_short_answer for claim in claims)

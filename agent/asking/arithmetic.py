@@ -19,6 +19,7 @@ _SPELLINGS = [
     (r"(?<=\d),(?=\d{3}\b)|[$€£]", ""),
     (r"(?:the )?square root of ([\d.]+)", r"(\1**0.5)"),
     (r"([\d.]+) ?(?:%|percent) of", r"\1/100*"),
+    (r"^([\d.]+) ?(\+|-|plus|minus) ?([\d.]+) ?%$", r"\1*(1\2\3/100)"),
     (r"([\d.]+) ?%(?! ?\d)", r"(\1/100)"),
     (r"plus|加上?", "+"),
     (r"minus|减去?|−", "-"),
@@ -31,7 +32,7 @@ _ASKING = re.compile(
     r"^(?:what(?:['’]s| is)|how much is|calculate|compute|was ist|wie viel ist|combien font|cu[aá]nto es|计算)\s*"
     r"|(?:等于|是)(?:多少|几)|[=?？¿.\s]+$"
 )
-_NAME_OR_DATE = re.compile(r"\d+(?:[/-]\d+)+|-?[\d.]+")
+_NAME_OR_DATE = re.compile(r"9/11|24/7|7-11|\d+([/-])\d+(?:\1\d+)+|(?:19|20)\d\d[/-](?:19|20)?\d\d")
 
 
 def evaluate(expression: str) -> float:
@@ -60,7 +61,7 @@ def written(value: float) -> str:
 def asked_sum(question: str) -> str | None:
     """The expression, if the question is nothing but arithmetic. "What is 9/11?" and "24/7" are not."""
     expression = _ASKING.sub("", question.strip().casefold()).strip()
-    if _NAME_OR_DATE.fullmatch(expression) and (expression in ("9/11", "24/7", "7-11") or expression.count("-") > 1):
+    if _NAME_OR_DATE.fullmatch(expression):
         return None
     try:
         tree = _tree(expression)

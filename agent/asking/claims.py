@@ -16,28 +16,33 @@ COPY_TERMS, COPY_SHARE = 20, 0.7
 """A page is a copy if it has this share of the material's wording. Shorter material recurs by chance."""
 
 _PREAMBLE = re.compile(
-    r"^(?:[-*•>\s]+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+|(?:fyi|btw|psa|also|and|but|"
-    r"apparently|reportedly|heads up|breaking|wow)\b[:,!\s]+|i (?:just )?(?:heard|read|saw)(?: that)?\s+)+",
+    r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+"
+    r"|(?:fyi|btw|psa|also|and|but|apparently|reportedly)\b[:,!\s]+|(?:heads up|breaking|wow)[:,!]+\s*"
+    r"|i (?:just )?(?:heard|read|saw|think|believe)(?: that)?\s+)+",
     re.IGNORECASE,
 )
-_NO_CLAIM = re.compile(r"(?:i (?:think|feel|love|hate|hope|wish)|let['’]s|we should|please|check this|see)\b", re.I)
+_ASKED_CLAIM = re.compile(r"^(?:did you know|is it true)(?: that)? (.+?)\?+$", re.IGNORECASE)
+_NO_CLAIM = re.compile(r"(?:i (?:feel|love|hate|hope|wish)|let['’]s|we should|please|check this|see(?= |$))\b", re.I)
 _CLAUSE_BREAK = re.compile(r"[;；]\s*|,? (?:and|but) (?=(?:it|its|they|their|he|she) )|, (?:and|but) (?=[A-Z]\w+ \w+ )")
-_PRONOUN = re.compile(r"(?:(it|they|he|she)|its|their|his|her)\b(?! is (?:true|said))", re.IGNORECASE)
+_PRONOUN = re.compile(
+    r"(?:(it|they|he|she)|its|their|his|her)\b(?! (?:is (?:true|said|possible|legal|illegal)|takes|took|seems))",
+    re.IGNORECASE,
+)
 
 
-def split_claims(text: str) -> list[str]:
+def split_claims(text: str, most: int | None = MOST_CLAIMS) -> list[str]:
     claims: list[str] = []
     subject = ""
     for line in text.splitlines():
         for sentence in split_sentences(without_addresses(line)):
-            for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", sentence)):
+            for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", _ASKED_CLAIM.sub(r"\1.", sentence))):
                 clause = clause.strip(' "“”')
                 if subject and (pronoun := _PRONOUN.match(clause)):
                     clause = subject + ("" if pronoun[1] else "'s") + clause[pronoun.end() :]
                 if _is_checkable(clause):
                     subject = next(iter(names(clause)), subject)
                     claims.append(shortened(clause, LONGEST_CLAIM))
-    return list(dict.fromkeys(claims))[:MOST_CLAIMS]
+    return list(dict.fromkeys(claims))[:most]
 
 
 def repeats_material(page: Page, material: Page) -> bool:

@@ -20,14 +20,19 @@ _COMPARE = re.compile(
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
 _CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?")
 _SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,|[;、，和与]|\s(?:and|&|vs\.?|versus|with|to|against)\s)\s*", re.I)
-_ASPECT_SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,|[;、，和与]|\s(?:and|&)\s)\s*", re.IGNORECASE)
-_LEAD_IN = r"(?:(?:and|now|please|can you|could you|ok),? )*"
-_MORE_ASPECTS = re.compile(
-    rf"{_LEAD_IN}(?:also compare(?: them)?(?: on| by)?|compare them (?:on|by)|also on"
-    r"|add (?:a |the )?(?:column|row) for|(?:再|也)(?:对比|比较))\s*(.+)",
+_ASPECT_SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,(?!\d)|[;、，和与]|\s(?:and|&)\s)\s*", re.IGNORECASE)
+_MORE = re.compile(
+    r"(?:(?:and|now|please|can you|could you|ok),? )*"
+    r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
+    r"|(?P<either>also compare |(?:what|how) about )"
+    r"|(?:also )?(?:add|include) (?:(?:a|the) (?:column|row) for )?|再?加上)(?P<added>.+)",
     re.IGNORECASE,
 )
-_MORE = re.compile(rf"{_LEAD_IN}(?:(?:also )?(?:add|include) |(?:what|how) about |再?加上)(.+)", re.IGNORECASE)
+_COMMON_ASPECT = (
+    r"pric(?:e|es|ing)|costs?|features?|support|security|privacy|compliance|sso|api|sla|gdpr|soc ?2|limits?|uptime|"
+    r"integrations?|performance|speed|storage|licen[cs](?:e|ing)|hosting|warranty|reviews?|plans?|tiers?|trial|apps?|"
+    r"size|weight|capacity|battery|revenue|funding|价格|功能|支持|性能"
+)
 _TRAILER = re.compile(
     r"(?:\s+(?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix)))*[.?!。？\s]*$", re.I
 )
@@ -42,13 +47,12 @@ def requested_comparison(request: Request) -> Comparison | None:
             if request.history[-1].matrix and earlier
             else None
         )
-    text = _TRAILER.sub("", without_addresses(request.question))
-    if earlier and (more := _MORE_ASPECTS.fullmatch(text) or _MORE.fullmatch(text)):
-        added = _items(more[1], _ASPECT_SEPARATOR)
+    text = _TRAILER.sub("", re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", without_addresses(request.question))[0])
+    if earlier and (more := _MORE.fullmatch(text)):
+        added = _items(more["added"], _ASPECT_SEPARATOR)
         if added and all(len(item.split()) <= 4 for item in added):
-            subjects = [item for item in added if more.re is _MORE and _is_subject(item, earlier)]
-            aspects = [item for item in added if item not in subjects]
-            return _comparison(earlier.subjects + subjects, earlier.aspects + aspects)
+            aspects = [item for item in added if _is_aspect(item, more)]
+            return _comparison(earlier.subjects + [i for i in added if i not in aspects], earlier.aspects + aspects)
     return _new_comparison(text)
 
 
@@ -110,6 +114,10 @@ def _new_comparison(text: str) -> Comparison | None:
         asked = _COMPARE.fullmatch(text)
         if asked:
             text = asked[1] or asked[2] + asked[3]
+        text = re.sub(r" for (?:an?|our|my|use) .*?(?= on |$)", "", text)  # who it is for is no aspect
+        text = re.sub(
+            rf"(?i)^(?!.*(?:{_ON}))(.+ (?:and|vs\.?|with) .+?)(?:['’]s)? ({_COMMON_ASPECT})$", r"\1 on \2", text
+        )
         listed, *rest = re.split(_ON, text, maxsplit=1, flags=re.IGNORECASE)
         if not asked and (not rest or not _VERSUS.search(listed) or looks_like_question(listed)):
             return None
@@ -118,14 +126,14 @@ def _new_comparison(text: str) -> Comparison | None:
             listed, aspects = inverted[2], _items(inverted[1], _ASPECT_SEPARATOR)
         subjects = _items(listed, _SEPARATOR)
     is_list = len(subjects) > 1 and aspects and all(len(item.split()) <= 5 for item in subjects + aspects)
-    return _comparison(subjects, aspects) if is_list else None
+    return _comparison(subjects, aspects) if is_list and not any(map(looks_like_question, aspects)) else None
 
 
-def _is_subject(item: str, earlier: Matrix) -> bool:
-    """ "Add Linear" names a subject and "add support" an aspect, unless the asker writes all names in lower case."""
-    if any(subject != subject.lower() for subject in earlier.subjects) and item.isascii():
-        return item != item.lower() and not (item.split()[0].isupper() and 2 < len(item.split()[0]) <= 4)
-    return True
+def _is_aspect(item: str, asked: re.Match[str]) -> bool:
+    """ "Add" names a subject and "also compare" an aspect, unless the word itself says otherwise."""
+    if asked["aspects"] or re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE):
+        return True
+    return bool(asked["either"]) and item == item.lower()
 
 
 def _items(text: str, separator: re.Pattern[str]) -> list[str]:

@@ -12,17 +12,24 @@ from agent.request import Request
 from agent.sources.words import HAN, keywords, names, topic
 
 MOST_PARTS = 5
+LONGEST_SWAP = 4
 
 _LEAD_IN = re.compile(
     r"^(?:(?:and|also|so|but|ok|okay|then|thanks|thank you|great)\b[,!.\s]*|那么?|还有)+", re.IGNORECASE
 )
 _PRONOUN = re.compile(
-    r"\b(?:(?P<owner>its|their|his|her(?= \w))|it|they|them|he|she|him|her"
+    r"\b(?:(?P<owner>its|their|his|her(?= \w))|(?-i:[Ii]t)|they|them|he|she|him|her"
     r"|(?:this|that)(?= (?:cost|happen|work|mean)\b|\W*$)|(?<!is )(?<!are )there(?=\W*$))\b|它们?|(?<!其)他们?|她",
     re.IGNORECASE,
 )
 _PERSON = ("he", "she", "him", "his", "her", "他", "她")
-_WHAT_ABOUT = re.compile(r"(?:what|how) about (?:in |for )?(.+?)\W*|(?:in |for )(.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
+_IMPERSONAL = re.compile(
+    r"\bit(?:['’]s| is)? (?:(?:still |really )?(?:true|legal|illegal|safe|possible|better|ok|okay|normal|worth it)"
+    r" (?:to|that|for)|rain|snow|takes? to|costs? to)|\b(?:time|day|date|year) is it\b",
+    re.IGNORECASE,
+)
+_WHAT_ABOUT = re.compile(r"(?:what|how) about (.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
+_NARROWING = re.compile(r"(?:in|for|on|at|with|without) (?!.*\b(?:who|what|when|where|why|which|how)\b)[^,]+", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ASKS = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
@@ -30,7 +37,7 @@ _PART_BREAK = re.compile(
     rf"|[,;:] (?={_ASKS} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
     re.IGNORECASE,
 )
-_NOT_NAMES = re.compile(r"[A-Z]{2,4}|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
+_NOT_NAMES = re.compile(r"C[EFT]O|API|SSO|GDP|URL|PDF|FYI|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ def stand_alone(question: str, request: Request) -> Standalone:
         return Standalone(text)
     if subject := _discussed(request.discussion):
         return Standalone(_with_referent(_LEAD_IN.sub("", text), subject))
-    return Standalone(text, unclear=bool(_PRONOUN.search(text)) and len(keywords(text)) <= 2)
+    return Standalone(text, unclear=bool(_PRONOUN.search(text)) and len(keywords(text)) <= 2 and not _names(text))
 
 
 def split_parts(question: str) -> list[str]:
@@ -75,7 +82,8 @@ def _after(text: str, last: Report) -> Standalone:
     if doubts_last_answer(bare):
         return Standalone(before, follows_up=True)
     swap = _WHAT_ABOUT.fullmatch(bare)
-    if swap or (bare != text and not looks_like_question(bare.rstrip("?？"))):
+    is_fragment = not looks_like_question(bare.rstrip("?？")) and len(bare.split()) <= LONGEST_SWAP
+    if swap or (is_fragment and (bare != text or _NARROWING.fullmatch(bare))):
         new = next(filter(None, swap.groups())) if swap else bare.rstrip("?？ ")
         if swapped := _swapped(before, new):
             return Standalone(swapped, follows_up=True)
@@ -89,6 +97,8 @@ def _after(text: str, last: Report) -> Standalone:
 
 def _points_back(text: str) -> bool:
     """It has a pronoun with nothing before it to point at, or is too slight to have a subject of its own."""
+    if _IMPERSONAL.search(text):
+        return False
     if pronoun := _PRONOUN.search(text):
         head = text[: pronoun.start()]
         return not _names(head) and len(keywords(head)) <= 2 and len(keywords(text)) <= 8
@@ -100,7 +110,8 @@ def _referent(text: str, before: str, answer: str | None) -> str:
     means_person = bool(pronoun) and pronoun[0].lower() in _PERSON  # type: ignore[index]
     asked_who = bool(re.search(r"\bwho(?:m|se)?\b|谁", before, re.IGNORECASE))
     asked_which = bool(re.search(r"\bwhich\b|\bwhat (?!is|are|was|were|do|does|did)|哪", before, re.IGNORECASE))
-    if answer and not re.search(r"^\W*\d", answer) and ((asked_who and means_person) or asked_which):
+    is_name = bool(answer and (names(answer) or HAN.match(answer)) and not re.match(r"\W*\d", answer))
+    if answer and is_name and ((asked_who and means_person) or asked_which):
         return answer
     if HAN.search(before):
         return re.split(r"的|是|在|有|于|什么|多少|哪", before)[0] or topic(before)
@@ -117,10 +128,13 @@ def _with_referent(text: str, referent: str) -> str:
 
 def _swapped(before: str, new: str) -> str | None:
     """ "What about 2023?" asks the last question again with another year, and "and Linear?" with another name."""
-    if _YEAR.fullmatch(new):
-        return _YEAR.sub(new, before, count=1) if _YEAR.search(before) else f"{before.rstrip('?')} in {new}?"
+    if year := re.fullmatch(rf"(?:in |for )?({_YEAR.pattern})", new, re.IGNORECASE):
+        return _YEAR.sub(year[1], before, count=1) if _YEAR.search(before) else f"{before.rstrip('?')} in {year[1]}?"
+    if _NARROWING.fullmatch(new):
+        word = new.split()[0].lower()
+        return re.sub(rf"(?: {word} [A-Z][\w ]*)?\??$", lambda _: f" {word}{new[len(word) :]}?", before, count=1)
     old = _names(before)
-    return before.replace(old[0], new, 1) if old and _names(new) else None
+    return before.replace(old[0], new, 1) if old and _names(new) and len(new.split()) <= LONGEST_SWAP else None
 
 
 def _names(text: str) -> list[str]:

@@ -17,8 +17,8 @@ _IDENTIFIER = re.compile(
     r"|\b(?i:project|codename) [A-Z]\w+"
 )
 _CONFIDING = re.compile(
-    r"\b(?:confidential|internal(?:ly)?|code ?name|secret|nda|unannounced|private|between us|embargo"
-    r"|(?:do not|don['’]t) share|our (?:customer|client|deal|offer|launch))\b|机密|内部|保密",
+    r"\b(?:confidential|internal(?:ly)?|code ?name|secret|nda|unannounced|(?:keep|stays?) (?:\w+ )?private"
+    r"|between us|embargo|(?:do not|don['’]t) share|our (?:customer|client|deal|offer|launch))\b|机密|内部|保密",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,7 @@ import structlog
 from pydantic import BaseModel
 
 from agent.host import Budget
-from agent.reasoners.chat import Chat, ModelError, PassingError, Prompt, Reply
+from agent.reasoners.chat import Chat, Json, ModelError, PassingError, Prompt, Reply
 from agent.reasoners.prices import Tokens
 from agent.report import Usage
 
@@ -50,7 +50,7 @@ class Meter:
 
     async def call(self, chat: Chat, prompt: Prompt) -> Reply:
         """A complete reply, or ModelError. Replies that are cut short or break their schema are thrown away."""
-        paused: list[dict[str, object]] = []
+        paused: list[Json] = []
         error = ModelError("malformed", "it kept pausing")
         for attempt in range(TRIES):
             resumed = [{"role": "assistant", "content": paused}] if paused else []
@@ -65,7 +65,7 @@ class Meter:
                 continue
             match reply.stop_reason:
                 case "end_turn" | "tool_use" | "stop_sequence":
-                    return replace(reply, content=paused + reply.content)
+                    return replace(reply, content=_well_formed(paused + reply.content))
                 case "pause_turn":
                     paused = paused + reply.content
                 case "refusal":
@@ -105,6 +105,11 @@ class Meter:
                 raise ModelError("cost_limit", "the cost limit leaves no room for another call")
             prompt = replace(prompt, max_tokens=max(FEWEST_OUTPUT_TOKENS, prompt.max_tokens * 3 // 4))
         return prompt
+
+
+def _well_formed(content: list[Json]) -> list[Json]:
+    """Half a surrogate pair is valid in JSON, but cannot be stored."""
+    return list(json.loads(json.dumps(content, ensure_ascii=False).encode(errors="replace")))
 
 
 def most_cost(chat: Chat, prompt: Prompt) -> float:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from pydantic import BaseModel, ValidationError
 
 from agent.actions import Decision, GaveUp, Look, Read, Search
+from agent.answering.claims import unquoted
 from agent.asking.comparisons import cell_goal, cells_named_in, extended, subject_searches
 from agent.asking.text import without_addresses, without_markers
 from agent.asking.triage import small_talk
@@ -95,11 +96,15 @@ def _take_call(call: Json, decision: Decision, state: State) -> str | None:
         return None if decision.actions[taken:] else "Those cells are done. Search for gaps, or call `answer`."
     if decision.actions or decision.draft:
         return "Call `answer` once and alone, after you have seen the results."
-    if given.status == "unresearched" and state.results:
-        return "You have researched this, so the status is answered, disputed or not_found."
+    if given.status in ("unresearched", "clarify") and (state.results or state.claims):
+        return "This is research now, so the status is answered, disputed or not_found."
     asked_before = bool(state.request.history) and state.request.history[-1].stop_reason == "needs_clarification"
     if given.status == "clarify" and asked_before:
         return "You have had your one clarifying question. Take the likeliest reading and state it in `remark`."
+    if table := next((r.decision.comparison for r in reversed(state.rounds) if r.decision.comparison), None):
+        known = {cell_goal(subject, aspect).casefold() for subject in table.subjects for aspect in table.aspects}
+        if any(cell_goal(cell.subject, cell.aspect).casefold() not in known for cell in given.cells):
+            return f"Name each cell exactly as the table does. Subjects: {table.subjects}. Aspects: {table.aspects}."
     decision.draft = _draft(given, state)
     return None
 
@@ -127,7 +132,7 @@ def _add_actions(given: BaseModel, decision: Decision, state: State) -> None:
         case LookTool():
             decision.actions.append(Look(url=given.url))
         case CompareTool():
-            decision.comparison = extended(state, given.subjects, given.aspects)
+            decision.comparison = extended(state, [*map(unquoted, given.subjects)], [*map(unquoted, given.aspects)])
             searches = subject_searches(state, decision.comparison)
             decision.actions += searches
             decision.plan += [search.query for search in searches]

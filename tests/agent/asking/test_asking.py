@@ -57,6 +57,7 @@ def test_depth(text, split):
         ("What's 17 × 23?", "391"),
         ("1,200 divided by 8", "150"),
         ("2^10=", "1024"),
+        ("100 + 10%", "110"),
         ("0.1+0.2", "0.3"),
         ("12乘以12等于多少", "144"),
     ],
@@ -65,7 +66,9 @@ def test_sums(question, result):
     assert written(evaluate(asked_sum(question))) == result
 
 
-@pytest.mark.parametrize("question", ["What is 9/11?", "2026-03-10", "What is 42?", "What is 5G?", "1984"])
+@pytest.mark.parametrize(
+    "question", ["What is 9/11?", "2026-03-10", "12/25/2026", "2024-2025", "What is 42?", "What is 5G?", "1984"]
+)
 def test_not_sums(question):
     assert asked_sum(question) is None
 
@@ -88,6 +91,12 @@ def test_impossible_sums_are_refused(expression):
         (earlier("Which company bought Slack?", "Salesforce"), "What is its revenue?", "What is Salesforce's revenue?"),
         (earlier("Who won the Tour in 2024?"), "what about 2023?", "Who won the Tour in 2023?"),
         (earlier("How much does Notion cost?"), "Are you sure?", "How much does Notion cost?"),
+        (earlier("How much does Notion cost?"), "what about in Europe?", "How much does Notion cost in Europe?"),
+        (earlier("How much does Notion cost?"), "In Germany, who regulates banks?", "In Germany, who regulates banks?"),
+        (earlier("How much does Notion cost?"), "Is it legal to scrape LinkedIn?", "Is it legal to scrape LinkedIn?"),
+        (earlier("What color is the Cybertruck?", "silver"), "how much is it?", "How much is Cybertruck?"),
+        (earlier("When was IBM founded?"), "and AMD?", "When was AMD founded?"),
+        (earlier("When was Figma founded?"), "Who founded IBM?", "Who founded IBM?"),
         (earlier("How much does Notion cost?"), "and Linear?", "How much does Linear cost?"),
         (earlier("When was Figma founded?"), "What is the capital of Peru?", "What is the capital of Peru?"),
         (earlier("港珠澳大桥是哪年通车的？", "2018年"), "它有多长？", "港珠澳大桥有多长？"),
@@ -114,6 +123,10 @@ def test_questions_are_split_only_between_questions():
         ("How does Jira compare to Linear on price?", ["Jira", "Linear"], ["price"]),
         ("compare the price of Jira and Linear", ["Jira", "Linear"], ["price"]),
         ("对比飞书和钉钉的价格、功能", ["飞书", "钉钉"], ["价格", "功能"]),
+        ("Compare Notion and Coda pricing", ["Notion", "Coda"], ["pricing"]),
+        ("Compare Notion vs. Coda for a small team on SSO. Only EU plans.", ["Notion", "Coda"], ["SSO"]),
+        ("Add AWS and monday.com", ["Jira", "Linear", "AWS", "monday.com"], ["price"]),
+        ("also compare Slite", ["Jira", "Linear", "Slite"], ["price"]),
         ("add Asana too", ["Jira", "Linear", "Asana"], ["price"]),
         ("what about SSO?", ["Jira", "Linear"], ["price", "SSO"]),
         ("Also compare support and uptime.", ["Jira", "Linear"], ["price", "support", "uptime"]),
@@ -125,7 +138,9 @@ def test_comparisons(question, subjects, aspects):
     assert (found.subjects, found.aspects) == (subjects, aspects)
 
 
-@pytest.mark.parametrize("question", ["Who won Spain vs England on Sunday?", "Roe v. Wade", "add Asana"])
+@pytest.mark.parametrize(
+    "question", ["Who won Spain vs England on Sunday?", "Roe v. Wade", "Arsenal vs Chelsea: who won?", "add Asana"]
+)
 def test_not_comparisons(question):
     assert requested_comparison(Request(question=question)) is None
 
@@ -133,6 +148,14 @@ def test_not_comparisons(question):
 def test_claims_leave_out_chatter_and_name_their_subject():
     text = "Hi all!\n- I heard that Figma raised $200M, and it now has 2,000 staff.\nI think we should worry. Thoughts?"
     assert split_claims(text) == ["Figma raised $200M", "Figma now has 2,000 staff."]
+
+
+@pytest.mark.parametrize(
+    "claim", ["Breaking Bad ended in 2013.", "-40 C equals -40 F.", "See's Candies opened in 1921."]
+)
+@pytest.mark.parametrize("framing", ["{}.", "I think {}.", "Did you know that {}?", "BREAKING: {}."])
+def test_a_claim_comes_through_its_framing_whole(claim, framing):
+    assert split_claims(framing.format(claim[:-1])) == [claim]
 
 
 def test_addresses_lose_the_sentences_punctuation():
