@@ -45,7 +45,7 @@ def frozen_web(data: Path, tools: Path, latency: float = 0) -> Iterator[ReadingO
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             settings = dict(setting.split("=", 1) for setting in server.stdout.readline().split())
-            yield ReadingOptions(proxy=settings["FOOTNOTE_PROXY"], host_rate=100)
+            yield ReadingOptions(proxy=settings["FOOTNOTE_PROXY"], host_rate=100, straggler_wait=120)
         finally:
             server.kill()
 

@@ -28,7 +28,7 @@ log = structlog.get_logger()
 _MOST_DOWNLOADS = 64
 _WITHDRAWN = ("not_found", "not_allowed", "login_wall", "paywall")
 _PATIENCE_WITH_OURSELVES = 4
-"""A page that has arrived and waits for our parser or browser gets this many times the stragglers' wait."""
+"""While a page that has arrived waits for our parser or browser, the stragglers' wait is repeated this often."""
 
 
 class Reader:
@@ -72,13 +72,12 @@ class Reader:
         try:
             await self._wait_for_most(reads)
             for _ in range(_PATIENCE_WITH_OURSELVES):
-                if waiting := [read for read in reads if not read.done() and not read.cancelling()]:
+                if waiting := [read for read in reads if not read.done()]:
                     await asyncio.wait(waiting, timeout=self._options.straggler_wait)
-                for url, read in zip(urls, reads, strict=True):
-                    if not read.done() and self._waits_for_site(url):
-                        read.cancel()
+                if all(read.done() or self._waits_for_site(url) for url, read in zip(urls, reads, strict=True)):
+                    break
             late = Failure(kind="timed_out", detail="much slower than the other pages, so it was left out")
-            return [read.result() if read.done() and not read.cancelled() else late for read in reads]
+            return [read.result() if read.done() else late for read in reads]
         finally:
             for read in reads:
                 read.cancel()

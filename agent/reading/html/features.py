@@ -41,7 +41,7 @@ class Description:
         texts = [block.text for block in blocks]
         self.linked = np.array([block.linked / len(block.text) for block in blocks])
         self.heading = np.array([_HEADINGS.get(block.box.element.tag, 0) for block in blocks])
-        self.section = np.cumsum(self.heading > 0)
+        self.section: Numbers = np.cumsum(self.heading > 0)
         stops = np.array([len(_STOPS.findall(text[:600])) for text in texts], dtype=float)
         self.priced = np.array([bool(PRICE.search(text[:80])) for text in texts], dtype=float)
         self.prose = ((layout.size > 80) & (stops > 0)) * (1 - self.linked)
@@ -62,7 +62,10 @@ class Description:
     def _walk_boxes(self, outline: Outline) -> None:
         """Gives each box its names, the roles that it inherits, and a number shared by boxes on a like path."""
         paths: dict[Hashable, int] = {}
-        self._roles, self._own_roles, self._depth, path = [], [], [], []
+        self._roles: list[int] = []
+        self._own_roles: list[int] = []
+        self._depth: list[int] = []
+        path: list[int] = []
         for box, size in zip(outline.boxes, self.layout.box_size.tolist(), strict=True):
             names, roles = names_of(box.element) if 0 < size <= self.layout.total * _PAGE_WIDE else (frozenset(), 0)
             above = box.parent.index if box.parent else None
@@ -218,7 +221,9 @@ class Description:
     def with_cues(self, weights: Mapping[str, float]) -> Numbers:
         """All columns: the fixed ones, and what the words in markup and text are worth."""
         weigh = weights.get
-        inherited, worst, own = [], [], []
+        inherited: list[float] = []
+        worst: list[float] = []
+        own: list[float] = []
         for index, (names, parent) in enumerate(zip(self.box_names, self.layout.parent.tolist(), strict=True)):
             worth = sum(weigh(f"in:{name}", 0.0) for name in names)
             inherited.append(worth + inherited[parent] if index else worth)

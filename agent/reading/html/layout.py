@@ -1,11 +1,14 @@
 """The geometry of an outline, as arrays: sums over any box or neighbourhood cost the same however large it is."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from agent.reading.html.blocks import Outline
 
-Numbers = NDArray[np.float64]
+Numbers = NDArray[Any]
+"""One value for each block or box: counts, shares or flags."""
 Indices = NDArray[np.intp]
 
 _GROWTH = (1.01, 1.5, 2, 2, 2)

@@ -1,10 +1,11 @@
 """Parses HTML into a tree."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree, html
 
-Element = html.HtmlElement
+Element: TypeAlias = html.HtmlElement
 
 _EARLY_END = re.compile(r"</(?:body|html)\s*>|\x00", re.IGNORECASE)
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE)
