@@ -157,7 +157,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder with web.jsonl.gz")
     parser.add_argument("tools", type=Path, help="the folder with frozenweb.py")
-    parser.add_argument("--split", choices=["held_out", "tuning"], default="held_out")
+    parser.add_argument("--split", choices=["held_out", "second_held_out", "tuning"], default="held_out")
     parser.add_argument("--topics", type=int, default=13)
     parser.add_argument("--days", type=int, default=60)
     parser.add_argument("--items", type=Path, help="write each item and each missed story here, as JSON Lines")

@@ -91,7 +91,7 @@ async def retells(analyst: Analyst, article: Article, earlier: Article, alike: L
         return False
     key = article.key_sentence()
     heard = overlap(set(terms(f"{article.title} {key}")), set(terms(f"{earlier.title} {earlier.text}")))
-    if odds > -1 if days == 0 else odds > 0 and heard >= 0.6 and alike.gists >= 0.75:
+    if odds > -1 and (days == 0 or (heard >= 0.6 and alike.gists >= 0.75 and not other_day)):
         return True
     if alike.gists < RELATED or other_day:
         return False
