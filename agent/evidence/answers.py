@@ -12,18 +12,19 @@ from agent.evidence.finding import Finding
 from agent.evidence.inference import Inference
 from agent.evidence.language import language_of
 from agent.evidence.questions import Question, analyse
+from agent.evidence.ranking import in_context
 from agent.evidence.selection import choose_varied, merit
 from agent.evidence.spans import with_region
-from agent.evidence.subjects import is_look_alike
+from agent.evidence.subjects import is_look_alike, names_missing
 from agent.evidence.voting import Ballot, vote
 from agent.evidence.wording import Reading
+from agent.evidence.words import overlap, terms
 from agent.page import Page
 from agent.passage import Passage
 
-WORTH_SAYING = 0.1
-FAIRLY_SURE = 0.35
-SURE = 0.6
-DOUBTED_READING = -6.0
+WORTH_SAYING = 0.13
+FAIRLY_SURE = 0.3
+SURE = 0.45
 MOST_SUPPORTING = 3
 MOST_RELATED = 8
 UNRELIABLE = 0.15
@@ -34,24 +35,30 @@ async def find_answer(
 ) -> Finding:
     question = analyse(asked)
     usable = await asyncio.to_thread(usable_passages, question, passages, pages)
-    reading = await _read(inference, question, usable, today) if usable else None
+    reading, ballots = await _read(inference, question, usable, today) if usable else (None, [])
+    total = sum(ballot.likelihood for ballot in ballots) or 1
+    possible = [(ballot.likelihood / total, set(_numbers(ballot.candidate.holders))) for ballot in ballots]
     if reading is None:
         reason = "nothing that was read answers it"
         if passages and not usable:
             reason = "what was read is satire, or about something similar but different"
-        closest = choose_varied(asked, usable, MOST_RELATED)
+        closest = choose_varied(asked, usable, MOST_RELATED, answers=possible)
         return Finding(status="not_found", related=_numbers(closest), confidence_reason=reason)
     supporting = _representatives(question, reading.supporting)
     contradicting = _representatives(question, reading.contradicting)[:2]
     standing = _tempered(assess(asked, reading.supporting, today, reading.contradicting), reading)
+    if missing := _never_named(question, reading.supporting, pages):
+        level = "medium" if standing.confidence == "high" else "low"
+        standing = replace(standing, confidence=level, reason=f"{standing.reason}; none names {missing}", settled=None)
     cited = supporting + contradicting
+    related = choose_varied(asked, [p for p in usable if p not in cited], MOST_RELATED, cited, possible)
     return Finding(
         status="disputed" if reading.rival else "answered",
         short_answer=reading.answer,
         supporting=_numbers(supporting),
         rival_answer=reading.rival,
         contradicting=_numbers(contradicting),
-        related=_numbers(choose_varied(asked, [p for p in usable if p not in cited], MOST_RELATED, after=cited)),
+        related=_numbers(related),
         confidence=standing.confidence,
         confidence_reason=standing.reason,
         settled=standing.settled,
@@ -66,40 +73,43 @@ def usable_passages(question: Question, passages: list[Passage], pages: list[Pag
     return [passage for passage in serious if not is_look_alike(question, passage, by_url.get(passage.url))]
 
 
-async def _read(inference: Inference, question: Question, passages: list[Passage], today: date) -> Reading | None:
+async def _read(
+    inference: Inference, question: Question, passages: list[Passage], today: date
+) -> tuple[Reading | None, list[Ballot]]:
     if question.form == "open":
-        return await wording.best_telling(inference, question, passages)
+        return await wording.best_telling(inference, question, passages), []
     if question.form == "yes_no":
-        return await wording.yes_or_no(inference, question, passages)
+        return await wording.yes_or_no(inference, question, passages), []
     best = max(passages, key=lambda passage: passage.score)
     if not question.english or language_of(best.text) != "en":
-        return await wording.by_pattern(inference, question, passages)
+        return await wording.by_pattern(inference, question, passages), []
     ballots = await vote(inference, question, [p for p in passages if language_of(p.text) == "en"], today)
-    if not ballots or not _is_worth_saying(ballots[0]):
-        return None
+    return _elected(question, ballots, today) if ballots and _is_worth_saying(ballots[0]) else None, ballots
+
+
+def _elected(question: Question, ballots: list[Ballot], today: date) -> Reading:
     leader, rival = weigh_rivals(question, ballots, today)
-    backing = _backing(leader.candidate)
+    backing = _backing(question, leader.candidate)
     answer = with_region(question, leader.candidate.text, [passage.text for passage in backing[:1]])
     if rival is None:
         # An answer that a newer or better source displaced took likelihood that belongs to its successor.
         return Reading(answer, backing, leader.likelihood + (ballots[0].likelihood if leader is not ballots[0] else 0))
-    against = [p for p in _backing(rival.candidate) if p is not backing[0]]
+    against = [p for p in _backing(question, rival.candidate) if p is not backing[0]]
     return Reading(answer, [p for p in backing if p not in against], leader.likelihood, rival.candidate.text, against)
 
 
 def _is_worth_saying(ballot: Ballot) -> bool:
-    is_doubted = max(mention.margin for mention in ballot.candidate.mentions) < DOUBTED_READING
-    return ballot.likelihood >= WORTH_SAYING and not (is_doubted and ballot.entailed < 0.5)
+    """However relevant its passage, an answer is dropped when both models doubt it."""
+    is_doubted = max(mention.margin for mention in ballot.candidate.mentions) < 0 and ballot.entailed < 0.1
+    return ballot.likelihood >= WORTH_SAYING and not is_doubted
 
 
-def _backing(candidate: Candidate) -> list[Passage]:
-    """To contain the answer is not enough: the reader model must have taken it for the answer there."""
-    best = candidate.best_passage
-    agreeing = [
-        mention.passage
-        for mention in candidate.mentions
-        if mention.share >= 0.1 and mention.passage in candidate.holders and merit(mention.passage) > merit(best) - 5
-    ]
+def _backing(question: Question, candidate: Candidate) -> list[Passage]:
+    """To contain the answer is not enough: it must be read as the answer there, or stand among the question's words."""
+    best, asked = candidate.best_passage, set(terms(question.text))
+    read = [m.passage for m in candidate.mentions if m.share >= 0.1 and m.passage in candidate.holders]
+    close = [passage for passage in candidate.holders if overlap(asked, set(terms(in_context(passage)))) >= 0.5]
+    agreeing = [passage for passage in read + close if merit(passage) > merit(best) - 5]
     return list({passage.number: passage for passage in [best, *agreeing]}.values())
 
 
@@ -126,6 +136,13 @@ def _tempered(standing: Assessment, reading: Reading) -> Assessment:
         reason = f"{standing.reason}; the passages allow another reading"
         return replace(standing, confidence="medium", reason=reason, settled=None)
     return standing
+
+
+def _never_named(question: Question, supporting: list[Passage], pages: list[Page]) -> str:
+    urls = {passage.url for passage in supporting}
+    texts = [f"{page.title}\n{page.text}\n{page.url}" for page in pages if page.url in urls]
+    lacking = [set(names_missing(question, text)) for text in texts]
+    return ", ".join(sorted(set.intersection(*lacking))) if lacking else ""
 
 
 def _numbers(passages: list[Passage]) -> list[int]:

@@ -7,7 +7,8 @@ _DOCUMENT = r"(?:report|study|survey|statement|press release|news release|blog p
 _RELAYS = [
     re.compile(pattern)
     for pattern in (
-        rf"\b[Aa]ccording to (?:(?:an? |the )?(?:new |recent )?(?:{_DOCUMENT}|data|figures) (?:by|from|in) |an? )?{_NAME}",
+        rf"\b[Aa]ccording to (?:(?:an? |the )?(?:new |recent )?(?:{_DOCUMENT}|data|figures) (?:by|from|in) |an? )?"
+        + _NAME,
         rf"\b(?:[Rr]eported|[Pp]ublished|[Ss]potted|[Oo]btained) (?:first |earlier )?(?:by|in) {_NAME}",
         rf"{_NAME} (?:first |has |had )?(?:reported|reports)\b",
         rf"{_NAME} (?:said|wrote|announced) in (?:an?|its) (?:\w+ )?{_DOCUMENT}",

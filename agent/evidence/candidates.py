@@ -11,7 +11,6 @@ from agent.evidence.ranking import in_context
 from agent.evidence.sentences import sentence_spans
 from agent.evidence.spans import tidy
 from agent.evidence.subjects import speaks_of_another
-from agent.evidence.tables import rows_as_sentences
 from agent.evidence.values import find_values, unmatched_values
 from agent.evidence.words import fold, terms
 from agent.passage import Passage
@@ -44,16 +43,9 @@ class Candidate:
         return next((m.passage for m in self.mentions if m.passage in self.holders), self.holders[0])
 
 
-def reading_text(passage: Passage) -> str:
-    """What the reader model is shown. It was trained on prose, so table rows become sentences."""
-    if "\t" not in passage.text:
-        return in_context(passage)
-    return in_context(passage.model_copy(update={"text": rows_as_sentences(passage), "heading": ""}))
-
-
 def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list[Mention]:
-    """`spans` are offsets in the passage's `reading_text`."""
-    context, asked = reading_text(passage), set(terms(question.text))
+    """`spans` are offsets in the passage as `in_context` gives it."""
+    context, asked = in_context(passage), set(terms(question.text))
     is_choice = " or " in question.text
     members = members_of(question.focus)
     found: dict[str, Mention] = {}

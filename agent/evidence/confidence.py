@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
+from urllib.parse import unquote
 
 from agent.evidence.origins import COPIED_PAGE, is_copy, shingles
 from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, OWN_WORD
@@ -112,5 +113,6 @@ def _origins(passages: Sequence[Passage]) -> int:
 
 
 def _site_name(passage: Passage) -> str:
-    on_the_web = passage.url.startswith(("http://", "https://"))
-    return domain_of(passage.url) if on_the_web else passage.url.rpartition("/")[2] or passage.title
+    if OWN_DOCUMENT in passage.rating.labels:
+        return unquote(passage.url.rpartition("/")[2]) if passage.url.startswith("file:") else passage.title
+    return domain_of(passage.url)

@@ -8,7 +8,7 @@ from agent.evidence.questions import Question
 from agent.evidence.ranking import dated
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.subjects import names_held
-from agent.evidence.timing import can_change
+from agent.evidence.timing import can_change, time_window
 from agent.evidence.voting import Ballot
 from agent.passage import Passage
 
@@ -30,7 +30,8 @@ def weigh_rivals(question: Question, ballots: list[Ballot], today: date) -> tupl
             return rival, None
         lead = _days_newer(leader.candidate.holders, theirs, today)
         if can_change(question.asked, today) and abs(lead) > CLEARLY_NEWER_DAYS:
-            if lead < 0:
+            # "This week" has already weighed in the vote, and a newer page may tell of another event.
+            if lead < 0 and time_window(question.asked, today) is None:
                 return rival, None
             continue
         our_origins = {passage.origin for passage in ours}

@@ -3,6 +3,7 @@
 import re
 
 from agent.evidence.dates import find_days
+from agent.evidence.language import language_of
 from agent.evidence.questions import Question
 from agent.evidence.words import terms
 
@@ -18,6 +19,10 @@ _YEAR = re.compile(r"(?:1[5-9]|20)\d\d年?")
 _FITS = {"percent": r"%|‰|Prozent", "money": r"[$€£¥元]|[Ee]uro|[Dd][oó]l"}
 
 
+def unit_of(figure: str) -> str:
+    return re.sub(r"[\d\s.,万亿多余一两二三四五六七八九十百千]", "", figure)
+
+
 def figure_in(question: Question, sentence: str) -> str | None:
     """The figure of the right sort that stands closest after the question's own words."""
     days, rest = find_days(sentence)
@@ -27,13 +32,22 @@ def figure_in(question: Question, sentence: str) -> str | None:
     else:
         sort = _FITS.get(question.expects, r"^[^%‰]*$")
         options = [figure for figure in figures if re.search(sort, figure) and not _YEAR.fullmatch(figure)]
+        if language_of(sentence) == "zh":  # Chinese counts with a measure word; a bare number is a label.
+            options = [figure for figure in options if not figure[-1].isdigit()]
     asked = set(terms(question.text))
 
     def closeness(option: str) -> float:
         start = sentence.find(option)
         before = re.split(r"[，；;。]|, ", sentence[:start])[-1]
-        around = sentence[max(0, start - 40) : start + len(option) + 12]
-        has_unit = option[-1] in question.text and not option[-1].isdigit()
-        return len(asked & set(terms(before[-24:]))) + 0.5 * len(asked & set(terms(around))) + has_unit
+        after = re.split(r"[，；;。、]|, ", sentence[start + len(option) :])[0][:12]
+        around = sentence[max(0, start - 40) : start]
+        unit = unit_of(option)
+        return (
+            len(asked & set(terms(before[-8:] + " " + after)))
+            + 0.5 * len(asked & set(terms(before[-24:])))
+            + 0.25 * len(asked & set(terms(around)))
+            + bool(unit)
+            + bool(unit and unit in question.text)
+        )
 
     return max((option for option in options if option not in question.text), key=closeness, default=None)

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from itertools import combinations
 
 from agent.evidence.attribution import credited_sources, relayed_sources
+from agent.evidence.reliability import is_own_document
 from agent.evidence.sites import SiteTable, path_parts
 from agent.evidence.words import fold, terms
 from agent.page import Page
@@ -56,7 +57,7 @@ def is_copy(first: set[tuple[str, ...]], second: set[tuple[str, ...]], threshold
 
 def _speakers(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
     url = (page and page.final_url) or passage.url
-    if not url.lower().startswith(("http://", "https://")):
+    if is_own_document(url, page):
         return [f"page:{url}"]
     site = table.find(url)
     rules = site.labels if site else []

@@ -16,22 +16,24 @@ _WH = re.compile(r"\b(?:which|what|who|whom|whose|where|when|why|how)\b", re.I)
 _GAP = re.compile(r":$|_{2,}|\bthis \w+|^name |\b(?:ceo|capital|author|founder|president|version|winner)\b", re.I)
 _ASKING = re.compile(r"which|what|how (?:many|much|old|long)", re.I)
 _WHEN_ASKED = re.compile(
-    r",? ?\b(?:(?:earlier )?this (?:past )?|last |next )(?:week(?:end)?|month)\b(?!['’])| \b(?:recently|right now)\b",
+    r",? ?\b(?:(?:earlier )?this (?:past )?|last |next )(?:week(?:end)?|month)\b(?!['’])"
+    r"| \b(?:recently|right now)\b",
     re.I,
 )
 _YES_NO = re.compile(rf"^(?:{_VERBS})(?:n['’]t)? |[吗嗎][?？]?$|是否|是不是|有没有", re.I)
 _OPEN = re.compile(
     rf"^(?:how (?:to|come|{_VERBS})|why|explain|describe|summari[sz]e|compare|tell me about|list|give me|should"
     r"|what(?:['’]s| is| are) (?:new|known|going on|happening|the (?:latest (?:on|news|with)|differences?|pros|steps"
-    r"|main|key|benefits|risks|advantages|side effects))|what happen(?:s|ed)|what (?:do|are) (?:people|users|developers)"
-    r"|wie funktioniert|warum|pourquoi|comment|cómo|por qué)\b"
+    r"|main|key|benefits|risks|advantages|side effects))|what happen(?:s|ed)"
+    r"|what (?:do|are) (?:people|users|developers)|wie funktioniert|warum|pourquoi|comment|cómo|por qué)\b"
     r"|^(?:what(?:['’]s| is| are)|who (?:is|was)) (?!the\b)(?:an? )?[\w.-]+(?: [\w.-]+)?\??$|为什么|如何|怎[么样]|区别",
     re.I,
 )
 _EXPECTS: list[tuple[Expects, str]] = [
     (
         "percent",
-        r"\bwh(?:at|ich) (?:percent(?:age)?|proportion|share)\b|百分之|[率比]是?多少|率[?？]?$|增[长速幅]了?是?多少|占比",
+        r"\bwh(?:at|ich) (?:percent(?:age)?|proportion|share)\b"
+        r"|百分之|[率比]是?多少|率(?:达到?了?|为)?(?:多少)?[?？]?$|[上下][涨跌降]了?多少|增[长速幅]了?是?多少|占比",
     ),
     (
         "money",
@@ -41,27 +43,27 @@ _EXPECTS: list[tuple[Expects, str]] = [
     ),
     (
         "date",
-        r"^when\b|\bwhen\W*$|\bwh(?:at|ich) (?:year|date|month)\b|\bdate\W*$|时间是?[?？]?$|什么时[候间]|何时|哪一?[年天]|日期|几月"
+        r"^when\b|\bwhen\W*$|\bwh(?:at|ich) (?:year|date|month)\b|\bdate\W*$"
+        r"|时间是?[?？]?$|什么时[候间]|何时|哪一?[年天]|日期|几月"
         r"|^(?:wann|quand|cuándo|quando)\b|いつ",
     ),
     (
         "number",
         r"\bhow (?:many|much|old|long|tall|high|far|big|large|fast|heavy|deep|wide)\b"
         r"|^what(?:['’]s| is| was) the (?:\w+ )?(?:population|number|height|length|weight)\b"
-        r"|多少|几[个次名位家块枚人岁]|多[大长高远久]|(?:[人总次]数|[数销产付吐]量|营收|收入|规模|总[额值]|票房)[?？]?$"
+        r"|多少|几[个次名位家块枚人岁]|多[大长高远久重]|(?:[人总次]数|[数销产付吐]量|营收|收入|规模|总[额值]|票房)[?？]?$"
         r"|\b(?:wie (?:viele?|hoch|alt|lang)|combien|cuánt[oa]s?|quant[oaie]s?)\b",
     ),
 ]
 _FOCUS = re.compile(
     r"\b(?:which|what)(?: (?:type|kind|sort) of| of the| two| three)?"
-    r"(?P<phrase>(?: (?!(?:"
-    + _VERBS
-    + r"|in|on|at|to|for|from|by|of|with|this|that|recently|and|or)\b)[\w'’$.“”\"-]+){1,4})",
+    rf"(?P<phrase>(?: (?!(?:{_VERBS}|in|on|at|to|for|from|by|of|with|this|that|and|or)\b)[\w'’$.“”\"-]+){{1,4}})",
     re.I,
 )
 _NAMED = re.compile(r"\bwhat(?:['’]s| is| was) the name of (?:the )?(?P<phrase>(?:[\w'’-]+ ?){1,3})", re.I)
 _PAST_OR_FINITE = re.compile(
-    r"\w{2,}(?<!e)ed|agreed|won|took|became|saw|said|sold|made|lost|hit|led|gave|got|broke|fell|left|met|ran|set|shut|went|wrote|built"
+    r"\w{2,}(?<!e)ed|agreed|won|took|became|saw|said|sold|made|lost|hit|led|gave|got|broke|fell|left|met|ran|set"
+    r"|shut|went|wrote|built"
 )
 _NAME = re.compile(
     r"(?<![\w'’])(?:[A-Z]|[a-z]+[A-Z])[\w&-]*(?:\.\w+)*(?: (?:[A-Z][\w&-]*|\d{1,3}(?:\.\d+)*\b(?!,\d|%)))*"

@@ -12,6 +12,7 @@ from agent.evidence.questions import Question, analyse
 from agent.evidence.reliability import rate
 from agent.evidence.selection import SCORE_SCALE, choose_varied, specifics
 from agent.evidence.sites import SiteTable
+from agent.evidence.tables import rows_as_sentences
 from agent.evidence.timing import freshness, wants_fresh
 from agent.evidence.words import bm25, coverage, rarities, terms
 from agent.page import Page
@@ -87,9 +88,10 @@ def dated(passage: Passage, today: date) -> date | None:
 
 
 def in_context(passage: Passage) -> str:
-    """The passage after the title and heading that say what it is about."""
-    above = dict.fromkeys((passage.title[:LONGEST_TITLE], passage.heading))
-    return "\n".join([*(line for line in above if line and line[:40] not in passage.text), passage.text])
+    """What the models see: the passage after its title and heading. They know prose, so rows become sentences."""
+    heading, text = ("", rows_as_sentences(passage)) if "\t" in passage.text else (passage.heading, passage.text)
+    above = dict.fromkeys((passage.title[:LONGEST_TITLE], heading))
+    return "\n".join([*(line for line in above if line and line[:40] not in text), text])
 
 
 def _could_answer(question: Question, text: str) -> float:

@@ -44,15 +44,13 @@ _TESTED = re.compile(
 def rate(url: str, question: str = "", page: Page | None = None, table: SiteTable | None = None) -> Rating:
     """Works from the address alone, to order reading; the page adds signals."""
     address = (page and page.final_url) or url
-    if not address.lower().startswith(("http://", "https://")):
+    if is_own_document(address, page):
         labels = [OWN_DOCUMENT, *(page.labels if page else [])]
         return Rating(reliability=0.7, reason="a document that you supplied", labels=labels)
     site = (table or load_table()).find(address)
     if page and page.kind == "data":
         kind = site.type if site and site.type in ("official", "academic") else "other"
-        return Rating(
-            source_type=kind, reliability=0.85, reason="values from the service's own API", labels=page.labels
-        )
+        return Rating(source_type=kind, reliability=0.85, reason="values from the service's API", labels=page.labels)
     rating = _by_speaker(address, question, page, site)
     folders = {part.lower() for part in path_parts(address)[:-1]}
     for names, label, ceiling in _SECTIONS:
@@ -69,6 +67,10 @@ def rate(url: str, question: str = "", page: Page | None = None, table: SiteTabl
             rating.labels.append(USERS_TEST)
         rating.labels = list(dict.fromkeys(rating.labels + page.labels))
     return rating
+
+
+def is_own_document(url: str, page: Page | None) -> bool:
+    return not url.lower().startswith(("http://", "https://")) or bool(page and "attached file" in page.labels)
 
 
 def _by_speaker(url: str, question: str, page: Page | None, site: Site | None) -> Rating:

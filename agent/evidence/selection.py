@@ -13,23 +13,35 @@ from agent.reading.addresses import domain_of
 
 SCORE_SCALE = 2.0
 """A passage's score is the sigmoid of its merit over this."""
-NOVELTY = 0.8
+NOVELTY = 1.5
 NEW_SITE = 0.4
 SAME_PAGE = 0.1
+OTHER_ANSWER = 8.0
 NEAR_DUPLICATE = 0.8
 
 
-def choose_varied(goal: str, passages: list[Passage], limit: int, after: Sequence[Passage] = ()) -> list[Passage]:
-    """Best first, favouring new names, figures and sites, without near-duplicates of each other or of `after`."""
+def choose_varied(
+    goal: str,
+    passages: list[Passage],
+    limit: int,
+    after: Sequence[Passage] = (),
+    answers: Sequence[tuple[float, set[int]]] = (),
+) -> list[Passage]:
+    """Best first, favouring new names, figures and sites, without near-duplicates of each other or of `after`.
+
+    `answers` are possible answers: each one's share of the likelihood, and the numbers of the passages that hold it.
+    """
     details = {id(p): specifics(p.text) or set(terms(p.text)) for p in [*passages, *after]}
     wording = {id(p): shingles(p.text) for p in [*passages, *after]}
     chosen, left = list(after), list(passages)
     while left and len(chosen) < len(after) + limit:
         known = specifics(goal).union(*(details[id(p)] for p in chosen))
         sites, pages = {domain_of(p.url) for p in chosen}, Counter(p.url for p in chosen)
+        unshown = [(share, holders) for share, holders in answers if not any(p.number in holders for p in chosen)]
         worth = [
             merit(p)
             + NOVELTY * math.log(1 + len(details[id(p)] - known)) * bool(chosen)
+            + OTHER_ANSWER * math.sqrt(sum(share for share, holders in unshown if p.number in holders))
             + NEW_SITE * (domain_of(p.url) not in sites)
             - SAME_PAGE * pages[p.url]
             for p in left

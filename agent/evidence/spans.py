@@ -7,7 +7,7 @@ from agent.evidence.questions import Question
 from agent.evidence.words import STOP_WORDS, fold, stem, terms
 
 _EDGES = " \t\n,;:!?\"“”‘’'—–-()[]"
-_UNIT = r"days?|weeks?|months?|years?|hours?|minutes?|seconds?|million|billion|trillion|percent(?:age points?)?|[kmGTM][gmB]"
+_UNIT = r"(?:day|week|month|year|hour|minute|second)s?|(?:m|b|tr)illion|percent(?:age points?)?|[kmGTM][gmB]"
 
 
 def tidy(question: Question, context: str, start: int, end: int) -> str:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from agent.evidence.language import language_of
 from agent.evidence.questions import Question
 from agent.evidence.timing import years_in
 from agent.evidence.words import STOP_WORDS, fold, stem, terms
@@ -15,15 +16,17 @@ SEARCHED_CHARACTERS = 200_000
 _TITLES = """president vice former prime minister king queen prince princess pope senator governor mayor secretary dr mr
 mrs ms sir ceo us uk american british new north south east west republican democrat actor singer"""
 _NOT_NAMES = frozenset(_TITLES.split()) | STOP_WORDS
+_CALENDAR = r"january|february|march|april|may|june|july|august|september|october|november|december|\w+day"
 _CODE = re.compile(r"(?<![a-z\d])([a-z]+)[- ]?(\d+(?:\.\d+)*)(?![\d,%]|st|nd|rd|th)")
 
 
 def is_look_alike(question: Question, passage: Passage, page: Page | None) -> bool:
     near = f"{passage.title}\n{passage.heading}\n{passage.text}"
-    whole = f"{near}\n{page.text[:SEARCHED_CHARACTERS]}" if page else near
+    whole = f"{page.title}\n{page.text[:SEARCHED_CHARACTERS]}\n{page.url}" if page else f"{near}\n{passage.url}"
     return (
         _is_another_year(question, passage, near, whole)
         or _is_another_model(question, passage, near)
+        or _lacks_every_name(question, whole)
         or any(_is_namesake(name, near, whole) for name in question.names)
     )
 
@@ -40,6 +43,14 @@ def names_held(question: Question, text: str) -> float:
     """The share of the question's names that the text has; 1 if the question has none."""
     wanted = {word for name in question.names for word in terms(name) if word not in _NOT_NAMES}
     return len(wanted & words_of(text)) / len(wanted) if wanted else 1.0
+
+
+def names_missing(question: Question, text: str) -> list[str]:
+    """Only the start of each name is sought, so that Ukraine will do for Ukrainian."""
+    if not question.english or language_of(text) != "en":
+        return []
+    starts = {word[:4] for word in words_of(text)}
+    return [word for word in _name_words(question) if stem(fold(word))[:4] not in starts]
 
 
 @lru_cache(maxsize=128)
@@ -70,17 +81,24 @@ def _asked_codes(question: Question) -> list[tuple[str, str]]:
     return [
         (match[1], match[2])
         for match in _CODE.finditer(text)
-        if match[1] not in STOP_WORDS and not years_in(match[2]) and not re.fullmatch(_MONTH, match[1])
+        if match[1] not in STOP_WORDS and not years_in(match[2]) and not re.fullmatch(_CALENDAR, match[1])
         if " " not in match[0] or match[1] in named or (text == question.text and len(match[2]) < 5)
     ]
-
-
-_MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 
 
 def _other_codes(code: tuple[str, str], text: str) -> bool:
     numbers = [match[2] for match in _CODE.finditer(fold(text)) if match[1] == code[0]]
     return bool(numbers) and not any(f"{number}.".startswith(f"{code[1]}.") for number in numbers)
+
+
+def _lacks_every_name(question: Question, whole: str) -> bool:
+    wanted = _name_words(question)
+    return bool(wanted) and names_missing(question, whole) == wanted
+
+
+def _name_words(question: Question) -> list[str]:
+    words = [word for name in question.names if name not in question.focus for word in re.findall(r"[^\W\d]+", name)]
+    return [w for w in words if len(w) > 3 and w.lower() not in _NOT_NAMES and not re.fullmatch(_CALENDAR, w.lower())]
 
 
 def _is_namesake(name: str, near: str, whole: str) -> bool:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from agent.evidence.candidates import Candidate, Mention, group, is_of_the_sort, mentions_in, reading_text
+from agent.evidence.candidates import Candidate, Mention, group, is_of_the_sort, mentions_in
 from agent.evidence.inference import Inference
 from agent.evidence.places import members_of
 from agent.evidence.predictions import Span, logit
 from agent.evidence.questions import Question
-from agent.evidence.ranking import dated
+from agent.evidence.ranking import dated, in_context
 from agent.evidence.selection import merit
 from agent.evidence.timing import freshness
 from agent.passage import Passage
@@ -38,7 +38,7 @@ class Ballot:
 async def vote(inference: Inference, question: Question, passages: list[Passage], today: date) -> list[Ballot]:
     """Likeliest first. What the likelihoods leave of 1 is the chance that none is right."""
     read = sorted(passages, key=lambda passage: -passage.score)[:PASSAGES_READ]
-    spans = await inference.read(question.text, [reading_text(passage) for passage in read])
+    spans = await inference.read(question.text, [in_context(passage) for passage in read])
     ballots = await asyncio.to_thread(_count, question, list(zip(read, spans, strict=True)), passages, today)
     await asyncio.gather(_check_entailment(inference, question, ballots), _check_kind(inference, question, ballots))
     odds = [math.exp(sum(WEIGHTS[name] * value for name, value in ballot.signals.items())) for ballot in ballots]
@@ -76,7 +76,7 @@ def _count(
 async def _check_entailment(inference: Inference, question: Question, ballots: list[Ballot]) -> None:
     least = max(0.0, ballots[0].signals["votes"] - CLOSE_VOTE) if ballots else 0.0
     close = [ballot for ballot in ballots[:CANDIDATES_CHECKED] if ballot.signals["votes"] > least]
-    pairs = [(reading_text(b.candidate.best_passage), question.statement(b.candidate.text)) for b in close]
+    pairs = [(in_context(b.candidate.best_passage), question.statement(b.candidate.text)) for b in close]
     for ballot, result in zip(close, await inference.entail(pairs), strict=True):
         ballot.entailed = result.entails
         ballot.signals |= {"checked": 1.0, "entailed": logit(max(result.entails, 0.002)) / 3}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from agent.evidence.candidates import FIGURES, same_answer
 from agent.evidence.excerpts import sentences_of
-from agent.evidence.figures import figure_in
+from agent.evidence.figures import figure_in, unit_of
 from agent.evidence.inference import Inference
 from agent.evidence.language import language_of
 from agent.evidence.questions import Question
@@ -92,10 +92,13 @@ async def by_pattern(inference: Inference, question: Question, passages: list[Pa
     best, *others = sorted(totals, key=lambda figure: -totals[figure])
     backing = {figure: list({p.number: p for _, p in votes}.values()) for figure, votes in tally.items()}
     reading = Reading(best, backing[best], totals[best] / (1 + sum(totals.values())))
-    if others and totals[others[0]] > max(1.0, totals[best] / 2):
-        reading.contradicting = _credible_others(backing[others[0]], backing[best])
-        reading.rival = others[0] if reading.contradicting else None
-    return reading
+    # Both sides must say nearly all that the question says, and count the same thing.
+    plain = {figure for figure, sentence, _ in found if overlap(wanted, set(terms(sentence))) >= 0.6}
+    rival = others[0] if others else ""
+    if {best, rival} <= plain and unit_of(best) == unit_of(rival) and totals[rival] > max(1.0, totals[best] / 3):
+        reading.contradicting = _credible_others(backing[rival], backing[best])
+        reading.rival = rival if reading.contradicting else None
+    return reading if reading.rival or totals[best] >= sum(totals.values()) / 2 else Reading(None, relevant, 0.4)
 
 
 async def _relevant(inference: Inference, question: Question, passages: list[Passage]) -> list[Passage]:

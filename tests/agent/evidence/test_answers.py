@@ -49,7 +49,7 @@ async def test_answers_of_many_kinds(ask, page, question, text, answer):
     [
         ("How long does the Lumo X300 battery last?", LAUNCH),
         ("How much does the Lumo X200 cost?", LAUNCH),
-        ("Who designed the Lumo X200?", LAUNCH),
+        ("Who is the chief executive of Brightwell?", LAUNCH),
         ("How long does the Halvor lamp's battery last?", LAUNCH),
         ("Who won the 2025 Harwick marathon?", "Ana Ruiz won the 2023 Harwick marathon in record time."),
         ("Where was Maria Okafor born?", "The sculptor Daniel Okafor was born in Enugu and trained in Paris."),
