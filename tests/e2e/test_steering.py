@@ -2,6 +2,8 @@ from tests.e2e.office import QUEUED, WHEN, is_progress
 from tests.standins.model_player import answer, call
 from tests.standins.slack import ADMIN, COLLEAGUE
 
+STOPPED = "Stopped before I had"
+
 
 def test_the_stop_button_is_the_askers(office, slack, channel):
     with office.held_question(channel) as question:
@@ -9,7 +11,7 @@ def test_the_stop_button_is_the_askers(office, slack, channel):
         slack.click(progress, "Stop", user=COLLEAGUE)
         assert slack.wait_for_reply(question, "Only the person who asked").only_for == COLLEAGUE
         slack.click(progress, "Stop")
-        assert "stopped" in office.answer(question).readable.lower()
+        slack.wait_for_reply(question, STOPPED)
         slack.wait_for(lambda: not is_progress(progress))
 
 
@@ -18,7 +20,7 @@ def test_stop_ends_the_queued_follow_up_too(office, slack, channel):
         slack.wait_for_reply(slack.say("and who designed it?", thread=question), QUEUED)
         slack.say("Stop!", thread=question)
         office.settle()
-    assert ["stopped" in answer.readable.lower() for answer in office.answers(question)] == [True, True]
+    assert sum(STOPPED in reply.readable for reply in slack.replies(question)) == 2
     slack.wait_for_reply(slack.say("stop", thread=question), "nothing to stop")
 
 
@@ -26,7 +28,7 @@ def test_slash_stop_ends_only_ones_own_work(office, slack, channel):
     with office.held_question(channel) as question:
         assert "nothing to stop" in office.slash("stop", channel, user=ADMIN).readable
         slack.slash("stop", channel=channel)
-        assert "stopped" in office.answer(question).readable.lower()
+        slack.wait_for_reply(question, STOPPED)
 
 
 def test_a_direction_steers_and_a_question_queues(paying):
