@@ -36,7 +36,7 @@ async def _take_rounds(run: Run, reasoner: Reasoner, fallback: Reasoner | None) 
     while state.ending != "stopped":
         state.reasoner = reasoner.name
         state.ending = state.ending or reason_to_end(state)
-        heard = len(state.steering)
+        state.steering_heard = len(state.steering)
         decision = await _decide(run, reasoner)
         round_ = _begin_round(state, decision)
         if decision.gave_up:
@@ -46,7 +46,9 @@ async def _take_rounds(run: Run, reasoner: Reasoner, fallback: Reasoner | None) 
                 return
             reasoner, fallback = fallback, None
         elif decision.draft:
-            run.draft = await review.consider(round_, decision.draft, steered=len(state.steering) > heard)
+            run.draft = await review.consider(
+                round_, decision.draft, steered=len(state.steering) > state.steering_heard
+            )
             await record(run, round_, "The answer stands." if run.draft else "")
             if run.draft:
                 return

@@ -125,6 +125,8 @@ class Report(BaseModel):
     notes: list[str] = []
     """Sentences the reader must see: a limit that was hit, an assumption, a fallback."""
     searched: list[str] = []
+    steered_by: list[str] = []
+    """What the asker added during the run, as far as the reasoner heard it."""
     matrix: Matrix | None = None
     claims: list[CheckedClaim] = []
     """The verdicts of a fact check."""

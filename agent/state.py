@@ -39,6 +39,8 @@ class State(BaseModel):
     comparison: Comparison | None = None
     searched: list[str] = []
     steering: list[str] = []
+    steering_heard: int = 0
+    """How many of those messages the reasoner had before it when it last decided."""
     notes: list[str] = []
     usage: Usage = Usage()
     ending: StopReason | None = None

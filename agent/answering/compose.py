@@ -29,6 +29,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         reasoner=state.reasoner,
         notes=state.notes + (draft.notes if draft else []),
         searched=state.searched,
+        steered_by=state.steering[: state.steering_heard],
     )
     if draft and draft.status in ("unresearched", "clarify"):
         report.status = "unresearched"

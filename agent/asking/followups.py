@@ -30,6 +30,7 @@ _IMPERSONAL = re.compile(
 )
 _WHAT_ABOUT = re.compile(r"(?:what|how) about (.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
 _NARROWING = re.compile(r"(?:in|for|on|at|with|without) (?!.*\b(?:who|what|when|where|why|which|how)\b)[^,]+", re.I)
+_ELLIPSIS = re.compile(r"(?:(?:for|in|at|with|on|against|from|by) )?(?:(?:which|what) \w+|when|where|whom)\W*", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ASKS = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
@@ -88,6 +89,8 @@ def _after(text: str, last: Report) -> Standalone:
         if swapped := _swapped(before, new):
             return Standalone(swapped, follows_up=True)
         bare = f"{new}?"
+    elif _ELLIPSIS.fullmatch(bare) and last.short_answer and (retold := _with_answer(before, last.short_answer)):
+        return Standalone(f"{retold} {bare}", follows_up=True)
     elif not _points_back(bare):
         return Standalone(bare, topic(before), follows_up=True) if bare != text else Standalone(text)
     standalone = _with_referent(bare, _referent(bare, before, last.short_answer))
@@ -124,6 +127,12 @@ def _with_referent(text: str, referent: str) -> str:
     if HAN.search(text):
         return referent + text
     return f"{text.rstrip('?. ')} {'of' if re.search(r'(?i)the [a-z ]+[?]?$', text) else 'for'} {referent}?"
+
+
+def _with_answer(question: str, answer: str) -> str | None:
+    """ "Who won the prize?" as "Curie won the prize", for a follow-up such as "for what?" to complete."""
+    asked = re.fullmatch(r"(?:who|which \w+) (?!is|was|did|does|do\b)(.+?)\W*", question, re.IGNORECASE)
+    return f"{answer} {asked[1]}" if asked else None
 
 
 def _swapped(before: str, new: str) -> str | None:

@@ -95,6 +95,11 @@ def test_impossible_sums_are_refused(expression):
         (earlier("How much does Notion cost?"), "In Germany, who regulates banks?", "In Germany, who regulates banks?"),
         (earlier("How much does Notion cost?"), "Is it legal to scrape LinkedIn?", "Is it legal to scrape LinkedIn?"),
         (earlier("What color is the Cybertruck?", "silver"), "how much is it?", "How much is Cybertruck?"),
+        (
+            earlier("Who won Best Director?", "Spielberg"),
+            "and for which film?",
+            "Spielberg won Best Director for which film?",
+        ),
         (earlier("When was IBM founded?"), "and AMD?", "When was AMD founded?"),
         (earlier("When was Figma founded?"), "Who founded IBM?", "Who founded IBM?"),
         (earlier("How much does Notion cost?"), "and Linear?", "How much does Linear cost?"),
