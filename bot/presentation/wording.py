@@ -64,6 +64,8 @@ def standing(report: Report) -> tuple[str, str]:
 def reasoner_label(report: Report) -> str:
     if report.status in ("unresearched", "failed") or report.stop_reason == "needs_clarification":
         return ""
+    if report.stop_reason == "stopped" and not report.evidence:
+        return ""
     if report.reasoner == "local":
         return "Local reasoner: it only picks sentences from pages, and can misread them"
     return f"Written by {one_line(report.reasoner, 60)}" if report.evidence else ""
