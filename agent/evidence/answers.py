@@ -130,10 +130,10 @@ def _tempered(standing: Assessment, reading: Reading) -> Assessment:
         level = "low" if standing.confidence == "low" or reading.likelihood < FAIRLY_SURE else "medium"
         return replace(standing, confidence=level, reason=f"{standing.reason}; quoted, not compared", settled=None)
     if reading.likelihood < FAIRLY_SURE:
-        reason = f"{standing.reason}; a guess, since the passages match the question only loosely"
+        reason = f"{standing.reason}; a loose match, so a guess"
         return replace(standing, confidence="low", reason=reason, settled=None)
     if reading.likelihood < SURE and standing.confidence == "high":
-        reason = f"{standing.reason}; the passages allow another reading"
+        reason = f"{standing.reason}; open to another reading"
         return replace(standing, confidence="medium", reason=reason, settled=None)
     return standing
 

@@ -106,8 +106,13 @@ def holds(text: str, answer: str) -> bool:
     return wanted in fold(text) and bool(re.search(rf"(?<![a-z\d]){re.escape(wanted)}(?![a-z\d])", fold(text)))
 
 
-def is_of_the_sort(question: Question, answer: str) -> bool:
+def is_of_the_sort(question: Question, candidate: Candidate) -> bool:
     """A price is no date, and a place no count."""
+    answer = candidate.text
+    if question.expects == "place" and answer not in COUNTRIES | STATES:
+        links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)
+        placed = re.compile(rf"(?:\b(?:{links})|[,:]) (?:\w+ ){{0,2}}?{re.escape(answer)}|^(?:{links}) ", re.I)
+        return any(placed.search(text) for text in (answer, *map(in_context, candidate.holders)))
     if question.expects not in ("number", "money", "percent"):
         return True
     if re.search(r"\b(?:free|none|no|unlimited|half|thirds?|quarters?|dozens|\w+(?:dred|sand|llion)s)\b", answer, re.I):

@@ -8,6 +8,7 @@ from agent.evidence.tables import rows_as_sentences
 from agent.evidence.words import overlap, terms
 from agent.passage import Passage
 
+_LEANS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
 
 
@@ -26,6 +27,7 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
             10 * holds(sentence, answer)
             + overlap(asked, set(terms(sentence)))
             - 0.5 * bool(_FIRST_PERSON.search(sentence))
+            - 0.5 * bool(_LEANS_BACK.match(sentence))
             - 0.5 * _is_title(sentence, passage)
             - 0.25 * passages.index(passage)
         )

@@ -16,6 +16,7 @@ _FIGURE = re.compile(
     rf"(?:{_UNITS})?|(?<!第)[一两二三四五六七八九十][一二三四五六七八九十百千万]*(?:个月|小时|[人名位次家枚年天岁])"
 )
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d年?")
+_DURATION = r"(?:年|个月|天|小时|分钟)$"
 _FITS = {"percent": r"%|‰|Prozent", "money": r"[$€£¥元]|[Ee]uro|[Dd][oó]l"}
 
 
@@ -30,7 +31,7 @@ def figure_in(question: Question, sentence: str) -> str | None:
     if question.expects == "date":
         options = [day.text for day in days] + [figure for figure in figures if _YEAR.fullmatch(figure)]
     else:
-        sort = _FITS.get(question.expects, r"^[^%‰]*$")
+        sort = _DURATION if re.search("多久|多长时间", question.text) else _FITS.get(question.expects, r"^[^%‰]*$")
         options = [figure for figure in figures if re.search(sort, figure) and not _YEAR.fullmatch(figure)]
         if language_of(sentence) == "zh":  # Chinese counts with a measure word; a bare number is a label.
             options = [figure for figure in options if not figure[-1].isdigit()]

@@ -4,7 +4,7 @@ import re
 
 from agent.evidence.sites import Site, SiteTable, load_table, path_parts
 from agent.page import Page
-from agent.passage import Rating
+from agent.passage import Rating, SourceType
 from agent.reading.addresses import domain_of, host_of
 
 OWN_WORD = "maker's own word"
@@ -49,7 +49,9 @@ def rate(url: str, question: str = "", page: Page | None = None, table: SiteTabl
         return Rating(reliability=0.7, reason="a document that you supplied", labels=labels)
     site = (table or load_table()).find(address)
     if page and page.kind == "data":
-        kind = site.type if site and site.type in ("official", "academic") else "other"
+        # A host is the official record of its own counts and releases.
+        is_record = site is not None and (site.type == "official" or "by-account" in site.labels)
+        kind: SourceType = "official" if is_record else "other"
         return Rating(source_type=kind, reliability=0.85, reason="values from the service's API", labels=page.labels)
     rating = _by_speaker(address, question, page, site)
     folders = {part.lower() for part in path_parts(address)[:-1]}

@@ -86,9 +86,12 @@ def describe_age(published: date, today: date) -> str:
 
 @lru_cache(maxsize=1024)
 def freshness(question: str, published: date | None, today: date) -> float:
-    """From 1 for today's page, through 0.5 at a fortnight, to about 0.1 at a year."""
+    """From 1 for today's page, through 0.5 at a fortnight, to about 0.1 at a year. A past year favours its own."""
     if is_about_the_past(question, today):
-        return 0.3 if published is None or published.year >= min(years_in(question)) else 0.1
+        years = years_in(question)
+        if published and published.year in years:
+            return 0.7
+        return 0.3 if published is None or published.year > min(years) else 0.1
     days = UNDATED_AGE if published is None else (today - published).days
     if days < -LATE_DAYS:
         return 0.0

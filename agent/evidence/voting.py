@@ -59,7 +59,7 @@ def _count(
     members = members_of(question.focus)
     ballots = []
     for candidate in group(mentions, passages, weight_of):
-        if not is_of_the_sort(question, candidate.text):
+        if not is_of_the_sort(question, candidate):
             continue
         signals = {
             "bias": 1.0,

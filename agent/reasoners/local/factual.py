@@ -9,12 +9,13 @@ from agent.asking.followups import Standalone, split_parts
 from agent.asking.phrases import phrase
 from agent.draft import Draft, Statement
 from agent.evidence import Analyst
+from agent.evidence.answers import SURE
 from agent.evidence.excerpts import gist, sentence_with
 from agent.evidence.finding import Finding
 from agent.evidence.timing import time_window
 from agent.reading.addresses import domain_of
 from agent.sources import Sources
-from agent.sources.intent import other_kind_query, shape_queries
+from agent.sources.intent import other_kind_query, shape_queries, wants_judgement
 from agent.state import State
 
 WEB_SEARCHES_A_PART = 2
@@ -80,6 +81,10 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
 
 async def find(state: State, part: Part, analyst: Analyst) -> Finding:
     passages = state.passages_for(part.goal)
+    shared = {number for goal, numbers in state.by_goal.items() if goal != part.goal for number in numbers}
+    if any(passage.number in shared for passage in passages):
+        # A passage keeps its best score for any goal, which says nothing of this one.
+        passages = sorted(await analyst.rescore(part.goal, passages, state.today), key=lambda p: -p.score)
     if state.request.history or part.goal not in state.by_goal:
         # Earlier answers' quotes, and passages ranked for another reasoner's goals, have no score for this one.
         others = [p for p in state.passages if p.kind != "seen" and p.number not in state.by_goal.get(part.goal, [])]
@@ -100,7 +105,8 @@ def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]
         if finding.status == "not_found":
             draft.notes.append(phrase("part_not_found", state.question, part=part.question))
         else:
-            draft.statements += _statements(state, part, finding, is_only=len(pairs) == 1)
+            said = {statement.text for statement in draft.statements}
+            draft.statements += [s for s in _statements(state, part, finding, len(pairs) == 1) if s.text not in said]
     weakest = min(found, key=lambda finding: LEVELS.index(finding.confidence))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
     draft.short_answer = "; ".join(finding.short_answer for finding in found if finding.short_answer) or None
@@ -129,18 +135,24 @@ def _routed_for_all(
     """A primary source that the whole question, or one part, calls for may answer every part."""
     if len(parts) == 1 or not any(isinstance(action, Search) for action in opening):
         return opening
-    goals = [part.goal for part in parts]
-    routed = [search for text in (asked.text, *goals) for search in _routed(state, text, goals, sources)]
+    # An API's figures are neither a comparison nor an opinion, and would crowd out the reviews that are.
+    goals = [part.goal for part in parts if not wants_judgement(part.goal)] or [parts[0].goal]
+    routed = _routed(state, asked.text, goals, sources)
+    asked_already = {search.source for search in routed}
+    routed += [s for part in parts for s in _routed(state, part.goal, goals, sources) if s.source not in asked_already]
     unrouted = [action for action in opening if not isinstance(action, Search) or action.source == "web"]
     return [*unrouted, *{str(search): search for search in routed}.values()]
 
 
 def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
-    done = [r for r in state.searches_for(part.goal) if isinstance(r.action, Search) and r.action.source == "web"]
-    if finding.status == "not_found":
+    done = [r.action for r in state.searches_for(part.goal) if isinstance(r.action, Search)]
+    done = [search for search in done if search.source == "web"]
+    # What happened this week is often explained on an older or undated page.
+    is_too_narrow = all(search.since for search in done) and finding.likelihood < SURE
+    if finding.status == "not_found" or (done and is_too_narrow):
         return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_A_PART else None
-    is_final = state.in_folder or state.request.depth == "quick" or not 0 < len(done) < WEB_SEARCHES_A_PART
-    if finding.settled or finding.origins > 1 or finding.status == "disputed" or is_final:
+    is_final = state.in_folder or state.request.depth == "quick" or any(search.excluded_sites for search in done)
+    if finding.settled or finding.origins > 1 or finding.status == "disputed" or is_final or not done:
         return None
     backing = [state.passage(number) for number in finding.supporting]
     cross_check = Search(

@@ -1,0 +1,124 @@
+"""Takes out one stage of the keyless pipeline at a time, and prints the scores and each stage's CPU time as JSON.
+
+Stages that choose passages are judged by how often the best eight hold the answer. Stages that find the answer are
+judged by score.py, on the same passages. There is one search a question, and no HTTP.
+"""
+
+import asyncio
+import json
+import time
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import numpy as np
+
+from agent.evidence import Analyst, EvidenceOptions
+from agent.evidence.inference import Inference
+from agent.evidence.predictions import Entailment, Span, Task
+from agent.evidence.ranking import SHORTLIST, shortlist
+from agent.evidence.sites import load_table
+from agent.evidence.worker import InferenceWorker
+from agent.passage import Passage
+from benchmarks.answers_offline import Case, RememberingWorker, arguments, as_report, load_cases, passages_for, tool
+
+ROWS = 8
+
+
+class WithoutEntailment(Inference):
+    async def entail(self, pairs: list[tuple[str, str]]) -> list[Entailment]:
+        return [Entailment(0.49, 0.0)] * len(pairs)
+
+
+class WithoutKindCheck(Inference):
+    async def embed(self, texts: list[str]) -> np.ndarray:
+        return np.zeros((len(texts), 1))
+
+
+class WithoutVoting(Inference):
+    async def read(self, question: str, texts: list[str]) -> list[list[Span]]:
+        return await super().read(question, texts[:1]) + [[] for _ in texts[1:]]
+
+
+class TimedWorker(InferenceWorker):
+    """Counts a task only while no other runs, by taking them in turn."""
+
+    def __init__(self, options: EvidenceOptions) -> None:
+        super().__init__(options)
+        self.seconds: Counter[str] = Counter()
+        self._turn = asyncio.Lock()
+
+    async def run(self, task: Task, name: str, items: Sequence[Hashable]) -> list[Any]:
+        async with self._turn:
+            started = time.process_time()
+            results = await super().run(task, name, items)
+            self.seconds[task] += time.process_time() - started
+        return results
+
+
+async def choices(analyst: Analyst, case: Case) -> dict[str, list[Passage]]:
+    listed = [passage for passage, _ in shortlist(load_table(), case.question, case.pages, case.today, SHORTLIST)]
+    ranked = await analyst.best_passages(case.question, case.pages, case.today, SHORTLIST)
+    undated = await analyst.rescore(
+        case.question, [p.model_copy(update={"published": None}) for p in ranked], case.today
+    )
+    return {
+        "all stages": ranked,
+        "without variety": sorted(ranked, key=lambda passage: -passage.score),
+        "without variety or dates": sorted(undated, key=lambda passage: -passage.score),
+        "shortlist alone": listed,
+    }
+
+
+async def cpu_seconds(cases: list[Case]) -> dict[str, float]:
+    options = EvidenceOptions(inference_threads=1)
+    worker = TimedWorker(options)
+    analyst = Analyst(options, Inference(options, worker))
+    await analyst.warm_up()
+    worker.seconds.clear()
+    started = time.process_time()
+    for case in cases:
+        await analyst.find_answer(case.question, await passages_for(analyst, case), case.pages, case.today)
+    worker.seconds["code"] = time.process_time() - started - worker.seconds.total()
+    await analyst.close()
+    return {stage: round(seconds / len(cases), 2) for stage, seconds in worker.seconds.items()}
+
+
+async def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
+    parser.add_argument("--timed", type=int, default=20, help="questions on which to measure CPU time")
+    args = parser.parse_args()
+    options, score = EvidenceOptions(), tool(args.tools, "score")
+    cases, worker = load_cases(args.data, args.tools, args.size), RememberingWorker(options, args.cache)
+    kinds = {
+        "all stages": Inference,
+        "without entailment": WithoutEntailment,
+        "without the kind check": WithoutKindCheck,
+        "reading one passage": WithoutVoting,
+    }
+    analysts = {name: Analyst(options, kind(options, worker)) for name, kind in kinds.items()}
+    recalled: dict[str, list[bool]] = {}
+    reports: dict[str, list[Any]] = {name: [] for name in analysts}
+    for case in cases:
+        if case.row["answerable"]:
+            for name, chosen in (await choices(analysts["all stages"], case)).items():
+                found = any(score.holds(passage.text, gold) for passage in chosen[:ROWS] for gold in case.row["gold"])
+                recalled.setdefault(name, []).append(found)
+        passages = await passages_for(analysts["all stages"], case)
+        for name, analyst in analysts.items():
+            finding = await analyst.find_answer(case.question, passages, case.pages, case.today)
+            reports[name].append(as_report(case, finding, passages))
+    await worker.close()
+    result = {
+        "answer_in_best_eight": {name: round(mean(found), 3) for name, found in recalled.items()},
+        "answers": {name: score.answers(args.data, rows) for name, rows in reports.items()},
+        "cpu_seconds_a_question": await cpu_seconds(cases[: args.timed]),
+    }
+    print(json.dumps(result))
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

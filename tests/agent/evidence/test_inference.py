@@ -1,0 +1,57 @@
+import asyncio
+
+import numpy as np
+import pytest
+
+from agent.evidence import Analyst, EvidenceOptions, ModelUnavailable
+from agent.evidence.models import missing_models
+
+BRIDGE = "The Harwick bridge opened on 3 March 2021. It cost $24.5 million and carries a railway."
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "verdict"),
+    [
+        ("The Harwick bridge opened in March 2021.", BRIDGE, "supported"),
+        ("There is a railway on the Harwick bridge.", BRIDGE, "supported"),
+        ("哈威克大桥耗资2450万美元。", "The Harwick bridge cost $24.5 million.", "supported"),
+        ("The Harwick bridge opened in 2019.", BRIDGE, "refuted"),
+        ("The Harwick bridge carries no railway.", BRIDGE, "refuted"),
+        ("Penguins live in Antarctica.", BRIDGE, "unsupported"),
+        ("The Harwick bridge opened in 2021.", " ", "unsupported"),
+        ("The Harwick bridge carries a railway.", "The council met to discuss parking. " * 200 + BRIDGE, "supported"),
+    ],
+    ids=range(8),
+)
+async def test_claims_are_checked(analyst, claim, evidence, verdict):
+    assert await analyst.check(claim, evidence) == verdict
+
+
+async def test_a_wrong_figure_is_never_supported(analyst):
+    assert await analyst.check("The Harwick bridge cost $24.6 million.", BRIDGE) != "supported"
+
+
+async def test_callers_that_share_a_batch_get_their_own_results(analyst):
+    towns = ["Leeds", "Quito", "Osaka", "Perth", "Cairo", "Tartu"]
+    texts = [f"{town} has {n + 2} museums." + " It is busy." * n for n, town in enumerate(towns)]
+    asking = [asyncio.create_task(analyst.relevance(f"How many museums has {town}?", texts)) for town in towns]
+    await asyncio.sleep(0)
+    asking.pop().cancel()
+    assert [int(np.argmax(scores)) for scores in await asyncio.gather(*asking)] == [0, 1, 2, 3, 4]
+
+
+async def test_embeddings_are_unit_rows_that_match_across_languages(analyst):
+    rows = await analyst.embed(["The bridge is closed.", "大桥已经关闭。", "I like apples \ud800."])
+    assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-3)
+    assert rows[0] @ rows[1] > rows[0] @ rows[2] + 0.3
+
+
+async def test_float32_agrees_with_the_default_and_a_missing_model_is_named(analyst):
+    options = EvidenceOptions(inference_precision="float32", embedding_model="nobody/nothing")
+    assert missing_models(options) == ["nobody/nothing"]
+    exact = Analyst(options)
+    with pytest.raises(ModelUnavailable, match=r"nobody/nothing.*footnote setup"):
+        await exact.embed(["hello"])
+    asked = ("When did the bridge open?", [BRIDGE, "Rain is expected."])
+    assert await exact.relevance(*asked) == pytest.approx(await analyst.relevance(*asked), abs=0.02)
+    await exact.close()
