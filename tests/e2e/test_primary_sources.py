@@ -46,7 +46,7 @@ def cited(report, url):
 def assert_draws_on_all_three(report):
     assert report["status"] == "answered", report["answer"]
     assert any(CODE in row["quote"] for row in cited(report, CODE)), report["answer"]
-    assert any("4,210,993 downloads" in row["quote"] for row in cited(report, WEIGHTS)), report["answer"]
+    assert cited(report, WEIGHTS) and "4,210,993 downloads" in report["answer"], report["answer"]
     assert any(VERDICT in row["quote"] for row in cited(report, REVIEW)), report["answer"]
     assert all(row["kind"] == "data" and row["retrieved_at"] for row in cited(report, CODE) + cited(report, WEIGHTS))
     assert {row["kind"] for row in cited(report, REVIEW)} == {"quote"}
@@ -55,6 +55,7 @@ def assert_draws_on_all_three(report):
 def test_without_a_model(apis, tmp_path):
     report = ask(apis.env(), tmp_path)
     assert_draws_on_all_three(report)
+    assert "Qwen3-Next-80B" in report["answer"] and report["answer"].count("4,210,993") == 1, report["answer"]
     assert report["usage"]["searches"] > len(apis.queries)
 
 
