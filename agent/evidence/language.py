@@ -14,6 +14,7 @@ _SCRIPTS = {
     "th": r"[\u0e00-\u0e7f]",
     "el": r"[\u0370-\u03ff]",
 }
+_ANY_SCRIPT = re.compile("|".join(_SCRIPTS.values()))
 _COMMON = {
     "en": "the of and to in is was are were for that with which what who when where how why does did has have this it"
     " on by from at be will a an as do no not or can much many",
@@ -39,14 +40,15 @@ def language_of(text: str) -> str:
     """An ISO 639-1 code; "en" when nothing points elsewhere. A shared script gives its largest language."""
     sample = text[:1000]
     words = re.findall(r"[a-zà-ÿā-žơ-ưạ-ỹ]+", sample.lower())
-    if not sample.isascii():
+    if _ANY_SCRIPT.search(sample):
         counts = {language: len(re.findall(script, sample)) for language, script in _SCRIPTS.items()}
         if counts["ja"]:
             counts["ja"] += counts.pop("zh")
         script = max(counts, key=counts.__getitem__)
         if counts[script] > len(words) / 2 and counts[script] > 2 * sum(word in _WORDS["en"] for word in words):
             return script
-    votes = Counter({language: sum(word in common for word in words) for language, common in _WORDS.items()})
+    counted = Counter(words)
+    votes = Counter({language: sum(counted[w] for w in common & counted.keys()) for language, common in _WORDS.items()})
     language, count = votes.most_common(1)[0]
     # One foreign word is as likely to be part of a name: "Los Angeles population".
     enough = 2 if sample.isascii() else 1

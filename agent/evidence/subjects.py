@@ -53,7 +53,7 @@ def names_missing(question: Question, text: str) -> list[str]:
     return [word for word in _name_words(question) if stem(fold(word))[:4] not in starts]
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def words_of(text: str) -> frozenset[str]:
     return frozenset(terms(text[:SEARCHED_CHARACTERS]))
 

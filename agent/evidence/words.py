@@ -21,7 +21,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text)
-    text = re.sub(r"(?<=\d),(?=\d{3})|['’]s\b", "", text.lower())
+    text = re.sub(r",(?<=\d,)(?=\d{3})|['’]s\b", "", text.lower())
     return re.sub(r"\b([a-z])\.([a-z])\b\.?", r"\1\2", text)
 
 
@@ -48,6 +48,15 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     """The words that carry meaning."""
+    return list(_remembered_terms(text)) if len(text) < 1000 else _terms(text)
+
+
+@lru_cache(maxsize=4096)
+def _remembered_terms(text: str) -> tuple[str, ...]:
+    return tuple(_terms(text))
+
+
+def _terms(text: str) -> list[str]:
     found: list[str] = []
     for token in _TOKEN.findall(fold(text)):
         if not token.isascii() and _UNSPACED.match(token):
