@@ -77,6 +77,7 @@ class WatchRow(BaseModel):
     pause_reason: str = ""
     failures: int = 0
     failure_told: bool = False
+    """The channel knows that one of the watch's sources keeps failing."""
 
 
 class Check(BaseModel):

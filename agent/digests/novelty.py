@@ -14,6 +14,7 @@ from agent.evidence.words import coverage, overlap, rarities, terms
 RELATED = 0.6
 """The cosine between two articles' gists from which one may be the other's sequel."""
 VERY_CLOSE = 0.82
+SHARED_WORDS = 0.4
 COMPARED = 3
 """The closest earlier articles that get the slow comparison."""
 RECALLED = 6
@@ -90,8 +91,10 @@ async def retells(analyst: Analyst, article: Article, earlier: Article, alike: L
     if (days or was_told) and new_figures(article, earlier):
         return False
     key = article.key_sentence()
-    heard = overlap(set(terms(f"{article.title} {key}")), set(terms(f"{earlier.title} {earlier.text}")))
-    if odds > -1 and (days == 0 or (heard >= 0.6 and alike.gists >= 0.75 and not other_day)):
+    heard = _heard(article, earlier)
+    # The topic's own words make any two short articles look alike, so they must share others too.
+    same_day = days == 0 and max(heard, _heard(earlier, article)) >= SHARED_WORDS
+    if odds > -1 and (same_day or (heard >= 0.6 and alike.gists >= 0.75 and not other_day)):
         return True
     if alike.gists < RELATED or other_day:
         return False
@@ -101,6 +104,11 @@ async def retells(analyst: Analyst, article: Article, earlier: Article, alike: L
         if await analyst.check(claim, _passage_on(claim, earlier)) != "supported":
             return False
     return True
+
+
+def _heard(article: Article, other: Article) -> float:
+    """The share of an article's title and key sentence that the other has words for."""
+    return overlap(set(terms(f"{article.title} {article.key_sentence()}")), set(terms(f"{other.title} {other.text}")))
 
 
 def _passage_on(claim: str, article: Article) -> str:

@@ -36,16 +36,19 @@ async def on_click(service: Service, click: events.Clicked) -> None:
 
 
 async def _on_choice(service: Service, click: events.Clicked) -> None:
-    zone = (await person(service, click.user)).timezone
-    order = parse(click.value, zone)
+    zone, _, request = click.value.partition(" ")
+    order = parse(request, zone)
     if not isinstance(order, Create):
         raise WatchError("I can no longer read that request. Please send it again.")
     # Keyed by the offer, so that a double click acts once.
     key = f"{click.action}:{click.channel}:{click.message_ts}"
-    said = commands.Said(click.channel, click.user, click.value, key, click.thread_ts)
+    said = commands.Said(click.channel, click.user, request, key, click.thread_ts)
     if click.action == CREATE:
         plan = Plan(subject=order.subject, schedule=order.wish.over(Schedule(zone=zone)))
         confirmation = await commands.create(service, said, plan, order.wish)
+        # The offer's buttons outlive the watch, and making it anew needs a confirmation of its own.
+        watches = await commands.keeper_of(service).in_channel(click.channel)
+        key += "".join(f":{w.number}" for w in watches if w.what.subject.identity() == order.subject.identity())
         if not (await post_and_wait(service, key, click.channel, confirmation, click.thread_ts)).delivered:
             await whisper(service, click, INVITE_ME)
         return

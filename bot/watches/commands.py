@@ -66,7 +66,9 @@ async def handle(service: Service, said: Said) -> Reply:
                 details = [f"{order.wish.over(Schedule(zone=zone))}, or answer once?", *sources_of(order.subject)]
                 may_be_question = said.text.lower().startswith("watch") and order.wish == Wish()
                 return Reply(
-                    rendering.render_choice(order.subject.title, details, " ".join(said.text.split()), may_be_question)
+                    rendering.render_choice(
+                        order.subject.title, details, " ".join([zone, *said.text.split()]), may_be_question
+                    )
                 )
             case Control():
                 return Reply(await control(service, said, order), public=order.verb != "run")

@@ -29,12 +29,12 @@ async def deliver(service: Service, check: Check, found: Digest, trace: list[Ste
             )
             await service.outbox.post(key, watch.channel, message, watch.what.thread_ts, Priority.DIGEST)
     if not digest.stories:
-        await _finish(service, check, digest)
+        await finish(service, check, digest)
         return
     delivery = await service.outbox.wait(key)
     if not delivery.delivered or delivery.ts is None:
         failure = f"Slack did not accept the digest ({delivery.error}). Its stories are kept for the next one."
-        await _finish(service, check, digest.model_copy(update={"failure": failure, "stories": []}), refused=delivery)
+        await finish(service, check, digest.model_copy(update={"failure": failure, "stories": []}), refused=delivery)
         return
     report = digest.notebook.answer or digest.as_report()
     thread_ts = watch.what.thread_ts or delivery.ts
@@ -48,10 +48,10 @@ async def deliver(service: Service, check: Check, found: Digest, trace: list[Ste
             await service.outbox.post(f"{key}:{number}", watch.channel, reply, thread_ts, Priority.DIGEST)
     whole = all([(await service.outbox.wait(f"{key}:{number}")).delivered for number in range(len(replies))])
     link = f"{service.identity.url}archives/{watch.channel}/p{delivery.ts.replace('.', '')}"
-    await _finish(service, check, digest, link, None if whole else rendering.in_channel(digest, most))
+    await finish(service, check, digest, link, None if whole else rendering.in_channel(digest, most))
 
 
-async def _finish(
+async def finish(
     service: Service,
     check: Check,
     digest: Digest,
@@ -59,6 +59,7 @@ async def _finish(
     count: int | None = None,
     refused: Delivery | None = None,
 ) -> None:
+    """End the check, record its outcome, and send the notices that are owed."""
     keeper, key = keeper_of(service), f"watch:{check.id}"
     async with service.database.write(WATCHES):
         watch = await keeper.get(check.watch_id)
@@ -76,7 +77,7 @@ async def _finish(
         if health:
             # A watched answer's thread hears of changes only, so its owner is told instead.
             audience = watch.owner if watch.run_id else watch.channel
-            await service.outbox.post(f"{key}:health", audience, rendering.render_health(watch, health == "failing"))
+            await service.outbox.post(f"{key}:health", audience, rendering.render_health(watch, health))
         if _owes_outcome(service, check, watch, digest, told=health == "failing" and not watch.run_id):
             said = " ".join([watch.result, *([] if link else [digest.sample, *digest.notes])]).strip()
             pointer: list[blocks.Inline] = [" ", blocks.link(link, "See the message")] if link else []

@@ -12,13 +12,13 @@ from agent.report import Report
 from bot.watches.errors import WatchError
 from bot.watches.options import WatchOptions
 from bot.watches.schedule import Wish
-from bot.watches.watch import TERMINAL, Plan, Watch, result_of
+from bot.watches.watch import COULD_NOT_CHECK, TERMINAL, Plan, Watch, result_of
 from storage import Database
 from storage.watches import WATCHES, Check, WatchStore
 
 RETRIES = 2
 
-Health = Literal["failing", "recovered"]
+Health = Literal["failing", "incomplete", "recovered"]
 
 
 @dataclass(frozen=True)
@@ -136,15 +136,17 @@ class Keeper:
         Returns what the channel must now be told of the watch's health, if anything.
         """
         now, troubled = self.clock(), bool(digest.failure or digest.gaps)
-        failures = watch.failures + 1 if troubled else 0
-        failing = failures >= self.options.watch_failures_to_tell
+        # A dead source among working ones is counted apart, so that it cannot hide a later outage.
+        failures = watch.failures + 1 if digest.failure else 0
+        gap_lasts = bool(digest.gaps) and watch.result.startswith(COULD_NOT_CHECK)
+        enough = self.options.watch_failures_to_tell
         async with self.database.write(WATCHES):
             await self.store.update(
                 watch.id,
                 checked_at=now,
                 result=result_of(digest, watch.run_id is not None),
                 failures=failures,
-                failure_told=failing,
+                failure_told=watch.failure_told if digest.failure else gap_lasts,
                 covered_until=watch.covered_until if troubled else digest.day,
             )
             if not digest.failure:
@@ -155,6 +157,8 @@ class Keeper:
             if digest.failure and failures <= RETRIES and watch.next_due:
                 retry = now + timedelta(minutes=self.options.watch_retry_minutes)
                 await self.store.update(watch.id, next_due=min(watch.next_due, retry))
-        if failing == watch.failure_told:
-            return None
-        return "failing" if failing else "recovered"
+        if digest.failure:
+            return "failing" if failures == enough else None
+        if watch.failures >= enough or (watch.failure_told and not troubled):
+            return "recovered"
+        return "incomplete" if gap_lasts and not watch.failure_told else None

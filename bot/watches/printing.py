@@ -33,6 +33,8 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
         if story.kind == "page change":
             console.print(Text("   " + one_line(story.url), "dim"), soft_wrap=True)
     unread = [f"Could not read {page.url} ({page.reason})." for page in digest.unread]
-    maker = ["Made by the local reasoner, with no AI model."] if digest.stories and digest.reasoner == "local" else []
+    maker = (
+        ["Local reasoner: it only picks sentences from pages."] if digest.stories and digest.reasoner == "local" else []
+    )
     if notes := [one_line(note) for note in (digest.sample, *digest.notes, *unread, *maker) if note]:
         console.print(Text("\n" + "\n".join(notes), "dim"))

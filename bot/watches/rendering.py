@@ -7,6 +7,7 @@ from bot.presentation.links import quote_address, source_name
 from bot.presentation.text import counted, one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Element, Inline, Message
+from bot.watches.keeper import Health
 from bot.watches.watch import Watch, sources_of
 
 CREATE, ANSWER_ONCE, MENU = "watch_create", "watch_answer_once", "watch_menu"
@@ -26,7 +27,7 @@ def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
     shown = in_channel(digest, most)
     heading: list[Inline] = [blocks.bold(watch.title), f" · {len(digest.stories)} new since {day(digest.since)}"]
     rest = f"{len(digest.stories) - shown} more and the evidence" if shown < len(digest.stories) else "Evidence"
-    maker = "local reasoner, no AI model" if digest.reasoner == "local" else digest.reasoner
+    maker = "local reasoner: it only picks sentences from pages" if digest.reasoner == "local" else digest.reasoner
     small_print = [*digest.gaps, digest.sample, *digest.notes, f"{rest} in the thread · Watch {watch.number} · {maker}"]
     return blocks.message(
         [blocks.bullets(map(_story, digest.stories[:shown]), title=heading)],
@@ -129,9 +130,12 @@ def watch_menu(watch: Watch) -> Element:
     return blocks.menu(MENU, [(label, f"{verb}:{watch.id}") for label, verb in choices])
 
 
-def render_health(watch: Watch, failing: bool) -> Message:
-    if not failing:
-        return about(watch, "working again. The days that I could not check are now covered.")
+def render_health(watch: Watch, health: Health) -> Message:
+    if health == "recovered":
+        covered = watch.result if watch.failure_told else "The days that I could not check are now covered."
+        return about(watch, f"working again. {covered}")
+    if health == "incomplete":
+        return about(watch, f"a source keeps failing. {watch.result} I'll say so when it works again.")
     checks = "the last check" if watch.failures == 1 else f"the last {counted(watch.failures, 'check')}"
     return about(watch, f"{checks} failed. {watch.result} I'll keep trying, and say so when it works again.")
 

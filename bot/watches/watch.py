@@ -12,6 +12,8 @@ from storage.watches import WatchRow
 
 TERMINAL = "terminal"
 """The channel of watches that the command line runs and prints."""
+COULD_NOT_CHECK = "Could not check"
+"""How the result of a check begins when it failed, wholly or in part."""
 OPERATOR = "operator"
 """Stands for whoever uses the command line."""
 
@@ -68,8 +70,8 @@ def sources_of(subject: Subject) -> list[str]:
 def result_of(digest: Digest, is_answer: bool) -> str:
     """One line on how a check went."""
     if digest.failure:
-        named = digest.failure.startswith("Could not check")
-        return one_line(digest.failure if named else f"Could not check: {digest.failure}", 400)
+        named = digest.failure.startswith(COULD_NOT_CHECK)
+        return one_line(digest.failure if named else f"{COULD_NOT_CHECK}: {digest.failure}", 400)
     if is_answer:
         return "The answer changed." if digest.stories else "No change."
     count = len(digest.stories)

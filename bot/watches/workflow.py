@@ -2,7 +2,9 @@
 
 from datetime import date, timedelta
 
+import aiohttp
 from pydantic import BaseModel
+from slack_sdk.errors import SlackApiError
 
 from agent.host import Host, Progress, StepRecord
 from agent.request import Request
@@ -10,11 +12,10 @@ from bot.engine.patience import patiently
 from bot.engine.workflows import DurableSteps
 from bot.service import Service
 from bot.team.access import is_direct, is_open
-from bot.team.lookup import attempt
 from bot.team.policy import channel_policy
 from bot.watches import checking
 from bot.watches.commands import keeper_of
-from bot.watches.delivery import ARCHIVED, REMOVED, close_channel, deliver
+from bot.watches.delivery import ARCHIVED, REMOVED, close_channel, deliver, finish
 from bot.watches.watch import Watch
 from storage.watches import Check
 
@@ -83,7 +84,10 @@ class Checks:
             return ""
         if held := await keeper.store.held(check_id):
             # Its checkpoints are gone, as after a restore, but what it found is not.
-            await deliver(service, check, held, [])
+            if check.attempts > MOST_ATTEMPTS:
+                await finish(service, check, checking.failed(watch, held.day, "its digest could not be sent."))
+            else:
+                await deliver(service, check, held, [])
             return ""
         if reason := await self._closed(watch.channel):
             await close_channel(service, check, watch.channel, reason)
@@ -100,8 +104,15 @@ class Checks:
         """Asked before every check, or a quiet watch would search on in a channel that is gone."""
         if not is_open(self._service.settings, channel):
             return "I am not switched on for this channel"
-        reply = None if is_direct(channel) else await attempt(self._service.slack.conversations_info(channel=channel))
-        info = (reply or {}).get("channel") or {}
+        if is_direct(channel):
+            return None
+        try:
+            info = (await self._service.slack.conversations_info(channel=channel))["channel"]
+        except SlackApiError as error:
+            # To a bot that has left it, a private channel does not exist.
+            return REMOVED if "channel_not_found" in str(error) else None
+        except (aiohttp.ClientError, TimeoutError):
+            return None  # posting will tell
         return ARCHIVED if info.get("is_archived") else REMOVED if info.get("is_member") is False else None
 
     async def erase(self, run_ids: list[str]) -> None:

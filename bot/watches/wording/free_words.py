@@ -8,10 +8,10 @@ from bot.watches.schedule import EVERY_DAY, WEEKDAYS, Wish
 _POLITE = re.compile(
     r"^(?:(?:hi|hey|hello|please|pls|kindly|(?:can|could|would|will) you|i(?:'d| would) like you to|i want you to"
     r"|bitte|kannst du|peux-tu|pouvez-vous|por favor|puedes|per favore|пожалуйста|lütfen)\b[ ,]*"
-    r"|请你?|請你?|麻烦你?|帮我们?|幫我們?|给我|能不能|可以)+"
-    r"|[ ,]*\b(?:please|for (?:me|us)|thanks|bitte|por favor)\W*$",
+    r"|请你?|請你?|麻烦你?|帮我们?|幫我們?|给我|能不能|可以)+",
     re.IGNORECASE,
 )
+_THANKS = re.compile(r"(?:[ ,]*\b(?:please|pls|for (?:me|us)|thanks|thank you|bitte|por favor))+\W*$", re.IGNORECASE)
 # Nouns as often as verbs: "track and field records", "monitor sizes". They count only beside a schedule or a "please".
 _WEAK = re.compile(r"^(?:watch|monitor|track(?! down))\b:? (?P<topic>.+)", re.IGNORECASE)
 _TELL = re.compile(
@@ -91,7 +91,11 @@ _LATE = ("下午", "傍晚", "晚上", "晚", "午後", "夜", "오후", " de la
 
 
 def without_politeness(text: str) -> str:
-    return _POLITE.sub("", text).strip(" ,，")
+    return _POLITE.sub("", without_thanks(text)).strip(" ,，")
+
+
+def without_thanks(text: str) -> str:
+    return _THANKS.sub("", text)
 
 
 def watched_topic(text: str, scheduled: bool) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ from typing import Literal
 from agent.digests.subject import Subject
 from bot.watches.errors import WatchError
 from bot.watches.schedule import Wish
-from bot.watches.wording.free_words import split_foreign_schedule, watched_topic
+from bot.watches.wording.free_words import split_foreign_schedule, watched_topic, without_politeness, without_thanks
 from bot.watches.wording.sources import split_sources, with_topic
 from bot.watches.wording.when import split_schedule
 from bot.watches.wording.zones import zone_named
@@ -81,7 +81,7 @@ def parse(text: str, own_zone: str = "UTC") -> Order | None:
         if command and "?" not in text:
             raise WatchError(f"That request is too long. Keep it within {MAX_REQUEST} characters.")
         return None
-    bare = text.rstrip(" .!")
+    bare = without_politeness(text.rstrip(" .!?"))
     if bare.lower() in ("watch", "watch help"):
         return Help()
     if _LISTING.fullmatch(bare):
@@ -118,7 +118,7 @@ def _new_schedule(words: str, own_zone: str) -> Wish:
 
 def _command(text: str, own_zone: str) -> Create | None:
     subject, rest = split_sources(text.rstrip("? "))
-    wish, rest = split_schedule(re.sub(r",? please\W*$", "", rest), own_zone)
+    wish, rest = split_schedule(without_thanks(rest), own_zone)
     if not wish and text.endswith("?"):
         return None
     sure = wish is not None and bool(wish.days or wish.month_day) and not text.endswith("?")
@@ -133,7 +133,7 @@ def _free_request(text: str, own_zone: str) -> Create | None:
     wish, rest = split_foreign_schedule(rest)
     try:
         if not wish:
-            wish, rest = split_schedule(re.sub(r",? please\W*$", "", rest), own_zone)
+            wish, rest = split_schedule(without_thanks(rest), own_zone)
     except WatchError:
         if watched_topic(text, scheduled=False):
             raise

@@ -56,6 +56,10 @@ def with_topic(subject: Subject, text: str) -> Subject:
         topic = ""
     if not any(character.isalnum() for character in topic) and not followed:
         raise WatchError("What should I watch? For example: watch EU AI Act every weekday at 8:00")
+    if re.fullmatch(r"it|(?:this|that|the)(?: (?:answer|one|topic|thread|question))?", topic, re.I):
+        if not followed:
+            raise WatchError('To watch an answer, press "Watch this answer" under it. Otherwise, name the topic.')
+        topic = ""
     if len(text) > MAX_TOPIC or sum(map(len, words)) > MAX_TOPIC:
         raise WatchError(f"That topic is too long. Keep it within {MAX_TOPIC} characters.")
     if max(len(followed), len(subject.left_out)) > MAX_FOLLOWED:

@@ -29,7 +29,7 @@ async def test_coverage_is_grouped_and_only_developments_follow(newsroom):
     web = newsroom.web
     web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
     web.add_article("http://other.example/brakes", *RECALL_RETOLD, "2025-06-01")
-    web.add_article("http://auto.example/porto", *FACTORY, "2025-06-02")
+    web.add_article("http://auto.example/porto", *FACTORY, "2025-06-01")
     web.add_article("http://sail.example/wind", *OFF_TOPIC, "2025-06-02")
     web.add_article("http://old.example/undated", "Zephyr Motors opens", "Zephyr Motors has opened its doors. " * 9)
     recall, factory = (await newsroom.digest(ZEPHYR)).stories

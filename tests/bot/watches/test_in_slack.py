@@ -82,6 +82,7 @@ async def test_a_story_counts_only_once_it_is_delivered(office):
 
 @pytest.mark.parametrize(("mishap", "reason"), [("archive", "archived"), ("kick", "no longer post")])
 async def test_even_a_quiet_watch_pauses_in_a_channel_that_is_gone(office, mishap, reason):
+    office.channel = office.slack.add_channel(private=mishap == "kick")
     await office.say(WATCH, "watch 1")
     getattr(office.slack, mishap)(office.channel)
     await office.wait(hours=3)

@@ -73,3 +73,16 @@ async def test_a_failed_check_is_retried_twice_and_its_days_are_not_lost(workers
         clock.advance(hours=1)
     assert health == [None, "failing", None]
     assert str((await keeper.numbered("C1", 1)).covered_until) == "2025-05-28"
+
+
+async def test_a_dead_source_does_not_hide_an_outage(workers):
+    keeper = workers[0]
+    await keeper.create("C1", "U1", plan(), Wish())
+    well = Digest(title="vans", since="2025-05-26", day="2025-06-02")
+    partly, down = (
+        well.model_copy(update={"gaps": ["Could not check the feed."]}),
+        well.model_copy(update={"failure": "no network"}),
+    )
+    days = [partly, partly, partly, down, down, partly, well]
+    health = [await keeper.record(await keeper.numbered("C1", 1), digest) for digest in days]
+    assert health == [None, "incomplete", None, None, "failing", "recovered", "recovered"]

@@ -21,6 +21,7 @@ def understood(text):
         ("watch AI chips every day at 9:00 Europe/Berlin", "AI chips", "every day at 9:00 (Europe/Berlin)"),
         ("Watch  “AI chips”\u00a0EVERY WEEKDAY AT 8AM.", "AI chips", "every weekday at 8:00"),
         ("watch AI Mondays 17.30", "AI", "every Monday at 17:30"),
+        ("watch AI every day at 9 for me", "AI", "every day at 9:00"),
         ("watch AI daily", "AI", "every day at 9:00"),
         ("watch AI, weekly, please", "AI", "every Monday at 9:00"),
         ("watch AI weekly on Friday at 4 p.m. PST", "AI", "every Friday at 16:00 (America/Los_Angeles)"),
@@ -110,6 +111,7 @@ def test_questions_stay_questions(text):
         ("watch AI every 5 minutes", "every few hours"),
         ("watch AI every other day", "every few hours"),
         ("watch every day at 9", "What should I watch"),
+        ("watch this answer daily", "Watch this answer"),
         ("watch delete", "Which one"),
         ("watch pause all", "number"),
         ("watch change 2 whenever", "could not read"),
@@ -149,6 +151,8 @@ def test_an_address_alone_is_a_watch(text):
 
 def test_controls():
     assert isinstance(parse(" Watch  LIST "), Listing)
+    assert isinstance(parse("watch list?"), Listing)
+    assert parse("please pause watch 1") == parse("watch pause 1, thanks") == Control("pause", 1)
     assert parse("watch pause #2") == Control("pause", 2)
     assert parse("delete watch 3.") == parse("unwatch 3") == Control("delete", 3)
 
