@@ -30,7 +30,9 @@ _IMPERSONAL = re.compile(
 )
 _WHAT_ABOUT = re.compile(r"(?:what|how) about (.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
 _NARROWING = re.compile(r"(?:in|for|on|at|with|without) (?!.*\b(?:who|what|when|where|why|which|how)\b)[^,]+", re.I)
-_ELLIPSIS = re.compile(r"(?:(?:for|in|at|with|on|against|from|by) )?(?:(?:which|what) \w+|when|where|whom)\W*", re.I)
+_ELLIPSIS = re.compile(
+    r"(?:(?:for|in|at|with|on|against|from|by) )?(?:(?:which|what) (?!about)\w+|when|where|whom)\W*", re.I
+)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ASKS = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
@@ -82,6 +84,8 @@ def _after(text: str, last: Report) -> Standalone:
     bare = _LEAD_IN.sub("", text) or text
     if doubts_last_answer(bare):
         return Standalone(before, follows_up=True)
+    if _ELLIPSIS.fullmatch(bare) and last.short_answer and (retold := _with_answer(before, last.short_answer)):
+        return Standalone(f"{retold} {bare}", follows_up=True)
     swap = _WHAT_ABOUT.fullmatch(bare)
     is_fragment = not looks_like_question(bare.rstrip("?？")) and len(bare.split()) <= LONGEST_SWAP
     if swap or (is_fragment and (bare != text or _NARROWING.fullmatch(bare))):
@@ -89,8 +93,6 @@ def _after(text: str, last: Report) -> Standalone:
         if swapped := _swapped(before, new):
             return Standalone(swapped, follows_up=True)
         bare = f"{new}?"
-    elif _ELLIPSIS.fullmatch(bare) and last.short_answer and (retold := _with_answer(before, last.short_answer)):
-        return Standalone(f"{retold} {bare}", follows_up=True)
     elif not _points_back(bare):
         return Standalone(bare, topic(before), follows_up=True) if bare != text else Standalone(text)
     standalone = _with_referent(bare, _referent(bare, before, last.short_answer))

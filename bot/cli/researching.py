@@ -51,7 +51,7 @@ class _Desk:
                 "id": request.id or question.run_id,
                 "question": text,
                 "depth": depth or request.depth,
-                "timezone": _local_zone(),
+                "timezone": local_zone(),
                 "history": await self.runs.history(CHANNEL, thread) if thread else [],
             }
         )
@@ -145,7 +145,7 @@ async def _open_desk(settings: Settings, docs: Path | None) -> AsyncIterator[_De
                 desk.warming.cancel()
 
 
-def _local_zone() -> str:
+def local_zone() -> str:
     try:
         return get_localzone_name() or "UTC"
     except (LookupError, ValueError):  # TZ holds a rule, not a zone's name

@@ -43,7 +43,7 @@ async def _obey(words: str, channel: str, wait: bool, as_of: str, as_json: bool)
     from zoneinfo import ZoneInfo
 
     from agent.host import utc_now
-    from bot.cli.researching import _local_zone
+    from bot.cli.researching import local_zone
     from bot.inputs import parse_date
     from bot.logs import configure_logging
     from bot.settings import load_settings
@@ -64,7 +64,7 @@ async def _obey(words: str, channel: str, wait: bool, as_of: str, as_json: bool)
         raise WatchError("--wait goes with `footnote watch due`.")
     settings = load_settings()
     configure_logging(settings, quiet=True)
-    zone = _local_zone()
+    zone = local_zone()
     day = parse_date(as_of) if as_of else None
     clock = (lambda: datetime.combine(day, time(12), ZoneInfo(zone))) if day else utc_now
     async with Database(settings.database_url, settings.data_dir) as database:
