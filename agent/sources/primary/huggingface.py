@@ -57,7 +57,8 @@ class HuggingFace(PrimarySource):
         if not popular:
             return []
         # Thousands of copies carry a family's name; its maker owns the most downloaded one.
-        maker, newest = popular[0]["id"].split("/")[0], []
+        maker = popular[0]["id"].split("/")[0]
+        newest = []
         if query.since or any(map(NEWEST.fullmatch, text.split())):
             newest = await self._list(query, search=sought, author=maker, sort="createdAt", limit=10)
         if query.since:
