@@ -20,6 +20,7 @@ from tests.standins.postgres import shared_postgres
 from tests.standins.slack import StandinSlack
 
 IN_FLIGHT = 4
+MOST_KILLS_OF_ONE = 15
 BROWSER_EVERY = 6
 SIGTERM_EVERY = 10
 SLACK_FAULT_RATE = 0.08
@@ -73,6 +74,7 @@ class Harness:
             time.sleep(jitter)
             return
         self.bot.wait_until_ready()
+        wait_until(lambda: not self._overdue(), 120)
         target = self._activity() + requests
         wait_until(lambda: self._activity() >= target or self.audit.settled(), 60)
         time.sleep(jitter * 0.05)
@@ -81,7 +83,12 @@ class Harness:
         number = len(self.audit.asked)
         tower = self.web.add_tower(lambda _: self._latencies.uniform(0, 0.3), number % BROWSER_EVERY == 1)
         message = self.slack.mention(tower.question, channel=self._channels[number % len(self._channels)])
-        self.audit.asked.append(Asked(tower, message))
+        self.audit.asked.append(Asked(tower, message, self.audit.counts["kills"]))
+
+    def _overdue(self):
+        """The bot takes a run that is interrupted 25 times for the cause, so none is hounded that far."""
+        kills = self.audit.counts["kills"]
+        return any(kills - each.kills_before >= MOST_KILLS_OF_ONE for each in self.audit.open_questions())
 
     def _activity(self):
         return len(self.slack.calls) + len(self.web.seen) + len(self.web.queries) + 3 * len(self.model.requests)

@@ -29,6 +29,7 @@ VIOLATIONS = (
 class Asked:
     tower: Tower
     message: object
+    kills_before: int
 
     @property
     def run_id(self):

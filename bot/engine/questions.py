@@ -11,6 +11,7 @@ import structlog
 from agent.report import Report
 from bot.engine import metrics
 from bot.engine.replies import Replies
+from bot.presentation.text import one_line
 from storage import Question, Run
 from storage.queue import QUEUE
 from storage.runs import run_id_for, storable
@@ -43,6 +44,16 @@ def failure_report(run: Run) -> Report:
         f"If it keeps happening, whoever runs Footnote can find run {run.id} in the log."
     )
     return Report(id=run.id, question=run.question.text, status="failed", answer=answer, stop_reason="error")
+
+
+def _noting_late(report: Report, remarks: list[str]) -> Report:
+    """Each remark was promised a hearing, so the asker is told of those that the answer could not take in."""
+    late = [remark for remark in remarks if remark not in report.steered_by]
+    if not late or report.status == "failed" or report.stop_reason == "stopped":
+        return report
+    quoted = ", ".join(f"“{one_line(remark, 80)}”" for remark in late[:3])
+    note = f"{quoted} came too late for this answer. Say it again and I'll follow up."
+    return report.model_copy(update={"notes": [*report.notes, note]})
 
 
 class Questions:
@@ -89,6 +100,7 @@ class Questions:
         """Store the outcome and send it, unless the run already has one, started over or was forgotten."""
         service, now = self._service, self._service.clock()
         async with service.database.write(QUEUE):
+            report = _noting_late(report, await service.runs.steering(run.id))
             if not await service.runs.finish(run, report, now):
                 return
             await service.ledger.count_run(run.question.channel, report.usage.searches, now)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import pytest_asyncio
 
+from agent.report import Report
 from benchmarks.faults_world import is_answer, is_spinning
 from bot.engine.server import running
 from bot.engine.upkeep import Upkeep
@@ -92,6 +93,18 @@ async def test_a_deferred_question_that_never_gets_budget_is_told_so(service, sl
 async def test_a_call_that_is_repeated_after_a_crash_is_paid_for_twice(service):
     before, after = (service.budget("run", "C1", daily_usd=1.0) for _ in range(2))
     assert [await budget.reserve("call", 0.6) for budget in (before, before, after)] == [True, True, False]
+
+
+async def test_a_remark_that_the_answer_missed_is_mentioned(service, slack):
+    message, question = written(slack, slack.add_channel())
+    report = Report(question="?", status="not_found", answer="No.", stop_reason="no_progress", steered_by=["only EU"])
+    async with service.database.write(QUEUE):
+        await service.questions.submit(question)
+        for ts, remark in enumerate(["only EU", "in euros"]):
+            await service.runs.steer(question.run_id, str(ts), remark)
+        await service.questions.finish(await service.runs.get(question.run_id), report)
+    answer = await slack.until(lambda: slack.find(message, "“in euros” came too late"))
+    assert "only EU" not in answer.readable
 
 
 async def test_a_bug_ends_in_a_plain_reply(service, slack):
