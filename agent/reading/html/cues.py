@@ -1,6 +1,7 @@
 """The words, in markup and in text, that hint at whether a block is content."""
 
 import re
+import sys
 from functools import lru_cache
 
 from agent.reading.html.blocks import Block
@@ -64,8 +65,9 @@ def _names(tag: str, names: str) -> tuple[frozenset[str], int]:
     return frozenset({f"<{tag}>", *words}), roles
 
 
-def cues_of(block: Block) -> list[str]:
+def cues_of(block: Block) -> tuple[str, ...]:
     """A block's opening words and the names on its inline elements."""
     words = ["0" if word.isdigit() else word for word in WORD.findall(block.text[:160].lower())[:_WORDS_READ]]
     inline = {f"i:{name}" for element in block.inline[:4] for name in names_of(element)[0]}
-    return [*{f"w:{word}" for word in words}, *(f"first:{word}" for word in words[:1]), *inline]
+    cues = [*{f"w:{word}" for word in words}, *(f"first:{word}" for word in words[:1]), *inline]
+    return tuple(map(sys.intern, cues))  # a long page has the same few cues many thousand times

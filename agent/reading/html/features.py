@@ -124,9 +124,11 @@ class Description:
     def _place_columns(self, texts: list[str], title: str, summary: str) -> Iterable[Numbers]:
         layout, places = self.layout, np.arange(len(texts))
         title_words, summary_words = set(WORD.findall(title.lower())), set(WORD.findall(summary.lower()))
-        words = [set(WORD.findall(text[:300].lower())) for text in texts]
-        like_title = np.array([len(own & title_words) / (len(own | title_words) or 1) for own in words])
-        like_summary = np.array([len(own & summary_words) / (len(summary_words) or 1) for own in words])
+        like_title, like_summary = np.zeros(len(texts)), np.zeros(len(texts))
+        for n, text in enumerate(texts):
+            own = set(WORD.findall(text[:300].lower()))
+            like_title[n] = len(own & title_words) / (len(own | title_words) or 1)
+            like_summary[n] = len(own & summary_words) / (len(summary_words) or 1)
         headline = int(np.argmax(like_title * (1 - self.linked / 2) + 0.5 * (self.heading == 1)))
         before = np.cumsum(layout.size) - layout.size
         closing = np.array([len(text) < 50 and bool(_CLOSING.match(text)) for text in texts])
