@@ -89,7 +89,7 @@ async def _start_work(stack: AsyncExitStack, service: Service, app: AsyncApp, ca
     app.event("app_uninstalled")(token.check)
     app.event("tokens_revoked")(token.check)
     listeners.register(app, service)
-    watches.register(app, service)
+    watches.register(service)
 
     # Only on PostgreSQL can another process change the queue or the outbox in a hurry.
     poll = 1.0 if service.database.path else 0.25

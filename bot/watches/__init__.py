@@ -5,12 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from slack_bolt.async_app import AsyncApp
-
     from bot.service import Service
 
 
-def register(app: AsyncApp, service: Service) -> None:
+def register(service: Service) -> None:
     """Add the watches' workflow and tick to a bot that is starting. Commands and clicks come through the inbox."""
     from bot.watches.workflow import WORKFLOW, Checks
 
