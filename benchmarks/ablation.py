@@ -33,7 +33,7 @@ class WithoutEntailment(Inference):
 
 
 class WithoutKindCheck(Inference):
-    async def embed(self, texts: list[str]) -> np.ndarray:
+    async def embed(self, texts: list[str], english: bool = False) -> np.ndarray:
         return np.zeros((len(texts), 1))
 
 

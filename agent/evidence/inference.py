@@ -25,10 +25,12 @@ class Inference:
         name = self.options.ranking_model if english else self.options.multilingual_ranking_model
         return await self.worker.run("rank", name, [(_query(goal), _text(text)) for text in texts])
 
-    async def embed(self, texts: list[str]) -> "np.ndarray":
+    async def embed(self, texts: list[str], english: bool = False) -> "np.ndarray":
+        """`english` vouches for texts too short to tell, such as names."""
         import numpy as np
 
-        name = self.options.embedding_model if all_english([], texts) else self.options.multilingual_embedding_model
+        english = english or all_english([], texts)
+        name = self.options.embedding_model if english else self.options.multilingual_embedding_model
         rows = await self.worker.run("embed", name, [_text(text) for text in texts])
         return np.stack(rows) if rows else np.zeros((0, 0), dtype=np.float32)
 

@@ -51,7 +51,7 @@ def language_of(text: str) -> str:
     votes = Counter({language: sum(counted[w] for w in common & counted.keys()) for language, common in _WORDS.items()})
     language, count = votes.most_common(1)[0]
     # One foreign word is as likely to be part of a name: "Los Angeles population".
-    enough = 2 if sample.isascii() else 1
+    enough = 2 if "".join(words).isascii() and "¿" not in sample else 1
     return language if count > votes["en"] and count >= max(enough, len(words) / 12) else "en"
 
 

@@ -1,5 +1,6 @@
 """The four kinds of local model. Importing this loads torch, so only the inference worker does."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,10 @@ from agent.evidence.predictions import Entailment, Span, Task
 MAX_TOKENS = 320
 LONGEST_SPAN = 20
 SPANS_KEPT = 5
+
+# oneDNN keeps a compiled kernel for each shape of batch, and shapes seldom recur: its default caches only fill memory.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 Network = Callable[[list[Any]], list[Any]]
 

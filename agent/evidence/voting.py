@@ -17,7 +17,7 @@ from agent.evidence.selection import merit
 from agent.evidence.timing import freshness
 from agent.passage import Passage
 
-PASSAGES_READ = 10
+PASSAGES_READ = 7
 CANDIDATES_CHECKED = 3
 CLOSE_VOTE = 2.5
 
@@ -86,7 +86,7 @@ async def _check_kind(inference: Inference, question: Question, ballots: list[Ba
     """Whether each candidate is more like the kind of thing asked for than the others are."""
     kind = question.focus or {"person": "person name", "place": "city, place"}.get(question.expects)
     if kind and ballots:
-        vectors = await inference.embed([kind, *(ballot.candidate.text for ballot in ballots[:8])])
+        vectors = await inference.embed([kind, *(ballot.candidate.text for ballot in ballots[:8])], english=True)
         likeness = vectors[1:] @ vectors[0]
         for n, ballot in enumerate(ballots):
             ballot.signals["kind"] = 5 * float(likeness[n] - likeness.mean()) if n < len(likeness) else -0.5
