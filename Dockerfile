@@ -8,13 +8,14 @@ RUN apt-get update \
     && install --directory --owner footnote --group footnote /data
 
 # The CPU build of torch, first, so that the far larger default one is not pulled in.
-RUN pip install --no-cache-dir --index-url https://download.pytorch.org/whl/cpu torch
+COPY constraints.txt /src/
+RUN pip install --no-cache-dir uv && uv pip install --system --no-cache --torch-backend cpu -c /src/constraints.txt torch
 
 COPY pyproject.toml README.md LICENSE /src/
 COPY agent /src/agent
 COPY storage /src/storage
 COPY bot /src/bot
-RUN pip install --no-cache-dir "/src[openai]" && rm -rf /src
+RUN pip install --no-cache-dir -c /src/constraints.txt "/src[openai]" && rm -rf /src
 
 USER 10001
 WORKDIR /home/footnote

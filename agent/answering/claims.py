@@ -92,8 +92,8 @@ def claims_of(draft: Draft, state: State) -> list[Claim]:
     for claim in claims:
         cited = list(dict.fromkeys(claim.passages))[:MOST_CITATIONS]
         # A screenshot cannot be checked, so it may not shelter a claim that cites text too, nor settle a verdict.
-        text = [number for number in cited if not state.holds_passage(number) or state.passage(number).kind != "seen"]
-        claim.passages[:] = text if text or not (claim.owner or claim.is_short_answer) else cited
+        quotes = [number for number in cited if not state.holds_passage(number) or state.passage(number).kind != "seen"]
+        claim.passages[:] = quotes if quotes or not (claim.owner or claim.is_short_answer) else cited
     return claims
 
 

@@ -21,6 +21,7 @@ from agent.evidence.wording import Reading
 from agent.evidence.words import overlap, terms
 from agent.page import Page
 from agent.passage import Passage
+from agent.report import Confidence
 
 WORTH_SAYING = 0.13
 FAIRLY_SURE = 0.3
@@ -48,7 +49,7 @@ async def find_answer(
     contradicting = _representatives(question, reading.contradicting)[:2]
     standing = _tempered(assess(asked, reading.supporting, today, reading.contradicting), reading)
     if missing := _never_named(question, reading.supporting, pages):
-        level = "medium" if standing.confidence == "high" else "low"
+        level: Confidence = "medium" if standing.confidence == "high" else "low"
         standing = replace(standing, confidence=level, reason=f"{standing.reason}; none names {missing}", settled=None)
     cited = supporting + contradicting
     related = choose_varied(asked, [p for p in usable if p not in cited], MOST_RELATED, cited, possible)
@@ -127,7 +128,7 @@ def _tempered(standing: Assessment, reading: Reading) -> Assessment:
     if reading.rival:
         return standing
     if reading.answer is None:
-        level = "low" if standing.confidence == "low" or reading.likelihood < FAIRLY_SURE else "medium"
+        level: Confidence = "low" if standing.confidence == "low" or reading.likelihood < FAIRLY_SURE else "medium"
         return replace(standing, confidence=level, reason=f"{standing.reason}; quoted, not compared", settled=None)
     if reading.likelihood < FAIRLY_SURE:
         reason = f"{standing.reason}; a loose match, so a guess"

@@ -57,8 +57,9 @@ def policy_from(options: TeamOptions, changed: Mapping[str, JsonValue]) -> Chann
         "daily_usd": options.channel_daily_usd,
         "hourly_runs": options.channel_hourly_runs,
     }
-    values = defaults | dict(changed)
-    return ChannelPolicy(**values | {name: min(values[name], most) for name, most in ceilings(options).items()})
+    policy = ChannelPolicy.model_validate(defaults | dict(changed))
+    capped = {name: min(getattr(policy, name), most) for name, most in ceilings(options).items()}
+    return ChannelPolicy.model_validate(policy.model_dump() | capped)
 
 
 async def channel_policy(service: Service, channel: str) -> ChannelPolicy:
