@@ -14,8 +14,9 @@ from agent.evidence.language import language_of
 from agent.evidence.questions import Question, analyse
 from agent.evidence.ranking import in_context
 from agent.evidence.selection import choose_varied, merit
-from agent.evidence.spans import with_region
+from agent.evidence.spans import spelled_out, with_region
 from agent.evidence.subjects import is_look_alike, names_missing
+from agent.evidence.timing import is_old, time_window
 from agent.evidence.voting import Ballot, vote
 from agent.evidence.wording import Reading
 from agent.evidence.words import overlap, terms
@@ -43,7 +44,9 @@ async def find_answer(
         reason = "nothing that was read answers it"
         if passages and not usable:
             reason = "what was read is satire, or about something similar but different"
-        closest = choose_varied(asked, usable, MOST_RELATED, answers=possible)
+        # Look-alikes are listed too: they show the asker what there was instead.
+        serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
+        closest = choose_varied(asked, serious, MOST_RELATED, answers=possible)
         return Finding(status="not_found", related=_numbers(closest), confidence_reason=reason)
     supporting = _representatives(question, reading.supporting)
     contradicting = _representatives(question, reading.contradicting)[:2]
@@ -85,13 +88,15 @@ async def _read(
     if not question.english or language_of(best.text) != "en":
         return await wording.by_pattern(inference, question, passages), []
     ballots = await vote(inference, question, [p for p in passages if language_of(p.text) == "en"], today)
-    return _elected(question, ballots, today) if ballots and _is_worth_saying(ballots[0]) else None, ballots
+    is_answered = bool(ballots) and _is_worth_saying(question, ballots[0], today)
+    return _elected(question, ballots, today) if is_answered else None, ballots
 
 
 def _elected(question: Question, ballots: list[Ballot], today: date) -> Reading:
     leader, rival = weigh_rivals(question, ballots, today)
     backing = _backing(question, leader.candidate)
-    answer = with_region(question, leader.candidate.text, [passage.text for passage in backing[:1]])
+    texts = [passage.text for passage in backing]
+    answer = spelled_out(with_region(question, leader.candidate.text, texts[:MOST_SUPPORTING]), texts)
     if rival is None:
         # An answer that a newer or better source displaced took likelihood that belongs to its successor.
         return Reading(answer, backing, leader.likelihood + (ballots[0].likelihood if leader is not ballots[0] else 0))
@@ -99,10 +104,14 @@ def _elected(question: Question, ballots: list[Ballot], today: date) -> Reading:
     return Reading(answer, [p for p in backing if p not in against], leader.likelihood, rival.candidate.text, against)
 
 
-def _is_worth_saying(ballot: Ballot) -> bool:
+def _is_worth_saying(question: Question, ballot: Ballot, today: date) -> bool:
     """However relevant its passage, an answer is dropped when both models doubt it."""
     is_doubted = max(mention.margin for mention in ballot.candidate.mentions) < 0 and ballot.entailed < 0.1
-    return ballot.likelihood >= WORTH_SAYING and not is_doubted
+    # A guess at "this week" from old pages is nearly always about another event.
+    is_stale = time_window(question.asked, today) is not None and all(
+        is_old(question.asked, passage.published, today) for passage in ballot.candidate.holders
+    )
+    return ballot.likelihood >= (FAIRLY_SURE if is_stale else WORTH_SAYING) and not is_doubted
 
 
 def _backing(question: Question, candidate: Candidate) -> list[Passage]:

@@ -20,6 +20,7 @@ def sentences_of(passage: Passage) -> list[str]:
 def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[str, Passage]:
     """The sentence that gives the answer most plainly, so that the reader sees it in its sense, and its passage."""
     asked = set(terms(question))
+    answer = re.sub(r" \([A-Z]{2,4}\)$", "", answer)
 
     def plainness(option: tuple[str, Passage]) -> float:
         sentence, passage = option

@@ -16,6 +16,8 @@ def tidy(question: Question, context: str, start: int, end: int) -> str:
         start -= 1
     while end < len(context) and re.match(r"[A-Za-z\d]{2}|\d[.,]\d|[.,]\d|\d%", context[end - 1 : end + 2]):
         end += 1
+    if re.fullmatch(r"\.[A-Z]\.", context[max(0, end - 2) : end + 1]):
+        end += 1
     if re.search(r"[\n\t]", context[start:end]):
         return max(re.split(r"[\n\t]", context[start:end]), key=len).strip(_EDGES)
     start, end = _with_its_kind(question, context, start, end)
@@ -37,7 +39,17 @@ def with_region(question: Question, answer: str, texts: list[str]) -> str:
             places = find_places(text[match.end() :][:40], COUNTRIES | STATES)
             if places and places[0].start() == 0:
                 return match[0] + places[0][0]
+            if district := re.match(r"D\.?C\b\.?", text[match.end() :]):
+                return match[0] + district[0]
     return answer
+
+
+def spelled_out(answer: str, texts: list[str]) -> str:
+    """GM becomes "General Motors (GM)" if a passage has a name with those initials."""
+    if not re.fullmatch(r"[A-Z]{2,4}", answer):
+        return answer
+    name = re.search(r"\b" + " ".join(rf"{letter}[a-z]+" for letter in answer), "\n".join(texts))
+    return f"{name[0]} ({answer})" if name else answer
 
 
 def _with_its_kind(question: Question, context: str, start: int, end: int) -> tuple[int, int]:

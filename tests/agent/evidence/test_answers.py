@@ -29,6 +29,7 @@ def ask(analyst, today):
         ("How many seats does the Business plan have?", PLANS, "50"),
         ("What is the weight of the Lumo?", "Lumo specifications\nHeight\t31 cm\nWeight\t640 g\nColour\tgrey", "640 g"),
         ("Which country banned the Lumo?", "Officials in Oslo said that Norway has banned the Lumo lamp.", "Norway"),
+        ("Which carmaker bought Brightwell?", "GM bought Brightwell. General Motors paid cash.", "General Motors"),
         ("Does the Lumo lamp support Bluetooth?", MANUAL, "Yes"),
         ("Is the Lumo lamp waterproof?", MANUAL, "No"),
         ("How do I reset the Lumo lamp?", MANUAL, None),
@@ -61,6 +62,12 @@ async def test_answers_of_many_kinds(ask, page, question, text, answer):
 async def test_something_similar_is_no_answer(ask, page, question, text):
     finding = await ask(question, page("a.example/1", text))
     assert (finding.status, finding.short_answer) == ("not_found", None)
+
+
+async def test_a_look_alike_is_listed_as_the_closest_passage(ask, page):
+    finding = await ask("How long does the Lumo X300 battery last?", page("a.example/1", LAUNCH))
+    assert (finding.supporting, finding.related) == ([], [1])
+    assert "similar but different" in finding.confidence_reason
 
 
 async def test_three_origins_settle_it(ask, page):
