@@ -9,6 +9,7 @@ import torch
 import transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from agent.evidence import quantising
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.predictions import Entailment, Span, Task
 
@@ -20,6 +21,17 @@ SPANS_KEPT = 5
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
+_SAMPLE = [
+    (
+        "Which city opened a tram line in March 2021?",
+        "Transport news\nOn Tuesday, the mayor (54) opened a 12.5 km tram line in Valdemar. “It cost $340 million,”"
+        " she said, but critics don't believe that it will cut traffic by 20%. The line closes at night.",
+    ),
+    ("The library was founded by two teachers in 1962, and it now holds 80,000 books.", "A teacher founded it."),
+    ("图书馆是哪一年建成的？", "这座图书馆建于1962年，现有藏书8万册。Die Bücherei ist täglich geöffnet."),
+]
+"""Ordinary text, on which quantising measures the size of each feature."""
+
 Network = Callable[[list[Any]], list[Any]]
 
 
@@ -29,15 +41,22 @@ def load(task: Task, folder: Path, options: EvidenceOptions) -> Network:
     if options.inference_threads:
         torch.set_num_threads(options.inference_threads)
     kinds: dict[Task, Any] = {"rank": Ranker, "embed": Embedder, "read": SpanReader, "entail": Entailer}
-    return torch.inference_mode()(kinds[task](str(folder), _number_type(options)).predict)
+    precision = _precision(options)
+    network = kinds[task](str(folder), torch.bfloat16 if precision == "bfloat16" else torch.float32)
+    predict = torch.inference_mode()(network.predict)
+    if precision == "int8":
+        sample = [" ".join(pair) for pair in _SAMPLE] if task == "embed" else _SAMPLE
+        quantising.quantise(network.model, lambda: predict(sample))
+    return predict
 
 
-def _number_type(options: EvidenceOptions) -> torch.dtype:
+def _precision(options: EvidenceOptions) -> str:
     if options.inference_precision != "auto":
-        return getattr(torch, options.inference_precision)
+        return options.inference_precision
     # Without these instructions bfloat16 is emulated, and slower than float32.
-    has_instructions = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    return torch.bfloat16 if has_instructions() else torch.float32
+    if getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)():
+        return "bfloat16"
+    return "int8" if quantising.is_fast() else "float32"
 
 
 class Ranker:

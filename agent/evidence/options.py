@@ -37,8 +37,8 @@ class EvidenceOptions(BaseModel):
         "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
         description="Entailment model that checks claims in other languages." + _MODEL,
     )
-    inference_precision: Literal["auto", "bfloat16", "float32"] = Field(
-        "auto", description="Arithmetic of the local models. auto takes bfloat16 where the CPU has it, else float32."
+    inference_precision: Literal["auto", "bfloat16", "int8", "float32"] = Field(
+        "auto", description="Arithmetic of the local models. auto takes the first of the others that suits the CPU."
     )
     inference_threads: int = Field(
         0, ge=0, le=256, description="CPU threads for the local models. 0 leaves the choice to torch."

@@ -29,6 +29,11 @@ _OPEN = re.compile(
     r"|^(?:what(?:['’]s| is| are)|who (?:is|was)) (?!the\b)(?:an? )?[\w.-]+(?: [\w.-]+)?\??$|为什么|如何|怎[么样]|区别",
     re.I,
 )
+_WHERE_ONLINE = re.compile(
+    r"^where (?:(?:is|are) (?:\S+ ){1,4}?(?:code|repo(?:sitory)?|docs|documentation|weights|changelog)\b"
+    r"|(?:can|do) (?:I|we|you) (?:download|find|get)\b)",
+    re.I,
+)
 _EXPECTS: list[tuple[Expects, str]] = [
     (
         "percent",
@@ -130,7 +135,9 @@ def analyse(question: str) -> Question:
         expects = "person" if is_person else "place" if opening == "where" else "thing"
     english = language_of(text) == "en"
     form: Form = "short"
-    if _OPEN.search(last) and expects in ("thing", "person"):
+    if _WHERE_ONLINE.search(last):
+        form, expects = "open", "thing"  # An address or directions, which no short span holds.
+    elif _OPEN.search(last) and expects in ("thing", "person"):
         form = "open"
     elif _YES_NO.search(last) and not re.search(r" or (?!not\b)", last) and opening not in ("which", "what", "how"):
         form = "yes_no"

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from agent import Limits
 from agent.page import Page
 from tests.standins.model_player import answer, call
@@ -28,7 +30,7 @@ def test_every_step_is_recorded_and_progress_is_shown(either):
     first, last = either.steps[1], either.steps[len(either.steps)]
     assert first.thought and "search" in first.actions[0] and "3 pages" in first.observations[0] and first.reflection
     assert last.actions[0] == "answer"
-    assert round(sum(step.cost_usd for step in either.steps.values()), 5) == round(report.usage.cost_usd, 5)
+    assert sum(step.cost_usd for step in either.steps.values()) == pytest.approx(report.usage.cost_usd, abs=1e-5)
     assert any(shown.plan and shown.searches and len(shown.reading) == 3 for shown in either.progress)
 
 
