@@ -9,7 +9,7 @@ from agent.evidence.predictions import Span
 from agent.evidence.questions import Question
 from agent.evidence.ranking import in_context
 from agent.evidence.sentences import sentence_spans
-from agent.evidence.spans import tidy
+from agent.evidence.spans import abbreviates, tidy
 from agent.evidence.subjects import speaks_of_another
 from agent.evidence.values import find_values, unmatched_values
 from agent.evidence.words import fold, terms
@@ -20,6 +20,7 @@ UNREAD_MARGIN = -12.0
 """For a listed place that the reader model passed over."""
 FAINTEST_SHARE = 0.02
 FIGURES = ("number", "money", "percent", "date")
+_DURATION = re.compile(r"(?!(?:in|within|after|next|last|every) )(?:\S+ ){1,3}(?:years|decades|centuries)", re.I)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def group(mentions: list[Mention], passages: list[Passage], weight: Callable[[Me
             candidates.append(Candidate(mention.text, [mention]))
     for candidate in candidates:
         candidate.text = _fullest(candidate)
-        spellings = {candidate.text, candidate.mentions[0].text}
+        best = candidate.mentions[0].text
+        spellings = {candidate.text, best, *(m.text for m in candidate.mentions if _is_one_name(m.text, best))}
         candidate.holders = [p for p in passages if any(holds(p.text, spelling) for spelling in spellings)]
     return [candidate for candidate in candidates if candidate.holders]
 
@@ -94,6 +96,8 @@ def same_answer(first: str, second: str) -> bool:
         return places[first] == places[second]
     if has_figure(first) and has_figure(second):
         return not unmatched_values(first, [second]) or not unmatched_values(second, [first])
+    if _is_one_name(first, second):
+        return True
     shorter, longer = sorted((set(terms(first)), set(terms(second))), key=len)
     return bool(shorter) and shorter <= longer
 
@@ -113,6 +117,8 @@ def is_of_the_sort(question: Question, candidate: Candidate) -> bool:
         links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)
         placed = re.compile(rf"(?:\b(?:{links})|[,:]) (?:\w+ ){{0,2}}?{re.escape(answer)}|^(?:{links}) ", re.I)
         return any(placed.search(text) for text in (answer, *map(in_context, candidate.holders)))
+    if question.expects == "date":
+        return not _DURATION.fullmatch(answer)
     if question.expects not in ("number", "money", "percent"):
         return True
     if re.search(r"\b(?:free|none|no|unlimited|half|thirds?|quarters?|dozens|\w+(?:dred|sand|llion)s)\b", answer, re.I):
@@ -125,9 +131,15 @@ def has_figure(text: str) -> bool:
     return bool(days) or any(not number.incidental for number in numbers) or text.lower() in ("one", "zero")
 
 
+def _is_one_name(first: str, second: str) -> bool:
+    return abbreviates(first, second) or abbreviates(second, first)
+
+
 def _fullest(candidate: Candidate) -> str:
     """The full name rather than the surname, if the reader model gave both."""
     best = candidate.mentions[0].text
+    if short := next((m.text for m in candidate.mentions if abbreviates(m.text, best)), None):
+        return f"{best} ({short})" if len(best + short) + 3 <= MAX_SHORT_ANSWER else short
     fuller = (
         mention.text
         for mention in candidate.mentions

@@ -3,21 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_MONTH_NAMES = [
-    "january jan januar janvier enero janeiro gennaio",
-    "february feb februar février febrero fevereiro febbraio",
-    "march mar märz mars marzo março",
-    "april apr avril abril aprile",
-    "may mai mayo maio maggio",
-    "june jun juni juin junio junho giugno",
-    "july jul juli juillet julio julho luglio",
-    "august aug août agosto",
-    "september sept sep septembre septiembre setembro settembre",
-    "october oct oktober octobre octubre outubro ottobre",
-    "november nov novembre noviembre novembro",
-    "december dec dezember décembre diciembre dezembro dicembre",
-]
-_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+from agent.months import MONTHS
+
+_MONTHS = {name: number for name, number in MONTHS.items() if name != "ago"}  # In prose it is seldom Spanish.
 # "may" and "march" are months only with a capital.
 _MONTH = rf"\b(?P<month>(?!(?-i:may|march|mar)\b(?! \d{{4}}))(?:{'|'.join(_MONTHS)}))\b\.?"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?!\d)"

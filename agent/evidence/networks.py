@@ -42,7 +42,7 @@ def load(task: Task, folder: Path, options: EvidenceOptions) -> Network:
         torch.set_num_threads(options.inference_threads)
     kinds: dict[Task, Any] = {"rank": Ranker, "embed": Embedder, "read": SpanReader, "entail": Entailer}
     precision = _precision(options)
-    network = kinds[task](str(folder), torch.bfloat16 if precision == "bfloat16" else torch.float32)
+    network = kinds[task](str(folder), torch.float16 if precision == "int8" else getattr(torch, precision))
     predict = torch.inference_mode()(network.predict)
     if precision == "int8":
         sample = [" ".join(pair) for pair in _SAMPLE] if task == "embed" else _SAMPLE

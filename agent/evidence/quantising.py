@@ -1,11 +1,15 @@
-"""Runs a model's matrix products in 8-bit integers, which is two to three times as fast on a CPU without bfloat16.
+"""Runs a model's matrix products in 8-bit integers, which is faster than float32 on a CPU without bfloat16.
 
 torch's own dynamic quantisation gives a whole batch one scale. A few features of these models are a hundred times the
 size of the rest, so that rounds the rest away, and a text's result depends on its neighbours in the batch. Here each
 token has its own scale, and the outsize features stay in floating point (as in LLM.int8, Dettmers et al. 2022).
 """
 
+import ctypes
+import platform
 from collections.abc import Callable
+from functools import partial
+from typing import cast
 
 import torch
 
@@ -45,28 +49,47 @@ class Int8Linear(torch.nn.Module):
         return product.reshape(*inputs.shape[:-1], -1)
 
 
+class HalfEmbedding(torch.nn.Module):
+    """The vocabulary is most of a model's size, and is only looked up, so it stays in 16 bits."""
+
+    def __init__(self, layer: torch.nn.Embedding) -> None:
+        super().__init__()
+        self.table = layer.weight.detach().clone()  # A view would keep the whole file mapped.
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        return self.table[tokens].float()
+
+
 def is_fast() -> bool:
     """The kernels used here are for x86 with AVX2 or later."""
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
 def quantise(model: torch.nn.Module, exercise: Callable[[], object]) -> None:
-    """`exercise` runs the model on ordinary text, which shows how large each feature gets."""
-    sizes: dict[torch.nn.Module, torch.Tensor] = {}
+    """Takes a model in float16. `exercise` runs it on ordinary text, which shows how large each feature gets."""
+    for name, module in list(model.named_modules()):
+        if isinstance(module, torch.nn.Embedding) and name.endswith("word_embeddings"):
+            model.set_submodule(name, HalfEmbedding(module))
+    model.float()
+    for name, sizes in _feature_sizes(model, exercise).items():
+        model.set_submodule(name, Int8Linear(cast(torch.nn.Linear, model.get_submodule(name)), sizes))
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)  # Otherwise the process keeps the memory of the weights just replaced.
 
-    def note(layer: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
+
+def _feature_sizes(model: torch.nn.Module, exercise: Callable[[], object]) -> dict[str, torch.Tensor]:
+    sizes: dict[str, torch.Tensor] = {}
+
+    def note(name: str, _: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
         seen = inputs[0].abs().flatten(end_dim=-2).amax(0)
-        sizes[layer] = torch.maximum(sizes.get(layer, seen), seen)
+        sizes[name] = torch.maximum(sizes.get(name, seen), seen)
 
-    layers = {
-        name: layer
+    hooks = [
+        layer.register_forward_pre_hook(partial(note, name))
         for name, layer in model.named_modules()
         if isinstance(layer, torch.nn.Linear) and ".layer." in name and min(layer.weight.shape) >= NARROWEST_LAYER
-    }
-    hooks = [layer.register_forward_pre_hook(note) for layer in layers.values()]
+    ]
     exercise()
     for hook in hooks:
         hook.remove()
-    for name, layer in layers.items():
-        if layer in sizes:
-            model.set_submodule(name, Int8Linear(layer, sizes[layer]))
+    return sizes

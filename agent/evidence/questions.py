@@ -48,7 +48,7 @@ _EXPECTS: list[tuple[Expects, str]] = [
     ),
     (
         "date",
-        r"^when\b|\bwhen\W*$|\bwh(?:at|ich) (?:year|date|month)\b|\bdate\W*$"
+        r"^when\b|\b(?:when|since)\W*$|\bwh(?:at|ich) (?:year|date|month)\b|\bdate\W*$"
         r"|时间是?[?？]?$|什么时[候间]|何时|哪一?[年天]|日期|几月"
         r"|^(?:wann|quand|cuándo|quando)\b|いつ",
     ),
@@ -173,6 +173,8 @@ def _noun_phrase(text: str) -> str:
     """The words before the first that looks like a verb."""
     words = text.split()
     for n, word in enumerate(words):
+        if n == 1 and words[0].endswith(("ally", "hly", "ely", "wly", "tly")):
+            continue  # "highly infectious", "newly opened"
         follows_noun = n > 0 and words[n - 1].islower() and not words[n - 1].endswith(("ous", "al", "ic", "or", "ar"))
         is_present = re.fullmatch(r"[a-z]+[^s]s", word) and n + 1 < len(words)
         is_past = _PAST_OR_FINITE.fullmatch(word)

@@ -18,7 +18,7 @@ from agent.evidence.words import bm25, coverage, rarities, terms
 from agent.page import Page
 from agent.passage import MAX_QUOTE, Passage
 
-SHORTLIST = 36
+SHORTLIST = 28
 FEW_WANTED = 4
 """When only a few passages are wanted, this many are shortlisted for each."""
 LONGEST_TITLE = 120

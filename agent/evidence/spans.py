@@ -52,6 +52,11 @@ def spelled_out(answer: str, texts: list[str]) -> str:
     return f"{name[0]} ({answer})" if name else answer
 
 
+def abbreviates(short: str, name: str) -> bool:
+    initials = "".join(word[0] for word in name.split() if word.lower() not in STOP_WORDS)
+    return len(short) > 1 and short.isupper() and short == initials.upper()
+
+
 def _with_its_kind(question: Question, context: str, start: int, end: int) -> tuple[int, int]:
     """Takes in the unit after a figure, the noun that was asked for, a title before a name, or an acronym."""
     text, kinds = context[start:end], set(terms(question.focus)[-1:])

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import structlog
 
+from agent.evidence.words import terms
 from agent.failure import Failure
 from agent.page import Page
 from agent.sources.query import Hit, Query
-from agent.sources.words import terms
 
 if TYPE_CHECKING:
     from agent.reading import Reader

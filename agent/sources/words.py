@@ -52,14 +52,3 @@ def names(text: str) -> list[str]:
             runs.append(word)
         end = match.start() + len(word)
     return list(dict.fromkeys(runs))
-
-
-def terms(text: str) -> list[str]:
-    """Lower-case words for matching; scripts written without spaces give overlapping pairs of characters."""
-    found: list[str] = []
-    for run in re.findall(r"[\u3040-\u30ff\u4e00-\u9fff]+|[^\W_\u3040-\u30ff\u4e00-\u9fff]+", text.casefold()):
-        if "\u3040" <= run[0] <= "\u9fff":
-            found += (run[i : i + 2] for i in range(max(1, len(run) - 1)))
-        elif run not in FILLER:
-            found.append(run[:-1] if len(run) > 3 and run.endswith("s") else run)
-    return found

@@ -3,22 +3,9 @@
 import re
 from datetime import UTC, date, datetime, timedelta
 
-_MONTH_NAMES = (
-    "january jan januar janvier ene enero gennaio janeiro januari января",
-    "february feb februar février febrero febbraio fevereiro februari февраля",
-    "march mar märz mars marzo março maart марта",
-    "april apr avril abr abril aprile апреля",
-    "may mai mayo maggio maio mei мая",
-    "june jun juni juin junio giugno junho июня",
-    "july jul juli juillet julio luglio julho июля",
-    "august aug août ago agosto augustus августа",
-    "september sep sept septembre septiembre settembre setembro сентября",
-    "october oct okt oktober octobre octubre ottobre outubro октября",
-    "november nov novembre noviembre novembro ноября",
-    "december dec dez dic dezember décembre diciembre dicembre dezembro декабря",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
+from agent.months import MONTHS
+
+_MONTH = "|".join(sorted(MONTHS, key=len, reverse=True))
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _FORMS = [
@@ -55,7 +42,7 @@ def _date_of(parts: dict[str, str]) -> date | None:
         if month != day <= 12:
             return None
     else:
-        month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"].lower(), 0)
+        month = int(parts["month"]) if parts["month"].isdigit() else MONTHS.get(parts["month"].lower(), 0)
         day = int(parts["day"])
     try:
         found = date(int(parts["year"]), month, day)

@@ -10,13 +10,14 @@ from typing import Any
 from urllib.parse import urljoin
 from zlib import crc32
 
+from agent.evidence.words import terms
 from agent.failure import Failure
 from agent.sources.filters import keep_matching
 from agent.sources.primary.base import PrimarySource
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.text import one_line, plain, plain_lines
-from agent.sources.words import ADDRESS, terms
+from agent.sources.words import ADDRESS
 
 LOOKS_LIKE_A_FEED = re.compile(r"[./](?:rss|atom)(?:[/?.]|$)|/feeds?(?:[/?.]|$)|/index\.xml$", re.IGNORECASE)
 BARE_ADDRESS = re.compile(r"[\w-]+(?:\.[\w-]+)+(?:/\S*)?")

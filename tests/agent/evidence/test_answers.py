@@ -30,6 +30,7 @@ def ask(analyst, today):
         ("What is the weight of the Lumo?", "Lumo specifications\nHeight\t31 cm\nWeight\t640 g\nColour\tgrey", "640 g"),
         ("Which country banned the Lumo?", "Officials in Oslo said that Norway has banned the Lumo lamp.", "Norway"),
         ("Which carmaker bought Brightwell?", "GM bought Brightwell. General Motors paid cash.", "General Motors"),
+        ("The Lumo is the first lamp since when?", "The Lumo is its first lamp in 12 years, since 2014.", "2014"),
         ("Does the Lumo lamp support Bluetooth?", MANUAL, "Yes"),
         ("Is the Lumo lamp waterproof?", MANUAL, "No"),
         ("How do I reset the Lumo lamp?", MANUAL, None),
@@ -62,6 +63,15 @@ async def test_answers_of_many_kinds(ask, page, question, text, answer):
 async def test_something_similar_is_no_answer(ask, page, question, text):
     finding = await ask(question, page("a.example/1", text))
     assert (finding.status, finding.short_answer) == ("not_found", None)
+
+
+async def test_a_name_and_its_initials_are_one_answer(ask, page):
+    finding = await ask(
+        "Which agency recalled the Lumo lamp?",
+        page("apnews.com/1", "The Consumer Product Safety Commission recalled the Lumo lamp on Monday."),
+        page("bbc.co.uk/2", "After two fires, the CPSC has recalled the Lumo lamp."),
+    )
+    assert (finding.status, finding.origins) == ("answered", 2)
 
 
 async def test_a_look_alike_is_listed_as_the_closest_passage(ask, page):
