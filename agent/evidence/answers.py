@@ -26,7 +26,7 @@ from agent.report import Confidence
 
 WORTH_SAYING = 0.13
 FAIRLY_SURE = 0.3
-SURE = 0.45
+SURE = 0.4
 MOST_SUPPORTING = 3
 MOST_RELATED = 8
 UNRELIABLE = 0.15

@@ -59,9 +59,18 @@ def _precision(options: EvidenceOptions) -> str:
     return "int8" if quantising.is_fast() else "float32"
 
 
+def _cross_encoder(folder: str, dtype: torch.dtype) -> CrossEncoder:
+    encoder = CrossEncoder(folder, device="cpu", max_length=MAX_TOKENS, model_kwargs={"dtype": dtype})
+    if encoder.model.config.model_type in ("bert", "xlm-roberta", "deberta-v2"):
+        # These classify by the first token alone, so the last layer need not finish the others.
+        last = encoder.model.base_model.encoder.layer[-1].attention.output
+        last.register_forward_pre_hook(lambda _, inputs: tuple(states[:, :1] for states in inputs))
+    return encoder
+
+
 class Ranker:
     def __init__(self, folder: str, dtype: torch.dtype) -> None:
-        self.model = CrossEncoder(folder, device="cpu", max_length=MAX_TOKENS, model_kwargs={"dtype": dtype})
+        self.model = _cross_encoder(folder, dtype)
 
     def predict(self, pairs: list[tuple[str, str]]) -> list[float]:
         logits = self.model.predict(
@@ -81,7 +90,7 @@ class Embedder:
 
 class Entailer:
     def __init__(self, folder: str, dtype: torch.dtype) -> None:
-        self.model = CrossEncoder(folder, device="cpu", max_length=MAX_TOKENS, model_kwargs={"dtype": dtype})
+        self.model = _cross_encoder(folder, dtype)
         labels = {label.lower(): int(n) for n, label in self.model.model.config.id2label.items()}
         if not {"entailment", "contradiction"} <= labels.keys():
             raise ValueError("its labels are not entailment, neutral and contradiction")

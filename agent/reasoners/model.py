@@ -1,12 +1,13 @@
 """A reasoner that lets a language model decide, over a conversation that is only ever appended to."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
 from pydantic import BaseModel, ValidationError
 
-from agent.actions import Decision, GaveUp, Look, Read, Search
+from agent.actions import Action, Decision, GaveUp, Look, Read, Search
 from agent.answering.claims import unquoted
 from agent.asking.comparisons import cell_goal, cells_named_in, extended, subject_searches
 from agent.asking.text import without_addresses, without_markers
@@ -23,6 +24,7 @@ from agent.state import State
 MOST_MALFORMED, MOST_MALFORMED_AT_THE_END = 3, 2
 LONGEST_THOUGHT = 600
 PAGES_A_SEARCH = {"quick": 5, "standard": 8, "deep": 10}
+PASSAGES_A_GOAL, FEWEST_PASSAGES = 16, 4
 ROOM_FOR_A_ROUND = 3
 """A round is allowed while the money left covers this many of the smallest call: its results lengthen the next."""
 
@@ -76,7 +78,17 @@ def _understand(reply: Reply, state: State) -> Decision:
     for call in sorted(calls, key=lambda call: call["name"] == "answer"):
         if complaint := _take_call(call, decision, state):
             decision.complaints[call["id"]] = complaint
+    _share_passages(decision.actions)
     return decision
+
+
+def _share_passages(actions: list[Action]) -> None:
+    """Several wordings of one search find much the same pages, so each needs fewer passages ranked and shown."""
+    searches = [action for action in actions if isinstance(action, Search) and action.source == "web"]
+    wordings = Counter(tuple(search.goals) for search in searches)
+    for search in searches:
+        share = max(FEWEST_PASSAGES, PASSAGES_A_GOAL // wordings[tuple(search.goals)])
+        search.passages = min(search.passages, share)
 
 
 def _take_call(call: Json, decision: Decision, state: State) -> str | None:
