@@ -1,5 +1,6 @@
 """The four kinds of local model. Importing this loads torch, so only the inference worker does."""
 
+import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -47,6 +48,8 @@ def load(task: Task, folder: Path, options: EvidenceOptions) -> Network:
     if precision == "int8":
         sample = [" ".join(pair) for pair in _SAMPLE] if task == "embed" else _SAMPLE
         quantising.quantise(network.model, lambda: predict(sample))
+    # These libraries bring very many objects that never die. Each full garbage collection would stall on them.
+    gc.freeze()
     return predict
 
 
