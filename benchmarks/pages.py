@@ -26,6 +26,7 @@ from statistics import median
 import structlog
 import trafilatura
 from lxml import etree
+from playwright.async_api import TimeoutError as NeverIdle
 from playwright.async_api import async_playwright
 
 from agent.page import Page
@@ -91,14 +92,20 @@ async def speed(options: ReadingOptions, urls: list[str], rounds: int) -> dict:
             async with Reader(options) as reader:
                 started = time.perf_counter()
                 results = await reader.read_many(batch)
-                ours.append(time.perf_counter() - started)
+                our_seconds = time.perf_counter() - started
             if unread := [str(result) for result in results if not isinstance(result, Page)]:
                 raise RuntimeError(f"the timed batch was not read in full: {unread}")
             started = time.perf_counter()
-            for url in batch:
-                await tab.goto(url, wait_until="networkidle", timeout=120_000)
-                await tab.inner_text("body")
-            theirs.append(time.perf_counter() - started)
+            try:
+                for url in batch:
+                    await tab.goto(url, wait_until="networkidle")
+                    await tab.inner_text("body")
+            except NeverIdle:
+                # Counting the time limit against the browser would flatter us.
+                print(f"Left out a round: {url} never went idle.", file=sys.stderr)
+            else:
+                ours.append(our_seconds)
+                theirs.append(time.perf_counter() - started)
             await tab.goto("about:blank")
         await browser.close()
     return {

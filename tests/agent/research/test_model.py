@@ -163,3 +163,23 @@ def test_only_one_clarifying_question_is_asked(lab):
     asked = lab.ask("When was Acme founded?")
     assert (asked.stop_reason, asked.answer) == ("needs_clarification", "Which Acme do you mean?")
     assert lab.ask("the robot maker", history=[asked]).status == "answered"
+
+
+def test_wordings_of_one_search_share_their_passages(lab):
+    sites = ["Leeds", "York", "Hull", "Derby", "Bath", "Ely", "Wells", "Ripon", "Truro", "Perth", "Stoke", "Luton"]
+    lines = [
+        f"In {2001 + n}, Acme Robotics opened a plant in {town}. " + f"The {town} site has {n + 11} presses. " * 8
+        for n, town in enumerate(sites)
+    ]
+    lab.web.clear()
+    lab.publish({"http://plants.example/acme": "\n".join(lines)})
+
+    def passages_shown(*wordings):
+        searches = [call("search", query=f"Acme Robotics {word}", goal="Where are Acme's plants?") for word in wordings]
+        lab.model.reset()
+        lab.use_model(searches, call("answer", status="not_found"))
+        lab.ask("Where are Acme's plants?")
+        return lab.model.research_requests[1].last.count("opened a plant")
+
+    assert passages_shown("plant") == 8
+    assert passages_shown("plant", "presses", "site opened", "Leeds York") == 4
