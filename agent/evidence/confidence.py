@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from agent.evidence.origins import COPIED_PAGE, is_copy, shingles
 from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, OWN_WORD
-from agent.evidence.timing import describe_age, is_old
+from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.reading.addresses import canonical_address, domain_of
 from agent.report import Confidence
@@ -45,7 +45,7 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     else:
         reason += ", read just now" if any(passage.kind == "data" for passage in serious) else ", undated"
     if all(is_old(question, passage.published, today) for passage in serious):
-        level, settled = "medium" if level == "high" else "low", None
+        level, settled = "medium" if level == "high" and not time_window(question, today) else "low", None
         reason += ", which is old for this question"
     if against := _origins([passage for passage in contradicting if passage.rating.reliability >= CREDIBLE]):
         level, settled = "medium" if origins > against and level != "low" else "low", None

@@ -101,5 +101,6 @@ async def test_age_and_dissent_lower_confidence(marked, page, today):
     old = assess("What is the current state of the bridge?", passages, today)
     assert (old.confidence, old.settled) == ("medium", None)
     assert old.reason.endswith("2 years old, which is old for this question")
+    assert assess("What is new with the bridge this week?", passages, today).confidence == "low"
     assert assess("When did the bridge reopen in 2023?", passages, today).confidence == "high"
     assert assess(QUESTION, passages[:1], today, passages[1:]).reason.endswith("2 disagree")
