@@ -179,7 +179,7 @@ def test_wordings_of_one_search_share_their_passages(lab):
         lab.model.reset()
         lab.use_model(searches, call("answer", status="not_found"))
         lab.ask("Where are Acme's plants?")
-        return lab.model.research_requests[1].last.count("opened a plant")
+        return len(lab.model.research_requests[1].passages)
 
     assert passages_shown("plant") == 8
     assert passages_shown("plant", "presses", "site opened", "Leeds York") == 4
