@@ -20,6 +20,7 @@ UNREAD_MARGIN = -12.0
 """For a listed place that the reader model passed over."""
 FAINTEST_SHARE = 0.02
 FIGURES = ("number", "money", "percent", "date")
+_UNITS = r"(?:kilo)?grams?|k?g|lit(?:re|er)s?|ml|[cmk]m|met(?:re|er)s?|watts?|(?:second|minute|hour|day)s?"
 _DURATION = re.compile(r"(?!(?:in|within|after|next|last|every) )(?:\S+ ){1,3}(?:years|decades|centuries)", re.I)
 
 
@@ -117,6 +118,8 @@ def is_of_the_sort(question: Question, candidate: Candidate) -> bool:
         links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)
         placed = re.compile(rf"(?:\b(?:{links})|[,:]) (?:\w+ ){{0,2}}?{re.escape(answer)}|^(?:{links}) ", re.I)
         return any(placed.search(text) for text in (answer, *map(in_context, candidate.holders)))
+    if question.expects == "money" and _is_measure(candidate):
+        return False
     if question.expects == "date":
         return not _DURATION.fullmatch(answer)
     if question.expects not in ("number", "money", "percent"):
@@ -129,6 +132,15 @@ def is_of_the_sort(question: Question, candidate: Candidate) -> bool:
 def has_figure(text: str) -> bool:
     days, numbers = find_values(text)
     return bool(days) or any(not number.incidental for number in numbers) or text.lower() in ("one", "zero")
+
+
+def _is_measure(candidate: Candidate) -> bool:
+    """A weight, size or span of time. The reader model may have left the unit out of its span."""
+    figure = re.search(r"(?<![$€£¥\d,.])\d[\d,.]*", candidate.text)
+    if figure is None or re.search(r"[$€£¥]", candidate.text):
+        return False
+    measured = re.compile(rf"(?<![$€£¥\d,.]){re.escape(figure[0])}[ -]?(?:{_UNITS})\b", re.I)
+    return any(measured.search(passage.text) for passage in candidate.holders)
 
 
 def _is_one_name(first: str, second: str) -> bool:

@@ -44,6 +44,7 @@ def test_a_thread_carries_follow_ups_and_no_secret_is_logged(footnote):
 def test_a_folder_is_researched_without_the_web(footnote, web):
     result = footnote("ask", "--docs", EXAMPLES, "How much does the Moonkettle Classic cost?")
     assert "$249" in result.stdout and result.returncode == 0
+    assert "disagree" not in result.stdout
     assert web.queries == web.seen == []
 
 
