@@ -21,9 +21,9 @@ class _Origins(BaseModel):
 async def act(run: Run, round_: Round, actions: Sequence[Action]) -> None:
     state = run.state
 
-    async def use(action: Action, _: Meter) -> Observation:
+    async def use(action: Action, meter: Meter) -> Observation:
         await run.journal.show("searching")
-        return await run.tools.use(action, state, run.journal.show_reading)
+        return await run.tools.use(action, state, run.journal.show_reading, meter)
 
     refusals = admit(state, actions, run.tools.sources)
     works = [partial(use, action) for action, refusal in zip(actions, refusals, strict=True) if refusal is None]

@@ -15,6 +15,7 @@ from agent.page import Page
 from agent.passage import Passage
 from agent.reading import Reader
 from agent.reading.addresses import canonical_address, on_site
+from agent.reasoners.metering import Meter
 from agent.report import Unread
 from agent.sources import Sources
 from agent.sources.query import Hit, Query
@@ -34,15 +35,15 @@ class Tools:
     reader: Reader
     analyst: Analyst
 
-    async def use(self, action: Action, state: State, announce: Announce) -> Observation:
+    async def use(self, action: Action, state: State, announce: Announce, meter: Meter) -> Observation:
         if isinstance(action, Search):
-            return await self._search(action, state, announce)
+            return await self._search(action, state, announce, meter)
         await announce([action.url])
         return await (self._read(action, state) if isinstance(action, Read) else self._look(action, state))
 
-    async def _search(self, search: Search, state: State, announce: Announce) -> Observation:
+    async def _search(self, search: Search, state: State, announce: Announce, meter: Meter) -> Observation:
         blocked = state.request.blocked_domains
-        found = await self.sources.search(query_for(search, state))
+        found = await self.sources.search(query_for(search, state), meter)
         if isinstance(found, Failure):
             return Observation(failure=found)
         hits = [hit for hit in found if not any(on_site(hit.url, site) for site in blocked)]

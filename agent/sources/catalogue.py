@@ -18,6 +18,7 @@ from agent.sources.web.chain import Chain
 
 if TYPE_CHECKING:
     from agent.reading import Reader
+    from agent.reasoners.metering import Meter
 
 MOST_ROUTES = 4
 
@@ -54,8 +55,8 @@ class Sources:
         """The files of the folder that the searches so far could not read, by address."""
         return self._folder.unread if self._folder else {}
 
-    async def search(self, query: Query) -> list[Hit] | Failure:
-        """Hits, best first and never none: finding nothing is the failure "empty"."""
+    async def search(self, query: Query, meter: "Meter | None" = None) -> list[Hit] | Failure:
+        """Hits, best first and never none: finding nothing is the failure "empty". A paid provider needs `meter`."""
         query = lift_sites(query)
         if not query.text and not query.sites:
             return Failure(kind="empty", detail="the query has no words")
