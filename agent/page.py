@@ -35,3 +35,5 @@ class Page(BaseModel):
     labels: list[str] = []
     """Caveats for the reader, such as "preprint" or "abstract only"."""
     retrieved_at: datetime | None = None
+    private: bool = False
+    """An attachment, a forwarded message, an internal page or one of the team's documents."""
