@@ -15,6 +15,8 @@ PER_MINUTE = {
     "users.list": 20,
 }
 CHANNEL_BURST = 3
+HISTORY_METHODS = ("conversations.replies", "conversations.history")
+SMALL_PAGE = 15
 PASSING_FAULTS = ("ratelimited", 500, 503, "lost_reply", "lost_request", "error_after_success")
 
 
@@ -33,7 +35,20 @@ class Faults:
         self.queued = []
         self.chaos = None
         self.enforce_rate_limits = False
+        self.history_minute = None
         self._buckets = {}
+
+    def limit_history(self, minute=60):
+        """Treat the app as Slack treats those distributed outside its Marketplace: `conversations.replies` and
+        `conversations.history` give 15 messages a page, and each allows one call in a `minute` of so many seconds.
+
+        With 0 only the pages are small; None ends the mode. Retry-After is in whole seconds, so 1 at the least.
+        """
+        self.history_minute = minute
+
+    @property
+    def largest_page(self):
+        return 1000 if self.history_minute is None else SMALL_PAGE
 
     def start_chaos(self, rate, seed, methods):
         self.chaos = (rate, random.Random(seed), methods) if rate else None
@@ -51,11 +66,8 @@ class Faults:
 
     def seconds_to_wait(self, method, args):
         """0 if the call is within the rate limits, and then it is counted."""
-        if not self.enforce_rate_limits or method not in PER_MINUTE:
+        if not (limits := self._limits(method, args)):
             return 0
-        limits = {method: (PER_MINUTE[method] / 60, PER_MINUTE[method])}
-        if method == "chat.postMessage":
-            limits[method, args.get("channel")] = (1, CHANNEL_BURST)
         now, levels = time.monotonic(), {}
         for key, (per_second, burst) in limits.items():
             level, then = self._buckets.get(key, (burst, now))
@@ -64,3 +76,14 @@ class Faults:
             return wait
         self._buckets.update({key: (level - 1, now) for key, level in levels.items()})
         return 0
+
+    def _limits(self, method, args):
+        """The calls a second and the burst of each allowance that the call draws on."""
+        if self.history_minute and method in HISTORY_METHODS:
+            return {(method, "unlisted app"): (1 / self.history_minute, 1)}
+        if not self.enforce_rate_limits or method not in PER_MINUTE:
+            return {}
+        limits = {method: (PER_MINUTE[method] / 60, PER_MINUTE[method])}
+        if method == "chat.postMessage":
+            limits[method, args.get("channel")] = (1, CHANNEL_BURST)
+        return limits

@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+import re
 import time
 import uuid
 
@@ -42,6 +43,16 @@ def paged(args, name, values):
     more = start + limit < len(values)
     cursor = {"next_cursor": str(start + limit) if more else ""}
     return {name: values[start : start + limit], "has_more": more, "response_metadata": cursor}
+
+
+def within(args, messages):
+    """The messages between `oldest` and `latest`, which themselves count only with `inclusive`."""
+    for name in ("oldest", "latest"):
+        if not re.fullmatch(r"\d+(\.\d{1,6})?", str(args.get(name) or 0)):
+            raise Refused(f"invalid_ts_{name}")
+    oldest, latest = float(args.get("oldest") or 0), float(args.get("latest") or 0) or float("inf")
+    ends = (oldest, latest) if flag(args, "inclusive") else ()
+    return [m for m in messages if not m.only_for and (oldest < float(m.ts) < latest or float(m.ts) in ends)]
 
 
 def content(args):
@@ -177,23 +188,35 @@ class Methods:
         message.reactions.remove(args["name"])
         return {}
 
-    def _listed(self, args, messages, always=()):
-        oldest, latest = float(args.get("oldest") or 0), float(args.get("latest") or "inf")
-        ends = (oldest, latest) if flag(args, "inclusive") else ()
-        wanted = [m for m in messages if not m.only_for and (oldest < float(m.ts) < latest or float(m.ts) in ends)]
-        page = paged(args, "messages", [*always, *wanted])
-        with_metadata = flag(args, "include_all_metadata")
-        return {**page, "messages": [self._space.as_json(message, with_metadata) for message in page["messages"]]}
+    def _page(self, args, messages, *, backwards=False):
+        """A cursor names the message that the next page starts with, so it holds while others are posted."""
+        if cursor := args.get("cursor"):
+            if not (start := cursor.partition("next_ts:")[2]):
+                raise Refused("invalid_cursor")
+            messages = [m for m in messages if (m.ts <= start if backwards else m.ts >= start)]
+        size = min(int(args.get("limit") or 100), self._slack.faults.largest_page)
+        ordered, with_metadata = messages[::-1] if backwards else messages, flag(args, "include_all_metadata")
+        page, rest = ordered[:size], ordered[size:]
+        return {
+            "messages": [self._space.as_json(message, with_metadata) for message in page],
+            "has_more": bool(rest),
+            "response_metadata": {"next_cursor": f"next_ts:{rest[0].ts}" if rest else ""},
+        }
 
     def conversations_replies(self, args):
+        """Oldest first, after the parent, which no range leaves out."""
         channel = self._channel(required(args, "channel"), scope="history")
         if (message := self._space.find(channel.id, required(args, "ts"))) is None:
             raise Refused("thread_not_found")
-        return self._listed(args, self._space.replies_to(message), always=[message])
+        return self._page(args, [message, *within(args, self._space.replies_to(message))])
 
     def conversations_history(self, args):
+        """Newest first. The pages go back from `latest`, but forward from an `oldest` that is given alone."""
         messages = self._space.in_channel(self._channel(required(args, "channel"), scope="history").id)
-        return self._listed(args, [message for message in reversed(messages) if not message.thread_ts])
+        wanted = within(args, [message for message in messages if not message.thread_ts])
+        forward = float(args.get("oldest") or 0) and not args.get("latest")
+        page = self._page(args, wanted, backwards=not forward)
+        return {**page, "messages": sorted(page["messages"], key=lambda message: message["ts"], reverse=True)}
 
     def _described(self, channel):
         kinds = {"is_channel": channel.kind != "im", "is_im": channel.kind == "im", "is_mpim": False}
