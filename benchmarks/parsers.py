@@ -1,109 +1,167 @@
-"""Checks the sources' parsers against recorded replies and real feeds; prints JSON, and fails on any difference.
+"""How each of our parsers grows: CPU time and peak memory on a usual input, and on ten times that.
 
-    python -m benchmarks.parsers DATA
+    python -m benchmarks.parsers [NAME...]
 
-DATA holds `recorded/{arxiv,brave,github,pubmed,tavily}` and `feeds`. What each file should give is read from its raw
-text by a separate, crude method.
+NAME is a case or a module of `benchmarks/parser_cases`; with none, all are run. To add a parser, put a module with a
+list named CASES in that package, whose docstring shows one. Fails if anything grows more than twelve times. Linux only.
 """
 
 import argparse
-import json
+import asyncio
+import contextlib
+import ctypes
+import gc
+import importlib
+import inspect
+import multiprocessing
+import pkgutil
 import re
+import resource
 import sys
-from collections import Counter
-from collections.abc import Iterator
-from datetime import UTC, date, datetime
-from functools import partial
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
-from xml.etree import ElementTree
 
-import yaml
+from benchmarks import parser_cases
+from benchmarks.parser_cases import Case, Shape
 
-from agent.reading import Reader, ReadingOptions
-from agent.sources import Hit, Query, SourceOptions
-from agent.sources.primary import Arxiv, Feed, GitHub, PubMed
-from agent.sources.primary.pubmed import parse_ids
-from agent.sources.source import Context
-from agent.sources.web import brave, tavily
-
-CONTEXT = Context(SourceOptions(), Reader(ReadingOptions()), partial(datetime.now, UTC))
-MARKUP = re.compile(r"</(?:p|a|div|span|strong|i)>|&(?:amp|quot|#\d+);")
-
-Case = tuple[Path, list[Hit], list[str]]
-"""A file, its hits, and for each hit a string that it must hold."""
+SCALE, LIMIT = 10, 12
+ROUNDS, MOST_ROUNDS = 2, 12
+"""Noise only adds time, so the least of several rounds counts, and a shape that seems over gets more of them."""
+ROUND_SECONDS = 0.01
+CPU_LIMIT_SECONDS = 60
+# A usual input that costs less than these is counted at these: a ratio of two specks says nothing.
+LEAST_SECONDS, LEAST_BYTES, LEAST_NATIVE_BYTES = 0.0001, 64_000, 2_000_000
 
 
-def recorded(folder: Path) -> Iterator[Case]:
-    for path in folder.glob("arxiv/*.json"):
-        body = json.loads(path.read_text())["body"]
-        yield (
-            path,
-            Arxiv(CONTEXT).parse(ElementTree.fromstring(body)),
-            re.findall(r"<id>http://(arxiv.org/abs/.*?)<", body),
-        )
-    for path in folder.glob("brave/*.json"):
-        reply = json.loads(path.read_text())
-        yield path, brave.parse(reply), [result["url"] for result in reply["web"]["results"]]
-    for path in folder.glob("tavily/*.yaml"):
-        reply = yaml.safe_load(path.read_text())["interactions"][0]["response"]["parsed_body"]
-        yield path, tavily.parse(reply), [result["url"] for result in reply["results"]]
-    for path in folder.glob("pubmed/pubmed*.xml"):
-        pmids = re.findall(r"<MedlineCitation[^>]*>\s*<PMID[^>]*>(\d+)", path.read_text())
-        yield path, PubMed(CONTEXT).parse(path.read_bytes()), pmids
-    for path in folder.glob("pubmed/esearch*.xml"):
-        hits = [Hit(url=pmid, title=pmid) for pmid in parse_ids(path.read_bytes())]
-        yield path, hits, re.findall(r"<Id>(\d+)", path.read_text())
-    for path in folder.glob("github/*.*.txt"):
-        yield from github(path)
+@dataclass(frozen=True)
+class Growth:
+    usual: float
+    large: float
+    least: float
+
+    @property
+    def ratio(self) -> float:
+        return self.large / max(self.usual, self.least)
 
 
-def github(path: Path) -> Iterator[Case]:
-    source = GitHub(CONTEXT)
-    for reply in (json.loads(line) for line in path.read_text().splitlines() if line.startswith('{"')):
-        items = reply.get("items", [reply])
-        if "tag_name" in reply:
-            yield path, source.release_hits("o/r", items, Query(text="", today=date.today())), [reply["tag_name"]]
-        elif "Issues" in path.name:
-            yield path, [source.issue_hit(item) for item in items], [item["user"]["login"] for item in items]
-        elif "login" not in reply:
-            stars = [f"has {item['stargazers_count']:,} star" for item in items]
-            yield path, [source.repository_hit(item) for item in items], stars
+def cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def feeds(folder: Path) -> Iterator[Case]:
-    for path in sorted(folder.glob("*.xml")):
-        hits = Feed(CONTEXT).parse(path.read_bytes(), "https://site.example/feed") or []
-        entries = re.findall(rb"<(item|entry)[\s>](.*?)</\1>", path.read_bytes(), re.DOTALL)
-        worded = [entry for _, entry in entries if re.search(rb"<(?:title|description|summary|content)\b", entry)]
-        yield path, hits, ["http"] * len(worded)
+def seconds_each(work: Callable[[], None], times: int) -> float:
+    started = cpu_seconds()
+    for _ in range(times):
+        work()
+    return (cpu_seconds() - started) / times
 
 
-def difference(hits: list[Hit], expected: list[str]) -> str | None:
-    if len(hits) != len(expected):
-        return f"{len(hits)} hits for {len(expected)} records"
-    for hit, part in zip(hits, expected, strict=True):
-        if part not in hit.model_dump_json() or not (hit.title or hit.snippet):
-            return f"{hit.url} lacks {part!r} or any text"
-        if MARKUP.search(hit.title) or "\ufffd" in hit.title + hit.snippet:
-            return f"{hit.url} has markup or undecoded text"
-    return None
+def time_growth(usual: Callable[[], None], large: Callable[[], None]) -> Growth:
+    best_usual, best_large = float("inf"), seconds_each(large, 1)
+    times = max(1, min(100, int(ROUND_SECONDS / max(best_large, 1e-6))))
+    started = cpu_seconds()
+    for done in range(1, MOST_ROUNDS + 1):
+        # Both sizes work equally long, so that a busy neighbour costs them alike.
+        best_usual = min(best_usual, seconds_each(usual, times * SCALE))
+        best_large = min(best_large, seconds_each(large, times))
+        growth = Growth(best_usual, best_large, LEAST_SECONDS)
+        settled = growth.ratio <= LIMIT or growth.ratio > 3 * LIMIT
+        if (done >= ROUNDS and settled) or cpu_seconds() - started > CPU_LIMIT_SECONDS / 4:
+            break
+    return growth
+
+
+def heap_peak(work: Callable[[], None]) -> int:
+    gc.collect()
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def process_peak(work: Callable[[], None]) -> int:
+    def status(name: str) -> int:
+        return 1024 * int(re.findall(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # or memory that was freed earlier is used again, unseen
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+    before = status("VmRSS")
+    work()
+    return status("VmHWM") - before
+
+
+def measure(case: Case, shape: Shape, results: Connection) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_LIMIT_SECONDS, CPU_LIMIT_SECONDS))
+    loop = asyncio.new_event_loop()
+
+    def parsing(size: int) -> Callable[[], None]:
+        given = shape(size)
+
+        def work() -> None:
+            with contextlib.suppress(*case.refusals):
+                if inspect.isawaitable(result := case.parse(given)):
+                    loop.run_until_complete(result)
+
+        return work
+
+    usual, large = parsing(case.usual), parsing(case.usual * SCALE)
+    usual()  # imports, and patterns compiled at first use
+    gc.freeze()  # the libraries' own objects are no part of the work
+    peak, least = (process_peak, LEAST_NATIVE_BYTES) if case.native else (heap_peak, LEAST_BYTES)
+    memory = Growth(peak(usual), peak(large), least)
+    results.send((time_growth(usual, large), memory))
+
+
+def measure_apart(case: Case, shape: Shape) -> tuple[Growth, Growth] | None:
+    """In a process of its own, which the system ends if the parser never does. None if it was ended, or failed."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.get_context("fork").Process(target=measure, args=(case, shape, sender))
+    process.start()
+    process.join()
+    return receiver.recv() if receiver.poll() else None
+
+
+def find_cases(names: list[str]) -> Iterator[Case]:
+    modules = [module.name for module in pkgutil.iter_modules(parser_cases.__path__)]
+    for module in names if names and set(names) <= set(modules) else modules:
+        for case in importlib.import_module(f"{parser_cases.__name__}.{module}").CASES:
+            if not names or module in names or case.name in names:
+                yield case
+
+
+def report(case: Case, shape_name: str) -> bool:
+    """Prints one line, and says whether the shape is within the limit."""
+    label = f"{case.name:<24} {shape_name[:44]:<44}"
+    if (measured := measure_apart(case, case.shapes[shape_name])) is None:
+        print(f"{label} FAILED, or used over {CPU_LIMIT_SECONDS} s", flush=True)
+        return False
+    cpu, memory = measured
+    within = max(cpu.ratio, memory.ratio) <= LIMIT
+    print(
+        f"{label} {cpu.usual * 1e3:8.2f} -> {cpu.large * 1e3:8.2f} ms {cpu.ratio:5.1f}x"
+        f" {memory.usual / 1e6:7.2f} -> {memory.large / 1e6:7.2f} MB {memory.ratio:5.1f}x{'' if within else '  OVER'}",
+        flush=True,
+    )
+    return within
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
-    cases = [*recorded(data / "recorded"), *feeds(data / "feeds")]
-    if not cases:
-        parser.error(f"{data} holds no recorded replies or feeds")
-    differences = {path.name: found for path, hits, expected in cases if (found := difference(hits, expected))}
-    result = {
-        "files": Counter(path.parent.name for path in {case[0] for case in cases}),
-        "records": Counter(path.parent.name for path, hits, _ in cases for _ in hits),
-        "differences": differences,
-    }
-    print(json.dumps(result, indent=2))
-    sys.exit(bool(differences))
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    names = parser.parse_args().names
+    cases = list(find_cases(names))
+    known = {case.name for case in cases} | {module.name for module in pkgutil.iter_modules(parser_cases.__path__)}
+    if unknown := set(names) - known:
+        parser.error(f"no case or module is named {', '.join(sorted(unknown))}")
+    results = [report(case, shape_name) for case in cases for shape_name in case.shapes]
+    print(f"{sum(results)} of {len(results)} shapes of {len(cases)} parsers grow at most {LIMIT} times")
+    sys.exit(not all(results))
 
 
 if __name__ == "__main__":
