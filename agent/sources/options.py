@@ -48,7 +48,9 @@ def _base_address(typed: str) -> str:
 
 class SourceOptions(BaseModel):
     search: WordList = Field(
-        ["ddgs"], description="Search providers in fallback order, from: ddgs, brave, tavily, searxng."
+        [],
+        description=f"Search providers in fallback order, from: {', '.join(PROVIDERS)}. "
+        "Unset, the ones that you have set up come first, then the keyless ones.",
     )
     searxng_url: str | None = Field(
         None, description="Address of your SearXNG service, which may be private. Its JSON format must be enabled."
@@ -79,7 +81,7 @@ class SourceOptions(BaseModel):
     @field_validator("search")
     @classmethod
     def _check_providers(cls, names: list[str]) -> list[str]:
-        return _known(names, PROVIDERS) or ["ddgs"]
+        return _known(names, PROVIDERS)
 
     @field_validator("disabled_sources")
     @classmethod
@@ -110,6 +112,17 @@ class SourceOptions(BaseModel):
         if "brave" in self.search and not self.brave_api_key:
             raise ValueError("FOOTNOTE_SEARCH names brave, so set FOOTNOTE_BRAVE_API_KEY to your Brave Search key")
         return self
+
+    @property
+    def search_providers(self) -> list[str]:
+        """The providers in force, in fallback order: FOOTNOTE_SEARCH exactly, or else the best that is set up."""
+        if self.search:
+            return self.search
+        set_up = {"brave": self.brave_api_key, "tavily": self.tavily_api_key, "searxng": self.searxng_url}
+        own = [name for name, setting in set_up.items() if setting]
+        if self.searxng_url:
+            return own  # people run SearXNG to keep their queries from third parties
+        return list(dict.fromkeys([*own, "ddgs", "tavily"]))
 
     def own_address(self, name: str) -> str | None:
         """Where the operator runs this service, if they do."""

@@ -15,7 +15,7 @@ PROVIDERS = {provider.name: provider for provider in (Metasearch, Brave, Tavily,
 
 class Chain:
     def __init__(self, context: Context) -> None:
-        self._providers = [PROVIDERS[name](context) for name in context.options.search]
+        self._providers = [PROVIDERS[name](context) for name in context.options.search_providers]
 
     async def search(self, query: Query) -> list[Hit] | Failure:
         """Hits, or none if a working provider has none, or a failure if no provider worked."""

@@ -23,3 +23,23 @@ def test_settings_as_people_type_them():
 def test_a_wrong_setting_is_told_its_remedy(settings, remedy):
     with pytest.raises(ValidationError, match=remedy):
         SourceOptions(**settings)
+
+
+BRAVE, TAVILY, SEARXNG = {"brave_api_key": "b"}, {"tavily_api_key": "t"}, {"searxng_url": "http://search.example"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "providers"),
+    [
+        ({}, "ddgs tavily"),
+        (BRAVE, "brave ddgs tavily"),
+        (TAVILY, "tavily ddgs"),
+        (TAVILY | BRAVE, "brave tavily ddgs"),
+        (SEARXNG, "searxng"),
+        (SEARXNG | BRAVE, "brave searxng"),
+        (SEARXNG | BRAVE | {"search": "ddgs"}, "ddgs"),
+        (SEARXNG | {"search": "searxng,tavily"}, "searxng tavily"),
+    ],
+)
+def test_search_uses_what_is_set_up(settings, providers):
+    assert SourceOptions(**settings).search_providers == providers.split()

@@ -119,7 +119,7 @@ async def ddgs(tmp_path, monkeypatch):
     with StandinEngines(tmp_path) as engines:
         monkeypatch.setenv("SSL_CERT_FILE", str(engines.authority))
         async with Reader(ReadingOptions(proxy=engines.url)) as reader:
-            yield engines, Sources(SourceOptions(search_timeout=60), reader)
+            yield engines, Sources(SourceOptions(search="ddgs", search_timeout=60), reader)
 
 
 async def test_ddgs_finds_pages_within_a_window(search, ddgs):
