@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 IPAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 
+LONGEST_ADDRESS = 16_000
+LONGEST_HOST = 1000
+"""DNS allows 253 characters; a name may be typed longer than it is once encoded."""
+
 _TRACKING = re.compile(
     r"utm_\w+|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|mc_[ce]id|igshid|_ga|_hs\w+|mkt_tok|ref_src|ref_url"
     r"|cmpid|ocid|smid|spm|srsltid|guccounter|amp|at_medium|at_campaign",
@@ -29,6 +33,8 @@ def parse_address(address: str) -> "URL":
     """The address to request, from what a person typed or a page linked. Raises ValueError, saying why."""
     from yarl import URL
 
+    if len(address) > LONGEST_ADDRESS:
+        raise ValueError(f"the address is longer than {LONGEST_ADDRESS:,} characters")
     address = re.sub(r"[\t\r\n]", "", address.strip().strip("<>\"'“”‘’\ufeff\u200b"))
     if not _SCHEME.match(address):
         address = "https://" + address.removeprefix("//")
@@ -66,6 +72,8 @@ def _without_dots(path: str) -> str:
 
 
 def _ascii_host(host: str) -> str:
+    if len(host) > LONGEST_HOST:
+        raise ValueError("no host has so long a name")
     host = host.lower() if host.isascii() else idna.encode(host, uts46=True).decode()
     return str(ip_literal(host) or host)
 

@@ -11,6 +11,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 
 from agent.reading.guard import Guard
 from agent.reading.options import ReadingOptions
+from agent.reading.proxies import Proxy
 from agent.reading.refusal import Refusal
 
 
@@ -44,10 +45,12 @@ def _trust(_certificate_file: str | None) -> ssl.SSLContext:
     return context
 
 
+def tls_context() -> ssl.SSLContext:
+    return _trust(ssl.get_default_verify_paths().cafile)
+
+
 def open_session(options: ReadingOptions, guard: Guard | None) -> aiohttp.ClientSession:
-    connector = aiohttp.TCPConnector(
-        resolver=GuardedResolver(guard) if guard else None, ssl=_trust(ssl.get_default_verify_paths().cafile), limit=0
-    )
+    connector = aiohttp.TCPConnector(resolver=GuardedResolver(guard) if guard else None, ssl=tls_context(), limit=0)
     return aiohttp.ClientSession(
         connector=connector,
         headers={"User-Agent": options.user_agent},
@@ -60,9 +63,13 @@ def open_session(options: ReadingOptions, guard: Guard | None) -> aiohttp.Client
     )
 
 
-def name_error(error: Exception, options: ReadingOptions) -> Refusal:
+def name_error(error: Exception, options: ReadingOptions, proxy: Proxy | None = None) -> Refusal:
     """Never quotes the error itself, whose text may hold an address with a key in it."""
     match error:
+        case aiohttp.ClientConnectorError() if proxy and (error.host, error.port) == (proxy.url.host, proxy.url.port):
+            return proxy.refusal()
+        case aiohttp.ClientHttpProxyError() if proxy:
+            return proxy.refusal(error.status)
         case aiohttp.ClientConnectorCertificateError():
             reason = getattr(error.certificate_error, "verify_message", None) or "it could not be verified"
             return Refusal("bad_certificate", f"the site's certificate is not valid: {reason}")
@@ -72,10 +79,6 @@ def name_error(error: Exception, options: ReadingOptions) -> Refusal:
             return Refusal("timed_out", f"the site was silent for {options.silence_timeout:g} s")
         case asyncio.TimeoutError():
             return Refusal("timed_out", f"not downloaded within {options.page_timeout:g} s")
-        case aiohttp.ClientProxyConnectionError():
-            return Refusal("unreachable", "the proxy in FOOTNOTE_PROXY cannot be reached")
-        case aiohttp.ClientHttpProxyError():
-            return Refusal("unreachable", f"the proxy answered {error.status}")
         case aiohttp.ClientConnectorDNSError():
             return Refusal("unreachable", f"the name {error.host} could not be looked up")
         case aiohttp.ClientConnectorError():

@@ -17,6 +17,7 @@ from agent.reading.connections import name_error, open_session
 from agent.reading.guard import Guard
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.pacing import Pacer
+from agent.reading.proxies import Proxies, Proxy
 from agent.reading.refusal import Refusal, too_large
 from agent.reading.response import Response
 
@@ -71,6 +72,7 @@ class Fetcher:
     def __init__(self, options: ReadingOptions) -> None:
         self.options = options
         self.guard = Guard(options.internal_hosts)
+        self.proxies = Proxies(options, self.guard)
         self.pacer = Pacer(options.host_rate)
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
 
@@ -101,8 +103,10 @@ class Fetcher:
 
     async def follow(self, journey: Journey) -> Response:
         while True:
+            proxy = None
             if not journey.trusted:
                 self.guard.check(journey.url.raw_host or "", journey.url.port or 0)
+                proxy = await self.proxies.route(journey.url)
                 if journey.before_hop:
                     await journey.before_hop(journey.url)
                 await self.pacer.wait_turn(journey.url.raw_authority)
@@ -110,23 +114,25 @@ class Fetcher:
             started = time.monotonic()
             try:
                 async with asyncio.timeout(journey.seconds_left):
-                    response = await self._exchange(journey)
+                    response = await self._exchange(journey, proxy)
             except (aiohttp.ClientError, OSError) as error:
-                raise name_error(error, self.options) from error
+                raise name_error(error, self.options, proxy) from error
             finally:
                 journey.seconds_left -= time.monotonic() - started
+            if proxy and response.status == 407:
+                raise proxy.refusal(407)
             if response.status not in _REDIRECTS or "Location" not in response.headers:
                 return response
             journey.redirect(response.headers["Location"], response.status)
 
-    async def _exchange(self, journey: Journey) -> Response:
-        proxy = self.options.proxy.get_secret_value() if self.options.proxy and not journey.trusted else None
+    async def _exchange(self, journey: Journey, proxy: Proxy | None) -> Response:
         session = self._session(guarded=not journey.trusted and not proxy)
         headers = dict(journey.headers)
         if cookies := journey.cookies.filter_cookies(journey.url):
             headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in cookies.items())
+        via = proxy.url if proxy else None
         async with session.request(
-            journey.method, journey.url, headers=headers, json=journey.json, proxy=proxy, allow_redirects=False
+            journey.method, journey.url, headers=headers, json=journey.json, proxy=via, allow_redirects=False
         ) as reply:
             journey.cookies.update_cookies(reply.cookies, journey.url)
             body = b"" if reply.status in _REDIRECTS or journey.method == "HEAD" else await self._body(reply)

@@ -12,7 +12,8 @@ MEGABYTE = 1_000_000
 class ReadingOptions(BaseModel):
     proxy: SecretStr | None = Field(
         None,
-        description="Upstream HTTP proxy for all research traffic, browser included: http://[user:password@]host:port.",
+        description="Upstream HTTP proxy for all research traffic, browser included: http://[user:password@]host:port. "
+        "Unset, HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY are obeyed.",
     )
     host_rate: float = Field(2, gt=0, description="Requests a second to one host, after a burst of ten.")
     internal_hosts: WordList = Field(
@@ -22,7 +23,8 @@ class ReadingOptions(BaseModel):
     user_agent: str = Field(
         "Footnote/0.1 (research assistant; reads pages that a person asked about)",
         pattern=r"^[!-~][ -~]*$",
-        description="How Footnote names itself to sites, in ASCII; add a contact. robots.txt goes by its first word.",
+        description="How Footnote names itself to sites, in ASCII. Add an e-mail address, which sec.gov requires. "
+        "robots.txt goes by its first word.",
     )
     page_timeout: float = Field(60, gt=0, description="Seconds that one download, or one page's parsing, may take.")
     silence_timeout: float = Field(15, gt=0, description="Seconds that a site may stay silent before it is given up.")
@@ -47,6 +49,11 @@ class ReadingOptions(BaseModel):
     site_rules: str | None = Field(
         None, description="A TOML file of your own site rules, tried before the built-in ones."
     )
+
+    @property
+    def gives_email(self) -> bool:
+        """Whether the user agent holds an e-mail address."""
+        return "@" in self.user_agent
 
     @field_validator("proxy", mode="before")
     @classmethod

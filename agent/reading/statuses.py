@@ -3,9 +3,18 @@
 import re
 from urllib.parse import urlsplit
 
+import structlog
+
+from agent.reading.addresses import host_of, on_site
+from agent.reading.options import ReadingOptions
 from agent.reading.refusal import Refusal
 from agent.reading.response import Response
 
+log = structlog.get_logger()
+
+_WANT_A_CONTACT = ("sec.gov", "wikipedia.org", "wikimedia.org")
+_ASKS_WHO_WE_ARE = re.compile(rb"(?:declare|set|identify|provide|update|updating)\b[^.<>]{0,60}\buser[- ]agent", re.I)
+_TITLE = re.compile(rb"<title>([^<]{1,100})</title>", re.I)
 _CHALLENGE = re.compile(
     rb"captcha|just a moment|cf[-_]chl|challenge-platform/h/|datadome|_incapsula_|are (?:you )?(?:a )?(?:human|robot)"
     rb"|checking your browser|unusual traffic|ddos-guard",
@@ -30,11 +39,25 @@ def refuse_status(response: Response) -> None:
         raise Refusal("login_wall", "the page needs a login")
     if status in (404, 410):
         raise Refusal("not_found", f"the site answered {status}")
-    if status == 407:
-        raise Refusal("unreachable", "the proxy wants a user name and password in FOOTNOTE_PROXY")
     if status in (408, 504):
         raise Refusal("timed_out", f"the site answered {status}")
     raise Refusal("blocked" if 400 <= status < 500 or status == 999 else "unreachable", f"the site answered {status}")
+
+
+def refuse_for_contact(response: Response, options: ReadingOptions) -> None:
+    """Some sites turn away tools that do not say who runs them. Only the operator can mend that."""
+    if response.status != 403:
+        return
+    opening = response.body[:100_000]
+    if not _ASKS_WHO_WE_ARE.search(opening) and not any(on_site(response.url, site) for site in _WANT_A_CONTACT):
+        return
+    title = _TITLE.search(opening)
+    detail = "the site answered 403" + (f" (“{' '.join(title[1].decode(errors='replace').split())}”)" if title else "")
+    if not options.gives_email:
+        remedy = 'set FOOTNOTE_USER_AGENT="Footnote you@example.com"'
+        log.warning("site wants a contact address", host=host_of(response.url), remedy=remedy)
+        detail += f"; it wants a contact address: {remedy}"
+    raise Refusal("blocked", detail)
 
 
 def refuse_detour(asked: str, reached: str) -> None:

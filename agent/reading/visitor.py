@@ -13,12 +13,13 @@ from agent.reading.fetcher import Fetcher, Journey
 from agent.reading.pacing import LONGEST_PAUSE
 from agent.reading.refusal import Refusal
 from agent.reading.response import Response
+from agent.reading.robots import BARRED, parse_robots
 from agent.reading.shared_work import SharedWork
+from agent.reading.statuses import refuse_for_contact
 
 _ATTEMPTS = 3
 _FIRST_BACKOFF = 0.3
 _WORTH_RETRYING = {408, 425, 429, 500, 502, 503, 504}
-_ROBOTS_BYTES = 512 * 1024
 _ROBOTS_SECONDS = 6 * 3600
 _MOST_SITES = 2000
 _HEADERS = {
@@ -44,6 +45,11 @@ class Visitor:
         return self._fetcher.journey(url, headers=_HEADERS | (validators or {}), before_hop=self.check_robots)
 
     async def get(self, journey: Journey) -> Response:
+        response = await self._get_with_retries(journey)
+        refuse_for_contact(response, self._fetcher.options)
+        return response
+
+    async def _get_with_retries(self, journey: Journey) -> Response:
         """The last response, whatever its status. A retry starts at the hop that failed."""
         for attempt in range(_ATTEMPTS - 1):
             backoff = _FIRST_BACKOFF * 2**attempt * random.uniform(1, 1.5)
@@ -69,31 +75,31 @@ class Visitor:
         robots = self._robots.get(site)
         if robots is None or robots.expires < time.monotonic():
             robots = await self._loading.run(site, lambda: self._load_robots(site))
-        if url.path != "/robots.txt" and not robots.rules.can_fetch(str(url), self._name):
-            raise Refusal("not_allowed", "the site's robots.txt asks us not to read this page")
+        if url.path != "/robots.txt" and not await asyncio.to_thread(robots.rules.can_fetch, str(url), self._name):
+            raise Refusal("not_allowed", BARRED)
 
     async def _load_robots(self, site: URL) -> _Robots:
-        rules = await asyncio.to_thread(Protego.parse, await self._robots_text(site))
+        rules = await asyncio.to_thread(parse_robots, await self._robots_file(site), self._name)
         self._fetcher.pacer.slow_down(site.raw_authority, rules.crawl_delay(self._name) or 0)
         if len(self._robots) >= _MOST_SITES:
             del self._robots[next(iter(self._robots))]
         self._robots[site] = _Robots(rules, time.monotonic() + _ROBOTS_SECONDS)
         return self._robots[site]
 
-    async def _robots_text(self, site: URL) -> str:
+    async def _robots_file(self, site: URL) -> bytes:
         """As RFC 9309 has it: a missing file allows everything, and a server error allows nothing."""
         try:
-            response = await self.get(self._fetcher.journey(str(site.with_path("/robots.txt"))))
+            response = await self._get_with_retries(self._fetcher.journey(str(site.with_path("/robots.txt"))))
         except Refusal as refusal:
             if refusal.failure.kind in ("limit_reached", "too_large", "unsupported", "not_allowed"):
-                return ""
+                return b""
             # Already retried here, so the page's own attempt must not multiply the tries.
             raise Refusal(refusal.failure.kind, refusal.failure.detail) from refusal
         if response.status == 429:
             raise Refusal("blocked", "the site answered 429, too many requests")
         if response.status >= 500:
             raise Refusal("unreachable", f"the site answered {response.status} when asked for its robots.txt")
-        return response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace") if response.status == 200 else ""
+        return response.body if response.status == 200 else b""
 
     async def close(self) -> None:
         await self._loading.close()

@@ -41,6 +41,12 @@ COMMON_WORDS = frozenset(
 )
 
 
+SEC_REFUSAL = (
+    "<html><head><title>SEC.gov | Your Request Originates from an Undeclared Automated Tool</title></head>"
+    "<body><p>Please declare your traffic by updating your user agent.</p></body></html>"
+)
+
+
 @dataclass
 class Reply:
     body: bytes | str = b""
@@ -166,7 +172,7 @@ class StandinWeb:
         else:
             self.seen.append(request)
             handler = self._pages.get(_key(request.url))
-            reply = handler(request) if handler else Reply("<h1>Not found</h1>", status=404)
+            reply = _house_rule(request) or (handler(request) if handler else Reply("<h1>Not found</h1>", status=404))
         self._closing.wait(self.latency + reply.delay)
         return reply
 
@@ -201,6 +207,16 @@ class StandinWeb:
 
         listings = [x for x in list(self._listings.values()) if (not only or within(x, only)) and not within(x, never)]
         return sorted(filter(shared, listings), key=shared, reverse=True)[:10]
+
+
+def _house_rule(request):
+    """What two real sites do, whatever the test put there."""
+    parts = urlsplit(request.url)
+    if f".{parts.hostname}".endswith(".sec.gov") and "@" not in request.headers.get("User-Agent", ""):
+        return Reply(SEC_REFUSAL, status=403)
+    if f".{parts.hostname}".endswith(".reddit.com") and parts.path == "/robots.txt":
+        return Reply("User-agent: *\nDisallow: /\n", "text/plain")
+    return None
 
 
 def _key(url):

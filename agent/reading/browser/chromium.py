@@ -161,7 +161,7 @@ class Browser:
         driver = await library.async_playwright().start()
         self._running.push_async_callback(_quietly, driver.stop)
         # This proxy is never opened: it swallows what Chromium would send on its own account.
-        dead_end = Egress(self._options, self._fetcher.guard)
+        dead_end = Egress(self._fetcher)
         await dead_end.start()
         self._running.push_async_callback(dead_end.close)
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 import aiohttp
 from yarl import URL
 
-from agent.reading.guard import Guard
-from agent.reading.options import MEGABYTE, ReadingOptions
+from agent.reading.connections import tls_context
+from agent.reading.fetcher import Fetcher
+from agent.reading.options import MEGABYTE
+from agent.reading.proxies import Proxy
 from agent.reading.refusal import Refusal, too_large
 
 if TYPE_CHECKING:
@@ -27,10 +29,9 @@ _Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 class Egress:
     """Refuses everything until `open` is set."""
 
-    def __init__(self, options: ReadingOptions, guard: Guard) -> None:
-        self._options, self._guard = options, guard
-        self._upstream = URL(options.proxy.get_secret_value()) if options.proxy else None
-        self._bytes_left = options.max_download_mb * MEGABYTE
+    def __init__(self, fetcher: Fetcher) -> None:
+        self._options, self._guard, self._proxies = fetcher.options, fetcher.guard, fetcher.proxies
+        self._bytes_left = self._options.max_download_mb * MEGABYTE
         self._connections: set[asyncio.Task[None]] = set()
         self.open = False
         self.refusals: dict[str, Refusal] = {}
@@ -65,46 +66,48 @@ class Egress:
             method, target, _ = request_line.decode("ascii").split(" ")
             url = URL(f"https://{target}" if method == "CONNECT" else target, encoded=True)
             try:
-                async with self._connect(url) as remote:
+                async with self._connect(url) as (remote, proxy):
                     if method == "CONNECT":
-                        await self._tunnel(url, (source, sink), remote)
+                        await self._tunnel(url, (source, sink), remote, proxy)
                     else:
-                        await self._forward(method, url, headers, (source, sink), remote)
+                        await self._forward(method, url, headers, (source, sink), remote, proxy)
             except Refusal as refusal:
                 self.refusals[url.raw_host or ""] = refusal
                 sink.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
 
     @contextlib.asynccontextmanager
-    async def _connect(self, url: URL) -> AsyncIterator[_Streams]:
+    async def _connect(self, url: URL) -> AsyncIterator[tuple[_Streams, Proxy | None]]:
         host, port = url.raw_host or "", url.port or 0
         if not self.open:
             raise Refusal("not_allowed", "no page is being read")
         self.check_size()
         self._guard.check(host, port)
+        proxy = await self._proxies.route(url)
         try:
-            if self._upstream:
-                remote = await self._dial([self._upstream.raw_host or ""], self._upstream.port or 80)
+            if proxy:
+                remote = await self._dial([proxy.url.raw_host or ""], proxy.url.port or 0, proxy.url.scheme == "https")
             else:
                 remote = await self._dial(await self._guard.resolve(host, port), port)
         except OSError as error:
-            raise Refusal("unreachable", f"no connection to {host}") from error
+            raise (proxy.refusal() if proxy else Refusal("unreachable", f"no connection to {host}")) from error
         with contextlib.closing(remote[1]):
-            yield remote
+            yield remote, proxy
 
-    async def _dial(self, hosts: list[str], port: int) -> _Streams:
+    async def _dial(self, hosts: list[str], port: int, secure: bool = False) -> _Streams:
+        tls = tls_context() if secure else None
         for host in hosts:
             with contextlib.suppress(OSError):
                 async with asyncio.timeout(self._options.silence_timeout / min(len(hosts), 4)):
-                    return await asyncio.open_connection(host, port, limit=_HEAD_LIMIT)
+                    return await asyncio.open_connection(host, port, limit=_HEAD_LIMIT, ssl=tls)
         raise ConnectionError
 
-    async def _tunnel(self, url: URL, browser: _Streams, remote: _Streams) -> None:
-        if self._upstream:
+    async def _tunnel(self, url: URL, browser: _Streams, remote: _Streams, proxy: Proxy | None) -> None:
+        if proxy:
             target = f"{url.host_subcomponent}:{url.port}"
-            remote[1].write(_head([f"CONNECT {target} HTTP/1.1".encode(), f"Host: {target}".encode(), *self._login()]))
+            remote[1].write(_head([f"CONNECT {target} HTTP/1.1".encode(), f"Host: {target}".encode(), *_login(proxy)]))
             status = (await _read_head(remote[0]))[0][9:12]
             if status != b"200":
-                raise Refusal("unreachable", f"the proxy answered {int(status)}")
+                raise proxy.refusal(int(status))
         browser[1].write(_head([b"HTTP/1.1 200 Connected"]))
         directions = [
             asyncio.create_task(self._copy(*ends)) for ends in ((browser[0], remote[1]), (remote[0], browser[1]))
@@ -115,15 +118,19 @@ class Egress:
             for direction in directions:
                 direction.cancel()
 
-    async def _forward(self, method: str, url: URL, headers: list[bytes], browser: _Streams, remote: _Streams) -> None:
+    async def _forward(
+        self, method: str, url: URL, headers: list[bytes], browser: _Streams, remote: _Streams, proxy: Proxy | None
+    ) -> None:
         """One request a connection: a second one on it would go on without having been checked."""
-        target = str(url) if self._upstream else url.raw_path_qs
+        target = str(url) if proxy else url.raw_path_qs
         length = next((int(line[15:]) for line in headers if line.lower().startswith(b"content-length:")), 0)
         self._bytes_left -= length
         self.check_size()
-        remote[1].write(_head([f"{method} {target} HTTP/1.1".encode(), *_closing(headers), *self._login()]))
+        remote[1].write(_head([f"{method} {target} HTTP/1.1".encode(), *_closing(headers), *_login(proxy)]))
         remote[1].write(await browser[0].readexactly(length))
         status_line, *reply_headers = await _read_head(remote[0])
+        if proxy and status_line[9:12] == b"407":
+            raise proxy.refusal(407)
         browser[1].write(_head([status_line, *_closing(reply_headers)]))
         await self._copy(remote[0], browser[1])
 
@@ -134,11 +141,11 @@ class Egress:
                 sink.write(chunk)
                 await sink.drain()
 
-    def _login(self) -> list[bytes]:
-        if not self._upstream or self._upstream.user is None:
-            return []
-        login = aiohttp.encode_basic_auth(self._upstream.user, self._upstream.password or "")
-        return [f"Proxy-Authorization: {login}".encode()]
+
+def _login(proxy: Proxy | None) -> list[bytes]:
+    if not proxy or proxy.url.user is None:
+        return []
+    return [f"Proxy-Authorization: {aiohttp.encode_basic_auth(proxy.url.user, proxy.url.password or '')}".encode()]
 
 
 async def _read_head(source: asyncio.StreamReader) -> list[bytes]:

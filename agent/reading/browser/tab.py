@@ -43,7 +43,7 @@ class Rendered:
 class Tab:
     def __init__(self, fetcher: Fetcher, visitor: Visitor) -> None:
         self._fetcher, self._visitor = fetcher, visitor
-        self._egress = Egress(fetcher.options, fetcher.guard)
+        self._egress = Egress(fetcher)
         self._context: playwright.BrowserContext | None = None
         self._loading: dict[playwright.Request, float] = {}
         self._last_traffic = 0.0
