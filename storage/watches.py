@@ -1,5 +1,6 @@
 """Watches, the checks that are due, and the stories that were delivered."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, Literal
@@ -7,13 +8,15 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from agent.digests.digest import Digest, Notebook, Told
+from agent.digests.digest import Detail, Digest, Notebook, Told
+from agent.digests.memory import NEWEST_KEPT, shortened
 from storage.database import Database
 from storage.runs import storable
 from storage.tables import UtcTime, metadata
 
 WATCHES = "watches"
 """The lock under which watches and checks change."""
+STORIES_A_BATCH = 200
 
 watches = sa.Table(
     "watches",
@@ -146,15 +149,49 @@ class WatchStore:
         return Notebook.model_validate_json(stored) if stored else Notebook()
 
     async def told(self, watch_id: str) -> list[Told]:
+        """Oldest first. Stories that were stored without a limit are brought within it before they are loaded."""
+        await self._shorten_stories(watch_id)
         query = sa.select(stories.c.told).where(stories.c.watch_id == watch_id).order_by(stories.c.number)
         async with self._database.read() as connection:
-            return [Told.model_validate_json(told) for told in await connection.scalars(query)]
+            stored = list(await connection.scalars(query))
+        return await asyncio.to_thread(lambda: [Told.model_validate_json(told) for told in stored])
 
     async def remember(self, watch_id: str, told: Sequence[Told], notebook: Notebook) -> None:
         async with self._database.write(WATCHES) as connection:
             for story in told:
                 await connection.execute(stories.insert(), {"watch_id": watch_id, "told": story.model_dump_json()})
             await self.update(watch_id, notebook=notebook.model_dump_json())
+            await self._shorten_stories(watch_id)
+
+    async def _shorten_stories(self, watch_id: str) -> None:
+        mine = stories.c.watch_id == watch_id
+
+        def past(detail: Detail) -> sa.ColumnElement[bool]:
+            newest = sa.select(stories.c.number).where(mine).order_by(stories.c.number.desc())
+            return sa.and_(mine, stories.c.number <= newest.offset(NEWEST_KEPT[detail]).limit(1).scalar_subquery())
+
+        def has(detail: Detail) -> sa.ColumnElement[bool]:
+            return stories.c.told.startswith(f'{{"detail":"{detail}"')
+
+        async with self._database.write(WATCHES) as connection:
+            await connection.execute(stories.delete().where(past("fingerprints")))
+        await self._rewrite_stories(past("opening") & ~has("fingerprints"), "fingerprints")
+        await self._rewrite_stories(past("whole") & ~has("fingerprints") & ~has("opening"), "opening")
+
+    async def _rewrite_stories(self, which: sa.ColumnElement[bool], detail: Detail) -> None:
+        def shorter(rows: Sequence[sa.Row[Any]]) -> list[dict[str, Any]]:
+            return [
+                {"row": number, "told": shortened(Told.model_validate_json(told), detail).model_dump_json()}
+                for number, told in rows
+            ]
+
+        batch = sa.select(stories.c.number, stories.c.told).where(which).limit(STORIES_A_BATCH)
+        update = stories.update().where(stories.c.number == sa.bindparam("row"))
+        while True:
+            async with self._database.write(WATCHES) as connection:
+                if not (rows := (await connection.execute(batch)).all()):
+                    return
+                await connection.execute(update, await asyncio.to_thread(shorter, rows))
 
     async def add_check(self, check: Check) -> None:
         async with self._database.write(WATCHES) as connection:

@@ -1,5 +1,6 @@
 """A page reduced to what is needed to tell what it reports, and whether that has been heard before."""
 
+import hashlib
 import re
 from datetime import date
 from functools import lru_cache
@@ -14,6 +15,7 @@ from agent.reading.addresses import canonical_address
 
 KEPT_CHARACTERS = 6000
 LEAD_SENTENCES = 3
+OPENING_SENTENCES = 5
 SHINGLE_WORDS = 4
 
 _NOT_NEWS = re.compile(
@@ -45,6 +47,11 @@ class Article(BaseModel):
         return " ".join(self._news[:LEAD_SENTENCES])[:700]
 
     @property
+    def opening(self) -> list[str]:
+        """The sentences in which its news is looked for."""
+        return self._news[:OPENING_SENTENCES]
+
+    @property
     def _news(self) -> list[str]:
         """From the first sentence that bears on the title: captions, credits and anecdotes often come before."""
         wanted = set(terms(self.title))
@@ -62,7 +69,7 @@ class Article(BaseModel):
     def key_sentence(self, topic: str = "") -> str:
         """The early sentence that best says what the title promises."""
         wanted = set(terms(f"{self.title} {topic}"))
-        early = list(enumerate(self._news[:5]))
+        early = list(enumerate(self.opening))
         return max(early, key=lambda pair: overlap(wanted, set(terms(pair[1]))) - 0.08 * pair[0])[1]
 
 
@@ -102,6 +109,11 @@ def _quotable(sentence: str) -> str:
         cut = sentence[:MAX_QUOTE]
         sentence = cut.rpartition(" ")[0] if " " in cut[MAX_QUOTE // 2 :] else cut
     return sentence.strip()
+
+
+def fingerprint(sentence: str) -> str:
+    """Equal for the same words. It is stored, so it must not depend on a stemmer or a list of stop words."""
+    return hashlib.blake2s(" ".join(re.findall(r"\w+", sentence.casefold())).encode(), digest_size=5).hexdigest()
 
 
 @lru_cache(maxsize=128)

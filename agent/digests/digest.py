@@ -9,6 +9,8 @@ from agent.digests.article import Article
 from agent.reading.addresses import domain_of
 from agent.report import Evidence, Report, StopReason, Unread, Usage
 
+Detail = Literal["whole", "opening", "fingerprints"]
+
 
 class Earlier(BaseModel):
     """The digest that first told of something."""
@@ -20,10 +22,14 @@ class Earlier(BaseModel):
 class Told(BaseModel):
     """A story that was delivered."""
 
+    detail: Detail = "whole"
+    """How much of it is kept. It comes first, because the store looks for it at the start of the JSON."""
     articles: list[Article]
     """Its coverage, the one that was shown first."""
     addresses: list[str]
     earlier: Earlier
+    fingerprints: list[str] = []
+    """Of its opening sentences, once its text is no longer kept."""
 
 
 class Snapshot(BaseModel):

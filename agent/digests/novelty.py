@@ -5,7 +5,7 @@ import math
 import re
 from dataclasses import dataclass, field
 
-from agent.digests.article import Article, shingles
+from agent.digests.article import Article, fingerprint, shingles
 from agent.digests.digest import Told
 from agent.evidence import Analyst
 from agent.evidence.values import find_values, unmatched_values
@@ -33,7 +33,7 @@ class Group:
 
 @dataclass
 class Past:
-    """All that a watch has told."""
+    """What a watch remembers having told, oldest first."""
 
     told: list[Told]
     _entries: list[tuple[Article, Told, list[str]]] = field(init=False)
@@ -47,7 +47,11 @@ class Past:
         return [(earlier, told) for earlier, told, _ in ranked[:most]]
 
     def holds_copy_of(self, article: Article) -> bool:
-        return any(is_copy(article, earlier) for earlier, _ in self.nearest(article, 4 * RECALLED))
+        if any(is_copy(article, earlier) for earlier, _ in self.nearest(article, 4 * RECALLED)):
+            return True
+        # Announcements reuse a first sentence or a boilerplate, so the key sentence and most of the rest must be old.
+        key, mine = fingerprint(article.key_sentence()), set(map(fingerprint, article.sentences))
+        return any(key in told.fingerprints and overlap(set(told.fingerprints), mine) >= 0.8 for told in self.told)
 
 
 def new_figures(article: Article, earlier: Article) -> list[str]:

@@ -1,4 +1,4 @@
-"""Prometheus metrics. Counters and histograms are this worker's; the two queue gauges are the whole deployment's."""
+"""Prometheus metrics. Counters and histograms are this worker's; the gauges are the whole deployment's."""
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -13,6 +13,7 @@ ACK_SECONDS = Histogram(
 SLACK_SENDS = Counter("footnote_slack_sends", "Attempts to send a message", ["result"])
 TAKEOVERS = Counter("footnote_takeovers", "Workflows taken over from dead workers")
 UNFINISHED = Gauge("footnote_unfinished_runs", "Runs that have no outcome yet", ["status"])
+UNFINISHED_CHECKS = Gauge("footnote_unfinished_checks", "Watches whose check is waiting or under way")
 UNSENT = Gauge("footnote_unsent_messages", "Messages waiting in the outbox")
 WORKERS = Gauge("footnote_workers", "Workers that are alive")
 MONTH_SPEND = Gauge("footnote_month_spend_usd", "Dollars spent on the model this month")

@@ -8,6 +8,7 @@ from slack_sdk.errors import SlackApiError
 
 from agent.host import Host, Progress, StepRecord
 from agent.request import Request
+from bot.engine import metrics
 from bot.engine.patience import patiently
 from bot.engine.workflows import DurableSteps
 from bot.service import Service
@@ -50,6 +51,7 @@ class Checks:
     async def tick(self) -> None:
         """At nine many watches fall due at once, so only the oldest few run, besides those that people wait for."""
         checks = await self._keeper.checks_to_run(in_terminal=False)
+        metrics.UNFINISHED_CHECKS.set(len(checks))
         most = self._service.settings.concurrent_digests
         for waited_for in (True, False):
             for check in [check for check in checks if bool(check.asked_by) == waited_for][:most]:

@@ -1,6 +1,7 @@
 """The whole bot, with a clock that the tests move."""
 
 import pytest
+from prometheus_client import REGISTRY
 
 from bot.slack.blocks import actions
 from tests.sample_news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
@@ -89,6 +90,19 @@ async def test_even_a_quiet_watch_pauses_in_a_channel_that_is_gone(office, misha
     watch = await office.watch()
     assert watch.state == "paused" and reason in watch.pause_reason and office.web.queries == []
     await office.hear(office.slack.dm_channel(ASKER), reason)
+
+
+async def test_watches_that_fall_due_together_show_as_a_backlog(office):
+    def backlog_is(count):
+        return office.slack.until(lambda: REGISTRY.get_sample_value("footnote_unfinished_checks") == count)
+
+    await office.say(WATCH, "watch 1")
+    await office.say("watch ferries daily at 9:00 UTC", "watch 2")
+    office.web.search_reply = Reply('{"results": []}', delay=0.5)
+    office.clock.advance(hours=3)
+    await backlog_is(2)
+    await office.wait()
+    await backlog_is(0)
 
 
 async def test_managing_watches(office):

@@ -1,0 +1,18 @@
+"""How much a watch keeps of the stories that it told: the older a story, the less."""
+
+from agent.digests.article import fingerprint
+from agent.digests.digest import Detail, Told
+
+NEWEST_KEPT: dict[Detail, int] = {"whole": 100, "opening": 1000, "fingerprints": 10_000}
+"""A story keeps that much detail while it is among this many newest. Past the last figure it is forgotten."""
+
+
+def shortened(told: Told, detail: Detail) -> Told:
+    """An opening still shows a retelling or a sequel; fingerprints and addresses show the same page or a copy."""
+    if detail == "whole":
+        return told
+    articles = [first.model_copy(update={"sentences": first.opening}) for first in told.articles[:1]]
+    if detail == "opening":
+        return told.model_copy(update={"detail": detail, "articles": articles})
+    fingerprints = [fingerprint(sentence) for article in articles for sentence in article.sentences]
+    return told.model_copy(update={"detail": detail, "articles": [], "fingerprints": fingerprints})
