@@ -66,6 +66,7 @@ class Keeper:
                     f"The limit of {self.options.watches_per_channel} watches here is reached. "
                     'Delete one first; "watch list" shows them.'
                 )
+            plan = plan.model_copy(update={"schedule": plan.schedule.starting(self.clock())})
             due = plan.schedule.next_after(self.clock())
             row = await self.store.add(channel, owner, plan.model_dump_json(), due, answer.id if answer else None)
             if answer:
@@ -75,7 +76,7 @@ class Keeper:
     async def reschedule(self, channel: str, number: int, wish: Wish) -> Watch:
         async with self.database.write(WATCHES):
             watch = await self.numbered(channel, number)
-            plan = watch.what.model_copy(update={"schedule": wish.over(watch.schedule)})
+            plan = watch.what.model_copy(update={"schedule": wish.over(watch.schedule).starting(self.clock())})
             due = plan.schedule.next_after(self.clock())
             await self.store.update(watch.id, plan=plan.model_dump_json(), next_due=due)
             return await self.numbered(channel, number)

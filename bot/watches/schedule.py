@@ -2,23 +2,60 @@
 
 import calendar
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 WEEKDAYS = (0, 1, 2, 3, 4)
 WEEKEND = (5, 6)
+LAST = 31
+"""As a place in a month: any place past the month's end stands for its last."""
+DEFAULT_TIMES = (time(9),)
+
+Unit = Literal["day", "week", "month"]
 
 
-class Schedule(BaseModel, frozen=True):
+class Dates(BaseModel, frozen=True):
+    """The days on which a watch runs."""
+
     days: tuple[int, ...] = EVERY_DAY
     """Monday is 0."""
-    month_day: int | None = None
-    """Replaces `days`. A shorter month runs on its last day."""
-    times: tuple[time, ...] = (time(9),)
+    places: tuple[int, ...] = ()
+    """If any, only these of a month's `days`, counted from 1: the 15th of all its days, or the 2nd of its Tuesdays."""
+    months: tuple[int, ...] = ()
+    """If any, only in these. January is 1."""
+    interval: int = 1
+    unit: Unit = "week"
+    """With `interval`: only every so many days, weeks or months."""
+
+
+class Schedule(Dates, frozen=True):
+    times: tuple[time, ...] = DEFAULT_TIMES
     zone: str = "UTC"
+    first_day: date | None = None
+    """What an interval is counted from."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_month_day(cls, stored: Any) -> Any:
+        """Stored schedules may have one `month_day`, which overrode their `days`."""
+        if isinstance(stored, dict) and stored.get("month_day"):
+            return stored | {"places": (stored["month_day"],), "days": EVERY_DAY}
+        return stored
+
+    @property
+    def dates(self) -> Dates:
+        return Dates(**self.model_dump(include=set(Dates.model_fields)))
+
+    def starting(self, now: datetime) -> Self:
+        """With an interval counted from the first day that fits, unless it is being counted already."""
+        if self.interval == 1 or self.first_day:
+            return self
+        first = self.model_copy(update={"interval": 1}).next_after(now)
+        return self.model_copy(update={"first_day": first.astimezone(ZoneInfo(self.zone)).date()})
 
     def next_after(self, moment: datetime) -> datetime:
         """The first run later than `moment`, in UTC.
@@ -35,9 +72,21 @@ class Schedule(BaseModel, frozen=True):
             day += timedelta(days=1)
 
     def _runs_on(self, day: date) -> bool:
-        if self.month_day:
-            return day.day == min(self.month_day, calendar.monthrange(day.year, day.month)[1])
-        return day.weekday() in self.days
+        if day.weekday() not in self.days or (self.months and day.month not in self.months):
+            return False
+        if self._units_since_first(day) % self.interval:
+            return False
+        if not self.places:
+            return True
+        begins_on, length = calendar.monthrange(day.year, day.month)
+        fitting = [n + 1 for n in range(length) if (begins_on + n) % 7 in self.days]
+        return any(day.day == fitting[min(place, len(fitting)) - 1] for place in self.places)
+
+    def _units_since_first(self, day: date) -> int:
+        first = self.first_day or date.min
+        if self.unit == "month":
+            return 12 * (day.year - first.year) + day.month - first.month
+        return (day - first).days if self.unit == "day" else ((day - first).days + first.weekday()) // 7
 
     def local(self, moment: datetime) -> str:
         """A moment as the watch's owner reads it: "Mon 3 Jun, 9:00"."""
@@ -45,33 +94,56 @@ class Schedule(BaseModel, frozen=True):
         return f"{there:%a} {there.day} {there:%b}, {_clock(there.time())}"
 
     def __str__(self) -> str:
-        if self.month_day:
-            days = f"on day {self.month_day} of every month"
-        else:
-            named = {EVERY_DAY: "day", WEEKDAYS: "weekday"}.get(self.days)
-            days = f"every {named or _listed([DAY_NAMES[day] for day in self.days])}"
-        if len(self.times) > 6 and 24 % len(self.times) == 0 and len({at.minute for at in self.times}) == 1:
-            gaps = {later.hour - earlier.hour for earlier, later in zip(self.times, self.times[1:], strict=False)}
-            if gaps == {24 // len(self.times)}:
-                return f"{days}, every {'hour' if gaps == {1} else f'{gaps.pop()} hours'} ({self.zone})"
-        return f"{days} at {_listed([_clock(at) for at in self.times])} ({self.zone})"
+        return f"{self._dates_in_words()}{self._times_in_words()} ({self.zone})"
+
+    def _dates_in_words(self) -> str:
+        named = {EVERY_DAY: "day", WEEKDAYS: "weekday"}.get(self.days)
+        days = named or _listed([DAY_NAMES[day] for day in self.days])
+        every = f"every {self.interval} {self.unit}s"
+        if self.places:
+            months = _listed([calendar.month_name[month] for month in self.months]) if self.months else "every month"
+            if self.days == EVERY_DAY and LAST not in self.places:
+                which = f"day {_listed([str(place) for place in self.places])}"
+            else:
+                which = f"the {_listed([_ordinal(place) for place in self.places])} {days}"
+            return f"on {which} of the month, {every}" if self.interval > 1 else f"on {which} of {months}"
+        if self.interval == 1:
+            return f"every {days}"
+        return every if self.unit == "day" else f"{every} on {days}{'s' if named else ''}"
+
+    def _times_in_words(self) -> str:
+        first, last = self.times[0], self.times[-1]
+        gaps = {later.hour - earlier.hour for earlier, later in zip(self.times, self.times[1:], strict=False)}
+        if len(self.times) <= 6 or len(gaps) > 1 or any(at.minute != first.minute for at in self.times):
+            return f" at {_listed([_clock(at) for at in self.times])}"
+        (gap,) = gaps
+        every = ", every hour" if gap == 1 else f", every {gap} hours"
+        all_day = gap * len(self.times) == 24 and not first.minute
+        return every if all_day else f"{every} from {_clock(first)} to {_clock(last)}"
 
 
 class Wish(BaseModel, frozen=True):
     """The parts of a schedule that somebody named."""
 
-    days: tuple[int, ...] | None = None
-    month_day: int | None = None
+    dates: Dates | None = None
     times: tuple[time, ...] | None = None
     zone: str | None = None
+    once_a_day: bool = False
+    """True for "daily" or "weekly", which an hourly watch cannot be; false for "on weekdays", which it can."""
 
     def over(self, defaults: Schedule) -> Schedule:
+        dates = self.dates or defaults.dates
         return Schedule(
-            days=self.days or defaults.days,
-            month_day=self.month_day or (None if self.days else defaults.month_day),
-            times=self.times or defaults.times,
+            **dates.model_dump(),
+            times=self.times or (DEFAULT_TIMES if self.once_a_day and len(defaults.times) > 1 else defaults.times),
             zone=self.zone or defaults.zone,
+            first_day=defaults.first_day if dates == defaults.dates else None,
         )
+
+
+def _ordinal(place: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10 if place not in (11, 12, 13) else 0, "th")
+    return "last" if place == LAST else f"{place}{ending}"
 
 
 def _clock(at: time) -> str:

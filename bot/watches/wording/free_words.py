@@ -3,7 +3,7 @@
 import re
 from datetime import time
 
-from bot.watches.schedule import EVERY_DAY, WEEKDAYS, Wish
+from bot.watches.schedule import EVERY_DAY, WEEKDAYS, Dates, Wish
 
 _POLITE = re.compile(
     r"^(?:(?:hi|hey|hello|please|pls|kindly|(?:can|could|would|will) you|i(?:'d| would) like you to|i want you to"
@@ -115,7 +115,7 @@ def split_foreign_schedule(text: str) -> tuple[Wish | None, str]:
             rest = text[: found.start()] + text[found.end() :]
             zone = "Asia/Shanghai" if "北京时间" in rest else None
             at, rest = _split_time(rest.replace("北京时间", ""))
-            return Wish(days=days, times=(at,) if at else None, zone=zone), " ".join(rest.split())
+            return Wish(dates=Dates(days=days), times=(at,) if at else None, zone=zone), " ".join(rest.split())
     return None, text
 
 

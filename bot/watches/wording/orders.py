@@ -121,7 +121,7 @@ def _command(text: str, own_zone: str) -> Create | None:
     wish, rest = split_schedule(without_thanks(rest), own_zone)
     if not wish and text.endswith("?"):
         return None
-    sure = wish is not None and bool(wish.days or wish.month_day) and not text.endswith("?")
+    sure = wish is not None and bool(wish.dates) and not text.endswith("?")
     if not wish:
         wish, rest = split_foreign_schedule(rest)
     return Create(with_topic(subject, rest), wish or Wish(), sure)
@@ -138,7 +138,7 @@ def _free_request(text: str, own_zone: str) -> Create | None:
         if watched_topic(text, scheduled=False):
             raise
         return None
-    rest, repeats = rest.strip(" ,"), bool(wish and (wish.days or wish.month_day))
+    rest, repeats = rest.strip(" ,"), bool(wish and wish.dates)
     asked = watched_topic(rest + stand_in, repeats) or (stand_in and watched_topic(f"{rest} on …", repeats))
     # Without a schedule or a "could you", a question mark means a question: "监控摄像头哪个好?"
     if not asked or (

@@ -4,7 +4,7 @@ import re
 from datetime import time
 
 from bot.watches.errors import WatchError
-from bot.watches.schedule import DAY_NAMES, EVERY_DAY, WEEKDAYS, WEEKEND, Wish
+from bot.watches.schedule import DAY_NAMES, EVERY_DAY, WEEKDAYS, WEEKEND, Dates, Wish
 from bot.watches.wording.zones import zone_named
 
 _DAY = r"(?:mon|tue|tues|wed|weds|wednes|thu|thur|thurs|fri|sat|satur|sun)(?:days?)?\b"
@@ -104,7 +104,7 @@ def _wish(frequency: str, times: str, zone: str | None) -> Wish:
     if "hour" in frequency or (counted and counted[2] == "h"):
         if not count or 24 % count:
             raise WatchError("A watch can run every 1, 2, 3, 4, 6, 8 or 12 hours.")
-        return Wish(days=EVERY_DAY, times=_every(count, hours[0] if hours else time(9)), zone=zone)
+        return Wish(dates=Dates(), times=_every(count, hours[0] if hours else time(9)), zone=zone)
     if count != 1 or re.search(r"min|sec|year|quarter|fortnight|bi-?week", frequency):
         raise WatchError(f'I can\'t do "{frequency}". {_OFFERED}')
     if "month" in frequency:
@@ -112,8 +112,8 @@ def _wish(frequency: str, times: str, zone: str | None) -> Wish:
         day = int(named[0]) if named else 31 if "last" in frequency else 1
         if not 1 <= day <= 31:
             raise WatchError(f"A month has no day {day}.")
-        return Wish(month_day=day, times=hours or None, zone=zone)
-    return Wish(days=_days(frequency) if frequency else None, times=hours or None, zone=zone)
+        return Wish(dates=Dates(places=(day,)), times=hours or None, zone=zone)
+    return Wish(dates=Dates(days=_days(frequency)) if frequency else None, times=hours or None, zone=zone)
 
 
 def _every(hours: int, first: time) -> tuple[time, ...]:

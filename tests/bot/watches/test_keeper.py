@@ -10,7 +10,7 @@ from agent.digests.subject import Subject
 from bot.watches.errors import WatchError
 from bot.watches.keeper import Keeper
 from bot.watches.options import WatchOptions
-from bot.watches.schedule import Schedule, Wish
+from bot.watches.schedule import Dates, Schedule, Wish
 from bot.watches.watch import Plan
 from storage import Database
 from tests.storage.conftest import database_url  # noqa: F401
@@ -50,6 +50,19 @@ async def test_downtime_gives_one_catch_up(workers, clock):
     clock.advance(days=9)
     assert [await tick(workers), await tick(workers)] == [1, 0]
     assert (await workers[1].numbered("C1", 1)).next_due == datetime(2025, 6, 11, 9, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("weeks_later", [0, 1])
+async def test_every_other_week_starts_at_once_and_keeps_its_rhythm(workers, clock, weeks_later):
+    clock.advance(weeks=weeks_later)
+    keeper, wish = workers[0], Wish(dates=Dates(days=(2,), interval=2))
+    watch, _ = await keeper.create("C1", "U1", plan(days=(2,), interval=2), wish)
+    assert watch.next_due == datetime(2025, 6, 4 + 7 * weeks_later, 9, tzinfo=UTC)
+    clock.advance(days=3)
+    assert await tick(workers) == 1
+    assert (await keeper.create("C1", "U1", plan(days=(2,), interval=2), wish))[1] == "I already watch"
+    moved = await keeper.reschedule("C1", 1, Wish(times=(time(8),)))
+    assert moved.next_due == datetime(2025, 6, 18 + 7 * weeks_later, 8, tzinfo=UTC)
 
 
 async def test_simultaneous_requests_keep_to_one_watch_and_to_the_cap(workers):
