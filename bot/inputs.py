@@ -1,16 +1,19 @@
 """Reads files and dates as people save and type them."""
 
-import codecs
 import json
+import os
 import re
 import sys
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from pathlib import Path
+from itertools import product
 
 from dateutil import parser
 
 LARGEST_FILE = 50 * 2**20
+LONGEST_DATE = 80
+# Numbers stay as typed, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.
+_JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
 
 class InputError(Exception):
@@ -25,7 +28,8 @@ class Row:
 
     @property
     def id(self) -> str:
-        return str(self.values["id"]).strip() if self.has("id") else str(self.line)
+        given = self.values.get("id")
+        return given.strip() if isinstance(given, str) and given.strip() else str(self.line)
 
     def has(self, name: str) -> bool:
         return self.values.get(name) is not None and bool(str(self.values[name]).strip())
@@ -36,78 +40,99 @@ class Row:
         if not self.has(name):
             raise InputError(f'"{name}" is missing or empty.')
         value = self.values[name]
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            value = "\n".join(value)
-        if isinstance(value, dict | list | bool):
+        if not isinstance(value, str):
             raise InputError(f'"{name}" must be text.')
-        return str(value).strip()
-
-
-def decode_saved_text(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a mark, or the Windows code page."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        return value.strip()
 
 
 def read_rows(path: str) -> list[Row]:
     """The objects of a JSON Lines file, or of one JSON array. A line that is no object becomes a row with a problem."""
     try:
-        with sys.stdin.buffer if path == "-" else Path(path).expanduser().open("rb") as file:
+        with sys.stdin.buffer if path == "-" else open(os.path.expanduser(path), "rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > LARGEST_FILE:
         raise InputError(f"{path} is larger than {LARGEST_FILE // 2**20} MB. Split it.")
-    text = decode_saved_text(data)
+    return parse_rows(data, "Standard input" if path == "-" else path)
+
+
+def parse_rows(data: bytes, source: str) -> list[Row]:
     try:
-        whole = json.loads(text)
-    except ValueError:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise _not_unicode(source, data.count(b"\n", 0, error.start) + 1) from None
+    if "\x1b$" in text:  # ISO 2022, whose bytes are all valid UTF-8
+        raise _not_unicode(source, text.count("\n", 0, text.index("\x1b$")) + 1)
+    try:
+        whole = _JSON.decode(text)
+    except (ValueError, RecursionError):
         lines = enumerate((line.strip("\ufeff\x1a\xa0 \t") for line in re.split(r"\r\n|\r|\n", text)), 1)
         rows = [_parse_line(number, line) for number, line in lines if line and not line.startswith(("#", "//", "```"))]
     else:
         rows = [_row(number, item) for number, item in enumerate(whole if isinstance(whole, list) else [whole], 1)]
     if not rows:
-        raise InputError(f"{path} is empty.")
+        raise InputError(f"{source} is empty.")
     return rows
 
 
 def parse_date(text: str) -> date:
-    """Any usual spelling of a day. One that can be read two ways, such as 03/04/2026, is refused."""
+    """Any usual spelling of a day. One that can be read two ways, such as 03/04/2026 or 24-03-14, is refused."""
+    if len(text) > LONGEST_DATE:
+        raise InputError(f'"{text[:LONGEST_DATE]}…" is not a date. Write it as 2026-03-31.')
     spelled = re.sub(r"\s*[年月]\s*", "-", text.strip()).removesuffix("日")
-    year_first = bool(re.match(r"\d{4}", spelled))
+    if re.match(r"\d{4}(?!\d\d\b)", spelled) or "年" in text:
+        orders = [(False, True)]
+    elif re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", spelled):
+        orders = [(True, False)]
+    else:
+        orders = [(False, False), (True, False), (False, True)]
     try:
-        # Two defaults show whether a part was left out, and two orders whether day and month can be swapped.
+        # Two defaults show whether a part was left out, and the orders whether parts can be swapped.
         readings = [
-            parser.parse(spelled, default=default, dayfirst=day_first and not year_first, ignoretz=True).date()
-            for day_first in (False, True)
-            for default in (datetime(2001, 1, 1), datetime(2002, 3, 2))
+            parser.parse(spelled, default=default, dayfirst=day_first, yearfirst=year_first, ignoretz=True).date()
+            for (day_first, year_first), default in product(orders, (datetime(2000, 1, 1), datetime(2004, 3, 2)))
         ]
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise InputError(f'"{text}" is not a date. Write it as 2026-03-31.') from None
     if readings[0] != readings[1]:
         raise InputError(f'"{text}" lacks a day, month or year. Write it as 2026-03-31.')
-    if readings[0] != readings[2] and not re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", spelled):
-        raise InputError(f'"{text}" could be {readings[0]} or {readings[2]}. Write it year first.')
-    return readings[2]
+    if len(days := sorted(set(readings))) > 1:
+        raise InputError(f'"{text}" could be {" or ".join(map(str, days))}. Write it year first, with all four digits.')
+    return days[0]
+
+
+def _not_unicode(source: str, line: int) -> InputError:
+    return InputError(
+        f'{source} is not in a Unicode encoding (line {line}). Save it as UTF-8: in Notepad, "Save as", then '
+        '"Encoding"; or convert it with `iconv -f ITS-ENCODING -t UTF-8`.'
+    )
 
 
 def _parse_line(number: int, line: str) -> Row:
     problem = ""
-    for attempt in (line, re.sub(r",?\s*},?$", "}", line), re.sub("[“”]", '"', line)):
+    without_commas = line.removesuffix(",").removesuffix("}").rstrip().removesuffix(",") + "}"
+    for attempt in (line, without_commas if line.endswith(("}", "},")) else line, re.sub("[“”]", '"', line)):
         try:
-            return _row(number, json.loads(attempt, strict=False))
+            return _row(number, _JSON.decode(attempt))
         except json.JSONDecodeError as error:
             problem = problem or f"it is not JSON ({error.msg.lower()} at column {error.colno})."
+        except RecursionError:
+            return Row(number, problem="its brackets are nested too deeply.")
     return Row(number, problem=problem)
 
 
 def _row(number: int, item: object) -> Row:
     if not isinstance(item, dict):
         return Row(number, problem='it must be an object, such as {"id": "1", ...}.')
-    storable = json.loads(json.dumps(item, ensure_ascii=False).encode(errors="replace"))  # no half surrogate pairs
-    names = (re.sub(r"[\s-]+", "_", name.strip().lower()).replace("asof", "as_of") for name in storable)
-    return Row(number, dict(zip(names, storable.values(), strict=True)))
+    names = (re.sub(r"[\s-]+", "_", name.strip().lower()).replace("asof", "as_of") for name in item)
+    return Row(number, dict(zip(names, map(_flat, item.values()), strict=True)))
+
+
+def _flat(value: object) -> object:
+    """No field takes anything nested, so what is nested is not kept: it may be too deep even to print."""
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = "\n".join(value)
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()  # half a surrogate pair cannot be stored
+    return type(value)() if isinstance(value, dict | list) else value

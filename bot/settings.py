@@ -1,26 +1,30 @@
 """Every setting, from the environment and from a .env file, with errors that name the variable and its remedy."""
 
-import io
+import json
 import os
 import re
 import sys
-from difflib import get_close_matches
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import get_args
+from urllib.parse import quote, unquote, unquote_plus
 
-from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from agent.research_options import ResearchOptions
 from bot.engine.options import EngineOptions
-from bot.inputs import decode_saved_text
+from bot.env_file import EnvFileError, read_env_file, unquoted
+from bot.private_files import make_data_private, make_private
+from bot.setting_names import ENV_FILE, PREFIX, Misnamed, Names
+from bot.setting_values import expanded_path, plain_number
 from bot.team.options import TeamOptions
 from bot.watches.options import WatchOptions
 
-PREFIX = "FOOTNOTE_"
-ENV_FILE = "FOOTNOTE_ENV_FILE"
-_QUOTES = "\"'“”‘’"
+_LIMITS = ("monthly_budget", "retention_days", *TeamOptions.model_fields)
+"""Ignoring one of these would spend, open or keep more than the operator meant."""
 
 
 class SettingsError(Exception):
@@ -78,7 +82,7 @@ class Settings(BaseSettings, ResearchOptions, EngineOptions, TeamOptions, WatchO
     @field_validator("data_dir")
     @classmethod
     def _is_folder(cls, path: Path) -> Path:
-        if path.expanduser().is_file():
+        if os.path.isfile(path.expanduser()):
             raise ValueError("it is a file")
         return path.expanduser().absolute()
 
@@ -87,9 +91,22 @@ class Settings(BaseSettings, ResearchOptions, EngineOptions, TeamOptions, WatchO
         return self.data_dir / "cache"
 
     def secrets(self) -> list[str]:
+        """Each as it was typed, and as an address, a JSON log line or an error's text would spell it."""
         values = [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
         addresses = [*values, *(value for _, value in self if isinstance(value, str))]
-        return values + [password for url in addresses for password in re.findall(r"://[^/:@]*:([^@]+)@", url)]
+        values += [password for address in addresses for password in _passwords_in(address)]
+        spellings = [
+            spelling
+            for value in values
+            for spelling in (value, quote(value, safe=""), quote(value, safe=" +"), repr(value)[1:-1])
+        ]
+        return list(dict.fromkeys(filter(None, [*spellings, *(json.dumps(each)[1:-1] for each in spellings)])))
+
+
+def _passwords_in(address: str) -> list[str]:
+    rest = address.partition("://")[2]
+    typed = [rest.rpartition("@")[0].partition(":")[2], *re.findall(r"password=([^&]+)", rest)]
+    return [*typed, *map(unquote, typed), *map(unquote_plus, typed)]
 
 
 def variable_names() -> dict[str, str]:
@@ -101,45 +118,113 @@ def variable_names() -> dict[str, str]:
 
 
 def load_settings() -> Settings:
-    """The environment wins over the file: `.env` in the current folder, or the one that FOOTNOTE_ENV_FILE names."""
-    fields = {variable: name for name, variable in variable_names().items()}
-    given = _read_env_file() | {name.upper(): value for name, value in os.environ.items() if value.strip()}
-    for name in given:
-        if name.startswith(PREFIX) and name not in fields and name != ENV_FILE:
-            nearest = get_close_matches(name, fields, n=1) or get_close_matches(name.removeprefix(PREFIX), fields, n=1)
-            hint = f" Did you mean {nearest[0]}?" if nearest else ""
-            print(f"{name} is not a setting, so it is ignored.{hint}", file=sys.stderr)
-    values = {fields[name]: value.strip().strip(_QUOTES).strip() for name, value in given.items() if name in fields}
+    """The environment wins over the file: `.env` in the current folder, or the one that FOOTNOTE_ENV_FILE names.
+
+    The file and the data folder are made private, if they are not.
+    """
+    path, fields = env_file(), {variable: name for name, variable in variable_names().items()}
+    in_file = _read(path)
+    has_secret = any(in_file.get(name) and SecretStr in _types(field) for name, field in fields.items())
+    if path and (_is_ours(in_file) or has_secret) and make_private(path):
+        print(f"{path} is for secrets, so from now on only you can read it.", file=sys.stderr)
+    misnamed = _misnamed(in_file)
+    problems = [str(each) for each in misnamed if each.certain]
+    for each in misnamed:
+        if not each.certain and each.name in in_file:
+            print(f"{path}: {each}", file=sys.stderr)
+    given = {name: value for source in (in_file, _environment()) for name, value in source.items() if value}
+    values, variables = {}, given | {name: value for name, value in os.environ.items() if value}
+    for name in filter(given.__contains__, fields):
+        try:
+            values[fields[name]] = _as_meant(fields[name], given[name], variables)
+        except ValueError as error:
+            problems.append(_not_valid(fields[name], str(error)))
     try:
-        return Settings.model_validate({name: value for name, value in values.items() if value})
+        settings = Settings.model_validate(values)
     except ValidationError as error:
-        raise SettingsError("\n".join(map(_explain, error.errors()))) from None
+        raise SettingsError("\n".join([*problems, *map(_explain, error.errors())])) from None
+    if problems:
+        raise SettingsError("\n".join(problems))
+    make_data_private(settings.data_dir)
+    return settings
 
 
-def _read_env_file() -> dict[str, str]:
-    path = Path(os.environ.get(ENV_FILE) or ".env").expanduser()
-    if not os.environ.get(ENV_FILE) and not path.is_file():
-        return {}
+def env_file() -> Path | None:
+    if not (named := unquoted(os.environ.get(ENV_FILE, ""))):
+        return Path(".env") if os.path.isfile(".env") else None
     try:
-        text = decode_saved_text(path.read_bytes())
-    except OSError as error:
-        raise SettingsError(f"The settings file {path} cannot be read: {error.strerror}.") from None
-    values = {}
-    for binding in parse_stream(io.StringIO(text.replace("\xa0", " "), newline=None)):
-        if binding.error or (binding.key and binding.value is None):
-            line = binding.original.line + re.match(r"\s*", binding.original.string)[0].count("\n")  # type: ignore[index]
-            raise SettingsError(f"Line {line} of {path} is not of the form NAME=value. Mend it, or begin it with #.")
-        if binding.key and binding.value:
-            values[binding.key.upper()] = binding.value
-    return values
+        return Path(expanded_path(named, os.environ))
+    except ValueError as error:
+        raise SettingsError(f"{ENV_FILE} is not valid: {error}.") from None
+
+
+def lookalikes() -> list[Misnamed]:
+    """Variables of the environment that resemble a setting, and were left to other programs."""
+    return list(_names().misnamed(_environment(), _named(_read(env_file())), ours=False))
+
+
+def _environment() -> dict[str, str]:
+    return {name.upper(): unquoted(value) for name, value in os.environ.items()}
+
+
+def _read(path: Path | None) -> dict[str, str]:
+    try:
+        return read_env_file(path) if path else {}
+    except EnvFileError as error:
+        raise SettingsError(str(error)) from None
+
+
+def _is_ours(in_file: Mapping[str, str]) -> bool:
+    """`footnote ask` may be run in the folder of another project, which has a .env of its own."""
+    return bool(os.environ.get(ENV_FILE)) or any(name.startswith((PREFIX, "SLACK_")) for name in in_file)
+
+
+def _misnamed(in_file: Mapping[str, str]) -> list[Misnamed]:
+    names, environment, named = _names(), _environment(), _named(in_file)
+    found = [*names.misnamed(environment, named, ours=False), *names.misnamed(in_file, named, _is_ours(in_file))]
+    return list({each.name: each for each in sorted(found, key=lambda each: each.certain)}.values())
+
+
+def _named(in_file: Mapping[str, str]) -> set[str]:
+    """An empty FOOTNOTE_ variable says that its namesake is another program's. .env.example leaves others empty."""
+    return {name for name, value in (*in_file.items(), *_environment().items()) if value or name.startswith(PREFIX)}
+
+
+def _names() -> Names:
+    names = variable_names()
+    return Names([*names.values(), ENV_FILE], {names[field]: partial(_could_be, field) for field in _LIMITS})
+
+
+def _could_be(field: str, value: str) -> bool:
+    if _types(field) & {int, float}:
+        return bool(re.match(r"\W*\d", value))
+    try:
+        TeamOptions.model_validate({field: value})
+    except ValidationError:
+        return value.startswith("#")  # a channel's name
+    return True
+
+
+def _types(field: str) -> set[object]:
+    annotation = Settings.model_fields[field].annotation
+    return {annotation, *get_args(annotation)}
+
+
+def _as_meant(field: str, typed: str, variables: Mapping[str, str]) -> str:
+    types = _types(field)
+    if types & {int, float}:
+        return plain_number(typed, dollars="dollars" in (Settings.model_fields[field].description or "").lower())
+    # Some settings take a name, an address or a path.
+    is_path = Path in types or (SecretStr not in types and typed.startswith(("~", "$", "/", ".", "sqlite:")))
+    return expanded_path(typed, variables) if is_path else typed
 
 
 def _explain(error: ErrorDetails) -> str:
     problem = error["msg"].removeprefix("Value error, ").rstrip(".")
     names = variable_names()
     field = next((name for name, variable in names.items() if error["loc"][:1] in ((name,), (variable,))), None)
-    if field is None:
-        return f"{problem}."
-    return (
-        f"{names[field]} is not valid: {problem[:1].lower()}{problem[1:]}. {Settings.model_fields[field].description}"
-    )
+    return _not_valid(field, problem[:1].lower() + problem[1:]) if field else f"{problem}."
+
+
+def _not_valid(field: str, problem: str) -> str:
+    return f"{variable_names()[field]} is not valid: {problem}. {Settings.model_fields[field].description}"

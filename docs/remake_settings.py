@@ -25,8 +25,16 @@ GROUPS = {
 INTRODUCTION = """# Settings
 
 Settings come from the environment, then from `.env` in the current folder, or from the file that `FOOTNOTE_ENV_FILE`
-names. An empty value counts as unset. Lists are parted by commas or spaces. A wrong value stops the command with exit
-code 2 and names the variable; an unknown `FOOTNOTE_` name gets a warning. `footnote doctor` tries them all out.
+names. A wrong value stops the command with exit code 2 and names the variable. `footnote doctor` tries them all out.
+
+- An empty value counts as unset. Lists are parted by commas or spaces.
+- `12,5`, `1,000.50` and, for dollars, `$20` are read as meant. `1.000` and `1,000` are refused as ambiguous.
+- Paths may hold `~`, `$NAME` and `${NAME}`; `$$` is a plain `$`. Secrets and addresses stay as typed.
+- An unknown `FOOTNOTE_` name stops the command. So does a setting that is misspelt or lacks its prefix, if it is in
+  Footnote's own file (one with a `FOOTNOTE_` or `SLACK_` line) or limits spending, access or retention. If such a
+  variable is another program's, set the `FOOTNOTE_` one too, even to nothing. Others, such as `MODEL` or
+  `DATABASE_URL` in the environment, are left alone, and `doctor` lists them.
+- A settings file or data folder that every user can read is made private when it is first used.
 
 A channel's own limits are set [in Slack](guide/limits.md). `python -m docs.remake_settings` writes this page.
 """

@@ -1,11 +1,16 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 import asyncio
+import errno
+import re
+import sqlite3
+import tempfile
 import zlib
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote, unquote
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -14,6 +19,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from storage.sqlite_connection import connector
 
 SQLITE_FILE = "footnote.db"
+TRIAL_BYTES = 2**20
 
 
 class DatabaseError(Exception):
@@ -24,13 +30,37 @@ class DatabaseUnavailable(DatabaseError):
     """Locked, full or out of reach: the same call may succeed later."""
 
 
+class DatabaseDamaged(DatabaseError):
+    """SQLite cannot make sense of the file."""
+
+
+def is_damage(error: BaseException | None) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def why_unwritable(folder: Path) -> str | None:
+    """The system's own reason and its remedy, found by trying. SQLite says "disk I/O error" for many of them."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(TRIAL_BYTES))
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return (
+                f"the disk that holds {folder} is full ({error.strerror}). "
+                "Free some space, or move the folder to another disk and name it in FOOTNOTE_DATA_DIR."
+            )
+        return f"{folder} cannot be written ({error.strerror}). Set FOOTNOTE_DATA_DIR to a folder of yours."
+    return None
+
+
 def resolve_url(url: str | None, data_dir: Path) -> sa.URL:
     """The address as people write it, with our drivers filled in."""
     remedy = "FOOTNOTE_DATABASE_URL must look like postgresql://user:password@host/name or sqlite:///path/to/file.db."
     if not url or not url.strip():
         return sa.URL.create("sqlite+aiosqlite", database=str((data_dir / SQLITE_FILE).absolute()))
     try:
-        parsed = sa.make_url(url.strip())
+        parsed = sa.make_url(_with_password_quoted(url.strip()))
     except (sa.exc.ArgumentError, ValueError):
         raise DatabaseError(remedy) from None
     backend = parsed.get_backend_name().lower()
@@ -39,6 +69,23 @@ def resolve_url(url: str | None, data_dir: Path) -> sa.URL:
     if backend == "sqlite" and parsed.database and parsed.database != ":memory:":
         return parsed.set(drivername="sqlite+aiosqlite", database=str(Path(parsed.database).expanduser().absolute()))
     raise DatabaseError(remedy)
+
+
+def _with_password_quoted(url: str) -> str:
+    """A password runs to the last @. SQLAlchemy would stop at the first, and show the rest as the host."""
+    scheme, _, rest = url.partition("://")
+    login, _, place = rest.rpartition("@")
+    user, _, password = login.partition(":")
+    if not password or "/" in user:
+        return url
+    if re.search(r"\?\w+=", password):
+        raise DatabaseError(
+            "FOOTNOTE_DATABASE_URL can be read in two ways. In its password and its options, write @ as %40 and "
+            "? as %3F."
+        )
+    if "\ufffd" not in unquote(password):  # otherwise its % signs are its own
+        password = unquote(password)
+    return f"{scheme}://{user}:{quote(password, safe='')}@{place}"
 
 
 class Database:
@@ -81,6 +128,14 @@ class Database:
 
     async def close(self) -> None:
         await self._engine.dispose()
+
+    async def verify(self) -> None:
+        """Reads the whole of a SQLite file. Raises DatabaseDamaged."""
+        if self.path:
+            async with self.read() as connection:
+                verdict = (await connection.exec_driver_sql("PRAGMA quick_check(1)")).scalar()
+            if verdict != "ok":
+                raise self._damaged(str(verdict).splitlines()[-1])
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
@@ -146,13 +201,24 @@ class Database:
             self.refuses_writes |= writing
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
             raise DatabaseUnavailable(f"The database {self} cannot be used: {reason}") from error
+        except sa.exc.DatabaseError as error:
+            if not (self.path and is_damage(error.orig)):
+                raise
+            self.refuses_writes = True
+            raise self._damaged(str(error.orig)) from error
+
+    def _damaged(self, reason: str) -> DatabaseDamaged:
+        return DatabaseDamaged(
+            f"The database {self} is damaged: {reason}. Put a backup in its place with "
+            "`footnote database restore --replace FILE`, or move it away to start empty."
+        )
 
     async def _migrate(self) -> None:
         from storage import migrations
 
         try:
             if self.path:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)
             async with self.write("schema") as connection:
                 await connection.run_sync(migrations.upgrade)
@@ -164,6 +230,8 @@ class Database:
         except (OSError, sa.exc.DatabaseError, DatabaseUnavailable) as error:
             cause = error.__cause__ if isinstance(error, DatabaseUnavailable) else error
             reason = str(getattr(cause, "orig", cause)).partition("\n")[0]
-            raise DatabaseError(
-                f"The database {self} cannot be opened: {reason}. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_DATA_DIR."
-            ) from None
+            if self.path:
+                why = why_unwritable(self.path.parent) or f"{reason}. Check the file and FOOTNOTE_DATA_DIR."
+            else:
+                why = f"{reason}. Check FOOTNOTE_DATABASE_URL."
+            raise DatabaseError(f"The database {self} cannot be opened: {why}") from None

@@ -1,6 +1,8 @@
 """The `footnote` command. Commands import what they need as they run, so that `--help` is instant."""
 
+import errno
 import io
+import os
 import sys
 from importlib.metadata import version
 
@@ -36,8 +38,14 @@ def _options(_: bool = typer.Option(False, "--version", callback=_print_version,
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale: reports quote any script
+    if sys.argv[1:2] != ["setup"]:  # the models and the browser are no secret, and may be installed for other users
+        os.umask(0o077)
     try:
         app()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        sys.exit(f"Cannot write {error.filename or 'a file'}: {error.strerror}. Free some space on the disk.")
     except Exception as error:
         from agent.evidence import ModelUnavailable
         from agent.reasoners.connect import MissingExtra

@@ -1,8 +1,23 @@
 """What the operator decides for the whole workspace."""
 
-from pydantic import BaseModel, Field
+import re
+
+from pydantic import BaseModel, Field, field_validator
 
 from agent.options import WordList
+
+# As copied from Slack: <#C012AB3CD|general>, <@U012AB3CD>, or the link to a channel or a profile.
+_COPIED = re.compile(r"<[#@](\w+)(?:\|[^>]*)?>|https://[\w.-]+/(?:archives|team|client/\w+)/(\w+)/?|[#@]?(\w+)")
+# A few old IDs have no digit after the first letter. Only their capitals and length tell them from a name.
+_ID = re.compile(r"(?i:[A-Z]\d[A-Z0-9]{5,20})|[A-Z][A-Z0-9]{8,20}")
+
+
+def _slack_id(typed: str, first_letters: str, remedy: str) -> str:
+    found = _COPIED.fullmatch(typed)
+    word = next(filter(None, found.groups())) if found else ""
+    if not _ID.fullmatch(word) or word[0].upper() not in first_letters:
+        raise ValueError(f"{typed[:60]!r} is not {remedy}")
+    return word.upper()
 
 
 class TeamOptions(BaseModel):
@@ -25,3 +40,22 @@ class TeamOptions(BaseModel):
     channel_hourly_runs: int = Field(
         60, ge=1, description="Questions per person per hour in a channel that has set no `hourly`."
     )
+
+    @field_validator("admins")
+    @classmethod
+    def _are_members(cls, words: list[str]) -> list[str]:
+        remedy = "a member ID. In Slack, open the person's profile, then ⋮, then Copy member ID"
+        return [_slack_id(word, "UW", remedy) for word in words]
+
+    @field_validator("channels", mode="before")
+    @classmethod
+    def _names_a_channel(cls, typed: object) -> object:
+        if isinstance(typed, str) and re.fullmatch(r"\s*[,;][\s,;]*", typed):
+            raise ValueError("it names no channel")
+        return typed
+
+    @field_validator("channels")
+    @classmethod
+    def _are_channels(cls, words: list[str]) -> list[str]:
+        remedy = "a channel ID. In Slack, click the channel's name: its ID is at the foot of the About tab"
+        return ["dm" if word.lower() in ("dm", "dms") else _slack_id(word, "CGD", remedy) for word in words]

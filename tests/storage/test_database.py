@@ -1,10 +1,14 @@
 import asyncio
 import importlib
 import pkgutil
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from hypothesis import given
+from hypothesis import strategies as st
 
 import storage
 from agent.host import utc_now
@@ -61,10 +65,32 @@ async def test_a_newer_database_is_refused(database, database_url):
         await Database(database_url).__aenter__()
 
 
-async def test_a_database_out_of_reach_is_named_without_its_password():
+@pytest.mark.parametrize("password", ["hunter2", "p@hunter2", "a/b?hunter2#c", "a@b:hunter2@[", "x@db/y?z=hunter2"])
+async def test_a_database_out_of_reach_is_named_without_its_password(password):
     with pytest.raises(DatabaseError, match="FOOTNOTE_DATABASE_URL") as raised:
-        await Database(f"postgres://me:hunter2@127.0.0.1:{free_port()}/db").__aenter__()
+        await Database(f"postgres://me:{password}@127.0.0.1:{free_port()}/db").__aenter__()
     assert "hunter2" not in str(raised.value)
+
+
+@given(st.text("a@:/?#[]%&$ é\\'", min_size=1), st.booleans())
+def test_a_password_is_taken_whole_whether_typed_or_quoted(password, quoted):
+    url = resolve_url(f"postgres://me@az:{quote(password) if quoted else password}@db:1/f?sslmode=require", Path())
+    assert (url.username, url.password, url.host, url.query) == ("me@az", password, "db", {"sslmode": "require"})
+
+
+async def test_damage_deep_in_the_file_is_named_with_its_remedy(tmp_path):
+    async with Database(None, tmp_path) as database, database.read() as connection:
+        await database.verify()
+        page = (await connection.exec_driver_sql("SELECT rootpage FROM sqlite_master WHERE name = 'runs'")).scalar()
+    with database.path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    async with Database(None, tmp_path) as database:
+        with pytest.raises(DatabaseError, match=r"is damaged.*restore --replace"):
+            await database.verify()
+        with pytest.raises(DatabaseError, match="is damaged"):
+            async with database.read() as connection:
+                await connection.exec_driver_sql("SELECT * FROM runs")
 
 
 async def test_a_file_that_is_no_database_is_left_alone(tmp_path):
