@@ -2,13 +2,16 @@
 
 from datetime import timedelta
 
+from agent.asking.text import addresses_in
 from agent.asking.triage import split_depth
 from agent.request import MAX_QUESTION
 from bot.engine.questions import Admission
 from bot.service import Service
 from bot.slack import blocks
 from bot.slack.addressing import is_direction, is_new_question, is_steering, leans_on_earlier
-from bot.slack.events import Deleted, Edited, Said
+from bot.slack.attachments import MAX_ATTACHMENTS, known_problem, read_attachments
+from bot.slack.channel_references import CANNOT_READ, NOT_READ, is_about_a_channel, without_channels
+from bot.slack.events import Deleted, Details, Edited, Said, Shared
 from bot.slack.grammar import parse_command
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
 from bot.team.access import is_direct
@@ -19,6 +22,12 @@ from storage.runs import run_id_for
 from storage.threads import ThreadStore
 
 SAME_CONVERSATION = timedelta(hours=1)
+SUMMARISE = "Summarise this."
+SHORT_MESSAGE = 300
+FORWARDED_QUESTION = (
+    "That message asks a question, and I don't send forwarded words to a search engine unasked. "
+    "Type the question here and I'll research it."
+)
 
 
 async def ask(service: Service, question: Question, *, deferred: bool = False) -> Admission:
@@ -38,14 +47,20 @@ def too_long(text: str) -> str | None:
 
 async def take_question(service: Service, said: Said) -> None:
     assert said.ts and said.thread_ts
-    if await service.runs.get(run_id_for(said.channel, said.ts)) or await _steers(service, said):
+    if await service.runs.get(run_id_for(said.channel, said.ts)):
+        return
+    if said.channels:
+        if not said.details.attachments and is_about_a_channel(said.text, said.channels):
+            await reply(service, said, CANNOT_READ)
+            return
+        await service.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), said.thread_ts)
+        said = said.model_copy(update={"text": without_channels(said.text, said.channels)})
+    if await _steers(service, said):
         return
     depth, text = split_depth(said.text)
     details = said.details.model_copy()
-    if said.shared:
-        text = f"{text}\n\n{said.shared}".strip()[:MAX_QUESTION]
-    if not text and not details.files:
-        await reply(service, said, "What shall I research? Put the question after the depth: `deep: your question`.")
+    if not text and (nothing_to_do := await _without_words(service, details)):
+        await reply(service, said, nothing_to_do)
         return
     last = await service.runs.thread(said.channel, said.thread_ts, limit=1) if said.in_thread else []
     if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
@@ -57,7 +72,7 @@ async def take_question(service: Service, said: Said) -> None:
         thread_ts=said.thread_ts,
         ts=said.ts,
         user=said.user,
-        text=text or "What are the main points of the attached file?",
+        text=text or _summary_request(details),
         depth=depth,
         details=details.model_dump(),
     )
@@ -80,9 +95,13 @@ async def take_edit(service: Service, edit: Edited) -> None:
     _, text = split_depth(edit.text)
     if run is None or run.question.task != "question" or parse_command(text) or text == run.question.text:
         return
-    if problem := too_long(text):
+    problem = too_long(text)
+    if edit.channels and not problem:
+        problem = CANNOT_READ if is_about_a_channel(text, edit.channels) else None
+        text = without_channels(text, edit.channels)
+    if problem:
         await whisper(service, edit, f"I am keeping to your earlier wording. {problem}")
-    elif not await service.questions.edit(edit.channel, edit.ts, text):
+    elif text != run.question.text and not await service.questions.edit(edit.channel, edit.ts, text):
         await whisper(
             service,
             edit,
@@ -95,12 +114,31 @@ async def take_deletion(service: Service, deletion: Deleted) -> None:
     await ThreadStore(service.database).drop_proposal(run_id_for(deletion.channel, deletion.ts))
 
 
+async def _without_words(service: Service, details: Details) -> blocks.Message | str | None:
+    """The reply to a message with no question, unless something came with it that can be summarised."""
+    match details.attachments:
+        case []:
+            return "What shall I research? Put the question after the depth: `deep: your question`."
+        case [Shared(kind="forwarded", text=text)] if len(text) <= SHORT_MESSAGE:
+            return FORWARDED_QUESTION if text.endswith(("?", "？")) and not addresses_in(text) else None
+    if details.shared or not all(known_problem(service, file) for file in details.files):
+        return None
+    _, notes = await read_attachments(service, details.attachments)
+    return blocks.render_notice(["\n".join(notes)])
+
+
+def _summary_request(details: Details) -> str:
+    """A short message that passes on a link is forwarded for the link's sake."""
+    short = [part.text for part in details.shared[:MAX_ATTACHMENTS] if len(part.text) <= SHORT_MESSAGE]
+    return " ".join([SUMMARISE, *addresses_in("\n".join(short))])
+
+
 async def _steers(service: Service, said: Said) -> bool:
     """True when the message went to the asker's open run."""
     # With a mention, or outside the thread, a bare topic ("population of France") is a question of its own.
     stands_apart = said.mentioned or not said.in_thread
     if (
-        said.details.files
+        said.details.attachments
         or is_new_question(said.text)
         or (stands_apart and not (is_direction if said.in_thread else is_steering)(said.text))
     ):

@@ -1,25 +1,66 @@
 """What people did in Slack, reduced to what the handlers need. These are what the inbox stores."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from storage import Question
 
 
 class File(BaseModel):
+    """The fields are Slack's own."""
+
+    id: str = ""
     name: str = "file"
     url_private: str = ""
+    url_private_download: str = ""
     permalink: str = ""
     mimetype: str = ""
+    mode: str = ""
+    file_access: str = ""
+    plain_text: str = ""
+    """An email's body."""
     size: int = 0
     is_external: bool = False
+
+    @property
+    def download_url(self) -> str:
+        return self.url_private_download or self.url_private
+
+    @property
+    def is_undescribed(self) -> bool:
+        """In Slack Connect an event gives only the id, and `files.info` has the rest."""
+        return self.file_access == "check_file_info"
+
+    @property
+    def identity(self) -> str:
+        return self.url_private or self.id or self.name
+
+
+class Shared(BaseModel):
+    """Text that came with a message and is not its author's own words. It is private, so never part of a question."""
+
+    kind: Literal["forwarded", "table", "card"]
+    """A card is an app's attachment."""
+    text: str
+    link: str = ""
+    author: str = ""
+
+    @property
+    def name(self) -> str:
+        name = {"forwarded": "Forwarded message", "table": "Pasted table", "card": "Message from an app"}[self.kind]
+        return f"{name} by {self.author}" if self.author else name
+
+    @property
+    def identity(self) -> str:
+        return self.text
 
 
 class Details(BaseModel):
     """Travels with a question until its run starts."""
 
     files: list[File] = []
+    shared: list[Shared] = []
     read_thread: bool = False
     """People have been talking in the thread, and the question may lean on what they said."""
     earlier_thread: str | None = None
@@ -28,6 +69,10 @@ class Details(BaseModel):
     @classmethod
     def of(cls, question: Question) -> "Details":
         return cls.model_validate(question.details)
+
+    @property
+    def attachments(self) -> list[Shared | File]:
+        return [*self.shared, *self.files]
 
 
 class Origin(BaseModel):
@@ -52,9 +97,24 @@ class Said(Origin):
     ts: str | None = None
     text: str
     mentioned: bool = False
-    shared: str = ""
-    """The text of a message that was forwarded with it."""
+    channels: list[str] = []
+    """The channels that the text refers to, as it writes them."""
+    app: str = ""
+    """The app that posted it. Whether `user` is then a person or a bot is still to be found out."""
     details: Details = Details()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _move_shared_text(cls, stored: Any) -> Any:
+        """An inbox may still hold events that have their forwarded text in `shared`."""
+        if not (isinstance(stored, dict) and stored.get("shared")):
+            return stored
+        forwarded = [Shared(kind="forwarded", text=stored["shared"])]
+        return stored | {"details": stored.get("details", {}) | {"shared": forwarded}}
+
+    @property
+    def shared(self) -> list[Shared]:
+        return self.details.shared
 
     @property
     def in_thread(self) -> bool:
@@ -65,6 +125,7 @@ class Edited(Origin):
     kind: Literal["edited"] = "edited"
     ts: str
     text: str
+    channels: list[str] = []
 
 
 class Deleted(Origin):
@@ -89,6 +150,7 @@ class Picked(Origin):
 
     kind: Literal["picked"] = "picked"
     text: str
+    details: Details = Details()
 
 
 class HomeOpened(Origin):

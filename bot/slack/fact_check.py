@@ -4,14 +4,11 @@ import json
 import re
 
 from agent.asking.claims import LONGEST_CLAIM, MOST_CLAIMS, split_claims
-from agent.asking.text import addresses_in, without_markers
-from agent.failure import Failure
-from agent.request import MAX_QUESTION
+from agent.asking.text import addresses_in
 from bot.service import Service
 from bot.slack import blocks
-from bot.slack.asking import ask, too_long
-from bot.slack.attachments import read_file, unread_file
-from bot.slack.discussion import Remark, read_thread
+from bot.slack.asking import ask
+from bot.slack.check_material import Material, is_checkable, material_for, message_material
 from bot.slack.events import ClaimsSaved, Clicked, Origin, Picked, Said
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
 from bot.team.access import is_open, is_private
@@ -26,9 +23,6 @@ EDIT = "claims_edit"
 CANCEL = "claims_cancel"
 DIALOG = "claims_dialog"
 
-# Shorter replies are mostly reactions ("no way!") to the message that is really meant.
-SHORTEST_MATERIAL = 30
-
 WHICH_MESSAGE = (
     "Which message shall I check? Say `is this true?` in its thread, pick *Fact-check this* from its ⋮ menu, "
     "or write `fact check: the claim`."
@@ -37,40 +31,36 @@ NO_CLAIMS = "I found no statement of fact to check in that message. To name one,
 SETTLED = "That fact check has already been started or cancelled, or it has expired."
 
 
-async def check_said(service: Service, said: Said, material: str) -> None:
-    """`material` is what followed "is this true?", if anything did."""
+async def check_said(service: Service, said: Said, typed: str) -> None:
+    """`typed` is what followed "is this true?", if anything did."""
     assert said.ts and said.thread_ts
-    material = material or said.shared
-    if not material and said.details.files:
-        page = await read_file(service, said.details.files[0])
-        if isinstance(page, Failure):
-            await reply(service, said, blocks.render_notice([unread_file(said.details.files[0], page)]))
-            return
-        material = page.text[:MAX_QUESTION]
-    if not material and said.in_thread:
-        remarks = await read_thread(service, said.channel, said.thread_ts, before=said.ts)
-        material = await _meant_message(service, said, remarks or [])
-    if problem := (_problem_with(material) if material else WHICH_MESSAGE):
-        await reply(service, said, problem)
+    material = await material_for(service, said, typed)
+    if not is_checkable(material.text):
+        await reply(service, said, _nothing_to_check(material, WHICH_MESSAGE))
         return
-    question = _question(said, said.thread_ts, said.ts, material)
-    await _start(service, question)
+    if material.notes:
+        notice = blocks.message(_notes(material))
+        await service.outbox.post(f"unread:{said.key}", said.channel, notice, said.thread_ts)
+    await _start(service, _question(said, said.thread_ts, said.ts, material.text))
 
 
 async def check_picked(service: Service, picked: Picked) -> None:
     assert picked.thread_ts
-    if problem := _problem_with(picked.text):
-        await whisper(service, picked, problem)
+    material = await message_material(service, picked.text, picked.details.attachments)
+    if not is_checkable(text := material.text):
+        await whisper(service, picked, _nothing_to_check(material, NO_CLAIMS))
         return
-    excerpt = blocks.quotation(picked.text if len(picked.text) <= 200 else picked.text[:200] + "…")
-    opening = blocks.message([blocks.paragraph(blocks.user(picked.user), " asked me to fact-check this:"), excerpt])
-    question = _question(picked, picked.thread_ts, picked.key, picked.text)
+    excerpt = blocks.quotation(text if len(text) <= 200 else text[:200] + "…")
+    asked = blocks.paragraph(blocks.user(picked.user), " asked me to fact-check this:")
+    opening = blocks.message([asked, excerpt, *_notes(material)])
+    question = _question(picked, picked.thread_ts, picked.key, text)
     if (await post_and_wait(service, f"opening:{picked.key}", picked.channel, opening, picked.thread_ts)).delivered:
         await _start(service, question)
-    elif is_open(service.settings, "D") and (claims := split_claims(picked.text)):
+    elif is_open(service.settings, "D") and (claims := split_claims(text)):
         # The bot cannot post there, as in a DM between two people, so the check moves to the person's DM with it.
         await _propose(service, question.model_copy(update={"channel": picked.user, "thread_ts": ""}), claims)
-        await whisper(service, picked, "I can't post here, so I have sent you a direct message about it.")
+        moved = blocks.paragraph("I can't post here, so I have sent you a direct message about it.")
+        await whisper(service, picked, blocks.message([moved, *_notes(material)]))
     else:
         await whisper(service, picked, INVITE_ME)
 
@@ -103,12 +93,13 @@ def read_dialog(origin: Origin, view: Json) -> ClaimsSaved | dict[str, str]:
     return ClaimsSaved(**origin.model_dump() | json.loads(view["private_metadata"]), claims=claims)
 
 
-def _problem_with(material: str) -> str | None:
-    return too_long(material) or (None if _is_checkable(material) else NO_CLAIMS)
+def _notes(material: Material) -> list[blocks.Block]:
+    return [blocks.paragraph("\n".join(material.notes))] if material.notes else []
 
 
-def _is_checkable(text: str) -> bool:
-    return bool(split_claims(text) or addresses_in(text))
+def _nothing_to_check(material: Material, when_empty: str) -> blocks.Message:
+    verdict = NO_CLAIMS if material.text else "" if material.notes else when_empty
+    return blocks.message([*_notes(material), *(blocks.render_notice(verdict).blocks if verdict else [])])
 
 
 async def _start(service: Service, question: Question) -> None:
@@ -123,17 +114,6 @@ def _question(origin: Origin, thread_ts: str, ts: str, material: str) -> Questio
     return Question(
         channel=origin.channel, thread_ts=thread_ts, ts=ts, user=origin.user, text=material, task="fact_check"
     )
-
-
-async def _meant_message(service: Service, said: Said, remarks: list[Remark]) -> str:
-    """The nearest earlier message that states something, else the thread's first."""
-    history = await service.runs.history(said.channel, said.thread_ts or "", limit=1)
-    for remark in reversed(remarks):
-        if remark.ours and history and history[0].evidence and not history[0].claims:
-            return without_markers(history[0].answer)
-        if not (remark.ours or remark.to_us) and len(remark.text) >= SHORTEST_MATERIAL and _is_checkable(remark.text):
-            return remark.text
-    return next((remark.text for remark in remarks if not (remark.ours or remark.to_us)), "")
 
 
 async def _propose(service: Service, question: Question, claims: list[str]) -> None:

@@ -3,18 +3,20 @@
 from agent.request import MAX_QUESTION
 from bot.service import Service
 from bot.slack.addressing import ThreadState, is_for_the_bot, is_only_thanks, is_plain_forget, is_steering
-from bot.slack.attachments import files_of, is_readable
+from bot.slack.apps import app_of, is_ours
+from bot.slack.attachments import is_media
 from bot.slack.events import Deleted, Details, Edited, Said
 from bot.slack.grammar import Command, parse_command
 from bot.slack.inbox import Inbox
-from bot.slack.text import mentions, mentions_others, plain_text, shared_text
+from bot.slack.message_content import content_of, message_link
+from bot.slack.text import channels_in, mentions, mentions_others, plain_text
 from bot.team.access import is_direct, note_kind
 from bot.team.lookup import Json
 from storage import Run
 from storage.runs import run_id_for
 from storage.threads import Followed, ThreadStore
 
-_WRITTEN_BY_A_PERSON = (None, "thread_broadcast", "file_share")
+_WRITTEN = (None, "thread_broadcast", "file_share", "me_message", "bot_message")
 
 
 class Hearing:
@@ -34,55 +36,58 @@ class Hearing:
             await self._deleted(channel, changed["ts"], previous)
         elif subtype == "message_changed":
             # Link previews and reply counts also arrive as changes.
-            if self._is_human(changed) and changed.get("text") != previous.get("text"):
+            if self._is_written(changed) and changed.get("text") != previous.get("text"):
                 await self._edited(channel, changed, event.get("event_ts") or event["ts"])
-        elif self._is_human(event):
+        elif self._is_written(event):
             await self._said(channel, event)
 
-    def _is_human(self, message: Json) -> bool:
-        return (
-            message.get("subtype") in _WRITTEN_BY_A_PERSON
-            and not message.get("bot_id")
-            and message.get("user") not in (None, "USLACKBOT", self._service.identity.user_id)
-        )
+    def _is_written(self, message: Json) -> bool:
+        has_author = bool(message.get("user") or app_of(message))
+        return message.get("subtype") in _WRITTEN and has_author and not is_ours(message, self._service.identity)
+
+    def _mentions_us(self, message: Json) -> bool:
+        written = f"{message.get('text') or ''} {content_of(message).markup}"
+        return mentions(written, self._service.identity.user_id)
 
     def _is_addressed(self, channel: str, message: Json) -> bool:
-        return (
-            is_direct(channel)
-            or message.get("type") == "app_mention"
-            or mentions(message.get("text") or "", self._service.identity.user_id)
-        )
+        in_our_dm = is_direct(channel) and message.get("user") not in (None, "USLACKBOT")
+        return in_our_dm or message.get("type") == "app_mention" or self._mentions_us(message)
 
     async def _said(self, channel: str, message: Json) -> None:
         service, addressed = self._service, self._is_addressed(channel, message)
-        thread_ts = message.get("thread_ts") or message["ts"]
+        thread_ts, me = message.get("thread_ts") or message["ts"], service.identity
         if not addressed and thread_ts == message["ts"]:
             return
+        content = content_of(message, message_link(me.url, channel, message))
         said = Said(
             key=_key(channel, message["ts"]),
-            user=message["user"],
+            user=message.get("user") or "",
             team=message.get("user_team") or message.get("team"),
             channel=channel,
             thread_ts=thread_ts,
             ts=message["ts"],
-            text=plain_text(message.get("text") or "", service.identity.user_id),
-            mentioned=mentions(message.get("text") or "", service.identity.user_id),
-            shared=shared_text(message)[:MAX_QUESTION],
-            details=Details(files=files_of(message)),
+            text=plain_text(content.markup, me.user_id),
+            mentioned=self._mentions_us(message),
+            channels=channels_in(content.markup),
+            app=app_of(message),
+            details=Details(files=content.files, shared=content.shared),
         )
         followed = await self._threads.followed(channel, thread_ts) if said.in_thread else None
         if addressed:
-            if said.in_thread and not (parse_command(said.text) or said.details.files) and is_only_thanks(said.text):
+            may_be_thanks = said.in_thread and len(said.text) <= MAX_QUESTION and not said.details.attachments
+            if may_be_thanks and not parse_command(said.text) and is_only_thanks(said.text):
                 return
             said.details.read_thread = said.in_thread and (followed is None or followed.others_spoke)
+        elif said.app and not (followed and followed.asker == said.user):
+            return
         else:
-            to_others = mentions_others(message.get("text") or "", service.identity.user_id)
+            to_others = mentions_others(content.markup, me.user_id)
             if to_others or not await self._is_follow_up(said, followed):
                 if followed and not followed.others_spoke and (to_others or said.user != followed.asker):
                     await self._threads.mark(channel, thread_ts, service.clock(), others_spoke=True)
                 return
         async with service.database.write(urgent=True):
-            if not await self._inbox.record(said):
+            if not await self._inbox.record(said) or said.app:
                 return
             if not said.in_thread:
                 await self._threads.follow(channel, thread_ts, said.user, service.clock())
@@ -92,26 +97,30 @@ class Hearing:
     async def _is_follow_up(self, said: Said, followed: Followed | None) -> bool:
         latest = await self._service.runs.thread(said.channel, said.thread_ts or "", limit=3)
         state = _state_for(said.user, latest)
-        if parse_command(said.text) == Command("stop") and any(run.status == "deferred" for run in latest):
+        text = said.text[:MAX_QUESTION]  # enough to tell whom it is for; if for us, it is refused as too long
+        if parse_command(text) == Command("stop") and any(run.status == "deferred" for run in latest):
             state = "working" if any(run.question.user == said.user for run in latest) else state
         if followed and said.user == followed.asker:
             if not latest and await self._inbox.store.holds(_key(said.channel, said.thread_ts or "")):
                 state = "working"
-            hands_over_a_file = any(map(is_readable, said.details.files)) and not followed.others_spoke
-            return hands_over_a_file or is_for_the_bot(said.text, state, followed.others_spoke)
+            hands_over = not all(map(is_media, said.details.files)) or (said.shared and not said.text)
+            return bool(hands_over and not followed.others_spoke) or is_for_the_bot(text, state, followed.others_spoke)
         # Anybody else is heard without a mention only about a question of their own that is still open.
         if state == "working":
-            return parse_command(said.text) == Command("stop") or is_steering(said.text)
+            return parse_command(text) == Command("stop") or is_steering(text)
         if state == "awaiting_reply":
-            return is_for_the_bot(said.text, state, others_spoke=True)
-        return is_plain_forget(said.text) and any(run.question.user == said.user for run in latest)
+            return is_for_the_bot(text, state, others_spoke=True)
+        return is_plain_forget(text) and any(run.question.user == said.user for run in latest)
 
     async def _edited(self, channel: str, message: Json, edited_at: str) -> None:
         if not await self._is_known(channel, message["ts"]):
             # Adding a forgotten mention makes it a question.
-            if mentions(message.get("text") or "", self._service.identity.user_id):
+            if self._mentions_us(message):
                 await self._said(channel, message)
             return
+        if app_of(message):
+            return  # each edit would get a reply, and an app can edit without end
+        markup = content_of(message).markup
         await self._inbox.record(
             Edited(
                 key=f"edit:{channel}:{message['ts']}:{edited_at}",
@@ -119,7 +128,8 @@ class Hearing:
                 channel=channel,
                 thread_ts=message.get("thread_ts") or message["ts"],
                 ts=message["ts"],
-                text=plain_text(message.get("text") or "", self._service.identity.user_id),
+                text=plain_text(markup, self._service.identity.user_id),
+                channels=channels_in(markup),
             )
         )
 
@@ -128,7 +138,7 @@ class Hearing:
         if await self._is_known(channel, ts) or await self._threads.proposal(run_id_for(channel, ts)):
             thread_ts = previous.get("thread_ts") or ts
             await self._inbox.record(Deleted(key=f"delete:{channel}:{ts}", channel=channel, thread_ts=thread_ts, ts=ts))
-        elif self._is_human(previous) and self._is_addressed(channel, previous):
+        elif self._is_written(previous) and self._is_addressed(channel, previous):
             # Slack may deliver the question after its deletion; this makes it a repeat.
             await service.receipts.first_time(_key(channel, ts), service.clock())
 

@@ -8,11 +8,12 @@ from functools import partial
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.service import Service
-from bot.slack import fact_check, limits, routing
-from bot.slack.events import Clicked, Event, HomeOpened, Origin, Picked, Said
+from bot.slack import apps, fact_check, limits, routing
+from bot.slack.events import Clicked, Details, Event, HomeOpened, Origin, Picked, Said
 from bot.slack.hearing import Hearing
 from bot.slack.inbox import Inbox
-from bot.slack.text import plain_text, shared_text
+from bot.slack.message_content import content_of
+from bot.slack.text import channels_in, plain_text
 from bot.team.budget_warning import BudgetWarning
 from bot.team.lookup import Json
 from storage.threads import ThreadStore
@@ -21,7 +22,7 @@ PROPOSALS_LAST = timedelta(days=1)
 
 
 def register(app: AsyncApp, service: Service) -> None:
-    inbox = Inbox(service, routing.route)
+    inbox = Inbox(service, _handle)
     hearing = Hearing(service, inbox)
     service.every(1, inbox.work)
     service.every(5, BudgetWarning(service).check)
@@ -47,6 +48,7 @@ def register(app: AsyncApp, service: Service) -> None:
             channel=body["channel_id"],
             response_url=body.get("response_url"),
             text=plain_text(body.get("text") or "", service.identity.user_id),
+            channels=channels_in(body.get("text") or ""),
         )
         await inbox.record(said)
         await ack()
@@ -64,9 +66,13 @@ def register(app: AsyncApp, service: Service) -> None:
 
     @app.message_shortcut(fact_check.SHORTCUT)
     async def on_shortcut(ack: AsyncAck, body: Json) -> None:
-        message = body["message"]
-        text = f"{plain_text(message.get('text') or '', service.identity.user_id)}\n{shared_text(message)}".strip()
-        await inbox.record(Picked(**_origin(body).model_dump() | {"response_url": body.get("response_url")}, text=text))
+        content = content_of(body["message"])
+        origin = _origin(body).model_dump() | {"response_url": body.get("response_url")}
+        text, details = (
+            plain_text(content.markup, service.identity.user_id),
+            Details(files=content.files, shared=content.shared),
+        )
+        await inbox.record(Picked(**origin, text=text, details=details))
         await ack()
 
     async def close_dialog(ack: AsyncAck, result: Event | dict[str, str]) -> None:
@@ -83,6 +89,11 @@ def register(app: AsyncApp, service: Service) -> None:
     @app.view(fact_check.DIALOG)
     async def on_claims(ack: AsyncAck, body: Json, view: Json) -> None:
         await close_dialog(ack, fact_check.read_dialog(_origin(body), view))
+
+
+async def _handle(service: Service, event: Event) -> None:
+    if not (isinstance(event, Said) and event.app) or await apps.admit(service, event):
+        await routing.route(service, event)
 
 
 def _key(delivery_id: str | None) -> str:

@@ -1,14 +1,10 @@
 """Gathers what a stored question needs when its run starts: the channel's settings, the thread's talk, its files."""
 
-import asyncio
-
-from agent.failure import Failure
-from agent.page import Page
 from bot.service import Prepared, Service
 from bot.slack import blocks
-from bot.slack.attachments import MAX_FILES, is_readable, read_file, unread_file
-from bot.slack.discussion import as_context, read_thread
-from bot.slack.events import Details, File
+from bot.slack.attachments import Attachment, is_media, read_attachments
+from bot.slack.discussion import Remark, as_context, read_thread
+from bot.slack.events import Details
 from bot.team.people import person
 from bot.team.policy import channel_policy
 from storage import Run
@@ -28,20 +24,20 @@ async def prepare_run(service: Service, run: Run) -> Prepared:
     if question.task == "fact_check":
         return Prepared(request=request, daily_usd=policy.daily_usd)
 
-    problems: list[str] = []
-    thread = await service.runs.thread(question.channel, question.thread_ts)
-    earlier_files = [file for other in thread if other.number < run.number for file in Details.of(other.question).files]
+    notes: list[str] = []
+    asked = await service.runs.thread(question.channel, question.thread_ts)
     if details.earlier_thread:
         request.history = await service.runs.history(question.channel, details.earlier_thread)
+        asked = [*await service.runs.thread(question.channel, details.earlier_thread), *asked]
+    earlier = [attached for other in asked if other.number < run.number for attached in _kept_from(other)]
     if details.read_thread:
-        remarks = await read_thread(service, question.channel, question.thread_ts, before=question.ts)
-        if remarks is None:
-            problems.append("Slack did not let me read this thread, so I am going by your question alone.")
-        request.discussion = as_context(remarks or [])
-        earlier_files += [file for remark in remarks or [] if not remark.ours for file in remark.files]
-    request.documents = await _documents(service, details.files, earlier_files, problems)
-    if problems:
-        notice = blocks.render_notice(["\n".join(problems)])
+        thread = await read_thread(service, question.channel, question.thread_ts, before=question.ts)
+        request.discussion, cuts = as_context(thread.remarks)
+        notes += [thread.gap, *cuts] if thread.gap else cuts
+        earlier += [attached for remark in thread.remarks for attached in _posted_with(remark)]
+    request.documents, unread = await read_attachments(service, [*details.attachments, *reversed(earlier)])
+    if notes := [*notes, *unread]:
+        notice = blocks.render_notice(["\n".join(notes)])
         await service.outbox.post(f"unread:{run.id}", question.channel, notice, question.thread_ts)
     return Prepared(request=request, daily_usd=policy.daily_usd)
 
@@ -52,14 +48,14 @@ async def spend_limits(service: Service, channel: str) -> tuple[float | None, fl
     return policy.daily_usd, policy.cost_usd
 
 
-async def _documents(service: Service, attached: list[File], earlier: list[File], problems: list[str]) -> list[Page]:
-    """The question's own files, then the thread's latest. Only its own are worth a word when they cannot be read."""
-    if len(attached) > MAX_FILES:
-        problems.append(f"I read {MAX_FILES} files for a question, so I left out the last {len(attached) - MAX_FILES}.")
-    candidates = [*attached, *filter(is_readable, reversed(earlier))]
-    files = list({file.url_private or file.name: file for file in candidates}.values())[:MAX_FILES]
-    pages = await asyncio.gather(*(read_file(service, file) for file in files))
-    for file, page in zip(files, pages, strict=True):
-        if isinstance(page, Failure) and file in attached:
-            problems.append(unread_file(file, page))
-    return [page for page in pages if isinstance(page, Page)]
+def _kept_from(run: Run) -> list[Attachment]:
+    """Its pictures were named as unread at the time."""
+    details = Details.of(run.question)
+    return [*details.shared, *(file for file in details.files if not is_media(file))]
+
+
+def _posted_with(remark: Remark) -> list[Attachment]:
+    """An app's card is that app's remark, and so already among the talk."""
+    if remark.ours:
+        return []
+    return [*(part for part in remark.shared if part.kind != "card"), *remark.files]

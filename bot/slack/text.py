@@ -1,12 +1,13 @@
 """Turns Slack's markup into the plain text that a person meant."""
 
 import re
-from typing import Any
 
-_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
-_PERSON = re.compile(r"<@([A-Z0-9_]+)(?:\|[^<>]*)?>")
+_TOKEN = re.compile(r"<([^<>|]*+)(?:\|([^<>]*+))?>")
+_PERSON = re.compile(r"<@([A-Z0-9_]++)(?:\|[^<>]*+)?>")
 _GROUP = re.compile(r"<!(?:here|channel|everyone|subteam\^)")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
+_FORMATTING = "*_~`"
+_ENDS_AN_ADDRESS = re.compile(r"[.,;:!?)\]'’]*+(?:\s|$)")
 
 
 def mentions(text: str, user: str) -> bool:
@@ -17,33 +18,47 @@ def mentions_others(text: str, bot_user: str) -> bool:
     return any(user != bot_user for user in _PERSON.findall(text)) or bool(_GROUP.search(text))
 
 
+def channels_in(text: str) -> list[str]:
+    """The channels that the markup refers to, as `plain_text` writes them."""
+    tokens = _TOKEN.findall(visible(text))
+    return list(dict.fromkeys(plain_text(f"<#|{label}>") for target, label in tokens if target.startswith("#")))
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def plain_text(text: str, bot_user: str = "") -> str:
     """Drop the mention of the bot and unwrap links. Tokens go first, so that a typed "&lt;" never opens one."""
-
-    def unwrap(token: re.Match[str]) -> str:
-        target, label = token[1], token[2] or ""
-        if target == f"@{bot_user}":
-            return ""
-        if target.startswith(("@", "#")):
-            return target[0] + (label or ("someone" if target[0] == "@" else "channel"))
-        if target.startswith("!"):
-            return label or "@" + target[1:].partition("^")[0]
-        return _link_text(target, label)
-
-    text = _TOKEN.sub(unwrap, _INVISIBLE.sub("", text))
-    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-    lines = (re.sub(r"[^\S\n]+", " ", line).strip() for line in text.split("\n"))
+    parts = _TOKEN.split(visible(text))
+    pieces = [parts[0]]
+    for number in range(1, len(parts), 3):
+        shown = _shown(parts[number], parts[number + 1] or "", bot_user)
+        pieces[-1], after = _without_formatting(pieces[-1], parts[number + 2])
+        # The token said where the address ends. In plain text only a space can.
+        touches_next = number + 3 < len(parts) and not re.search(r"\s", after)
+        runs_on = "://" in shown and (touches_next or not _ENDS_AN_ADDRESS.match(after))
+        pieces += [shown + " " * runs_on, after]
+    text = "".join(pieces).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    lines = (" ".join(line.split()) for line in text.split("\n"))
     return "\n".join(line for line in lines if line).lstrip(",:，： \n")
 
 
-def shared_text(message: dict[str, Any]) -> str:
-    """The words of the messages forwarded in this one, or of an app's attachment. Link previews do not count."""
-    own = [
-        attachment.get("text") or attachment.get("fallback") or ""
-        for attachment in message.get("attachments") or []
-        if attachment.get("is_share") or attachment.get("is_msg_unfurl") or not attachment.get("from_url")
-    ]
-    return plain_text("\n".join(own))
+def _without_formatting(before: str, after: str) -> tuple[str, str]:
+    """The text on each side of a token, less the marks that open just before it and close just after it."""
+    most = min(len(before), len(after))
+    pairs = next((n for n in range(most) if after[n] not in _FORMATTING or after[n] != before[-1 - n]), most)
+    return before[: len(before) - pairs], after[pairs:]
+
+
+def _shown(target: str, label: str, bot_user: str) -> str:
+    if target == f"@{bot_user}":
+        return ""
+    if target.startswith(("@", "#")):
+        return target[0] + (label or ("someone" if target[0] == "@" else "channel"))
+    if target.startswith("!"):
+        return label or "@" + target[1:].partition("^")[0]
+    return _link_text(target, label)
 
 
 def _link_text(url: str, label: str) -> str:
@@ -52,4 +67,4 @@ def _link_text(url: str, label: str) -> str:
     if label == url.partition("://")[2]:
         # Slack links whatever looks like a host. "Monday.com" is a name; "monday.com/pricing" is a page to read.
         return url if "/" in label.rstrip("/") else label
-    return url if not label or label == url else f"{label} {url} "
+    return url if not label or label == url else f"{label} {url}"

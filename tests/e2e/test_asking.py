@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from tests.e2e.office import PAGES, WHEN, is_progress
 from tests.standins import model_player
 from tests.standins.slack import COLLEAGUE
+from tests.standins.slack_text import escape
 
 
 def test_a_mention_gives_progress_an_answer_a_table_and_follow_ups_across_a_restart(either):
@@ -87,7 +90,9 @@ def test_links_and_attachments_are_sources(office, slack, channel):
     url = "http://unlisted.example/notice?a=1&b=2"
     page = "<title>Notice</title><article><p>The Quillon ferry leaves Skerry from pier 7 every morning.</p></article>"
     office.web.add(url, page)
-    answer = office.answer(slack.mention(f"Which pier does the Quillon ferry leave from? {url}", channel=channel))
+    answer = office.answer(
+        slack.mention(f"Which pier does the Quillon ferry leave from? *<{escape(url)}>*", channel=channel)
+    )
     assert "pier 7" in answer.readable
 
     memo = "\ufeffThe Tarn depot employs 214 people.\r\nThe Tarn depot is managed by Ilse Brandt.\r\n".encode()
@@ -96,6 +101,64 @@ def test_links_and_attachments_are_sources(office, slack, channel):
     assert "214" in office.answer(question).readable
     assert slack.find(question, "I could not read photo.png: I read PDF and text files only")
     assert "Ilse Brandt" in office.answer(slack.say("who manages the Tarn depot?", thread=question)).readable
+
+
+TERM = "how long does the Quillon contract run?"
+CONTRACT = "The Quillon contract runs for 27 months and is worth $86,000 in all."
+
+
+def test_forwarded_text_and_tables_are_quoted_and_never_searched_for(office, slack, channel):
+    link = "https://home.slack.com/archives/C9/p1700000000000100"
+    forwarded = {"attachments": [{"is_share": True, "from_url": link, "text": f"{CONTRACT} Orsolya Venn signed it."}]}
+    rows = [["Contract", "Term"], ["Brindle", "9 months"], ["Quillon", "27 months"]]
+    table = {"type": "table", "rows": [[{"type": "raw_text", "text": cell} for cell in row] for row in rows]}
+    pasted = {"attachments": [{"fallback": "[no preview available]", "blocks": [table]}]}
+    searched = len(office.web.queries)
+
+    wordless = slack.mention("", channel=channel, extra=forwarded)
+    about_table = slack.mention(TERM, channel=channel, extra=pasted)
+    assert "27 months" in office.answer(wordless).readable
+    assert any(url.startswith(link) for url, _ in office.answer(wordless).links)
+    assert "27 months" in office.answer(about_table).readable.splitlines()[0]
+    assert "Venn" in office.answer(slack.say("who signed the Quillon contract?", thread=wordless)).readable
+    office.answer(slack.mention("is that a fair price?", channel=channel, extra=forwarded))
+    assert not re.search("86,000|Venn|Brindle|months", str(office.web.queries[searched:]))
+
+    question = {"attachments": [{"is_share": True, "text": "Should we buy Brindle?"}]}
+    assert "Type the question here" in office.command("", channel=channel, extra=question).readable
+    assert "I could not read a.docx" in office.command("", channel=channel, files={"a.docx": b"PK"}).readable
+
+
+def test_what_is_left_out_of_a_thread_is_named(office, slack, channel):
+    root = slack.say("The Harlow Bridge plan", channel=channel, user=COLLEAGUE, files={"plan.docx": b"PK"})
+    for number in range(40):
+        slack.workspace.post(channel, COLLEAGUE, text=f"remark {number}", thread_ts=root.ts)
+    slack.faults.limit_history()
+    try:
+        notice = slack.wait_for_reply(slack.mention(WHEN, thread=root), "I could not read plan.docx")
+    finally:
+        slack.faults.limit_history(None)
+    assert "only the first 15 of its" in notice.readable and "(ratelimited)" in notice.readable
+    assert "1998" in office.answer(root).readable
+
+
+def test_a_person_may_ask_through_an_app_and_a_workflow_is_told_why_not(office, slack, channel):
+    question = slack.mention(WHEN, channel=channel, extra={"bot_id": "B2", "app_id": "A2"})
+    workflow = {"user": None, "bot_id": "B1", "workflow_id": "Wf01"}
+    posted = slack.mention(WHEN, channel=channel, subtype="bot_message", extra=workflow)
+    assert "only from people" in slack.wait_for_reply(posted).readable
+    slack.mention("are you there?", thread=posted, subtype="bot_message", extra=workflow)
+    assert "1998" in office.answer(question).readable
+    office.settle()
+    assert len(slack.replies(posted)) == 1
+
+
+def test_a_channel_is_never_searched_for_and_blocks_no_question_in_passing(office, slack, channel):
+    searched = len(office.web.queries)
+    about = slack.mention(f"summarise what was said in <#{channel}|> this week", channel=channel)
+    assert "I don't read or post in channels" in slack.wait_for_reply(about).readable
+    assert "1998" in office.answer(slack.mention(f"for <#{channel}|>: {WHEN}", channel=channel)).readable
+    assert len(slack.replies(about)) == 1 and "channel" not in str(office.web.queries[searched:])
 
 
 @pytest.mark.parametrize("text", ["limits of CRISPR?", "stop signs in Japan"])

@@ -56,6 +56,20 @@ def test_where_the_bot_cannot_post_the_check_moves_to_a_dm(office, slack):
     assert "Refuted" in office.answer(proposal).readable
 
 
+def test_an_apps_post_or_an_email_can_be_checked(office, slack):
+    claim, private = "The Harlow Bridge opened in 2004 after six years of work.", slack.add_channel(private=True)
+    email = slack.add_file("Bridge news", b"<p>", "text/html", mode="email", plain_text=claim)
+    for extra in (
+        {"text": "New story", "blocks": [{"type": "section", "text": {"type": "mrkdwn", "text": claim}}]},
+        {"attachments": [{"title": "New story", "fields": [{"title": "Summary", "value": claim}]}]},
+        {"files": [email.as_json()]},
+    ):
+        post = slack.say("", channel=private, extra={"user": None, "bot_id": "B1", **extra})
+        assert f"1. {claim}\n[Check them]" in office.command("is this true?", thread=post).readable
+    slack.shortcut(post, "fact_check")
+    slack.wait_for(lambda: sum("[Check them]" in reply.readable for reply in slack.replies(post)) == 2)
+
+
 def test_with_nothing_to_check_it_says_how(office, slack, channel):
     assert "Which message" in office.command("is this true?", channel=channel).readable
     slack.shortcut(slack.say("thanks!", channel=channel), "fact_check")

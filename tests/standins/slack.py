@@ -21,6 +21,7 @@ from aiohttp import web
 
 from tests.standins.slack_delivery import SIGNING_SECRET, Delivery, Envelope, signed
 from tests.standins.slack_faults import Fault, Faults
+from tests.standins.slack_files import Downloads
 from tests.standins.slack_people import People, locked
 from tests.standins.slack_server import APP_TOKEN, BOT_TOKEN, Server
 from tests.standins.slack_workspace import (
@@ -65,6 +66,7 @@ class StandinSlack(People):
         self.triggers, self.response_urls = {}, {}
         # Slack allows 3 seconds, which a loaded test machine cannot promise.
         self.trigger_seconds = 60
+        self.downloads = Downloads(self)
         self.server = Server(self)
 
     def _install(self, manifest):

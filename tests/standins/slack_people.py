@@ -27,15 +27,22 @@ class People:
     """The part of StandinSlack that acts."""
 
     @locked
-    def say(self, text, *, user=ASKER, channel=GENERAL, thread=None, files=None, subtype=None):
-        """`thread` is any message of the thread to reply in; `files` maps names to bytes."""
+    def say(self, text, *, user=ASKER, channel=GENERAL, thread=None, files=None, subtype=None, extra=None):
+        """`thread` is any message of the thread to reply in; `files` maps names to bytes; `extra` is raw JSON."""
         channel = thread.channel if thread else channel
         self.workspace.channels[channel].members.add(user)
-        attached = [self._attach(name, data) for name, data in (files or {}).items()]
+        attached = [self.add_file(name, data) for name, data in (files or {}).items()]
         fields = {"text": self._typed(text), "files": attached, "subtype": "file_share" if files else subtype}
-        message = self.workspace.post(channel, user, thread_ts=thread and thread.root, **fields)
+        message = self.workspace.post(channel, user, thread_ts=thread and thread.root, extra=extra or {}, **fields)
         self.announce(message)
         return message
+
+    @locked
+    def add_file(self, name, data, mimetype=None, **extra):
+        """A file that is in no message yet."""
+        file_id, mimetype = self.workspace.new_id("F"), mimetype or mimetypes.guess_type(name)[0] or "text/plain"
+        file = File(file_id, name, data, mimetype, len(data), f"{self.url}/files/{file_id}", extra=extra)
+        return self.workspace.files.setdefault(file_id, file)
 
     def mention(self, text, **where):
         return self.say(f"<@{BOT}> {text}".strip(), **where)
@@ -188,11 +195,6 @@ class People:
 
     def _typed(self, text):
         return as_sent(text.replace("@Footnote", f"<@{BOT}>"))
-
-    def _attach(self, name, data):
-        file_id, mimetype = self.workspace.new_id("F"), mimetypes.guess_type(name)[0] or "text/plain"
-        self.workspace.files[file_id] = File(file_id, name, data, mimetype, len(data), f"{self.url}/files/{file_id}")
-        return self.workspace.files[file_id]
 
     def _trigger(self, user):
         self.triggers[trigger_id := f"{self.workspace.new_ts()}.{uuid.uuid4().hex}"] = user, time.monotonic()

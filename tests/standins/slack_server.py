@@ -44,7 +44,7 @@ class Server:
         self.app.router.add_get("/link", slack.delivery.accept_socket)
         self.app.router.add_post("/respond/{key}", self.respond)
         self.app.router.add_post("/upload/{file}", self.upload)
-        self.app.router.add_get("/files/{file}", self.download)
+        self.app.add_routes(slack.downloads.routes(BOT_TOKEN))
 
     async def api(self, request):
         slack, method, args = self.slack, request.match_info["method"], dict(request.query)
@@ -137,16 +137,6 @@ class Server:
             return web.Response(status=400, text="unknown file, or not the length that was announced")
         file.data = data
         return web.Response(text=f"OK - {len(data)}")
-
-    async def download(self, request):
-        file = self.slack.workspace.files.get(request.match_info["file"])
-        allowed = request.headers.get("Authorization") == f"Bearer {BOT_TOKEN}" and "files:read" in self.slack.scopes
-        if not allowed or self.slack.token_error:
-            # Slack does not refuse: it answers with its sign-in page.
-            return web.Response(text="<!DOCTYPE html><title>Slack</title>Sign in", content_type="text/html")
-        if file is None or file.data is None:
-            return web.Response(status=404)
-        return web.Response(body=file.data, content_type=file.mimetype)
 
 
 def hang_up(request):

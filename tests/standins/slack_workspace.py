@@ -13,6 +13,10 @@ ASKER, COLLEAGUE, ADMIN, OUTSIDER = "U0ASKER", "U0COLLEAGUE", "U0ADMIN", "U0OUTS
 GENERAL = "C0GENERAL"
 
 
+def present(fields):
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 @dataclass
 class User:
     id: str
@@ -50,12 +54,19 @@ class File:
     size: int
     url: str
     title: str = ""
+    extra: dict = field(default_factory=dict)
+    """Fields that replace the usual ones, as a canvas or an email has."""
 
     def as_json(self):
         described = {"id": self.id, "name": self.name, "title": self.title or self.name, "size": self.size}
         kinds = {"mimetype": self.mimetype, "filetype": self.name.rpartition(".")[2], "mode": "hosted"}
-        addresses = {"url_private": self.url, "url_private_download": self.url}
-        return {**described, **kinds, **addresses, "permalink": f"https://home.slack.com/files/{self.id}/{self.name}"}
+        addresses = {"url_private": self.url, "url_private_download": f"{self.url}/download"}
+        addresses["permalink"] = f"https://home.slack.com/files/{self.id}/{self.name}"
+        return present(described | kinds | addresses | self.extra)
+
+    def as_stub(self):
+        """All that a message in a Slack Connect channel says of it."""
+        return {"id": self.id, "mode": "file_access", "file_access": "check_file_info", "created": 0, "user": ""}
 
 
 class Surface:
@@ -110,6 +121,8 @@ class Message(Surface):
     posted_at: float = field(default_factory=time.monotonic)
     envelopes: list = field(default_factory=list, repr=False)
     """The events that told the app of it."""
+    extra: dict = field(default_factory=dict, repr=False)
+    """Fields that replace the usual ones in its JSON, such as `attachments`. None takes one away."""
 
     @property
     def root(self):
@@ -172,7 +185,7 @@ class Workspace:
         return [message for message in self.in_channel(parent.channel) if message.thread_ts == parent.ts]
 
     def as_json(self, message, with_metadata=True):
-        team = self.users[message.user].team
+        team, is_shared = self.users[message.user].team, self.channels[message.channel].shared
         body = {"type": "message", "ts": message.ts, "user": message.user, "text": message.text, "team": team}
         optional = {
             "thread_ts": message.thread_ts,
@@ -180,9 +193,9 @@ class Workspace:
             "blocks": message.blocks,
             "bot_id": message.bot_id,
             "app_id": APP if message.user == BOT else None,
-            "files": [file.as_json() for file in message.files],
+            "files": [file.as_stub() if is_shared else file.as_json() for file in message.files],
             "edited": message.edited and {"user": message.user, "ts": message.edited},
-            "user_team": team if self.channels[message.channel].shared else None,
+            "user_team": team if is_shared else None,
             "metadata": message.metadata and {"event_type": message.metadata["event_type"]},
         }
         if with_metadata:
@@ -191,4 +204,4 @@ class Workspace:
             optional["parent_user_id"] = parent.user
         elif replies := [reply for reply in self.replies_to(message) if not reply.only_for]:
             optional |= {"thread_ts": message.ts, "reply_count": len(replies)}
-        return body | {key: value for key, value in optional.items() if value}
+        return present(body | {key: value for key, value in optional.items() if value} | message.extra)
