@@ -9,7 +9,7 @@ from bot.engine.questions import Admission
 from bot.service import Service
 from bot.slack import blocks
 from bot.slack.addressing import is_direction, is_new_question, is_steering, leans_on_earlier
-from bot.slack.attachments import MAX_ATTACHMENTS, known_problem, read_attachments
+from bot.slack.attachments import MAX_ATTACHMENTS, is_media, known_problem, read_attachments
 from bot.slack.channel_references import CANNOT_READ, NOT_READ, is_about_a_channel, without_channels
 from bot.slack.events import Deleted, Details, Edited, Said, Shared
 from bot.slack.grammar import parse_command
@@ -46,14 +46,16 @@ def too_long(text: str) -> str | None:
 
 
 async def take_question(service: Service, said: Said) -> None:
-    assert said.ts and said.thread_ts
-    if await service.runs.get(run_id_for(said.channel, said.ts)):
+    ts, thread_ts = said.ts, said.thread_ts
+    assert ts and thread_ts
+    if await service.runs.get(run_id_for(said.channel, ts)):
         return
     if said.channels:
-        if not said.details.attachments and is_about_a_channel(said.text, said.channels):
+        brings_its_own = said.shared or not all(map(is_media, said.details.files))
+        if not brings_its_own and is_about_a_channel(said.text, said.channels):
             await reply(service, said, CANNOT_READ)
             return
-        await service.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), said.thread_ts)
+        await service.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), thread_ts)
         said = said.model_copy(update={"text": without_channels(said.text, said.channels)})
     if await _steers(service, said):
         return
@@ -62,15 +64,15 @@ async def take_question(service: Service, said: Said) -> None:
     if not text and (nothing_to_do := await _without_words(service, details)):
         await reply(service, said, nothing_to_do)
         return
-    last = await service.runs.thread(said.channel, said.thread_ts, limit=1) if said.in_thread else []
+    last = await service.runs.thread(said.channel, thread_ts, limit=1) if said.in_thread else []
     if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
         depth = depth or last[0].question.depth
     if is_direct(said.channel) and not said.in_thread and leans_on_earlier(text):
         details.earlier_thread = await _latest_thread(service, said)
     question = Question(
         channel=said.channel,
-        thread_ts=said.thread_ts,
-        ts=said.ts,
+        thread_ts=thread_ts,
+        ts=ts,
         user=said.user,
         text=text or _summary_request(details),
         depth=depth,

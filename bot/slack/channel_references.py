@@ -4,7 +4,7 @@ import re
 
 from agent.asking.text import addresses_in
 from agent.asking.triage import looks_like_question
-from agent.sources.words import keywords
+from agent.sources.words import keywords, names
 from bot.slack.addressing import is_new_question
 
 CANNOT_READ = (
@@ -16,6 +16,7 @@ NOT_READ = "I don't read other messages in channels, so I am going by your quest
 _MARK = "\0"
 _GOVERNED = re.compile(rf" ?(?:\b(?:for|in|from|on|at|to|with|via|cc) )?{_MARK}", re.I)
 _AUDIENCE = re.compile(rf"\b(?:for|cc:?) (?:(?:the|our) (?:\w+ (?:in )?)?)?{_MARK}", re.I)
+_RELATIVE = re.compile(rf" (?:that|which|we) (?:\w++ ){{1,4}}in {_MARK}", re.I)
 # A clause ends at punctuation, and where a reported question begins: "#sales asked | when it opened".
 _CLAUSE_BREAK = re.compile(
     r"(?<=[.?!,;:，。？])\s|\n|\s[-–—]\s|[()]"
@@ -35,7 +36,11 @@ _POINTS_AT_TALK = re.compile(
 
 def is_about_a_channel(text: str, channels: list[str]) -> bool:
     """False when the question stands without the channel: it is asked in another clause, or only for that audience."""
-    clauses = _CLAUSE_BREAK.split(_AUDIENCE.sub("", _marked(text, channels)))
+    marked = _AUDIENCE.sub("", _marked(text, channels))
+    # "the Harlow Bridge that we discussed in #ferry" names its subject without the clause.
+    if (relative := _RELATIVE.search(marked)) and names(marked[: relative.start()].partition(" ")[2]):
+        marked = marked[: relative.start()] + marked[relative.end() :]
+    clauses = _CLAUSE_BREAK.split(marked)
     naming = [clause for clause in clauses if _MARK in clause]
     others = [clause for clause in clauses if _MARK not in clause]
     if any(looks_like_question(clause) or _PLACE_TO_LOOK.match(clause) for clause in naming):
@@ -57,5 +62,5 @@ def _asks(clause: str) -> bool:
 
 
 def _marked(text: str, channels: list[str]) -> str:
-    names = set(channels)
-    return re.sub(r"#[\w-]++", lambda found: _MARK if found[0] in names else found[0], text)
+    known = set(channels)
+    return re.sub(r"#[\w-]++", lambda found: _MARK if found[0] in known else found[0], text)

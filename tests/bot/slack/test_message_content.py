@@ -108,6 +108,8 @@ def test_any_json_gives_content_that_can_be_stored(parts):
         "check <#C7> and tell me when the ferry launch is",
         "I was away from <#C7|> all week. What did they decide on the ferry launch?",
         "catch me up on <#C7|>",
+        "Summarise the points that we made in <#C7|>",
+        "What did we decide in <#C7|> about Paylo?",
         "tl;dr <#C7|>",
         "<#C7|>",
         "post this in <#C7|>",
@@ -125,6 +127,7 @@ def test_requests_about_a_channel(markup):
         ("compare Paylo and Wagewise for <#C7|hr>", "compare Paylo and Wagewise"),
         ("who is the #1 ferry maker? cc <#C7|>", "who is the #1 ferry maker?"),
         ("someone in <#C7|> asked when the Harlow Bridge opened", "someone asked when the Harlow Bridge opened"),
+        ("who owns the Tarn depot we saw in <#C7|>?", "who owns the Tarn depot we saw?"),
         ("Paylo came up in <#C7|>. How much does it cost?", "Paylo came up. How much does it cost?"),
     ],
 )
