@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from agent.passage import SourceType
+from agent.sources.reddit import without_reddit
 from agent.sources.text import one_line
 from agent.sources.words import ADDRESS, HAN, keywords, topic
 
@@ -22,13 +23,13 @@ def _intent(cue: str, english: tuple[str, ...], chinese: tuple[str, ...]) -> Int
 
 COMPARISON = _intent(
     r"\b(?:compares?|comparisons?|vs|versus|differences? between|"
-    r"(?:better|faster|cheaper|worse) than(?! .*\b(?:thought|expected|ever|usual)\b)|"
+    r"(?:better|faster|cheaper|worse) than(?! .{0,80}\b(?:thought|expected|ever|usual)\b)|"
     r"which is (?:better|faster)|alternatives? to|pros and cons|stacks? up)\b|对比|比较|区别|哪个好",
     ("benchmark comparison", "independent technical review"),
     ("对比 评测", "基准测试"),
 )
 PRICE = _intent(
-    r"\b(?:pricing|(?<!stock )(?<!share )price of|how much (?:does|do) (?=.*\b(?:cost|charge)\b)|"
+    r"\b(?:pricing|(?<!stock )(?<!share )price of|how much (?:does|do) (?=.{0,200}\b(?:cost|charge)\b)|"
     r"(?:costs?|prices?) per)\b|\bprice\W*$|多少钱|售价|定价",
     ("official pricing",),
     ("官网 价格",),
@@ -38,7 +39,7 @@ OPINION = _intent(
     r"(?:say|saying|think|thinks|thinking|feel|like|dislike|complain|complaining|react|reacting)|"
     r"opinions? (?:on|of|about)|(?:user|customer) (?:reviews?|feedback|complaints)|feedback (?:on|about)|"
     r"reactions? to|experiences? with|complaints about|worth (?:it|buying)|any good)\b|口碑|评价|怎么看|吐槽|用户反馈",
-    ("user experience forum discussion", "review problems reddit"),
+    ("user experience forum discussion", "review problems"),
     ("用户 评价 论坛", "使用体验 知乎"),
 )
 HOW_TO = _intent(
@@ -79,12 +80,23 @@ POLITENESS = re.compile(
 def _as_asked(question: str) -> str:
     text = one_line(ADDRESS.sub(" ", question))
     text = (POLITENESS.sub("", text) or text).strip("?？ ")
-    return text if len(text) <= LONGEST_QUERY else " ".join(keywords(text))[:LONGEST_QUERY]
+    if len(text) <= LONGEST_QUERY:
+        return text
+    words = " ".join(keywords(text))
+    return words if len(words) <= LONGEST_QUERY else words[: LONGEST_QUERY + 1].rsplit(" ", 1)[0][:LONGEST_QUERY]
+
+
+def is_cut_short(question: str) -> bool:
+    """Whether even its keywords are too long for a query."""
+    return len(" ".join(keywords(question))) > LONGEST_QUERY
 
 
 def shape_queries(question: str) -> list[str]:
     """Web queries, best first: the question itself, those that its intent calls for, then its bare keywords."""
     asked = _as_asked(question) or one_line(question)
+    if (rest := without_reddit(asked)) != asked and (subject := topic(rest, ANY_CUE)):
+        # Reddit's pages would fill the results, and none of them can be read.
+        return [*(f"{subject} {end}" for end in (OPINION.chinese if HAN.search(asked) else OPINION.english)), subject]
     subject = topic(asked, ANY_CUE)
     endings = [i.chinese if HAN.search(asked) else i.english for i in INTENTS if subject and i.cue.search(asked)]
     # Every intent gets its first query before any gets its second.
@@ -100,7 +112,7 @@ def wants_judgement(question: str) -> bool:
 
 def other_kind_query(question: str, short_answer: str, seen: set[SourceType]) -> str:
     """A query that checks an answer against a kind of source not heard from yet."""
-    asked = _as_asked(question)
+    asked = without_reddit(_as_asked(question))
     suited: dict[SourceType, Intent] = {"academic": SCIENCE, "vendor": PRICE, "community": OPINION}
     order = [*(kind for kind, intent in suited.items() if intent.cue.search(asked)), *KIND_WORDS]
     english, chinese = KIND_WORDS[next((kind for kind in order if kind not in seen), "official")]

@@ -24,3 +24,10 @@ class Hit(BaseModel):
     published: date | None = None
     page: Page | None = None
     """Set when there is nothing left to fetch: an API's values, a feed entry, a local file."""
+    note: str = ""
+    """A sentence for the reader, if the search that found this left something out or had to look elsewhere."""
+
+
+def with_note(hits: list[Hit], note: str) -> list[Hit]:
+    """Each hit carries it, since any of them may be filtered out."""
+    return [hit.model_copy(update={"note": f"{hit.note} {note}".strip()}) for hit in hits]

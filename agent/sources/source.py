@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,9 +15,12 @@ import structlog
 
 from agent.failure import Failure, FailureKind
 from agent.reading import Response
+from agent.reading.refusal import Refusal
+from agent.reading.statuses import refuse_for_contact
 from agent.sources.options import SourceOptions
 from agent.sources.pacing import Pace, Rate, Rest
 from agent.sources.query import Hit, Query
+from agent.sources.refusals import own_reason
 
 if TYPE_CHECKING:
     from agent.reading import Reader
@@ -25,6 +29,9 @@ log = structlog.get_logger()
 
 LONGEST_WAIT = 6.5
 """Seconds that a request may wait for its turn under a rate rule; past that it is refused at once."""
+LARGEST_REPLY = 10_000_000
+
+_NOT_AS_EXPECTED = (LookupError, TypeError, ValueError, AttributeError, SyntaxError, ArithmeticError, RecursionError)
 
 Params = Mapping[str, str | int | list[str] | None]
 
@@ -51,6 +58,7 @@ class Source(ABC):
     rates: ClassVar[tuple[Rate, ...]] = ()
     refusals: ClassVar[tuple[int, ...]] = ()
     """Statuses that elsewhere mean a bad request, and here that we are not let in."""
+    largest_reply: ClassVar[int] = LARGEST_REPLY
 
     def __init__(self, context: Context) -> None:
         self.context, self.options = context, context.options
@@ -67,13 +75,20 @@ class Source(ABC):
             hits = await self.find(query)
         except SourceError as error:
             problem = error
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError, SyntaxError):
-            log.warning("source reply not understood", source=self.name, exc_info=True)
+        except _NOT_AS_EXPECTED as error:
+            # The error's own words may quote the reply, so only its type and place are logged.
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            at = f"{place.name}:{place.lineno}"
+            log.warning("source reply not understood", source=self.name, error=type(error).__name__, at=at)
             problem = SourceError("unsupported", f"{self.title} sent a reply that was not understood")
         else:
             self.rest.end()
             return hits
-        log.info("source failed", source=self.name, failure=str(problem.failure))
+        # A complaint about a query may quote it.
+        told = problem.failure.kind if problem.failure.kind == "unsupported" else str(problem.failure)
+        (log.warning if problem.failure.kind == "blocked" else log.info)(
+            "source failed", source=self.name, failure=told
+        )
         if self.should_rest(problem.failure):
             self.rest.begin(problem.failure, problem.retry_after)
         return problem.failure
@@ -112,11 +127,22 @@ class Source(ABC):
         if isinstance(reply, Failure):
             raise SourceError(reply.kind, f"{self.title} ({urlsplit(url).hostname}): {reply.detail}")
         if reply.status != 200:
-            remedy = self.explain(reply.status, reply.body)
-            detail = f"{self.title} answered {reply.status}" + (f": {remedy}" if remedy else "")
-            kind = "blocked" if reply.status in self.refusals else _kind_of(reply.status)
-            raise SourceError(kind, detail, _retry_after(reply))
+            raise self._error_for(reply, sent=[path, urlsplit(base).query, *given.values(), post or ""])
+        if len(reply.body) > self.largest_reply:
+            raise SourceError("too_large", f"{self.title} sent more than {self.largest_reply // 10**6} MB")
         return reply
+
+    def _error_for(self, reply: Response, sent: list[object]) -> SourceError:
+        try:
+            refuse_for_contact(reply, self.context.reader.fetcher.options)
+        except Refusal as refusal:
+            return SourceError("blocked", f"{self.title}: {refusal.failure.detail}")
+        kind = "blocked" if reply.status in self.refusals else _kind_of(reply.status)
+        keys = [value for name, value in self.headers().items() if name != "Accept"]
+        reason = own_reason(reply.body, [*sent, *keys]) if kind != "not_found" else ""
+        remedy = self.explain(reply.status, reply.body) or ""
+        detail = f"{self.title} answered {reply.status}" + (f" (“{reason}”)" if reason not in remedy else "")
+        return SourceError(kind, detail + (f": {remedy}" if remedy else ""), _retry_after(reply))
 
     async def get_json(
         self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None

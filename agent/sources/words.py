@@ -37,18 +37,20 @@ def topic(text: str, without: re.Pattern[str] | None = None) -> str:
 
 def names(text: str) -> list[str]:
     """Runs of words that look like names: capitalised, or with digits or a slash in them."""
-    runs: list[str] = []
+    runs: list[list[str]] = []
     end = -2
     text = HAN.sub("，", ADDRESS.sub("，", text))
     for match in WORD.finditer(text):
         word = re.sub(r"['’]s$", "", match[0])
-        joins = text[end : match.start()] == " " if end >= 0 else False
-        named = word != word.lower() or bool(re.search(r"[a-z].*[\d/]", word)) or (joins and word[0].isdigit())
+        joins = match.start() == end + 1 and text[end] == " "
+        named = (
+            word != word.lower() or bool(re.match(r"[^a-z]*+[a-z][^\d/]*+[\d/]", word)) or (joins and word[0].isdigit())
+        )
         if not named or _is_filler(word) or word.lower() in TIME_WORDS:
             continue
         if joins:
-            runs[-1] += " " + word
+            runs[-1].append(word)
         else:
-            runs.append(word)
+            runs.append([word])
         end = match.start() + len(word)
-    return list(dict.fromkeys(runs))
+    return list(dict.fromkeys(map(" ".join, runs)))

@@ -17,12 +17,12 @@ FORUM = "http://discuss.forum.example"
 PARAMETERS = {
     "brave": "q count freshness",
     "tavily": "",
-    "github": "q per_page",
+    "github": "q per_page page",
     "huggingface": "search author sort limit",
     "arxiv": "search_query id_list max_results sortBy",
     "pubmed": "db tool term retmax sort datetype mindate maxdate retmode id",
     "openfda": "search sort limit count",
-    "wikipedia": "action format formatversion list srsearch srlimit prop explaintext exsectionformat titles",
+    "wikipedia": "action format formatversion list srsearch srlimit prop page redirects disableeditsection",
     "hackernews": "query tags numericFilters hitsPerPage",
     "mastodon": "limit",
     "stocks": "q quotesCount newsCount interval range period1 period2",
@@ -52,6 +52,8 @@ class StandinApis(StandinWeb):
         self.calls: list[tuple[str, str, dict]] = []
         """Service, path and parameters of each request."""
         self.rows: defaultdict[str, list] = defaultdict(list)
+        self.yahoo_wants_chrome = False
+        """The real one often does, but not from every address."""
 
     def env(self):
         mirrors = " ".join(f"{name}={self.url}/_{name}" for name in PARAMETERS if name != "discourse")
@@ -59,6 +61,7 @@ class StandinApis(StandinWeb):
 
     def clear(self):
         super().clear()
+        self.yahoo_wants_chrome = False
         for collection in (self.faults, self.calls, self.rows):
             collection.clear()
 
@@ -69,10 +72,14 @@ class StandinApis(StandinWeb):
         row |= {"license": {"spdx_id": "Apache-2.0"}, "language": "Python", "created_at": f"{created}T00:00:00Z"}
         self.rows["repositories"].append(row)
 
-    def add_release(self, name, tag, day, notes="", prerelease=False):
+    def add_release(self, name, tag, day, notes="", prerelease=False, latest=True):
+        """As on GitHub, a published release becomes the latest unless its maker says otherwise."""
         row = {"tag_name": tag, "name": tag, "prerelease": prerelease, "published_at": day and f"{day}T12:00:00Z"}
         row |= {"html_url": f"https://github.com/{name}/releases/tag/{tag}", "body": f"- **{notes}**"}
-        self.rows[f"releases {name}"].insert(0, row | {"body_html": f"<ul><li><b>{escape(notes)}</b></li></ul>"})
+        row["body_html"] = "<ul>" + "".join(f"<li><b>{escape(line)}</b></li>" for line in notes.splitlines()) + "</ul>"
+        self.rows[f"releases {name}"].insert(0, row)
+        if latest and day and not prerelease:
+            self.rows[f"latest {name}"] = [row]
 
     def add_issue(self, name, title, body, author, day, state="open"):
         number = len(self.rows["issues"]) + 1
@@ -87,11 +94,17 @@ class StandinApis(StandinWeb):
         """To arXiv if the identifier has a dot, else to PubMed."""
         self.rows["arxiv" if "." in identifier else "pubmed"].append((identifier, title, abstract, day, author))
 
+    def add_book_chapter(self, identifier, book, title, abstract, revised, author):
+        """To PubMed. With no title, the record is the whole book."""
+        self.rows["books"].append((identifier, title, abstract, revised, author, book))
+
     def add_fda(self, path, product, record):
         self.rows[path].append((product, record))
 
-    def add_wikipedia(self, title, text):
-        self.rows["wikipedia"].append((title, text))
+    def add_wikipedia(self, title, text, tables=""):
+        """A paragraph for each line of `text`, after the HTML of any infobox and tables."""
+        paragraphs = "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line)
+        self.rows["wikipedia"].append((title, text, f'<div class="mw-parser-output">{tables}{paragraphs}</div>'))
 
     def add_comment(self, html, author, day, story="A story"):
         row = {"objectID": str(100 + len(self.rows["hackernews"])), "_tags": ["comment"], "author": author}
@@ -184,7 +197,10 @@ class StandinApis(StandinWeb):
             items = [issue for issue in items if "is:open" not in asked or issue["state"] == "open"]
         else:
             replies = {f"repos/{r['full_name']}": r for r in visible}
-            replies |= {f"repos/{r['full_name']}/releases": self.rows[f"releases {r['full_name']}"] for r in visible}
+            size, page = min(100, int(params.get("per_page", 30))), int(params.get("page", 1))
+            for name in (repository["full_name"] for repository in visible):
+                replies[f"repos/{name}/releases"] = self.rows[f"releases {name}"][(page - 1) * size : page * size]
+                replies |= {f"repos/{name}/releases/latest": row for row in self.rows[f"latest {name}"]}
             return path in replies and data(replies[path])
         return data({"total_count": len(items), "incomplete_results": False, "items": items[: int(params["per_page"])]})
 
@@ -211,7 +227,8 @@ class StandinApis(StandinWeb):
 
     def _pubmed(self, path, params, request):
         if path == "entrez/eutils/esearch.fcgi" and ("mindate" in params) == ("maxdate" in params):
-            ids = [f"<Id>{row[0]}</Id>" for row in self.rows["pubmed"] if holds(f"{row[1]} {row[2]}", params["term"])]
+            records = self.rows["pubmed"] + self.rows["books"]
+            ids = [f"<Id>{row[0]}</Id>" for row in records if holds(f"{row[1]} {row[2]}", params["term"])]
             return Reply(f"<eSearchResult><IdList>{''.join(ids)}</IdList></eSearchResult>", "text/xml")
         articles = [
             f"<PubmedArticle><MedlineCitation><PMID>{number}</PMID><Article><Journal><JournalIssue><PubDate>"
@@ -220,6 +237,18 @@ class StandinApis(StandinWeb):
             f"</Abstract><AuthorList><Author><LastName>{author}</LastName></Author></AuthorList></Article>"
             "</MedlineCitation></PubmedArticle>"
             for number, title, abstract, day, author in self.rows["pubmed"]
+            if number in params["id"].split(",")
+        ]
+        articles += [
+            f"<PubmedBookArticle><BookDocument><PMID>{number}</PMID><Book><BookTitle>{book}</BookTitle>"
+            '<PubDate><Year>1993</Year></PubDate><AuthorList Type="editors"><Author><LastName>Editor</LastName>'
+            f"</Author></AuthorList></Book>{f'<ArticleTitle>{title}</ArticleTitle>' if title else ''}"
+            f'<AuthorList Type="authors"><Author><LastName>{author}</LastName></Author></AuthorList>'
+            f"<Abstract><AbstractText>{abstract}</AbstractText></Abstract>"
+            "<ContributionDate><Year>1998</Year><Month>9</Month><Day>4</Day></ContributionDate><DateRevised>"
+            f"{date.fromisoformat(day):<Year>%Y</Year><Month>%m</Month><Day>%d</Day>}</DateRevised>"
+            "</BookDocument></PubmedBookArticle>"
+            for number, title, abstract, day, author, book in self.rows["books"]
             if number in params["id"].split(",")
         ]
         body = f"<PubmedArticleSet>{''.join(articles)}</PubmedArticleSet>"
@@ -231,12 +260,17 @@ class StandinApis(StandinWeb):
         return data({"results": results}) if results else data({"error": {"code": "NOT_FOUND"}}, 404)
 
     def _wikipedia(self, path, params, request):
-        if (path, params["action"], params["format"], params["formatversion"]) != ("w/api.php", "query", "json", "2"):
+        if (path, params["format"], params["formatversion"]) != ("w/api.php", "json", "2"):
             return Reply("<h1>MediaWiki API help</h1>")
-        if params.get("list") == "search":
-            found = [{"title": t, "snippet": x} for t, x in self.rows["wikipedia"] if holds(x, params["srsearch"])]
+        if (params["action"], params.get("list")) == ("query", "search"):
+            if len(params["srsearch"]) > 300:
+                return data({"error": {"code": "cirrussearch-query-too-long"}})
+            found = [{"title": t, "snippet": x} for t, x, _ in self.rows["wikipedia"] if holds(x, params["srsearch"])]
             return data({"query": {"search": found}})
-        return data({"query": {"pages": [{"extract": dict(self.rows["wikipedia"])[params["titles"]]}]}})
+        for title, _, html in self.rows["wikipedia"]:
+            if (params["action"], params.get("prop"), params.get("page")) == ("parse", "text", title):
+                return data({"parse": {"title": title, "text": html}})
+        return data({"error": {"code": "missingtitle"}})
 
     def _hackernews(self, path, params, request):
         items = [item for item in self.rows["hackernews"] if params["tags"] in item["_tags"]]
@@ -260,6 +294,8 @@ class StandinApis(StandinWeb):
         return data({"posts": posts, "topics": topics} if found else {"grouped_search_result": {}})
 
     def _stocks(self, path, params, request):
+        if self.yahoo_wants_chrome and "Chrome/" not in request.headers["User-Agent"]:
+            return Reply("Too Many Requests\r\n", "text/html", 429)
         if path == "v1/finance/search":
             found = [row for row in self.rows["stocks"] if holds(f"{row[0]} {row[1]}", params["q"])]
             return data({"quotes": [{"symbol": row[0], "quoteType": "EQUITY"} for row in found]})

@@ -16,6 +16,7 @@ from agent.evidence.sentences import split_sentences
 from agent.evidence.words import overlap, terms
 from agent.reasoners.local.factual import draft_from, find, first_actions, parts_of
 from agent.sources import Sources
+from agent.sources.reddit import without_reddit
 from agent.sources.words import HAN, names, topic
 from agent.state import State
 
@@ -47,7 +48,10 @@ _ANGLES = [
         must_be_recent=True,
     ),
     Angle(
-        "Figures", "figures numbers", "What figures are there on {}?", r"[$€£¥]\d|\d%|\b(?!(?:19|20)\d\d\b)\d[\d,.]* \w"
+        "Figures",
+        "figures numbers",
+        "What figures are there on {}?",
+        r"[$€£¥]\d|\d%|\b(?!(?:19|20)\d\d\b)\d[\d,.]{0,30} \w",
     ),
     Angle(
         "Criticism and risks",
@@ -98,6 +102,7 @@ async def survey(state: State, asked: Standalone, sources: Sources, analyst: Ana
 
 def _subject(question: str) -> str:
     """A question of fact is about the thing that it names; an open request is about all of its words."""
+    question = without_reddit(question)
     named = names(question) if analyse(question).form == "short" else []
     return max(named, key=len) if named else topic(question)
 
@@ -105,7 +110,7 @@ def _subject(question: str) -> str:
 async def _section(
     state: State, angle: Angle, subject: str, question: str, said: list[str], analyst: Analyst
 ) -> list[Statement]:
-    goal, named = angle.question.format(subject), names(question)
+    goal, named = angle.question.format(subject), names(without_reddit(question))
     candidates = [
         (" ".join(sentence.split()), passage)
         for passage in (state.passages_for(goal) if goal in state.by_goal else [])
@@ -118,8 +123,9 @@ async def _section(
     scores = await analyst.relevance(subject, [f"{p.title}. {s}" for s, p in candidates]) if candidates else []
     chosen: list[Statement] = []
     for score, (sentence, passage) in sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0]):
+        if score < ON_TOPIC or len(chosen) == SENTENCES_A_SECTION:
+            break
         earlier = [*said, *(statement.text for statement in chosen)]
-        is_new = all(overlap(set(terms(sentence)), set(terms(other))) < 0.6 for other in earlier)
-        if score >= ON_TOPIC and is_new and len(chosen) < SENTENCES_A_SECTION:
+        if all(overlap(set(terms(sentence)), set(terms(other))) < 0.6 for other in earlier):
             chosen.append(Statement(text=sentence, passages=[passage.number], section=angle.heading))
     return chosen

@@ -6,15 +6,18 @@ from xml.etree import ElementTree
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.primary.pubmed import MEDICAL
-from agent.sources.query import Hit, Query
+from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import SourceError
 from agent.sources.text import day_of, one_line
 from agent.sources.words import keywords
 
-IDENTIFIER = re.compile(r"(?<![\d.])\d{4}\.\d{4,5}(?:v\d+)?(?!\d)|\b[a-z-]+(?:\.[A-Z]{2})?/\d{7}\b")
+IDENTIFIER = re.compile(r"(?<![\d.])\d{4}\.\d{4,5}(?:v\d+)?(?!\d)|\b[a-z-]{1,20}(?:\.[A-Z]{2})?/\d{7}\b")
 NAMED = cue("arxiv")
 PAPERS = cue(r"(?:papers|preprints) (?:on|about)|(?:research|recent|latest|new|academic) (?:papers|preprints)|论文")
 CUES = cue(f"{NAMED.pattern}|{PAPERS.pattern}|papers?|preprints?|关于")
+
+MOST_KEYWORDS = 6
+"""A paper must have every one, so more would find nothing."""
 
 
 class Arxiv(PrimarySource):
@@ -25,14 +28,18 @@ class Arxiv(PrimarySource):
 
     def route(self, question: str) -> list[str]:
         if NAMED.search(question):
-            return IDENTIFIER.findall(question)[:1] or about(question, CUES)
+            return [" ".join(ids)] if (ids := IDENTIFIER.findall(question)) else about(question, CUES)
         return about(question, CUES) if PAPERS.search(question) and not MEDICAL.search(question) else []
 
     async def find(self, query: Query) -> list[Hit]:
         params: dict[str, str | int] = {"max_results": 6, "sortBy": "relevance"}
+        note = ""
         if identifiers := IDENTIFIER.findall(query.text):
-            params["id_list"] = ",".join(identifiers)
-        elif words := keywords(query.text)[:6]:
+            params |= {"id_list": ",".join(identifiers), "max_results": len(identifiers)}
+        elif words := keywords(query.text):
+            if len(words) > MOST_KEYWORDS:
+                words = words[:MOST_KEYWORDS]
+                note = f"arXiv was searched for the first {MOST_KEYWORDS} keywords only: {' '.join(words)}."
             clauses = [f'all:"{word}"' for word in words]
             if query.since or query.today < self.context.now().date():
                 first = f"{query.since:%Y%m%d}" if query.since else "19910101"
@@ -44,7 +51,7 @@ class Arxiv(PrimarySource):
         for _ in range(2):
             feed = ElementTree.fromstring((await self.request("/api/query", params)).body)
             if (hits := self.parse(feed)) or feed.findtext("{*}totalResults") == "0":
-                return hits
+                return with_note(hits, note)
         raise SourceError("unreachable", "arXiv twice sent an empty page of results")
 
     def parse(self, feed: ElementTree.Element) -> list[Hit]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from agent.page import Page, Post
 from agent.sources.query import Hit, Query
-from agent.sources.source import Source
+from agent.sources.source import Source, SourceError
 from agent.sources.text import one_line
 from agent.sources.words import names, topic
 
@@ -23,6 +23,14 @@ class PrimarySource(Source):
     def addresses_in(self, query: Query) -> list[str]:
         """Addresses that the query's own text would make this source open."""
         return []
+
+    def web_query(self, query: Query) -> str | None:
+        """What to search the web for when this source cannot be used, if the web would do as well."""
+        return None
+
+    def refuse_longer(self, text: str, most: int) -> None:
+        if len(text) > most:
+            raise SourceError("too_large", f"The query has {len(text):,} characters, and {self.title} takes {most}")
 
     def hit(self, url: str, title: str, lines: Iterable[object], kind: str = "data", **details: Any) -> Hit:
         """A hit with nothing left to fetch. Lines that are not text (a missing value) are left out.
@@ -53,19 +61,24 @@ ASKING = cue(
 )
 
 
-def subjects(question: str, cues: re.Pattern[str], most: int = 3) -> list[str]:
+MOST_GUESSES = 3
+
+
+def subjects(question: str, cues: re.Pattern[str]) -> list[str]:
     """The things that a question names, less the words that only point at a source. Empty if that is unclear."""
     rest = _blank(_blank(question, cues), ASKING)
     parts = [topic(part) for part in re.split(r"\b(?:and|or)\b|[,，、和]", rest)]
     typed_plainly = [part for part in parts if part] if all(len(part.split()) <= 2 for part in parts) else []
-    return (typed_plainly or names(rest))[:most]
+    # A list is taken whole. Names picked out of prose are guesses, of which the later are seldom meant.
+    return list(dict.fromkeys(typed_plainly)) or names(rest)[:MOST_GUESSES]
 
 
 def _blank(text: str, words: re.Pattern[str]) -> str:
     """Takes out whole words only: the "code" in qwen-code stays."""
 
     def replacement(match: re.Match[str]) -> str:
-        joined = re.search(r"\w[/_.-]$", text[: match.start()][-2:]) or re.match(r"[/_.-]\w", text[match.end() :])
+        before, after = text[max(0, match.start() - 2) : match.start()], text[match.end() : match.end() + 2]
+        joined = re.fullmatch(r"\w[/_.-]", before) or re.fullmatch(r"[/_.-]\w", after)
         return match[0] if joined else ","
 
     return words.sub(replacement, text)

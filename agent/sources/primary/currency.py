@@ -52,7 +52,7 @@ NOT_THE_RATE_NOW = cue(
     r"why|which|who|when|will|forecast|did|was|were|ago|last|million|billion|in (?:19|20)\d\d|\d{4}年"
 )
 BETWEEN = re.compile(
-    r"\s*(?:to|in|into|vs\.?|against|per|and|/|-|is|are|worth|for|the|a|one|兑换?|对|等于|是|多少|[\d.,]|\s)*", re.I
+    r"(?:to|into|in|vs\.?|against|per|and|/|-|is|are|worth|for|the|a|one|兑换?|对|等于|是|多少|[\d.,]|\s)*+", re.I
 )
 
 
@@ -64,6 +64,9 @@ class Currency(PrimarySource):
 
     def explain(self, status: int, body: bytes) -> str | None:
         return "it does not know one of these currencies" if status in (404, 422) else None
+
+    def web_query(self, query: Query) -> str | None:
+        return f"{query.text} exchange rate"
 
     def route(self, question: str) -> list[str]:
         text = _signs_as_codes(ISO_DAY.sub("", question))
@@ -87,7 +90,7 @@ class Currency(PrimarySource):
         codes = list(re.finditer(r"\b[A-Z]{3}\b", text))
         if len(codes) < 2:
             raise SourceError("unsupported", "name two currencies by their codes, as in: USD EUR")
-        base, quotes = codes[0][0], ",".join(code[0] for code in codes[1:6])
+        base, quotes = codes[0][0], ",".join(code[0] for code in codes[1:])
         typed = AMOUNT.search(text[: codes[0].start()])
         amount = Decimal(typed[0].replace(",", "")) if typed else None
         day = next(iter(ISO_DAY.findall(query.text)), None)

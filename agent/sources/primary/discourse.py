@@ -20,8 +20,8 @@ FORUM = re.compile(
 )
 FORUM_HOSTS = ("discuss.", "discourse.", "forum.", "forums.", "community.", "meta.", "users.")
 CUES = cue(f"{OPINION.cue.pattern}|discourse|forums?|threads?|posts|users")
-QUOTED = re.compile(r"<aside\b.*?</aside>", re.DOTALL)
-MOST_FORUMS, MOST_POSTS = 3, 8
+ASIDE = re.compile(r"<(/?)aside\b[^<>]*>")
+MOST_POSTS = 8
 
 
 class Discourse(PrimarySource):
@@ -55,7 +55,7 @@ class Discourse(PrimarySource):
 
     def _forums(self, query: Query) -> list[str]:
         if not (named := FORUM.search(query.text)):
-            return self._usual[:MOST_FORUMS]
+            return self._usual
         usual = [forum for forum in self._usual if host_of(forum) == host_of(named[0])]
         return usual[:1] or [_with_scheme(named[0].removesuffix(named[1] or ""))]
 
@@ -76,8 +76,18 @@ class Discourse(PrimarySource):
         # The search gives only a clipped blurb, which may hold words that the author quoted from someone else.
         whole = await self.get_json(f"/posts/{int(post['id'])}.json", base=forum)
         url = f"{forum}/t/{topic['slug']}/{topic['id']}/{post['post_number']}"
-        lines = plain_lines(QUOTED.sub("<p>", whole["cooked"]))
+        lines = plain_lines(own_words(whole["cooked"]))
         return [self.post(url, topic["title"], lines, post["username"], day_of(post["created_at"]))] if lines else []
+
+
+def own_words(markup: str) -> str:
+    """A post without what it quotes, which may hold quotes of its own."""
+    kept, depth, start = [], 0, 0
+    for tag in ASIDE.finditer(markup):
+        if depth == 0:
+            kept.append(markup[start : tag.start()])
+        depth, start = max(0, depth + (-1 if tag[1] else 1)), tag.end()
+    return "<p>".join([*kept, "" if depth else markup[start:]])
 
 
 def _with_scheme(forum: str) -> str:

@@ -1,12 +1,14 @@
 """GitHub: repositories, releases and issues."""
 
 import re
+from datetime import date
 from typing import Any
 
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
-from agent.sources.query import Hit, Query
-from agent.sources.source import Context
+from agent.sources.primary.releases import RECENT, latest_release, package_of, published
+from agent.sources.query import Hit, Query, with_note
+from agent.sources.source import Context, SourceError
 from agent.sources.text import day_of, plain_lines, spoken
 
 LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
@@ -24,10 +26,14 @@ CUES = cue(
     + "|models?|open|project|library|[在上有个]"
 )
 
+LONGEST_SEARCH = 256
+RELEASES_A_PAGE, MOST_PAGES, MOST_RELEASES = 100, 3, 20
+
 
 class GitHub(PrimarySource):
     name, title = "github", "GitHub"
     address = "https://api.github.com"
+    largest_reply = 40_000_000  # A page of releases lists every file of each.
     usage = 'a project name or owner/repo, for stars and licence; add "releases", or "issues" and then words to find'
 
     def __init__(self, context: Context) -> None:
@@ -57,7 +63,7 @@ class GitHub(PrimarySource):
         implied = (slugs or REPOSITORY.search(words)) and COUNTS.search(words)
         if not (linked or implied or CODE.search(words) or (NAMED.search(words) and aspects)):
             return []
-        return [" ".join([project, *aspects]) for project in slugs[:3] or subjects(question, CUES)]
+        return [" ".join([project, *aspects]) for project in slugs or subjects(question, CUES)]
 
     async def find(self, query: Query) -> list[Hit]:
         text = LINK.sub(r"\1", query.text)
@@ -71,7 +77,7 @@ class GitHub(PrimarySource):
         hits = [self.repository_hit(found) for found in repositories] if "star" in aspects else []
         for name in (found["full_name"] for found in repositories[:1]):
             if "release" in aspects:
-                hits += self.release_hits(name, await self.get_json(f"/repos/{name}/releases", {"per_page": 20}), query)
+                hits += await self._releases(name, query)
             if "issue" in aspects:
                 hits += await self._issues(name, sought, query)
         return hits
@@ -80,7 +86,8 @@ class GitHub(PrimarySource):
         if SLUG.fullmatch(project):
             found = [await self.get_json(f"/repos/{project}")]
         else:
-            params = {"q": f"{project[:200]} is:public", "per_page": "5"}
+            self.refuse_longer(project, LONGEST_SEARCH)
+            params = {"q": f"{project} is:public", "per_page": "5"}
             found = (await self.get_json("/search/repositories", params, pace=self._search_pace))["items"]
             # A repository with the very name is meant, and its namesakes' figures would only mislead.
             same = [each for each in found if _letters(each["name"]) == _letters(project)]
@@ -90,10 +97,33 @@ class GitHub(PrimarySource):
         # A token may see private repositories, which the people asking may not.
         return [each for each in found if not each["private"] and each["created_at"][:10] <= str(query.today)][:3]
 
+    async def _releases(self, name: str, query: Query) -> list[Hit]:
+        try:
+            marked = await self.get_json(f"/repos/{name}/releases/latest")
+        except SourceError as error:
+            if error.failure.kind != "not_found":  # Its way of saying that there is no full release.
+                raise
+            marked = None
+        # For a day before the marked release, the latest must be found among those of the year before that day.
+        is_past = marked is not None and published(marked) > query.today
+        back_to = min(query.since or date.max, query.today - RECENT if is_past else date.max)
+        size = RELEASES_A_PAGE if back_to < date.max else MOST_RELEASES
+        releases: list[Any] = []
+        for page in range(1, MOST_PAGES + 1):
+            listed = await self.get_json(f"/repos/{name}/releases", {"per_page": size, "page": page})
+            releases += listed
+            if len(listed) < size or back_to == date.max or published(listed[-1]) < back_to:
+                return self.release_hits(name, releases, query, latest_release(name, releases, marked, query.today))
+        latest = None if is_past else latest_release(name, releases, marked, query.today)
+        if not (hits := self.release_hits(name, releases, query, latest)):
+            raise SourceError("too_large", f"{name} has over {len(releases)} later releases, and no more are listed")
+        return with_note(hits, f"Only the newest {len(releases)} releases of {name} were listed.")
+
     async def _issues(self, name: str | None, sought: str, query: Query) -> list[Hit]:
+        self.refuse_longer(sought, LONGEST_SEARCH)
         scope = f"repo:{name}" if name else "is:public"
         narrowing = f"created:>={query.since}" if query.since else "" if sought else "is:open"
-        params = {"q": f"{sought[:120]} {scope} is:issue {narrowing}".strip(), "per_page": "5"}
+        params = {"q": f"{sought} {scope} is:issue {narrowing}".strip(), "per_page": "5"}
         reply = await self.get_json("/search/issues", params, pace=self._search_pace)
         hits = [self.issue_hit(issue) for issue in reply["items"]]
         if name and narrowing == "is:open" and not reply["incomplete_results"]:
@@ -118,27 +148,36 @@ class GitHub(PrimarySource):
         ]
         return self.hit(url, f"{name} on GitHub", lines)
 
-    def release_hits(self, name: str, releases: list[Any], query: Query) -> list[Hit]:
-        dated = [(day, each) for each in releases if (day := day_of(each.get("published_at"))) and day <= query.today]
-        dated.sort(key=lambda pair: pair[1]["published_at"], reverse=True)
-        # A fix to an older line can be the newest by date, so the highest version is the latest.
-        stable = [release for _, release in dated if not release["prerelease"]]
-        latest = max(stable, key=lambda release: _version(release["tag_name"], stable[0]["tag_name"]), default=None)
-        dated.sort(key=lambda pair: pair[1] is not latest)
+    def release_hits(self, name: str, releases: list[Any], query: Query, latest: Any = None) -> list[Hit]:
+        others = [each for each in releases if not latest or each["tag_name"] != latest["tag_name"]]
+        others.sort(key=lambda each: each.get("published_at") or "", reverse=True)
+        wanted = [
+            each
+            for each in filter(None, [latest, *others])
+            if (query.since or date.min) <= published(each) <= query.today
+        ]
+        packages = {package_of(each["tag_name"], name) for each in releases}
         hits = []
-        for day, release in dated[: 10 if query.since else 3]:
-            tag, sort = release["tag_name"], "pre-release" if release["prerelease"] else "release"
-            fact = f"{name} published the {sort} {tag} on {spoken(day)}."
+        for release in wanted[: MOST_RELEASES if query.since else 3]:
+            tag, day = release["tag_name"], published(release)
+            fact = (
+                f"{name} published the {'pre-release' if release['prerelease'] else 'release'} {tag} on {spoken(day)}."
+            )
             if release is latest:
-                fact = f"The latest release of {name} is {tag}, published on {spoken(day)}."
-            lines = [fact, *_body(release)[:60]]
-            hits.append(self.hit(release["html_url"], f"{name} {release.get('name') or tag}", lines, published=day))
+                package = package_of(tag, name) if len(packages) > 1 else ""
+                subject = f"the package {package} in {name}" if package else name
+                fact = f"The latest release of {subject} is {tag}, published on {spoken(day)}."
+            title = f"{name} {release.get('name') or tag}"
+            hits.append(self.hit(release["html_url"], title, [fact, *_body(release)], published=day))
+        if query.since and len(wanted) > len(hits):
+            count = f"{name} has {len(wanted)} releases since {query.since}"
+            return with_note(hits, f"{count}; only the newest {len(hits)} were looked at.")
         return hits
 
     def issue_hit(self, issue: Any) -> Hit:
         title = f"{issue['title']} ({issue['state']} issue #{issue['number']})"
         author = (issue.get("user") or {}).get("login", "ghost")
-        lines = [issue["title"], *_body(issue)[:30]]
+        lines = [issue["title"], *_body(issue)]
         return self.post(issue["html_url"], title, lines, author, day_of(issue["created_at"]))
 
 
@@ -148,9 +187,3 @@ def _body(item: Any) -> list[str]:
 
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
-
-
-def _version(tag: str, newest_tag: str) -> tuple[int, ...]:
-    """The numbers of a tag in the newest tag's scheme; tags of other schemes or packages do not compete."""
-    shape, newest_shape = (re.sub(r"\d+", "0", each) for each in (tag, newest_tag))
-    return tuple(map(int, re.findall(r"\d+", tag))) if shape == newest_shape else ()

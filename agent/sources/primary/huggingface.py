@@ -35,7 +35,7 @@ class HuggingFace(PrimarySource):
 
     def route(self, question: str) -> list[str]:
         if linked := LINK.findall(question):
-            return linked[:3]
+            return linked
         of_models = MODELS.search(question)
         if not (
             (NAMED.search(question) and (of_models or FACTS.search(question)))

@@ -8,7 +8,7 @@ from agent.reading.addresses import host_of
 from agent.sources.intent import OPINION
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
-from agent.sources.query import Hit, Query
+from agent.sources.query import Hit, Query, with_note
 from agent.sources.text import day_of, plain_lines
 from agent.sources.words import keywords
 
@@ -30,14 +30,15 @@ class Mastodon(PrimarySource):
     def route(self, question: str) -> list[str]:
         if not NAMED.search(question):
             return []
-        return [f"#{tag}" for tag in HASHTAG.findall(question)[:2]] or about(question, CUES)
+        return [f"#{tag}" for tag in HASHTAG.findall(question)] or about(question, CUES)
 
     async def find(self, query: Query) -> list[Hit]:
-        words = [re.sub(r"\W", "", word).lower() for word in HASHTAG.findall(query.text)[:1] or keywords(query.text)]
+        tags = HASHTAG.findall(query.text)
+        words = [re.sub(r"\W", "", word).lower() for word in tags[:1] or keywords(query.text)]
         if not words:
             return []
         if hits := await self._tagged("".join(words)):
-            return hits
+            return with_note(hits, f"Mastodon was searched for #{tags[0]} only." if tags[1:] else "")
         # Few phrases are hashtags: take the first word's posts that hold the other words too.
         posts = await self._tagged(words[0]) if words[1:] else []
         return [hit for hit in posts if hit.page and all(word in hit.page.text.lower() for word in words[1:])]

@@ -16,16 +16,24 @@ RECALLS = cue(r"recalls?|recalled")
 LABEL = cue(r"(?:side effects|adverse (?:events|reactions)|contraindications|(?:boxed|black box) warnings?) (?:of|for)")
 LABEL_WORDS = cue(r"labels?|warnings?|approved for|indications?|side effects|adverse reactions|dosage")
 CUES = cue("|".join(c.pattern for c in (LABEL, NAMED, EVENTS, RECALLS, LABEL_WORDS)) + "|drugs?|reported|taking|food")
-SECTIONS = {
+FIRST_SECTIONS = {
     "boxed_warning": "Boxed warning",
     "indications_and_usage": "Indications and usage",
     "adverse_reactions": "Adverse reactions",
     "contraindications": "Contraindications",
     "warnings_and_cautions": "Warnings and precautions",
     "warnings": "Warnings",
+    "do_not_use": "Do not use",
+    "ask_doctor": "Ask a doctor",
+    "ask_doctor_or_pharmacist": "Ask a doctor or pharmacist",
+    "when_using": "When using this product",
+    "stop_use": "Stop use",
+    "precautions": "Precautions",
     "drug_interactions": "Drug interactions",
     "dosage_and_administration": "Dosage and administration",
 }
+"""A label's other sections follow these, under their fields' names."""
+NOT_PROSE = ("_table", "spl_product_data_elements")
 
 
 class OpenFda(PrimarySource):
@@ -44,7 +52,7 @@ class OpenFda(PrimarySource):
             ending = ""
         else:
             return []
-        return [subject + ending for subject in subjects(question, CUES, most=2)]
+        return [subject + ending for subject in subjects(question, CUES)]
 
     async def find(self, query: Query) -> list[Hit]:
         if not (product := topic(query.text, CUES)):
@@ -72,8 +80,13 @@ class OpenFda(PrimarySource):
         return []
 
     def _label_hit(self, label: Any) -> Hit:
-        name = ", ".join(dict.fromkeys(n.title() for f in ("brand_name", "generic_name") for n in label["openfda"][f]))
-        lines = [line for key, heading in SECTIONS.items() if key in label for line in (heading, *label[key])]
+        known_as = [name for field in ("brand_name", "generic_name") for name in label["openfda"].get(field, [])]
+        name = ", ".join(dict.fromkeys(map(str.title, known_as)))
+        lines = []
+        for key in dict.fromkeys([*FIRST_SECTIONS, *label]):
+            if isinstance(label.get(key), list) and not key.endswith(NOT_PROSE):
+                heading = FIRST_SECTIONS.get(key) or key.removeprefix("spl_").replace("_", " ").capitalize()
+                lines += [heading, *label[key]]
         url = f"https://dailymed.nlm.nih.gov/dailymed/drugInfo.cfm?setid={label['set_id']}"
         return self.hit(url, f"US label of {name}", lines)
 

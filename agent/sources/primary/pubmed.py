@@ -17,10 +17,12 @@ STUDIES = cue(r"(?:studies|papers|research|evidence|literature) (?:on|about|for|
 MEDICAL = cue(
     r"patients?|diseases?|cancers?|diabetes|vaccines?|therap(?:y|ies)|treatments?|drugs?|symptoms?|clinical|dementia|"
     r"depression|obesity|blood|heart|sleep|diets?|supplements?|infections?|mortality|syndrome|alzheimer|"
-    r"\w+(?:mab|tide|statin|itis|formin)|疾病|治疗|患者|癌症?"
+    r"[a-z]{1,30}(?:mab|tide|statin|itis|formin)|疾病|治疗|患者|癌症?"
 )
 CUES = cue(f"{NAMED.pattern}|{STUDIES.pattern}|studies|papers|articles|shows?|关于")
 CAVEATS = {"Retracted Publication": "retracted", "Preprint": "preprint"}
+
+DATES = ("ArticleDate", "Journal/JournalIssue/PubDate", "DateRevised", "ContributionDate", "Book/PubDate")
 
 
 class PubMed(PrimarySource):
@@ -30,8 +32,8 @@ class PubMed(PrimarySource):
     usage = "a few English medical terms, or a PMID, for abstracts of medical studies"
 
     def route(self, question: str) -> list[str]:
-        if pmid := PMID.search(question):
-            return [f"PMID {pmid[1]}"]
+        if pmids := PMID.findall(question):
+            return [" ".join(f"PMID {pmid}" for pmid in dict.fromkeys(pmids))]
         wanted = NAMED.search(question) or (STUDIES.search(question) and MEDICAL.search(question))
         return about(question, CUES) if wanted else []
 
@@ -41,7 +43,8 @@ class PubMed(PrimarySource):
             return []
         params = {"db": "pubmed", "tool": "footnote", "retmode": "xml", "id": ",".join(ids)}
         hits = self.parse((await self.request("/entrez/eutils/efetch.fcgi", params)).body)
-        return sorted(hits, key=lambda hit: [pmid not in hit.url for pmid in ids])
+        places = {pmid: place for place, pmid in enumerate(ids)}
+        return sorted(hits, key=lambda hit: places.get(hit.url.split("/")[-2], len(ids)))
 
     async def _search(self, query: Query) -> list[str]:
         params = {"db": "pubmed", "tool": "footnote", "term": query.text, "retmax": "6", "sort": "relevance"}
@@ -51,23 +54,27 @@ class PubMed(PrimarySource):
         return parse_ids((await self.request("/entrez/eutils/esearch.fcgi", params)).body)
 
     def parse(self, body: bytes) -> list[Hit]:
-        return [self._article_hit(article) for article in fromstring(body).findall("PubmedArticle")]
+        records = fromstring(body).findall("*/*")
+        return [self._record_hit(record) for record in records if record.tag in ("MedlineCitation", "BookDocument")]
 
-    def _article_hit(self, article: Element) -> Hit:
-        title = _text(article.find(".//ArticleTitle"))
-        abstract = [_text(part) for part in article.findall(".//Abstract/AbstractText")]
+    def _record_hit(self, record: Element) -> Hit:
+        """A journal's article, a book, or a chapter of one, such as an entry of GeneReviews."""
+        work = next(record.iterfind("Article"), record)
+        title = _text(work.find("ArticleTitle")) or _text(work.find("Book/BookTitle"))
+        abstract = [_text(part) for part in work.findall("Abstract/AbstractText")]
+        people = work.findall("AuthorList/Author") or work.findall("Book/AuthorList[@Type='authors']/Author")
         authors = [
             _text(author.find("CollectiveName")) or f"{author.findtext('ForeName', '')} {author.findtext('LastName')}"
-            for author in article.findall(".//AuthorList/Author")
+            for author in people
         ]
-        caveats = [CAVEATS[kind.text] for kind in article.findall(".//PublicationType") if kind.text in CAVEATS]
+        caveats = [CAVEATS[kind.text] for kind in work.iter("PublicationType") if kind.text in CAVEATS]
         return self.hit(
-            f"https://pubmed.ncbi.nlm.nih.gov/{article.findtext('MedlineCitation/PMID')}/",
+            f"https://pubmed.ncbi.nlm.nih.gov/{record.findtext('PMID')}/",
             title,
             [title, *abstract],
             "article",
             authors=[author.strip() for author in authors],
-            published=_day(article.find(".//ArticleDate")) or _day(article.find(".//PubDate")),
+            published=next(filter(None, (_day(work.find(path)) for path in DATES)), None),
             labels=[*caveats, "abstract only" if abstract else "title only"],
         )
 

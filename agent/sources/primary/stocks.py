@@ -28,18 +28,27 @@ class Stocks(PrimarySource):
     rates = (Rate(30, 60),)
     usage = "one ticker symbol or company name, for its latest share price"
 
+    def explain(self, status: int, body: bytes) -> str | None:
+        return "it turns away tools that do not pose as a browser" if status in (401, 403, 429) else None
+
+    def web_query(self, query: Query) -> str | None:
+        day = f" {spoken(query.today)}" if self._is_past(query) else ""
+        return f"{_company(query)} stock price{day}"
+
+    def _is_past(self, query: Query) -> bool:
+        return query.today < self.context.now().date() - timedelta(days=1)
+
     def route(self, question: str) -> list[str]:
         tickers = CASHTAG.findall(question)
         asks_price = PRICE.search(question) or (tickers and CUES.search(question))
         if not asks_price or NOT_THE_PRICE_NOW.search(question):
             return []
-        return tickers[:3] or subjects(question, CUES)
+        return tickers or subjects(question, CUES)
 
     async def find(self, query: Query) -> list[Hit]:
-        name = " ".join(word for word in query.text.split() if not CUES.fullmatch(word)).lstrip("$")
-        if not (symbol := await self._symbol(name)):
+        if not (symbol := await self._symbol(_company(query))):
             return []
-        past = query.today < self.context.now().date() - timedelta(days=1)
+        past = self._is_past(query)
         end = timegm((query.today + timedelta(days=1)).timetuple())
         span = {"period1": str(end - 10 * 86400), "period2": str(end)} if past else {"range": "1d"}
         reply = await self.get_json(f"/v8/finance/chart/{quote(symbol, safe='')}", {"interval": "1d", **span})
@@ -75,6 +84,10 @@ class Stocks(PrimarySource):
         url = f"https://finance.yahoo.com/quote/{quote(meta['symbol'], safe='')}/"
         # Undated, so that "today" on a Sunday still finds Friday's price; the sentence gives its day.
         return [self.hit(url, f"{company} on Yahoo Finance", lines, labels=labels)]
+
+
+def _company(query: Query) -> str:
+    return " ".join(word for word in query.text.split() if not CUES.fullmatch(word)).lstrip("$")
 
 
 def _money(price: float) -> str:

@@ -1,9 +1,11 @@
 """Wikipedia, in the language of the query."""
 
 import re
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
+from agent.page import Page
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query
@@ -11,8 +13,10 @@ from agent.sources.source import Context, SourceError
 from agent.sources.text import plain
 
 NAMED = cue(r"(?:according to|on|in|from|check|search) wikipedia|wikipedia (?:says?|article|page|entry)|维基百科上?")
-EDITION = re.compile(r"([a-z]{2}):\s*(.+)")
+EDITION = re.compile(r"([a-z]{2}):\s*+(.+)")
 SCRIPTS = {"[\u3040-\u30ff]": "ja", "[\uac00-\ud7af]": "ko", "[\u4e00-\u9fff]": "zh", "[\u0400-\u04ff]": "ru"}
+
+LONGEST_SEARCH = 300
 
 
 class Wikipedia(PrimarySource):
@@ -25,7 +29,8 @@ class Wikipedia(PrimarySource):
         self.pace = Pace((Rate(200 if has_contact else 10, 60),))
 
     def explain(self, status: int, body: bytes) -> str | None:
-        return "add your e-mail address to FOOTNOTE_USER_AGENT" if status in (403, 429) else None
+        anonymous = status in (403, 429) and not self.context.reader.fetcher.options.gives_email
+        return "add your e-mail address to FOOTNOTE_USER_AGENT" if anonymous else None
 
     def route(self, question: str) -> list[str]:
         return about(question, NAMED) if NAMED.search(question) else []
@@ -34,7 +39,8 @@ class Wikipedia(PrimarySource):
         by_script = next((code for script, code in SCRIPTS.items() if re.search(script, query.text)), "en")
         edition, text = named.groups() if (named := EDITION.fullmatch(query.text)) else (by_script, query.text)
         site = f"https://{edition}.wikipedia.org"
-        found = (await self._ask(site, list="search", srsearch=text[:300], srlimit="3"))["search"]
+        self.refuse_longer(text, LONGEST_SEARCH)
+        found = (await self._ask(site, "query", list="search", srsearch=text, srlimit="3"))["search"]
         hits = [
             Hit(
                 url=f"{site}/wiki/{quote(each['title'].replace(' ', '_'), safe='/:,')}",
@@ -43,19 +49,28 @@ class Wikipedia(PrimarySource):
             )
             for each in found
         ]
-        if not hits:
-            return []
         # The API gives one whole article a request. The others are left to be read like any page.
-        best = await self._ask(
-            site, prop="extracts", explaintext="1", exsectionformat="plain", titles=found[0]["title"]
-        )
-        if extract := best["pages"][0].get("extract"):
-            hits[0] = self.hit(hits[0].url, hits[0].title, extract.splitlines(), "article")
+        if hits:
+            hits[0].page = await self._article(site, found[0]["title"], hits[0])
         return hits
 
-    async def _ask(self, site: str, **params: str) -> Any:
-        params |= {"action": "query", "format": "json", "formatversion": "2"}
+    async def _article(self, site: str, title: str, hit: Hit) -> Page | None:
+        """As rendered, since the API's plain extracts have no tables or infoboxes. None leaves it to be fetched."""
+        try:
+            parsed = await self._ask(site, "parse", page=title, prop="text", redirects="1", disableeditsection="1")
+        except SourceError:
+            return None
+        body = f'<h1 id="firstHeading">{escape(title)}</h1><div id="mw-content-text">{parsed["text"]}</div>'
+        html = f"<!doctype html><html><body>{body}</body></html>".encode(errors="replace")
+        page = await self.context.reader.parse(html, hit.url, "text/html; charset=utf-8")
+        if not isinstance(page, Page):
+            return None
+        # Any date in the text is of its subject, not of the article.
+        return page.model_copy(update={"title": hit.title, "published": None, "retrieved_at": self.context.now()})
+
+    async def _ask(self, site: str, action: str, **params: str) -> Any:
+        params |= {"action": action, "format": "json", "formatversion": "2"}
         reply = await self.get_json("/w/api.php", params, base=site)
         if "error" in reply:
             raise SourceError("unsupported", f"Wikipedia refused the query ({reply['error']['code']})")
-        return reply["query"]
+        return reply[action]

@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+import structlog
 
 from agent.sources import Query
 from agent.sources.options import PRIMARY_SOURCES
@@ -40,6 +41,48 @@ async def test_the_latest_release_is_no_draft_preview_backport_or_future_one(sea
     ]
     [recent] = await search("acme/widget releases", "github", since="2026-02-20")
     assert lines(recent) == ["acme/widget published the pre-release v3.0.0rc1 on 1 March 2026."]
+
+
+async def test_the_latest_release_is_found_behind_pages_of_pre_releases(search, apis):
+    apis.add_repository("acme/widget", 5)
+    apis.add_release("acme/widget", "v1.9.0", "2025-02-01")
+    apis.add_release("acme/widget", "v2.0.0", "2025-06-01", "\n".join(f"Change {n}" for n in range(90)))
+    for number in range(120):
+        apis.add_release("acme/widget", f"nightly-{number}", "2026-02-01", prerelease=True)
+    apis.add_release("acme/widget", "v1.9.1", "2026-03-01", latest=False)
+    first, *_ = await search("acme/widget releases", "github")
+    assert lines(first)[0] == "The latest release of acme/widget is v2.0.0, published on 1 June 2025."
+    assert lines(first)[-1] == "Change 89"
+    then, *_ = await search("acme/widget releases", "github", today="2025-03-01")
+    assert lines(then) == ["The latest release of acme/widget is v1.9.0, published on 1 February 2025."]
+    recent = await search("acme/widget releases", "github", since="2026-01-01")
+    assert recent[0].note == "acme/widget has 121 releases since 2026-01-01; only the newest 20 were looked at."
+    assert len(recent) == 20 and "latest" not in recent[0].page.text
+
+
+@pytest.mark.parametrize(
+    ("tags", "said"),
+    [
+        (["widget==1.2.0", "widget-aws==3.0.0"], "of acme/widget is widget==1.2.0"),
+        (["v1.2", "@acme/cli@7.0.1"], "of acme/widget is v1.2"),
+        (["core-v4.0", "cli-v1.1"], "of the package cli in acme/widget is cli-v1.1"),
+        (["build-7", "build-8"], "of acme/widget is build-8"),
+        (["v1.0", "v1.1-beta", "v1.0.1"], "of acme/widget is v1.0.1"),
+        (["spring", "summer"], "of acme/widget is summer"),
+    ],
+)
+async def test_a_sibling_package_is_not_the_projects_latest_release(search, apis, tags, said):
+    apis.add_repository("acme/widget", 5)
+    for day, tag in enumerate(tags, 1):
+        apis.add_release("acme/widget", tag, f"2026-03-0{day}")
+    assert lines((await search("acme/widget releases", "github"))[0])[0].startswith(f"The latest release {said},")
+
+
+async def test_with_only_pre_releases_none_is_the_latest(search, apis):
+    apis.add_repository("acme/widget", 5)
+    apis.add_release("acme/widget", "v0.1", "2026-03-01", prerelease=True)
+    [hit] = await search("acme/widget releases", "github")
+    assert lines(hit) == ["acme/widget published the pre-release v0.1 on 1 March 2026."]
 
 
 async def test_issues_are_counted_or_searched(search, apis):
@@ -99,6 +142,16 @@ async def test_abstracts_are_quotable_and_labelled(search, apis, source, text, u
     assert "abstract only" in hit.page.labels and ("preprint" in hit.page.labels) == (source == "arxiv")
 
 
+async def test_pubmed_gives_books_and_their_chapters_too(search, apis):
+    apis.add_paper("31", "Marfan outcomes", "Marfan patients did well.", "2026-01-04", "Okafor")
+    apis.add_book_chapter("20301510", "GeneReviews", "Marfan syndrome", "It is inherited.", "2022-02-17", "Dietz")
+    apis.add_book_chapter("3", "A guideline", "", "Marfan needs yearly checks.", "2020-01-01", "Ito")
+    article, chapter, book = await search("marfan", "pubmed")
+    assert (chapter.url, chapter.page.authors) == ("https://pubmed.ncbi.nlm.nih.gov/20301510/", ["Dietz"])
+    assert (lines(chapter), chapter.published) == (["Marfan syndrome", "It is inherited."], date(2022, 2, 17))
+    assert (article.title, book.title) == ("Marfan outcomes", "A guideline")
+
+
 async def test_a_spurious_empty_page_from_arxiv_is_retried_and_never_taken_for_no_results(search, apis):
     apis.faults["arxiv"] = arxiv_feed(total=40)
     assert (await search("attention", "arxiv")).kind == "unreachable" and len(apis.calls) == 2
@@ -115,6 +168,28 @@ async def test_openfda_labels_events_and_recalls(search, apis):
     assert (label.title, lines(label)) == ("US label of Examplol", ["Adverse reactions", "Nausea."])
     assert "headache (1,500 reports)" in events.page.text and events.page.labels == ["reports do not show cause"]
     assert lines(recalled)[0] == "Acme began a recall on 5 January 2026 of: Examplol tablets"
+
+
+async def test_no_section_of_a_drug_label_is_left_out(search, apis):
+    warnings = ["do_not_use", "ask_doctor", "stop_use", "when_using", "precautions", "overdosage", "a_new_section"]
+    label = {"set_id": "ab", "version": "3", "openfda": {"generic_name": ["examplol"]}}
+    label |= {key: [f"Text of {key}."] for key in warnings} | {"boxed_warning": ["Liver damage."]}
+    label["stop_use_table"] = ["<table><tr><td>Age</td><td>Dose</td></tr></table>"]
+    apis.add_fda("drug/label.json", "examplol", label)
+    [hit] = await search("examplol", "openfda")
+    assert lines(hit)[:4] == ["Boxed warning", "Liver damage.", "Do not use", "Text of do_not_use."]
+    assert all(f"Text of {key}." in lines(hit) for key in warnings) and "<" not in hit.page.text
+
+
+async def test_wikipedias_infoboxes_and_tables_can_be_read(search, apis):
+    infobox = '<table class="infobox"><tr><th>Height</th><td>330 m</td></tr><tr><th>Floors</th><td>3</td></tr></table>'
+    table = (
+        '<table class="wikitable"><tr><th>Year</th><th>Visitors</th></tr><tr><td>2019</td><td>6,140,000</td></table>'
+    )
+    apis.add_wikipedia("Tower", "The tower is tall.", infobox + table + '<div class="navbox">Other towers</div>')
+    [hit] = await search("tower", "wikipedia")
+    assert {"Height\t330 m", "2019\t6,140,000", "The tower is tall."} <= set(lines(hit))
+    assert "Other towers" not in hit.page.text and (hit.page.title, hit.page.private) == ("Tower - Wikipedia", False)
 
 
 async def test_wikipedia_gives_the_best_article_whole_in_the_querys_language(search, apis):
@@ -185,6 +260,36 @@ async def test_no_match_is_empty(search, source):
 async def test_every_source_names_its_failures(search, apis, source, fault, kind):
     apis.faults[source] = fault
     assert (await search(QUERIES[source], source)).kind == kind
+
+
+async def test_a_refusal_gives_the_services_reason_and_the_log_holds_no_query(search, make_sources, apis):
+    apis.faults["github"] = data({"message": "Token wrong-secret may not ask for harlow is:public"}, 401)
+    apis.faults["pubmed"] = Reply("<eSearchResult><ERROR>Bad term: harlow</ERROR></eSearchResult>")
+    apis.faults["huggingface"] = data([{"id": "a/b", "createdAt": "2020 harlow"}])
+    with structlog.testing.capture_logs() as logs:
+        refused = await search("harlow", "github", using=make_sources(github_token="wrong-secret"))
+        assert "Bad term" in (await search("harlow", "pubmed")).detail
+        assert (await search("harlow newest", "huggingface")).kind == "unsupported"
+    assert refused.detail == "GitHub answered 401 (“Token … may not ask for … …”): check FOOTNOTE_GITHUB_TOKEN"
+    assert refused.detail in str(logs) and "harlow" not in str(logs) and "exc_info" not in str(logs)
+
+
+async def test_yahoo_turning_us_away_gives_the_reason(search, apis):
+    apis.yahoo_wants_chrome = True
+    failure = await search("Acme", "stocks")
+    assert failure.detail.startswith("Yahoo Finance answered 429 (“Too Many Requests”): it turns away tools")
+
+
+@pytest.mark.parametrize("source", ["github", "wikipedia"])
+async def test_a_query_past_a_services_limit_is_refused_and_not_cut(search, apis, source):
+    failure = await search("tower " * 60 + "height", source)
+    assert failure.kind == "too_large" and "366 characters" in failure.detail and not apis.calls
+
+
+async def test_what_a_source_left_out_of_a_query_is_said(search, apis):
+    apis.add_paper("2601.01234", "One two three", "Four five six.", "2026-01-04", "Okafor")
+    [hit] = await search("one two three four five six seven", "arxiv")
+    assert hit.note == "arXiv was searched for the first 6 keywords only: one two three four five six."
 
 
 async def test_an_unreachable_source_fails_at_once_from_then_on(search, make_sources, apis):

@@ -1,0 +1,39 @@
+"""What the reader must be told about where a run looked: a source that refused us, or a limit that left things out."""
+
+from agent.actions import Result, Search
+from agent.sources import reddit
+from agent.sources.intent import LONGEST_QUERY, is_cut_short
+from agent.sources.words import HAN
+from agent.state import State
+
+MOST_FAILURES = 3
+_TURNED_AWAY = ("blocked", "unreachable", "timed_out", "bad_certificate", "too_large")
+
+
+def source_notes(state: State) -> list[str]:
+    searches = [(result, result.action) for result in state.results if isinstance(result.action, Search)]
+    notes = left_out_notes(state, state.question)
+    failures = dict.fromkeys(
+        result.failure.detail.rstrip(".")
+        for result, search in searches
+        if search.source != "web" and result.failure and _was_turned_away(result)
+    )
+    notes += [f"A source could not be used. {detail}." for detail in list(failures)[:MOST_FAILURES]]
+    goals = {goal for _, search in searches if search.source == "web" for goal in search.goals}
+    if state.reasoner == "local" and any(map(is_cut_short, goals)):
+        notes.append(f"The question is long, so only its first {LONGEST_QUERY} characters of keywords were searched.")
+    return notes
+
+
+def left_out_notes(state: State, asked: str) -> list[str]:
+    """What the sources say that they left out, and Reddit if it was asked for."""
+    notes = list(dict.fromkeys(hit.note for result in state.results for hit in result.hits if hit.note))
+    if state.results and not state.in_folder and reddit.mentions_reddit(" ".join([asked, *state.steering])):
+        notes.append(reddit.NOTE_IN_CHINESE if HAN.search(asked) else reddit.NOTE)
+    return notes
+
+
+def _was_turned_away(result: Result) -> bool:
+    """A source's rate rule counts. The run's own limits do not, as the report names them anyway."""
+    failure = result.failure
+    return failure is not None and (failure.kind in _TURNED_AWAY or "rate limit" in failure.detail)

@@ -1,0 +1,28 @@
+"""Reddit's robots.txt disallows every page, so Footnote cannot read it, and says so to whoever asks for it."""
+
+import re
+
+from agent.sources.text import one_line
+
+NOTE = "Reddit itself was not read: its robots.txt bars tools like Footnote from every page."
+NOTE_IN_CHINESE = "未读取 Reddit 本身：其 robots.txt 禁止 Footnote 这类工具访问任何页面。"
+
+_SUBREDDIT = r"(?<![\w/.])/?r/[a-z]\w{2,20}\b"
+_NAME = rf"(?:(?<![a-z])(?:sub)?reddit(?:\.com|ors?|s)?(?![a-z])|{_SUBREDDIT})"
+_MENTION = re.compile(_NAME, re.IGNORECASE)
+_AS_A_PLACE = re.compile(
+    rf"\b(?:according to|(?:people|users|folks|anyone) (?:on|in|at)|search|check|ask) {_NAME}"
+    rf"|{_NAME}(?: (?:users|people))? (?:says?|saying|thinks?|thinking|recommends?|threads|opinions?|reviews)\b"
+    rf"|\b(?:say|says|saying|said|think|thinks|opinions?|reviews?|feedback|discussions?) (?:on|from|in) {_NAME}"
+    rf"|{_NAME} ?上的?",
+    re.IGNORECASE,
+)
+
+
+def mentions_reddit(text: str) -> bool:
+    return _MENTION.search(text) is not None
+
+
+def without_reddit(text: str) -> str:
+    """Takes Reddit out where it is the place to look, and leaves it where it is the subject."""
+    return one_line(_AS_A_PLACE.sub(" ", text))
