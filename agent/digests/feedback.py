@@ -1,5 +1,6 @@
 """Groups people's opinions of a product into themes, and notices a theme that grows."""
 
+import asyncio
 import hashlib
 import re
 from collections import Counter
@@ -46,7 +47,8 @@ def product_of(topic: str) -> str:
     """What a topic wants feedback on; empty for a topic that wants news."""
     if not _CUE.search(topic) or _NOT_FEEDBACK.search(topic):
         return ""
-    return re.sub(r"^(?:(?:the|our|and) )+| and$", "", " ".join(_CUE.sub(" ", topic).split()), flags=re.IGNORECASE)
+    product = " ".join(_CUE.sub(" ", topic).split())
+    return re.sub(r"^(?:(?:the|our|and) )+| and$| (?:on|from|in) reddit$", "", product, flags=re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,20 @@ def opinions_in(pages: list[Page], product: str, since: date) -> list[Opinion]:
     wanted, found = set(terms(product)), []
     for page in pages:
         whole = [Post(start=0, end=len(page.text), author=name, published=page.published) for name in page.authors[:1]]
+        in_title = wanted.intersection(terms(page.title))
         for post in page.posts or whole:
             text, day = page.text[post.start : post.end], post.published or page.published
             if page.kind == "data" or (day or since) < since or not (day or page.posts):
                 continue
-            if overlap(wanted, set(terms(f"{page.title} {text}"))) <= 0.5:
+            if overlap(wanted, in_title.union(terms(text))) <= 0.5:
                 continue
-            said = [one[:MAX_QUOTE] for one in split_sentences(text[:3000]) if len(set(terms(one)) - wanted) >= 2]
+            said = [one[:MAX_QUOTE] for one in split_sentences(text) if len(set(terms(one)) - wanted) >= 2]
             said = [one for one in said if post.author not in one and (page.posts or one != page.title)]
             said.sort(key=lambda one: (not _tone(one), not wanted & set(terms(one))))
             found += [Opinion(quote, post, page) for quote in said[:2]]
-    return found[:MOST_OPINIONS]
+            if len(found) >= MOST_OPINIONS:
+                return found[:MOST_OPINIONS]
+    return found
 
 
 def _tone(text: str) -> int:
@@ -97,14 +102,17 @@ async def group_opinions(
     name = re.compile("|".join(rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in product.split()), re.IGNORECASE)
     vectors = dict(zip(texts, await analyst.embed([name.sub("", text) for text in texts]), strict=True))
 
+    tones = {text: _tone(text) for text in texts}
+
     def closeness(text: str, others: list[str]) -> float:
         # Embeddings put "great battery" beside "awful battery".
-        if _tone(text) * sum(map(_tone, others)) < 0:
+        if tones[text] * sum(tones[other] for other in others) < 0:
             return 0.0
         return sum(float(vectors[text] @ vectors[other]) for other in others) / len(others)
 
     voiced: dict[int, list[Opinion]] = {}
     for opinion in opinions:
+        await asyncio.sleep(0)  # Each is compared with every theme, and other people's questions must not wait.
         best, index = max(((closeness(opinion.quote, t.examples), n) for n, t in enumerate(themes)), default=(0, 0))
         if best < SAME_THEME:
             index = len(themes)
@@ -165,6 +173,11 @@ def describe_sample(opinions: list[Opinion], reached: list[str], missed: list[st
     return (
         f"Sample: {len(posts)} post{'s' * (len(posts) != 1)} by {len(authors)} "
         f"{'person' if len(authors) == 1 else 'people'}. Reached: {', '.join(reached) or 'nothing'}. "
+        + (
+            f"Reading stops at {MOST_OPINIONS} opinions, so there may be more. "
+            if len(opinions) >= MOST_OPINIONS
+            else ""
+        )
         + (f"Could not reach: {', '.join(missed)}. " if missed else "")
-        + "Reddit, X and app stores are seen only as far as web search shows them."
+        + "Reddit is not covered, as its robots.txt bars us. X and app stores are seen only where web search leads."
     )

@@ -3,6 +3,8 @@
 from agent.actions import Action, Result, Search
 from agent.digests.digest import Digest
 from agent.reading.addresses import domain_of
+from agent.reading.robots import BARRED
+from agent.source_notes import left_out_notes
 from agent.state import State
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
@@ -28,6 +30,7 @@ def note_shortfalls(digest: Digest, state: State, duties: dict[str, Action]) -> 
         digest.failure, digest.gaps = " ".join(digest.gaps), []
     elif limit := _LIMITS.get(state.ending or ""):
         digest.notes.append(f"The limit on {limit} was reached, so there may be more.")
+    digest.notes += left_out_notes(state, " ".join([digest.title, *duties]))
 
 
 def _problem(result: Result) -> str | None:
@@ -35,7 +38,9 @@ def _problem(result: Result) -> str | None:
         found_nothing = result.failure.kind == "empty" and isinstance(result.action, Search)
         return None if found_nothing else result.failure.detail
     # Paywalls are there to stay, but when every page fails in a passing way the fault is likely on our side.
-    if result.unread and not result.covered and all(page.reason.startswith(_PASSING) for page in result.unread):
+    # And a site whose robots.txt bars every page, as Reddit's does, has not been looked at.
+    unseen = [page.reason.startswith(_PASSING) or page.reason.endswith(BARRED) for page in result.unread]
+    if unseen and not result.covered and all(unseen):
         return f"none of the pages found could be read ({result.unread[0].reason})"
     return None
 

@@ -1,13 +1,16 @@
 """A source's type and reliability, from the table of sites and from general signals."""
 
 import re
+from collections.abc import Sequence
 
-from agent.evidence.sites import Site, SiteTable, load_table, path_parts
+from agent.evidence.makers import TRUSTED_LINKER, is_named, vouched_for_by
+from agent.evidence.sites import SiteTable, load_table, path_parts
 from agent.page import Page
 from agent.passage import Rating, SourceType
 from agent.reading.addresses import domain_of, host_of
 
 OWN_WORD = "maker's own word"
+UNCONFIRMED = "owner not confirmed"
 USERS_TEST = "user's test"
 OWN_DOCUMENT = "your document"
 ESTABLISHED = 0.75
@@ -41,19 +44,22 @@ _TESTED = re.compile(
 )
 
 
-def rate(url: str, question: str = "", page: Page | None = None, table: SiteTable | None = None) -> Rating:
-    """Works from the address alone, to order reading; the page adds signals."""
+def rate(
+    url: str, question: str = "", page: Page | None = None, table: SiteTable | None = None, others: Sequence[Page] = ()
+) -> Rating:
+    """Works from the address alone, to order reading. The page adds signals, and `others` may show whose site it is."""
     address = (page and page.final_url) or url
     if is_own_document(address, page):
         labels = [OWN_DOCUMENT, *(page.labels if page else [])]
         return Rating(reliability=0.7, reason="a document that you supplied", labels=labels)
-    site = (table or load_table()).find(address)
+    table = table or load_table()
+    site = table.find(address)
     if page and page.kind == "data":
         # A host is the official record of its own counts and releases.
         is_record = site is not None and (site.type == "official" or "by-account" in site.labels)
         kind: SourceType = "official" if is_record else "other"
         return Rating(source_type=kind, reliability=0.85, reason="values from the service's API", labels=page.labels)
-    rating = _by_speaker(address, question, page, site)
+    rating = _by_speaker(address, question, page, table, others)
     folders = {part.lower() for part in path_parts(address)[:-1]}
     for names, label, ceiling in _SECTIONS:
         if folders & names and rating.source_type in ("news", "other"):
@@ -71,17 +77,24 @@ def rate(url: str, question: str = "", page: Page | None = None, table: SiteTabl
     return rating
 
 
+def may_be_maker(rating: Rating) -> bool:
+    """It bears the name and no other site is known to be the maker's. That is a hint, and no proof."""
+    return rating.source_type == "vendor" and UNCONFIRMED in rating.labels
+
+
 def is_own_document(url: str, page: Page | None) -> bool:
     return not url.lower().startswith(("http://", "https://")) or bool(page and "attached file" in page.labels)
 
 
-def _by_speaker(url: str, question: str, page: Page | None, site: Site | None) -> Rating:
+def _by_speaker(url: str, question: str, page: Page | None, table: SiteTable, others: Sequence[Page]) -> Rating:
+    site = table.find(url)
     folders = {part.lower() for part in path_parts(url)}
     is_forum = bool(_FORUM_HOST.match(host_of(url)) or (page and page.kind == "forum"))
     if site and site.type == "community":
-        is_owner = "by-account" in site.labels and any(_is_named(part, question) for part in path_parts(url)[:1])
-        if is_owner and not is_forum and not folders & _FORUM_FOLDERS:
-            return Rating(source_type="vendor", reliability=0.7, reason="the maker's own account", labels=[OWN_WORD])
+        account = "".join(path_parts(url)[:1]) if "by-account" in site.labels else ""
+        may_be_owner = is_named(account, question) and not is_forum and not folders & _FORUM_FOLDERS
+        if may_be_owner and (linkers := vouched_for_by(f"{site.site}/{account}", account, others, table)):
+            return _own_word("account", linkers)
     elif is_forum or (not site and folders & {"forum", "forums", "threads"}):
         return Rating(
             source_type="community", reliability=0.45, reason="forum posts by users", labels=["user-generated"]
@@ -89,14 +102,20 @@ def _by_speaker(url: str, question: str, page: Page | None, site: Site | None) -
     name = domain_of(url).partition(".")[0]
     if site:
         labels = [label for label in site.labels if label not in _ORIGIN_RULES]
-        if site.type == "vendor" and any(_is_named(word, question) for word in site.names):
+        names = site.names or ([name] if site.reliability >= TRUSTED_LINKER else [])
+        if site.type == "vendor" and any(is_named(word, question) for word in names):
             labels.append(OWN_WORD)
         return Rating(source_type=site.type, reliability=site.reliability, reason=site.reason, labels=labels)
     sells = bool(folders & _MAKER_FOLDERS or host_of(url).startswith("docs.") or (page and page.kind == "product"))
     # A common word in a domain (weather.example) makes no maker, unless it is written as a name.
-    if _is_named(name, question, as_proper_name=not sells):
-        reason = "the site bears the name of what was asked about"
-        return Rating(source_type="vendor", reliability=0.7, reason=reason, labels=[OWN_WORD])
+    if is_named(name, question, as_proper_name=not sells):
+        if linkers := vouched_for_by(domain_of(url), name, others, table):
+            return _own_word("site", linkers)
+        if maker := table.maker(name):
+            reason = f"bears the name asked about, but the maker's known site is {domain_of(maker.site)}"
+            return Rating(reason=reason, labels=[UNCONFIRMED])
+        reason = "bears the name asked about, but nothing independent shows that it is the maker's"
+        return Rating(source_type="vendor", reason=reason, labels=[UNCONFIRMED])
     if page and page.kind == "product":
         return Rating(source_type="vendor", reason="a seller's page on an unknown site")
     if page and page.kind == "article" and page.published and ("news" in folders or "news" in host_of(url)):
@@ -104,11 +123,9 @@ def _by_speaker(url: str, question: str, page: Page | None, site: Site | None) -
     return Rating()
 
 
-def _is_named(name: str, question: str, as_proper_name: bool = False) -> bool:
-    wanted = re.sub(r"[\W_]", "", name).lower()
-    words = re.findall(r"[A-Za-z0-9]+", question)
-    runs = ["".join(words[n : n + size]) for size in (1, 2, 3) for n in range(len(words))]
-    return len(wanted) > 2 and any(run.lower() == wanted and not (as_proper_name and run.islower()) for run in runs)
+def _own_word(place: str, linkers: list[str]) -> Rating:
+    reason = f"the maker's own {place}, as links from {' and '.join(linkers[:2])} show"
+    return Rating(source_type="vendor", reliability=0.7, reason=reason, labels=[OWN_WORD])
 
 
 def _lower(rating: Rating, label: str, ceiling: float, reason: str) -> None:

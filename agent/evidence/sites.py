@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import unicodedata
+from collections import Counter
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
@@ -14,6 +16,7 @@ from agent.passage import SourceType
 from agent.reading.addresses import host_of
 
 BUILT_IN = Path(__file__).with_name("sites.csv")
+_END = "# end of the table"
 
 
 class Site(BaseModel):
@@ -33,6 +36,14 @@ class Site(BaseModel):
     def _bare(cls, site: str) -> str:
         return re.sub(r"^(?:https?://)?(?:www\.|\*?\.)?", "", site.lower()).rstrip("/")
 
+    @field_validator("site")
+    @classmethod
+    def _can_match(cls, site: str) -> str:
+        host, slash, folder = site.partition("/")
+        if not re.fullmatch(r"[\w.:-]+", host_of(host)) or "/" in folder:
+            raise ValueError(f"{site!r} is no suffix, domain, host or host/folder")
+        return host_of(host) + slash + folder
+
     @field_validator("type", mode="before")
     @classmethod
     def _any_case(cls, value: str) -> str:
@@ -40,8 +51,10 @@ class Site(BaseModel):
 
     @field_validator("reliability", mode="before")
     @classmethod
-    def _decimal_comma(cls, value: Any) -> Any:
-        return value.replace(",", ".") if isinstance(value, str) else value
+    def _as_spreadsheets_write_it(cls, value: str) -> str | float:
+        number = unicodedata.normalize("NFKC", value).replace(",", ".")
+        share = re.fullmatch(r"(\d{1,3}(?:\.\d+)?)\s?%", number)
+        return float(share[1]) / 100 if share else number
 
     @field_validator("labels", "names", mode="before")
     @classmethod
@@ -53,6 +66,7 @@ class SiteTable:
     def __init__(self, sites: list[Site]) -> None:
         self._sites = {site.site: site for site in sites}
         self._outlets = {name.lower(): site for site in sites if site.type != "vendor" for name in site.names}
+        self._makers = {plain_name(name): site for site in sites[::-1] if site.type == "vendor" for name in site.names}
 
     def find(self, url: str) -> Site | None:
         """The most specific row: a folder before its host, a host before its domain, a domain before its suffix."""
@@ -63,6 +77,13 @@ class SiteTable:
 
     def outlet(self, name: str) -> Site | None:
         return self._outlets.get(name.lower().removeprefix("the "))
+
+    def maker(self, name: str) -> Site | None:
+        return self._makers.get(plain_name(name))
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 def path_parts(url: str) -> list[str]:
@@ -87,25 +108,59 @@ def _read(path: Path) -> list[Site]:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")  # As spreadsheets save it on Windows.
-    first = next((line for line in text.splitlines() if line.strip() and not line.startswith("#")), "")
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=max(",;\t", key=first.count), skipinitialspace=True)
-    header: list[str] = []
-    sites = []
+    try:
+        return parse_table(text)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path}, {error}") from error
+
+
+def parse_table(text: str) -> list[Site]:
+    """Lines above the header, such as a title or Excel's `sep=`, and columns of the operator's own are passed over."""
+    lines = io.StringIO(text, newline=None).readlines()
+    start, delimiter = _find_header(lines)
+    # A quotation mark that is never closed takes in every later line, this last one included.
+    reader = csv.reader([*lines[start:], "\n", _END], delimiter=delimiter, skipinitialspace=True)
+    header = [cell.strip().lower() for cell in next(reader)]
+    _check_header(header, f"line {start + 1}")
+    sites, read = [], reader.line_num
     for row in reader:
-        cells = [cell.strip() for cell in row]
-        if not any(cells) or cells[0].startswith("#"):
+        cells, where = [" ".join(cell.split()) for cell in row], f"line {start + reader.line_num}"
+        if cells and cells != [_END] and cells[-1].endswith(_END):
+            raise ValueError(f"line {start + read + 1}: a quotation mark is never closed")
+        read = reader.line_num
+        if not any(cells) or cells[0].startswith("#") or [cell.lower() for cell in cells] == header:
             continue
-        where = f"{path}, line {reader.line_num}"
-        if not header:
-            header = [cell.lower() for cell in cells]
-            if "site" not in header or not set(header) <= {*Site.model_fields, ""}:
-                raise ValueError(f"{where}: the header needs `site`, and may have {', '.join(Site.model_fields)}")
-        elif any(cells[len(header) :]):
+        if any(cells[len(header) :]):
             raise ValueError(f"{where}: more cells than the header has; put quotes round a cell that holds a comma")
-        else:
-            try:
-                sites.append(Site.model_validate({key: cell for key, cell in zip(header, cells, strict=False) if cell}))
-            except ValidationError as error:
-                problem = error.errors()[0]
-                raise ValueError(f"{where}: {problem['loc'][0]}: {problem['msg']}") from error
+        given = {key: cell for key, cell in zip(header, cells, strict=False) if cell}
+        if "reliability" not in header and (column := _column_of_ratings(given)):
+            raise ValueError(f"{where}: the column `{column}` seems to hold ratings; if so, name it `reliability`")
+        try:
+            sites.append(Site.model_validate(given))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise ValueError(f"{where}: {problem['loc'][0]}: {problem['msg']}") from error
     return sites
+
+
+def _find_header(lines: list[str]) -> tuple[int, str]:
+    for number, line in enumerate(lines):
+        delimiter = max(",;\t|", key=line.count)
+        cells = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
+        if "site" in cells and not line.startswith("#"):
+            return number, delimiter
+    raise ValueError(f"no line is a header: it needs `site`, and may have {', '.join(list(Site.model_fields)[1:])}")
+
+
+def _check_header(header: list[str], where: str) -> None:
+    missing = [name for name in Site.model_fields if name not in header]
+    for column, count in Counter(header).items():
+        if column in Site.model_fields and count > 1:
+            raise ValueError(f"{where}: two columns are named `{column}`")
+        if column not in Site.model_fields and (meant := get_close_matches(column[:40], missing, 1, 0.8)):
+            raise ValueError(f"{where}: there is no column `{column}`; did you mean `{meant[0]}`?")
+
+
+def _column_of_ratings(row: dict[str, str]) -> str | None:
+    others = (column for column in row if column not in Site.model_fields)
+    return next((column for column in others if re.fullmatch(r"[01]?[.,]\d+|\d+ ?%", row[column])), None)

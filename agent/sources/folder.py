@@ -2,40 +2,25 @@
 
 import asyncio
 import math
-import os
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import structlog
-
 from agent.evidence.words import terms
 from agent.failure import Failure
 from agent.page import Page
-from agent.sources.query import Hit, Query
+from agent.sources.listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise
+from agent.sources.query import Hit, Query, with_note
 
 if TYPE_CHECKING:
     from agent.reading import Reader
 
-log = structlog.get_logger()
-
-CONTENT_TYPES = {
-    ".md": "text/markdown",
-    ".markdown": "text/markdown",
-    ".txt": "text/plain",
-    ".text": "text/plain",
-    ".rst": "text/plain",
-    ".html": "text/html",
-    ".htm": "text/html",
-    ".pdf": "application/pdf",
-    ".csv": "text/csv",
-}
-SKIPPED_FOLDERS = {"node_modules", "__pycache__", "__MACOSX"}
-MOST_FILES = 5000
 LARGEST_FILE = 50 * 2**20
 MOST_HITS = 10
 PARALLEL_FILES = 4
+PIECE = 100_000
 
 
 @dataclass
@@ -51,11 +36,13 @@ class Folder:
     def __init__(self, root: Path, reader: "Reader") -> None:
         self._root, self._reader = root.expanduser().resolve(), reader
         self._files: dict[Path, tuple[tuple[int, int], Document | Failure]] = {}
+        self._others: dict[Path, Failure] = {}
         self._refreshing = asyncio.Lock()
 
     @property
     def unread(self) -> dict[str, Failure]:
-        return {path.as_uri(): read for path, (_, read) in self._files.items() if isinstance(read, Failure)}
+        failed = {path: read for path, (_, read) in self._files.items() if isinstance(read, Failure)}
+        return summarise(self._root, self._others | failed)
 
     async def search(self, query: Query) -> list[Hit] | Failure:
         async with self._refreshing:
@@ -63,46 +50,35 @@ class Folder:
                 return failure
         documents = [read for _, read in self._files.values() if isinstance(read, Document)]
         if not documents:
-            reasons = "; ".join(f"{path.name}: {read}" for path, (_, read) in list(self._files.items())[:3])
+            reasons = "; ".join(f"{printable(path.name)}: {read}" for path, (_, read) in list(self._files.items())[:3])
             return Failure(kind="unsupported", detail=f"no file in {self._root} could be read ({reasons})")
         # Files that share no word with the query fill the list, since the passage ranker also knows synonyms.
-        pages = [document.page for document in _ranked(documents, set(terms(query.text)))[:MOST_HITS]]
-        return [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
+        wanted = set(terms(query.text))
+        pages = [document.page for document in (await asyncio.to_thread(_ranked, documents, wanted))[:MOST_HITS]]
+        hits = [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
+        if wanted and sum(wanted <= document.counts.keys() for document in documents) > MOST_HITS:
+            return with_note(hits, f"More than {MOST_HITS} files match, and only the best {MOST_HITS} were searched.")
+        return hits
 
     async def _refresh(self) -> Failure | None:
         if not self._root.exists():
             return Failure(kind="not_found", detail=f"there is no folder {self._root}")
-        stamps = await asyncio.to_thread(self._list)
+        listing = await asyncio.to_thread(list_files, self._root)
+        if listing.excess:
+            return Failure(kind="too_large", detail=f"{self._root} holds {listing.excess}; choose a folder inside it")
+        stamps, self._others = listing.stamps, listing.others
+        self._files = {path: entry for path, entry in self._files.items() if stamps.get(path) == entry[0]}
         if not stamps:
-            return Failure(kind="not_found", detail=f"{self._root} holds no Markdown, text, HTML, CSV or PDF file")
-        if len(stamps) > MOST_FILES:
-            detail = f"{self._root} holds more than {MOST_FILES:,} documents; choose a folder inside it"
-            return Failure(kind="too_large", detail=detail)
+            return Failure(kind="not_found", detail=f"{self._root} holds no {READABLE} file")
         slots = asyncio.Semaphore(PARALLEL_FILES)
 
         async def load(path: Path) -> None:
             async with slots:
                 read = await self._read(path, size=stamps[path][1])
-            if isinstance(read, Failure):
-                log.warning("document not read", file=str(path), reason=str(read))
             self._files[path] = (stamps[path], read)
 
-        self._files = {path: entry for path, entry in self._files.items() if stamps.get(path) == entry[0]}
         await asyncio.gather(*(load(path) for path in stamps if path not in self._files))
         return None
-
-    def _list(self) -> dict[Path, tuple[int, int]]:
-        stamps = {}
-        walk = [(str(self._root.parent), [], [self._root.name])] if self._root.is_file() else os.walk(self._root)
-        for folder, subfolders, names in walk:
-            subfolders[:] = [name for name in subfolders if name[0] != "." and name not in SKIPPED_FOLDERS]
-            for path in (Path(folder, name) for name in names if name[0] != "."):
-                if path.suffix.lower() in CONTENT_TYPES and os.path.isfile(path):
-                    status = path.stat()
-                    stamps[path] = (status.st_mtime_ns, status.st_size)
-            if len(stamps) > MOST_FILES:
-                break
-        return stamps
 
     async def _read(self, path: Path, size: int) -> Document | Failure:
         if size > LARGEST_FILE:
@@ -110,13 +86,21 @@ class Folder:
         try:
             data = await asyncio.to_thread(path.read_bytes)
         except OSError as error:
-            return Failure(kind="unreachable", detail=f"the file could not be opened ({error.strerror})")
+            return not_opened(error)
         page = await self._reader.parse(data, path.as_uri(), CONTENT_TYPES[path.suffix.lower()])
         if isinstance(page, Failure):
             return page
-        page = page.model_copy(update={"title": page.title or path.name})
-        counts = Counter(await asyncio.to_thread(terms, f"{path.stem} {page.title} {page.text}"))
+        page = page.model_copy(update={"title": page.title or printable(path.name), "private": True})
+        counts = await asyncio.to_thread(count_terms, f"{printable(path.stem)} {page.title} {page.text}")
         return Document(page, counts, counts.total())
+
+
+def count_terms(text: str) -> Counter[str]:
+    """A piece at a time, as one pattern over a whole large file would hold up the event loop."""
+    counts: Counter[str] = Counter()
+    for piece in re.finditer(rf"(?s).{{1,{PIECE}}}\S{{0,100}}", text):
+        counts.update(terms(piece[0]))
+    return counts
 
 
 def _ranked(documents: list[Document], wanted: set[str]) -> list[Document]:

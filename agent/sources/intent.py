@@ -94,7 +94,7 @@ def is_cut_short(question: str) -> bool:
 def shape_queries(question: str) -> list[str]:
     """Web queries, best first: the question itself, those that its intent calls for, then its bare keywords."""
     asked = _as_asked(question) or one_line(question)
-    if (rest := without_reddit(asked)) != asked and (subject := topic(rest, ANY_CUE)):
+    if (rest := without_reddit(asked)) != one_line(asked) and (subject := topic(rest, ANY_CUE)):
         # Reddit's pages would fill the results, and none of them can be read.
         return [*(f"{subject} {end}" for end in (OPINION.chinese if HAN.search(asked) else OPINION.english)), subject]
     subject = topic(asked, ANY_CUE)

@@ -11,9 +11,9 @@ _SUBREDDIT = r"(?<![\w/.])/?r/[a-z]\w{2,20}\b"
 _NAME = rf"(?:(?<![a-z])(?:sub)?reddit(?:\.com|ors?|s)?(?![a-z])|{_SUBREDDIT})"
 _MENTION = re.compile(_NAME, re.IGNORECASE)
 _AS_A_PLACE = re.compile(
-    rf"\b(?:according to|(?:people|users|folks|anyone) (?:on|in|at)|search|check|ask) {_NAME}"
-    rf"|{_NAME}(?: (?:users|people))? (?:says?|saying|thinks?|thinking|recommends?|threads|opinions?|reviews)\b"
-    rf"|\b(?:say|says|saying|said|think|thinks|opinions?|reviews?|feedback|discussions?) (?:on|from|in) {_NAME}"
+    rf"\b(people|users|folks|anyone|say|saying|said|think|opinions?|reviews?|feedback) (?:on|in|from) {_NAME}"
+    rf"|\b(?:according to|search|check|ask) {_NAME}"
+    rf"|\b(?:does|do|is|are) {_NAME}(?: users)? (?:say|saying|think|thinking|recommend)\b(?!.{{0,40}}\bits?\b)"
     rf"|{_NAME} ?上的?",
     re.IGNORECASE,
 )
@@ -25,4 +25,4 @@ def mentions_reddit(text: str) -> bool:
 
 def without_reddit(text: str) -> str:
     """Takes Reddit out where it is the place to look, and leaves it where it is the subject."""
-    return one_line(_AS_A_PLACE.sub(" ", text))
+    return one_line(_AS_A_PLACE.sub(r" \1 ", text))

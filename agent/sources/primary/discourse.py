@@ -26,6 +26,7 @@ MOST_POSTS = 8
 
 class Discourse(PrimarySource):
     name, title = "discourse", "The forum"
+    largest_reply = 2_000_000
     usage = "the address of a Discourse forum that the asker gave, then keywords"
 
     def __init__(self, context: Context) -> None:
@@ -76,7 +77,7 @@ class Discourse(PrimarySource):
         # The search gives only a clipped blurb, which may hold words that the author quoted from someone else.
         whole = await self.get_json(f"/posts/{int(post['id'])}.json", base=forum)
         url = f"{forum}/t/{topic['slug']}/{topic['id']}/{post['post_number']}"
-        lines = plain_lines(own_words(whole["cooked"]))
+        lines = await asyncio.to_thread(lambda: plain_lines(own_words(whole["cooked"])))
         return [self.post(url, topic["title"], lines, post["username"], day_of(post["created_at"]))] if lines else []
 
 

@@ -89,11 +89,11 @@ async def test_confidence_and_its_reason(marked, page, today, sources, confidenc
 
 async def test_a_maker_settles_its_price_but_not_its_merit(marked, page, today):
     async def settled(question):
-        passages = await marked(page("zephyr.example/pricing", "Zephyr is superb and costs $9."), question=question)
+        passages = await marked(page("figma.com/pricing", "Figma is superb and costs $9."), question=question)
         return assess(question, passages, today).settled
 
-    assert await settled("How much does Zephyr cost?") == "primary_source"
-    assert await settled("Is Zephyr any good?") is None
+    assert await settled("How much does Figma cost?") == "primary_source"
+    assert await settled("Is Figma any good?") is None
 
 
 async def test_age_and_dissent_lower_confidence(marked, page, today):

@@ -1,6 +1,13 @@
+import re
 from datetime import date
+from pathlib import Path
 
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent.failure import Failure
 from agent.sources.folder import LARGEST_FILE
+from agent.sources.listing import MOST_LISTED, summarise
 from tests.agent.reading.samples import pdf_of
 from tests.standins.web import article_html
 
@@ -51,6 +58,44 @@ async def test_unreadable_files_are_reported_and_spoil_nothing(search, make_sour
     (tmp_path / "a.txt").write_text("The price of a licence is 5 euros.")
     assert len(await search("price", using=sources)) == 1
     assert sorted(url.rsplit("/")[-1] for url in sources.unread_documents()) == ["broken.pdf", "huge.txt"]
+
+
+async def test_json_and_tsv_are_read_and_every_page_is_private(search, make_sources, tmp_path):
+    (tmp_path / "limits.json").write_text('{"plan": "Team", "seats": 40}')
+    (tmp_path / "desks.TSV").write_text("Name\tDesk\nAnn\t12\n")
+    hits = await search("seats", using=make_sources(docs=tmp_path))
+    assert [hit.page.text for hit in hits] == ['{"plan": "Team", "seats": 40}', "Name\tDesk\nAnn\t12"]
+    assert all(hit.page.private for hit in hits)
+
+
+async def test_files_that_are_not_read_are_named_without_drowning_the_reply(search, make_sources, tmp_path):
+    names = ["policy.docx", "terms.docx", "~$policy.docx", "budget.xlsx", "deck.pptx", "Makefile", ".DS_Store"]
+    for name in [*names, *(f"photo{n:03}.png" for n in range(300))]:
+        (tmp_path / name).write_bytes(b"PK\x03\x04")
+    (tmp_path / "gone.md").symlink_to(tmp_path / "nowhere")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    sources = make_sources(docs=tmp_path)
+    assert "holds no Markdown" in (await search("price", using=sources)).detail
+    unread = {url.rsplit("/")[-1]: failure.detail for url, failure in sources.unread_documents().items()}
+    assert set(unread) == {*names, "gone.md", "loop", "photo000.png"} - {"~$policy.docx", ".DS_Store"}
+    assert unread["budget.xlsx"] == ".xlsx files are not read; save as CSV"
+    assert unread["photo000.png"].endswith("likewise 299 more: photo001.png, photo002.png, photo003.png, …")
+
+
+@given(st.lists(st.sampled_from([".docx", ".pdf", *(f".x{n}" for n in range(20))]), max_size=60))
+def test_the_account_of_unread_files_is_short_and_counts_every_one(suffixes):
+    failures = {Path(f"/d/f{n}{end}"): Failure(kind="unsupported", detail=end) for n, end in enumerate(suffixes)}
+    entries = summarise(Path("/d"), failures)
+    counted = sum(int(n) for failure in entries.values() for n in re.findall(r"(\d+) (?:more|other)", failure.detail))
+    assert len(entries) <= MOST_LISTED and counted + len(entries.keys() - {"file:///d"}) == len(suffixes)
+
+
+async def test_matching_files_that_were_not_searched_are_owned_up_to(search, make_sources, tmp_path):
+    for number in range(12):
+        (tmp_path / f"{number}.txt").write_text(f"Invoice {number} was paid.")
+    sources = make_sources(docs=tmp_path)
+    assert "only the best 10" in (await search("invoice", using=sources))[0].note
+    assert (await search("invoice 7", using=sources))[0].note == ""
 
 
 async def test_a_missing_or_empty_folder_is_named(search, make_sources, tmp_path):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from agent.reading import Reader, ReadingOptions
 from agent.sources import SourceOptions, Sources
 from agent.sources.intent import other_kind_query, shape_queries
+from agent.sources.reddit import mentions_reddit
 
 CALLED_FOR = {
     "What is new with the Qwen models: where is the code, how do they compare, how popular are they?": (
@@ -80,6 +81,26 @@ def test_questions_that_only_sound_like_it(question):
 )
 def test_queries_follow_the_intent(question, second):
     assert shape_queries(f"Hi, can you tell me {question}")[:2] == [question.rstrip("?"), second]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What does Reddit say about the Framework 13?",
+        "what do people on r/laptops think of the Framework 13",
+        "According to redditors, is the Framework 13 any good?",
+        "What do people think of the Framework 13?",
+    ],
+)
+def test_no_query_aims_at_reddit(question):
+    queries = shape_queries(question)
+    assert "Framework 13 user experience forum discussion" in queries[:2]
+    assert not any(map(mentions_reddit, queries))
+
+
+@pytest.mark.parametrize("question", ["Who is the CEO of Reddit", "What does Reddit say about its API prices"])
+def test_reddit_as_a_subject_is_still_searched_for(question):
+    assert shape_queries(question)[0] == question
 
 
 def test_a_cross_check_aims_at_a_kind_not_yet_seen():

@@ -1,0 +1,125 @@
+"""Which files of a folder can be read, and a short account of those that cannot."""
+
+import os
+import stat
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from agent.failure import Failure
+
+CONTENT_TYPES = {
+    **dict.fromkeys([".md", ".markdown", ".mdx"], "text/markdown"),
+    **dict.fromkeys([".txt", ".text", ".rst", ".adoc"], "text/plain"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "text/html"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "application/json"),
+    ".pdf": "application/pdf",
+    ".csv": "text/csv",
+    ".tsv": "text/tab-separated-values",
+    ".xml": "application/xml",
+}
+READABLE = "Markdown, text, HTML, CSV, TSV, JSON, XML or PDF"
+SAVE_AS = {
+    **dict.fromkeys([".docx", ".doc", ".odt", ".rtf", ".pages", ".pptx", ".ppt", ".odp"], "PDF"),
+    **dict.fromkeys([".xlsx", ".xls", ".xlsm", ".ods", ".numbers"], "CSV"),
+}
+SKIPPED_NAMES = {"node_modules", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
+MOST_FILES = 5000
+MOST_OTHER_FILES = 100_000
+MOST_LISTED = 12
+MOST_NAMED = 3
+
+
+@dataclass
+class Listing:
+    stamps: dict[Path, tuple[int, int]] = field(default_factory=dict)
+    """The time of change and the size of each document."""
+    others: dict[Path, Failure] = field(default_factory=dict)
+
+    @property
+    def excess(self) -> str | None:
+        if len(self.stamps) > MOST_FILES:
+            return f"more than {MOST_FILES:,} documents"
+        return f"more than {MOST_OTHER_FILES:,} other files" if len(self.others) > MOST_OTHER_FILES else None
+
+    def add(self, path: Path) -> None:
+        suffix = path.suffix.lower()
+        try:
+            status = path.stat()
+        except OSError as error:
+            self.others[path] = not_opened(error)
+            return
+        if stat.S_ISDIR(status.st_mode):
+            self.others[path] = Failure(kind="unsupported", detail="links to folders are not followed")
+        elif suffix in CONTENT_TYPES and stat.S_ISREG(status.st_mode):
+            self.stamps[path] = (status.st_mtime_ns, status.st_size)
+        else:
+            sort = f"{suffix} files" if suffix and suffix not in CONTENT_TYPES else "files of no known type"
+            remedy = f"; save as {SAVE_AS[suffix]}" if suffix in SAVE_AS else ""
+            self.others[path] = Failure(kind="unsupported", detail=f"{sort} are not read{remedy}")
+
+
+def list_files(root: Path) -> Listing:
+    listing = Listing()
+    if not root.is_dir():
+        listing.add(root)
+        return listing
+
+    def closed(error: OSError) -> None:
+        listing.others[Path(error.filename)] = not_opened(error)
+
+    for folder, subfolders, names in os.walk(root, onerror=closed):
+        subfolders[:] = sorted(filter(_is_meant, subfolders))
+        links = [name for name in subfolders if Path(folder, name).is_symlink()]
+        for name in [*sorted(filter(_is_meant, names)), *links]:
+            listing.add(Path(folder, name))
+        if listing.excess:
+            break
+    return listing
+
+
+def _is_meant(name: str) -> bool:
+    """Not hidden, and not what a program left behind, such as Office's lock files."""
+    return not name.startswith((".", "~$")) and name not in SKIPPED_NAMES
+
+
+def not_opened(error: OSError) -> Failure:
+    return Failure(kind="unreachable", detail=f"it could not be opened ({error.strerror})")
+
+
+def summarise(root: Path, failures: dict[Path, Failure]) -> dict[str, Failure]:
+    """Every file by its address while they are few. Past that, the commonest reasons get one entry each."""
+    alike: defaultdict[str, list[Path]] = defaultdict(list)
+    for path in sorted(failures):
+        alike[failures[path].detail].append(path)
+    # Documents come before pictures, programs and the like.
+    groups = sorted(alike.values(), key=lambda paths: not _is_document(paths[0]))
+    rest = sorted(path for paths in groups[MOST_LISTED - 1 :] for path in paths) if len(groups) > MOST_LISTED else []
+    groups = groups[: MOST_LISTED - 1] if rest else groups
+    spare = MOST_LISTED - len(groups) - bool(rest)
+    entries = {}
+    for first, *more in sorted(groups, key=lambda paths: (not _is_document(paths[0]), len(paths))):
+        failure = failures[first]
+        if len(more) <= spare:
+            spare -= len(more)
+            entries |= {path.as_uri(): failure for path in [first, *more]}
+        else:
+            detail = f"{failure.detail}; likewise {len(more):,} more: {_some_names(more)}"
+            entries[first.as_uri()] = Failure(kind=failure.kind, detail=detail)
+    if rest:
+        detail = f"{len(rest):,} other files were not read: {_some_names(rest)}"
+        entries[root.as_uri()] = Failure(kind="unsupported", detail=detail)
+    return entries
+
+
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in CONTENT_TYPES.keys() | SAVE_AS.keys()
+
+
+def _some_names(paths: list[Path]) -> str:
+    return ", ".join(printable(path.name) for path in paths[:MOST_NAMED]) + ", …" * (len(paths) > MOST_NAMED)
+
+
+def printable(name: str) -> str:
+    """A name that is not valid UTF-8 could be neither shown nor stored."""
+    return os.fsencode(name).decode(errors="replace")
