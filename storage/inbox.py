@@ -1,11 +1,11 @@
 """Requests that were acknowledged and are not yet handled. Those of one lane are handled in order."""
 
-import time
 from collections.abc import Collection
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from storage.clock import SharedClock
 from storage.database import Database
 from storage.tables import metadata
 
@@ -30,6 +30,7 @@ class Item(NamedTuple):
 class InboxStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._clock = SharedClock(database)
 
     async def add(self, key: str, lane: str, content: str) -> None:
         row = {"key": key, "lane": lane, "content": content, "held_until": 0.0}
@@ -43,19 +44,21 @@ class InboxStore:
     async def claim(self, limit: int) -> list[Item]:
         """Take the first request of each lane, unless a worker holds it. A hold lapses when it is not renewed."""
         firsts = sa.select(sa.func.min(inbox.c.number)).group_by(inbox.c.lane)
-        free = inbox.c.held_until < time.time()
+        now = self._clock.column()
+        # No hold is given for longer, so one that ends later dates from before the clock was set back.
+        free = ~inbox.c.held_until.between(now, now + 2 * HOLD_SECONDS)
         wanted = sa.select(inbox.c.number).where(inbox.c.number.in_(firsts), free).order_by(inbox.c.number).limit(limit)
         async with self._database.read() as connection:
             numbers = list(await connection.scalars(wanted))
         if not numbers:
             return []
-        hold = inbox.update().where(inbox.c.number.in_(wanted), free).values(held_until=time.time() + HOLD_SECONDS)
+        hold = inbox.update().where(inbox.c.number.in_(wanted), free).values(held_until=now + HOLD_SECONDS)
         async with self._database.write(urgent=True) as connection:
             rows = await connection.execute(hold.returning(inbox.c.number, inbox.c.key, inbox.c.content))
             return [Item(key, content) for _, key, content in sorted(rows)]
 
     async def renew(self, keys: Collection[str]) -> None:
-        hold = inbox.update().where(inbox.c.key.in_(keys)).values(held_until=time.time() + HOLD_SECONDS)
+        hold = inbox.update().where(inbox.c.key.in_(keys)).values(held_until=self._clock.column() + HOLD_SECONDS)
         async with self._database.write(urgent=True) as connection:
             await connection.execute(hold)
 

@@ -1,4 +1,4 @@
-"""Messages that wait to be sent, and the allowances that all senders share. Times are the wall clock's seconds."""
+"""Messages that wait to be sent, and the allowances that all senders share. Deadlines are by `SharedClock`."""
 
 import time
 from collections.abc import Collection, Mapping
@@ -8,10 +8,12 @@ from typing import Any, Literal, NamedTuple
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from storage.clock import SharedClock
 from storage.database import Database
 from storage.tables import outbox, rate_limits
 
 OUTBOX = "outbox"
+LAST_CLAIM = "last_claim"
 Kind = Literal["post", "ephemeral", "upload"]
 Status = Literal["pending", "sending", "delivered", "failed"]
 UNSENT = ("pending", "sending")
@@ -41,10 +43,12 @@ class Letter(BaseModel):
     uncertain: bool = False
     """It may have arrived without our hearing of it: look before sending."""
     attempts: int = 0
+    """Those that failed or were interrupted."""
     error: str | None = None
     worker: str | None = None
     not_before: float = 0.0
     created_at: float = 0.0
+    """By Slack's clock, so that its message can be looked for."""
 
 
 class Envelope(NamedTuple):
@@ -71,6 +75,7 @@ class Allowance(NamedTuple):
 class OutboxStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.clock = SharedClock(database)
 
     async def add(self, letter: Letter) -> None:
         """A key that was seen before changes nothing."""
@@ -109,6 +114,7 @@ class OutboxStore:
     async def claim(self, keys: Collection[str], worker: str) -> list[Letter]:
         update = outbox.update().where(outbox.c.key.in_(keys), outbox.c.status == "pending")
         async with self._database.write() as connection:
+            await self.clock.note(LAST_CLAIM, await self.clock.now())
             rows = await connection.execute(update.values(status="sending", worker=worker).returning(outbox))
             return [Letter.model_validate(dict(row)) for row in rows.mappings()]
 
@@ -119,7 +125,7 @@ class OutboxStore:
             outbox.c.key == letter.key,
             status=sa.case((current | outbox.c.content.is_(None), "delivered"), else_="pending"),
             content=sa.case((current, sa.null()), else_=outbox.c.content),
-            not_before=sa.case((outbox.c.final, 0.0), else_=time.time() + rest),
+            not_before=sa.case((outbox.c.final, 0.0), else_=self.clock.column() + rest),
             channel=letter.channel,
             ts=ts,
             uncertain=False,
@@ -136,7 +142,8 @@ class OutboxStore:
             error=error,
             uncertain=uncertain,
             attempts=letter.attempts + counts,
-            not_before=time.time() + delay,
+            not_before=self.clock.column() + delay,
+            channel=letter.channel,
         )
 
     async def failed(self, letter: Letter, error: str) -> None:
@@ -155,15 +162,34 @@ class OutboxStore:
 
     async def reclaim(self, dead: Collection[str]) -> None:
         """Take back what the dead were sending."""
-        await self._update(outbox.c.status == "sending", outbox.c.worker.in_(dead), status="pending", uncertain=True)
+        await self._update(outbox.c.status == "sending", outbox.c.worker.in_(dead), **_INTERRUPTED)
 
     async def abandon(self, keys: Collection[str]) -> None:
         """Take back letters whose sending was interrupted."""
-        await self._update(outbox.c.status == "sending", outbox.c.key.in_(keys), status="pending", uncertain=True)
+        await self._update(outbox.c.status == "sending", outbox.c.key.in_(keys), **_INTERRUPTED)
 
     async def doubt_all(self) -> None:
         """For a copy of the database: whatever it has as unsent may have been sent since."""
-        await self._update(outbox.c.status.in_(UNSENT), status="pending", uncertain=True)
+        await self._update(outbox.c.status.in_(UNSENT), status="pending", uncertain=True, attempts=0, not_before=0.0)
+
+    async def follow_clock_back(self) -> float:
+        """If the clock was set back, move all deadlines with it. Returns by how many seconds.
+
+        Every deadline is set within a call's time of a claim, so none ends up much further off than it was meant to be.
+        """
+        if not await self._seconds_set_back():
+            return 0.0
+        async with self._database.write(OUTBOX) as connection:
+            if seconds := await self._seconds_set_back():
+                await self._update(outbox.c.not_before > 0, not_before=outbox.c.not_before - seconds)
+                moved = {name: rate_limits.c[name] - seconds for name in Allowance._fields}
+                await connection.execute(rate_limits.update().values(moved))
+                await self.clock.note(LAST_CLAIM, await self.clock.now())
+        return seconds
+
+    async def _seconds_set_back(self) -> float:
+        seconds = (await self.clock.noted(LAST_CLAIM) or 0.0) - await self.clock.now()
+        return seconds if seconds > 1 else 0.0
 
     async def forget(self, channel: str, thread_ts: str) -> None:
         """Cancel a thread's unsent letters, except progress replies, which must still be closed."""
@@ -198,10 +224,11 @@ class OutboxStore:
 
 
 _CANCELLED = {"status": "failed", "error": "cancelled", "content": None, "final": True}
+_INTERRUPTED = {"status": "pending", "uncertain": True, "attempts": outbox.c.attempts + 1}
 
 
 def _row(letter: Letter) -> dict[str, Any]:
-    return letter.model_dump() | {"priority": int(letter.priority), "created_at": time.time()}
+    return letter.model_dump() | {"priority": int(letter.priority), "created_at": letter.created_at or time.time()}
 
 
 def _replacement(content: str | None) -> dict[str, Any]:

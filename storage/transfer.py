@@ -1,25 +1,29 @@
 """Copies of a whole database: backups, restores, and the move from SQLite to PostgreSQL.
 
-A copy holds no checkpoints. Its unfinished runs start over, and it looks in the thread before sending what it has as
-unsent, since the original may have gone on working.
+A copy holds no checkpoints. Its unfinished runs start over, and it looks in Slack before it sends what may stem from
+the work that it holds, since the original may have gone on working.
 """
 
 import asyncio
 import sqlite3
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy as sa
+from alembic.script import ScriptDirectory
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage import migrations
 from storage.database import Database, DatabaseError
 from storage.outbox import OutboxStore
 from storage.queue import RunQueue
+from storage.restores import RestoreStore
 from storage.workers import WorkerStore
 
 BATCH = 500
-NOT_COPIED = ("alembic_version", "workers", "rate_limits")
+NOT_COPIED = ("alembic_version", "workers", "rate_limits", "moments")
 
 
 async def back_up(database: Database, file: Path) -> dict[str, int]:
@@ -32,8 +36,7 @@ async def back_up(database: Database, file: Path) -> dict[str, int]:
             async with Database(None, Path(folder)) as copy:
                 counts = await _copy(database, copy)
             assert copy.path
-            with closing(sqlite3.connect(copy.path)) as connection:
-                connection.execute("PRAGMA journal_mode=DELETE")
+            _make_one_file(copy.path)
             copy.path.rename(file)
     except OSError as error:
         raise DatabaseError(f"Cannot write {file}: {error.strerror}.") from None
@@ -59,16 +62,63 @@ async def load(file: Path, database: Database, *, replace: bool = False) -> dict
                 counts = await _copy(snapshot, database)
                 await RunQueue(database).start_all_over()
                 await OutboxStore(database).doubt_all()
+                await RestoreStore(database).open_gap()
         finally:
             await snapshot.close()
     return counts
+
+
+async def load_over_unusable(file: Path, path: Path) -> tuple[dict[str, int], Path]:
+    """Put a backup in the place of a SQLite file that cannot be opened. Also returns where that file is kept."""
+    aside = path.with_name(f"{path.name}.unusable-{time.strftime('%Y%m%d-%H%M%S')}")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".footnote-restore-") as folder:
+            async with Database(None, Path(folder)) as new:
+                counts = await load(file, new)
+            assert new.path
+            _make_one_file(new.path)
+            # The log goes first: beside the new file it would be taken for that file's own.
+            for suffix in ("-wal", "-shm", "-journal", ""):
+                if (part := Path(f"{path}{suffix}")).exists():
+                    part.rename(f"{aside}{suffix}")
+            new.path.rename(path)
+    except OSError as error:
+        raise DatabaseError(f"Cannot write in {path.parent}: {error.strerror}.") from None
+    return counts, aside
+
+
+def why_unusable(path: Path) -> str | None:
+    """What is wrong with the file itself, if anything. A lock or a missing right is no fault of the file's."""
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    try:
+        with closing(_read_only(path)) as connection:
+            if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                return f"is damaged ({' '.join(verdict.split())})"
+            if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
+                return None
+            revisions = {revision for (revision,) in connection.execute("SELECT version_num FROM alembic_version")}
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        passing = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY)
+        return None if getattr(error, "sqlite_errorcode", 0) & 0xFF in passing else f"is damaged ({error})"
+    known = {script.revision for script in ScriptDirectory(str(Path(migrations.__file__).parent)).walk_revisions()}
+    return "was written by a newer Footnote" if revisions - known else None
+
+
+def _read_only(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)
+
+
+def _make_one_file(path: Path) -> None:
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA journal_mode=DELETE")
 
 
 def _snapshot(file: Path, target: Path) -> None:
     if not file.is_file():
         raise DatabaseError(f"There is no file {file}.")
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as source:
+        with closing(_read_only(file)) as source:
             source.execute("SELECT 1 FROM alembic_version, runs, outbox LIMIT 1")
             if (verdict := source.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(verdict)

@@ -13,7 +13,7 @@ commands = typer.Typer()
 group = typer.Typer(help="Back up, restore or move what Footnote has stored.", no_args_is_help=True)
 commands.add_typer(group, name="database")
 
-REPLACE = typer.Option(False, "--replace", help="Discard what the database holds now.")
+REPLACE = typer.Option(False, "--replace", help="Discard what the database holds now. A damaged file is kept aside.")
 
 
 @group.command()
@@ -51,17 +51,31 @@ async def _back_up(file: Path) -> dict[str, int]:
     database = _configured()
     if database.path and not database.path.exists():
         raise DatabaseError(f"There is no database at {database}. Check FOOTNOTE_DATA_DIR.")
+    if database.path and (fault := transfer.why_unusable(database.path)):
+        raise DatabaseError(
+            f"{database} {fault}, so no backup was made. `footnote database restore --replace FILE` goes back to one."
+        )
     async with database:
         return await transfer.back_up(database, file)
 
 
 async def _load(file: Path, replace: bool) -> dict[str, int]:
     from bot.engine.workflows import discard_checkpoints
-    from storage import transfer
+    from storage import DatabaseError, transfer
     from storage.sole_use import sole_use
 
     database = _configured()
     with sole_use(database):
+        if database.path and (fault := transfer.why_unusable(database.path)):
+            if not replace:
+                raise DatabaseError(f"{database} {fault}. Nothing was changed. Add --replace to put it aside.")
+            counts, aside = await transfer.load_over_unusable(file, database.path)
+            await discard_checkpoints(database)
+            typer.echo(
+                f"{database} {fault}, and is now {aside}. It holds people's questions, "
+                "which `forget` and retention no longer reach: delete it once you have no use for it."
+            )
+            return counts
         async with database:
             counts = await transfer.load(file, database, replace=replace)
             await discard_checkpoints(database)

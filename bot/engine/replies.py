@@ -22,8 +22,7 @@ class Replies:
 
     async def announce(self, entry: Entry, waiting: str | None) -> None:
         message = blocks.render_progress(None, entry.id, waiting)
-        key = f"progress:{entry.id}"
-        await self._outbox.show(key, entry.channel, entry.thread_ts, message, maybe_sent=entry.attempt > 1)
+        await self._outbox.show(f"progress:{entry.id}", entry.channel, entry.thread_ts, message)
 
     async def progress(self, run: Run, progress: Progress) -> None:
         message = blocks.render_progress(progress, run.id)
@@ -39,9 +38,7 @@ class Replies:
         await self._outbox.close(f"progress:{run.id}", done)
         channel, thread_ts = run.question.channel, run.question.thread_ts
         for number, part in enumerate(parts):
-            # A run that started over may come from a backup, and have been answered since that was made.
-            key = f"answer:{run.id}:{number}"
-            await self._outbox.post(key, channel, part, thread_ts, Priority.ANSWER, maybe_sent=run.attempt > 1)
+            await self._outbox.post(f"answer:{run.id}:{number}", channel, part, thread_ts, Priority.ANSWER)
 
     async def refuse(self, question: Question, text: str) -> None:
         await self._outbox.post(

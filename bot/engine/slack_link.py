@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import aiohttp
 import structlog
 from pydantic import SecretStr
-from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.error import BoltUnhandledRequestError
@@ -18,8 +17,9 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.engine import metrics
 from bot.engine.errors import CannotServe
+from bot.engine.socket_mode import APP_TOKEN_REMEDY, SocketMode
 from bot.service import Identity, Service
-from bot.slack.outbox_sender import PASSING, TOKEN_REFUSED, error_code
+from bot.slack.outbox_refusals import PASSING, THROTTLED, TOKEN_REFUSED, error_code
 
 if TYPE_CHECKING:
     from bot.settings import Settings
@@ -30,10 +30,6 @@ CALL_SECONDS = 15
 BOT_TOKEN_REMEDY = (
     "Copy the Bot User OAuth Token (it starts with xoxb-) from your app's OAuth & Permissions page at "
     "https://api.slack.com/apps, after installing the app to the workspace."
-)
-APP_TOKEN_REMEDY = (
-    "Generate an app-level token (it starts with xapp-) with the scope connections:write under your app's "
-    "Basic Information page at https://api.slack.com/apps."
 )
 
 
@@ -79,12 +75,10 @@ async def identify(client: AsyncWebClient) -> Identity:
     )
 
 
-async def open_socket(app: AsyncApp, client: AsyncWebClient, app_token: str) -> AsyncSocketModeHandler:
+async def open_socket(app: AsyncApp, client: AsyncWebClient, app_token: str) -> SocketMode:
     # Left to itself, the SDK would try a wrong token for ever.
     found = await _first_call(client, "apps.connections.open", "SLACK_APP_TOKEN", app_token, APP_TOKEN_REMEDY)
-    handler = AsyncSocketModeHandler(app, app_token, web_client=client, ping_interval=5)
-    handler.client.wss_uri = found["url"]
-    return handler
+    return SocketMode(app, client, app_token, found["url"])
 
 
 async def _first_call(client: AsyncWebClient, method: str, setting: str, token: str, remedy: str) -> dict[str, str]:
@@ -94,7 +88,7 @@ async def _first_call(client: AsyncWebClient, method: str, setting: str, token: 
             return dict(response.data)  # type: ignore[arg-type]
         except SlackApiError as error:
             reason = error_code(error)
-            if reason not in PASSING and reason != "ratelimited":
+            if reason not in PASSING | THROTTLED:
                 raise CannotServe(f"Slack refused {setting} ({reason}). {remedy}") from None
         except (aiohttp.ClientError, OSError) as error:
             reason = str(error) or "timed out"

@@ -126,7 +126,9 @@ async def _export(service: Service, click: Clicked, run: Run, format: Format) ->
     assert run.report
     if key := await _unused_key(service, click, f"export:{run.id}:{format}"):
         filename, data = await asyncio.to_thread(export_report, run.report, format)
-        await service.outbox.upload(key, click.channel, click.thread_ts, filename, data)
-        delivery = await service.outbox.wait(key)
-        if not delivery.delivered:
-            await whisper(service, click, f"Slack did not accept the file ({delivery.error}). Please try again later.")
+        # If Slack refuses the file, its text is posted, but only once. A web page's source would help nobody.
+        text, posted = "", await service.outbox.outcome(f"export:{run.id}:{format}:instead")
+        if not (posted and posted.delivered):
+            _, readable = await asyncio.to_thread(export_report, run.report, "md") if format == "html" else ("", data)
+            text = readable.decode("utf-8-sig")
+        await service.outbox.upload(key, click.channel, click.thread_ts, filename, data, text)

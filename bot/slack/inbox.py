@@ -27,7 +27,7 @@ class Inbox:
         self._service = service
         self._handle = handle
         self._changed = asyncio.Event()
-        self._in_hand: set[str] = set()
+        self._in_hand: dict[str, asyncio.Task[None]] = {}
 
     async def record(self, event: Event) -> bool:
         """False for a repeated delivery."""
@@ -44,10 +44,11 @@ class Inbox:
         async with asyncio.TaskGroup() as tasks:
 
             async def take() -> None:
-                for item in await self.store.claim(AT_ONCE - len(self._in_hand)):
+                # A handler may wait for as long as Slack refuses its post, and holds no place meanwhile.
+                busy = set(self._in_hand.values()) - self._service.outbox.waiting
+                for item in await self.store.claim(max(AT_ONCE - len(busy), 0)):
                     if item.key not in self._in_hand:
-                        self._in_hand.add(item.key)
-                        tasks.create_task(self._see_to(item))
+                        self._in_hand[item.key] = tasks.create_task(self._see_to(item))
 
             tasks.create_task(repeat(self._renew, HOLD_SECONDS / 4))
             await repeat(take, 1.0, self._changed)
@@ -62,7 +63,7 @@ class Inbox:
         except Exception:
             log.exception("event_dropped", key=item.key)
         await patiently(lambda: self.store.remove(item.key))
-        self._in_hand.discard(item.key)
+        del self._in_hand[item.key]
         self._changed.set()
 
     async def _handle_or_apologise(self, event: Event) -> None:

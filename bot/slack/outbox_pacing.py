@@ -13,7 +13,8 @@ class Rate(NamedTuple):
     burst: int
 
 
-CHANNEL_POSTS = Rate(1, 8)
+# Slack allows only a short burst, and sees calls closer together than they left: one of three is kept in hand.
+CHANNEL_POSTS = Rate(1, 2)
 METHODS = {
     "post": Rate(5, 120),
     "update": Rate(50 / 60, 30),

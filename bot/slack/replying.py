@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
 import aiohttp
 import structlog
@@ -29,8 +30,10 @@ async def reply(service: Service, origin: Origin, message: Message | str) -> Non
 
 async def whisper(service: Service, origin: Origin, message: Message | str) -> None:
     message, key = _message(message), f"whisper:{origin.key}"
-    if origin.response_url and await _respond(origin.response_url, message):
-        return
+    while origin.response_url and await _respond(origin.response_url, message):
+        if not message.rest:
+            return
+        message = replace(message.rest[0], rest=message.rest[1:])
     if not origin.channel:
         await service.outbox.post(key, origin.user, message)
         return
@@ -57,6 +60,8 @@ async def _respond(url: str, message: Message) -> bool:
     except (aiohttp.ClientError, TimeoutError) as error:
         log.warning("response_url_failed", reason=type(error).__name__)
         return False
+    if response.status_code != 200:
+        log.warning("response_url_failed", status=response.status_code)
     return response.status_code == 200
 
 

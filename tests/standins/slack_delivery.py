@@ -49,6 +49,8 @@ class Delivery:
         self.retry_delays = [0, 1, 5]
         self.acks_to_lose = 0
         self.tickets = set()
+        self.handshakes_to_fail = 0
+        """Each uses up its address, as a connection would."""
         self.loop = None
         self._lock = lock
         self._awaited = {}
@@ -128,6 +130,9 @@ class Delivery:
         if ticket not in self.tickets or len(self.sockets) >= 10:
             return web.Response(status=403, text="a used ticket, or over 10 connections")
         self.tickets.remove(ticket)
+        if self.handshakes_to_fail > 0:
+            self.handshakes_to_fail -= 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         hello = {"type": "hello", "num_connections": len(self.sockets) + 1, "connection_info": {"app_id": APP}}

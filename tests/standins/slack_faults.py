@@ -36,6 +36,11 @@ class Faults:
         self.chaos = None
         self.enforce_rate_limits = False
         self.history_minute = None
+        self.keeps_rich_text = True
+        """`chat.update` documents `block_mismatch`. Whether Slack enforces it is not known."""
+        self.uploads_disabled = False
+        self.refused_extensions = ()
+        """A Slack Connect channel refuses them with `internal_error`, any other with `file_type_not_allowed`."""
         self._buckets = {}
 
     def limit_history(self, minute=60):

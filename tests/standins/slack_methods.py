@@ -71,6 +71,11 @@ def content(args):
     return {"text": text[:40_000], "blocks": with_block_ids(blocks or []), "metadata": metadata}
 
 
+def has_rich_text(blocks):
+    """Slack keeps a message that has only text as rich text."""
+    return not blocks or any(block["type"] == "rich_text" for block in blocks)
+
+
 def with_block_ids(blocks):
     return [{"block_id": uuid.uuid4().hex[:5], **block} for block in blocks]
 
@@ -158,6 +163,12 @@ class Methods:
         new = content(args)
         if args.get("blocks") is None and not args.get("markdown_text"):
             del new["blocks"]  # The old blocks stay unless an empty list is sent.
+        if (
+            self._slack.faults.keeps_rich_text
+            and has_rich_text(message.blocks)
+            and not has_rich_text(new.get("blocks"))
+        ):
+            raise Refused("block_mismatch")
         self._slack.change(message, **{**new, "metadata": new["metadata"] or message.metadata})
         return {"channel": channel.id, "ts": message.ts, "text": message.text, "message": self._space.as_json(message)}
 
@@ -304,6 +315,8 @@ class Methods:
         name, size, file_id = required(args, "filename"), int(required(args, "length")), self._space.new_id("F")
         if size < 1:
             raise Refused("invalid_arguments", "length must be at least 1")
+        if self._slack.faults.uploads_disabled:
+            raise Refused("file_uploads_disabled")
         mimetype = mimetypes.guess_type(name)[0] or "text/plain"
         self._space.files[file_id] = File(file_id, name, None, mimetype, size, f"{self._slack.url}/files/{file_id}")
         return {"file_id": file_id, "upload_url": f"{self._slack.url}/upload/{file_id}"}
@@ -317,6 +330,8 @@ class Methods:
             raise Refused("file_not_found")
         if name := args.get("channel_id") or args.get("channels"):
             channel = self._channel(name, archived="is_archived")
+            if any(file.name.endswith(self._slack.faults.refused_extensions) for file in files):
+                raise Refused("internal_error" if channel.shared else "file_type_not_allowed")
             thread_ts, text = self._thread(channel, args.get("thread_ts")), args.get("initial_comment") or ""
             shared = self._space.post(channel.id, BOT, text=text, files=files, thread_ts=thread_ts)
             self._slack.announce(shared)

@@ -19,7 +19,7 @@ from bot.slack.blocks.bricks import (
 from bot.slack.blocks.evidence import cited, evidence_table, render_evidence
 from bot.slack.blocks.fitting import Message, message, paginate
 from bot.slack.blocks.inline import Element, Inline, bold, channel, code, escape, italic, link, markup, plain, user
-from bot.slack.blocks.notice import render_notice
+from bot.slack.blocks.notice import render_notice, render_refused_file
 from bot.slack.blocks.progress import render_progress, render_progress_done
 from bot.slack.blocks.trace import render_trace
 
@@ -27,5 +27,6 @@ __all__ = [
     "Block", "Element", "Inline", "Message", "actions", "bold", "bullets", "button", "channel", "cited", "code",
     "context", "controls", "divider", "escape", "evidence_table", "header", "italic", "link", "markup", "menu",
     "message", "paginate", "paragraph", "plain", "quotation", "render_answer", "render_evidence", "render_notice",
-    "render_outcome", "render_progress", "render_progress_done", "render_trace", "section", "table", "user",
+    "render_outcome", "render_progress", "render_progress_done", "render_refused_file", "render_trace", "section",
+    "table", "user",
 ]  # fmt: skip

@@ -61,10 +61,16 @@ def _opening(report: Report) -> tuple[list[Block], list[Block]]:
 
 def _linked_once(parts: list[Inline]) -> list[Inline]:
     """Addresses take more room than words do, so a repeated citation gives up its link before the answer is split."""
-    return [
-        part["text"] if isinstance(part, dict) and part["type"] == "link" and parts.index(part) < index else part
-        for index, part in enumerate(parts)
-    ]
+    seen: set[tuple[str, str]] = set()
+    shortened: list[Inline] = []
+    for part in parts:
+        if isinstance(part, dict) and part["type"] == "link":
+            citation = (part["text"], part["url"])
+            shortened.append(part["text"] if citation in seen else part)
+            seen.add(citation)
+        else:
+            shortened.append(part)
+    return shortened
 
 
 def _emphasised(parts: list[Inline], pattern: re.Pattern[str]) -> list[Inline]:
@@ -83,23 +89,22 @@ def _standing(report: Report) -> list[Block]:
 
 
 def _notes(report: Report) -> list[Block]:
-    return [paragraph(italic(line)) for note in report.notes if (line := one_line(note, 500))]
+    return [paragraph(italic(line)) for note in report.notes if (line := one_line(note))]
 
 
 def _verdicts(report: Report) -> list[Block]:
     blocks = []
     for claim in report.claims:
         sign, verdict = wording.VERDICTS[claim.verdict]
-        sources = citations(report, claim.citations[:4])
-        blocks.append(paragraph(f"{sign} ", bold(f"{verdict}: "), one_line(claim.claim, 500), *sources))
+        sources = citations(report, claim.citations)
+        blocks.append(paragraph(f"{sign} ", bold(f"{verdict}: "), one_line(claim.claim), *sources))
     return blocks
 
 
 def _searches(report: Report) -> list[Block]:
     if not (untold := wording.searches_tried(report)):
         return []
-    more = f" and {len(untold) - 4} more" if len(untold) > 4 else ""
-    return [context("Searched for " + ", ".join(f"“{query}”" for query in untold[:4]) + more)]
+    return [context("Searched for " + ", ".join(f"“{query}”" for query in untold))]
 
 
 def _sections(report: Report) -> list[Block]:
@@ -107,7 +112,7 @@ def _sections(report: Report) -> list[Block]:
     for part in report.sections:
         blocks += [header(one_line(part.heading)), paragraph(*cited(report, part.text))]
     if report.open_questions:
-        questions = [cited(report, one_line(question, 500)) for question in report.open_questions]
+        questions = [cited(report, one_line(question)) for question in report.open_questions]
         blocks += [header("Open questions"), bullets(questions)]
     return blocks
 

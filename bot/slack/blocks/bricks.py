@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from bot.slack.blocks.inline import Element, Inline, elements, plain, to_mrkdwn
+from bot.slack.blocks.inline import Element, Inline, bold, elements, literal, mrkdwn_of, plain, to_mrkdwn, verbatim
 
 Block = Element
 Line = Inline | Sequence[Inline]
 
 MAX_TEXT_OBJECT = 3000
+MAX_HEADER = 150
 MAX_COLUMNS = 20
 
 
@@ -20,6 +21,14 @@ def quotation(*parts: Inline) -> Block:
     return {"type": "rich_text", "elements": [{**_section(parts), "type": "rich_text_quote"}]}
 
 
+def code_block(value: str) -> Block:
+    shown = verbatim(value)
+    return {
+        "type": "rich_text",
+        "elements": [{"type": "rich_text_preformatted", "elements": [shown if shown["text"] else verbatim("–")]}],
+    }
+
+
 def bullets(items: Iterable[Line], *, title: Line = "", numbered: bool = False) -> Block:
     parts = [_section(title)] if title else []
     if sections := [_section(item) for item in items]:
@@ -28,7 +37,9 @@ def bullets(items: Iterable[Line], *, title: Line = "", numbered: bool = False) 
 
 
 def header(title: str) -> Block:
-    return {"type": "header", "text": plain(title, 150)}
+    if len(literal(title)) > MAX_HEADER:
+        return paragraph(bold(title))
+    return {"type": "header", "text": plain(title, MAX_HEADER)}
 
 
 def divider() -> Block:
@@ -36,12 +47,16 @@ def divider() -> Block:
 
 
 def context(*parts: Inline) -> Block:
-    """Small grey print."""
+    """Small grey print, or a paragraph if it is too long for that."""
+    if _is_too_long(parts):
+        return paragraph(*parts)
     return {"type": "context", "elements": [_text_object(parts)]}
 
 
 def section(*parts: Inline, accessory: Element | None = None) -> Block:
     """Text with a button or menu beside it. Without one, `paragraph` is better: it shows * and _ as they are."""
+    if not accessory and _is_too_long(parts):
+        return paragraph(*parts)
     return {"type": "section", "text": _text_object(parts), **({"accessory": accessory} if accessory else {})}
 
 
@@ -49,7 +64,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Line]]) -> Block:
     """Any number of rows: `paginate` splits it."""
     if not 1 <= len(headings) <= MAX_COLUMNS:
         raise ValueError(f"a Slack table has 1 to {MAX_COLUMNS} columns, not {len(headings)}")
-    head = [{"type": "raw_text", "text": plain(heading, 100)["text"]} for heading in headings]
+    head = [{"type": "raw_text", "text": literal(heading).strip() or "–"} for heading in headings]
     body = [[{"type": "rich_text", "elements": [_section(cell)]} for cell in row] for row in rows]
     return {"type": "table", "column_settings": [{"is_wrapped": True} for _ in headings], "rows": [head, *body]}
 
@@ -82,8 +97,12 @@ def _section(line: Line) -> Element:
     return {"type": "rich_text_section", "elements": elements(["–"]) if blank else parts}
 
 
+def _is_too_long(line: Sequence[Inline]) -> bool:
+    return sum(len(mrkdwn_of(part).encode()) for part in elements(line)) > MAX_TEXT_OBJECT - len("…".encode())
+
+
 def _text_object(line: Sequence[Inline]) -> Element:
     parts = _section(line)["elements"]
-    if len(parts) == 1 and parts[0].keys() == {"type", "text"}:
+    if len(parts) == 1 and parts[0].keys() == {"type", "text"} and not _is_too_long(parts):
         return plain(parts[0]["text"], MAX_TEXT_OBJECT)
     return {"type": "mrkdwn", "text": to_mrkdwn(parts, MAX_TEXT_OBJECT), "verbatim": True}

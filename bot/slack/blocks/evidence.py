@@ -55,7 +55,7 @@ def render_evidence(report: Report) -> list[Message]:
         blocks += [paragraph(title), evidence_table(report, detailed=True)]
     if report.unread:
         pages: list[list[Inline]] = [
-            [link(page.url, short_address(page.url)), f" ({one_line(page.reason, 200)})"] for page in report.unread
+            [link(page.url, short_address(page.url)), f" ({one_line(page.reason)})"] for page in report.unread
         ]
         blocks.append(bullets(pages, title=bold(f"{counted(len(pages), 'page')} could not be read")))
     return paginate(blocks or [paragraph("This answer has no evidence to show.")])

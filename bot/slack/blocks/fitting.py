@@ -1,15 +1,15 @@
-"""Fits any blocks into messages that Slack accepts."""
+"""Fits any blocks into messages that Slack accepts. Nothing is left out: what is too large is split."""
 
-import copy
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
-from bot.presentation.text import clip, one_line
-from bot.slack.blocks.bricks import Block, context
+from bot.presentation.text import one_line
+from bot.slack.blocks.bricks import Block, context, paragraph
 from bot.slack.blocks.fallback import fallback_text
-from bot.slack.blocks.inline import Element, escape
+from bot.slack.blocks.inline import Element, bold, escape
 
 MAX_BLOCKS = 50
 MAX_TABLE_ROWS = 100
@@ -18,13 +18,17 @@ MAX_TABLE_ROWS = 100
 MAX_BYTES = 11_000
 # A table's text is limited to 10,000 characters.
 MAX_BLOCK_BYTES = 9_800
+MAX_FOOTER_BYTES = 5_000
+LONGEST_PIECE = 1000
 
 
 @dataclass(frozen=True)
 class Message:
     text: str
-    """Escaped mrkdwn that says what the blocks say, so that it can be sent alone."""
+    """Escaped mrkdwn that says what the blocks say, as far as a notification has room."""
     blocks: list[Block]
+    rest: tuple["Message", ...] = ()
+    """What did not fit, which is sent after it."""
 
 
 def size(value: object) -> int:
@@ -33,95 +37,129 @@ def size(value: object) -> int:
 
 def paginate(blocks: Sequence[Block], footer: Sequence[Block] = ()) -> list[Message]:
     """As many messages as it takes, one table in each at most. The footer (a few small blocks) ends the first."""
-    pages: list[list[Block]] = [[]]
-    waiting = list(reversed(blocks))
-    while waiting:
-        block, page = waiting.pop(), pages[-1]
-        taken = [*page, *footer] if len(pages) == 1 else page
-        room = min(MAX_BYTES - size(taken) - 2, MAX_BLOCK_BYTES)
-        second_table = block["type"] == "table" and any(other["type"] == "table" for other in page)
-        if len(taken) >= MAX_BLOCKS or second_table:
-            pages.append([])
-            waiting.append(block)
-            continue
-        first, rest = _split(block, room)
-        if size(first) <= room or not page:
-            page.append(_shrink(first, room))
-            waiting += rest
-        else:
-            pages.append([])
-            waiting.append(block)
-    pages[0] += footer
-    return [Message(fallback_text(page), page) for page in pages]
+    if size(footer) > MAX_FOOTER_BYTES:
+        # Its words follow the other blocks; the controls stay where people look for them.
+        blocks = [*blocks, *(block for block in footer if block["type"] != "actions")]
+        footer = [block for block in footer if block["type"] == "actions"]
+    pages = _Pages(footer)
+    for block in blocks:
+        pages.add(block)
+    pages.filled[0] += footer
+    return [Message(fallback_text(page), page) for page in pages.filled]
 
 
 def message(blocks: Sequence[Block], footer: Sequence[Block] = (), *, text: str = "") -> Message:
-    """Exactly one message, which says so if the end had to be left out. `text` (plain) replaces the fallback text."""
-    pages = paginate(blocks, footer=footer)
-    if len(pages) > 1:
-        pages = paginate(blocks, footer=[context("The rest did not fit in one message."), *footer])
-    return Message(escape(one_line(text, 500)) or pages[0].text, pages[0].blocks)
+    """One message, with its `rest` if the blocks need more. `text` (plain) replaces the fallback text."""
+    first, *rest = paginate(blocks, footer=footer)
+    if rest:
+        first, *rest = paginate(blocks, footer=[context("The rest did not fit in this message."), *footer])
+    return Message(escape(one_line(text, 500)) or first.text, first.blocks, tuple(rest))
 
 
-def _split(block: Block, room: int) -> tuple[Block, list[Block]]:
-    """As much of a table, list or paragraph as fits, and the rest."""
-    if block["type"] == "table":
-        headings, *rows = block["rows"]
-        count = _fitting(rows[: MAX_TABLE_ROWS - 1], room - size({**block, "rows": [headings]}))
-        rest = [{**block, "rows": [headings, *rows[count:]]}] if rows[count:] else []
-        return {**block, "rows": [headings, *rows[:count]]}, rest
-    if block["type"] != "rich_text" or size(block) <= room:
-        return block, []
-    *title, last = block["elements"]
-    items = last["elements"] if last["type"] == "rich_text_list" else list(_in_pieces(last["elements"]))
-    count = _fitting(items, room - size({**block, "elements": [*title, {**last, "elements": []}]}))
-    tail = {**last, "elements": items[count:]}
-    if last.get("style") == "ordered":
-        tail["offset"] = last.get("offset", 0) + count
-    first = {**block, "elements": [*title, {**last, "elements": items[:count]}]}
-    return first, [{"type": "rich_text", "elements": [tail]}] if items[count:] else []
+class _Pages:
+    def __init__(self, footer: Sequence[Block]) -> None:
+        self.filled: list[list[Block]] = [[]]
+        self._bytes = MAX_BYTES - size(footer) - 2
+        self._places = MAX_BLOCKS - len(footer)
 
-
-def _in_pieces(parts: list[Element]) -> Iterator[Element]:
-    for part in parts:
-        value = part["text"] if part["type"] == "text" else ""
-        while len(value) > 1000:
-            cut = max(value.rfind("\n", 200, 1000), value.rfind(". ", 200, 1000) + 1)
-            cut = cut or max(value.rfind(" ", 200, 1000), 0) or 1000
-            yield {**part, "text": value[:cut]}
-            value = value[cut:]
-        yield {**part, "text": value} if value else part
-
-
-def _fitting(items: Sequence[object], room: int) -> int:
-    """How many of the items fit; one at least, so that every round gets further."""
-    for count, item in enumerate(items):
-        room -= size(item) + 2
-        if room < 0:
-            return max(count, 1)
-    return len(items)
-
-
-def _shrink(block: Block, room: int) -> Block:
-    """The last resort, for a single row or item that no message can hold: cut its longest parts."""
-    block = copy.deepcopy(block)
-    while size(block) > room:
-        longest = max(_leaves(block), key=size, default=None)
-        if longest is None or (longest["type"] != "link" and len(longest["text"]) < 16):
-            return context("This part is too large for Slack to show.")
-        if longest["type"] == "link" and "#" in longest["url"]:
-            longest["url"] = longest["url"].split("#")[0]
-        elif longest["type"] == "link":
-            longest["type"] = "text"
-            del longest["url"]
+    def add(self, block: Block) -> None:
+        if block["type"] == "table":
+            self._add_table(block)
+        elif block["type"] == "rich_text" and size(block) > self._room:
+            self._add_rich_text(block)
         else:
-            longest["text"] = clip(longest["text"], len(longest["text"]) * 3 // 4)
-    return block
+            self._put(block)
+
+    @property
+    def _room(self) -> int:
+        return min(self._bytes, MAX_BLOCK_BYTES) if self._places > 0 else 0
+
+    def _turn(self) -> None:
+        self.filled.append([])
+        self._bytes, self._places = MAX_BYTES - 2, MAX_BLOCKS
+
+    def _put(self, block: Block) -> None:
+        if size(block) > self._room:
+            self._turn()
+        self.filled[-1].append(block)
+        self._bytes -= size(block) + 2
+        self._places -= 1
+
+    def _spread(self, items: Sequence[Any], block_of: Callable[[int, int], Block], *, is_table: bool = False) -> None:
+        """Put runs of the items, each of which fits an empty page, in the blocks that `block_of(start, end)` makes."""
+        sizes, start = [size(item) + 2 for item in items], 0
+        while start < len(items):
+            has_table = is_table and any(block["type"] == "table" for block in self.filled[-1])
+            if has_table or size(block_of(start, start + 1)) > self._room:
+                self._turn()
+            room, end = self._room - size(block_of(start, start + 1)), start + 1
+            most = min(len(items), start + MAX_TABLE_ROWS - 1) if is_table else len(items)
+            while end < most and (room := room - sizes[end]) >= 0:
+                end += 1
+            self._put(block_of(start, end))
+            start = end
+
+    def _add_table(self, block: Block) -> None:
+        headings, *rows = block["rows"]
+        room = MAX_BLOCK_BYTES - size({**block, "rows": [headings]}) - 2
+        if not rows:
+            self.add(paragraph(bold(" | ".join(heading["text"] for heading in headings))))
+        for fits, group in groupby(rows, lambda row: size(row) <= room):
+            if fits:
+                self._add_rows(block, list(group))
+                continue
+            # A row that no table can hold becomes a line for each of its cells.
+            for row in group:
+                for heading, cell in zip(headings, row, strict=True):
+                    self.add(paragraph(bold(f"{heading['text']}: "), *cell["elements"][0]["elements"]))
+
+    def _add_rows(self, block: Block, rows: list[list[Element]]) -> None:
+        self._spread(rows, lambda start, end: {**block, "rows": [block["rows"][0], *rows[start:end]]}, is_table=True)
+
+    def _add_rich_text(self, block: Block) -> None:
+        parts = block["elements"]
+        if len(parts) == 2 and parts[1]["type"] == "rich_text_list":
+            # A list's title is not left behind without its first item.
+            opening = size([parts[0], parts[1]["elements"][0]]) + 200
+            if self._room < opening <= MAX_BLOCK_BYTES and self.filled[-1]:
+                self._turn()
+        for part in parts:
+            if part["type"] == "rich_text_list":
+                self._add_list(part)
+            else:
+                self._add_text(part)
+
+    def _add_list(self, part: Element) -> None:
+        room, offset = MAX_BLOCK_BYTES - 200, part.get("offset", 0)
+        for fits, group in groupby(part["elements"], lambda item: size(item) <= room):
+            items = list(group)
+            if fits:
+                self._add_items(part, items, offset)
+            else:
+                for number, item in enumerate(items, offset + 1):
+                    self.add(paragraph(f"{number}. " if part["style"] == "ordered" else "• ", *item["elements"]))
+            offset += len(items)
+
+    def _add_items(self, part: Element, items: list[Element], offset: int) -> None:
+        def block_of(start: int, end: int) -> Block:
+            numbering = {"offset": offset + start} if part["style"] == "ordered" and offset + start else {}
+            return {"type": "rich_text", "elements": [{**part, **numbering, "elements": items[start:end]}]}
+
+        self._spread(items, block_of)
+
+    def _add_text(self, part: Element) -> None:
+        pieces = [piece for element in part["elements"] for piece in _in_pieces(element)]
+        self._spread(
+            pieces, lambda start, end: {"type": "rich_text", "elements": [{**part, "elements": pieces[start:end]}]}
+        )
 
 
-def _leaves(node: Any) -> Iterator[Element]:
-    if isinstance(node, dict) and node.get("type") in ("text", "link", "raw_text", "plain_text"):
-        yield node
-    elif isinstance(node, dict | list):
-        for child in node.values() if isinstance(node, dict) else node:
-            yield from _leaves(child)
+def _in_pieces(element: Element) -> Iterator[Element]:
+    """Long text, cut after a line, else a sentence, else a word."""
+    value, start = element["text"] if element["type"] == "text" else "", 0
+    while len(value) - start > LONGEST_PIECE:
+        ends = (value.rfind(mark, start + 200, start + LONGEST_PIECE) + 1 for mark in ("\n", ". ", " "))
+        end = next(filter(None, ends), start + LONGEST_PIECE)
+        yield {**element, "text": value[start:end]}
+        start = end
+    yield {**element, "text": value[start:]} if value else element

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from html import unescape
+from itertools import groupby
 from typing import Any
 
 from bot.presentation.links import source_name, web_address
@@ -14,12 +16,20 @@ Inline = str | Element
 _JOINER = "\u2060"
 _TOKEN_START = re.compile(r"<(?=[!@#]|[a-z][a-z0-9+.-]*:\S)|@(?=here|channel|everyone)", re.IGNORECASE)
 _ADDRESS_LIKE = re.compile(r"://|www\.|^\W*[\w.-]+\.[^\W\d]{2,}(?:[/:?#]\S*)?\W*$", re.IGNORECASE)
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+# An address in angle brackets, as Markdown has them, shows what it is. Only with a label could it deceive.
+_TOKEN_IN_CODE = re.compile(r"<(?=[!@#]|[a-z][a-z0-9+.-]*:[^<>|\s]*\|)|@(?=here|channel|everyone)", re.IGNORECASE)
 _MARKUP = re.compile(r"`([^`\n]+)`|(?<![\w*])\*(?=\S)([^*\n]+)(?<=\S)\*(?![\w*])")
 
 
 def literal(value: str) -> str:
     """Slack does not promise that rich text is never parsed, so an invisible joiner breaks what looks like a token."""
     return _TOKEN_START.sub(lambda match: match[0] + _JOINER, clean(value))
+
+
+def verbatim(value: str) -> Element:
+    """Text that people will copy, and so with as few joiners as is safe."""
+    return {"type": "text", "text": _TOKEN_IN_CODE.sub(lambda match: match[0] + _JOINER, clean(value))}
 
 
 def escape(value: str) -> str:
@@ -78,15 +88,14 @@ def markup(value: str) -> list[Element]:
 
 def elements(parts: Iterable[Inline]) -> list[Element]:
     """Rich text elements, with neighbours of one style joined and none empty, since Slack rejects those."""
+    given = (text(part) if isinstance(part, str) else dict(part) for part in parts)
+    filled = (element for element in given if element["type"] != "text" or element["text"])
     joined: list[Element] = []
-    for part in parts:
-        element = text(part) if isinstance(part, str) else dict(part)
-        if element["type"] != "text":
-            joined.append(element)
-        elif joined and joined[-1]["type"] == "text" and joined[-1].get("style") == element.get("style"):
-            joined[-1]["text"] = literal(joined[-1]["text"] + element["text"])
-        elif element["text"]:
-            joined.append(element)
+    for (kind, _), group in groupby(filled, lambda element: (element["type"], element.get("style"))):
+        neighbours = list(group)
+        if kind == "text" and len(neighbours) > 1:
+            neighbours = [{**neighbours[0], "text": literal("".join(element["text"] for element in neighbours))}]
+        joined += neighbours
     return joined
 
 
@@ -99,7 +108,7 @@ def to_mrkdwn(parts: Sequence[Element], limit: int) -> str:
     """At most `limit` bytes, never cut inside a link or an entity."""
     written, room = "", limit - len("…".encode())
     for element in parts:
-        piece = _mrkdwn_of(element)
+        piece = mrkdwn_of(element)
         if len(piece.encode()) > room:
             if element["type"] == "text":
                 start = escape(element["text"]).encode()[:room].decode(errors="ignore")
@@ -111,7 +120,19 @@ def to_mrkdwn(parts: Sequence[Element], limit: int) -> str:
     return written
 
 
-def _mrkdwn_of(element: Element) -> str:
+def from_mrkdwn(value: str) -> list[Element]:
+    """Reads what `to_mrkdwn` wrote."""
+    parts, position = [], 0
+    for match in _TOKEN.finditer(value):
+        target, label = unescape(match[1]), unescape(match[2] or "")
+        mention = {"@": user, "#": channel}.get(target[:1])
+        parts += markup(unescape(value[position : match.start()]))
+        parts.append(mention(target[1:]) if mention else link(target, label))
+        position = match.end()
+    return [*parts, *markup(unescape(value[position:]))]
+
+
+def mrkdwn_of(element: Element) -> str:
     match element["type"]:
         case "link":
             return f"<{element['url'].replace('&', '&amp;')}|{escape(element['text'])}>"

@@ -17,7 +17,7 @@ def matrix_tables(report: Report, matrix: Matrix) -> list[Block]:
     for start in range(0, len(matrix.aspects), COLUMNS_PER_TABLE):
         shown = slice(start, start + COLUMNS_PER_TABLE)
         rows: list[list[Line]] = [
-            [[bold(one_line(name, 80))], *(_cell(report, cell) for cell in row[shown])]
+            [[bold(one_line(name))], *(_cell(report, cell) for cell in row[shown])]
             for name, row in zip(matrix.subjects, cells, strict=True)
         ]
         tables.append(table(["Option", *matrix.aspects[shown]], rows))
@@ -27,4 +27,4 @@ def matrix_tables(report: Report, matrix: Matrix) -> list[Block]:
 def _cell(report: Report, cell: Cell) -> list[Inline]:
     if cell.status != "found":
         return [italic(cell.status)]
-    return [one_line(cell.value, 240), *citations(report, cell.citations[:3])]
+    return [one_line(cell.value), *citations(report, cell.citations)]

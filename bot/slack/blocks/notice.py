@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 
-from bot.slack.blocks.bricks import controls, paragraph
-from bot.slack.blocks.fitting import Message, message
-from bot.slack.blocks.inline import Element, Inline, markup
+from bot.slack.blocks.bricks import code_block, controls, paragraph
+from bot.slack.blocks.fitting import Message, message, paginate
+from bot.slack.blocks.inline import Element, Inline, code, markup
 
 
 def render_notice(text: str | Sequence[Inline], buttons: Sequence[Element] = ()) -> Message:
     """In a string, `code` and *bold* are read and all else is literal. Pass pieces for links and mentions."""
     parts = markup(text) if isinstance(text, str) else text
     return message([paragraph(*parts)], footer=[controls(*buttons)] if buttons else [])
+
+
+def render_refused_file(filename: str, reason: str, text: str) -> Message:
+    """Says why a file could not be attached, and gives its text instead."""
+    why: list[Inline] = ["I could not attach ", code(filename), f": {reason}"]
+    if not text:
+        return message([paragraph(*why)])
+    form = "Markdown" if filename.endswith(".html") else "text"
+    first, *rest = paginate([paragraph(*why, f" Here it is as {form}, to copy."), code_block(text)])
+    return Message(first.text, first.blocks, tuple(rest))

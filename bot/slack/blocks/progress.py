@@ -1,4 +1,7 @@
-"""The reply that is updated in place while a run works. It holds no links, since an update may unfurl them."""
+"""The reply that is updated in place while a run works.
+
+It holds no links, since an update may unfurl them, and no rich text, which Slack may refuse to replace by other blocks.
+"""
 
 from agent.host import Progress
 from agent.report import Report
@@ -6,9 +9,8 @@ from bot.presentation import wording
 from bot.presentation.links import source_name
 from bot.presentation.text import counted, one_line
 from bot.slack.blocks import actions
-from bot.slack.blocks.bricks import Block, bullets, button, context, controls, paragraph
+from bot.slack.blocks.bricks import Block, button, context, controls, section
 from bot.slack.blocks.fitting import Message, message
-from bot.slack.blocks.inline import bold
 
 
 def render_progress(progress: Progress | None, run_id: str, waiting: str | None = None) -> Message:
@@ -17,7 +19,7 @@ def render_progress(progress: Progress | None, run_id: str, waiting: str | None 
         sign, title = "⏳", one_line(waiting, 300)
     else:
         sign, title = "🔎", f"{wording.PHASES[progress.phase]}…" if progress else "Looking into it…"
-    blocks = [paragraph(f"{sign} ", bold(title)), *(_details(progress) if progress else [])]
+    blocks = [section(f"{sign} {title}"), *(_details(progress) if progress else [])]
     return message(blocks, footer=[controls(button("Stop", actions.STOP, run_id))], text=title)
 
 
@@ -38,7 +40,9 @@ def _details(progress: Progress) -> list[Block]:
     if len(progress.plan) == 1:
         lines.append("Plan: " + one_line(progress.plan[0], 200))
     elif progress.plan:
-        blocks.append(bullets((one_line(part, 150) for part in progress.plan[:6]), title="Plan", numbered=True))
+        steps = [f"{number}. {one_line(part, 150)}" for number, part in enumerate(progress.plan[:6], 1)]
+        more = [f"and {len(progress.plan) - 6} more"] if len(progress.plan) > 6 else []
+        blocks.append(section("\n".join(["Plan", *steps, *more])))
     if progress.searches:
         earlier = f" and {len(progress.searches) - 3} earlier" if len(progress.searches) > 3 else ""
         lines.append("Searches: " + ", ".join(f"“{one_line(q, 100)}”" for q in progress.searches[-3:]) + earlier)

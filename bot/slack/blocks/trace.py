@@ -9,8 +9,6 @@ from bot.slack.blocks.bricks import bullets, paragraph
 from bot.slack.blocks.fitting import Message, paginate
 from bot.slack.blocks.inline import Inline, bold, italic
 
-LINES_PER_KIND = 8
-
 
 def render_trace(steps: Sequence[StepRecord]) -> list[Message]:
     if not steps:
@@ -19,16 +17,13 @@ def render_trace(steps: Sequence[StepRecord]) -> list[Message]:
     for step in steps:
         title: list[Inline] = [bold(f"Step {step.number}"), f" · {wording.step_effort(step)}"]
         if step.thought.strip():
-            title.append("\n" + one_line(step.thought, 500))
-        lines = [*_some("Did: ", step.actions), *_some("Got: ", step.observations)]
+            title.append("\n" + one_line(step.thought))
+        lines = [*_labelled("Did: ", step.actions), *_labelled("Got: ", step.observations)]
         if step.reflection.strip():
-            lines.append([italic("Concluded: "), one_line(step.reflection, 500)])
+            lines.append([italic("Concluded: "), one_line(step.reflection)])
         blocks.append(bullets(lines, title=title))
     return paginate(blocks)
 
 
-def _some(label: str, lines: list[str]) -> list[list[Inline]]:
-    shown: list[list[Inline]] = [[italic(label), one_line(line, 240)] for line in lines[:LINES_PER_KIND]]
-    if len(lines) > LINES_PER_KIND:
-        shown.append([f"and {len(lines) - LINES_PER_KIND} more"])
-    return shown
+def _labelled(label: str, lines: list[str]) -> list[list[Inline]]:
+    return [[italic(label), one_line(line)] for line in lines]

@@ -16,9 +16,16 @@ def test_answers_go_before_older_progress():
     assert plan_turn(unsent, {}, NOW, room=16).keys[0] == "answer"
 
 
-def test_progress_leaves_room_for_an_answer_that_comes_later():
-    turn = plan_turn([letter(f"p{n}", Priority.PROGRESS, final=False) for n in range(20)], {}, NOW, room=16)
-    assert plan_turn([letter("more", Priority.PROGRESS), letter("answer")], turn.allowances, NOW, 16).keys == ["answer"]
+def test_an_answer_that_comes_after_much_progress_waits_a_second_at_most():
+    progress = [letter(f"p{n}", Priority.PROGRESS, final=False) for n in range(20)]
+    allowances = plan_turn(progress, {}, NOW, room=16).allowances
+    assert plan_turn([*progress, letter("answer")], allowances, NOW + 1, room=16).keys == ["answer"]
+
+
+def test_progress_leaves_part_of_the_workspace_s_burst_to_answers():
+    progress = [letter(f"p{n}", Priority.PROGRESS, channel=f"C{n}", final=False) for n in range(200)]
+    allowances = plan_turn(progress, {}, NOW, room=200).allowances
+    assert plan_turn([progress[-1], letter("answer", channel="D")], allowances, NOW, room=16).keys == ["answer"]
 
 
 def test_passing_updates_leave_room_for_last_ones():

@@ -1,25 +1,20 @@
 """The real sender and Slack client against the stand-in's faults."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
-import aiohttp
 import pytest
-from slack_sdk.web.async_client import AsyncWebClient
+from structlog.testing import capture_logs
 
-from bot.engine.options import EngineOptions
-from bot.engine.patience import repeat
 from bot.engine.slack_link import TokenWatch
-from bot.service import Identity, Service
+from bot.slack import blocks
 from bot.slack.blocks import render_notice
+from bot.slack.events import HomeOpened
+from bot.slack.inbox import AT_ONCE, Inbox
 from bot.slack.outbox import Priority
-from bot.slack.outbox_calls import SlackCalls
-from bot.slack.outbox_sender import Sender
-from storage import Database
+from tests.bot.sample_reports import ANSWERED, variant
+from tests.bot.slack.outbox_rig import HELLO, delivered, sending
 from tests.standins.postgres import shared_postgres
-from tests.standins.slack import ASKER, BOT_TOKEN, GENERAL, StandinSlack
-
-HELLO = render_notice("Hello there")
+from tests.standins.slack import ASKER, GENERAL, StandinSlack
 
 
 @pytest.fixture
@@ -28,28 +23,10 @@ def slack():
         yield standin
 
 
-@asynccontextmanager
-async def sending(slack, url, worker="local", pace=100):
-    async with Database(url) as database, aiohttp.ClientSession() as session:
-        client = AsyncWebClient(BOT_TOKEN, base_url=slack.api_url, session=session, retry_handlers=[])
-        service = Service(EngineOptions(slack_pace=pace), database, None, client, Identity())
-        sender = Sender(service, SlackCalls(client, session), worker, TokenWatch(service).refused)
-        task = asyncio.create_task(repeat(sender.turn, 0.1, service.outbox.changed))
-        yield service
-        task.cancel()
-        await asyncio.wait([task])
-        await sender.finish(5)
-
-
 @pytest.fixture
 async def service(slack, tmp_path):
     async with sending(slack, f"sqlite:///{tmp_path}/footnote.db") as running:
         yield running
-
-
-async def delivered(service, *keys):
-    async with asyncio.timeout(90):
-        return [await service.outbox.wait(key) for key in keys]
 
 
 async def test_each_passing_fault_leaves_exactly_one_message(slack, service):
@@ -96,7 +73,8 @@ async def test_a_post_is_known_by_its_words_where_metadata_is_not_kept(slack, se
 async def test_an_answer_is_sent_even_if_the_thread_may_not_be_read(slack, service):
     thread = slack.say("question")
     slack.fail("conversations.replies", "access_denied", times=99)
-    await service.outbox.post("answer", GENERAL, HELLO, thread.ts, maybe_sent=True)
+    slack.fail("chat.postMessage", "lost_request")
+    await service.outbox.post("answer", GENERAL, HELLO, thread.ts)
     await delivered(service, "answer")
     assert [reply.blocks != [] for reply in slack.replies(thread)] == [True]
 
@@ -162,3 +140,142 @@ async def test_two_workers_send_everything_once_and_in_order_through_chaos(slack
         await delivered(one, *keys)
     for thread in threads:
         assert [reply.readable for reply in slack.replies(thread)] == ["part 0", "part 1", "part 2"]
+
+
+def logged(logs, event):
+    return [line for line in logs if line["event"] == event]
+
+
+async def test_a_refusal_that_is_not_about_the_message_keeps_it_whole_and_names_the_remedy(slack, service):
+    remedies = {"rate_limited": "SLACK_PACE", "message_limit_exceeded": "usage limit", "never_seen": "docs.slack.dev"}
+    thread = {code: slack.say("question") for code in remedies}
+    with capture_logs() as logs:
+        for code in reversed(remedies):
+            fault = slack.fail("chat.postMessage", code, when=lambda args, c=code: args["thread_ts"] == thread[c].ts)
+            await service.outbox.post(code, GENERAL, HELLO, thread[code].ts)
+            await slack.until(lambda fault=fault: fault.hits)
+        await delivered(service, *remedies)
+    for code, remedy in remedies.items():
+        assert [bool(reply.blocks) for reply in slack.replies(thread[code])] == [True]
+        assert [remedy in line["remedy"] for line in logs if line.get("error") == code] == [True]
+        first, second = (call.at for call in slack.calls if call.args.get("thread_ts") == thread[code].ts)
+        assert second - first > 0.9
+
+
+async def test_an_answer_whose_layout_is_refused_keeps_its_words_and_if_possible_its_buttons(slack, service):
+    answer = blocks.render_answer(variant(answer="One more sentence. " * 300 + "The end [1]."), "run")
+    first, second = slack.say("question"), slack.say("question")
+    slack.fail("chat.postMessage", "invalid_blocks", times=9, when=lambda args: "'table'" in str(args.get("blocks")))
+    await service.outbox.post("no tables", GENERAL, answer, first.ts)
+    await delivered(service, "no tables")
+    slack.reject_blocks()
+    await service.outbox.post("no blocks", GENERAL, answer, second.ts)
+    await delivered(service, "no blocks")
+    [sections], [text] = slack.replies(first), slack.replies(second)
+    for reply in (sections, text):
+        assert reply.readable.count("sentence.") == 300 and ANSWERED.evidence[0].quote in reply.readable
+        assert (ANSWERED.evidence[0].link, "[1]") in reply.links
+    assert blocks.actions.ALL_EVIDENCE in sections.action_ids
+    assert "its buttons are missing" in text.readable
+
+
+async def test_what_does_not_fit_one_message_follows_it(slack, service):
+    thread, words = slack.say("question"), [f"word{n}" for n in range(3000)]
+    await service.outbox.post("long", GENERAL, render_notice(" ".join(words)), thread.ts)
+    await delivered(service, "long", "long:rest:2")
+    assert [word for reply in slack.replies(thread) for word in reply.readable.split() if "word" in word] == words
+
+
+@pytest.mark.parametrize("enforced", [True, False])
+async def test_progress_ends_whether_or_not_rich_text_can_be_replaced(slack, service, enforced):
+    slack.faults.keeps_rich_text = enforced
+    done = blocks.render_progress_done(ANSWERED)
+    openings = {"today's": blocks.render_progress(None, "run"), "rich text": render_notice("Looking")}
+    for key, opening in openings.items():
+        await service.outbox.show(key, GENERAL, slack.say("question").ts, opening)
+        await delivered(service, key)
+        await service.outbox.close(key, done)
+        await delivered(service, key)
+    assert [(message.readable, bool(message.blocks)) for message in slack.messages()] == [(done.text, True)] * 2
+    assert [call.error for call in slack.calls_to("chat.update") if call.error] == ["block_mismatch"] * enforced
+
+
+@pytest.mark.parametrize("code", ["file_uploads_disabled", "file_type_not_allowed", "internal_error"])
+async def test_a_file_that_slack_will_not_take_comes_as_text_with_the_reason(slack, service, code):
+    channel = slack.add_channel(shared=code == "internal_error")
+    thread, rows = slack.say("question", channel=channel), [f"row {n},<https://a.example/{n}>" for n in range(600)]
+    slack.faults.uploads_disabled, slack.faults.refused_extensions = code == "file_uploads_disabled", (".csv",)
+    with capture_logs() as logs:
+        await service.outbox.upload("export", channel, thread.ts, "evidence.csv", b"a,b", "\n".join(rows))
+        assert (await delivered(service, "export", "export:instead:rest:1"))[0].error == code
+    replies = slack.replies(thread)
+    assert code in replies[0].readable and "try again" not in replies[0].readable
+    code_blocks = [block["elements"][0] for reply in replies for block in reply.blocks][1:]
+    assert "".join(piece["text"] for block in code_blocks for piece in block["elements"]).split("\n") == rows
+    assert [line["error"] for line in logged(logs, "not_delivered")] == [code]
+
+
+async def test_handlers_that_wait_for_slack_leave_room_for_other_events(slack, service):
+    handled = asyncio.Event()
+
+    async def handle(service, event):
+        if event.user == "last":
+            handled.set()
+        else:
+            await service.outbox.wait("a post that Slack does not take")
+
+    inbox = Inbox(service, handle)
+    for user in [*map(str, range(AT_ONCE)), "last"]:
+        await inbox.record(HomeOpened(key=user, user=user))
+    work = asyncio.create_task(inbox.work())
+    await asyncio.wait_for(handled.wait(), 60)
+    work.cancel()
+    await asyncio.wait([work])
+
+
+async def test_an_uncertain_post_is_found_in_a_busy_thread_at_15_messages_a_call(slack, service):
+    thread = slack.say("question")
+    slack.faults.limit_history(minute=1)
+
+    def chatter(args):
+        return [slack.workspace.post(GENERAL, ASKER, text="and", thread_ts=thread.ts) for _ in range(40)]
+
+    slack.fail("chat.postMessage", "lost_reply", when=chatter)
+    await service.outbox.post("answer", GENERAL, HELLO, thread.ts)
+    (result,) = await delivered(service, "answer")
+    assert [reply.ts for reply in slack.replies(thread)] == [result.ts]
+    assert len([call for call in slack.calls_to("conversations.replies") if not call.error]) == 3
+
+
+async def test_only_the_end_of_a_long_thread_is_read(slack, service):
+    now = slack.workspace.new_ts
+    hour_ago = iter(range(int(float(now())) - 3600, 2**31))
+    slack.workspace.new_ts = lambda: f"{next(hour_ago)}.000000"
+    thread = slack.workspace.post(GENERAL, ASKER, text="question")
+    for _ in range(200):
+        slack.workspace.post(GENERAL, ASKER, text="and", thread_ts=thread.ts)
+    slack.workspace.new_ts = now
+    slack.faults.limit_history()
+    slack.fail("chat.postMessage", "lost_reply")
+    await service.outbox.post("answer", GENERAL, HELLO, thread.ts)
+    await delivered(service, "answer")
+    assert (len(slack.replies(thread)), len(slack.calls_to("conversations.replies"))) == (1, 1)
+
+
+async def test_a_doubled_direct_message_is_taken_back_although_the_look_had_to_wait(slack, service):
+    slack.fail("chat.postMessage", "lost_reply")
+    slack.fail("conversations.history", "ratelimited")
+    await service.outbox.post("warning", ASKER, HELLO)
+    (result,) = await delivered(service, "warning")
+    assert [each.ts for each in slack.messages(slack.dm_channel())] == [result.ts]
+
+
+async def test_posts_that_are_due_together_stay_within_slack_s_burst(slack, tmp_path):
+    slack.faults.enforce_rate_limits = True
+    posts = {f"{channel}:{n}": channel for channel in [slack.add_channel() for _ in range(10)] for n in range(4)}
+    async with sending(slack, f"sqlite:///{tmp_path}/footnote.db", pace=1) as service:
+        async with service.database.write():
+            for key, channel in posts.items():
+                await service.outbox.post(key, channel, HELLO, priority=Priority.DIGEST)
+        await delivered(service, *posts)
+    assert [call.error for call in slack.calls_to("chat.postMessage")] == [None] * 40

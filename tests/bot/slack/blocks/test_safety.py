@@ -44,8 +44,9 @@ def test_reports(report):
 @heavy
 @given(hostile_reports)
 def test_no_row_of_evidence_is_lost(report):
-    tables = [b for message in blocks.render_evidence(report) for b in message.blocks if b["type"] == "table"]
-    numbers = [row[0].split()[0] for table in tables for row in slack_text.read_table(table)[1:]]
+    shown = slack_text.read([block for message in blocks.render_evidence(report) for block in message.blocks])
+    # A row that is too large for a table is written out.
+    numbers = re.findall(r"^(?:\| |Source: )(\[\d+\]) ", shown, re.MULTILINE)
     assert numbers == [f"[{number}]" for number in range(1, len(report.evidence) + 1)]
 
 
