@@ -5,7 +5,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends chromium chromium-sandbox fonts-noto-cjk tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 10001 footnote \
-    && install --directory --owner footnote --group footnote /data
+    && install --directory --mode 700 --owner footnote --group footnote /data
 
 # The CPU build of torch, first, so that the far larger default one is not pulled in.
 COPY constraints.txt /src/
@@ -19,6 +19,7 @@ RUN pip install --no-cache-dir -c /src/constraints.txt "/src[openai]" && rm -rf 
 
 USER 10001
 WORKDIR /home/footnote
+# Slack and health checks come from outside the container. /metrics answers them only with FOOTNOTE_METRICS_TOKEN.
 ENV FOOTNOTE_DATA_DIR=/data FOOTNOTE_HTTP_HOST=0.0.0.0 FOOTNOTE_HTTP_PORT=3000
 RUN footnote setup
 

@@ -1,30 +1,42 @@
 """Tries each thing that Footnote depends on, for `footnote doctor`."""
 
 import asyncio
+import os
+import sqlite3
+import uuid
 from collections.abc import Awaitable
-from dataclasses import dataclass
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import aiohttp
 from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
 
-from agent import Limits, Researcher
-from agent.evidence.models import missing_models
+from agent import Limits
+from agent.evidence.models import damaged_models, missing_models, remedy_for
 from agent.failure import Failure
-from agent.host import NoSharedBudget, utc_now
+from agent.host import utc_now
 from agent.reading import Reader
 from agent.reading.browser_setup import find_browser
-from agent.reasoners.chat import ModelError, Prompt
+from agent.reasoners.chat import Chat, ModelError, Prompt
 from agent.reasoners.connect import MissingExtra, connect_models
 from agent.reasoners.metering import Meter
 from agent.sources import Query, Sources
+from bot.browser_diagnosis import browser_problem
 from bot.engine import slack_link
 from bot.engine.errors import CannotServe
-from bot.settings import Settings
+from bot.engine.host import LedgerBudget
+from bot.engine.workflows import checkpoint_damage, checkpoint_file
+from bot.private_files import data_files, is_public
+from bot.settings import Settings, env_file, lookalikes
 from bot.slack.scopes import NEEDED_SCOPES
-from storage import Database, DatabaseError
+from storage import Caps, Database, DatabaseError, Ledger
+from storage.database import why_unwritable
 
 PATIENCE_SECONDS = 45
+CHANNEL = "terminal"
+_NO_ANSWER = ("unreachable", "timed_out")
 
 
 @dataclass(frozen=True)
@@ -34,19 +46,56 @@ class Finding:
     text: str
 
 
+class _TrialBudget:
+    """Pays for one trial through the ledger, and remembers why if it would not."""
+
+    def __init__(self, settings: Settings, database: Database | None) -> None:
+        self._caps = Caps(monthly_usd=settings.monthly_budget)
+        self._ledger = (
+            LedgerBudget(Ledger(database), uuid.uuid4().hex, CHANNEL, self._caps, utc_now) if database else None
+        )
+        self.meter = Meter(self, "doctor", Limits().cost_usd)
+        self.refusal = ""
+
+    async def reserve(self, key: str, usd: float) -> bool:
+        if self._ledger is None:
+            self.refusal = "not tried, as the call costs money and the database cannot record that."
+        elif not await self._ledger.reserve(key, usd):
+            self.refusal = (
+                f"not tried, as this month's budget of ${self._caps.monthly_usd:g} has no room for a paid call. "
+                "FOOTNOTE_MONTHLY_BUDGET sets it."
+            )
+        return not self.refusal
+
+    async def settle(self, key: str, usd: float) -> None:
+        assert self._ledger
+        await self._ledger.settle(key, usd)
+
+
 async def diagnose(settings: Settings) -> list[Finding]:
-    keyless = settings.model_copy(update={"openai_model": None, "anthropic_api_key": None, "anthropic_base_url": None})
-    async with Researcher(keyless) as researcher:
+    async with AsyncExitStack() as stack:
+        database, stored = await _database(settings, stack)
         checks = {
             "Slack": _slack(settings),
-            "Model": _model(settings),
-            "Local models": _local_models(settings),
-            "Search": _search(settings, researcher.reader),
-            "Browser": _browser(settings, researcher.reader),
-            "Database": _database(settings),
+            "Model": _model(settings, database),
+            "Search": _search(settings, await stack.enter_async_context(Reader(settings)), database),
+            "Browser": _browser(settings),
         }
-        results = await asyncio.gather(*(_in_time(subject, check) for subject, check in checks.items()))
-    return [finding for findings in results for finding in findings]
+        results = await asyncio.gather(
+            *(_in_time(subject, check) for subject, check in checks.items()), asyncio.to_thread(_local_models, settings)
+        )
+    return [*_settings(settings), *(finding for findings in results for finding in findings), *stored]
+
+
+def _settings(settings: Settings) -> list[Finding]:
+    findings = [
+        Finding("note", "Settings", f"{each.name} is left to other programs. Footnote's own is {each.meant}.")
+        for each in lookalikes()
+    ]
+    for path in filter(None, [env_file(), *data_files(settings.data_dir)]):
+        if (path.is_file() or path.is_dir()) and is_public(path):
+            findings.append(Finding("note", "Privacy", f"every user may read {path}. Run `chmod -R o= {path}`."))
+    return findings
 
 
 async def _in_time(subject: str, check: Awaitable[list[Finding]]) -> list[Finding]:
@@ -73,6 +122,8 @@ async def _slack(settings: Settings) -> list[Finding]:
             headers = (await client.auth_test()).headers
         except CannotServe as error:
             return [Finding("fail", "Slack", str(error))]
+        except SlackApiError as error:
+            return [Finding("fail", "Slack", f"it answered {error.response.get('error')}. Try again in a minute.")]
         findings = [Finding("ok", "Slack bot token", f"accepted by {identity.url or identity.team_id}")]
         try:
             if app_token:
@@ -83,6 +134,7 @@ async def _slack(settings: Settings) -> list[Finding]:
         except SlackApiError as error:
             text = f"Slack refused SLACK_APP_TOKEN ({error.response.get('error')}). {slack_link.APP_TOKEN_REMEDY}"
             findings.append(Finding("fail", "Slack app token", text))
+        findings += [await _channel(client, channel) for channel in settings.channels if channel != "dm"]
     return [*findings, _scopes({name.lower(): value for name, value in headers.items()}.get("x-oauth-scopes"))]
 
 
@@ -96,62 +148,104 @@ def _scopes(granted: str | None) -> Finding:
     return Finding("ok", "Slack scopes", "all that manifest.yml asks for")
 
 
-async def _model(settings: Settings) -> list[Finding]:
+async def _channel(client: AsyncWebClient, channel: str) -> Finding:
+    try:
+        found = (await client.conversations_info(channel=channel))["channel"]
+    except SlackApiError as error:
+        remedy = "Check the ID in FOOTNOTE_CHANNELS, and invite the bot if the channel is private."
+        return Finding("fail", f"Slack channel {channel}", f"Slack says {error.response.get('error')}. {remedy}")
+    return Finding("ok", f"Slack channel {channel}", f"#{found.get('name', channel)}")
+
+
+async def _model(settings: Settings, database: Database | None) -> list[Finding]:
+    async def attempt(chat: Chat) -> Finding:
+        prompt = Prompt([{"role": "user", "content": [{"type": "text", "text": "Reply with OK."}]}], max_tokens=1024)
+        budget, subject = _TrialBudget(settings, database), f"Model {chat.name}"
+        try:
+            await budget.meter.call(chat, prompt)
+        except ModelError as error:
+            if budget.refusal:
+                return Finding("note", subject, budget.refusal)
+            return Finding("fail", subject, f"{str(error).rstrip('.')}. See docs/models.md.")
+        return Finding("ok", subject, "answers" if chat.prices.output else "answers, and is counted as free")
+
     try:
         models = connect_models(settings)
     except MissingExtra as error:
         return [Finding("fail", "Model", str(error))]
     if models is None:
         return [Finding("note", "Model", "none, so the local reasoner answers. Set ANTHROPIC_API_KEY for Claude.")]
-    prompt = Prompt([{"role": "user", "content": [{"type": "text", "text": "Reply with OK."}]}], max_tokens=1024)
-    findings = []
-    for chat in {chat.name: chat for chat in (models.main, models.judge)}.values():
-        try:
-            await Meter(NoSharedBudget(), "doctor", Limits().cost_usd).call(chat, prompt)
-        except ModelError as error:
-            remedy = "Check the key, the server's address and the model's name (docs/models.md)."
-            findings.append(Finding("fail", f"Model {chat.name}", f"{error}. {remedy}"))
-        else:
-            free = "" if chat.prices.output else "; counted as free, unless FOOTNOTE_PRICE_INPUT and _OUTPUT are set"
-            findings.append(Finding("ok", f"Model {chat.name}", f"answers{free}"))
-    await models.close()
+    try:
+        return [await attempt(chat) for chat in {chat.name: chat for chat in (models.main, models.judge)}.values()]
+    finally:
+        await models.close()
+
+
+def _local_models(settings: Settings) -> list[Finding]:
+    problems = dict.fromkeys(missing_models(settings), "is missing")
+    for name, files in damaged_models(settings, thorough=True).items():
+        problems[name] = f"has a damaged or missing {', '.join(files)}"
+    failures = [Finding("fail", "Local models", f"{name} {why}. {remedy_for(name)}") for name, why in problems.items()]
+    return failures or [Finding("ok", "Local models", "all downloaded and whole")]
+
+
+async def _search(settings: Settings, reader: Reader, database: Database | None) -> list[Finding]:
+    async def attempt(provider: str) -> Finding:
+        sources = Sources(settings.model_copy(update={"search": [provider]}), reader)
+        budget, subject = _TrialBudget(settings, database), f"Search {provider}"
+        found = await sources.search(Query(text="world news", today=utc_now().date()), budget.meter)
+        if budget.refusal:
+            return Finding("note", subject, budget.refusal)
+        if not isinstance(found, Failure):
+            return Finding("ok", subject, f"{len(found)} results")
+        if found.kind == "empty":
+            return Finding("note", subject, "it answers, but found nothing for a common query")
+        cut_off = " Check the network, its address and FOOTNOTE_PROXY." if found.kind in _NO_ANSWER else ""
+        return Finding("fail", subject, f"{str(found).rstrip('.')}.{cut_off}")
+
+    findings = await asyncio.gather(*map(attempt, settings.search_providers))
+    if any(finding.level == "ok" for finding in findings):
+        return [
+            replace(each, level="note", text=f"{each.text} The others stand in.") if each.level == "fail" else each
+            for each in findings
+        ]
+    if any(finding.level == "fail" for finding in findings):
+        remedy = "Mend one, or set up another: docs/sources.md lists them, and FOOTNOTE_SEARCH chooses among them."
+        return [*findings, Finding("fail", "Search", f"no provider gave a result. {remedy}")]
     return findings
 
 
-async def _local_models(settings: Settings) -> list[Finding]:
-    if missing := missing_models(settings):
-        return [Finding("fail", "Local models", f"missing {', '.join(missing)}. Run `footnote setup`.")]
-    return [Finding("ok", "Local models", "all downloaded")]
-
-
-async def _search(settings: Settings, reader: Reader) -> list[Finding]:
-    async def attempt(provider: str) -> Finding:
-        sources = Sources(settings.model_copy(update={"search": [provider]}), reader)
-        found = await sources.search(Query(text="world news", today=utc_now().date()))
-        if not isinstance(found, Failure):
-            return Finding("ok", f"Search {provider}", f"{len(found)} results")
-        if found.kind == "empty":
-            return Finding("note", f"Search {provider}", "it answers, but found nothing for a common query")
-        remedy = "Check the network, FOOTNOTE_PROXY and its own setting, or name another in FOOTNOTE_SEARCH."
-        return Finding("fail", f"Search {provider}", f"{str(found).rstrip('.')}. {remedy}")
-
-    return list(await asyncio.gather(*map(attempt, settings.search)))
-
-
-async def _browser(settings: Settings, reader: Reader) -> list[Finding]:
+async def _browser(settings: Settings) -> list[Finding]:
     if not settings.browser:
         return [Finding("note", "Browser", "switched off, so pages that need JavaScript are not read")]
-    remedy = "Run `footnote setup`, or name a Chromium in FOOTNOTE_BROWSER_PATH."
     if (program := find_browser(settings)) is None:
+        remedy = "Run `footnote setup`, or name a Chromium in FOOTNOTE_BROWSER_PATH."
         return [Finding("fail", "Browser", f"none found. {remedy}")]
-    if failure := await reader.try_browser():
-        return [Finding("fail", "Browser", f"{failure.detail}. {remedy}")]
-    return [Finding("ok", "Browser", f"{program} starts")]
+    if problem := await browser_problem(settings, program):
+        return [Finding("fail", "Browser", problem)]
+    if os.geteuid() == 0 or not settings.browser_sandbox:
+        remedy = "Run Footnote as another user than root" if os.geteuid() == 0 else "Unset FOOTNOTE_BROWSER_SANDBOX"
+        return [Finding("note", "Browser", f"{program} starts, but with no sandbox. {remedy}.")]
+    return [Finding("ok", "Browser", f"{program} starts in its sandbox")]
 
 
-async def _database(settings: Settings) -> list[Finding]:
+async def _database(settings: Settings, stack: AsyncExitStack) -> tuple[Database | None, list[Finding]]:
+    """The database too, if it can be used."""
+    full = why_unwritable(settings.data_dir)
+    findings = [Finding("fail", "Data folder", full)] if full else []
     try:
-        async with Database(settings.database_url, settings.data_dir) as database, database.write():
-            return [Finding("ok", "Database", f"{database} is up to date and can be written")]
+        database = await stack.enter_async_context(Database(settings.database_url, settings.data_dir))
+        await database.verify()
     except DatabaseError as error:
-        return [Finding("fail", "Database", str(error))]
+        return None, [*findings, Finding("fail", "Database", str(error))]
+    findings.append(Finding("ok", "Database", f"{database} is up to date and can be written"))
+    if database.path:
+        file = checkpoint_file(database.path)
+        try:
+            if damage := checkpoint_damage(file):
+                remedy = "Start or restart `footnote serve`: it discards the file, and unfinished runs start over."
+                findings.append(Finding("fail", "Checkpoints", f"{file} is damaged ({damage}). {remedy}"))
+        except sqlite3.Error as error:
+            remedy = "Stop the bot and delete it: unfinished runs then start over."
+            findings.append(Finding("fail", "Checkpoints", f"{file} cannot be opened ({error}). {remedy}"))
+    return database, findings

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from agent.evidence.models import ModelUnavailable, model_folder
+from agent.evidence.models import ModelUnavailable, model_folder, remedy_for
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.predictions import Task
 
@@ -111,8 +111,11 @@ class InferenceWorker:
 
             try:
                 self._networks[model] = networks.load(task, folder, self._options)
-            except (OSError, ValueError, RuntimeError) as error:
-                raise ModelUnavailable(f"The local model {name} could not be loaded from {folder}: {error}") from error
+            except Exception as error:  # The libraries that read the files raise bare ones too.
+                cause = str(error).strip().partition("\n")[0].rstrip(".")[:200]
+                raise ModelUnavailable(
+                    f"The local model {name} could not be loaded ({cause}). {remedy_for(name)}"
+                ) from error
         return self._networks[model]
 
 

@@ -46,6 +46,7 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
 
     from agent import Limits, Researcher
     from agent.answering.judging import check_claim
+    from agent.evidence import ModelUnavailable
     from agent.reasoners.chat import ModelError
     from bot.inputs import InputError
 
@@ -65,6 +66,8 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
                     )
             except InputError as error:
                 return {"error": f"Line {row.line}: {error}"}
+            except ModelUnavailable as error:
+                return {"error": f"Line {row.line} could not be judged. {error}"}
             except ModelError as error:
                 return {"error": f"The model could not judge line {row.line}: {error}."}
             return {"verdict": verdict}

@@ -9,7 +9,7 @@ _MARKS = {"ok": ("ok  ", "green"), "note": ("note", "yellow"), "fail": ("FAIL", 
 
 @commands.command()
 def doctor() -> None:
-    """Check the Slack tokens and scopes, the model, search, browser and database, and say how to mend each."""
+    """Check the Slack tokens and scopes, the models, search, browser and stored data, and say how to mend each."""
     import asyncio
 
     from bot.diagnosis import diagnose

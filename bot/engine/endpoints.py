@@ -11,14 +11,18 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 
 from bot.engine.errors import CannotServe
+from bot.engine.local_models import LocalModels
+from bot.engine.metrics_access import may_read_metrics
 from bot.engine.slack_link import reveal
 from bot.service import Service
-from storage import DatabaseUnavailable
+from storage import DatabaseError
 
 DEFAULT_PORT = 3000
 
 
-async def listen(service: Service, events: AsyncApp | None, connected: Callable[[], Awaitable[bool]]) -> web.AppRunner:
+async def listen(
+    service: Service, events: AsyncApp | None, connected: Callable[[], Awaitable[bool]], models: LocalModels
+) -> web.AppRunner:
     async def health(_: web.Request) -> web.Response:
         return web.json_response({"status": "ok"})
 
@@ -26,10 +30,13 @@ async def listen(service: Service, events: AsyncApp | None, connected: Callable[
         checks = {
             "database": await _check_database(service),
             "slack": "token refused" if service.halted else "ok" if await connected() else "not connected",
+            "models": models.state,
         }
         return web.json_response(checks, status=200 if set(checks.values()) == {"ok"} else 503)
 
-    async def metrics(_: web.Request) -> web.Response:
+    async def metrics(request: web.Request) -> web.Response:
+        if not await may_read_metrics(request, reveal(service.settings.metrics_token), behind_proxy=bool(events)):
+            return web.Response(status=403, text="Send FOOTNOTE_METRICS_TOKEN as a bearer token.\n")
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     app = web.Application()
@@ -72,6 +79,8 @@ async def _check_database(service: Service) -> str:
     try:
         async with asyncio.timeout(3), service.database.read() as connection:
             await connection.execute(sa.select(1))
-    except (DatabaseUnavailable, TimeoutError):
+            if service.database.path and await service.workflows.are_damaged():
+                return "checkpoints damaged"
+    except (DatabaseError, TimeoutError):
         return "unreachable"
     return "refuses writes" if service.database.refuses_writes else "ok"

@@ -1,6 +1,6 @@
 """Settings of the running service."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SecretStr
 
 
 class EngineOptions(BaseModel):
@@ -11,7 +11,7 @@ class EngineOptions(BaseModel):
         100.0,
         ge=0,
         allow_inf_nan=False,
-        description="Dollars that the whole workspace may spend on the model in a calendar month (UTC).",
+        description="Dollars that the whole workspace may spend on paid models and searches in a calendar month (UTC).",
     )
     retention_days: int = Field(
         90, ge=0, le=36_500, description="Days for which questions, answers and traces are kept; 0 keeps them for ever."
@@ -25,6 +25,10 @@ class EngineOptions(BaseModel):
         le=65_535,
         description="Port for /healthz, /readyz, /metrics and, without Socket Mode, /slack/events. "
         "Unset, it is 3000 without Socket Mode, and nothing listens with it.",
+    )
+    metrics_token: SecretStr | None = Field(
+        None,
+        description="The bearer token that /metrics asks for. Unset, only direct requests from this machine get it.",
     )
     takeover_seconds: float = Field(
         20.0, ge=1, description="Silence after which a worker counts as dead and others take over its work."

@@ -20,6 +20,7 @@ from bot import watches
 from bot.engine import endpoints, slack_link
 from bot.engine.answering import Answering
 from bot.engine.dispatcher import Dispatcher
+from bot.engine.local_models import LocalModels
 from bot.engine.patience import repeat
 from bot.engine.upkeep import Upkeep
 from bot.service import Service
@@ -74,9 +75,10 @@ async def running(settings: Settings, clock: Clock = utc_now) -> AsyncIterator[S
         service = Service(settings, database, researcher, client, identity, clock)
         app = slack_link.bolt_app(service)
         await _start_work(stack, service, app, SlackCalls(client, session), worker)
-        address = await _start_intake(stack, service, app)
+        models = LocalModels(settings, researcher)
+        address = await _start_intake(stack, service, app, models)
         log.info("ready", worker=worker, bot_user=identity.user_id, database=str(database), http=address)
-        warming = asyncio.create_task(_warm_up(researcher))
+        warming = asyncio.create_task(models.load())
         stack.callback(warming.cancel)
         yield service
 
@@ -125,7 +127,7 @@ async def _start_work(stack: AsyncExitStack, service: Service, app: AsyncApp, ca
     stack.push_async_callback(stop_work)
 
 
-async def _start_intake(stack: AsyncExitStack, service: Service, app: AsyncApp) -> str | None:
+async def _start_intake(stack: AsyncExitStack, service: Service, app: AsyncApp, models: LocalModels) -> str | None:
     """Returns the address that HTTP is served on, if any."""
     handler = None
     if app_token := slack_link.reveal(service.settings.slack_app_token):
@@ -138,20 +140,7 @@ async def _start_intake(stack: AsyncExitStack, service: Service, app: AsyncApp) 
     async def connected() -> bool:
         return handler is None or await handler.client.is_connected()
 
-    runner = await endpoints.listen(service, None if handler else app, connected)
+    runner = await endpoints.listen(service, None if handler else app, connected, models)
     stack.push_async_callback(runner.cleanup)
     host, port = runner.addresses[0][:2]
     return f"http://{host}:{port}"
-
-
-async def _warm_up(researcher: Researcher) -> None:
-    try:
-        if researcher.has_model:
-            # The language model does the rest, so the other local models load only if it fails.
-            await researcher.analyst.relevance("What is it?", ["It is a test."])
-        else:
-            await researcher.analyst.warm_up()
-    except Exception:
-        log.exception("models_not_loaded", remedy="Run `footnote setup`.")
-    else:
-        log.info("models_loaded")

@@ -13,7 +13,8 @@ import sqlalchemy as sa
 import structlog
 
 from agent.host import Branch
-from storage import Database
+from storage import Database, DatabaseError
+from storage.database import is_damage, why_unwritable
 
 log = structlog.get_logger()
 
@@ -33,11 +34,32 @@ def checkpoint_file(database_file: Path) -> Path:
 async def discard_checkpoints(database: Database) -> None:
     """After a restore they belong to another history. No worker may be running."""
     if database.path:
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{checkpoint_file(database.path)}{suffix}").unlink(missing_ok=True)
+        _delete(checkpoint_file(database.path))
     else:
         async with database.write() as connection:
             await connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {POSTGRES_SCHEMA} CASCADE")
+
+
+def checkpoint_damage(file: Path) -> str | None:
+    """What SQLite finds wrong in it. Raises sqlite3.Error if it cannot look."""
+    if not file.exists():
+        return None
+    try:
+        with closing(sqlite3.connect(file, timeout=30)) as connection:
+            verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    except sqlite3.Error as error:
+        # The plain error is "unsupported file format".
+        if not is_damage(error) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+            raise
+        return str(error)
+    except UnicodeDecodeError:  # SQLite's complaint quotes the damaged bytes
+        return "its schema cannot be read"
+    return None if verdict == "ok" else verdict.splitlines()[-1]
+
+
+def _delete(file: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{file}{suffix}").unlink(missing_ok=True)
 
 
 class DurableSteps:
@@ -103,6 +125,22 @@ class Workflows:
 
     def launch(self, database: Database, worker: str) -> None:
         """Connect, and resume what this worker left unfinished. Workflows run on the calling event loop."""
+        file = checkpoint_file(database.path) if database.path else None
+        try:
+            if file and (damage := checkpoint_damage(file)):
+                # Its runs start over. No copy is kept, as it holds text that `forget` could not reach.
+                log.warning("checkpoints_discarded", file=str(file), reason=damage)
+                _delete(file)
+            self._launch(database, worker)
+        except (OSError, sqlite3.Error, sa.exc.SQLAlchemyError) as error:
+            reason = str(getattr(error, "orig", error)).partition("\n")[0]
+            if file:
+                why = why_unwritable(file.parent) or f"{reason}. Delete {file}: unfinished runs then start over."
+            else:
+                why = f"{reason}. The database's user must be able to create and use the schema {POSTGRES_SCHEMA}."
+            raise DatabaseError(f"The checkpoints cannot be opened: {why}") from None
+
+    def _launch(self, database: Database, worker: str) -> None:
         from dbos import DBOS
 
         @DBOS.workflow(name="footnote", max_recovery_attempts=MAX_RECOVERIES)
@@ -149,6 +187,14 @@ class Workflows:
     async def owners(self) -> set[str]:
         """The workers that have workflows under way."""
         return {found.executor_id for found in await _list(status="PENDING") if found.executor_id}
+
+    async def are_damaged(self) -> bool:
+        """Whether SQLite can no longer read the checkpoints. The next start discards them."""
+        try:
+            await self.owners()
+        except sa.exc.DatabaseError as error:
+            return is_damage(error.orig)
+        return False
 
     async def take_over(self, dead: Collection[str]) -> int:
         from dbos import DBOS

@@ -124,10 +124,10 @@ class Deployment:
         env = clean_environment() | self.env
         return subprocess.run([*COMMAND, *map(str, arguments)], env=env, capture_output=True, text=True)
 
-    def get(self, path):
+    def get(self, path, headers=None):
         """Status and text; the status is 0 when nothing listens."""
         try:
-            with _direct.open(self.url + path, timeout=30) as response:
+            with _direct.open(urllib.request.Request(self.url + path, headers=headers or {}), timeout=30) as response:
                 return response.status, response.read().decode()
         except urllib.error.HTTPError as error:
             return error.code, error.read().decode()

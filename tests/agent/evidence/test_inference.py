@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from agent.evidence import Analyst, EvidenceOptions, ModelUnavailable
-from agent.evidence.models import missing_models
+from agent.evidence.model_damage import damaged_files
+from agent.evidence.models import missing_models, model_folder
 
 BRIDGE = "The Harwick bridge opened on 3 March 2021. It cost $24.5 million and carries a railway."
 
@@ -55,3 +56,17 @@ async def test_float32_agrees_with_the_default_and_a_missing_model_is_named(anal
     asked = ("When did the bridge open?", [BRIDGE, "Rain is expected."])
     assert await exact.relevance(*asked) == pytest.approx(await analyst.relevance(*asked), abs=0.02)
     await exact.close()
+
+
+async def test_a_model_that_does_not_load_is_named_with_its_remedy(tmp_path):
+    whole = model_folder(EvidenceOptions().ranking_model)
+    for file in whole.iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    (tmp_path / "tokenizer.json").unlink()
+    (tmp_path / "tokenizer.json").write_text((whole / "tokenizer.json").read_text()[:5000])
+    options = EvidenceOptions(ranking_model=str(tmp_path))
+    assert damaged_files(tmp_path, thorough=True) == ["tokenizer.json"]
+    broken = Analyst(options)
+    with pytest.raises(ModelUnavailable, match=r"could not be loaded.*Copy the model there again"):
+        await broken.relevance("What is it?", ["It is a test."])
+    await broken.close()

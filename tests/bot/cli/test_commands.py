@@ -1,11 +1,19 @@
 import json
+import os
+import resource
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
+import pytest
+
+from tests.standins.deployment import COMMAND
+from tests.standins.hub import StandinHub, every_model
 from tests.standins.model import KEY, StandinModel
 from tests.standins.postgres import free_port
-from tests.standins.slack import StandinSlack
+from tests.standins.slack import GENERAL, StandinSlack
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "docs"
 
@@ -70,27 +78,73 @@ def test_check_does_not_take_the_judges_word_for_a_figure(footnote):
     assert lines(result) == [{"id": "840", "verdict": "supported"}, {"id": "900", "verdict": "unsupported"}]
 
 
-def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web):
+def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_path):
+    data = tmp_path / "data"
     web.add_article("http://daily.example/world", "World news", "All is quiet in the world.")
     with StandinSlack() as slack, StandinModel() as model:
-        sound = footnote("doctor", **slack.env(), **model.env())
+        half_blocked = {"FOOTNOTE_SEARCH": "tavily,searxng", "FOOTNOTE_SOURCE_URLS": f"tavily={web.url}/gone"}
+        sound = footnote("doctor", **slack.env(), **model.env(), **half_blocked)
         slack.scopes.remove("files:write")
         faults = {"ANTHROPIC_API_KEY": "sk-wrong", "SLACK_APP_TOKEN": "xapp-wrong", "FOOTNOTE_BROWSER_PATH": "/nowhere"}
-        faults |= {"FOOTNOTE_DATABASE_URL": f"postgresql://u:hunter22@127.0.0.1:{free_port()}/db"}
+        faults |= {"FOOTNOTE_CHANNELS": f"{GENERAL},C0MISTYPED"}
+        (data / "footnote-checkpoints.db").write_bytes(b"not SQLite" * 500)
         faults |= {"FOOTNOTE_SEARXNG_URL": f"http://127.0.0.1:{free_port()}"}
         broken = footnote("doctor", **slack.env() | model.env() | faults)
     assert sound.returncode == 0, sound.stdout + sound.stderr
+    assert "note  Search tavily" in sound.stdout and "ok    Search searxng" in sound.stdout
+    with closing(sqlite3.connect(data / "footnote.db")) as database:
+        assert database.execute("SELECT micro_usd FROM daily_usage WHERE channel = 'terminal'").fetchone()[0] > 0
+    assert [path.name for path in (data, data / "footnote.db") if path.stat().st_mode & 0o077] == []
     failures = "\n".join(line for line in broken.stdout.splitlines() if line.startswith("FAIL"))
     for named in (
         "files:write",
         "ANTHROPIC_API_KEY",
         "SLACK_APP_TOKEN",
         "FOOTNOTE_BROWSER_PATH",
-        "Database",
+        "footnote-checkpoints.db is damaged",
+        "C0MISTYPED",
         "searxng",
     ):
         assert named in failures
-    assert broken.returncode == 1 and "hunter22" not in broken.stdout + broken.stderr
+    assert broken.returncode == 1 and GENERAL not in failures
+
+
+@pytest.mark.parametrize(
+    ("setting", "told"),
+    [
+        ({"FOOTNOTE_MONTHLY_BUDGET": "0"}, "budget of $0 has no room"),
+        ({"FOOTNOTE_DATABASE_URL": f"postgresql://u:p@hunter22@127.0.0.1:{free_port()}/db"}, "FAIL  Database"),
+    ],
+)
+def test_doctor_pays_for_nothing_that_the_ledger_does_not_grant(footnote, setting, told):
+    with StandinModel() as model:
+        result = footnote("doctor", **model.env(), **setting, FOOTNOTE_BROWSER="off", **every_model("nobody/nothing"))
+    assert told in result.stdout and "not tried" in result.stdout and model.requests == []
+    assert "nobody/nothing is missing" in result.stdout and "hunter22" not in result.stdout + result.stderr
+
+
+def test_setup_mends_damaged_models(footnote, tmp_path):
+    with StandinHub() as hub:
+        env = hub.env(tmp_path / "hub") | every_model(hub.name) | {"FOOTNOTE_BROWSER": "off"}
+        assert footnote("setup", **env).returncode == 0
+        (folder,) = tmp_path.glob("hub/models--*/snapshots/*")
+        (folder / "model.safetensors").write_bytes(hub.files["model.safetensors"][:-1])
+        (folder / "vocab.txt").write_bytes(hub.files["vocab.txt"].upper())
+        offline = footnote("check", "The bridge is long.", "The bridge is not short.", **env | {"HF_HUB_OFFLINE": "1"})
+        mended = footnote("setup", **env)
+    assert offline.returncode == 1 and "Traceback" not in offline.stderr
+    assert "damaged model.safetensors" in offline.stderr and "footnote setup" in offline.stderr
+    assert "model.safetensors, vocab.txt" in mended.stderr and mended.returncode == 0
+    assert {name: (folder / name).read_bytes() for name in hub.files} == hub.files
+
+
+def test_a_full_disk_is_named(tmp_path):
+    def allow_no_bytes():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    env = os.environ | {"FOOTNOTE_DATA_DIR": str(tmp_path)}
+    result = subprocess.run([*COMMAND, "trace"], env=env, preexec_fn=allow_no_bytes, capture_output=True, text=True)
+    assert result.returncode == 1 and f"the disk that holds {tmp_path} is full" in result.stderr
 
 
 def test_a_wrong_setting_is_named_without_a_traceback(footnote):
