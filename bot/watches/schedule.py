@@ -109,7 +109,8 @@ class Schedule(Dates, frozen=True):
             return f"on {which} of the month, {every}" if self.interval > 1 else f"on {which} of {months}"
         if self.interval == 1:
             return f"every {days}"
-        return every if self.unit == "day" else f"{every} on {days}{'s' if named else ''}"
+        days = "weekdays" if self.days == WEEKDAYS else _listed([DAY_NAMES[day] for day in self.days])
+        return every if self.unit == "day" else f"{every} on {days}"
 
     def _times_in_words(self) -> str:
         first, last = self.times[0], self.times[-1]

@@ -11,7 +11,7 @@ _POLITE = re.compile(
     r"|请你?|請你?|麻烦你?|帮我们?|幫我們?|给我|能不能|可以)+",
     re.IGNORECASE,
 )
-_THANKS = re.compile(r"(?:[ ,]*\b(?:please|pls|for (?:me|us)|thanks|thank you|bitte|por favor))+\W*$", re.IGNORECASE)
+_THANKS = re.compile(r"\b(?:please|pls|for (?:me|us)|thanks|thx|thank you|bitte|por favor)\W*+", re.IGNORECASE)
 # Nouns as often as verbs: "track and field records", "monitor sizes". They count only beside a schedule or a "please".
 _WEAK = re.compile(r"^(?:watch|monitor|track(?! down))\b:? (?P<topic>.+)", re.IGNORECASE)
 _TELL = re.compile(
@@ -21,7 +21,7 @@ _TELL = re.compile(
     re.I,
 )
 _ASKS = [
-    re.compile(pattern, re.IGNORECASE)
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
         r"^keep (?:an? (?:close )?eye (?:on|out for)|tabs on|track of|(?:a )?watch (?:on|over)|watching) (?P<topic>.+)",
         r"^keep (?:me|us|this channel) (?:posted|updated|informed|up to date) (?:on|about|with) (?P<topic>.+)",
@@ -95,7 +95,11 @@ def without_politeness(text: str) -> str:
 
 
 def without_thanks(text: str) -> str:
-    return _THANKS.sub("", text)
+    end = len(text)
+    for thanks in reversed(list(_THANKS.finditer(text))):
+        if thanks.end() == end:
+            end = thanks.start()
+    return text[:end].rstrip(" ,") if end < len(text) else text
 
 
 def watched_topic(text: str, scheduled: bool) -> tuple[str, str] | None:

@@ -10,7 +10,7 @@ from bot.watches.errors import WatchError
 from bot.watches.schedule import Wish
 from bot.watches.wording.free_words import split_foreign_schedule, watched_topic, without_politeness, without_thanks
 from bot.watches.wording.sources import split_sources, with_topic
-from bot.watches.wording.when import split_schedule
+from bot.watches.wording.when import names_a_repeat, split_schedule
 from bot.watches.wording.zones import zone_named
 
 MAX_REQUEST = 1500
@@ -32,6 +32,7 @@ _CHANGE = "change|edit|schedule|reschedule|move|set"
 _NUMBER = r"(?:#|no\.? ?|number )?(?P<number>\d{1,9})"
 _CONTROL = re.compile(rf"(?:watch (?P<verb>{_VERB})|(?P<first>{_VERB}) watch|unwatch)(?: {_NUMBER})?(?: now)?", re.I)
 _RESCHEDULE = re.compile(rf"(?:watch (?:{_CHANGE})|(?:{_CHANGE}) watch) {_NUMBER}\b:?(?: to)? ?(?P<when>.*)", re.I)
+_NO_SINGLE_NUMBER = re.compile(r"watch (run|pause|resume|delete) (?:[-#]?\d+(?:[ ,].*)?|\w+)", re.I)
 _LISTING = re.compile(r"watch ?(?:list|ls)|watches(?: list)?|(?:list|show)(?: my| the| all)? watches", re.I)
 
 
@@ -75,10 +76,12 @@ def is_about_watches(text: str) -> bool:
 
 def parse(text: str, own_zone: str = "UTC") -> Order | None:
     """None for a text that is not about watches. Raises WatchError for one that is, but cannot be followed."""
-    text = _tidy(text)
+    whole = " ".join(text.split())
+    # Normalising takes quadratic time on a heap of accents, so what is plainly too long gets only its start tidied.
+    text = _tidy(whole[: 2 * MAX_REQUEST])
     command = re.match(r"watch\b(?![-'])[:,]? ?", text, re.I)
-    if len(text) > MAX_REQUEST:
-        if command and "?" not in text:
+    if len(text) > MAX_REQUEST or len(whole) > 2 * MAX_REQUEST:
+        if command and not {"?", "？"} & set(whole):
             raise WatchError(f"That request is too long. Keep it within {MAX_REQUEST} characters.")
         return None
     bare = without_politeness(text.rstrip(" .!?"))
@@ -93,7 +96,7 @@ def parse(text: str, own_zone: str = "UTC") -> Order | None:
         return Control(verb, int(control["number"]))
     if change := _RESCHEDULE.fullmatch(bare):
         return Change(int(change["number"]), _new_schedule(change["when"], own_zone))
-    if mistyped := re.fullmatch(r"watch (run|pause|resume|delete) (all|-\d+|\d+(?:(?:,| and)? ?\d+)+|\w+)", bare, re.I):
+    if mistyped := _NO_SINGLE_NUMBER.fullmatch(bare):
         raise WatchError(f'Give one watch\'s number, as in "watch {mistyped[1].lower()} 1"; "watch list" shows them.')
     if numbered := re.fullmatch(rf"watch {_NUMBER} (?P<when>.+)", bare, re.I):
         wish, rest = split_schedule(numbered["when"], own_zone)
@@ -103,12 +106,16 @@ def parse(text: str, own_zone: str = "UTC") -> Order | None:
 
 
 def _tidy(text: str) -> str:
+    text = (
+        re.sub("[，、；。]", r"\g<0> ", text) if "://" in text else text
+    )  # once narrow, they would not end an address
     text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\ufeff", "").replace("\u200b", "")
     return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split()).strip("`*")
 
 
 def _new_schedule(words: str, own_zone: str) -> Wish:
-    wish, rest = split_schedule(f"at {words}" if words[:1].isdigit() else words, own_zone)
+    is_hour = re.match(r"[\d.]+(?:$|,| (?!times|days|to ))", words)
+    wish, rest = split_schedule(f"at {words}" if is_hour else words, own_zone)
     if wish and not rest:
         return wish
     if zone := zone_named(words, own_zone):
@@ -118,27 +125,31 @@ def _new_schedule(words: str, own_zone: str) -> Wish:
 
 def _command(text: str, own_zone: str) -> Create | None:
     subject, rest = split_sources(text.rstrip("? "))
-    wish, rest = split_schedule(without_thanks(rest), own_zone)
-    if not wish and text.endswith("?"):
+    is_question, repeats = text.endswith("?"), names_a_repeat(rest)
+    if is_question and not repeats:
         return None
-    sure = wish is not None and bool(wish.dates) and not text.endswith("?")
-    if not wish:
-        wish, rest = split_foreign_schedule(rest)
-    return Create(with_topic(subject, rest), wish or Wish(), sure)
+    follows_subject = bool(subject.followed) and not text.startswith(rest)
+    foreign, rest = (None, rest) if repeats else split_foreign_schedule(rest)
+    wish, rest = split_schedule(without_thanks(rest), own_zone, follows_subject)
+    if is_question and not wish:
+        return None
+    sure = bool(wish and wish.dates) and not is_question
+    return Create(with_topic(subject, rest), _joined(foreign, wish) or Wish(), sure)
 
 
 def _free_request(text: str, own_zone: str) -> Create | None:
     subject, rest = split_sources(text.rstrip("? "))
     stand_in = " …" if subject.followed else ""  # "keep an eye on URL" has lost its object, and perhaps its "on"
-    wish, rest = split_foreign_schedule(rest)
+    foreign, rest = split_foreign_schedule(rest)
+    repeats = bool(foreign) or names_a_repeat(rest)
     try:
-        if not wish:
-            wish, rest = split_schedule(without_thanks(rest), own_zone)
+        wish, rest = split_schedule(without_thanks(rest), own_zone)
     except WatchError:
-        if watched_topic(text, scheduled=False):
+        if watched_topic(rest + stand_in, scheduled=bool(foreign)):
             raise
         return None
-    rest, repeats = rest.strip(" ,"), bool(wish and wish.dates)
+    wish = _joined(foreign, wish)
+    rest, repeats = rest.strip(" ,"), repeats and bool(wish and wish.dates)
     asked = watched_topic(rest + stand_in, repeats) or (stand_in and watched_topic(f"{rest} on …", repeats))
     # Without a schedule or a "could you", a question mark means a question: "监控摄像头哪个好?"
     if not asked or (
@@ -146,5 +157,12 @@ def _free_request(text: str, own_zone: str) -> Create | None:
     ):
         return None
     topic, often = asked
-    wish = wish or split_schedule(often)[0] or Wish()
+    wish = _joined(split_schedule(often)[0], wish) or Wish()
     return Create(with_topic(subject, topic.replace("…", "")), wish, sure=False)
+
+
+def _joined(first: Wish | None, second: Wish | None) -> Wish | None:
+    """As of "a weekly digest of fusion news at 8". The second has the last word."""
+    if not (first and second):
+        return first or second
+    return first.model_copy(update={name: value for name, value in second if value})

@@ -3,39 +3,57 @@
 import re
 from urllib.parse import urlsplit
 
+from agent.asking.text import addresses_in
 from agent.digests.subject import MAX_FOLLOWED, MAX_TOPIC, Followed, Subject
 from bot.watches.errors import WatchError
 
-_URL = r"https?://[^\s<>\"，。]*[^\s<>\"，。,.;:!?)']"
-_HOST = r"(?:[^\W_][\w-]*\.)+(?!js\b|py\b|cpp\b)[a-z]{2,}(?:/[^\s,]*[^\s,.;])?"
-_REPOSITORY = r"(?:github:|(?:the )?repo(?:sitory)?:? )[\w.-]+/[\w.-]*\w"
+# Addresses are found first, by the one finder. While the clauses are read, each is its number between two marks.
+_MARK = "\ue000"
+_URL = rf"{_MARK}\d{{1,4}}{_MARK}"
+_HOST = r"(?:[^\W_][\w-]{0,62}+\.){1,8}(?!js\b|py\b|cpp\b)[a-z]{2,24}(?:/[^\s,]*[^\s,.;])?"
+_REPOSITORY = r"(?:github:|(?:the )?repo(?:sitory)?:? )[\w.-]{1,39}/[\w.-]{0,99}\w"
 _LABEL = r"(?:(?:the )?(?:feeds?|pages?|sites?):? ?)?"
 _ONE = rf"{_LABEL}(?:{_URL}|{_REPOSITORY}|{_HOST})(?![\w@])"
-_LIST = rf"{_ONE}(?:(?:,? (?:and|or|&) |, ?| ){_ONE})*"
+_LIST = rf"{_ONE}(?:(?:,? (?:and|or|&) |, ?| ){_ONE})*+"
 _LEAVE = r"(?:but |and )?(?:leav(?:e|ing) out|exclud(?:e|ing)|except|ignor(?:e|ing)|skip(?:ping)?)"
 _LEFT_OUT = re.compile(
     rf"(?:^| )(?:(?:{_LEAVE}|(?:but |and )?(?:not|without))(?: from| on| for)? |-(?:site:)?)(?P<list>{_LIST})", re.I
 )
 _FOLLOWED = re.compile(
     rf"(?:^| )(?P<only>only )?(?:(?:(?:and |also )?follow(?:ing)?|from|on|at|via|using|including) (?P<just>only )?"
-    rf"|(?=site:|https?://|github[:.]|(?:the )?(?:repo|feed|page)))(?P<list>{_LIST})(?P<alone> only\b)?",
+    rf"|(?=site:|{_MARK}|github[:.]|(?:the )?(?:repo|feed|page)))(?P<list>{_LIST})(?P<alone> only\b)?",
     re.I,
 )
-_LEFT_OUT_WORDS = re.compile(rf"[ ,]+(?:{_LEAVE}|but not) (?P<words>.+)$", re.I)
+_LEFT_OUT_WORDS = re.compile(rf"[ ,](?:{_LEAVE}|but not) (?P<words>.+)", re.I | re.S)
+_FORMATTED = re.compile(r"(?<!\S)([`*_])(http\S+)\1(?![^\s,.])", re.I)
 _EDGES = " ,;:.!?-–\"'“”‘’`*_「」。，！？"
 
 
 def split_sources(text: str) -> tuple[Subject, str]:
     """A subject that has only its sources yet, and the rest of the text."""
-    subject = Subject()
+    text = _FORMATTED.sub(r"\2", text.replace(_MARK, "")).replace(",http", ", http")
+    subject, addresses = Subject(), sorted(addresses_in(text), key=len, reverse=True)
+    for number, address in enumerate(addresses):
+        text = text.replace(address, f"{_MARK}{number}{_MARK}")
+    # Brackets and quotation marks around an address are not the topic.
+    text = re.sub(rf"""[(\[<"“']({_URL})[)\]>"”']|(?<=[:：，、])({_URL})""", r" \1\2 ", text)
+    text = " ".join(text.split()).replace(f"{_MARK} ,", f"{_MARK},")
+
+    def restored(words: str) -> str:
+        return re.sub(_URL, lambda mark: addresses[int(mark[0].strip(_MARK))], words)
+
+    def sources(clause: re.Match[str], page_alone: bool) -> list[Followed]:
+        names = re.findall(rf"{_URL}|{_REPOSITORY}|{_HOST}", clause["list"], re.I)
+        return [_source(restored(name), page_alone) for name in names]
+
     text = re.sub(r"\b(follow(?:ing)?) (?=[\w-]+/[\w.-]+(?:[ ,]|$))", r"\1 github:", text, flags=re.I)
     for clause in _LEFT_OUT.finditer(text):
-        subject.left_out += _sources(clause["list"], page_alone=False)
+        subject.left_out += sources(clause, page_alone=False)
     text = _LEFT_OUT.sub(" ", text)
     for clause in _FOLLOWED.finditer(text):
-        subject.followed += _sources(clause["list"], page_alone=not clause[0].lower().lstrip().startswith("from"))
+        subject.followed += sources(clause, page_alone=not clause[0].lower().lstrip().startswith("from"))
         subject.only_followed |= bool(clause["only"] or clause["just"] or clause["alone"])
-    return subject, " ".join(_FOLLOWED.sub(" ", text).split())
+    return subject, restored(" ".join(_FOLLOWED.sub(" ", text).split()))
 
 
 def with_topic(subject: Subject, text: str) -> Subject:
@@ -49,7 +67,7 @@ def with_topic(subject: Subject, text: str) -> Subject:
         topic = f".{topic}"  # .NET
     followed = list({source.name: source for source in subject.followed}.values())
     if re.fullmatch(_HOST, topic, re.I) and "/" in topic:
-        followed, topic = [*followed, *_sources(topic, page_alone=True)], ""
+        followed, topic = [*followed, _source(topic, page_alone=True)], ""
     if followed and re.fullmatch(
         r"(?:for )?(?:any )?(?:changes?|updates?|news|releases?)(?: to| of| in)?", topic, re.I
     ):
@@ -67,23 +85,20 @@ def with_topic(subject: Subject, text: str) -> Subject:
     return subject.model_copy(update={"topic": topic, "followed": followed, "left_out_words": words})
 
 
-def _sources(words: str, page_alone: bool) -> list[Followed]:
+def _source(name: str, page_alone: bool) -> Followed:
     """`page_alone`: a site's bare address, typed with its scheme, means its front page rather than the whole site."""
-    sources = []
-    for name in re.findall(rf"{_URL}|{_REPOSITORY}|{_HOST}", words, re.I):
-        if re.fullmatch(_REPOSITORY, name, re.I):
-            sources.append(Followed(kind="repository", name=re.split("[: ]", name)[-1]))
-            continue
-        has_scheme = "://" in name
-        try:
-            address = urlsplit(name if has_scheme else f"https://{name}")
-        except ValueError:
-            raise WatchError(f"{name} is not a web address that I can read.") from None
-        host, path = (address.hostname or "").removeprefix("www."), address.path.strip("/")
-        if host == "github.com" and re.fullmatch(r"[\w.-]+/[\w.-]+(/releases)?", path):
-            sources.append(Followed(kind="repository", name="/".join(path.split("/")[:2]).removesuffix(".git")))
-        elif path or address.query or (has_scheme and page_alone):
-            sources.append(Followed(kind="address", name=address.geturl()))
-        else:
-            sources.append(Followed(kind="site", name=host))
-    return sources
+    if re.fullmatch(_REPOSITORY, name, re.I):
+        return Followed(kind="repository", name=re.split("[: ]", name)[-1])
+    has_scheme = "://" in name
+    try:
+        address = urlsplit(name if has_scheme else f"https://{name}")
+    except ValueError:
+        address = None
+    if not address or not address.hostname:
+        raise WatchError(f"{name} is not a web address that I can read.")
+    host, path = address.hostname.removeprefix("www."), address.path.strip("/")
+    if host == "github.com" and re.fullmatch(r"[\w.-]+/[\w.-]+(/releases)?", path):
+        return Followed(kind="repository", name="/".join(path.split("/")[:2]).removesuffix(".git"))
+    if path or address.query or (has_scheme and page_alone):
+        return Followed(kind="address", name=address.geturl())
+    return Followed(kind="site", name=host)

@@ -1,10 +1,14 @@
+from datetime import time
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.watches.errors import WatchError
-from bot.watches.schedule import Schedule
+from bot.watches.schedule import EVERY_DAY, LAST, WEEKDAYS, Schedule
 from bot.watches.wording import Change, Control, Create, Listing, is_about_watches, parse
+from tests.bot.watches.conftest import MONDAY
 
 OWN = Schedule(zone="Asia/Tokyo")
 
@@ -37,6 +41,9 @@ def understood(text):
         ("watch AI daily at 9 (europe/london)", "AI", "every day at 9:00 (Europe/London)"),
         ("watch AI every day at 9 UTC+5:30", "AI", "every day at 9:00 (Asia/Kolkata)"),
         ("watch AI every day at half past eight", "AI", "every day at 8:30"),
+        ("watch AI hourly, but only on weekdays", "AI", "every weekday, every hour"),
+        ('watch "fares after 6pm" every other day', "fares after 6pm", "every 2 days at 9:00"),
+        ("watch The Weeknd daily", "The Weeknd", "every day at 9:00"),
         ("watch 737 daily", "737", "every day at 9:00"),
         ("watch Black Friday every day", "Black Friday", "every day at 9:00"),
         ("watch Python 3.12 daily", "Python 3.12", "every day at 9:00"),
@@ -109,12 +116,20 @@ def test_questions_stay_questions(text):
         ("watch AI every day at 9:00 Narnia", "Narnia"),
         ("watch AI every Funday at 9", "every Funday"),
         ("watch AI every 5 minutes", "every few hours"),
-        ("watch AI every other day", "every few hours"),
+        ("watch AI every 2nd Tuesday at 10am", '"every 2 weeks on Tuesday", or "the 2nd Tuesday of every month"'),
+        ("watch AI twice a week", "Name the days"),
+        ("watch AI weekdays at 9, weekends at 11", "more than one schedule"),
+        ("watch AI hourly from 22 to 6 on Fridays", "runs into the next day"),
+        ("watch https://a.example/x daily until June", '"until June"'),
+        ("keep an eye on AI every full moon", '"every full moon"'),
+        ("watch AI alle zwei Wochen", "alle zwei Wochen"),
+        ("watch run 11111111111111111111111111 daily", "number"),
         ("watch every day at 9", "What should I watch"),
         ("watch this answer daily", "Watch this answer"),
         ("watch delete", "Which one"),
         ("watch pause all", "number"),
-        ("watch change 2 whenever", "could not read"),
+        ("watch change 2 whenever", "can't read"),
+        ("watch change 2 banana", "could not read"),
         ("watch " + "x " * 200 + "daily", "too long"),
     ],
 )
@@ -172,11 +187,81 @@ def test_a_change_keeps_what_it_does_not_name(text, schedule):
     assert str(order.wish.over(Schedule(days=(4,), zone="Asia/Tokyo"))) == schedule
 
 
+def test_daily_ends_an_hourly_schedule_and_weekdays_does_not():
+    hourly = parse("watch AI hourly").wish.over(Schedule())
+    assert str(parse("watch change 1 daily").wish.over(hourly)) == "every day at 9:00 (UTC)"
+    assert str(parse("watch change 1 on weekdays").wish.over(hourly)) == "every weekday, every hour (UTC)"
+
+
+@pytest.mark.parametrize("address", ["https://w.example/Mercury_(planet)", "https://a.example/?a[]=1&b=Mon-Fri,9:00"])
+@pytest.mark.parametrize("around", ["{}", "({})", "<{}>", "“{}”", "`{}`", "*{}*", "{},", "page: {}.", "{}，"])
+def test_an_address_stays_whole(address, around):
+    order = parse(f"watch {around.format(address)} daily for changes")
+    assert (order.subject.topic, order.subject.title, order.sure) == ("", address, True)
+
+
+def test_model_labelled_phrasings():
+    """Each line of the file is a request, then its topic and schedule or the word "refused"."""
+    lines = Path(__file__).with_name("phrasings.txt").read_text().splitlines()
+
+    def read(text):
+        try:
+            return " | ".join([text, *understood(text)[:2]])
+        except WatchError:
+            return f"{text} | refused"
+
+    assert [read(line.partition(" | ")[0]) for line in lines] == lines
+
+
+TOPICS = ["ferry fares", "Black Friday deals", "quarterly earnings of Acme", "Windows 11", "The Sun", "Prime Day"]
+DATES = st.one_of(
+    st.fixed_dictionaries({"days": st.sets(st.integers(0, 6), min_size=1).map(sorted), "interval": st.integers(1, 26)}),
+    st.fixed_dictionaries({"interval": st.integers(2, 60), "unit": st.just("day")}),
+    st.fixed_dictionaries(
+        {
+            "days": st.sampled_from([(1,), (6,), WEEKDAYS, EVERY_DAY]),
+            "places": st.sets(st.sampled_from([1, 2, 3, 4, LAST]), min_size=1).map(sorted),
+            "interval": st.integers(1, 6),
+            "unit": st.just("month"),
+        }
+    ),
+)
+TIMES = st.sets(st.builds(time, st.integers(0, 23), st.integers(0, 59)), min_size=1, max_size=4).map(sorted)
+WINDOWS = st.integers(0, 15).map(lambda first: [time(hour, 30) for hour in range(first, first + 8)])
+
+
+@given(st.sampled_from(TOPICS), DATES, TIMES | WINDOWS, st.sampled_from(["UTC", "America/New_York"]))
+def test_a_schedule_as_we_word_it_is_read_back(topic, dates, times, zone):
+    worded = str(Schedule(**dates, times=times, zone=zone))
+    assert understood(f"watch {topic} {worded}") == (topic, worded, True)
+
+
+TIMING = (
+    "every day,daily,weekly,monthly,hourly,every other week,on Monday,Fridays,on weekdays,at 9,at 5pm,from 9 to 17,"
+    "on the 15th,the last Friday of the month,twice a week,in the morning,except Sunday,until June,for two weeks,"
+    "starting tomorrow,every so often,on holidays,before lunch,quarterly,UTC"
+)
+
+
+@given(st.lists(st.sampled_from(TIMING.split(",")), min_size=1, max_size=4), st.sampled_from([" ", ", ", " and "]))
+def test_timing_never_joins_the_topic(phrases, joint):
+    try:
+        order = parse(f"watch ferry fares every week {joint.join(phrases)}")
+    except WatchError:
+        return
+    assert order.subject.topic == "ferry fares"
+
+
 WORDS = (
     "every day at 9 99 :00 am pm mon - fri , and from a.example http://[x except UTC+99 每天 十 点 month 0th 0 hours"
 )
 
 
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=5), max_size=9), st.sampled_from(["watch ", ""]))
-def test_any_text_gives_an_order_or_an_explanation(words, start):
-    assert is_about_watches(start + " ".join(words)) in (True, False)
+def test_any_text_gives_a_schedule_that_fires_or_an_explanation(words, start):
+    try:
+        order = parse(start + " ".join(words))
+    except WatchError as error:
+        assert str(error)
+    else:
+        assert not isinstance(order, Create) or order.wish.over(OWN).starting(MONDAY).next_after(MONDAY) > MONDAY
