@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
+from agent.asking.text import shortened
 from agent.evidence.sentences import sentence_spans
 from agent.evidence.words import overlap, terms
 from agent.page import Page
@@ -14,6 +15,7 @@ from agent.passage import MAX_QUOTE
 from agent.reading.addresses import canonical_address
 
 KEPT_CHARACTERS = 6000
+LONGEST_TITLE = 300
 LEAD_SENTENCES = 3
 OPENING_SENTENCES = 5
 SHINGLE_WORDS = 4
@@ -29,7 +31,7 @@ _NOT_NEWS = re.compile(
 _DATELINE = re.compile(
     r"(?:[A-Z(][\w.()'’-]*,? ){1,7}[—–-]{1,2} |(?:[A-Z][\w.]*,? ){0,4}\([A-Z][\w ]{1,15}\) (?=[A-Z])"
 )
-_PUBLISHER = re.compile(r"(?:\s+[|｜]\s.*|\s+[-–—]\s+(?:[A-Z][\w.]*\s?){1,3})$")
+_PUBLISHER = re.compile(r" [|｜] .*| [-–—] (?:[A-Z][\w.]*+ ?){1,3}$")
 _ENDS_A_SENTENCE = re.compile(r"[.!?。！？][\"”’')」]*$")
 
 
@@ -83,7 +85,8 @@ def article_of(page: Page) -> Article | None:
     """None for a page without words."""
     text = page.text[: 3 * KEPT_CHARACTERS]
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    body = [line for line in lines if line != page.title.strip() and not _NOT_NEWS.search(line[:300])]
+    title = page.title.strip()
+    body = [line for line in lines if line != title and not _NOT_NEWS.search(line[:300])]
     prose = [line for line in body if len(line) > 25 and _ENDS_A_SENTENCE.search(line)]
     # Release notes and short feed entries have no full sentences.
     kept = "\n".join(prose or body or lines)
@@ -96,7 +99,7 @@ def article_of(page: Page) -> Article | None:
     return Article(
         url=page.url,
         addresses=list(dict.fromkeys(addresses)),
-        title=_PUBLISHER.sub("", " ".join(page.title.split())) or sentences[0][:100],
+        title=_PUBLISHER.sub("", shortened(page.title, LONGEST_TITLE)) or sentences[0][:100],
         published=page.published,
         sentences=[sentence for sentence in sentences if sentence],
     )

@@ -1,17 +1,23 @@
 """What changed in substance on a followed page."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import DamerauLevenshtein
+from rapidfuzz.distance import DamerauLevenshtein, Postfix, Prefix
 
 from agent.digests.digest import Snapshot
 from agent.evidence.words import fold
 from agent.page import Page
 
-MOST_LINES = 3000
-MOST_CHANGES = 40
+PIECE = 2000
+"""A longer line is read in pieces, because no other thread runs while a pattern does."""
+PAIRINGS_A_LINE = 50
+"""Changed lines are paired within this many comparisons for each of them, however many there are."""
+COMPARED_ENDS = 200
+LINES_OF_A_PARTIAL_SNAPSHOT = 3000
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _MOMENT = re.compile(
@@ -25,8 +31,8 @@ _CLOCK = re.compile(
     r"|(?:current|local|server) (?:time|date)|today|time (?:is|now)|it is now)\b|更新(?:时间|于)|当前时间"
 )
 _TICKING = re.compile(
-    r"\b(?:\d+|an?) ?(?:sec|min|h|hr|hour|day|week|month|year)\w* ago\b|\bjust now\b|\d+ ?(?:分钟|小时|天)前"
-    r"|\d[\d.]*k? (?:page ?)?(?:views?|visitors?|visits|likes?|shares?|comments?|(?:people|users) (?:are )?"
+    r"\b(?:\d+|an?) ?(?:sec|min|h|hr|hour|day|week|month|year)\w* ago\b|\bjust now\b|\d{1,9} ?(?:分钟|小时|天)前"
+    r"|\d[\d.]{0,15}+k? (?:page ?)?(?:views?|visitors?|visits|likes?|shares?|comments?|(?:people|users) (?:are )?"
     r"(?:online|viewing|reading|looking))\b|\b(?:views|visitors?|visits)(?: today| number)?:? #?\d+"
     r"|(?:©|copyright) ?[\d –-]+"
     r"|\b(?:request|session|build|trace) id:? \S+|\bin [\d.]+ ?ms\b"
@@ -46,9 +52,21 @@ class Change:
 
 def essence(line: str) -> str:
     """What a line says once its clock and counters are taken out; empty for an advert."""
-    text = fold(line)
-    if _ADVERT.search(text):
-        return ""
+    pieces = [fold(piece) for piece in _pieces(line)]
+    return "" if not pieces or _ADVERT.match(pieces[0]) else " ".join(filter(None, map(_timeless_words, pieces)))
+
+
+def _pieces(line: str) -> Iterator[str]:
+    start = 0
+    while start < len(line):
+        end = start + PIECE
+        if end < len(line):
+            end = line.rfind(" ", start + PIECE // 2, end) + 1 or end
+        yield line[start:end]
+        start = end
+
+
+def _timeless_words(text: str) -> str:
     text = _TICKING.sub(" ", text)
     timeless = _MOMENT.sub(" ", text)
     if _CLOCK.search(text) or not re.search(r"\w{3}", timeless):
@@ -58,43 +76,83 @@ def essence(line: str) -> str:
 
 def snapshot_of(first: Page, second: Page) -> Snapshot:
     """From two reads a moment apart: what differs between them is rotating, whatever it looks like."""
-    one, other = _lines(first), _lines(second)
-    steady = {essence(line) for line in one} & {essence(line) for line in other}
+    one = _lines(first)
+    other = one if second.text == first.text else _lines(second)
+    steady = {said for _, said in one} & {said for _, said in other}
     return Snapshot(
-        lines=[line for line in other if essence(line) in steady],
-        passing=[line for line in (*one, *other) if essence(line) not in steady],
+        lines=[line for line, said in other if said in steady],
+        passing=[line for line, said in (*one, *other) if said not in steady],
+        whole=True,
     )
 
 
-def _lines(page: Page) -> list[str]:
-    lines = [line.strip() for line in page.text.split("\n")[:MOST_LINES] if line.strip()]
+def _lines(page: Page) -> list[tuple[str, str]]:
+    """Each with its essence."""
+    lines = [line.strip() for line in page.text.split("\n") if line.strip()]
     # A label on a line of its own marks the next line as the advert.
-    labels = {n for n, line in enumerate(lines) if _ADVERT.fullmatch(fold(line))}
-    return [line for n, line in enumerate(lines) if n - 1 not in labels and essence(line)]
+    labels = {n for n, line in enumerate(lines) if len(line) < PIECE and _ADVERT.fullmatch(fold(line))}
+    return [(line, said) for n, line in enumerate(lines) if n - 1 not in labels and (said := essence(line))]
+
+
+def completed(old: Snapshot, page: Page) -> Snapshot:
+    """If `old` stops short of its page's end, the rest of the page as it is now counts as known."""
+    if old.whole:
+        return old
+    lines = _lines(page)
+    first_places = {said: n for n, (_, said) in reversed(list(enumerate(lines)))}
+    known = [essence(line) for line in old.lines]
+    counts = Counter(known)
+    # The last line that can be found again shows how far the snapshot reaches, even if lines came or went above it.
+    anchor = next((n for n in reversed(range(len(known))) if counts[known[n]] == 1 and known[n] in first_places), None)
+    reach = len(known) if anchor is None else first_places[known[anchor]] + len(known) - anchor
+    # Blank lines and adverts counted towards the limit, but were not kept.
+    start = page.text.split("\n", LINES_OF_A_PARTIAL_SNAPSHOT)[:LINES_OF_A_PARTIAL_SNAPSHOT]
+    share_kept = len(_lines(page.model_copy(update={"text": "\n".join(start)}))) / len(start)
+    was_cut = len(known) + len(old.passing) >= 0.95 * share_kept * LINES_OF_A_PARTIAL_SNAPSHOT
+    rest = [line for line, _ in lines[reach:]] if was_cut else []
+    return old.model_copy(update={"lines": old.lines + rest, "whole": True})
 
 
 def changes_between(old: Snapshot, new: Snapshot) -> list[Change]:
     """Those that alter a figure come first. Moved lines and mended spelling are no change."""
-    was, now = ({essence(line) for line in (*shot.lines, *shot.passing)} for shot in (old, new))
-    gone = list(dict.fromkeys(line for line in old.lines if essence(line) not in now))
-    came = list(dict.fromkeys(line for line in new.lines if essence(line) not in was))
-    changes = []
-    for line in came[: 5 * MOST_CHANGES]:
-        match = process.extractOne(line, gone, scorer=fuzz.ratio, score_cutoff=55)
-        before = gone.pop(match[2]) if match else ""
-        if not _is_spelling(essence(before), essence(line)):
-            changes.append(Change(before, line))
-    changes += [Change(line, "") for line in gone]
-    return sorted(changes, key=_rank)[:MOST_CHANGES]
+    if old.lines == new.lines:
+        return []
+    said = {line: essence(line) for line in {*old.lines, *old.passing, *new.lines, *new.passing}}
+    was, now = ({said[line] for line in (*shot.lines, *shot.passing)} for shot in (old, new))
+    gone = list(dict.fromkeys(line for line in old.lines if said[line] not in now))
+    came = list(dict.fromkeys(line for line in new.lines if said[line] not in was))
+    changes = [one for one in _paired(gone, came) if not _is_spelling(said.get(one.old, ""), said.get(one.new, ""))]
+    return sorted(changes, key=_rank)
+
+
+def _paired(gone: list[str], came: list[str]) -> Iterator[Change]:
+    """Each new line with the old one most like it: among all while few changed, else among those near its place."""
+    unpaired: list[str | None] = [_ends(line) for line in gone]
+    width = PAIRINGS_A_LINE * (len(gone) + len(came)) // max(len(came), 1)
+    for number, line in enumerate(came):
+        start = max(0, min(number * len(gone) // len(came) - width // 2, len(gone) - width))
+        match = process.extractOne(_ends(line), unpaired[start : start + width], scorer=fuzz.ratio, score_cutoff=55)
+        if match:
+            unpaired[start + match[2]] = None
+        yield Change(gone[start + match[2]] if match else "", line)
+    yield from (Change(line, "") for line, left in zip(gone, unpaired, strict=True) if left is not None)
+
+
+def _ends(line: str) -> str:
+    """Comparing two lines takes time by the product of their lengths."""
+    return line if len(line) <= 2 * COMPARED_ENDS else line[:COMPARED_ENDS] + line[-COMPARED_ENDS:]
 
 
 def _is_spelling(old: str, new: str) -> bool:
     before, after = old.split(), new.split()
     return len(before) == len(after) and all(
-        a == b
-        or (min(len(a), len(b)) > 4 and (a + b).isalpha() and a.isascii() and DamerauLevenshtein.distance(a, b) == 1)
+        a == b or (4 < len(a) < 40 and 4 < len(b) < 40 and (a + b).isalpha() and a.isascii() and _is_a_slip(a, b))
         for a, b in zip(before, after, strict=True)
     )
+
+
+def _is_a_slip(one: str, other: str) -> bool:
+    return DamerauLevenshtein.distance(one, other) == 1
 
 
 def _rank(change: Change) -> tuple[bool, bool]:
@@ -104,8 +162,17 @@ def _rank(change: Change) -> tuple[bool, bool]:
 
 def differing_part(change: Change, most: int) -> Change:
     """Both lines cut to `most` characters around where they first differ."""
-    same = next((n for n, (a, b) in enumerate(zip(change.old, change.new, strict=False)) if a != b), None)
-    same = min(len(change.old), len(change.new)) if same is None else same
+    same = Prefix.similarity(change.old, change.new)
     start = 0 if max(len(change.old), len(change.new)) <= most else max(0, same - most // 3)
     start = change.new.rfind(" ", max(0, start - 20), start) + 1 or start
     return Change(change.old[start : start + most].strip(), change.new[start : start + most].strip())
+
+
+def differs_beyond(change: Change, part: Change) -> bool:
+    """Whether the lines also differ after their `part`."""
+    shared_end = Postfix.similarity(change.old, change.new)
+    shared_start = Prefix.similarity(change.old, change.new)
+    return any(
+        len(whole) - shared_end > whole.find(shown, max(0, shared_start - len(shown))) + len(shown)
+        for whole, shown in ((change.old, part.old), (change.new, part.new))
+    )

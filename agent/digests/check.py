@@ -1,7 +1,7 @@
 """One check of a watch, through the research loop. Deterministic outside its steps, like any run."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,9 +10,11 @@ from pydantic import BaseModel
 
 from agent.actions import GaveUp, Read, Search
 from agent.digests import editor, feedback, news
+from agent.digests.article import address_key
 from agent.digests.assignment import Assignment, look_back
 from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Notebook, Story, Theme
+from agent.digests.novelty import Past
 from agent.digests.pages import Visit, visit
 from agent.digests.scout import Scout
 from agent.digests.shortfall import PLATFORMS, note_shortfalls, platforms_reached
@@ -22,14 +24,16 @@ from agent.reading.addresses import canonical_address
 from agent.reasoners.metering import Meter
 from agent.request import Request
 from agent.run import Run
+from agent.sources.primary.feed import MOST_ENTRIES
 
 if TYPE_CHECKING:
     from agent.researcher import Researcher
 
-MOST_STORIES = 20
 MOST_EDITED = 30
 MOST_PASSED_OVER = 2000
 MOST_SUPERSEDED = 100
+MOST_LISTED = {"feed": MOST_ENTRIES, "github": 10}
+"""How many of its newest entries a source gives."""
 
 _WITHOUT_MODEL = {
     "budget_spent": "The budget is spent",
@@ -72,6 +76,7 @@ async def make_digest(researcher: "Researcher", assignment: Assignment, request:
         digest.notebook.feeds = [a.query for a in duties.values() if isinstance(a, Search) and a.source == "feed"]
         product = feedback.product_of(subject.topic)
         await (desk.gather_opinions(product) if product else desk.gather_news())
+        digest.notes += [] if product else desk.overflows()
     digest.unread, digest.searched, digest.usage = state.unread, state.searched, state.usage
     digest.stop_reason = state.ending or "reasoner_finished"
     return digest
@@ -110,27 +115,48 @@ class _Desk:
             lambda _: news.shortlist(writer.analyst, self.assignment, run.state, digest.since),
         )
         assert found
-        stories, waiting = None, []
+        stories: list[Story] = []
+        unedited = found.candidates
         if run.models and found.candidates:
             ranked = sorted(found.candidates, key=lambda candidate: -candidate.topicality)
             edited = await editor.edit(run, writer, ranked[:MOST_EDITED])
             if isinstance(edited, GaveUp):
                 self._fall_back(edited)
             else:
-                stories, waiting = edited, [candidate.article for candidate in ranked[MOST_EDITED:]]
-        if stories is None:
+                stories, unedited = edited, [one for one in found.candidates if one in ranked[MOST_EDITED:]]
+                if unedited:
+                    digest.notes.append(
+                        f"The model read {MOST_EDITED} articles, the local reasoner the other {len(unedited)}."
+                    )
 
-            async def by_rule(_: Meter) -> editor.Stories:
-                return editor.Stories(stories=await writer.by_rule(found.candidates))
+        async def by_rule(_: Meter) -> editor.Stories:
+            # What the model has just told must not be told again.
+            told, _notebook = digest.model_copy(update={"stories": stories}).delivered("")
+            past = await asyncio.to_thread(Past, self.assignment.past.told + told) if told else self.assignment.past
+            written = await replace(writer, assignment=replace(self.assignment, past=past)).by_rule(unedited)
+            for story in written:
+                story.updates = None if told and story.updates == told[0].earlier else story.updates
+            return editor.Stories(stories=written)
 
+        if unedited:
             written = await run.step("stories", editor.Stories, by_rule)
             assert written
-            stories = written.stories
-        digest.stories += stories[:MOST_STORIES]
-        waiting += [article for story in stories for article in story.articles]
-        still_news = {address for article in waiting for address in article.addresses}
+            stories = stories + written.stories
+        digest.stories += stories
+        still_news = {address for story in stories for article in story.articles for address in article.addresses}
         passed = digest.notebook.passed_over + [address for address in found.judged if address not in still_news]
         digest.notebook.passed_over = passed[-MOST_PASSED_OVER:]
+
+    def overflows(self) -> list[str]:
+        """A full list with nothing in it that an earlier check saw may have had more before it."""
+        return [
+            f"Only the newest {len(result.hits)} entries of {result.action.query} were read; there may be more."
+            for result in self.run.state.results
+            if isinstance(result.action, Search)
+            and result.action.source in MOST_LISTED
+            and len(result.hits) >= MOST_LISTED[result.action.source]
+            and not any(address_key(hit.url) in self.assignment.seen for hit in result.hits)
+        ]
 
     async def gather_opinions(self, product: str) -> None:
         run, digest = self.run, self.digest

@@ -38,6 +38,8 @@ class Snapshot(BaseModel):
     lines: list[str]
     passing: list[str] = []
     """Lines that came and went between two reads a moment apart."""
+    whole: bool = False
+    """False for one that was stored when only the start of a page was kept."""
 
 
 class Theme(BaseModel):

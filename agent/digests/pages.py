@@ -4,14 +4,16 @@ import asyncio
 
 from pydantic import BaseModel
 
-from agent.digests.changes import Change, changes_between, differing_part, snapshot_of
+from agent.digests.changes import Change, changes_between, completed, differing_part, differs_beyond, snapshot_of
 from agent.digests.citing import passage_of, row_of
 from agent.digests.digest import Snapshot, Story
 from agent.page import Page
 from agent.passage import MAX_QUOTE
 from agent.tools import Tools
 
-SHOWN_CHANGES = 6
+SHOWN_CHANGES = 40
+QUOTED_CHANGES = 6
+SHORT_PART = 140
 MOST_PASSING = 300
 
 
@@ -21,6 +23,7 @@ class Visit(BaseModel):
 
 
 async def visit(tools: Tools, page: Page, before: Snapshot | None) -> Visit:
+    before = await asyncio.to_thread(completed, before, page) if before else None
     if before and not await asyncio.to_thread(lambda: changes_between(before, snapshot_of(page, page))):
         return Visit(snapshot=before)
     again = await tools.reader.read(page.url, fresh=True)
@@ -31,25 +34,36 @@ def _compare(tools: Tools, first: Page, page: Page, before: Snapshot | None) -> 
     snapshot = snapshot_of(first, page)
     if before:
         # A rotating line can show in both reads by chance, so those that were caught once stay known.
-        snapshot.passing = list(dict.fromkeys(before.passing + snapshot.passing))[-MOST_PASSING:]
-    changes = [differing_part(change, MAX_QUOTE) for change in changes_between(before, snapshot)] if before else []
+        snapshot.passing = list(dict.fromkeys(before.passing[-MOST_PASSING:] + snapshot.passing))
+    changes = changes_between(before, snapshot) if before else []
     if not changes:
         return Visit(snapshot=snapshot)
     # What was removed is no longer on the page, so it cannot be a quote.
-    quotes = [(change.new, _told(change)) for change in changes[:SHOWN_CHANGES] if change.new]
+    quotes = [
+        (differing_part(one, MAX_QUOTE).new, _told(one, MAX_QUOTE)) for one in changes[:QUOTED_CHANGES] if one.new
+    ]
     rows = [row_of(passage_of(tools.analyst, page, quote), page, claim) for quote, claim in quotes]
-    more = f" (and {len(changes) - 1} more change{'s' * (len(changes) > 2)})" if len(changes) > 1 else ""
+    line = _told(changes[0], SHORT_PART) + (f" (and {_more(len(changes) - 1)})" if len(changes) > 1 else "")
+    details = [_told(change, MAX_QUOTE) for change in changes[:SHOWN_CHANGES]]
+    if len(changes) > SHOWN_CHANGES:
+        details.append(f"Not listed: {_more(len(changes) - SHOWN_CHANGES)}. See the page itself.")
     story = Story(
         kind="page change",
         url=page.url,
         title=page.title or page.url,
-        line=_told(differing_part(changes[0], 140)) + more,
+        line=line,
         evidence=rows,
-        details=[_told(change) for change in changes[:SHOWN_CHANGES]] if more else [],
+        details=details if len(changes) > 1 else [],
     )
     return Visit(snapshot=snapshot, story=story)
 
 
-def _told(change: Change) -> str:
-    old, new = (text.replace("\t", " | ") for text in (change.old, change.new))
-    return f"Was “{old}”, now “{new}”" if old and new else f"Added “{new}”" if new else f"Removed “{old}”"
+def _more(count: int) -> str:
+    return f"{count:,} more change{'s' * (count > 1)}"
+
+
+def _told(change: Change, most: int) -> str:
+    part = differing_part(change, most)
+    old, new = (text.replace("\t", " | ") for text in (part.old, part.new))
+    told = f"Was “{old}”, now “{new}”" if old and new else f"Added “{new}”" if new else f"Removed “{old}”"
+    return f"{told}, and more in that line" if differs_beyond(change, part) else told

@@ -13,7 +13,7 @@ ON_TOPIC = 0.5
 _ROUNDUP = re.compile(
     r"\b(?:\d+|five|ten) things (?:to|you need to) know\b|\b(?:daily|morning|evening) (?:briefing|roundup)\b"
     r"|\b(?:photos|pictures) (?:this|of the) (?:week|day)\b|\bweek in (?:photos|pictures)\b|\bnews from around\b"
-    r"|\b(?:mon|tues|wednes|thurs|fri)day['’]s news\b|\bin review\b.*\bfast facts\b",
+    r"|\b(?:mon|tues|wednes|thurs|fri)day['’]s news\b|\bin review\b.{0,100}\bfast facts\b",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")

@@ -12,6 +12,7 @@ from bot.watches.watch import Watch, sources_of
 
 CREATE, ANSWER_ONCE, MENU = "watch_create", "watch_answer_once", "watch_menu"
 LONGEST_LINE = 240
+LONGEST_SMALL_PRINT = 1200
 
 
 def day(value: date) -> str:
@@ -19,8 +20,23 @@ def day(value: date) -> str:
 
 
 def in_channel(digest: Digest, most: int) -> int:
-    """How many stories the channel message has. Page changes and themes are never left to the thread."""
-    return min(len(digest.stories), max(most, sum(story.kind != "news" for story in digest.stories)))
+    """How many stories the channel message has. Page changes and themes go to the thread only for lack of room."""
+    count = min(len(digest.stories), max(most, sum(story.kind != "news" for story in digest.stories)))
+    # As long as any heading and footer can be.
+    heading, footer = one_line(digest.title, 200) + "x" * 50, [blocks.context(_small_print(digest), "x" * 200)]
+    while (
+        count > 1 and blocks.paginate([blocks.bullets(map(_story, digest.stories[:count]), title=heading)], footer)[1:]
+    ):
+        count -= 1
+    return count
+
+
+def _remarks(digest: Digest) -> list[str]:
+    return [one_line(remark) for remark in (*digest.gaps, digest.sample, *digest.notes) if remark]
+
+
+def _small_print(digest: Digest) -> str:
+    return one_line(" ".join(_remarks(digest)), LONGEST_SMALL_PRINT)
 
 
 def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
@@ -28,10 +44,10 @@ def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
     heading: list[Inline] = [blocks.bold(watch.title), f" · {len(digest.stories)} new since {day(digest.since)}"]
     rest = f"{len(digest.stories) - shown} more and the evidence" if shown < len(digest.stories) else "Evidence"
     maker = "local reasoner: it only picks sentences from pages" if digest.reasoner == "local" else digest.reasoner
-    small_print = [*digest.gaps, digest.sample, *digest.notes, f"{rest} in the thread · Watch {watch.number} · {maker}"]
+    small_print = f"{_small_print(digest)} {rest} in the thread · Watch {watch.number} · {maker}"
     return blocks.message(
         [blocks.bullets(map(_story, digest.stories[:shown]), title=heading)],
-        footer=[blocks.context(one_line(" ".join(small_print), 1500))],
+        footer=[blocks.context(one_line(small_print))],
     )
 
 
@@ -39,7 +55,7 @@ def _story(story: Story) -> list[Inline]:
     address = (quote_address(story.evidence[0]) if story.evidence else None) or story.url
     parts: list[Inline] = [blocks.bold("Update: ")] if story.updates else []
     parts += [blocks.link(address, one_line(story.title, 110)), f" ({source_name(story.url)})"]
-    parts.append("\n" + one_line(story.line, LONGEST_LINE + 100 * (story.kind != "news")))
+    parts.append("\n" + one_line(story.line, LONGEST_LINE + 130 * (story.kind != "news")))
     if story.updates:
         parts += [" ", blocks.link(story.updates.link, f"Earlier: {day(story.updates.day)}")]
     return parts
@@ -54,6 +70,8 @@ def render_thread(digest: Digest, most: int) -> list[Message]:
         if story.details:
             title = blocks.bold(f"Changes to {one_line(story.title, 110)}")
             body.append(blocks.bullets([one_line(detail) for detail in story.details], title=title))
+    if _small_print(digest) != " ".join(_remarks(digest)):
+        body.append(blocks.bullets(_remarks(digest), title=blocks.bold("All notes")))
     report = digest.as_report()
     return [*(blocks.paginate(body) if body else []), *(blocks.render_evidence(report) if report.evidence else [])]
 
@@ -78,7 +96,9 @@ def render_created(watch: Watch, opening: str) -> Message:
         if watch.run_id
         else "I post only what is new, and nothing on a quiet day."
     )
-    lines = [*sources_of(watch.what.subject), f"{watch.next_run} {promise}"]
+    subject = watch.what.subject
+    in_full = [f"In full: {subject.title}"] if watch.title.endswith("…") else []
+    lines = [*in_full, *sources_of(subject), f"{watch.next_run} {promise}"]
     hint = f"`watch run {watch.number}` checks now. `watch change {watch.number} Mondays at 8:30` moves it."
     heading: list[Inline] = [f"{opening} ", blocks.bold(watch.title), f" {watch.schedule}, as watch {watch.number}."]
     return blocks.message(

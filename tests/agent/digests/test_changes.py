@@ -1,6 +1,12 @@
-import pytest
+import random
 
-from agent.digests.changes import Change, changes_between, differing_part, snapshot_of
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent.digests.article import article_of
+from agent.digests.changes import Change, changes_between, completed, differing_part, differs_beyond, snapshot_of
+from agent.digests.digest import Snapshot
 from agent.digests.feedback import product_of
 from agent.page import Page
 
@@ -46,6 +52,54 @@ def test_substance_is(old, new):
 def test_long_lines_are_cut_around_the_difference():
     part = differing_part(Change("word " * 200 + "costs $20", "word " * 200 + "costs $25"), 100)
     assert part.old.endswith("$20") and part.new.endswith("$25") and len(part.new) <= 100
+    for tail, beyond in (("$20", False), ("$25", True)):
+        change = Change(f"from $1 {'word ' * 200}to $20", f"from $2 {'word ' * 200}to {tail}")
+        assert differs_beyond(change, differing_part(change, 100)) == beyond
+
+
+def test_a_change_deep_in_a_very_long_line():
+    line = "1" * 8000 + " word" * 2000
+    assert changes(f"{line} $20 {line}", f"{line} $25 {line}") == [Change(f"{line} $20 {line}", f"{line} $25 {line}")]
+
+
+@given(st.integers(1, 200), st.integers())
+def test_every_changed_line_is_told_once_and_no_other(count, seed):
+    chance = random.Random(seed)
+    old = [f"Item {number} costs ${chance.randint(1, 3)}" for number in range(count)]
+    new = [line + "9" * chance.randint(0, 1) for line in old[chance.randint(0, 3) :]] + ["Open late"]
+    found = changes("\n".join(old), "\n".join(new))
+    assert sorted(change.old for change in found if change.old) == sorted(set(old) - set(new))
+    assert sorted(change.new for change in found if change.new) == sorted(set(new) - set(old))
+
+
+ROWS = [f"Part {number} costs $5" for number in range(3400)]
+
+
+@pytest.mark.parametrize(
+    ("stored", "lines", "expected"),
+    [
+        (ROWS[:3000], ["New range", *ROWS], [Change("", "New range")]),
+        (ROWS[:3000], ROWS[1:], [Change(ROWS[0], "")]),
+        (ROWS[:3000], [*ROWS[:2999], f"{ROWS[2999]}0", *ROWS[3000:]], [Change(ROWS[2999], f"{ROWS[2999]}0")]),
+        (ROWS[:1500], [f"{row}\n" for row in ROWS[:1700]], []),
+        (ROWS[:50], ROWS[:51], [Change("", ROWS[50])]),
+    ],
+    ids=["line added above", "line removed above", "last line edited", "blank lines", "short page that grew"],
+)
+def test_a_snapshot_of_a_page_s_start_does_not_announce_the_rest(stored, lines, expected):
+    page = Page(url="http://a.example", text="\n".join(lines))
+    assert changes_between(completed(Snapshot(lines=stored), page), snapshot_of(page, page)) == expected
+
+
+@given(
+    st.lists(
+        st.sampled_from(["LEEDS (AP) — ", "Vans are back", " sold out", ". ", "\n", "Sign up", "大模型。", "A" * 400])
+    )
+)
+def test_an_article_s_sentences_are_on_its_page(pieces):
+    page = Page(url="http://a.example", text="".join(pieces))
+    article = article_of(page)
+    assert all(sentence in page.text for sentence in article.sentences) if article else "Vans" not in page.text
 
 
 @pytest.mark.parametrize(

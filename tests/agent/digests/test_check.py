@@ -98,6 +98,33 @@ async def test_a_followed_page_reports_substance_only(newsroom):
     assert f"Could not check {url}" in (await newsroom.digest(subject)).failure
 
 
+async def test_the_whole_of_a_long_page_is_compared_and_every_change_counted(newsroom):
+    url, rows = "http://acme.example/parts.txt", [f"Part {number} costs $5" for number in range(3300)]
+    subject = Subject(followed=[Followed(kind="address", name=url)])
+    newsroom.web.add(url, "\n\n".join(rows), "text/plain")
+    await newsroom.digest(subject)
+    newsroom.web.add(url, "\n\n".join(rows[:3050] + [f"{row}0" for row in rows[3050:]]), "text/plain")
+    (story,) = (await newsroom.digest(subject)).stories
+    assert story.line == "Was “Part 3050 costs $5”, now “Part 3050 costs $50” (and 249 more changes)"
+    assert len(story.details) == 41 and "Not listed: 210 more changes" in story.details[-1]
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+async def test_every_story_is_told_and_a_full_list_is_named(newsroom, with_model):
+    followed = [Followed(kind="repository", name=f"zephyr/part{number}") for number in range(4)]
+    for source, releases in zip(followed, (12, 8, 8, 8), strict=True):
+        newsroom.web.add_repository(source.name, 10)
+        for number in range(releases):
+            newsroom.web.add_release(source.name, f"v1.{number}.0", "2025-06-01", "Faster charging")
+    picks = [{"articles": [number], "sentence": 0, "line": "", "updates": 0} for number in range(1, 31)]
+    newsroom.model.script(reply(stories=picks))
+    digest = await newsroom.digest(Subject(followed=followed), with_model=with_model)
+    assert len(set(titles(digest))) == 34 and (digest.reasoner != "local") == with_model
+    assert [note for note in digest.notes if "newest" in note] == [
+        "Only the newest 10 entries of zephyr/part0 releases were read; there may be more."
+    ]
+
+
 async def test_feedback_counts_people_and_notices_growth(newsroom):
     web, subject = newsroom.web, Subject(topic="feedback on Quillpad")
     syncing = [
