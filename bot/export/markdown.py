@@ -18,6 +18,7 @@ def to_markdown(report: Report) -> str:
 
 def _parts(report: Report) -> Iterator[str]:
     yield "# " + _escape(wording.title(report))
+    yield _literal_line(wording.long_question(report))
     if headline := wording.headline(report):
         yield f"**{_escape(headline)}**"
     yield _prose(report, report.answer)

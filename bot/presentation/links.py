@@ -13,6 +13,8 @@ _AUTHORITY = re.compile(r"([a-z0-9_.-]{1,253}|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 
 def web_address(url: str) -> str | None:
     """The address in ASCII with nothing in it that ends a link early, or None if it is no plain web address."""
+    if len(url) > 2 * MAX_LINK:
+        return None  # before the host is encoded, which is slow for a long one
     try:
         parts = urlsplit(url.strip())
         host, colon, port = parts.netloc.lower().partition(":")

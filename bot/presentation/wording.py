@@ -109,6 +109,12 @@ def title(report: Report) -> str:
     return f"Fact check: {question}" if report.claims else question or "Report"
 
 
+def long_question(report: Report) -> str:
+    """The question, if the title has no room for all of it."""
+    question = one_line(report.standalone_question or report.question)
+    return "" if question in title(report) else question
+
+
 def headline(report: Report) -> str:
     """The short answer, when the answer does not already spell it out."""
     short = "" if report.claims or report.matrix else one_line(report.short_answer or "", 200)

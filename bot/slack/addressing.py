@@ -29,8 +29,8 @@ _BY_NAME = re.compile(
     r"^(?:[Hh](?:ey|i) )?(?!(?:Footnote|And|Also|But|Then|Well|Yes|No|Next|First|Right|Good|Perfect|Interesting)\b)"
     r"(?!What|How|Where|When|Why|Which|Who|Please)"
     r"[A-Z][a-z]+(?:[,:] .*\b(?:you|your|we)| (?:can|could|will|would) you)\b"
-    r"|\byou\b.*, (?!Footnote)[A-Z][a-z]+\?$"
 )
+_ENDS_WITH_A_NAME = re.compile(r", (?!Footnote)[A-Z][a-z]+\?$")
 _WISH = re.compile(
     r"(?:no,? |but )?(?:i (?:also |still )?(?:need|want|wonder|would like|asked)|i'd (?:also )?like|i'm looking for)\b"
     r"(?! to (?:talk|think|ask|run|go|leave|send|tell|discuss))"
@@ -86,7 +86,7 @@ def is_for_the_bot(text: str, state: ThreadState, others_spoke: bool) -> bool:
     if state == "awaiting_reply" and not others_spoke:
         return not is_only_thanks(text)
     words = _core(text)
-    if is_only_thanks(text) or _TO_THE_ROOM.search(words) or _BY_NAME.search(words):
+    if is_only_thanks(text) or _TO_THE_ROOM.search(words) or _names_somebody(words):
         return False
     if others_spoke and _TO_A_COLLEAGUE.search(words):
         return False
@@ -127,6 +127,11 @@ def is_direction(text: str) -> bool:
 def leans_on_earlier(text: str) -> bool:
     """For a DM outside any thread: does it carry on from the question before it?"""
     return bool(re.match(r"(?:and|also|what about|how about|add|same for)\b|那", _core(text), re.I))
+
+
+def _names_somebody(words: str) -> bool:
+    last_line = words.rpartition("\n")[2]
+    return bool(_BY_NAME.match(words) or (_ENDS_WITH_A_NAME.search(last_line) and re.search(r"\byou\b", last_line)))
 
 
 def _core(text: str) -> str:

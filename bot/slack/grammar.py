@@ -22,6 +22,7 @@ _PHRASES: dict[CommandName, str] = {
     "continue": r"continue|go on|keep going|carry on|继续",
     "deeper": r"(?:dig|go) deeper",
 }
+MOST_ASSIGNMENTS = 3 * len(SETTINGS)
 _KNOWN = "|".join(sorted(BY_NAME, key=len, reverse=True))
 _LIMITS = re.compile(r"(?:set )?(?:limits?|settings)[:,]? (?:set )?(.+)", re.I | re.S)
 _OPENS_ASSIGNMENT = re.compile(
@@ -30,8 +31,8 @@ _OPENS_ASSIGNMENT = re.compile(
     re.I,
 )
 _NAME = re.compile(rf"[\s,;]*(?:and )?(?:([\w-]+) ?[=:] ?|({_KNOWN})(?: (?:to )?|$))", re.I)
-_NEXT_NAME = re.compile(rf"[\s,;]+(?:and )?(?=[\w-]+ ?=|(?:{_KNOWN})(?: ?:| |$))", re.I)
-_NEXT_NAME_IN_PROSE = re.compile(rf"[\s,;]+(?=(?:{_KNOWN}) ?=)", re.I)
+_NEXT_NAME = re.compile(rf"(?<![\s,;])[\s,;]++(?:and )?(?=[\w-]+ ?=|(?:{_KNOWN})(?: ?:| |$))", re.I)
+_NEXT_NAME_IN_PROSE = re.compile(rf"(?<![\s,;])[\s,;]++(?=(?:{_KNOWN}) ?=)", re.I)
 _QUOTED = re.compile(r"""(?:["“„«](.*?)["”“»]|['‘](.*?)['’])(?=[\s,;.]|$)""", re.S)
 _FACT_CHECK = re.compile(
     r"(?:(?:can|could) you |please )?(?:"
@@ -81,11 +82,11 @@ def fact_check_material(text: str) -> str | None:
 
 
 def _assignments(text: str) -> dict[str, str]:
+    """What cannot be read becomes a name with no value, so that the command is refused for it."""
     typed: dict[str, str] = {}
-    while text.strip(" ,;."):
-        named = _NAME.match(text)
-        if not named:
-            return typed | {text.strip(" ,;"): ""}
+    for _ in range(MOST_ASSIGNMENTS):
+        if not (named := _NAME.match(text)):
+            break
         name, text = (named[1] or named[2]).lower().replace("-", "_"), text[named.end() :]
         if quoted := _QUOTED.match(text):
             typed[name], text = quoted[1] or quoted[2] or "", text[quoted.end() :]
@@ -94,4 +95,4 @@ def _assignments(text: str) -> dict[str, str]:
         following = (_NEXT_NAME_IN_PROSE if is_prose else _NEXT_NAME).search(" " + text)
         end = max(following.start() - 1, 0) if following else len(text)
         typed[name], text = text[:end] if is_prose else text[:end].rstrip(" ,;."), text[end:]
-    return typed
+    return typed | {text.strip(" ,;"): ""} if text.strip(" ,;.") else typed

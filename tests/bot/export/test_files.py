@@ -67,6 +67,12 @@ def test_no_text_becomes_markup_in_the_web_page(report):
     assert {urlsplit(address)[:2] for address in page.xpath("//@href")} <= {("https", "good.example")}
 
 
+@pytest.mark.parametrize("format", ["md", "html"])
+def test_a_long_question_is_exported_whole(format):
+    question = "Who " + "really " * 60 + "built it?"
+    assert question in export_report(variant(question=question, standalone_question=question), format)[1].decode()
+
+
 def test_csv_has_a_line_for_each_row_of_evidence():
     lines = records(ANSWERED)
     assert len(lines) == len(ROWS)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.slack.addressing import is_for_the_bot, is_new_question
 
@@ -112,3 +114,13 @@ def test_anything_answers_a_clarifying_question():
 def test_steering_or_new_question(text, queued):
     assert is_for_the_bot(text, "working", others_spoke=False)
     assert is_new_question(text) == queued
+
+
+@given(
+    st.lists(st.sampled_from(["ok, ", "Thanks! ", "hmm... ", ":tada: ", "great ", "  "]), max_size=6),
+    st.sampled_from([("how long is it?", True), ("only EU vendors", True), ("did you see this, Maria?", False)]),
+    st.booleans(),
+)
+def test_a_lead_in_does_not_change_who_is_meant(lead_in, case, others_spoke):
+    text, for_the_bot = case
+    assert is_for_the_bot("".join(lead_in) + text, "working", others_spoke) == for_the_bot

@@ -83,6 +83,23 @@ def test_any_assignment_text_gives_a_command(rest):
     assert parse_command(f"limits steps={rest}").name == "limits"
 
 
+@given(
+    st.dictionaries(
+        st.sampled_from(["steps", "time", "cost", "block"]), st.sampled_from(["3", "2 min", "a.com, b.org"])
+    ),
+    st.sampled_from(["{}={}", "{} = {}", "{}: {}", "{}=“{}”"]),
+    st.sampled_from([" ", ", ", ";\n", ",,, ", " and "]),
+)
+def test_assignments_are_read_as_they_were_written(typed, form, joint):
+    assert parse_command("limits " + joint.join(form.format(*pair) for pair in typed.items())) == Command(
+        "limits", typed
+    )
+
+
+def test_more_assignments_than_can_be_meant_are_not_dropped():
+    assert any("cost=2" in name for name in parse_command("limits " + "steps=1 " * 40 + "cost=2").assignments)
+
+
 @pytest.mark.parametrize(
     ("text", "material"),
     [

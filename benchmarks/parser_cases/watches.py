@@ -1,0 +1,87 @@
+"""What people type to the bot, the pages that watches read, and the text of reports."""
+
+from agent.digests.article import article_of
+from agent.digests.changes import changes_between, completed, differing_part, differs_beyond, snapshot_of
+from agent.page import Page
+from agent.report import Evidence, Report
+from benchmarks.parser_cases import Case, repeated, runs
+from bot.export import export_report
+from bot.presentation.links import short_address
+from bot.slack.addressing import is_direction, is_for_the_bot
+from bot.slack.grammar import fact_check_material, mistyped_command, parse_command
+from bot.watches.errors import WatchError
+from bot.watches.wording import parse
+
+ACCENTS = "\u0301\u0316"
+
+
+def as_command(text: str) -> object:
+    return parse_command(text), mistyped_command(text), fact_check_material(text)
+
+
+def as_thread_talk(text: str) -> object:
+    return is_for_the_bot(text, "working", others_spoke=False), is_direction(text)
+
+
+def page_of(text: str) -> Page:
+    return Page(url="https://a.example/page", text=text)
+
+
+def compare(text: str) -> object:
+    """The page against itself with every 1 made a 2, and from a snapshot that may be partial."""
+    old, new = page_of(text), page_of(text.replace("1", "2") + "x")
+    before = completed(snapshot_of(old, old).model_copy(update={"whole": False}), old)
+    changes = changes_between(before, snapshot_of(new, new))
+    return [differs_beyond(change, differing_part(change, 300)) for change in changes[:40]]
+
+
+def export(text: str) -> object:
+    row = Evidence(claim=text, quote=text, url="https://a.example", title=text)
+    report = Report(question=text, status="answered", answer=text, evidence=[row], stop_reason="no_progress")
+    return [export_report(report, format) for format in ("md", "csv", "html")]
+
+
+_REQUESTS = {
+    **runs("1", "1 ", "1,", before="watch run ", after=" daily"),
+    **runs(
+        "ferry fares ", "every ", "mon,", "at 9 ", "1st, ", "please ", "a.", "a-", before="watch ", after=" x daily"
+    ),
+    **runs("from a.example ", "https://a.example/{n} ", "(", " skip", ACCENTS, before="watch x", after=" daily"),
+    **runs("how are you ", "请", "を監視して"),
+}
+
+CASES = [
+    Case("watch request", parse, usual=140, shapes=_REQUESTS, refusals=(WatchError,)),
+    Case("overlong watch request", parse, usual=4000, shapes=_REQUESTS, refusals=(WatchError,)),
+    Case(
+        "command",
+        as_command,
+        usual=4000,
+        shapes={
+            **runs(",", "steps=1 ", "a=“x ", "a", " a", before="limits steps=", after="x"),
+            **runs(", ", before="limits context=a", after="x"),
+            **runs("\n", "?", " ", ". ", before="is this true", after="x"),
+            **runs("a", "please "),
+        },
+    ),
+    Case(
+        "thread talk", as_thread_talk, usual=4000, shapes=runs("you ", "ok ", ":a", ", team ", "and ", "!", after="x")
+    ),
+    Case(
+        "page changes",
+        compare,
+        usual=8000,
+        shapes={
+            "prices": repeated("Plan {n} costs $10 a month\n"),
+            **runs("1", "1.", "1 ", "word 1 ", "a", "jan", "!", "©", ACCENTS, before="Total "),
+        },
+    ),
+    Case(
+        "article",
+        lambda text: article_of(page_of(text).model_copy(update={"title": text})),
+        usual=1800,
+        shapes=runs("A", "A ", " - A", "A sentence, as news has them. ", '."', before="News - ", after="!"),
+    ),
+    Case("link", short_address, usual=150, shapes=runs("é", "a.", "/%41", "中", before="https://")),
+    Case("export", export, usual=2000, shapes=runs("Some words [1]. ", "[1,", "&a", ';"', "\n", "1")),
+]
