@@ -179,7 +179,7 @@ class WatchStore:
         await self._rewrite_stories(past("whole") & ~has("fingerprints") & ~has("opening"), "opening")
 
     async def _rewrite_stories(self, which: sa.ColumnElement[bool], detail: Detail) -> None:
-        def shorter(rows: Sequence[sa.Row[Any]]) -> list[dict[str, Any]]:
+        def shorter(rows: Sequence[Any]) -> list[dict[str, Any]]:
             return [
                 {"row": number, "told": shortened(Told.model_validate_json(told), detail).model_dump_json()}
                 for number, told in rows

@@ -87,10 +87,10 @@ def unread_in_topic(topic: str, repeats: bool, follows_subject: bool = False) ->
     for start in range(max(0, len(words) - LONGEST_TIMING), len(words) - 1):
         opener, rest = _as_typed(words[start]), words[start + 1 :]
         is_limit = opener in f"{_LIMITS} except excluding".split()
-        if (start or follows_subject) and (is_limit or opener in _PREPOSITIONS.split()):
-            # "Flights in June" is a topic; "until June" is not.
-            if _is_timing(rest, dates_count=is_limit or (opener == "on" and not repeats)):
-                return " ".join(words[start:])
+        may_open = (start or follows_subject) and (is_limit or opener in _PREPOSITIONS.split())
+        # "Flights in June" is a topic; "until June" is not.
+        if may_open and _is_timing(rest, dates_count=is_limit or (opener == "on" and not repeats)):
+            return " ".join(words[start:])
     if len(words) + follows_subject > 1 and _is_mistyped(words[-1], [*_DAYS, "every", *([] if repeats else _ADVERBS)]):
         return words[-1]
     if repeats:
