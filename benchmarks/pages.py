@@ -1,12 +1,11 @@
 """Measures reading against a saved web on loopback, and prints JSON.
 
-    python -m benchmarks.pages DATA TOOLS [--parts quality baselines speed growth] [--pages N] [--rounds N]
+    python -m benchmarks.pages DATA TOOLS [--parts quality baselines speed] [--pages N] [--rounds N]
 
 quality: text and dates of the saved pages. The shipped model was fitted on one such set, so on that set see
          benchmarks.pages_fit --cross-validate instead.
 baselines: the same scores for trafilatura's defaults, and for all text less navigation tags.
 speed:   ten pages at 0.2 s latency, against a browser that reads them one by one until the network is idle.
-growth:  parsing time and peak memory when a page is ten times its usual size.
 """
 
 import argparse
@@ -33,7 +32,6 @@ from agent.page import Page
 from agent.reading import Reader, ReadingOptions
 from agent.reading.browser_setup import find_browser
 from agent.reading.html.tree import parse_html
-from benchmarks import pages_growth
 
 LATENCY = 0.2
 BATCH = 10
@@ -119,7 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("tools", type=Path, help="the folder of frozenweb.py and score.py")
-    parts = ["quality", "baselines", "speed", "growth"]
+    parts = ["quality", "baselines", "speed"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--pages", type=int, help="score only the first so many")
     parser.add_argument("--rounds", type=int, default=3, help="batches of ten pages to time")
@@ -140,8 +138,6 @@ def main() -> None:
     if "speed" in arguments.parts:
         with frozen_web(arguments.data, arguments.tools, LATENCY) as options:
             figures["speed"] = asyncio.run(speed(options, urls, arguments.rounds))
-    if "growth" in arguments.parts:
-        figures["growth"] = pages_growth.measure()
     print(json.dumps(figures))
 
 

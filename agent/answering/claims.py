@@ -106,9 +106,10 @@ def problem_with(claim: Claim, state: State) -> str:
     if claim.expected == "refuted":
         return ""
     passages = [state.passage(number) for number in claim.passages]
+    quotable = [_letters(f"{passage.title} {passage.text}") for passage in passages]
     for found in _QUOTATION.finditer(claim.text):
         words = found[1] or found[2]
-        if not any(_letters(words) in _letters(f"{passage.title} {passage.text}") for passage in passages):
+        if not any(_letters(words) in text for text in quotable):
             return f"the quoted words “{words}” are not in the cited passages"
     if any(passage.kind == "seen" for passage in passages):
         return "a calculation needs figures from text, not from a screenshot" if claim.calculation else ""

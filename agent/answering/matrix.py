@@ -2,7 +2,7 @@
 
 from agent.actions import Comparison
 from agent.answering.table import EvidenceTable
-from agent.asking.comparisons import cell_goal, kept_cell
+from agent.asking.comparisons import cell_goal, kept_cell, within_limits
 from agent.draft import Draft, DraftCell
 from agent.evidence.confidence import is_primary
 from agent.reading.addresses import host_of
@@ -12,18 +12,23 @@ from agent.state import State
 
 def comparison_made(state: State, draft: Draft | None) -> Comparison | None:
     """None if the reasoner answered in prose, although the question read like a comparison."""
+    return _asked_for(state, draft.cells if draft else [])
+
+
+def _asked_for(state: State, drafted: list[DraftCell]) -> Comparison | None:
     if any(round_.decision.comparison for round_ in state.rounds):
         return state.comparison
-    if not draft or not draft.cells:
+    if not drafted:
         return None
     return Comparison(
-        subjects=list(dict.fromkeys(cell.subject for cell in draft.cells)),
-        aspects=list(dict.fromkeys(cell.aspect for cell in draft.cells)),
+        subjects=list(dict.fromkeys(cell.subject for cell in drafted)),
+        aspects=list(dict.fromkeys(cell.aspect for cell in drafted)),
     )
 
 
 def fill_matrix(state: State, comparison: Comparison, draft: Draft | None, table: EvidenceTable) -> Matrix:
     drafted = {cell_goal(cell.subject, cell.aspect).casefold(): cell for cell in (draft.cells if draft else [])}
+    comparison = within_limits(comparison)
     cells = []
     for subject in comparison.subjects:
         for aspect in comparison.aspects:
@@ -52,10 +57,21 @@ def matrix_confidence(
     )
     level: Confidence = "low" if 2 * len(found) < len(matrix.cells) else "medium"
     reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
+    left_out = _left_out(_asked_for(state, drafted) or matrix, matrix)
     if first_hand == len(matrix.cells):
-        return "high", f"{reason}, each the primary source"
+        return "high", f"{reason}, each the primary source{left_out}"
     gaps = len(matrix.cells) - len(found)
-    return level, f"{reason}; {gaps} of {len(matrix.cells)} facts missing" if gaps else reason
+    missing = f"; {gaps} of {len(matrix.cells)} facts missing" if gaps else ""
+    return level, f"{reason}{missing}{left_out}"
+
+
+def _left_out(asked: Comparison | Matrix, matrix: Matrix) -> str:
+    sides = (("subjects", matrix.subjects, asked.subjects), ("aspects", matrix.aspects, asked.aspects))
+    return "".join(
+        f"; only the first {len(shown)} of the {len(wanted)} {name} were compared"
+        for name, shown, wanted in sides
+        if len(shown) < len(wanted)
+    )
 
 
 def _why_empty(state: State, subject: str, aspect: str) -> CellStatus:

@@ -18,9 +18,9 @@ _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
 _SPELLINGS = [
     (r"(?<=\d),(?=\d{3}\b)|[$€£]", ""),
     (r"(?:the )?square root of ([\d.]+)", r"(\1**0.5)"),
-    (r"([\d.]+) ?(?:%|percent) of", r"\1/100*"),
+    (r"(?<![\d.])([\d.]+) ?(?:%|percent) of", r"\1/100*"),
     (r"^([\d.]+) ?(\+|-|plus|minus) ?([\d.]+) ?%$", r"\1*(1\2\3/100)"),
-    (r"([\d.]+) ?%(?! ?\d)", r"(\1/100)"),
+    (r"(?<![\d.])([\d.]+) ?%(?! ?\d)", r"(\1/100)"),
     (r"plus|加上?", "+"),
     (r"minus|减去?|−", "-"),
     (r"times|multiplied by|乘以?|[x×]", "*"),
@@ -30,7 +30,7 @@ _SPELLINGS = [
 ]
 _ASKING = re.compile(
     r"^(?:what(?:['’]s| is)|how much is|calculate|compute|was ist|wie viel ist|combien font|cu[aá]nto es|计算)\s*"
-    r"|(?:等于|是)(?:多少|几)|[=?？¿.\s]+$"
+    r"|(?:等于|是)(?:多少|几)|(?<![=?？¿.\s])[=?？¿.\s]+$"
 )
 _NAME_OR_DATE = re.compile(r"9/11|24/7|7-11|\d+([/-])\d+(?:\1\d+)+|(?:19|20)\d\d[/-](?:19|20)?\d\d")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.asking.text import shortened, without_addresses
+from agent.asking.text import without_addresses
 from agent.asking.triage import small_talk
 from agent.evidence.sentences import split_sentences
 from agent.evidence.words import terms
@@ -12,8 +12,12 @@ from agent.sources.words import names
 
 MOST_CLAIMS = 8
 LONGEST_CLAIM = 300
+"""For a claim that a person types on its own. One found in a text is kept whole, or half would get the verdict."""
+LONGEST_SUBJECT = 80
 COPY_TERMS, COPY_SHARE = 20, 0.7
 """A page is a copy if it has this share of the material's wording. Shorter material recurs by chance."""
+MATERIAL_COMPARED, PAGE_COMPARED = 20_000, 200_000
+"""A copy is told by how it opens."""
 
 _PREAMBLE = re.compile(
     r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+"
@@ -21,7 +25,7 @@ _PREAMBLE = re.compile(
     r"|i (?:just )?(?:heard|read|saw|think|believe)(?: that)?\s+)+",
     re.IGNORECASE,
 )
-_ASKED_CLAIM = re.compile(r"^(?:did you know|is it true)(?: that)? (.+?)\?+$", re.IGNORECASE)
+_ASKED_CLAIM = re.compile(r"^(?:did you know|is it true)(?: that)? (.+?)(?<!\?)\?+$", re.IGNORECASE)
 _NO_CLAIM = re.compile(r"(?:i (?:feel|love|hate|hope|wish)|let['’]s|we should|please|check this|see(?= |$))\b", re.I)
 _CLAUSE_BREAK = re.compile(r"[;；]\s*|,? (?:and|but) (?=(?:it|its|they|their|he|she) )|, (?:and|but) (?=[A-Z]\w+ \w+ )")
 _PRONOUN = re.compile(
@@ -40,16 +44,16 @@ def split_claims(text: str, most: int | None = MOST_CLAIMS) -> list[str]:
                 if subject and (pronoun := _PRONOUN.match(clause)):
                     clause = subject + ("" if pronoun[1] else "'s") + clause[pronoun.end() :]
                 if _is_checkable(clause):
-                    subject = next(iter(names(clause)), subject)
-                    claims.append(shortened(clause, LONGEST_CLAIM))
+                    subject = next((name for name in names(clause) if len(name) <= LONGEST_SUBJECT), subject)
+                    claims.append(clause)
     return list(dict.fromkeys(claims))[:most]
 
 
 def repeats_material(page: Page, material: Page) -> bool:
     if material.url and _addresses(page) & _addresses(material):
         return True
-    own = _wording(material.text)
-    return len(own) >= COPY_TERMS and len(own & _wording(page.text)) >= COPY_SHARE * len(own)
+    own = _wording(material.text[:MATERIAL_COMPARED])
+    return len(own) >= COPY_TERMS and len(own & _wording(page.text[:PAGE_COMPARED])) >= COPY_SHARE * len(own)
 
 
 def _is_checkable(clause: str) -> bool:

@@ -12,15 +12,17 @@ from agent.state import State
 USUAL_ASPECTS = ["price", "features"]
 PASSAGES_A_CELL = 4
 PAGES_A_SUBJECT = 6
+MOST_CELLS, MOST_ASPECTS = 300, 30
 
-_ON = r"\s+(?:on|by|for|across|regarding|in terms of|with respect to)\s+|\s*:\s*"
+# These meet text whose white space is single spaces.
+_ON = r" (?:on|by|for|across|regarding|in terms of|with respect to) | ?: ?"
 _COMPARE = re.compile(
-    r"(?:(?:please|can you|could you) )*(?:compare|comparison of) (.+)|how do(?:es)? (.+) compare(.*)", re.I
+    r"(?:(?:please|can you|could you) )*(?:compare|comparison of) (.+)|how do(?:es)? (.+) compare(.*)", re.I | re.S
 )
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
-_CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?")
-_SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,|[;、，和与]|\s(?:and|&|vs\.?|versus|with|to|against)\s)\s*", re.I)
-_ASPECT_SEPARATOR = re.compile(r"\s*(?:,\s+(?:and\s+)?|,(?!\d)|[;、，和与]|\s(?:and|&)\s)\s*", re.IGNORECASE)
+_CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?", re.DOTALL)
+_SEPARATOR = re.compile(r", (?:and )?|[,;、，和与]| (?:and|&|vs\.?|versus|with|to|against) ", re.IGNORECASE)
+_ASPECT_SEPARATOR = re.compile(r", (?:and )?|,(?!\d)|[;、，和与]| (?:and|&) ", re.IGNORECASE)
 _MORE = re.compile(
     r"(?:(?:and|now|please|can you|could you|ok),? )*"
     r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
@@ -33,9 +35,7 @@ _COMMON_ASPECT = (
     r"integrations?|performance|speed|storage|licen[cs](?:e|ing)|hosting|warranty|reviews?|plans?|tiers?|trial|apps?|"
     r"size|weight|capacity|battery|revenue|funding|价格|功能|支持|性能"
 )
-_TRAILER = re.compile(
-    r"(?:\s+(?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix)))*[.?!。？\s]*$", re.I
-)
+_TRAILER = re.compile(r" (?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix))$", re.IGNORECASE)
 
 
 def requested_comparison(request: Request) -> Comparison | None:
@@ -47,12 +47,13 @@ def requested_comparison(request: Request) -> Comparison | None:
             if request.history[-1].matrix and earlier
             else None
         )
-    text = _TRAILER.sub("", re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", without_addresses(request.question))[0])
+    text = _without_trailer(re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", without_addresses(request.question))[0])
     if earlier and (more := _MORE.fullmatch(text)):
         added = _items(more["added"], _ASPECT_SEPARATOR)
         if added and all(len(item.split()) <= 4 for item in added):
             aspects = [item for item in added if _is_aspect(item, more)]
-            return _comparison(earlier.subjects + [i for i in added if i not in aspects], earlier.aspects + aspects)
+            subjects = [item for item in added if not _is_aspect(item, more)]
+            return _comparison(earlier.subjects + subjects, earlier.aspects + aspects)
     return _new_comparison(text)
 
 
@@ -69,14 +70,22 @@ def extended(state: State, subjects: list[str], aspects: list[str]) -> Compariso
 def kept_cell(request: Request, subject: str, aspect: str) -> Cell | None:
     """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
     earlier = last_matrix(request)
+    goal = cell_goal(subject, aspect).casefold()
     for cell in earlier.cells if earlier else []:
-        same = cell_goal(cell.subject, cell.aspect).casefold() == cell_goal(subject, aspect).casefold()
+        same = cell_goal(cell.subject, cell.aspect).casefold() == goal
         if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
             return cell
     return None
 
 
+def within_limits(comparison: Comparison) -> Comparison:
+    """The part of the table that is researched. Its cells are a product, so a short message can ask for millions."""
+    aspects = comparison.aspects[:MOST_ASPECTS]
+    return Comparison(subjects=comparison.subjects[: MOST_CELLS // (len(aspects) or 1)], aspects=aspects)
+
+
 def open_cells(state: State, comparison: Comparison) -> list[tuple[str, str]]:
+    comparison = within_limits(comparison)
     cells = ((subject, aspect) for subject in comparison.subjects for aspect in comparison.aspects)
     return [cell for cell in cells if not kept_cell(state.request, *cell)]
 
@@ -86,6 +95,7 @@ def cell_goal(subject: str, aspect: str) -> str:
 
 
 def cells_named_in(text: str, comparison: Comparison) -> list[tuple[str, str]]:
+    comparison = within_limits(comparison)
     aspects = [aspect for aspect in comparison.aspects if mentions(text, aspect)]
     return [(s, a) for s in comparison.subjects if mentions(text, s) for a in aspects or comparison.aspects]
 
@@ -107,6 +117,13 @@ def cell_search(subject: str, aspects: list[str], query: str) -> Search:
     return Search(query=query, goals=goals, passages=PASSAGES_A_CELL, pages=PAGES_A_SUBJECT)
 
 
+def _without_trailer(text: str) -> str:
+    end = len(text.rstrip(".?!。？ "))
+    while trailer := _TRAILER.search(text, max(0, end - 30), end):
+        end = trailer.start()
+    return text[:end]
+
+
 def _new_comparison(text: str) -> Comparison | None:
     if chinese := _CHINESE.fullmatch(text):
         subjects, aspects = _items(chinese[1], _SEPARATOR), _items(chinese[2], _ASPECT_SEPARATOR)
@@ -114,15 +131,15 @@ def _new_comparison(text: str) -> Comparison | None:
         asked = _COMPARE.fullmatch(text)
         if asked:
             text = asked[1] or asked[2] + asked[3]
-        text = re.sub(r" for (?:an?|our|my|use) .*?(?= on |$)", "", text)  # who it is for is no aspect
-        text = re.sub(
-            rf"(?i)^(?!.*(?:{_ON}))(.+ (?:and|vs\.?|with) .+?)(?:['’]s)? ({_COMMON_ASPECT})$", r"\1 on \2", text
-        )
+        text = re.sub(r"(?s) for (?:an?|our|my|use) .*?(?= on |$)", "", text)  # who it is for is no aspect
+        last = None if re.search(_ON, text, re.I) else re.search(rf"(?i)(?:['’]s)? ({_COMMON_ASPECT})$", text)
+        if last and re.search(r"(?i). (?:and|vs\.?|with) .", text[: last.start()]):
+            text = f"{text[: last.start()]} on {last[1]}"
         listed, *rest = re.split(_ON, text, maxsplit=1, flags=re.IGNORECASE)
         if not asked and (not rest or not _VERSUS.search(listed) or looks_like_question(listed)):
             return None
         aspects = _items(rest[0], _ASPECT_SEPARATOR) if rest else USUAL_ASPECTS
-        if not rest and (inverted := re.fullmatch(r"the (.+?) of (.+)", listed, re.IGNORECASE)):
+        if not rest and (inverted := re.fullmatch(r"the (.+?) of (.+)", listed, re.I | re.S)):
             listed, aspects = inverted[2], _items(inverted[1], _ASPECT_SEPARATOR)
         subjects = _items(listed, _SEPARATOR)
     is_list = len(subjects) > 1 and aspects and all(len(item.split()) <= 5 for item in subjects + aspects)

@@ -25,7 +25,7 @@ _GREETING = (
 _ABOUT = r"who are you|what are you|what(?:'s| is) your name|what (?:can|do) you do|你是谁|你能做什么"
 _PADDING = r"footnote|there|bot|all|everyone|and|oh|ah"
 _KINDS: dict[SmallTalk, str] = {"about": _ABOUT, "greeting": _GREETING, "thanks": _THANKS}
-_ANY = re.compile(rf"(?:(?:{_THANKS}|{_GREETING}|{_ABOUT}|{_PADDING}) ?)++")
+_ANY = re.compile(rf"(?:(?:{_THANKS}|{_GREETING}|{_ABOUT}|{_PADDING}) ?)++")  # bounded
 _EMOJI_CODE = re.compile(r":[\w+-]+:")
 
 _OPENS_QUESTION = re.compile(

@@ -12,6 +12,7 @@ from agent.evidence.predictions import sigmoid
 from agent.evidence.sites import load_table
 from agent.page import Page
 from agent.passage import Passage, Rating
+from agent.processes import Processes
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,8 +24,10 @@ class Analyst:
     def __init__(self, options: EvidenceOptions, inference: Inference | None = None) -> None:
         self._inference = inference or Inference(options)
         self._table = load_table(options.reliability_table)
+        self._processes = Processes()
 
     async def close(self) -> None:
+        self._processes.close()
         await self._inference.worker.close()
 
     async def warm_up(self) -> None:
@@ -40,7 +43,7 @@ class Analyst:
         return reliability.rate(url, question, page, self._table)
 
     async def best_passages(self, goal: str, pages: list[Page], today: date, limit: int = 8) -> list[Passage]:
-        return await ranking.best_passages(self._inference, self._table, goal, pages, today, limit)
+        return await ranking.best_passages(self._inference, self._processes, self._table, goal, pages, today, limit)
 
     async def rescore(self, goal: str, passages: list[Passage], today: date) -> list[Passage]:
         """Copies of passages that were chosen for another goal, scored for this one."""

@@ -15,7 +15,7 @@ from agent.evidence.questions import Question, analyse
 from agent.evidence.ranking import in_context
 from agent.evidence.selection import choose_varied, merit
 from agent.evidence.spans import spelled_out, with_region
-from agent.evidence.subjects import is_look_alike, names_missing
+from agent.evidence.subjects import is_look_alike, names_missing, setting_of
 from agent.evidence.timing import is_old, time_window
 from agent.evidence.voting import Ballot, vote
 from agent.evidence.wording import Reading
@@ -51,7 +51,7 @@ async def find_answer(
     supporting = _representatives(question, reading.supporting)
     contradicting = _representatives(question, reading.contradicting)[:2]
     standing = _tempered(assess(asked, reading.supporting, today, reading.contradicting), reading)
-    if missing := _never_named(question, reading.supporting, pages):
+    if missing := await asyncio.to_thread(_never_named, question, reading.supporting, pages):
         level: Confidence = "medium" if standing.confidence == "high" else "low"
         standing = replace(standing, confidence=level, reason=f"{standing.reason}; none names {missing}", settled=None)
     cited = supporting + contradicting
@@ -149,8 +149,8 @@ def _tempered(standing: Assessment, reading: Reading) -> Assessment:
 
 
 def _never_named(question: Question, supporting: list[Passage], pages: list[Page]) -> str:
-    urls = {passage.url for passage in supporting}
-    texts = [f"{page.title}\n{page.text}\n{page.url}" for page in pages if page.url in urls]
+    by_url = {page.url: page for page in pages}
+    texts = {setting_of(passage, by_url[passage.url]) for passage in supporting if passage.url in by_url}
     lacking = [set(names_missing(question, text)) for text in texts]
     return ", ".join(sorted(set.intersection(*lacking))) if lacking else ""
 

@@ -2,7 +2,7 @@
 
 import re
 
-_NAME = r"(?:[Tt]he )?(?P<name>[A-Z][\w&.'’-]*(?: (?:of |for |and )?[A-Z][\w&'’-]*){0,4})"
+_NAME = r"(?:[Tt]he )?(?P<name>[A-Z][\w&.'’-]{0,40}+(?: (?:of |for |and )?[A-Z][\w&'’-]{0,40}+){0,4})"
 _DOCUMENT = r"(?:report|study|survey|statement|press release|news release|blog post|post|filing|analysis|story|article)"
 _RELAYS = [
     re.compile(pattern)

@@ -3,16 +3,18 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, chain, pairwise
 
 from agent.evidence.language import language_of
-from agent.evidence.sentences import sentence_spans
+from agent.evidence.sentences import line_spans
 from agent.page import Page
 from agent.passage import MAX_QUOTE, Passage
 
 SHORTEST = 10
 DENSE_SCRIPT_QUOTE = 200
 """Chinese and Japanese say in this many characters more than English does in a full quote."""
-LONGEST_PAGE = 1_500_000
+LONGEST_HEADING, LONGEST_HEADER = 200, 2000
+"""What stands above a passage is shortened to this: a section's title, and a row of column names."""
 
 _BOILERPLATE = re.compile(
     r"^(?:advertisement|sponsored(?: content)?|share this(?: \w+)?|skip to (?:main )?content|loading\W*|广告)$"
@@ -23,25 +25,41 @@ _BOILERPLATE = re.compile(
 _BREAKS = (r"[;；:：]\s*", r"[,，、]\s+|[，、]", r"\s+")
 
 
-def cut_passages(page: Page) -> list[Passage]:
-    """Whole sentences or rows, packed up to the length of a quote. None crosses a post, PDF page or table edge."""
-    text = page.text[:LONGEST_PAGE]
-    size = DENSE_SCRIPT_QUOTE if language_of(text) in ("zh", "ja") else MAX_QUOTE
+def cut_passages(page: Page, parts: list[tuple[int, int]] | None = None) -> list[Passage]:
+    """Whole sentences or rows, packed up to the length of a quote. None crosses a post, PDF page or table edge.
+
+    With `parts`, which are pairs of offsets, only the sentences and rows that reach into one are cut.
+    """
+    return list(iter_passages(page, parts))
+
+
+def iter_passages(page: Page, parts: list[tuple[int, int]] | None = None) -> Iterator[Passage]:
+    """As `cut_passages`, cutting no further than is asked for."""
+    for start, end, heading in _packed(page, [(0, len(page.text))] if parts is None else sorted(parts)):
+        if end - start >= SHORTEST:
+            yield passage_at(page, start, end, heading)
+
+
+def _packed(page: Page, parts: list[tuple[int, int]]) -> Iterator[tuple[int, int, str]]:
+    size = DENSE_SCRIPT_QUOTE if language_of(page.text) in ("zh", "ja") else MAX_QUOTE
     borders = sorted({*page.page_starts, *(edge for post in page.posts for edge in (post.start, post.end))})
-    spans: list[tuple[int, int, str]] = []
-    previous = None
-    for start, end, heading, block in _pieces(text, size, line_by_line=page.kind == "data"):
+    span = previous = None
+    for start, end, heading, block in _pieces(page.text, parts, size, line_by_line=page.kind == "data"):
         place = (block, bisect_right(borders, start))
-        if place == previous and end - spans[-1][0] <= size:
-            spans[-1] = (spans[-1][0], end, spans[-1][2])
+        if span and place == previous and end - span[0] <= size:
+            span = (span[0], end, span[2])
         else:
-            spans.append((start, end, heading))
+            if span:
+                yield span
+            span = (start, end, heading)
         previous = place
-    return [passage_at(page, start, end, heading) for start, end, heading in spans if end - start >= SHORTEST]
+    if span:
+        yield span
 
 
 def passage_at(page: Page, start: int, end: int, heading: str = "") -> Passage:
-    post = next((post for post in page.posts if post.start <= start < post.end), None)
+    begun = bisect_right(page.posts, start, key=lambda post: post.start)
+    post = page.posts[begun - 1] if begun and start < page.posts[begun - 1].end else None
     return Passage(
         text=page.text[start:end],
         url=page.url,
@@ -60,15 +78,21 @@ def is_table_row(line: str) -> bool:
     return "\t" in line or line.lstrip().startswith("| ")
 
 
-def _pieces(text: str, size: int, line_by_line: bool) -> Iterator[tuple[int, int, str, int]]:
+def _pieces(
+    text: str, parts: list[tuple[int, int]], size: int, line_by_line: bool
+) -> Iterator[tuple[int, int, str, int]]:
     """Each sentence or row with its heading, and the number of the block within which it may be joined to others."""
-    sentences = sentence_spans(text)
-    starts = [start for start, _ in sentences]
-    lines = [line for line in re.finditer(r"[^\n]+", text) if line[0].strip()]
+    language = language_of(text)
+    starts, reaches = [start for start, _ in parts], [0, *accumulate((end for _, end in parts), max)]
+
+    def is_wanted(start: int, end: int) -> bool:
+        return reaches[bisect_right(starts, end - 1)] > start
+
+    lines = (line for line in re.finditer(r"[^\n]+", text) if not line[0].isspace())
     section, header, block = "", "", 0
-    for n, line in enumerate(lines):
+    for line, following in pairwise(chain(lines, [None])):
+        assert line
         content = line[0].strip()
-        following = lines[n + 1][0] if n + 1 < len(lines) else ""
         block += line_by_line
         if len(content) < 160 and _BOILERPLATE.search(content):
             block += 1
@@ -76,20 +100,29 @@ def _pieces(text: str, size: int, line_by_line: bool) -> Iterator[tuple[int, int
         is_row = is_table_row(line[0])
         if is_row != bool(header):
             block += 1
-            header = line[0][:200] if is_row else ""
-        if is_row:
-            first = line.start() + line[0].index(content)
-            spans = [(first, first + len(content))]
-        else:
-            if _is_heading(content, following):
-                section = content.lstrip("# ")
-                block += 1
-                if content.startswith("#"):
-                    continue
-            spans = sentences[bisect_right(starts, line.start() - 1) : bisect_right(starts, line.end())]
-        for span in spans:
+            header = _header(line[0]) if is_row else ""
+        if not is_row and _is_heading(content, following[0] if following else ""):
+            section = _marked_cut(content.lstrip("# "), LONGEST_HEADING)
+            block += 1
+            if content.startswith("#") and len(content) <= LONGEST_HEADING:
+                continue
+        if not is_wanted(*line.span()):
+            continue
+        first = line.start() + line[0].index(content[0])
+        for span in [(first, first + len(content))] if is_row else line_spans(line[0], language, line.start()):
             for start, end in _within(text, *span, size):
-                yield start, end, header or section, block
+                if is_wanted(start, end):
+                    yield start, end, header or section, block
+
+
+def _header(row: str) -> str:
+    """A first row of prose names no columns, and would only crowd the passages under it."""
+    names_columns = all(len(cell) <= 80 for cell in re.split(r"\t| \| ", row[:LONGEST_HEADER]))
+    return _marked_cut(row, LONGEST_HEADER if names_columns else LONGEST_HEADING)
+
+
+def _marked_cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
 
 
 def _is_heading(line: str, following: str) -> bool:

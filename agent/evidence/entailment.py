@@ -19,6 +19,8 @@ WEIGHTS = {"whole": 0.17, "closest": 0.27, "words": 1.1, "names": 0.42}
 SUPPORTED = 1.57
 
 LONGEST_PREMISE = 1200
+LONGEST_CLAIM = 800
+"""The model would not see the end of a longer one, so it may not vouch for it."""
 UNRELATED = 0.3
 SAME_MATTER = 0.5
 CONTRADICTED = 0.8
@@ -50,7 +52,7 @@ async def weigh(inference: Inference, claim: str, evidence: str) -> Weighing:
     premise = evidence if len(evidence) <= LONGEST_PREMISE else await _most_relevant(inference, claim, sentences)
     [whole] = await inference.entail([(premise, claim)])
     closest = premise if is_translated else _closest_two(wanted, sentences)
-    if whole.entails < 0.1 or unmatched_values(claim, [evidence]):
+    if whole.entails < 0.1 or len(claim) > LONGEST_CLAIM or unmatched_values(claim, [evidence]):
         # The model also calls a text contradictory for being about something else.
         is_on_the_matter = is_translated or overlap(wanted, set(terms(closest))) >= SAME_MATTER
         return Weighing(None, is_on_the_matter and whole.contradicts >= CONTRADICTED)

@@ -42,7 +42,7 @@ _EXPECTS: list[tuple[Expects, str]] = [
     ),
     (
         "money",
-        r"\bhow much\b.*\b(?:cost|costs|pay|paid|charge|worth|raise|spend)\b|^how much (?:is|are)\b"
+        r"^(?>.*?\bhow much\b).*\b(?:cost|costs|pay|paid|charge|worth|raise|spend)\b|^how much (?:is|are)\b"
         r"|^what(?:['’]s| is| was) the (?:\w+ )?(?:price|cost)\b|^what (?:does|do|did) .* cost\b|\bprice\W*$"
         r"|多少钱|售价|kostet|coûte|cuesta",
     ),
@@ -187,7 +187,7 @@ def _names(text: str) -> tuple[str, ...]:
     names = []
     for match in _NAME.finditer(text):
         words = match[0].split()
-        opens_sentence = match.start() == 0 or text[: match.start()].endswith((". ", "? "))
+        opens_sentence = match.start() == 0 or text.endswith((". ", "? "), 0, match.start())
         if opens_sentence and (words[0].lower() in STOP_WORDS or (len(words) == 1 and words[0].istitle())):
             words = words[1:]
         if words and words != ["I"]:

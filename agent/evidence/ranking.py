@@ -4,9 +4,11 @@ import asyncio
 import math
 import re
 from datetime import date
+from functools import lru_cache
 
 from agent.evidence.cutting import cut_passages
 from agent.evidence.inference import Inference
+from agent.evidence.long_pages import LONG_PAGE, promising_parts
 from agent.evidence.predictions import sigmoid
 from agent.evidence.questions import Question, analyse
 from agent.evidence.reliability import rate
@@ -17,18 +19,26 @@ from agent.evidence.timing import freshness, wants_fresh
 from agent.evidence.words import bm25, coverage, rarities, terms
 from agent.page import Page
 from agent.passage import MAX_QUOTE, Passage
+from agent.processes import Processes
 
 SHORTLIST = 28
 FEW_WANTED = 4
 """When only a few passages are wanted, this many are shortlisted for each."""
 LONGEST_TITLE = 120
+LONG_WORK = 4_000_000
+"""Characters that take seconds to search."""
 
 
 async def best_passages(
-    inference: Inference, table: SiteTable, goal: str, pages: list[Page], today: date, limit: int
+    inference: Inference, processes: Processes, table: SiteTable, goal: str, pages: list[Page], today: date, limit: int
 ) -> list[Passage]:
     size = max(SHORTLIST, limit) if limit >= 8 else FEW_WANTED * limit
-    listed = await asyncio.to_thread(shortlist, table, goal, pages, today, size)
+    characters = sum(len(page.text) for page in pages)
+    if characters > LONG_PAGE:
+        # A busy thread would slow the event loop and the models for everybody, and could not be stopped.
+        listed = await processes.run(shortlist, table, goal, pages, today, size, is_long=characters > LONG_WORK)
+    else:
+        listed = await asyncio.to_thread(shortlist, table, goal, pages, today, size)
     return choose_varied(goal, await _scored(inference, goal, listed), limit)
 
 
@@ -41,11 +51,13 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     """The passages worth a model's time, by shared words. Each comes with what favours it apart from its words."""
     question = analyse(goal)
     pages = list({page.url: page for page in pages}.values())
-    cut = [(place, passage) for page in pages for place, passage in enumerate(cut_passages(page))]
+    wanted = terms(question.text)
+    parts = {page.url: promising_parts(page.text, wanted) for page in pages}
+    cut = [placed for page in pages for placed in enumerate(cut_passages(page, parts[page.url]))]
     if not cut:
         return []
-    wanted = terms(question.text)
-    documents = [terms(f"{passage.heading} {passage.text}") for _, passage in cut]
+    headings = {heading: terms(heading) for heading in {passage.heading for _, passage in cut}}
+    documents = [headings[passage.heading] + terms(passage.text) for _, passage in cut]
     matches, weights = bm25(wanted, documents), rarities(wanted, documents)
     best_match = max(matches) or 1
     titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
@@ -58,6 +70,9 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
         rows.append((match / best_match, promise, passage, prior))
     # The very best matches get a hearing however old their pages are.
     sure = {id(row[2]) for row in sorted(rows, key=lambda row: -row[0])[: size // 8] if row[0]}
+    # So does the best stretch of a long page: a lone row loses to a pack of rows that each hold one of the words.
+    middles = {url: sum(found[0]) // 2 for url, found in parts.items() if len(found) > 1}
+    sure |= {id(p) for _, p in cut if p.start <= middles.get(p.url, -1) <= p.start + len(p.text)}
     rows.sort(key=lambda row: (id(row[2]) not in sure, -row[1]))
     return [(passage, prior) for _, _, passage, prior in rows[:size]]
 
@@ -94,11 +109,16 @@ def in_context(passage: Passage) -> str:
     return "\n".join([*(line for line in above if line and line[:40] not in text), text])
 
 
+@lru_cache(maxsize=64)
+def _asked_specifics(question: str) -> frozenset[str]:
+    return frozenset(specifics(question))
+
+
 def _could_answer(question: Question, text: str) -> float:
     """Whether the text holds the sort of thing that is asked for, from 0 to 1."""
     if question.form != "short":
         return 0.3
-    new = specifics(text) - specifics(question.text)
+    new = specifics(text) - _asked_specifics(question.text)
     if question.expects in ("number", "money", "percent", "date"):
         return 0.6 * any(word[0].isdigit() for word in new)
     return math.tanh(len(new.intersection(re.findall(r"(?<=[^.\n] )[A-Z][^\W\d]+", text))) / 8)

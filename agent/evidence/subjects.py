@@ -11,24 +11,37 @@ from agent.evidence.words import STOP_WORDS, fold, stem, terms
 from agent.page import Page
 from agent.passage import Passage
 
-SEARCHED_CHARACTERS = 200_000
+WHOLE_PAGE = 200_000
+OPENING, AROUND = 30_000, 10_000
+"""A longer page covers many subjects, so a passage's is sought in the opening and on either side of it."""
 
 _TITLES = """president vice former prime minister king queen prince princess pope senator governor mayor secretary dr mr
 mrs ms sir ceo us uk american british new north south east west republican democrat actor singer"""
 _NOT_NAMES = frozenset(_TITLES.split()) | STOP_WORDS
 _CALENDAR = r"january|february|march|april|may|june|july|august|september|october|november|december|\w+day"
 _CODE = re.compile(r"(?<![a-z\d])([a-z]+)[- ]?(\d+(?:\.\d+)*)(?![\d,%]|st|nd|rd|th)")
+_BEFORE_NAME = re.compile(r"\b(\w++) (?=([A-Z][a-z]+))")
+_AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
 
 
 def is_look_alike(question: Question, passage: Passage, page: Page | None) -> bool:
     near = f"{passage.title}\n{passage.heading}\n{passage.text}"
-    whole = f"{page.title}\n{page.text[:SEARCHED_CHARACTERS]}\n{page.url}" if page else f"{near}\n{passage.url}"
+    whole = setting_of(passage, page) if page else f"{near}\n{passage.url}"
     return (
         _is_another_year(question, passage, near, whole)
-        or _is_another_model(question, passage, near)
+        or _has_other_codes(question, near)
         or _lacks_every_name(question, whole)
-        or any(_is_namesake(name, near, whole) for name in question.names)
+        or _is_namesake(question, near, whole)
     )
+
+
+def setting_of(passage: Passage, page: Page) -> str:
+    """The text that says what a passage of this page is about."""
+    text = page.text
+    if len(text) > WHOLE_PAGE:
+        start = passage.start - passage.start % AROUND  # so that neighbours share one text, and its cached words
+        text = f"{text[:OPENING]}\n{text[max(OPENING, start - AROUND) : start + 2 * AROUND]}"
+    return f"{page.title}\n{text}\n{page.url}"
 
 
 def speaks_of_another(question: Question, sentence: str) -> bool:
@@ -36,7 +49,7 @@ def speaks_of_another(question: Question, sentence: str) -> bool:
     asked, told = years_in(question.text), years_in(sentence)
     if asked and told and not asked & told and question.expects in ("number", "money", "percent"):
         return True
-    return any(_other_codes(code, sentence) for code in _asked_codes(question))
+    return _has_other_codes(question, sentence)
 
 
 def names_held(question: Question, text: str) -> float:
@@ -55,7 +68,7 @@ def names_missing(question: Question, text: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(terms(text[:SEARCHED_CHARACTERS]))
+    return frozenset(terms(text))
 
 
 def _is_another_year(question: Question, passage: Passage, near: str, whole: str) -> bool:
@@ -70,10 +83,7 @@ def _is_another_year(question: Question, passage: Passage, near: str, whole: str
     return bool(years_in(near)) and not is_of_the_time and not asked & years_in(whole)
 
 
-def _is_another_model(question: Question, passage: Passage, near: str) -> bool:
-    return any(_other_codes(code, near) for code in _asked_codes(question))
-
-
+@lru_cache(maxsize=64)
 def _asked_codes(question: Question) -> list[tuple[str, str]]:
     """Such as X200, Pixel 9 and GPT-4, in any case. "in 2024" and "March 3" are none."""
     named = {word.lower() for name in question.names for word in re.findall(r"[A-Za-z]+", name)}
@@ -86,9 +96,14 @@ def _asked_codes(question: Question) -> list[tuple[str, str]]:
     ]
 
 
-def _other_codes(code: tuple[str, str], text: str) -> bool:
-    numbers = [match[2] for match in _CODE.finditer(fold(text)) if match[1] == code[0]]
-    return bool(numbers) and not any(f"{number}.".startswith(f"{code[1]}.") for number in numbers)
+def _has_other_codes(question: Question, text: str) -> bool:
+    asked = _asked_codes(question)
+    numbers: dict[str, set[str]] = {}
+    for word, number in _CODE.findall(fold(text)) if asked else ():
+        numbers.setdefault(word, set()).add(f"{number}.")
+    return any(
+        word in numbers and not any(told.startswith(f"{number}.") for told in numbers[word]) for word, number in asked
+    )
 
 
 def _lacks_every_name(question: Question, whole: str) -> bool:
@@ -101,14 +116,17 @@ def _name_words(question: Question) -> list[str]:
     return [w for w in words if len(w) > 3 and w.lower() not in _NOT_NAMES and not re.fullmatch(_CALENDAR, w.lower())]
 
 
-def _is_namesake(name: str, near: str, whole: str) -> bool:
-    """One word of the name stands beside another capitalised word, and its own partner is nowhere on the page."""
-    words = [word for word in name.split() if word.isalpha() and word.lower() not in _NOT_NAMES]
+def _is_namesake(question: Question, near: str, whole: str) -> bool:
+    """One word of a name stands beside another capitalised word, and its own partner is nowhere on the page."""
+    names = [[w for w in name.split() if w.isalpha() and w.lower() not in _NOT_NAMES] for name in question.names]
+    pairs = [pair for words in names for pair in pairwise(words)]
+    if not pairs:
+        return False
     present = words_of(whole)
-    for first, second in pairwise(words):
+    leading = {word for word, other in _BEFORE_NAME.findall(near) if other.lower() not in _NOT_NAMES}
+    trailing = {word for other, word in _AFTER_NAME.findall(near) if other.lower() not in _NOT_NAMES}
+    for first, second in pairs:
         has_first, has_second = (stem(fold(word)) in present for word in (first, second))
-        if has_first != has_second:
-            beside = rf"\b{first} ([A-Z][a-z]+)" if has_first else rf"\b([A-Z][a-z]+) {second}\b"
-            if any(other.lower() not in _NOT_NAMES for other in re.findall(beside, near)):
-                return True
+        if has_first != has_second and (first in leading if has_first else second in trailing):
+            return True
     return False

@@ -29,9 +29,9 @@ _FRESH = re.compile(
 )
 _CHANGING = re.compile(
     r"\b(?:prices?|pricing|costs?|version|release|ceo|weather|exchange rate|interest rate|population|worth|record"
-    r"|won|winner|elected|named|best|top|most|who (?:is|are|leads|runs|heads|owns)"
-    r"|how (?:much|many)\b.*\b(?:is|are|do|does|has|have))\b|价格|多少钱|版本",
-    re.I,
+    r"|won|winner|elected|named|best|top|most|who (?:is|are|leads|runs|heads|owns))\b"
+    r"|^(?>.*?\bhow (?:much|many)\b).*\b(?:is|are|do|does|has|have)\b|价格|多少钱|版本",
+    re.I | re.MULTILINE,
 )
 _YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
 
@@ -47,6 +47,7 @@ def time_window(question: str, today: date) -> date | None:
     return today.replace(month=1, day=1) if _THIS_YEAR.search(question) else None
 
 
+@lru_cache(maxsize=256)
 def wants_fresh(question: str) -> bool:
     """The question asks how things stand now, so a stored copy of a page will not do."""
     return bool(_FRESH.search(question)) or time_window(question, date(2000, 6, 1)) is not None
@@ -56,6 +57,7 @@ def years_in(text: str) -> set[int]:
     return {int(year) for year in _YEAR.findall(text)}
 
 
+@lru_cache(maxsize=256)
 def is_about_the_past(question: str, today: date) -> bool:
     years = years_in(question)
     return bool(years) and max(years) < today.year - 1 and not wants_fresh(question)

@@ -2,8 +2,13 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
 
 from agent.evidence.dates import Day, find_days
 
@@ -40,7 +45,8 @@ _LOOSE_WORDS = {word: n + 1 for n, word in enumerate(_ORDINALS.split())} | {"twi
 _WORD = "|".join(_WORD_VALUES)
 _BIG = "hundred|thousand|million|billion|trillion"
 _SPELLED = re.compile(
-    rf"\b(?:(?:{_WORD})|(?:half )?a(?= (?:{_BIG})))(?:[ -](?:(?<=hundred )and )?(?:{_WORD}|{_BIG}))*\b( per ?cent\b)?",
+    rf"\b(?:(?:{_WORD})|(?:half )?a(?= (?:{_BIG})))"
+    rf"(?:[ -](?:(?<=hundred )and )?(?:{_WORD}|{_BIG})){{0,40}}\b( per ?cent\b)?",
     re.I,
 )
 _HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
@@ -78,17 +84,60 @@ class Number:
 def unmatched_values(claim: str, quotes: list[str]) -> list[str]:
     """The numbers and dates of the claim, as it writes them, that no quote holds."""
     days, numbers = find_values(_CITATION.sub(" ", claim))
-    held_days: list[Day] = []
-    held: list[Number] = []
-    for quote in quotes:
-        more_days, more_numbers = find_values(quote)
-        held_days += more_days
-        held += more_numbers
-    held += [Number(str(day.year), (Decimal(day.year),)) for day in held_days if day.year]
-    years = {int(number.readings[0]) for number in held if number.readings}
-    missing = [day.text for day in days if not any(day.is_held_by(other, years) for other in held_days)]
-    missing += [n.text for n in numbers if not n.incidental and not any(n.is_held_by(other) for other in held)]
+    numbers = [number for number in numbers if not number.incidental]
+    if not days and not numbers:
+        return []
+    held = _Held(quotes)
+    missing = [day.text for day in days if not any(day.is_held_by(other, held.years) for other in held.days_like(day))]
+    missing += [n.text for n in numbers if not any(map(n.is_held_by, held.numbers_like(n)))]
     return list(dict.fromkeys(missing))
+
+
+class _Held:
+    """The values of some quotes, arranged so that each of a claim's is compared with a few and not with all."""
+
+    def __init__(self, quotes: list[str]) -> None:
+        found = [_values_of_quote(quote) if len(quote) < 1000 else find_values(quote) for quote in quotes]
+        days = [day for days, _ in found for day in days]
+        numbers = [number for _, numbers in found for number in numbers]
+        numbers += [Number(str(day.year), (Decimal(day.year),)) for day in days if day.year]
+        self.years = {int(number.readings[0]) for number in numbers if number.readings}
+        self._days = {
+            (month, number, year): day
+            for day in days
+            for month, own_number in day.readings
+            for number in (own_number, None)
+            for year in (day.year, 0)  # 0 stands for any
+        }
+        kinds: dict[tuple[bool, bool], list[Number]] = {}
+        for number in numbers:
+            kinds.setdefault((number.percent, bool(number.readings)), []).append(number)
+        self._by_text = [_ordered((f"{n.text}.", n) for n in kind) for kind in kinds.values()]
+        self._by_value = [
+            _ordered((value, n) for n in kind for value in n.readings[readings])
+            for kind in kinds.values()
+            for readings in (slice(1), slice(1, None))
+        ]
+
+    def days_like(self, day: Day) -> Iterator[Day]:
+        keys = ((*reading, year) for reading in day.readings for year in (day.year or 0, None))
+        return (self._days[key] for key in keys if key in self._days)
+
+    def numbers_like(self, number: Number) -> Iterator[Number]:
+        sought: list[tuple[list[tuple[Any, Number]], Any]] = [(index, f"{number.text}.") for index in self._by_text]
+        sought += [(index, value) for value in number.readings[:1] for index in self._by_value]
+        for index, key in sought:
+            place = bisect_left(index, key, key=itemgetter(0))
+            yield from (other for _, other in index[max(0, place - 1) : place + 1])
+
+
+def _ordered(entries: Iterable[tuple[Any, Number]]) -> list[tuple[Any, Number]]:
+    return sorted(dict(entries).items(), key=itemgetter(0))
+
+
+@lru_cache(maxsize=512)
+def _values_of_quote(quote: str) -> tuple[list[Day], list[Number]]:
+    return find_values(quote)
 
 
 def find_values(text: str) -> tuple[list[Day], list[Number]]:
@@ -102,7 +151,8 @@ def find_values(text: str) -> tuple[list[Day], list[Number]]:
 
 
 def _from_digits(match: re.Match[str]) -> list[Number]:
-    digits, before, after = match["digits"], match.string[: match.start()][-20:], match.string[match.end() :][:40]
+    digits, (start, end) = match["digits"], match.span()
+    before, after = match.string[max(0, start - 20) : start], match.string[end : end + 40]
     is_version = "." in digits and _VERSION.search(before)
     plain = _readings(digits) if len(digits) < 25 and not is_version else []
     if not plain:
@@ -168,6 +218,6 @@ def _from_han(match: re.Match[str]) -> Number:
             total = (total + section + digit) * unit if total < unit else total + (section + digit) * unit
             section = digit = 0
     # Single characters also make up ordinary words: 一些, 十分, 四川.
-    counts = match[2] != "一" and re.match(r"[个人名次位家年天枚倍项座艘]", match.string[match.end() :])
+    counts = match[2] != "一" and re.match(r"[个人名次位家年天枚倍项座艘]", match.string[match.end() : match.end() + 1])
     incidental = len(match[2]) == 1 and not match[1] and not counts
     return Number(match[0], (Decimal(total + section + digit),), bool(match[1]), incidental=incidental)

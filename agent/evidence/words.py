@@ -74,7 +74,11 @@ def rarities(query: list[str], documents: list[list[str]]) -> dict[str, float]:
     """Inverse document frequency of each word of the query."""
     wanted = set(query)
     holding = Counter(word for document in documents for word in wanted.intersection(document))
-    return {word: math.log(1 + (len(documents) - holding[word] + 0.5) / (holding[word] + 0.5)) for word in query}
+    return {word: rarity(holding[word], len(documents)) for word in query}
+
+
+def rarity(holding: int, documents: int) -> float:
+    return math.log(1 + (documents - holding + 0.5) / (holding + 0.5))
 
 
 def coverage(weights: dict[str, float], words: set[str]) -> float:

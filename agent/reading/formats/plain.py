@@ -1,9 +1,12 @@
 """Plain text, Markdown, JSON, CSV and XML. Their characters are kept, so a quote can be found in the file."""
 
+import contextlib
 import csv
+import html
 import io
 import json
 import re
+import sys
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -17,8 +20,9 @@ from agent.reading.formats.sniff import delimiter_of
 _FRONT_MATTER = re.compile(r"---\n(.{0,5000}?)\n---\n", re.DOTALL)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~).*$", re.MULTILINE)
 _HEADING = re.compile(r"^# +(.+)$|^(\S.*)\n={3,} *$", re.MULTILINE)
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],:]|[^\s"{}\[\],:]+')
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\],:]|[^\s"{}\[\],:]+')
 _JSON_LINE = 240
+_XML_MARKUP = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[/?!]?[^\W\d][^<>]*+>", re.DOTALL)
 
 
 def file_name(url: str) -> str:
@@ -54,7 +58,8 @@ def read_json(text: str, url: str) -> Page:
     for match in _JSON_TOKEN.finditer(text):
         token = match[0]
         if token.startswith('"') and "\\" in token:
-            token = f'"{json.loads(token, strict=False)}"'
+            with contextlib.suppress(ValueError):  # a broken line of JSON Lines stays as it is written
+                token = f'"{json.loads(token, strict=False)}"'
         record_starts = token == "{" and previous in (",", "[", "}")
         if record_starts or (previous == "," and len(line) > _JSON_LINE):
             lines.append(line)
@@ -65,15 +70,20 @@ def read_json(text: str, url: str) -> Page:
 
 
 def read_csv(text: str, url: str) -> Page:
+    csv.field_size_limit(sys.maxsize)  # the file's own size is limited
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter_of(text) or ",")
     lines = ("\t".join(map(tidy, row)) for row in rows)
     return Page(url=url, title=file_name(url), text="\n".join(line for line in lines if line.strip()), kind="csv")
 
 
 def read_xml(text: str, url: str) -> Page:
-    parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, encoding="utf-8")
-    root = etree.fromstring(text.strip().encode(), parser)
-    lines = [] if root is None else _xml_lines(root)
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, encoding="utf-8")
+    try:
+        lines = _xml_lines(etree.fromstring(text.strip().encode(), parser))
+    except etree.XMLSyntaxError:
+        # Damaged, or past a limit of libxml2. Its own recovery would drop text without a word.
+        pieces = enumerate(_XML_MARKUP.split(text))
+        lines = [tidy(piece if n % 2 else html.unescape(piece)) for n, piece in pieces if piece]
     return Page(url=url, title=file_name(url), text="\n".join(filter(None, lines)), kind="text")
 
 

@@ -2,6 +2,8 @@
 
 import codecs
 import csv
+import gzip
+import io
 import json
 import re
 import zlib
@@ -34,9 +36,9 @@ def is_gzip(data: bytes) -> bool:
 
 def gunzip(data: bytes, most: int) -> bytes:
     try:
-        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, most)
-    except zlib.error as error:
-        raise Refusal("unsupported", "the compressed file is damaged") from error
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most)
+    except (zlib.error, OSError, EOFError) as error:
+        raise Refusal("unsupported", "the compressed file is damaged or incomplete") from error
 
 
 def refuse_binary(data: bytes) -> None:

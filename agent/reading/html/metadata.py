@@ -12,11 +12,9 @@ from agent.reading.html.cues import names_of
 from agent.reading.html.structured import Structured, Thing, as_list
 from agent.reading.html.tree import Element
 
-_LONGEST_TITLE = 300
-_MOST_AUTHORS = 20
 _MOST_LINKS = 500
 _NEAR_HEADLINE = (*range(1, 6), -1, -2, *range(6, 13), -3, -4)
-_SEPARATOR = r"(?:\s+[-–—·»:]+\s+|\s*[|｜_]\s*)"
+_LAST_SEPARATOR = re.compile(r"(?: [-–—·»:]+ | ?[|｜_] ?)$")
 _AUTHOR_TAGS = ("author", "article:author", "parsely-author", "dc.creator", "dcterms.creator", "sailthru.author", "byl")
 _BY = re.compile(r"(?:(?:written |posted )?by\b|author:|von\b|par\b|por\b|作者[:：]|记者[:： ])\s*", re.IGNORECASE)
 _NAME = r"[A-ZÀ-Þ][\w.'’-]*(?: (?:[A-ZÀ-Þ][\w.'’-]*|de|van|von|der|da|bin)){1,3}"
@@ -31,14 +29,17 @@ def title_of(root: Element, outline: Outline, data: Structured) -> str:
     tagged = tidy(next((tag.text or "" for tag in root.iter("title") if tag.getparent().tag != "svg"), ""))
     stated = [data.first("citation_title"), data.first("og:title", "twitter:title")]
     stated += [thing["headline"] for thing in data.articles() if isinstance(thing.get("headline"), str)]
-    titles = [tidy(html.unescape(title))[:_LONGEST_TITLE] for title in (*stated, tagged) if title]
+    titles = [tidy(html.unescape(title)) for title in (*stated, tagged) if title]
     site = data.first("og:site_name", "application-name")
     headlines = [block.text for block in outline.blocks if block.box.element.tag == "h1" and block.text != site]
     for headline in headlines[:5]:
         if any(headline in title and len(headline) >= len(title) * 0.35 for title in titles):
             return headline
-    title = titles[0] if titles else next(iter(headlines), "")[:_LONGEST_TITLE]
-    return re.sub(rf"{_SEPARATOR}{re.escape(site)}$", "", title, flags=re.IGNORECASE) if site else title
+    title = titles[0] if titles else next(iter(headlines), "")
+    if site and title[-len(site) :].lower() == site.lower():
+        separator = _LAST_SEPARATOR.search(title, max(0, len(title) - len(site) - 20), len(title) - len(site))
+        return title[: separator.start()] if separator else title
+    return title
 
 
 def around_headline(outline: Outline, title: str, main: list[Block]) -> list[Block]:
@@ -90,7 +91,7 @@ def clean_names(names: Iterable[str]) -> list[str]:
         for part in parts if all(" " in part for part in parts) else [name]:
             if 1 < len(part := part.strip(" ,|")) <= 80 and not _NOT_A_NAME.search(part):
                 cleaned.append(part)
-    return list(dict.fromkeys(cleaned))[:_MOST_AUTHORS]
+    return list(dict.fromkeys(cleaned))
 
 
 def canonical_of(root: Element, url: str) -> str | None:

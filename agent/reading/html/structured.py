@@ -41,14 +41,14 @@ class Structured:
     def articles(self) -> list[Thing]:
         return [thing for thing in self.things if any(map(ARTICLE_TYPE.search, types_of(thing)))]
 
-    def prices(self) -> list[float]:
+    def prices(self) -> set[float]:
         """What the page's own product costs."""
         offers = [
             offer for thing in self.things if "Product" in types_of(thing) for offer in as_list(thing.get("offers"))
         ]
         stated = [str(offer.get("price") or offer.get("lowPrice")) for offer in offers if isinstance(offer, dict)]
         stated.append(self.first("product:price:amount", "og:price:amount"))
-        return [float(price) for price in stated if re.fullmatch(r"[0-9]+(\.[0-9]+)?", price)]
+        return {float(price) for price in stated if re.fullmatch(r"[0-9]+(\.[0-9]+)?", price)}
 
     def embedded_article(self) -> tuple[str, Thing]:
         """The markup of an article that scripts would display, and the object that holds it."""
@@ -75,7 +75,7 @@ def as_list(value: Any) -> list[Any]:
 
 def _load(text: str) -> Any:
     """None for broken JSON, which is common and leaves the visible page to go by."""
-    text = re.sub(r"^\s*(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?", "", text).strip()
+    text = re.sub(r"^(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?", "", text.lstrip()).strip()
     try:
         return json.JSONDecoder(strict=False).raw_decode(text)[0]
     except (ValueError, RecursionError):

@@ -6,6 +6,8 @@ from agent.reading.html.tree import Element
 
 _LONGEST_CELL = 600
 _WIDEST_SPAN = 20
+_SPANNED_COLUMNS = 100
+"""Only these keep room for a cell from a row above, or a small page could ask for millions of empty cells."""
 _ROWS_SAMPLED = 30
 
 
@@ -39,7 +41,7 @@ class Grid:
     def place(self, cell: Element, text: str, row: list[str]) -> None:
         if cell.tag not in ("td", "th") and not text:
             return
-        while self._taken_until.get(len(row), 0) > self._row:
+        while len(row) < _SPANNED_COLUMNS and self._taken_until.get(len(row), 0) > self._row:
             row.append("")
         for column in range(_span(cell, "colspan", _WIDEST_SPAN)):
             self._taken_until[len(row)] = self._row + _span(cell, "rowspan", 10_000)

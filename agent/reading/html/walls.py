@@ -16,11 +16,11 @@ _TEASER = 1500
 _LONG_TEASER = 3500
 """Sizes of main text, in bytes, below which each kind of wall is believed."""
 _LONGEST_NOTICE = 300
-_TITLE_PARTS = re.compile(r"\s+[-–—·:]\s+|\s*[|｜_»]\s*")
+_TITLE_PARTS = re.compile(r"\s[-–—·:]\s|[|｜_»]")
 
 
 def _title(phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"\W*(?:(?:oops|sorry|whoops|uh.oh)\W+)?(?:{phrases})\W*", re.IGNORECASE)
+    return re.compile(rf"\W*+(?:(?:oops|sorry|whoops|uh.oh)\W++)?(?:{phrases})\W*+", re.IGNORECASE)
 
 
 def _notice(phrases: str) -> re.Pattern[str]:
@@ -89,7 +89,7 @@ def refuse_walls(root: Element, outline: Outline, main: list[Block], title: str,
     notices = [block for block in shown if len(block.text) < _LONGEST_NOTICE]
 
     def titled(phrases: re.Pattern[str]) -> bool:
-        return size < _TEASER and any(map(phrases.fullmatch, titles))
+        return size < _TEASER and any(phrases.fullmatch(title) for title in titles if len(title) < _LONGEST_NOTICE)
 
     def says(phrases: re.Pattern[str], below: int) -> bool:
         return size < below and any(phrases.search(_plain(block.text)) and not block.in_margin for block in notices)
@@ -115,4 +115,4 @@ def is_for_subscribers(data: Structured) -> bool:
 
 
 def _plain(text: str) -> str:
-    return text.replace("’", "'")
+    return text.replace("’", "'").strip()

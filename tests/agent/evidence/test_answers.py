@@ -151,3 +151,18 @@ async def test_the_answer_is_found_deep_in_a_long_page_and_copies_are_dropped(an
     passages = await analyst.best_passages("How long does the Lumo X200 battery last?", pages, today)
     assert [passage.url for passage in passages if "14 hours" in passage.text] == ["http://first.example/1"]
     assert "14 hours" in passages[0].text
+
+
+async def test_an_answer_late_in_a_very_long_document_is_found(ask, page):
+    filler = "The committee met again and reviewed the schedule for the harbour works in detail.\n" * 20_000
+    text = f"{filler}The Quillon barrier was designed by Ines Varga.\n{filler[:50_000]}"
+    finding = await ask("Who designed the Quillon barrier?", page("a.example/minutes", text))
+    assert (finding.status, finding.short_answer) == ("answered", "Ines Varga")
+    assert "none names" not in finding.confidence_reason
+
+
+async def test_a_late_row_is_found_under_its_header_though_each_of_its_words_is_common(analyst, today, page):
+    rows = [f"{('Anna Holm', 'Bo Berg', 'Cy Lund')[n % 3]}\t{n}" for n in range(20_000)]
+    table = page("a.example/staff.csv", "\n".join(["Name\tDesk", *rows, "Anna Berg\t77", *rows[:99]]))
+    found = await analyst.best_passages("Which desk has Anna Berg?", [table], today)
+    assert ("Anna Berg\t77", "Name\tDesk") in [(passage.text, passage.heading) for passage in found]

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -86,3 +87,32 @@ def test_links_open_the_page_at_the_quote():
     assert link("Pro\t20\nTeam\t30") == f"{URL}#:~:text=Pro,30"
     assert link("In the report", page_number=4) == f"{URL}#page=4"
     assert link("stars: 24500", kind="data") == URL
+
+
+@given(st.lists(st.tuples(st.sampled_from(PIECES) | st.text(max_size=9), st.sampled_from([1, 40])), max_size=9))
+def test_sentences_hold_all_the_text_in_order(runs):
+    text = "".join(piece * times for piece, times in runs)
+    assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("sentence", ["Dr. Li paid $3.50 for gate {}. ", "第{}号闸门已经关闭。"])
+def test_a_long_line_is_split_as_a_short_one_is(sentence):
+    sentences = [sentence.format(n) for n in range(1000)]
+    assert split_sentences("".join(sentences)) == [sentence.strip() for sentence in sentences]
+
+
+def test_a_sentence_longer_than_a_window_stays_whole():
+    long = "It was " + "seen by Dr. Li and " * 600 + "others."
+    assert split_sentences(f"It shut. {long} It opened.") == ["It shut.", long, "It opened."]
+
+
+def test_a_wide_table_keeps_the_names_of_all_its_columns():
+    header = "\t".join(f"Measure number {n}" for n in range(30))
+    assert cut_passages(Page(url=URL, text=header + "\n" + "1\t" * 29 + "2"))[-1].heading == header
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.integers(0, 3000), st.integers(1, 500))
+def test_cutting_a_part_gives_only_what_reaches_into_it(text, start, length):
+    for passage in cut_passages(Page(url=URL, text=text), [(start, start + length)]):
+        assert text.startswith(passage.text, passage.start)
+        assert passage.start < start + length and passage.start + len(passage.text) > start

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.evidence.values import unmatched_values
+from agent.evidence.values import find_values, unmatched_values
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,19 @@ def test_values_may_come_from_different_quotes():
 @given(st.text(alphabet="0123456789.,-%$ kmMay万亿十二年月日/to", max_size=40) | st.text(max_size=60))
 def test_any_text_holds_its_own_values(text):
     assert unmatched_values(text, [text]) == []
+
+
+FIGURES = (
+    "5|5.0|5%|about 5%|4.9|over 40|42|about 1,200|1.200|1,234|1.2k|-5|3.1.4|v3.1|3.1|3 May|May 2021|03/05/2021|2022"
+)
+VALUES = st.lists(st.sampled_from(FIGURES.split("|")), max_size=8).map(" or ".join)
+
+
+@given(VALUES, VALUES)
+def test_a_value_is_missing_exactly_when_none_of_the_quotes_values_holds_it(claim, quote):
+    (days, numbers), (held_days, held) = find_values(claim), find_values(quote)
+    held += [number for day in held_days if day.year for number in find_values(str(day.year))[1]]
+    years = {int(number.readings[0]) for number in held if number.readings}
+    missing = {day.text for day in days if not any(day.is_held_by(other, years) for other in held_days)}
+    missing |= {number.text for number in numbers if not any(map(number.is_held_by, held))}
+    assert set(unmatched_values(claim, [quote])) == missing

@@ -3,10 +3,12 @@ import re
 from html import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.reading.html.blocks import text_of_markup
+from agent.reading.html.structured import Structured
+from agent.reading.html.tree import parse_html
 from tests.agent.reading.samples import ARTICLE, STORY, busy_page, paragraphs
 from tests.standins.web import article_html
 
@@ -168,3 +170,27 @@ async def test_deep_nesting_and_stray_closing_tags(read):
 def test_inline_markup_never_adds_drops_or_breaks_text(runs):
     text = text_of_markup("<p>" + "".join(f"<{tag}>{escape(run)}</{tag}>" for run, tag in runs) + "</p>")
     assert text.replace(" ", "") == "".join(run for run, _ in runs).replace(" ", "")
+
+
+async def test_markup_nested_thousands_deep_is_read_to_its_end(read):
+    lines = [f"Week {n} & all is well." for n in range(2500)]
+    table = "<table><tr><th>Gate<th>Cost<tr><td><b>North</b> pier<td>12</table><script>if (a<b) go()</script>"
+    hidden = f"<div hidden>{'<font>' * 100}Unseen.</div>"
+    page = await read(f"<html><body>{''.join(f'<font size=2>{escape(line)}<br>' for line in lines)}{hidden}{table}")
+    assert page.text.split("\n") == [*lines, "Gate\tCost", "North pier\t12"]
+
+
+TAGS = st.sampled_from(["<font>", "<div>", "<b>", "</b>", "<p>", "</p>", "<li>", "</div>", "<br>", "<x-y a='\"'>"])
+
+
+@settings(max_examples=20)
+@given(st.lists(st.tuples(TAGS, st.text("aB<&防", min_size=1)), max_size=20), st.sampled_from(["<font>", "<div>"]))
+def test_no_depth_of_nesting_changes_the_text(runs, wrapper):
+    markup = "".join(tag + escape(run) for tag, run in runs)
+    assert "".join(text_of_markup(wrapper * 2100 + markup).split()) == "".join(run for _, run in runs)
+
+
+@given(st.text(" \n\t", max_size=20), st.sampled_from(["{}", "<![CDATA[{}]]>", "//<![CDATA[\n{}", "/* <![CDATA[ */{}"]))
+def test_json_ld_is_found_in_any_wrapping(space, wrapping):
+    script = space + wrapping.format(space + '{"@type": "Article"}')
+    assert Structured(parse_html(f'<script type="application/ld+json">{script}</script>')).types == {"Article"}

@@ -1,5 +1,11 @@
+import asyncio
 import codecs
+import csv
 import gzip
+import io
+import json
+from datetime import date
+from html import escape
 
 import pytest
 from hypothesis import given
@@ -7,7 +13,9 @@ from hypothesis import strategies as st
 
 from agent.reading.formats.dates import parse_date
 from agent.reading.formats.encodings import decode
-from agent.reading.formats.lines import unwrap
+from agent.reading.formats.feeds import read_feed
+from agent.reading.formats.lines import tidy, unwrap
+from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
 from tests.agent.reading.samples import ARTICLE, STORY, pdf_of
 
 URL = "http://files.example/report"
@@ -124,3 +132,91 @@ def test_no_date_is_better_than_a_doubtful_one(text):
 @given(st.lists(st.text("ab .#-防\t", max_size=70)))
 def test_unwrapping_changes_only_white_space(lines):
     assert "".join("".join(unwrap(lines)).split()) == "".join("".join(lines).split())
+
+
+async def test_a_long_cell_and_every_member_of_a_gzip_file_are_read(reader):
+    rows = [b"name,note\n", b"gate," + b"long " * 40_000 + b"end\n", b"pier,short\n"]
+    packed = b"".join(map(gzip.compress, rows))
+    page = await reader.parse(packed, f"{URL}.csv")
+    assert page.text.endswith("long end\npier\tshort")
+    assert (await reader.parse(packed[:-12], URL)).detail == "the compressed file is damaged or incomplete"
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        "<a>" * 300 + "R&amp;D" + "</a>" * 300 + "<b>ends</b>",
+        "<a>R&D</a><b><![CDATA[ends]]></b>",
+        "<a>R&amp;D</a></r><r><!-- not this -->ends",
+    ],
+)
+async def test_deep_or_damaged_xml_loses_no_text(reader, xml):
+    assert (await reader.parse(f"<?xml version='1.0'?><r>{xml}</r>".encode(), URL)).text == "R&D\nends"
+
+
+async def test_a_single_page_of_pictures_is_named(reader):
+    page = await reader.parse(pdf_of([["The gates close in eleven minutes."], None]), URL)
+    assert page.labels == ["1 of 2 pages is a picture and was not read"]
+
+
+async def test_a_long_title_is_shortened_visibly(reader):
+    page = await reader.parse(f"---\ntitle: {'gate ' * 500}\n---\nThe gates close.".encode(), f"{URL}.md")
+    assert (len(page.title), page.title[-1]) == (300, "…")
+
+
+async def test_a_document_that_takes_too_long_is_refused_and_the_next_is_read(make_reader):
+    reader = await make_reader(page_timeout=1)
+    # libxml2 compares each attribute with all before it, and cannot be interrupted.
+    endless = b"<html><p " + b" ".join(b"a%d=1" % n for n in range(400_000)) + b">"
+    slow, quick = await asyncio.gather(reader.parse(endless, URL), reader.parse(b"The gates close.", URL))
+    assert (str(slow), quick.text) == ("timed out: not parsed within 1 s (FOOTNOTE_PAGE_TIMEOUT)", "The gates close.")
+
+
+CELLS = st.lists(st.text('ab ,;"\n防', min_size=1).filter(str.strip), min_size=3, max_size=3)
+
+
+@given(st.lists(CELLS, max_size=8), st.sampled_from(",;\t"))
+def test_csv_cells_come_back_as_written(rows, delimiter):
+    rows = [["port", "gate", "cost"], *rows]
+    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
+    assert read_csv(file.getvalue(), URL).text == "\n".join("\t".join(map(tidy, row)) for row in rows)
+
+
+WORDS = st.text("ab<&防", min_size=1)
+VALUES = st.recursive(
+    WORDS | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner), max_leaves=9
+)
+
+
+@given(VALUES, st.sampled_from([None, 2]))
+def test_json_keeps_its_value(value, indent):
+    assert json.loads(read_json(json.dumps(value, indent=indent), URL).text) == value
+
+
+@given(st.lists(WORDS, min_size=1), st.sampled_from(["</r>", "", "</x>"]))
+def test_xml_gives_each_elements_text_whether_sound_or_not(words, ending):
+    xml = "<r>" + "".join(f"<a><b>{escape(word)}</b></a>" for word in words) + ending
+    assert read_xml(xml, URL).text.split("\n") == words
+
+
+@given(st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=30))
+def test_every_entry_of_a_feed_is_a_post(entries):
+    item = "<item><title>T{}</title><description>{}</description></item>"
+    items = (item.format(escape(escape(title)), escape(f"<p>{escape(body)}</p>")) for title, body in entries)
+    page = read_feed(f"<rss version='2.0'><channel>{''.join(items)}</channel></rss>", URL)
+    assert [page.text[post.start : post.end] for post in page.posts] == [f"T{one}\n{two}" for one, two in entries]
+
+
+@given(st.text("ab .#=\n\r\t防", max_size=200))
+def test_plain_text_keeps_all_but_its_white_space(text):
+    assert "".join(read_text(text, URL).text.split()) == "".join(text.split())
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff\ufffd")), st.sampled_from(list(TEXTS)))
+def test_utf8_is_read_whatever_its_label(text, label):
+    assert decode(text.encode(), f"text/plain; charset={label}") == text
+
+
+@given(st.dates(date(1971, 1, 1), date(2025, 1, 1)), st.sampled_from(["%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%d.%m.%Y"]))
+def test_a_written_date_is_read_back(day, form):
+    assert parse_date(f"Posted {day:{form}} by Ines") == day

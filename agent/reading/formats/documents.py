@@ -1,0 +1,90 @@
+"""Reads a document of any format. This is the part of parsing that runs in another process."""
+
+from typing import TYPE_CHECKING
+
+from agent.failure import Failure
+from agent.reading.formats import sniff
+from agent.reading.formats.encodings import decode
+from agent.reading.formats.feeds import read_feed
+from agent.reading.formats.pdf import read_pdf
+from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
+from agent.reading.html.rules import SiteRules
+from agent.reading.options import MEGABYTE, ReadingOptions
+from agent.reading.parsed import Parsed
+from agent.reading.refusal import Refusal, too_large
+
+if TYPE_CHECKING:
+    from agent.reading.html.document import Origin
+
+LONGEST_NAME = 300
+"""Of a title or an author."""
+MOST_AUTHORS = 20
+MOST_LINKS, LONGEST_LINK = 2000, 4000
+
+_READERS = {"feed": read_feed, "json": read_json, "csv": read_csv, "xml": read_xml, "text": read_text}
+
+
+def check_size(data: bytes, options: ReadingOptions) -> None:
+    if len(data) > options.max_download_mb * MEGABYTE:
+        raise too_large(options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
+
+
+def read_document(
+    data: bytes, url: str, content_type: str, origin: "Origin", refresh: str, rules: SiteRules, options: ReadingOptions
+) -> Parsed | Failure:
+    try:
+        if sniff.is_gzip(data):
+            data = sniff.gunzip(data, int(options.max_download_mb * MEGABYTE) + 1)
+            check_size(data, options)
+        if sniff.is_pdf(data):
+            return _bounded(Parsed(read_pdf(data, url, options.max_pdf_pages)), options)
+        sniff.refuse_binary(data)
+        _check_text_size(len(data), options)
+        text = decode(data, content_type)
+        form = sniff.text_format(text, url, content_type)
+        if form == "html" or (refresh and form == "text"):
+            return _bounded(_read_html(text, url, origin, rules, refresh), options)
+        return _bounded(Parsed(_READERS[form](text, url)), options)
+    except Refusal as refusal:
+        return refusal.failure
+
+
+def read_rendered(markup: str, url: str, rules: SiteRules, options: ReadingOptions) -> Parsed | Failure:
+    try:
+        _check_text_size(len(markup), options)
+        return _bounded(_read_html(markup, url, "browser", rules), options)
+    except Refusal as refusal:
+        return refusal.failure
+
+
+def _check_text_size(size: int, options: ReadingOptions) -> None:
+    if size > options.max_html_mb * MEGABYTE:
+        raise too_large(options.max_html_mb, "FOOTNOTE_MAX_HTML_MB")
+
+
+def _read_html(markup: str, url: str, origin: "Origin", rules: SiteRules, refresh: str = "") -> Parsed:
+    from agent.reading.html.document import Document
+    from agent.reading.html.extract import read_html
+
+    return read_html(Document(markup, url, origin), rules, refresh)
+
+
+def _bounded(parsed: Parsed, options: ReadingOptions) -> Parsed:
+    """What stands beside the text is copied to every passage, or handled on the event loop, so it must be small."""
+    if page := parsed.page:
+        if len(page.text) > options.max_download_mb * MEGABYTE:  # a small PDF can unpack to any amount
+            raise too_large(options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
+        page.title = _name(page.title)
+        if len(page.authors) > MOST_AUTHORS:
+            page.authors[MOST_AUTHORS - 1 :] = [f"{page.authors[MOST_AUTHORS - 1]} et al."]
+        page.authors = [_name(author) for author in page.authors]
+        for post in page.posts:
+            post.author = _name(post.author)
+        page.links = [link for link in page.links if len(link) <= LONGEST_LINK][:MOST_LINKS]
+        if len(page.canonical_url or "") > LONGEST_LINK:
+            page.canonical_url = None
+    return parsed
+
+
+def _name(text: str) -> str:
+    return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…"
