@@ -17,7 +17,7 @@ def serve() -> None:
     if sys.platform == "linux":  # macOS does not enforce it
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
         resource.setrlimit(resource.RLIMIT_DATA, (hard if 0 <= hard < MOST_BYTES else MOST_BYTES, hard))
-    while sys.stdin.buffer.peek(1):
+    while True:  # until the parent closes the pipe, and reading fails
         answers.write(_answer())
         answers.flush()
 

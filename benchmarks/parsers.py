@@ -18,7 +18,6 @@ import pkgutil
 import re
 import resource
 import sys
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -49,8 +48,9 @@ class Growth:
 
 
 def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    """Not `time.process_time`, which moves only in steps of milliseconds once a limit on CPU time is set."""
+    used = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in used)
 
 
 def seconds_each(work: Callable[[], None], times: int) -> float:

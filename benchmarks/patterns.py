@@ -91,7 +91,7 @@ def give_up(*_: object) -> None:
 def seconds(pattern: re.Pattern, method: str, attack: Attack, size: int) -> float:
     text = attack[0] + attack[1] * (size // len(attack[1])) + "\0\n\0"
     subject = text.encode("latin-1", "replace") if isinstance(pattern.pattern, bytes) else text
-    started = time.process_time()
+    started = time.thread_time()
     signal.setitimer(signal.ITIMER_VIRTUAL, HOPELESS_SECONDS)
     try:
         getattr(pattern, method)(subject)
@@ -99,7 +99,7 @@ def seconds(pattern: re.Pattern, method: str, attack: Attack, size: int) -> floa
         return float("inf")
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    return time.process_time() - started
+    return time.thread_time() - started
 
 
 def slow_attack(pattern: re.Pattern, method: str) -> tuple[Attack, float] | None:

@@ -70,9 +70,9 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
         rows.append((match / best_match, promise, passage, prior))
     # The very best matches get a hearing however old their pages are.
     sure = {id(row[2]) for row in sorted(rows, key=lambda row: -row[0])[: size // 8] if row[0]}
-    # So does the best stretch of a long page: a lone row loses to a pack of rows that each hold one of the words.
-    middles = {url: sum(found[0]) // 2 for url, found in parts.items() if len(found) > 1}
-    sure |= {id(p) for _, p in cut if p.start <= middles.get(p.url, -1) <= p.start + len(p.text)}
+    # So do a long page's best stretches: a lone row loses to a pack of rows that each hold one of the words.
+    middles = {url: [sum(part) // 2 for part in found[:-1][: size // 8 + 1]] for url, found in parts.items()}
+    sure |= {id(p) for _, p in cut if any(0 <= middle - p.start <= len(p.text) for middle in middles[p.url])}
     rows.sort(key=lambda row: (id(row[2]) not in sure, -row[1]))
     return [(passage, prior) for _, _, passage, prior in rows[:size]]
 

@@ -162,7 +162,7 @@ async def test_an_answer_late_in_a_very_long_document_is_found(ask, page):
 
 
 async def test_a_late_row_is_found_under_its_header_though_each_of_its_words_is_common(analyst, today, page):
-    rows = [f"{('Anna Holm', 'Bo Berg', 'Cy Lund')[n % 3]}\t{n}" for n in range(20_000)]
-    table = page("a.example/staff.csv", "\n".join(["Name\tDesk", *rows, "Anna Berg\t77", *rows[:99]]))
+    rows = [f"{('Anna Holm', 'Bo Berg', 'Cy Lund')[n % 3]}\t{n}\tEmden" for n in range(15_000)]
+    table = page("a.example/staff.csv", "\n".join(["Name\tDesk\tSite", *rows, "Anna Berg\t77\tKiel", *rows[:99]]))
     found = await analyst.best_passages("Which desk has Anna Berg?", [table], today)
-    assert ("Anna Berg\t77", "Name\tDesk") in [(passage.text, passage.heading) for passage in found]
+    assert ("Anna Berg\t77\tKiel", "Name\tDesk\tSite") in [(passage.text, passage.heading) for passage in found]

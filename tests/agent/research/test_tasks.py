@@ -115,3 +115,11 @@ def test_a_link_with_no_question_gives_its_opening(lab):
     report = lab.ask("tl;dr? http://daily.example/acme")
     assert report.answer.startswith("Acme Robotics was founded in 2014") and "cannot write a summary" in report.notes[0]
     assert lab.web.queries == []
+
+
+def test_a_comparison_past_the_limit_says_how_much_was_left_out(lab):
+    lab.web.add_article("http://alder.example/plans", "Alder plans", VENDORS["Alder"])
+    subjects = ", ".join(f"Shop{n}" for n in range(400))
+    report = lab.ask(f"Compare Alder, {subjects} on price", limits=Limits(searches=1))
+    assert (len(report.matrix.cells), report.matrix.cells[0].status) == (300, "found")
+    assert report.confidence_reason.endswith("only the first 300 of the 401 subjects were compared")
