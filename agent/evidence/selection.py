@@ -40,7 +40,7 @@ def choose_varied(
         unshown = [(share, holders) for share, holders in answers if not any(p.number in holders for p in chosen)]
         worth = [
             merit(p)
-            + NOVELTY * math.log(1 + len(details[id(p)] - known)) * bool(chosen)
+            + NOVELTY * math.log(1 + len(details[id(p)] - known) / _rows(p)) * bool(chosen)
             + OTHER_ANSWER * math.sqrt(sum(share for share, holders in unshown if p.number in holders))
             + NEW_SITE * (domain_of(p.url) not in sites)
             - SAME_PAGE * pages[p.url]
@@ -69,6 +69,11 @@ def merit(passage: Passage) -> float:
 def specifics(text: str) -> set[str]:
     """Capitalised words and figures."""
     return {word for word in re.findall(r"\b[A-Z][^\W\d]+|\d+(?:[.,]\d+)*", text) if word.lower() not in STOP_WORDS}
+
+
+def _rows(passage: Passage) -> int:
+    """Any twenty rows of a table are full of new figures, and must not crowd out the one row that was asked for."""
+    return sum("\t" in line for line in passage.text.split("\n")) or 1
 
 
 def _new_facts(passage: Passage, other: Passage) -> set[str]:
