@@ -11,7 +11,7 @@ from agent.answering.claims import Claim, evidence_text, problem_with
 from agent.asking.arithmetic import evaluate, written
 from agent.evidence import Analyst
 from agent.evidence.values import unmatched_values
-from agent.host import NoSharedBudget
+from agent.host import Budget, NoSharedBudget
 from agent.prompts import as_data, render
 from agent.reasoners.chat import Models
 from agent.reasoners.metering import Meter
@@ -56,12 +56,14 @@ async def judge(run: Run, claims: list[Claim]) -> None:
         await _judge_locally(run, left)
 
 
-async def check_claim(claim: str, evidence: str, analyst: Analyst, models: Models | None, cost_limit: float) -> Verdict:
+async def check_claim(
+    claim: str, evidence: str, analyst: Analyst, models: Models | None, cost_limit: float, budget: Budget | None = None
+) -> Verdict:
     """One claim against one text, by the same layers as an answer's claims. Raises ModelError if the judge fails."""
     if models is None:
         return await analyst.check(claim, evidence)
     prompt = render("judge", claims=[{"text": claim, "evidence": [evidence]}])
-    reply = await ask_for(Judgements, prompt, models.judge, Meter(NoSharedBudget(), "check", cost_limit))
+    reply = await ask_for(Judgements, prompt, models.judge, Meter(budget or NoSharedBudget(), "check", cost_limit))
     verdict = reply.judgements[0].verdict if reply.judgements else await analyst.check(claim, evidence)
     return "unsupported" if verdict == "supported" and unmatched_values(claim, [evidence]) else verdict
 

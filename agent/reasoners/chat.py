@@ -1,12 +1,16 @@
 """What Footnote needs of a language model. Messages have the shape of Anthropic's API, whichever server answers."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from agent.actions import GaveUp
+from agent.reasoners.loose_json import decoded
 from agent.reasoners.prices import Prices, Tokens
 
 Json = dict[str, Any]
+NO_CONNECTION = "it could not be reached"
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,22 @@ class Prompt:
     tools: list[Json] = field(default_factory=list)
     output_schema: Json | None = None
     max_tokens: int = 4096
+    web_search: Json | None = None
+    """Lets Claude search the web once, with these further options of that tool."""
+
+    def texts(self) -> list[str]:
+        """What people, pages and the model wrote in the messages."""
+        return list(_texts(self.messages))
+
+
+def _texts(blocks: list[Json]) -> Iterator[str]:
+    for block in blocks:
+        if block.get("type") == "text":
+            yield block["text"]
+        elif block.get("type") == "tool_use":
+            yield json.dumps(block["input"], ensure_ascii=False)
+        elif isinstance(block.get("content"), list):
+            yield from _texts(block["content"])
 
 
 @dataclass(frozen=True)
@@ -23,10 +43,14 @@ class Reply:
     content: list[Json]
     stop_reason: str | None
     refusal: str = ""
+    thought: str = ""
+    """Reasoning that came apart from the content, and is not sent back."""
+    warning: str = ""
+    """For the operator: what is wrong with the server, though it answered."""
 
     @property
     def text(self) -> str:
-        return "\n".join(block["text"] for block in self.content if block["type"] == "text").strip()
+        return text_of(self.content).strip()
 
 
 class ModelError(Exception):
@@ -68,16 +92,12 @@ class Models:
         await self.judge.close()
 
 
-def error_for_status(status: int, retry_after: str | None, key_setting: str) -> Exception:
-    if status in (408, 409, 429) or status >= 500:
-        return PassingError(
-            {429: "it is rate limited", 529: "it is overloaded"}.get(status, f"error {status}"), retry_after
-        )
-    causes = {
-        401: f"{key_setting} was rejected",
-        402: "the account needs payment",
-        403: f"{key_setting} may not use this model",
-        404: "the server does not know this model",
-        413: "the request was too large",
-    }
-    return ModelError("unavailable", causes.get(status, f"the request was rejected with {status}"))
+def text_of(blocks: list[Json]) -> str:
+    return "\n\n".join(block["text"] for block in blocks if block["type"] == "text")
+
+
+def tool_use(call_id: object, name: object, arguments: object) -> Json:
+    """A call as a block. Broken arguments are passed on, for the tool's own validation to reject by name."""
+    given = decoded(arguments or {})
+    given = given if isinstance(given, dict) else {"invalid_json": arguments}
+    return {"type": "tool_use", "id": str(call_id or ""), "name": str(name or ""), "input": given}

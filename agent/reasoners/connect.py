@@ -1,12 +1,12 @@
 """Chooses the models that the settings name."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from importlib.util import find_spec
 
 from agent.reasoners.chat import Chat, Models
-from agent.reasoners.options import DEFAULT_JUDGE, ModelOptions
-from agent.reasoners.prices import Prices, listed_prices
+from agent.reasoners.names import is_claude
+from agent.reasoners.options import ModelOptions
+from agent.reasoners.prices import Prices
 
 
 class MissingExtra(Exception):
@@ -14,30 +14,28 @@ class MissingExtra(Exception):
 
 
 def connect_models(options: ModelOptions) -> Models | None:
+    if not options.main_name:
+        return None
+    main = _connect(options, options.main_name)
+    return Models(main, main if options.judge_name == main.name else _connect(options, options.judge_name))
+
+
+def _connect(options: ModelOptions, name: str) -> Chat:
     # The SDKs are imported here because each takes about a second, and most set-ups need one at most.
-    chat: Callable[[ModelOptions, str, Prices], Chat]
+    client: Callable[[ModelOptions, str, Prices], Chat]
     if options.openai_model:
         if find_spec("openai") is None:
             raise MissingExtra("FOOTNOTE_OPENAI_MODEL needs the openai package: pip install openai")
         from agent.reasoners.openai_compatible import OpenAIChat
 
-        chat, name = OpenAIChat, options.openai_model
-    elif options.anthropic_api_key or options.anthropic_base_url:
+        client = OpenAIChat
+    else:
         from agent.reasoners.claude import ClaudeChat
 
-        chat, name = ClaudeChat, options.model
-    else:
-        return None
-    main = chat(options, name, _prices(options, name))
-    judge = options.judge_model or (DEFAULT_JUDGE if name.startswith("claude") and not options.openai_model else name)
-    if judge == name:
-        return Models(main, main)
-    return Models(main, chat(options, judge, listed_prices(judge) if judge.startswith("claude") else main.prices))
+        client = ClaudeChat
+    chat = client(options, name, options.prices_of(name))
+    if is_claude(name) or not options.server_url:
+        return chat
+    from agent.reasoners.compatible import CompatibleChat
 
-
-def _prices(options: ModelOptions, name: str) -> Prices:
-    listed = listed_prices(name)
-    given = {"input": options.price_input, "output": options.price_output, "cache_read": options.price_cache_read}
-    if options.price_cache_read is None and not listed.cache_read:
-        given["cache_read"] = options.price_input
-    return replace(listed, **{kind: price for kind, price in given.items() if price is not None})
+    return CompatibleChat(chat, options)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from dataclasses import replace
 
 import structlog
@@ -18,6 +19,10 @@ FEWEST_OUTPUT_TOKENS = 1024
 BYTES_PER_TOKEN = 2.5
 """Fewer than in any common language, so that estimates of cost err on the high side."""
 IMAGE_TOKENS = 3000
+SEARCH_RESULT_TOKENS = 40_000
+"""Claude is shown the text of what its web search finds, and that is billed as input."""
+TOKENS_A_SECOND = 100
+"""Thinking is billed but not streamed whole, so a call that ends without a count is taken to have written this fast."""
 
 log = structlog.get_logger()
 
@@ -63,6 +68,9 @@ class Meter:
                     break
                 await asyncio.sleep(max(passing.retry_after, FIRST_WAIT * 2**attempt))
                 continue
+            except ModelError as lasting:
+                log.warning("model call failed", model=chat.name, cause=str(lasting))
+                raise
             match reply.stop_reason:
                 case "end_turn" | "tool_use" | "stop_sequence":
                     return replace(reply, content=_well_formed(paused + reply.content))
@@ -89,9 +97,12 @@ class Meter:
             raise ModelError("budget_spent", "the budget is spent")
         used = Tokens()
         self.spend.calls += 1
+        started = time.monotonic()
         try:
             return await chat.send(prompt, used)
         finally:
+            if not used.exact:
+                used = _estimated(used, prompt, time.monotonic() - started)
             cost = chat.prices.cost(used)
             self.spend.input_tokens += used.all_input
             self.spend.output_tokens += used.output
@@ -113,13 +124,28 @@ def _well_formed(content: list[Json]) -> list[Json]:
 
 
 def most_cost(chat: Chat, prompt: Prompt) -> float:
-    tokens = _estimate_tokens([prompt.system, prompt.tools, prompt.messages, prompt.output_schema])
-    return chat.prices.cost(Tokens(cache_write=int(tokens), output=prompt.max_tokens))
+    most = Tokens(
+        cache_write=_most_input(prompt), output=prompt.max_tokens, searches=int(prompt.web_search is not None)
+    )
+    return chat.prices.cost(most)
 
 
-def _estimate_tokens(value: object) -> float:
+def _estimated(seen: Tokens, prompt: Prompt, seconds: float) -> Tokens:
+    """A call that was cancelled or broke off is still billed, for what the server had done by then."""
+    output = min(prompt.max_tokens, max(seen.output, int(seconds * TOKENS_A_SECOND)))
+    if prompt.web_search is not None:
+        return Tokens(input=_most_input(prompt), output=output, searches=1)
+    return replace(seen, output=output) if seen.all_input else Tokens(input=_most_input(prompt), output=output)
+
+
+def _most_input(prompt: Prompt) -> int:
+    results = 0 if prompt.web_search is None else SEARCH_RESULT_TOKENS
+    return int(estimate_tokens([prompt.system, prompt.tools, prompt.messages, prompt.output_schema])) + results
+
+
+def estimate_tokens(value: object) -> float:
     if isinstance(value, list):
-        return sum(map(_estimate_tokens, value))
+        return sum(map(estimate_tokens, value))
     if isinstance(value, dict):
-        return IMAGE_TOKENS if value.get("type") == "image" else _estimate_tokens([*value, *value.values()])
+        return IMAGE_TOKENS if value.get("type") == "image" else estimate_tokens([*value, *value.values()])
     return len(json.dumps(value, ensure_ascii=False).encode(errors="replace")) / BYTES_PER_TOKEN

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
+from itertools import zip_longest
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,7 +18,16 @@ from agent.prompts import render
 from agent.reasoners.briefing import next_message
 from agent.reasoners.chat import Chat, Json, ModelError, Prompt, Reply
 from agent.reasoners.metering import FEWEST_OUTPUT_TOKENS, Meter, most_cost
-from agent.reasoners.toolset import TOOLS, AnswerTool, CompareTool, LookTool, ReadTool, SearchTool, tool_definitions
+from agent.reasoners.toolset import (
+    TOOLS,
+    AnswerTool,
+    CompareTool,
+    LookTool,
+    ReadTool,
+    SearchTool,
+    parse_input,
+    tool_definitions,
+)
 from agent.sources import Sources
 from agent.state import State
 
@@ -28,7 +38,7 @@ PASSAGES_A_GOAL, FEWEST_PASSAGES = 16, 4
 ROOM_FOR_A_ROUND = 3
 """A round is allowed while the money left covers this many of the smallest call: its results lengthen the next."""
 
-_CITED_SENTENCE = re.compile(r"(.+?)((?:\s*\[\d+(?:,\s*\d+)*\])+)([.。!?]?)", re.DOTALL)
+_CITATION = re.compile(r"(\[\d{1,6}(?:, ?\d{1,6})*\])([.。!?]?)")
 
 
 class ModelReasoner:
@@ -43,31 +53,52 @@ class ModelReasoner:
         if unusable >= (MOST_MALFORMED_AT_THE_END if state.ending else MOST_MALFORMED):
             return Decision(gave_up=GaveUp(cause="malformed", detail="its replies could not be used"))
         history = [message for decision in earlier for message in decision.transcript]
-        preamble = next((d.preamble for d in earlier if d.preamble), None) or {
-            "system": render("system"),
+        preamble = next((d.preamble for d in reversed(earlier) if d.preamble), None) or {
+            "system": render("system", with_updates=True),
             "tools": tool_definitions(self._sources.describe(), self._chat.sees_images),
         }
         message = next_message(state, history, state.ending)
         is_long = state.request.depth == "deep" or bool(state.comparison)
         prompt = Prompt([*history, message], **preamble, max_tokens=8192 if is_long else 4096)
         try:
-            reply = await meter.call(self._chat, prompt)
+            prompt, reply = await self._ask(prompt, meter)
         except ModelError as error:
             return Decision(gave_up=error.gave_up)
         decision = _understand(reply, state)
         said = reply.content or [{"type": "text", "text": "(no reply)"}]
         decision.transcript = [message, {"role": "assistant", "content": said}]
-        decision.preamble = None if history else preamble
+        if not history or prompt.system != preamble["system"]:
+            decision.preamble = preamble | {"system": prompt.system}
         smallest_call = most_cost(self._chat, replace(prompt, max_tokens=FEWEST_OUTPUT_TOKENS))
         decision.last_affordable = meter.dollars_left < smallest_call * ROOM_FOR_A_ROUND
         return decision
 
+    async def _ask(self, prompt: Prompt, meter: Meter) -> tuple[Prompt, Reply]:
+        try:
+            return prompt, await meter.call(self._chat, prompt)
+        except ModelError as error:
+            # Claude may take a request for progress updates as an attempt to draw out its reasoning.
+            plainer = replace(prompt, system=render("system", with_updates=False))
+            if error.gave_up != GaveUp(cause="refused", detail="reasoning_extraction") or plainer == prompt:
+                raise
+        return plainer, await meter.call(self._chat, plainer)
+
+
+def _thought_and_note(reply: Reply) -> tuple[str, str]:
+    """Newer models write their note on a round as a thinking block of its own, just before a tool call."""
+    thoughts, notes = [reply.thought], [reply.text]
+    for block, following in zip_longest(reply.content, reply.content[1:]):
+        if block["type"] == "thinking":
+            is_note = not reply.text and following and following["type"] == "tool_use"
+            (notes if is_note else thoughts).append(block["thinking"])
+    return " ".join(thoughts).strip(), " ".join(notes).strip()
+
 
 def _understand(reply: Reply, state: State) -> Decision:
-    thinking = " ".join(block["thinking"] for block in reply.content if block["type"] == "thinking")
-    decision = Decision(thought=(thinking or reply.text)[:LONGEST_THOUGHT])
-    if state.results and thinking:
-        decision.reflection = reply.text[:LONGEST_THOUGHT]
+    thought, note = _thought_and_note(reply)
+    decision = Decision(thought=(thought or note)[:LONGEST_THOUGHT])
+    if state.results and (thought or not reply.text):
+        decision.reflection = note[:LONGEST_THOUGHT]
     calls = [block for block in reply.content if block["type"] == "tool_use"]
     if not calls:
         decision.draft = _draft_from_prose(reply.text, state)
@@ -95,7 +126,7 @@ def _take_call(call: Json, decision: Decision, state: State) -> str | None:
     if call["name"] not in TOOLS:
         return f"There is no such tool. Use one of: {', '.join(TOOLS)}."
     try:
-        given = TOOLS[call["name"]].model_validate(call.get("input"))
+        given = parse_input(call["name"], call.get("input"))
     except ValidationError as error:
         return "Invalid input. " + "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
     if not isinstance(given, AnswerTool):
@@ -171,8 +202,17 @@ def _draft_from_prose(text: str, state: State) -> Draft | None:
     """Small models often answer in prose with [n] markers. Such sentences meet the same checks as any other."""
     if text and not state.results and small_talk(state.question):
         return Draft(status="unresearched", remark=text)
-    statements = [
-        Statement(text=without_markers(words).strip() + stop, passages=[int(n) for n in re.findall(r"\d+", markers)])
-        for words, markers, stop in _CITED_SENTENCE.findall(text)
-    ]
+    statements = cited_statements(text)
     return Draft(status="answered", statements=statements) if statements and state.passages else None
+
+
+def cited_statements(text: str) -> list[Statement]:
+    parts = _CITATION.split(text)
+    statements: list[Statement] = []
+    for words, marker, stop in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
+        if words.strip(" ,"):
+            statements.append(Statement(text=without_markers(" ".join(words.split()))))
+        if statements:
+            statements[-1].passages += map(int, re.findall(r"\d+", marker))
+            statements[-1].text += "" if statements[-1].text.endswith(stop) else stop
+    return statements

@@ -1,15 +1,18 @@
-"""The Chat Completions API of OpenAI and compatible servers. Needs the `openai` extra."""
+"""OpenAI through its Responses API, and compatible servers through Chat Completions. Needs the `openai` extra."""
 
-import json
-from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 import openai
+import structlog
 
-from agent.reasoners.chat import Json, ModelError, PassingError, Prompt, Reply, error_for_status
+from agent.reasoners import openai_completions, openai_responses
+from agent.reasoners.chat import PassingError, Prompt, Reply
+from agent.reasoners.metering import estimate_tokens
 from agent.reasoners.options import ModelOptions
 from agent.reasoners.prices import Prices, Tokens
+from agent.reasoners.refusals import OPENAI, refusal, unreachable
 
-_STOP_REASONS = {"stop": "end_turn", "tool_calls": "tool_use", "length": "max_tokens", "content_filter": "refusal"}
+log = structlog.get_logger()
 
 
 class OpenAIChat:
@@ -18,79 +21,57 @@ class OpenAIChat:
     def __init__(self, options: ModelOptions, name: str, prices: Prices) -> None:
         self.name = name
         self.prices = prices
-        # OpenAI's reasoning models reject the older name, and some other servers know no other.
-        self._length_argument = "max_tokens" if options.openai_base_url else "max_completion_tokens"
+        address = options.openai_base_url or "https://api.openai.com/v1"
+        self.uses_responses = (urlsplit(address).hostname or "").endswith((".openai.com", ".openai.azure.com"))
+        self._effort: str | None = options.effort
+        self._key = options.openai_api_key.get_secret_value() if options.openai_api_key else "none"
         self._client = openai.AsyncOpenAI(
-            api_key=options.openai_api_key.get_secret_value() if options.openai_api_key else "none",
-            base_url=options.openai_base_url or "https://api.openai.com/v1",
-            timeout=options.model_timeout,
+            api_key=self._key,
+            base_url=address,
+            timeout=openai.Timeout(options.model_timeout, connect=5),
             max_retries=0,
         )
 
     async def send(self, prompt: Prompt, used: Tokens) -> Reply:
-        arguments: Json = {"model": self.name, "messages": list(_messages(prompt))}
-        arguments[self._length_argument] = prompt.max_tokens
-        if prompt.tools:
-            arguments["tools"] = [_tool(tool) for tool in prompt.tools]
+        manner = (self.uses_responses, self._effort)
         try:
-            completion = await self._client.chat.completions.create(**arguments)
+            reply = await self._ask(prompt, used)
         except openai.APIStatusError as error:
-            if error.code == "insufficient_quota":
-                raise ModelError("budget_spent", "the OpenAI account's quota is used up") from error
-            raise error_for_status(
-                error.status_code, error.response.headers.get("retry-after"), "OPENAI_API_KEY"
-            ) from error
+            message = error.body.get("message") if isinstance(error.body, dict) else None
+            said = f"{message or error.body or ''} {error.code if isinstance(error.code, str) else ''}"
+            if error.status_code in (400, 404):
+                self._adapt(f"{error.param} {said}")
+                if manner != (self.uses_responses, self._effort):
+                    return await self.send(prompt, used)
+            used.exact = True
+            wait = error.response.headers.get("retry-after")
+            raise refusal(OPENAI, error.status_code, said, wait, prompt, self._key) from error
         except openai.APIConnectionError as error:
-            raise PassingError("it could not be reached, or stalled") from error
-        except (openai.APIError, ValueError) as error:
+            raise unreachable(OPENAI, error, used) from error
+        except (openai.APIError, ValueError, LookupError, AttributeError, TypeError) as error:
             raise PassingError("its reply was not readable") from error
-        if not getattr(completion, "choices", None):
-            return Reply([], None)
-        if usage := completion.usage:
-            used.cache_read = (usage.prompt_tokens_details and usage.prompt_tokens_details.cached_tokens) or 0
-            used.input, used.output = usage.prompt_tokens - used.cache_read, usage.completion_tokens
-        choice = completion.choices[0]
-        if choice.message.refusal:
-            return Reply([], "refusal")
-        content: list[Json] = [{"type": "text", "text": choice.message.content}] if choice.message.content else []
-        for call in (made for made in choice.message.tool_calls or [] if made.type != "custom"):
-            arguments = _parsed(call.function.arguments)
-            content.append({"type": "tool_use", "id": call.id, "name": call.function.name, "input": arguments})
-        return Reply(content, _STOP_REASONS.get(choice.finish_reason))
+        used.exact = bool(used.all_input)
+        if not used.exact:
+            used.output = int(estimate_tokens([reply.content, reply.thought]))
+        return reply
 
     async def close(self) -> None:
         await self._client.close()
 
+    async def _ask(self, prompt: Prompt, used: Tokens) -> Reply:
+        # Replies are read as plain JSON, since compatible servers stray from the SDK's types.
+        if self.uses_responses:
+            request = openai_responses.request(self.name, prompt, self._effort)
+            response = await self._client.responses.with_raw_response.create(**request)
+            return openai_responses.reply(response.http_response.json(), used)
+        request = openai_completions.request(self.name, prompt)
+        completion = await self._client.chat.completions.with_raw_response.create(**request)
+        return openai_completions.reply(completion.http_response.json(), used)
 
-def _parsed(arguments: str) -> Json:
-    """Broken arguments are passed on as they are, for the tool's own validation to reject by name."""
-    try:
-        parsed = json.loads(arguments)
-    except (TypeError, ValueError):
-        parsed = None
-    return parsed if isinstance(parsed, dict) else {"invalid_json": arguments}
-
-
-def _tool(tool: Json) -> Json:
-    function = {"name": tool["name"], "description": tool["description"], "parameters": tool["input_schema"]}
-    return {"type": "function", "function": function}
-
-
-def _text(blocks: list[Json]) -> str:
-    return "\n\n".join(block["text"] for block in blocks if block["type"] == "text")
-
-
-def _messages(prompt: Prompt) -> Iterator[Json]:
-    if prompt.system:
-        yield {"role": "system", "content": prompt.system}
-    for message in prompt.messages:
-        blocks = message["content"]
-        for result in (block for block in blocks if block["type"] == "tool_result"):
-            yield {"role": "tool", "tool_call_id": result["tool_use_id"], "content": _text(result["content"])}
-        calls = [
-            {"id": b["id"], "type": "function", "function": {"name": b["name"], "arguments": json.dumps(b["input"])}}
-            for b in blocks
-            if b["type"] == "tool_use"
-        ]
-        if calls or _text(blocks):
-            yield {"role": message["role"], "content": _text(blocks)} | ({"tool_calls": calls} if calls else {})
+    def _adapt(self, complaint: str) -> None:
+        if not self.uses_responses:
+            # A gateway in front of OpenAI passes on its refusals of the older API.
+            self.uses_responses = any(words in complaint for words in ("/responses", "max_completion_tokens"))
+        elif self._effort and "reasoning.effort" in complaint:
+            log.warning("the model does not take FOOTNOTE_EFFORT, so it is left out", model=self.name)
+            self._effort = None

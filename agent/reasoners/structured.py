@@ -1,11 +1,13 @@
 """Typed replies from a model: the schema is derived from the type."""
 
 import json
+from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from agent.reasoners.chat import Chat, Json, ModelError, Prompt
+from agent.reasoners.loose_json import decoded, fitted, objects_in
 from agent.reasoners.metering import Meter
 
 TRIES = 2
@@ -29,6 +31,9 @@ def schema_of(kind: type[BaseModel]) -> Json:
         if "properties" in node:
             plain["properties"] = {name: simplified(field) for name, field in node["properties"].items()}
             plain["additionalProperties"] = False
+            # Claude writes properties in order, and may skip an optional one to reach a required one.
+            names = list(node["properties"])
+            plain["required"] = names[: max(map(names.index, node.get("required", [])), default=-1) + 1]
         return plain
 
     return simplified(whole)
@@ -41,8 +46,9 @@ async def ask_for(kind: type[T], question: str, chat: Chat, meter: Meter) -> T:
     prompt = Prompt([{"role": "user", "content": [{"type": "text", "text": text}]}], output_schema=schema)
     for _ in range(TRIES):
         reply = (await meter.call(chat, prompt)).text
-        try:
-            return kind.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
-        except ValidationError:
-            continue
+        # The last object that fits is the reply; earlier ones are drafts, or the schema repeated.
+        objects = [found for _, _, found in objects_in(reply)]
+        for candidate in [decoded(reply), *reversed(objects)]:
+            with suppress(ValidationError):
+                return kind.model_validate(fitted(candidate, schema))
     raise ModelError("malformed", "its replies were not the JSON that was asked for")

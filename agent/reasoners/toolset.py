@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from agent.reasoners.chat import Json
+from agent.reasoners.loose_json import fitted
 from agent.reasoners.structured import schema_of
 
 
@@ -89,6 +90,11 @@ TOOLS: dict[str, type[_Input]] = {
     "compare": CompareTool,
     "answer": AnswerTool,
 }
+
+
+def parse_input(tool: str, given: object) -> _Input:
+    """Raises ValidationError."""
+    return TOOLS[tool].model_validate(fitted(given, schema_of(TOOLS[tool])))
 
 
 def tool_definitions(sources: dict[str, str], sees_images: bool) -> list[Json]:

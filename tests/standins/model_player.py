@@ -17,6 +17,15 @@ def say(text):
     return {"type": "text", "text": text}
 
 
+def searched(query, results):
+    """A turn of Claude's own web search. `results` is a list, or an error object."""
+    return [
+        {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {"query": query}},
+        {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": results},
+        say("Done."),
+    ]
+
+
 def answer(*statements, status="answered", **more):
     """Statements are (text, passages) pairs or whole dictionaries."""
     rows = [s if isinstance(s, dict) else {"text": s[0], "passages": s[1]} for s in statements]
@@ -44,6 +53,10 @@ class Seen:
     @property
     def is_judge(self):
         return '<claim id="' in self.text
+
+    @property
+    def is_search(self):
+        return any(tool["name"] == "web_search" for tool in self.body.get("tools", []))
 
     @property
     def passages(self):
@@ -128,5 +141,5 @@ def _judgements(text):
         claim, pieces = claim.rpartition("whole or in part: ")[2], rest.splitlines()
         verdict = "supported" if "Arithmetic checked" in rest else _weigh(claim, rest)
         backing = [n for n, piece in enumerate(pieces, 1) if _weigh(claim, piece) == verdict]
-        judgements.append({"id": int(number), "backing": backing, "verdict": verdict})
+        judgements.append({"id": int(number), "backing": backing, "flaw": "", "verdict": verdict})
     return judgements

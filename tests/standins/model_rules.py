@@ -8,6 +8,7 @@ FIELDS = {"model", "max_tokens", "messages", "system", "tools", "tool_choice", "
 FIELDS |= {"cache_control", "metadata", "stop_sequences"}
 # Ollama and llama.cpp have none of these.
 CLAUDE_ONLY = ("cache_control", "tool_choice", "output_config", "strict")
+SEARCH_VERSIONS = ("web_search_20250305", "web_search_20260209", "web_search_20260318")
 NO_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "multipleOf", "minLength", "maxLength", "maxItems", "nullable")
 
 
@@ -16,13 +17,20 @@ class Traits:
     cache_minimum: int = 512
     forced_tools: bool = False
     adaptive: bool = True
+    notes_as_thinking: bool = False
+    skips_optional: bool = False
+    """It leaves out an optional property that the schema lists before a required one."""
+    in_cloud: bool = False
 
 
 MODELS = {
-    "claude-sonnet-5-6": Traits(),
-    "claude-opus-5-6": Traits(),
-    "claude-haiku-5-5": Traits(forced_tools=True),
-    "claude-haiku-4-5": Traits(4096, forced_tools=True, adaptive=False),
+    "claude-sonnet-5-6": Traits(notes_as_thinking=True),
+    "claude-opus-5-6": Traits(notes_as_thinking=True),
+    "claude-haiku-5-5": Traits(forced_tools=True, skips_optional=True),
+    "claude-haiku-4-5": Traits(4096, forced_tools=True, adaptive=False, skips_optional=True),
+    "us.anthropic.claude-sonnet-5-6": Traits(notes_as_thinking=True, in_cloud=True),
+    "gpt-6-sol": Traits(adaptive=False),
+    "gpt-4.1": Traits(adaptive=False),
     "llama-small": Traits(adaptive=False),
 }
 
@@ -66,6 +74,17 @@ def signature(body, length, thinking):
     return hashlib.sha256((prefix(body, length) + thinking).encode()).hexdigest()
 
 
+def without_skipped(value, schema):
+    """The value as a model that skips optional properties would write it."""
+    if isinstance(value, list):
+        return [without_skipped(item, schema.get("items", {})) for item in value]
+    if not isinstance(value, dict) or "properties" not in schema:
+        return value
+    names, required = list(schema["properties"]), schema.get("required", [])
+    kept = [name for at, name in enumerate(names) if name in required or not set(names[at:]) & set(required)]
+    return {name: without_skipped(value[name], schema["properties"][name]) for name in kept if name in value}
+
+
 def validate(body):
     require(not set(body) - FIELDS, f"unexpected fields: {sorted(set(body) - FIELDS)}")
     if body.get("model") not in MODELS:
@@ -78,12 +97,16 @@ def validate(body):
     is_forced = body.get("tool_choice", {}).get("type") in ("any", "tool")
     require(traits.forced_tools or not is_forced, "this model does not support forced tool use")
     require(sum("cache_control" in node for node in walk(body)) <= 4, "at most 4 cache_control blocks")
-    if not body["model"].startswith("claude"):
+    require(not (traits.in_cloud and "cache_control" in body), "cache_control: Extra inputs are not permitted")
+    if "claude" not in body["model"]:
         require(not any(key in node for node in walk(body) for key in CLAUDE_ONLY), "unsupported by this server")
     schemas = [tool["input_schema"] for tool in body.get("tools", []) if tool.get("strict")]
     require(len(schemas) <= 20, "too many strict tools")
     if output := body.get("output_config", {}).get("format"):
         schemas.append(output["schema"])
+    for tool in body.get("tools", []):
+        require(tool.get("type") in (None, *SEARCH_VERSIONS), "unknown tool type")
+        require(not {"allowed_domains", "blocked_domains"} <= set(tool), "use allowed_domains or blocked_domains")
     _validate_schemas(schemas)
     _validate_messages(body)
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from agent import Limits
@@ -183,3 +185,61 @@ def test_wordings_of_one_search_share_their_passages(lab):
 
     assert passages_shown("plant") == 8
     assert passages_shown("plant", "presses", "site opened", "Leeds York") == 4
+
+
+def test_a_note_that_comes_as_thinking_is_the_reflection(lab):
+    note = "Three pages give the year, so I can answer."
+    lab.use_model(
+        SEARCH, lambda seen: [say(note), answer(("Acme Robotics was founded in 2014.", seen.holding("2014")))]
+    )
+    lab.ask()
+    assert lab.steps[1].reflection.endswith(note) and lab.steps[2].thought == "Let me see what is needed."
+
+
+def test_after_a_refusal_to_show_reasoning_no_notes_are_asked_for(lab):
+    lab.use_model(SEARCH, Turn([], stop_reason="refusal", refusal="reasoning_extraction"), call("read", url="x"))
+    report = lab.ask()
+    asked = ["progress update" in str(seen.body["system"]) for seen in lab.model.research_requests]
+    assert (report.status, report.reasoner, asked) == ("answered", "claude-sonnet-5-6", [True, True, False, False])
+
+
+def test_schemas_that_are_too_large_to_compile_are_sent_as_advice(lab):
+    lab.use_model()
+    lab.model.compiles_schemas = False
+    report = lab.ask()
+    assert (report.status, report.reasoner, report.notes) == ("answered", "claude-sonnet-5-6", [])
+    assert "unverified" not in report.answer and len(lab.model.rejected) == 2
+
+
+def test_claude_in_a_cloud_is_cached_and_priced_and_judges_itself(lab):
+    lab.use_model(model="us.anthropic.claude-sonnet-5-6")
+    report = lab.ask()
+    assert (report.status, lab.model.rejected) == ("answered", []) and report.usage.cost_usd > 0
+    assert lab.model.usages[1]["cache_read_input_tokens"] == lab.model.usages[0]["cache_creation_input_tokens"] > 0
+    assert {used["model"] for used in lab.model.usages} == {"us.anthropic.claude-sonnet-5-6"}
+
+
+def test_openai_reasons_with_tools_on_the_responses_api(lab):
+    openai = {"openai_model": "gpt-6-sol", "openai_base_url": f"{lab.model.url}/v1", "openai_api_key": KEY}
+    lab.use_model(Turn(stop_reason="max_tokens"), **openai)
+    report = lab.ask()
+    assert (report.status, report.reasoner, len(lab.model.rejected)) == ("answered", "gpt-6-sol", 1)
+    assert set(lab.model.paths[1:]) == {"/v1/responses"} and "unverified" not in report.answer
+    used = report.usage
+    assert used.cost_usd == pytest.approx((2 * used.input_tokens + 10 * used.output_tokens) / 1e6, abs=1e-6)
+
+
+@pytest.mark.parametrize("api", ["messages", "completions"])
+def test_an_open_models_thoughts_and_written_calls_are_understood(lab, api):
+    written = f"<tool_call>{json.dumps({'name': 'search', 'arguments': SEARCH['input']})}</tool_call>"
+
+    def prose(seen):
+        first, second, _ = seen.holding("2014")
+        return say(
+            f"Hmm, 2014 is in [1]. Let me word it.</think>Acme Robotics was founded in 2014 [{first}], [{second}]."
+        )
+
+    openai = {"openai_model": "llama-small", "openai_base_url": f"{lab.model.url}/v1", "openai_api_key": KEY}
+    lab.use_model(say(written), prose, **({"model": "llama-small"} if api == "messages" else openai))
+    report = lab.ask()
+    assert (report.answer, lab.model.rejected) == ("Acme Robotics was founded in 2014 [1][2].", [])
