@@ -63,7 +63,7 @@ class Sources:
         if source_name(query.source) != "web":
             found = await self._search_primary(query)
         else:
-            found = await (self._folder or self._chain).search(query)
+            found = await (self._folder.search(query) if self._folder else self._chain.search(query, meter))
         return found or Failure(kind="empty", detail=f"nothing was found{_bounds(query)}")
 
     async def _search_primary(self, query: Query) -> list[Hit] | Failure:

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
 
 from agent.options import WordList
+from agent.reasoners.options import ModelOptions
 
-PROVIDERS = ("ddgs", "brave", "tavily", "searxng")
+PROVIDERS = ("ddgs", "brave", "tavily", "searxng", "claude")
 PRIMARY_SOURCES = (
     "github",
     "huggingface",
@@ -22,7 +23,14 @@ PRIMARY_SOURCES = (
     "stocks",
     "currency",
 )
-SPELLINGS = {"duckduckgo": "ddgs", "ddg": "ddgs", "searx": "searxng", "rss": "feed", "hn": "hackernews"}
+SPELLINGS = {
+    "duckduckgo": "ddgs",
+    "ddg": "ddgs",
+    "searx": "searxng",
+    "anthropic": "claude",
+    "rss": "feed",
+    "hn": "hackernews",
+}
 
 
 def source_name(typed: str) -> str:
@@ -50,7 +58,7 @@ class SourceOptions(BaseModel):
     search: WordList = Field(
         [],
         description=f"Search providers in fallback order, from: {', '.join(PROVIDERS)}. "
-        "Unset, the ones that you have set up come first, then the keyless ones.",
+        "Unset, the ones that you have set up come first, then the keyless ones, then Claude's own.",
     )
     searxng_url: str | None = Field(
         None, description="Address of your SearXNG service, which may be private. Its JSON format must be enabled."
@@ -111,7 +119,16 @@ class SourceOptions(BaseModel):
             raise ValueError("FOOTNOTE_SEARCH names searxng, so set FOOTNOTE_SEARXNG_URL to your SearXNG's address")
         if "brave" in self.search and not self.brave_api_key:
             raise ValueError("FOOTNOTE_SEARCH names brave, so set FOOTNOTE_BRAVE_API_KEY to your Brave Search key")
+        if "claude" in self.search and not self.claude_options:
+            raise ValueError(
+                "FOOTNOTE_SEARCH names claude, so set ANTHROPIC_API_KEY, with no ANTHROPIC_BASE_URL of another model"
+            )
         return self
+
+    @property
+    def claude_options(self) -> ModelOptions | None:
+        """The model's settings, where they are joined with these and reach Claude."""
+        return self if isinstance(self, ModelOptions) and self.search_model else None
 
     @property
     def search_providers(self) -> list[str]:
@@ -122,7 +139,7 @@ class SourceOptions(BaseModel):
         own = [name for name, setting in set_up.items() if setting]
         if self.searxng_url:
             return own  # people run SearXNG to keep their queries from third parties
-        return list(dict.fromkeys([*own, "ddgs", "tavily"]))
+        return list(dict.fromkeys([*own, "ddgs", "tavily", *["claude"] * bool(self.claude_options)]))
 
     def own_address(self, name: str) -> str | None:
         """Where the operator runs this service, if they do."""

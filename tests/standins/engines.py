@@ -17,6 +17,9 @@ class StandinEngines:
     def __init__(self, folder: Path):
         self.results: dict[str, list[tuple[str, str]]] = {}
         self.status = 200
+        self.stalled: tuple[str, ...] = ()
+        """Hosts that take a request and never answer."""
+        self.closing = threading.Event()
         self.forms: list[dict[str, str]] = []
         self.authority = folder / "authority.pem"
         new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
@@ -38,6 +41,7 @@ class StandinEngines:
         return self
 
     def __exit__(self, *_):
+        self.closing.set()
         self._server.shutdown()
         self._server.server_close()
 
@@ -55,6 +59,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         engines, results = self.server.engines, []
         form = dict(parse_qsl(self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()))
+        if self.headers["Host"] in engines.stalled:
+            engines.closing.wait(30)
+            return
         if self.headers["Host"] == HOSTS[0]:
             engines.forms.append(form)
             results = engines.results.get(form["q"], [])

@@ -7,9 +7,13 @@ from agent.sources.filters import LATE_DATING
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.text import day_of, plain
+from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import Provider, with_operators
 
 BEFORE_THE_WEB = date(1990, 1, 1)
+LANGUAGE_CODES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"}
+UNKNOWN_LANGUAGES = ("id", "el")
+UNKNOWN_COUNTRIES = ("il", "th", "gr", "vn")
 
 
 class Brave(Provider):
@@ -27,12 +31,22 @@ class Brave(Provider):
         bounded = query.since or last < self.context.now().date()
         freshness = f"{query.since or BEFORE_THE_WEB}to{last}" if bounded else None
         params = {"q": with_operators(query), "count": "20", "freshness": freshness}
-        return parse(await self.get_json("/res/v1/web/search", params))
+        return parse(await self.get_json("/res/v1/web/search", params | _locale(query.text)))
 
     def explain(self, status: int, body: bytes) -> str | None:
         if status in (401, 403) or b"SUBSCRIPTION_TOKEN_INVALID" in body:
             return "check FOOTNOTE_BRAVE_API_KEY"
         return "the plan's limit is reached" if status in (402, 429) else None
+
+
+def _locale(text: str) -> dict[str, str]:
+    """Unasked, Brave looks for English pages in the US. It refuses codes that are not on its lists."""
+    language, country = locale_of(text)
+    if language == "en":
+        return {}
+    language = "zh-hant" if country == "tw" else LANGUAGE_CODES.get(language, language)
+    known = {} if language in UNKNOWN_LANGUAGES else {"search_lang": language}
+    return known | {"country": "ALL" if country in UNKNOWN_COUNTRIES else country.upper()}
 
 
 def parse(reply: Any) -> list[Hit]:

@@ -1,35 +1,50 @@
 """Asks the search providers in the operator's order until one has results."""
 
 from agent.failure import Failure
+from agent.reasoners.metering import Meter
 from agent.sources.filters import keep_matching
 from agent.sources.query import Hit, Query
 from agent.sources.source import Context
 from agent.sources.web.brave import Brave
+from agent.sources.web.claude import ClaudeSearch
 from agent.sources.web.metasearch import Metasearch
-from agent.sources.web.provider import MOST_HITS
+from agent.sources.web.provider import MOST_HITS, Provider
 from agent.sources.web.searxng import Searxng
 from agent.sources.web.tavily import Tavily
 
-PROVIDERS = {provider.name: provider for provider in (Metasearch, Brave, Tavily, Searxng)}
+PROVIDERS = {provider.name: provider for provider in (Metasearch, Brave, Tavily, Searxng, ClaudeSearch)}
 
 
 class Chain:
     def __init__(self, context: Context) -> None:
         self._providers = [PROVIDERS[name](context) for name in context.options.search_providers]
+        self._is_chosen = bool(context.options.search)
 
-    async def search(self, query: Query) -> list[Hit] | Failure:
+    async def search(self, query: Query, meter: Meter | None) -> list[Hit] | Failure:
         """Hits, or none if a working provider has none, or a failure if no provider worked."""
-        # With all of them resting, one more try is better than a certain failure.
-        awake = [provider for provider in self._providers if not provider.rest.cause] or self._providers
-        failures = []
-        for provider in awake:
-            found = await provider.attempt(query)
+        failures = {provider: provider.rest.cause for provider in self._providers}
+        awake = [provider for provider, cause in failures.items() if not cause]
+        # With no free one awake, one more try of those that rest is better than a certain failure.
+        retried = [] if any(not _is_paid(p) for p in awake) else [p for p in self._providers if p not in awake]
+        one_works = False
+        for provider in awake + retried:
+            if one_works and (provider in retried or (_is_paid(provider) and not self._is_chosen)):
+                continue  # a second opinion on "nothing found" is not worth a fee that nobody asked for
+            found = await (provider.paid_by(meter) if isinstance(provider, ClaudeSearch) else provider).attempt(query)
             if isinstance(found, Failure):
-                failures.append(found)
+                failures[provider] = found
             elif hits := keep_matching(found, query):
                 return hits[:MOST_HITS]
-        if len(failures) < len(awake):
-            return []
-        # "unreachable" tells the asker that there is no network, so any other kind goes first.
-        kind = next((failure.kind for failure in failures if failure.kind != "unreachable"), "unreachable")
-        return Failure(kind=kind, detail="; ".join(failure.detail for failure in failures))
+            else:
+                one_works = True
+        return [] if one_works else _joined([failure for failure in failures.values() if failure])
+
+
+def _is_paid(provider: Provider) -> bool:
+    return isinstance(provider, ClaudeSearch)
+
+
+def _joined(failures: list[Failure]) -> Failure:
+    # "unreachable" tells the asker that there is no network, so any other kind goes first.
+    kind = next((failure.kind for failure in failures if failure.kind != "unreachable"), "unreachable")
+    return Failure(kind=kind, detail="; ".join(failure.detail for failure in failures))

@@ -1,21 +1,26 @@
 """The ddgs library, which reads the result pages of public search engines and needs no key."""
 
 import asyncio
-import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 
+from yarl import URL
+
+from agent.reading.refusal import Refusal
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.text import one_line
-from agent.sources.web.provider import MOST_HITS, Provider, with_operators
+from agent.sources.web.locales import locale_of
+from agent.sources.web.provider import CONTROL_QUERY, MOST_HITS, Provider, with_operators
 
 # Its default order starts with two encyclopedias, whose one hit would hide that every engine has blocked us.
-DATED_ENGINES = "duckduckgo,brave,startpage,yahoo"
-ENGINES = DATED_ENGINES + ",mojeek"
-CONTROL_QUERY = "weather"
-TRUST_EMPTY_FOR = 30.0
-REGIONS = {"[\u3040-\u30ff]": "jp-ja", "[\uac00-\ud7af]": "kr-ko", "[\u4e00-\u9fff]": "cn-zh"}
+DATED_ENGINES = ("duckduckgo", "brave", "startpage", "yahoo")
+ENGINES = (*DATED_ENGINES, "mojeek")
+ENOUGH_HITS = 5
+ANY_ENGINE = URL("https://html.duckduckgo.com")
+# A stalled engine holds its thread, so these are not the threads that other work shares.
+_threads = ThreadPoolExecutor(32, thread_name_prefix="ddgs")
 
 
 class Metasearch(Provider):
@@ -24,44 +29,57 @@ class Metasearch(Provider):
     _last_results = float("-inf")
 
     async def find(self, query: Query) -> list[Hit]:
-        time_range = self.time_range(query)
-        hits = await self._ask(with_operators(query), time_range[0] if time_range else None)
-        # ddgs reports a refusal as "no results". A query that always has results tells the two apart.
-        doubtful = not hits and time.monotonic() - self._last_results > TRUST_EMPTY_FOR
-        if doubtful and not await self._ask(CONTROL_QUERY, None):
+        started, time_range = time.monotonic(), self.time_range(query)
+        hits = await self._ask(with_operators(query), locale_of(query.text), time_range[0] if time_range else None)
+        # ddgs reports a refusal as "no results", and a block can begin at any moment.
+        if not hits and self._last_results < started and not await self._ask(CONTROL_QUERY, ("en", "us"), None):
             raise SourceError("blocked", "the search engines behind ddgs are refusing this machine")
         return hits
 
-    async def _ask(self, text: str, timelimit: str | None) -> list[Hit]:
+    async def _ask(self, text: str, locale: tuple[str, str], timelimit: str | None) -> list[Hit]:
+        """Asks one engine after another, without waiting long for any, and keeps what has come when the time is up."""
         await self.take_turn(self.pace)
-        try:
-            async with asyncio.timeout(self.options.search_timeout):
-                hits = await asyncio.to_thread(self._scrape, text, timelimit)
-        except TimeoutError:
-            raise SourceError("unreachable", "no search engine answered in time") from None
+        loop = asyncio.get_running_loop()
+        engines, timeout = list(DATED_ENGINES if timelimit else ENGINES), self.options.search_timeout
+        deadline, turn = loop.time() + timeout, timeout / (len(engines) + 1)
+        running: set[asyncio.Future[list[Hit] | None]] = set()
+        answers: list[list[Hit]] = []
+        hits: dict[str, Hit] = {}
+        while (engines or running) and len(hits) < ENOUGH_HITS and (left := deadline - loop.time()) > 0:
+            if engines:
+                running.add(loop.run_in_executor(_threads, self._scrape, engines.pop(0), text, locale, timelimit))
+            patience = min(turn, left) if engines else left
+            done, running = await asyncio.wait(running, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+            answers += [answer for future in done if (answer := future.result()) is not None]
+            hits = {hit.url: hit for answer in answers for hit in answer}
+        for future in running:
+            future.cancel()
+        if not answers:
+            raise SourceError(
+                "unreachable", f"no search engine {'answered in time' if running else 'could be reached'}"
+            )
         if hits:
             self._last_results = time.monotonic()
-        return hits
+        return list(hits.values())
 
-    def _scrape(self, text: str, timelimit: str | None) -> list[Hit]:
+    def _scrape(self, engine: str, text: str, locale: tuple[str, str], timelimit: str | None) -> list[Hit] | None:
+        """None if the engine did not answer."""
         from ddgs import DDGS
         from ddgs.exceptions import DDGSException
 
-        proxy = self.context.reader.fetcher.options.proxy
-        # One stalled engine must leave time for the next.
-        patience = max(1, int(self.options.search_timeout / 2.5))
-        client = DDGS(proxy=proxy.get_secret_value() if proxy else None, timeout=patience)
+        try:
+            proxy = self.context.reader.fetcher.proxies.choose(ANY_ENGINE)
+        except Refusal as refusal:
+            raise SourceError(refusal.failure.kind, refusal.failure.detail) from None
+        # A command cannot exit until this thread has, and one engine takes two requests.
+        patience = max(1, int(self.options.search_timeout / 2))
+        client = DDGS(proxy=str(proxy.url) if proxy else None, timeout=patience)
+        language, country = locale
         try:
             results = client.text(
-                text,
-                region=next((region for script, region in REGIONS.items() if re.search(script, text)), "us-en"),
-                timelimit=timelimit,
-                max_results=MOST_HITS,
-                backend=DATED_ENGINES if timelimit else ENGINES,
+                text, region=f"{country}-{language}", timelimit=timelimit, max_results=MOST_HITS, backend=engine
             )
         except DDGSException as error:
-            # It passes on the last engine's error. Only the HTTP client's own errors mean no connection.
-            if isinstance(error.args[0], DDGSException):
-                raise SourceError("unreachable", "no search engine could be reached") from None
-            return []
+            # It passes on the engine's error. Only the HTTP client's own errors mean no connection.
+            return None if isinstance(error.args[0], DDGSException) else []
         return [Hit(url=r["href"], title=one_line(r.get("title")), snippet=one_line(r.get("body"))) for r in results]

@@ -6,6 +6,8 @@ from agent.sources.source import Source
 
 MOST_HITS = 10
 MOST_OPERATORS = 5
+CONTROL_QUERY = "weather"
+"""Every working engine has results for it, so it tells a refusal from a search that found nothing."""
 RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 

@@ -6,7 +6,9 @@ from agent.sources.filters import keep_matching
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.text import day_of, one_line
-from agent.sources.web.provider import Provider, with_operators
+from agent.sources.web.provider import CONTROL_QUERY, Provider, with_operators
+
+USUALLY_SUSPENDED = 2
 
 
 class Searxng(Provider):
@@ -14,11 +16,30 @@ class Searxng(Provider):
 
     async def find(self, query: Query) -> list[Hit]:
         params = {"q": with_operators(query), "format": "json", "time_range": self.time_range(query)}
-        hits = parse(await self.get_json("/search", params))
+        reply = await self.get_json("/search", params)
+        hits = parse(reply)
+        if not hits and (silent := reply.get("unresponsive_engines")) and await self._is_down(silent):
+            reasons = ", ".join(f"{engine}: {reason}" for engine, reason, *_ in silent[:3])
+            raise SourceError("blocked", f"SearXNG's engines did not answer ({one_line(reasons)[:120]})")
         if hits and not keep_matching(hits, query):
             # Some of its engines ignore sites and dates, so what is wanted may be further down.
             hits += parse(await self.get_json("/search", {**params, "pageno": 2}))
         return hits
+
+    async def _is_down(self, silent: list[list[str]]) -> bool:
+        """An engine stays listed for as long as it is suspended, while the others work."""
+        only_suspended = all(reason.startswith("Suspended") for _, reason, *_ in silent)
+        if only_suspended and len(silent) <= USUALLY_SUSPENDED and not await self._has_only(silent):
+            return False
+        return not parse(await self.get_json("/search", {"q": CONTROL_QUERY, "format": "json"}))
+
+    async def _has_only(self, silent: list[list[str]]) -> bool:
+        try:
+            engines = (await self.get_json("/config"))["engines"]
+        except SourceError:
+            return False  # a proxy in front of it may pass searches alone
+        used = {engine["name"] for engine in engines if engine["enabled"] and "general" in engine["categories"]}
+        return used <= {name for name, *_ in silent}
 
     def explain(self, status: int, body: bytes) -> str | None:
         return {
@@ -28,9 +49,6 @@ class Searxng(Provider):
 
 
 def parse(reply: Any) -> list[Hit]:
-    if not reply["results"] and (silent := reply.get("unresponsive_engines")):
-        reasons = ", ".join(f"{engine}: {reason}" for engine, reason, *_ in silent[:3])
-        raise SourceError("blocked", f"SearXNG's engines did not answer ({one_line(reasons)[:120]})")
     return [
         Hit(
             url=result["url"],

@@ -1,9 +1,13 @@
 """The Tavily search API, with a key or on its keyless allowance."""
 
+import json
+from contextlib import suppress
 from typing import Any
 
+from agent.reading import Response
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
+from agent.sources.source import SourceError
 from agent.sources.text import day_of, one_line
 from agent.sources.web.provider import MOST_HITS, Provider
 
@@ -25,15 +29,28 @@ class Tavily(Provider):
             "include_domains": query.sites,
             "exclude_domains": query.excluded_sites[:150],
         }
-        return parse(await self.get_json("/search", post={key: value for key, value in request.items() if value}))
+        request = {key: value for key, value in request.items() if value}
+        try:
+            return parse(await self.get_json("/search", post=request | {"include_published_date": True}))
+        except SourceError as error:
+            if error.failure.kind != "unsupported":
+                raise
+        # That option is missing from Tavily's own client, so a plan or a mirror may not know it.
+        return parse(await self.get_json("/search", post=request))
 
     def explain(self, status: int, body: bytes) -> str | None:
-        if status == 401:
-            return "check FOOTNOTE_TAVILY_API_KEY"
-        if status not in (403, 429, 432, 433):
+        if status not in (401, 403, 429, 432, 433):
             return None
-        keyless = "the keyless allowance is used up; set FOOTNOTE_TAVILY_API_KEY"
-        return "the plan's limit is reached" if self.options.tavily_api_key else keyless
+        if not self.options.tavily_api_key:
+            return "the keyless allowance is used up or closed; set FOOTNOTE_TAVILY_API_KEY"
+        return "check FOOTNOTE_TAVILY_API_KEY" if status == 401 else "the plan's limit is reached"
+
+    def _error_for(self, reply: Response, sent: list[object]) -> SourceError:
+        error = super()._error_for(reply, sent)
+        # The keyless limit names its wait in the body, where others use a header.
+        with suppress(ValueError, LookupError, TypeError):
+            error.retry_after = float(json.loads(reply.body)["error"]["retry_after_seconds"])
+        return error
 
 
 def parse(reply: Any) -> list[Hit]:

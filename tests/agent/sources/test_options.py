@@ -1,6 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
+from agent import ResearchOptions
 from agent.sources import SourceOptions
 
 
@@ -13,6 +14,7 @@ def test_settings_as_people_type_them():
     ("settings", "remedy"),
     [
         ({"search": "google"}, "choose from ddgs, brave, tavily, searxng"),
+        ({"search": "claude"}, "ANTHROPIC_API_KEY"),
         ({"search": "brave"}, "FOOTNOTE_BRAVE_API_KEY"),
         ({"search": "searxng"}, "FOOTNOTE_SEARXNG_URL"),
         ({"searxng_url": "search.example:8080"}, "http://"),
@@ -26,6 +28,7 @@ def test_a_wrong_setting_is_told_its_remedy(settings, remedy):
 
 
 BRAVE, TAVILY, SEARXNG = {"brave_api_key": "b"}, {"tavily_api_key": "t"}, {"searxng_url": "http://search.example"}
+CLAUDE = {"anthropic_api_key": "a"}
 
 
 @pytest.mark.parametrize(
@@ -35,11 +38,15 @@ BRAVE, TAVILY, SEARXNG = {"brave_api_key": "b"}, {"tavily_api_key": "t"}, {"sear
         (BRAVE, "brave ddgs tavily"),
         (TAVILY, "tavily ddgs"),
         (TAVILY | BRAVE, "brave tavily ddgs"),
-        (SEARXNG, "searxng"),
+        (CLAUDE, "ddgs tavily claude"),
+        (CLAUDE | BRAVE, "brave ddgs tavily claude"),
+        (CLAUDE | {"anthropic_base_url": "http://localhost:11434", "model": "qwen3"}, "ddgs tavily"),
+        (CLAUDE | {"search": "ddgs"}, "ddgs"),
+        (CLAUDE | SEARXNG, "searxng"),
         (SEARXNG | BRAVE, "brave searxng"),
         (SEARXNG | BRAVE | {"search": "ddgs"}, "ddgs"),
         (SEARXNG | {"search": "searxng,tavily"}, "searxng tavily"),
     ],
 )
 def test_search_uses_what_is_set_up(settings, providers):
-    assert SourceOptions(**settings).search_providers == providers.split()
+    assert ResearchOptions(**settings).search_providers == providers.split()

@@ -1,0 +1,92 @@
+"""Claude's own web search as a plain provider: one metered call for a query, of which only the addresses are kept."""
+
+import asyncio
+import re
+from contextlib import suppress
+from copy import copy
+from datetime import date, datetime, timedelta
+from typing import Self
+
+from agent.failure import FailureKind
+from agent.prompts import render
+from agent.reasoners.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
+from agent.reasoners.metering import FEWEST_OUTPUT_TOKENS, Meter
+from agent.sources.query import Hit, Query
+from agent.sources.source import SourceError
+from agent.sources.text import day_of, one_line
+from agent.sources.web.provider import Provider
+
+MOST_DOMAINS = 50
+NO_REST = 0.0
+_DOMAIN = re.compile(r"[a-z0-9.-]+(/[!-~]*)?")
+_AGO = re.compile(r"(\d{1,3}) (minute|hour|day)s? ago")
+
+
+class ClaudeSearch(Provider):
+    name, title = "claude", "Claude's web search"
+    _meter: Meter | None = None
+
+    def paid_by(self, meter: Meter | None) -> Self:
+        """This provider for one search. Its rest is shared with the others."""
+        paid = copy(self)
+        paid._meter = meter
+        return paid
+
+    async def find(self, query: Query) -> list[Hit]:
+        # The model writes the query that is sent, so it is shown nothing but ours.
+        message = {"role": "user", "content": [{"type": "text", "text": query.text[:400] or " ".join(query.sites)}]}
+        reply = await self._call(
+            Prompt([message], render("search"), max_tokens=FEWEST_OUTPUT_TOKENS, web_search=_domains(query))
+        )
+        found = next((block["content"] for block in reply.content if block["type"] == "web_search_tool_result"), None)
+        if found is None:
+            raise SourceError("blocked", f"{self.title} was not run: the model answered without it", NO_REST)
+        if isinstance(found, dict):
+            about_query = found["error_code"] not in ("unavailable", "too_many_requests")
+            raise SourceError(
+                "blocked", f"{self.title} failed with {found['error_code']}", NO_REST if about_query else None
+            )
+        now = self.context.now()
+        return [
+            Hit(url=result["url"], title=one_line(result.get("title")), published=_day(result.get("page_age"), now))
+            for result in found
+        ]
+
+    async def _call(self, prompt: Prompt) -> Reply:
+        options = self.options.claude_options
+        if options is None or self._meter is None:
+            raise SourceError("not_allowed", f"{self.title} costs money, so it needs ANTHROPIC_API_KEY and a budget")
+        from agent.reasoners.claude import ClaudeChat  # the SDK takes a second to load
+
+        chat = ClaudeChat(options, options.search_model, options.prices_of(options.search_model))
+        try:
+            async with asyncio.timeout(options.model_timeout):
+                return await self._meter.call(chat, prompt)
+        except TimeoutError:
+            raise SourceError("timed_out", f"{self.title} did not answer within {options.model_timeout:g} s") from None
+        except ModelError as error:
+            # One query's refusal, or one channel's budget, says nothing of the next search.
+            rest = None if error.gave_up.cause == "unavailable" else NO_REST
+            kind: FailureKind = "unreachable" if str(error).startswith(NO_CONNECTION) else "blocked"
+            raise SourceError(kind, f"{self.title} could not be used: {error}", rest) from None
+        finally:
+            await chat.close()
+
+
+def _domains(query: Query) -> Json:
+    """The tool takes one of the two lists. Filtering afterwards covers the other."""
+    if query.sites:
+        fit = len(query.sites) <= MOST_DOMAINS and all(map(_DOMAIN.fullmatch, query.sites))
+        return {"allowed_domains": query.sites} if fit else {}
+    excluded = list(filter(_DOMAIN.fullmatch, query.excluded_sites))[:MOST_DOMAINS]
+    return {"blocked_domains": excluded} if excluded else {}
+
+
+def _day(age: str | None, now: datetime) -> date | None:
+    """From "April 30, 2025" or "3 days ago". "2 months ago" names no day."""
+    if ago := _AGO.fullmatch(age or ""):
+        return (now - timedelta(**{f"{ago[2]}s": int(ago[1])})).date()
+    for layout in ("%B %d, %Y", "%b %d, %Y"):
+        with suppress(ValueError):
+            return datetime.strptime(age or "", layout).date()
+    return day_of(age)
