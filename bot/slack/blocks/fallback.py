@@ -38,7 +38,7 @@ def split_mrkdwn(text: str, limit: int) -> Iterator[str]:
         cut = max(part.rfind("\n", limit // 2), 0) or max(part.rfind(" ", limit // 2), 0) or limit
         for opening, closing in ("<>", "&;"):
             if (opened := part.rfind(opening, 0, cut)) > part.rfind(closing, 0, cut):
-                cut = opened or cut
+                cut = opened or part.find(closing) + 1 or cut
         if part[:cut].strip():
             yield part[:cut]
         start += cut

@@ -15,7 +15,7 @@ Inline = str | Element
 
 _JOINER = "\u2060"
 _TOKEN_START = re.compile(r"<(?=[!@#]|[a-z][a-z0-9+.-]*:\S)|@(?=here|channel|everyone)", re.IGNORECASE)
-_ADDRESS_LIKE = re.compile(r"://|www\.|^\W*[\w.-]+\.[^\W\d]{2,}(?:[/:?#]\S*)?\W*$", re.IGNORECASE)
+_ADDRESS_LIKE = re.compile(r"://|www\.|^\W*+[\w.-]+\.[^\W\d]{2,}(?:[/:?#]\S*)?\W*$", re.IGNORECASE)
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 # An address in angle brackets, as Markdown has them, shows what it is. Only with a label could it deceive.
 _TOKEN_IN_CODE = re.compile(r"<(?=[!@#]|[a-z][a-z0-9+.-]*:[^<>|\s]*\|)|@(?=here|channel|everyone)", re.IGNORECASE)

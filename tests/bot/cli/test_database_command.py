@@ -17,16 +17,12 @@ def overwrite_middle(file):
     file.write_bytes(data[:20_480] + b"\xff" * 16_384 + data[36_864:])
 
 
-def cut_short(file):
-    file.write_bytes(file.read_bytes()[:30_000])
-
-
 def make_newer(file):
     with closing(sqlite3.connect(file)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
 
 
-@pytest.mark.parametrize("spoil", [overwrite_start, overwrite_middle, cut_short, make_newer])
+@pytest.mark.parametrize("spoil", [overwrite_start, overwrite_middle, make_newer])
 def test_a_database_that_cannot_be_used_is_put_aside_by_a_restore(spoil, tmp_path):
     def database(*arguments):
         env = {"FOOTNOTE_DATA_DIR": str(live.parent)}

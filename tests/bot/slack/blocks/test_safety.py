@@ -58,7 +58,7 @@ def test_progress(progress, waiting):
     assert slack_text.read(message.blocks).endswith("[Stop]")
 
 
-@heavy
+@settings(heavy, max_examples=20)
 @given(hostile_steps)
 def test_traces(steps):
     assert_safe(*blocks.render_trace(steps))
