@@ -1,10 +1,14 @@
 """Crashes, upgrades and restores of the real `footnote serve`."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from benchmarks import faults
 from benchmarks.faults_audit import VIOLATIONS
 from benchmarks.faults_world import is_answer
+from bot.slack.events import Said
 from storage.runs import run_id_for
 from tests.storage.old_versions import REVISIONS, unpack
 
@@ -48,16 +52,23 @@ def test_a_restored_backup_finishes_its_runs_without_repeating_an_answer(stage):
     assert "2 are questions" in bot.command("database", "backup", backup).stdout
     assert "Stop it first" in bot.command("database", "restore", backup, "--replace").stderr
     stage.release(answered_since)
-    stage.assert_answered(answered_since)
+    in_inbox = stage.ask()
+    stage.assert_answered(answered_since, in_inbox)
     bot.kill()
+    # As if the backup had caught this one between its acknowledgement and the queue.
+    place = {"channel": in_inbox.channel, "ts": in_inbox.ts, "thread_ts": in_inbox.ts}
+    event = Said(key="caught", user=in_inbox.user, text=in_inbox.tower.question, mentioned=True, **place)
+    with closing(sqlite3.connect(backup)) as connection, connection:
+        row = (event.key, event.lane, event.model_dump_json())
+        connection.execute("INSERT INTO inbox (key, lane, content, held_until) VALUES (?, ?, ?, 0)", row)
 
     assert bot.command("database", "restore", backup, "--replace").returncode == 0
     stage.release()
     bot.start()
     stage.assert_answered(still_open)
     unsettled = "SELECT 1 FROM runs WHERE status != 'done' UNION SELECT 1 FROM outbox WHERE content IS NOT NULL"
-    stage.slack.wait_for(lambda: not bot.records.query(unsettled))
-    stage.assert_answered(answered_since)
+    stage.slack.wait_for(lambda: len(bot.records.reports()) == 3 and not bot.records.query(unsettled))
+    stage.assert_answered(answered_since, in_inbox)
 
 
 @pytest.mark.parametrize("revision", REVISIONS)
