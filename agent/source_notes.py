@@ -12,7 +12,8 @@ _TURNED_AWAY = ("blocked", "unreachable", "timed_out", "bad_certificate", "too_l
 
 def source_notes(state: State) -> list[str]:
     searches = [(result, result.action) for result in state.results if isinstance(result.action, Search)]
-    notes = left_out_notes(state, state.question)
+    notes = list(dict.fromkeys(hit.note for result, _ in searches for hit in result.hits if hit.note))
+    notes += reddit_notes(state, state.question)
     failures = dict.fromkeys(
         result.failure.detail.rstrip(".")
         for result, search in searches
@@ -25,12 +26,10 @@ def source_notes(state: State) -> list[str]:
     return notes
 
 
-def left_out_notes(state: State, asked: str) -> list[str]:
-    """What the sources say that they left out, and Reddit if it was asked for."""
-    notes = list(dict.fromkeys(hit.note for result in state.results for hit in result.hits if hit.note))
-    if state.results and not state.in_folder and reddit.mentions_reddit(" ".join([asked, *state.steering])):
-        notes.append(reddit.NOTE_IN_CHINESE if HAN.search(asked) else reddit.NOTE)
-    return notes
+def reddit_notes(state: State, asked: str) -> list[str]:
+    if not state.results or state.in_folder or not reddit.mentions_reddit(" ".join([asked, *state.steering])):
+        return []
+    return [reddit.NOTE_IN_CHINESE if HAN.search(asked) else reddit.NOTE]
 
 
 def _was_turned_away(result: Result) -> bool:

@@ -21,7 +21,8 @@ import yaml
 
 from agent.reading import Reader, ReadingOptions
 from agent.sources import Hit, Query, SourceOptions
-from agent.sources.primary import Arxiv, Feed, GitHub, PubMed
+from agent.sources.feed_entries import read_entries
+from agent.sources.primary import Arxiv, GitHub, PubMed
 from agent.sources.primary.pubmed import parse_ids
 from agent.sources.source import Context
 from agent.sources.web import brave, tavily
@@ -72,7 +73,7 @@ def github(path: Path) -> Iterator[Case]:
 
 def feeds(folder: Path) -> Iterator[Case]:
     for path in sorted(folder.glob("*.xml")):
-        hits = Feed(CONTEXT).parse(path.read_bytes(), "https://site.example/feed") or []
+        hits = read_entries(path.read_bytes(), "https://site.example/feed") or []
         entries = re.findall(rb"<(item|entry)[\s>](.*?)</\1>", path.read_bytes(), re.DOTALL)
         worded = [entry for _, entry in entries if re.search(rb"<(?:title|description|summary|content)\b", entry)]
         yield path, hits, ["http"] * len(worded)

@@ -4,7 +4,7 @@ from agent.actions import Action, Result, Search
 from agent.digests.digest import Digest
 from agent.reading.addresses import domain_of
 from agent.reading.robots import BARRED
-from agent.source_notes import left_out_notes
+from agent.source_notes import reddit_notes
 from agent.state import State
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
@@ -30,7 +30,7 @@ def note_shortfalls(digest: Digest, state: State, duties: dict[str, Action]) -> 
         digest.failure, digest.gaps = " ".join(digest.gaps), []
     elif limit := _LIMITS.get(state.ending or ""):
         digest.notes.append(f"The limit on {limit} was reached, so there may be more.")
-    digest.notes += left_out_notes(state, " ".join([digest.title, *duties]))
+    digest.notes += reddit_notes(state, " ".join([digest.title, *duties]))
 
 
 def _problem(result: Result) -> str | None:

@@ -1,10 +1,13 @@
 """A search and what it finds."""
 
+from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from pydantic import BaseModel
 
 from agent.page import Page
+from agent.sources.text import one_line
 
 
 class Query(BaseModel):
@@ -26,6 +29,13 @@ class Hit(BaseModel):
     """Set when there is nothing left to fetch: an API's values, a feed entry, a local file."""
     note: str = ""
     """A sentence for the reader, if the search that found this left something out or had to look elsewhere."""
+
+
+def hit_with_page(url: str, title: str, lines: Iterable[object], kind: str, **details: Any) -> Hit:
+    """Lines that are not text (a missing value) are left out."""
+    text = "\n".join(filter(None, (one_line(line) for line in lines if isinstance(line, str))))
+    page = Page(url=url, title=one_line(title), text=text, kind=kind, **details)
+    return Hit(url=url, title=page.title, snippet=one_line(text[:200]), published=page.published, page=page)
 
 
 def with_note(hits: list[Hit], note: str) -> list[Hit]:

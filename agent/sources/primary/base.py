@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
-from agent.page import Page, Post
-from agent.sources.query import Hit, Query
+from agent.page import Post
+from agent.sources.query import Hit, Query, hit_with_page, with_note
 from agent.sources.source import Source, SourceError
-from agent.sources.text import one_line
+from agent.sources.text import spoken
 from agent.sources.words import names, topic
 
 
@@ -28,6 +28,12 @@ class PrimarySource(Source):
         """What to search the web for when this source cannot be used, if the web would do as well."""
         return None
 
+    def as_of_today(self, hits: list[Hit], query: Query) -> list[Hit]:
+        """For counts of which the service keeps no history. A day's margin allows for time zones."""
+        if query.today >= self.context.now().date() - timedelta(days=1):
+            return hits
+        return with_note(hits, f"The figures from {self.title} are today's, not those of {spoken(query.today)}.")
+
     def refuse_longer(self, text: str, most: int) -> None:
         if len(text) > most:
             raise SourceError("too_large", f"The query has {len(text):,} characters, and {self.title} takes {most}")
@@ -38,9 +44,7 @@ class PrimarySource(Source):
         A line of kind "data" is our sentence about the API's values, and names its subject so that it can stand
         alone as a quote. Any other kind holds only words that are on the page at `url`.
         """
-        text = "\n".join(filter(None, (one_line(line) for line in lines if isinstance(line, str))))
-        page = Page(url=url, title=one_line(title), text=text, kind=kind, retrieved_at=self.context.now(), **details)
-        return Hit(url=url, title=page.title, snippet=one_line(text[:200]), published=page.published, page=page)
+        return hit_with_page(url, title, lines, kind, retrieved_at=self.context.now(), **details)
 
     def post(self, url: str, title: str, lines: list[str], author: str, published: date | None) -> Hit:
         """One person's words."""

@@ -27,7 +27,7 @@ CUES = cue(
 )
 
 LONGEST_SEARCH = 256
-RELEASES_A_PAGE, MOST_PAGES, MOST_RELEASES = 100, 3, 20
+RELEASES_A_PAGE, MOST_PAGES, MOST_RELEASES = 100, 3, 10
 
 
 class GitHub(PrimarySource):
@@ -75,6 +75,7 @@ class GitHub(PrimarySource):
             return await self._issues(None, sought, query)
         repositories = await self._repositories(project or sought, query)
         hits = [self.repository_hit(found) for found in repositories] if "star" in aspects else []
+        hits = self.as_of_today(hits, query)
         for name in (found["full_name"] for found in repositories[:1]):
             if "release" in aspects:
                 hits += await self._releases(name, query)
@@ -107,7 +108,7 @@ class GitHub(PrimarySource):
         # For a day before the marked release, the latest must be found among those of the year before that day.
         is_past = marked is not None and published(marked) > query.today
         back_to = min(query.since or date.max, query.today - RECENT if is_past else date.max)
-        size = RELEASES_A_PAGE if back_to < date.max else MOST_RELEASES
+        size = RELEASES_A_PAGE if back_to < date.max else RELEASES_A_PAGE // 4
         releases: list[Any] = []
         for page in range(1, MOST_PAGES + 1):
             listed = await self.get_json(f"/repos/{name}/releases", {"per_page": size, "page": page})
@@ -129,7 +130,7 @@ class GitHub(PrimarySource):
         if name and narrowing == "is:open" and not reply["incomplete_results"]:
             site = hits[0].url.split(f"/{name}/")[0] if hits else "https://github.com"
             fact = f"{name} has {counted(reply['total_count'], 'open issue')} on GitHub."
-            hits.insert(0, self.hit(f"{site}/{name}/issues", f"Issues of {name}", [fact]))
+            hits = self.as_of_today([self.hit(f"{site}/{name}/issues", f"Issues of {name}", [fact])], query) + hits
         return hits
 
     def repository_hit(self, repository: Any) -> Hit:

@@ -47,6 +47,9 @@ class HuggingFace(PrimarySource):
         return [subject + ending for subject in subjects(question, CUES)]
 
     async def find(self, query: Query) -> list[Hit]:
+        return self.as_of_today(await self._find(query), query)
+
+    async def _find(self, query: Query) -> list[Hit]:
         text = LINK.sub(r"\1", query.text)
         words = [word for word in text.split() if not any(c.fullmatch(word) for c in (NEWEST, MODELS, FACTS))]
         # Asking for a model by its path answers 401 when there is none, which would look like a refusal.

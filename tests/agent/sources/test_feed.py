@@ -1,5 +1,7 @@
 from datetime import date
 
+from agent.reading import Reader, ReadingOptions
+from agent.sources import Query, SourceOptions, Sources
 from tests.standins.web import Reply
 
 LONG = "The whole story is told in the feed. " * 20
@@ -57,3 +59,19 @@ async def test_entries_that_share_one_link_are_all_kept(search, apis):
     items = "".join(f"<item><title>Version {n}</title><link>http://acme.example/</link></item>" for n in (1, 2))
     address = apis.add("http://acme.example/rss", f'<rss version="2.0"><channel>{items}</channel></rss>')
     assert [hit.page.text for hit in await search(address, "feed")] == ["Version 1", "Version 2"]
+
+
+async def test_a_long_feed_is_searched_whole_and_says_how_much_was_left(search, apis):
+    entry = "<item><title>Note {0}</title><pubDate>{1}</pubDate><description>{2}</description></item>".format
+    items = [entry(n, f"2026-02-{n:02}", LONG) for n in range(2, 28)] + [entry(1, "0000-01-01", f"{LONG} Zebras.")]
+    address = apis.add("http://acme.example/rss", f'<rss version="2.0"><channel>{"".join(items)}</channel></rss>')
+    newest = await search(address, "feed")
+    assert (len(newest), newest[0].note) == (20, "The feed has 27 entries; only the 20 newest were looked at.")
+    assert (await search(f"{address} zebra", "feed"))[0].title == "Note 1"
+
+
+async def test_a_feed_that_takes_too_long_to_parse_is_ended(apis):
+    address = apis.add("http://acme.example/rss", "<rss><channel>" + "<item><title>a</title></item>" * 300_000)
+    async with Reader(ReadingOptions(proxy=apis.url, page_timeout=1)) as reader:
+        failure = await Sources(SourceOptions(), reader).search(Query(text=address, source="feed", today=date.today()))
+    assert failure.kind == "timed_out" and "not parsed within 1 s" in failure.detail

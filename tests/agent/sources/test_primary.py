@@ -56,8 +56,8 @@ async def test_the_latest_release_is_found_behind_pages_of_pre_releases(search, 
     then, *_ = await search("acme/widget releases", "github", today="2025-03-01")
     assert lines(then) == ["The latest release of acme/widget is v1.9.0, published on 1 February 2025."]
     recent = await search("acme/widget releases", "github", since="2026-01-01")
-    assert recent[0].note == "acme/widget has 121 releases since 2026-01-01; only the newest 20 were looked at."
-    assert len(recent) == 20 and "latest" not in recent[0].page.text
+    assert recent[0].note == "acme/widget has 121 releases since 2026-01-01; only the newest 10 were looked at."
+    assert len(recent) == 10 and "latest" not in recent[0].page.text
 
 
 @pytest.mark.parametrize(
@@ -290,6 +290,14 @@ async def test_what_a_source_left_out_of_a_query_is_said(search, apis):
     apis.add_paper("2601.01234", "One two three", "Four five six.", "2026-01-04", "Okafor")
     [hit] = await search("one two three four five six seven", "arxiv")
     assert hit.note == "arXiv was searched for the first 6 keywords only: one two three four five six."
+
+
+async def test_counts_with_no_history_are_not_passed_off_as_a_past_days(search, apis):
+    apis.add_repository("acme/widget", 5)
+    apis.add_model("acme/widget", 5)
+    for source in ("github", "huggingface"):
+        assert (await search("widget", source))[0].note == ""
+        assert (await search("widget", source, today="2025-01-01"))[0].note.endswith("not those of 1 January 2025.")
 
 
 async def test_an_unreachable_source_fails_at_once_from_then_on(search, make_sources, apis):
