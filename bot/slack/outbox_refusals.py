@@ -42,7 +42,7 @@ FILE_POLICIES = {
 }
 _REMEDIES = {
     **BLOCKED,
-    **{code: f"A Slack admin can change that {policy}." for code, policy in FILE_POLICIES.items()},
+    **{code: f"Ask a Slack admin: {policy}." for code, policy in FILE_POLICIES.items()},
     **dict.fromkeys(THROTTLED, "None is needed. If it is frequent, lower FOOTNOTE_SLACK_PACE."),
     **dict.fromkeys(PASSING, "The fault is on Slack's side: see https://slack-status.com if it lasts."),
     **dict.fromkeys(BAD_LAYOUT, "Report this line as a bug in Footnote."),
