@@ -97,7 +97,7 @@ def summarise(root: Path, failures: dict[Path, Failure]) -> dict[str, Failure]:
     rest = sorted(path for paths in groups[MOST_LISTED - 1 :] for path in paths) if len(groups) > MOST_LISTED else []
     groups = groups[: MOST_LISTED - 1] if rest else groups
     spare = MOST_LISTED - len(groups) - bool(rest)
-    entries = {}
+    entries: dict[str, Failure] = {}
     for first, *more in sorted(groups, key=lambda paths: (not _is_document(paths[0]), len(paths))):
         failure = failures[first]
         if len(more) <= spare:
