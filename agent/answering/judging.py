@@ -28,9 +28,9 @@ Verdict = Literal["supported", "refuted", "unsupported"]
 class Judgement(BaseModel):
     id: int
     backing: list[int] = Field(
-        [], description="The n of every piece that counts towards your verdict, even if it repeats another."
+        [], description="The n of all evidence that counts towards your verdict, even if it repeats another."
     )
-    flaw: str = Field("", description="Unless it is supported: what is missing or different, in a few words.")
+    flaw: str = Field("", description="What is missing or different, in a few words. Empty if nothing is.")
     verdict: Verdict
 
 

@@ -38,7 +38,8 @@ class OpenAIChat:
             reply = await self._ask(prompt, used)
         except openai.APIStatusError as error:
             message = error.body.get("message") if isinstance(error.body, dict) else None
-            said = f"{message or error.body or ''} {error.code if isinstance(error.code, str) else ''}"
+            code = "" if str(error.code) == str(error.status_code) else error.code
+            said = f"{message or error.body or ''} {code or ''}"
             if error.status_code in (400, 404):
                 self._adapt(f"{error.param} {said}")
                 if manner != (self.uses_responses, self._effort):
