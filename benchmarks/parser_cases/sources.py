@@ -64,6 +64,11 @@ def review(size: int) -> Page:
     return Page(url="https://a.example", text=text, authors=["ann"], published=TODAY)
 
 
+def prose(size: int) -> str:
+    """5,000 words in turn. With every word new, the index's memory would show only where its table doubles."""
+    return " ".join(f"word{n % 5000}" for n in range(size // 9))
+
+
 def releases(count: int) -> list[dict[str, object]]:
     return [{"tag_name": f"p{n}-v1.{n}", "prerelease": False, "published_at": "2026-01-01"} for n in range(count)]
 
@@ -113,7 +118,7 @@ CASES = [
     Case("pubmed", lambda xml: PUBMED.parse(xml.encode()), 10_000, {"records": repeated(RECORD, "<Set>", "</Set>")}),
     Case("releases", lambda listed: latest_release("a/b", listed, None, TODAY), 100, {"packages": releases}),
     Case("opinions", lambda page: opinions_in([page], "Quillpad", TODAY), 5000, {"thread": thread, "review": review}),
-    Case("folder index", count_terms, 200_000, runs("word{n} ", "中文", "a")),
+    Case("folder index", count_terms, 100_000, {"prose": prose, **runs("中文", "a")}),
     Case(
         "table of sites",
         parse_table,
