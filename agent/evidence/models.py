@@ -73,7 +73,7 @@ def _stored_folder(name: str) -> Path | None:
 
 
 def _download(name: str, damaged: Sequence[str]) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import is_offline_mode, snapshot_download
 
     try:
         # Weights come last, so that their presence shows that an earlier download was not cut short.
@@ -86,6 +86,7 @@ def _download(name: str, damaged: Sequence[str]) -> Path:
                 return folder
     except Exception as error:  # The hub client lets its HTTP library's own errors through.
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
+        cause = "HF_HUB_OFFLINE is set" if is_offline_mode() else cause
         problem = f"has a damaged {', '.join(damaged)}, and could" if damaged else "could"
         raise ModelUnavailable(
             f"The local model {name} {problem} not be downloaded ({cause}). Run `footnote setup` with a network."
