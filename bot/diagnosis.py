@@ -162,11 +162,13 @@ async def _model(settings: Settings, database: Database | None) -> list[Finding]
         prompt = Prompt([{"role": "user", "content": [{"type": "text", "text": "Reply with OK."}]}], max_tokens=1024)
         budget, subject = _TrialBudget(settings, database), f"Model {chat.name}"
         try:
-            await budget.meter.call(chat, prompt)
+            reply = await budget.meter.call(chat, prompt)
         except ModelError as error:
             if budget.refusal:
                 return Finding("note", subject, budget.refusal)
             return Finding("fail", subject, f"{str(error).rstrip('.')}. See docs/models.md.")
+        if reply.warning:
+            return Finding("fail", subject, f"it answers, but {reply.warning}.")
         return Finding("ok", subject, "answers" if chat.prices.output else "answers, and is counted as free")
 
     try:
@@ -210,7 +212,7 @@ async def _search(settings: Settings, reader: Reader, database: Database | None)
             for each in findings
         ]
     if any(finding.level == "fail" for finding in findings):
-        remedy = "Mend one, or set up another: docs/sources.md lists them, and FOOTNOTE_SEARCH chooses among them."
+        remedy = "Mend one, or set up another: docs/search.md lists them, and FOOTNOTE_SEARCH chooses among them."
         return [*findings, Finding("fail", "Search", f"no provider gave a result. {remedy}")]
     return findings
 

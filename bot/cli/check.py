@@ -43,16 +43,25 @@ def check(
 
 async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     import asyncio
+    import uuid
+    from contextlib import AsyncExitStack
 
     from agent import Limits, Researcher
     from agent.answering.judging import check_claim
     from agent.evidence import ModelUnavailable
+    from agent.host import utc_now
     from agent.reasoners.chat import ModelError
+    from bot.engine.host import LedgerBudget
     from bot.inputs import InputError
+    from storage import Caps, Database, Ledger
 
     turns = asyncio.Semaphore(AT_ONCE)
     all_well = True
-    async with Researcher(settings) as researcher:
+    async with Researcher(settings) as researcher, AsyncExitStack() as stack:
+        database = Database(settings.database_url, settings.data_dir)
+        if researcher.has_model:
+            await stack.enter_async_context(database)
+        ledger, caps = Ledger(database), Caps(monthly_usd=settings.monthly_budget)
 
         async def judge(row: "Row") -> dict[str, str]:
             try:
@@ -60,9 +69,10 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
                 if not row.has("evidence") and "evidence" in row.values:
                     return {"verdict": "unsupported"}
                 evidence = row.text("evidence")
+                budget = LedgerBudget(ledger, uuid.uuid4().hex, "terminal", caps, utc_now)
                 async with turns:
                     verdict = await check_claim(
-                        claim, evidence, researcher.analyst, researcher.models, Limits().cost_usd
+                        claim, evidence, researcher.analyst, researcher.models, Limits().cost_usd, budget
                     )
             except InputError as error:
                 return {"error": f"Line {row.line}: {error}"}

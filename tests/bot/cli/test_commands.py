@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_read_gives_a_line_for_each_address(footnote):
     assert "320 people" in page["text"] and missing["error"].startswith("not found")
 
 
-def test_check_does_not_take_the_judges_word_for_a_figure(footnote):
+def test_check_keeps_to_the_budget_and_does_not_take_the_judges_word_for_a_figure(footnote):
     rows = [
         {"id": n, "claim": f"The bridge is {n} metres long.", "evidence": "The bridge is 840 metres long."}
         for n in (840, 900)
@@ -75,6 +76,8 @@ def test_check_does_not_take_the_judges_word_for_a_figure(footnote):
     agreeing = {"type": "text", "text": '{"judgements": [{"id": 1, "verdict": "supported"}]}'}
     with StandinModel(lambda seen: agreeing) as model:
         result = footnote("check", "--batch", "-", stdin="\n".join(map(json.dumps, rows)), **model.env())
+        unpaid = footnote("check", *[rows[0]["claim"]] * 2, **model.env(), FOOTNOTE_MONTHLY_BUDGET="0")
+    assert len(model.requests) == 2 and "budget is spent" in unpaid.stderr
     assert lines(result) == [{"id": "840", "verdict": "supported"}, {"id": "900", "verdict": "unsupported"}]
 
 
@@ -82,7 +85,10 @@ def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_pa
     data = tmp_path / "data"
     web.add_article("http://daily.example/world", "World news", "All is quiet in the world.")
     with StandinSlack() as slack, StandinModel() as model:
-        half_blocked = {"FOOTNOTE_SEARCH": "tavily,searxng", "FOOTNOTE_SOURCE_URLS": f"tavily={web.url}/gone"}
+        half_blocked = {"FOOTNOTE_SEARCH": "tavily,searxng,claude", "FOOTNOTE_SOURCE_URLS": f"tavily={web.url}/gone"}
+        model.web_search = lambda query: [
+            SimpleNamespace(url="http://daily.example/world", title="World", published=None)
+        ]
         sound = footnote("doctor", **slack.env(), **model.env(), **half_blocked)
         slack.scopes.remove("files:write")
         faults = {"ANTHROPIC_API_KEY": "sk-wrong", "SLACK_APP_TOKEN": "xapp-wrong", "FOOTNOTE_BROWSER_PATH": "/nowhere"}
@@ -91,9 +97,9 @@ def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_pa
         faults |= {"FOOTNOTE_SEARXNG_URL": f"http://127.0.0.1:{free_port()}"}
         broken = footnote("doctor", **slack.env() | model.env() | faults)
     assert sound.returncode == 0, sound.stdout + sound.stderr
-    assert "note  Search tavily" in sound.stdout and "ok    Search searxng" in sound.stdout
+    assert "note  Search tavily" in sound.stdout and "ok    Search claude" in sound.stdout
     with closing(sqlite3.connect(data / "footnote.db")) as database:
-        assert database.execute("SELECT micro_usd FROM daily_usage WHERE channel = 'terminal'").fetchone()[0] > 0
+        assert database.execute("SELECT micro_usd FROM daily_usage WHERE channel = 'terminal'").fetchone()[0] > 10_000
     assert [path.name for path in (data, data / "footnote.db") if path.stat().st_mode & 0o077] == []
     failures = "\n".join(line for line in broken.stdout.splitlines() if line.startswith("FAIL"))
     for named in (
@@ -117,9 +123,10 @@ def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_pa
     ],
 )
 def test_doctor_pays_for_nothing_that_the_ledger_does_not_grant(footnote, setting, told):
+    setting = setting | every_model("nobody/nothing") | {"FOOTNOTE_BROWSER": "off", "FOOTNOTE_SEARCH": "claude"}
     with StandinModel() as model:
-        result = footnote("doctor", **model.env(), **setting, FOOTNOTE_BROWSER="off", **every_model("nobody/nothing"))
-    assert told in result.stdout and "not tried" in result.stdout and model.requests == []
+        result = footnote("doctor", **model.env(), **setting)
+    assert told in result.stdout and result.stdout.count("not tried") == 3 and model.requests == []
     assert "nobody/nothing is missing" in result.stdout and "hunter22" not in result.stdout + result.stderr
 
 
