@@ -1,13 +1,15 @@
 """Takes a round's actions in parallel, and folds what they bring into the state in list order."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 
 from pydantic import BaseModel
 
-from agent.actions import Action, Observation, Result, Round
+from agent.actions import Action, Observation, Round, Search
 from agent.admission import admit, research_seconds_left
 from agent.failure import Failure
+from agent.privacy_gate import Gate
 from agent.reasoners.metering import Meter
 from agent.run import Nothing, Run
 
@@ -25,13 +27,16 @@ async def act(run: Run, round_: Round, actions: Sequence[Action]) -> None:
         await run.journal.show("searching")
         return await run.tools.use(action, state, run.journal.show_reading, meter)
 
-    refusals = admit(state, actions, run.tools.sources)
+    gate = Gate(state, run.tools.reader.is_internal)
+    for action in actions:
+        if isinstance(action, Search) and not state.in_folder:
+            action.excluded_sites = gate.without_private_sites(action.excluded_sites)
+    refusals = await asyncio.to_thread(admit, state, actions, run.tools.sources, gate)
     works = [partial(use, action) for action, refusal in zip(actions, refusals, strict=True) if refusal is None]
     seen = iter(await run.parallel("act", Observation, works, research_seconds_left(state)) if works else [])
     for action, refusal in zip(actions, refusals, strict=True):
-        result = Result(action=action, failure=refusal) if refusal else state.take_in(action, next(seen) or _CUT_SHORT)
-        round_.results.append(result)
-    if not state.searches_left and any(refusal and refusal.kind == "limit_reached" for refusal in refusals):
+        round_.results.append(refusal or state.take_in(action, next(seen) or _CUT_SHORT))
+    if not state.searches_left and any(r and r.failure and r.failure.kind == "limit_reached" for r in refusals):
         state.ending = state.ending or "search_limit"
     if any(result.new_passages for result in round_.results):
         await mark_origins(run)

@@ -37,6 +37,8 @@ class Search(_Action):
     skip: list[str] = []
     """Canonical addresses of results to leave unread."""
     fresh: bool = False
+    cross_check: bool = False
+    """It seeks a second source for an answer that stands without it."""
 
     def __str__(self) -> str:
         source = "" if self.source == "web" else f"{self.source}: "
@@ -123,10 +125,12 @@ class Result(BaseModel):
     new_passages: list[int] = []
     unread: list[Unread] = []
     image: str = ""
+    withheld: list[str] = []
+    """The private details for which a search was not sent."""
 
     @property
     def was_run(self) -> bool:
-        return self.failure is None or self.failure.kind not in ("limit_reached", "repeated")
+        return self.failure is None or self.failure.kind not in ("limit_reached", "repeated", "private")
 
 
 class Round(BaseModel):

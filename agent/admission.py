@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from agent.actions import Action, Round, Search
-from agent.asking.privacy import leaked_detail
+from agent.actions import Action, Result, Round, Search
 from agent.failure import Failure
+from agent.privacy_gate import Gate
 from agent.reading.addresses import canonical_address, host_of, on_site
 from agent.report import StopReason
 from agent.sources import Sources
@@ -21,6 +21,10 @@ RELEVANT = 0.05
 
 _NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
 _BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
+_HELD = (
+    "not sent, as only private text gives {details}. If the question can be searched without that, do so. "
+    "If not, answer with what you have, or `not_found`: the asker is then shown this query and can allow it"
+)
 _QUALIFIER = re.compile(r"^[a-z]+: |-?(?:site|since):\S+")
 
 
@@ -55,13 +59,16 @@ def search_is_down(state: State, kinds: Sequence[str] = ("unreachable", "timed_o
     return bool(web) and not state.pages and all(r.failure and r.failure.kind in kinds for r in web)
 
 
-def admit(state: State, actions: Sequence[Action], sources: Sources) -> list[Failure | None]:
+def admit(state: State, actions: Sequence[Action], sources: Sources, gate: Gate) -> list[Result | None]:
     """A refusal or None for each action. Admitted searches are counted here, before any of them starts."""
-    refusals: list[Failure | None] = []
+    refusals: list[Result | None] = []
     opened = 0
     for action in actions:
+        withheld = []
         if isinstance(action, Search):
             refusal = _refuse_search(state, action, sources)
+            if refusal is None and (withheld := gate.withheld(action)):
+                refusal = Failure(kind="private", detail=_HELD.format(details=", ".join(withheld)))
             if refusal is None:
                 state.usage.searches += 1
                 state.searched.append(str(action))
@@ -70,7 +77,7 @@ def admit(state: State, actions: Sequence[Action], sources: Sources) -> list[Fai
         else:
             refusal = refuse_address(state, action.url)
             opened += refusal is None
-        refusals.append(refusal)
+        refusals.append(Result(action=action, failure=refusal, withheld=withheld) if refusal else None)
     return refusals
 
 
@@ -85,7 +92,7 @@ def refuse_address(state: State, url: str) -> Failure | None:
 
 
 def is_repeat(state: State, search: Search) -> bool:
-    return _fingerprint(str(search)) in map(_fingerprint, state.searched)
+    return _fingerprint(str(search)) in map(_fingerprint, [*state.searched, *map(str, state.held)])
 
 
 def _fingerprint(query: str) -> frozenset[str]:
@@ -96,12 +103,9 @@ def _fingerprint(query: str) -> frozenset[str]:
 
 def _refuse_search(state: State, search: Search, sources: Sources) -> Failure | None:
     if is_repeat(state, search):
-        return Failure(kind="repeated", detail="already searched; use other words, another source or another site")
+        return Failure(kind="repeated", detail="already tried; use other words, another source or another site")
     if not state.searches_left:
         return Failure(kind="limit_reached", detail="no searches are left")
-    sent = " ".join([search.query, *search.sites])
-    if leaked_detail(sent, state.request.discussion, public=" ".join([state.question, *state.steering])):
-        return Failure(kind="not_allowed", detail="the query holds details of the private discussion; use public terms")
     for url in sources.addresses_in(query_for(search, state)):
         if any(on_site(url, site) for site in state.request.blocked_domains):
             return _BLOCKED

@@ -20,6 +20,7 @@ FailureKind = Literal[
     "bad_certificate",
     "limit_reached",
     "repeated",
+    "private",  # the query holds private text, and waits for the asker
 ]
 
 

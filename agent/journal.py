@@ -56,7 +56,10 @@ class Journal:
     async def publish(self, records: list[StepRecord]) -> None:
         for record in records:
             await self._observer.record(record)
-        log.info("step", run=self._state.request.id, **records[-1].model_dump(mode="json"))
+        # No words: a log outlives `forget`. The run's trace has them.
+        last = records[-1]
+        figures = last.model_dump(include={"number", "seconds", "cost_usd"})
+        log.info("step", run=self._state.request.id, actions=len(last.actions), **figures)
 
     def _take_stock(self, round_: Round) -> str:
         state = self._state

@@ -38,12 +38,14 @@ def begin_state(request: Request, now: datetime, in_folder: bool) -> State:
     state = State(
         request=request,
         question=request.question.strip(),
+        question_is_private=request.question_is_private,
         limits=_narrowed(request),
         now=now.astimezone(ZoneInfo(request.timezone)),
         in_folder=in_folder,
     )
     if request.task == "continue" and last:
         state.question = last.standalone_question or last.question
+        state.question_is_private = last.private
         state.searched = list(last.searched)
         state.claims = [checked.claim for checked in last.claims]
     elif request.task == "fact_check":
@@ -117,7 +119,7 @@ def _recall(state: State, row: Evidence) -> None:
     if row.kind not in ("quote", "data"):
         return
     page = state.recalled.setdefault(
-        row.url, Page(url=row.url, title=row.title, text="", published=row.published, authors=row.authors)
+        row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))
     )
     if row.quote not in page.text:
         page.text += f"{row.before}{row.quote}{row.after}\n"

@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from agent.passage import EvidenceKind, SourceType
 
 MAX_SHORT_ANSWER = 80
+ATTACHED = "attached file"
+"""The label of such a file's rows."""
 
 Status = Literal["answered", "disputed", "not_found", "unresearched", "failed"]
 Confidence = Literal["high", "medium", "low"]
@@ -19,6 +21,7 @@ StopReason = Literal[
     "reasoner_finished",
     "no_research_needed",
     "needs_clarification",
+    "needs_permission",
     "step_limit",
     "search_limit",
     "time_limit",
@@ -55,6 +58,8 @@ class Evidence(BaseModel):
     before: str = ""
     after: str = ""
     """With `before`, the page's text around the quote."""
+    private: bool = False
+    """It is from an attachment, a forwarded message, an internal page or the team's documents."""
 
 
 class Unread(BaseModel):
@@ -102,6 +107,12 @@ class Section(BaseModel):
     text: str
 
 
+class HeldSearch(BaseModel):
+    query: str
+    details: list[str]
+    """Its names and figures that are known only from private text."""
+
+
 class Report(BaseModel):
     """Citations, as `[n]` in a text or as a number in a list, count from 1 in `evidence`."""
 
@@ -133,3 +144,8 @@ class Report(BaseModel):
     sections: list[Section] = []
     """The body of a deep report; `answer` is then its summary."""
     open_questions: list[str] = []
+    held: list[HeldSearch] = []
+    """Searches that were not sent, and that the asker may allow."""
+    private: bool = False
+    """The run saw private text, so the report's own words may hold some."""
+    question_is_private: bool = False

@@ -27,6 +27,8 @@ class Request(BaseModel):
     id: str = ""
     question: str
     """For a fact check, the material to check. Addresses in it are read."""
+    question_is_private: bool = False
+    """The asker did not type it: it was taken or made from private text, and so were `claims`."""
     task: Task = "question"
     """`continue` takes up the last report of `history` where a limit ended it."""
     depth: Depth = "standard"
@@ -36,7 +38,12 @@ class Request(BaseModel):
     history: list[Report] = []
     """The thread's earlier reports, oldest first."""
     discussion: list[str] = []
-    """What people said in the thread. It is context, and is kept out of search queries."""
+    """What people said in the thread. It is private, as `documents` are."""
+    allowed_queries: list[str] = []
+    """Held searches that the asker allowed. Their words may be searched for."""
+    declined_queries: list[str] = []
+    """Held searches that the asker refused, and is not asked about again."""
+    reads_internal_hosts: bool = True
     standing_context: str = ""
     documents: list[Page] = []
     """Attached files, already parsed."""

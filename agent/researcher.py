@@ -9,9 +9,10 @@ import structlog
 
 from agent.answering.compose import compose
 from agent.evidence import Analyst, ModelUnavailable
-from agent.host import Host
+from agent.host import Host, utc_now
 from agent.loop import explore
 from agent.opening import begin_state
+from agent.privacy_gate import Gate, with_marks
 from agent.reading import Reader
 from agent.reasoners.connect import connect_models
 from agent.reasoners.local.reasoner import LocalReasoner
@@ -38,6 +39,10 @@ class Researcher:
         self.analyst = Analyst(options)
         self.models = connect_models(options)
         self._in_folder = docs is not None
+        self._public_tools: Tools | None = None
+        if options.internal_hosts:
+            reader = Reader(options, cache_dir, internal=False)
+            self._public_tools = Tools(Sources(options, reader, docs), reader, self.analyst)
         self._exits = AsyncExitStack()
 
     @property
@@ -46,6 +51,8 @@ class Researcher:
 
     async def __aenter__(self) -> Self:
         await self._exits.enter_async_context(self.reader)
+        if self._public_tools:
+            await self._exits.enter_async_context(self._public_tools.reader)
         self._exits.push_async_callback(self.analyst.close)
         if self.models:
             self._exits.push_async_callback(self.models.close)
@@ -55,6 +62,7 @@ class Researcher:
         await self._exits.aclose()
 
     async def research(self, request: Request, host: Host = _IN_MEMORY) -> Report:
+        request = self._marked(request)
         if problem := _problem_with(request):
             return _failed(request, problem)
         run = await self.begin(request, host)
@@ -78,7 +86,22 @@ class Researcher:
 
         (now,) = await host.steps.run("begin", [read_clock])
         state = begin_state(request, datetime.fromisoformat(now.strip('"')), self._in_folder)
-        return Run(state, host, Tools(self.sources, self.reader, self.analyst), self.models)
+        restricted = None if request.reads_internal_hosts else self._public_tools
+        return Run(state, host, restricted or Tools(self.sources, self.reader, self.analyst), self.models)
+
+    def withheld_from(self, text: str, request: Request) -> list[str]:
+        """The details that would keep `text` from being searched for in that request's thread. It blocks."""
+        state = begin_state(self._marked(request), utc_now(), in_folder=False)
+        return Gate(state, self.reader.is_internal).withheld_from(text)
+
+    def quotes_internal_pages(self, report: Report) -> bool:
+        return any(self.reader.is_internal(row.url) for row in report.evidence)
+
+    def _marked(self, request: Request) -> Request:
+        shown = [r for r in request.history if request.reads_internal_hosts or not self.quotes_internal_pages(r)]
+        history = [with_marks(report, self.reader.is_internal) for report in shown]
+        documents = [page.model_copy(update={"private": True}) for page in request.documents]
+        return request.model_copy(update={"history": history, "documents": documents})
 
 
 def _failed(request: Request, why: str) -> Report:

@@ -16,6 +16,7 @@ class State(BaseModel):
     request: Request
     question: str
     """The request's question, or for `continue` the one that it takes up."""
+    question_is_private: bool = False
     limits: Limits
     """The request's limits, narrowed by its depth."""
     now: datetime
@@ -66,6 +67,14 @@ class State(BaseModel):
     def unread(self) -> list[Unread]:
         failed = {entry.url: entry for result in self.results for entry in result.unread}
         return [entry for url, entry in failed.items() if url not in self.pages]
+
+    @property
+    def held(self) -> list[Action]:
+        return [result.action for result in self.results if result.withheld]
+
+    def is_private(self, url: str) -> bool:
+        page = self.pages.get(url) or self.recalled.get(url)
+        return page is not None and page.private
 
     def passage(self, number: int) -> Passage:
         return self.passages[number - 1]

@@ -43,7 +43,9 @@ class Tools:
 
     async def _search(self, search: Search, state: State, announce: Announce, meter: Meter) -> Observation:
         blocked = state.request.blocked_domains
-        found = await self.sources.search(query_for(search, state), meter)
+        query = query_for(search, state)
+        found = await self.sources.search(query, meter)
+        from_inside = any(map(self.reader.is_internal, self.sources.addresses_in(query)))
         if isinstance(found, Failure):
             return Observation(failure=found)
         hits = [hit for hit in found if not any(on_site(hit.url, site) for site in blocked)]
@@ -63,7 +65,8 @@ class Tools:
             if isinstance(page, Failure):
                 seen.unread.append(Unread(url=hit.url, reason=str(page)))
             else:
-                pages.append(page if page.published else page.model_copy(update={"published": hit.published}))
+                marks = {"published": page.published or hit.published, "private": page.private or from_inside}
+                pages.append(page.model_copy(update=marks))
         seen.pages = [page for page in pages if page.url not in state.pages]
         seen.covered = [page.url for page in pages]
         for goal in search.goals:
@@ -104,6 +107,12 @@ class Tools:
         if isinstance(image, Failure):
             return Observation(failure=image, unread=[Unread(url=url, reason=str(image))])
         page = state.pages.get(url) or Page(url=url, text="")
+        pages = []
+        if url not in state.pages and self.reader.fetcher.options.internal_hosts:
+            # If it is internal, or leads there, the privacy gate must know what the picture shows.
+            read = await self.reader.read(url)
+            page = read if isinstance(read, Page) else page.model_copy(update={"private": self.reader.is_internal(url)})
+            pages = [page] if page.private else []
         screenshot = Passage(
             text="(screenshot)",
             url=url,
@@ -113,7 +122,7 @@ class Tools:
             rating=self.analyst.rate(url, state.question),
             score=1,
         )
-        return Observation(passages={"screenshot": [screenshot]}, image=base64.b64encode(image).decode())
+        return Observation(pages=pages, passages={"screenshot": [screenshot]}, image=base64.b64encode(image).decode())
 
     def _reading_order(self, hits: list[Hit], state: State) -> list[Hit]:
         rest = sorted(hits[TOP_RESULTS:], key=lambda hit: -self.analyst.rate(hit.url, state.question).reliability)

@@ -2,11 +2,13 @@
 
 from agent.admission import RELEVANT
 from agent.answering.matrix import comparison_made, fill_matrix, matrix_confidence
+from agent.answering.permission import add_held_searches
 from agent.answering.table import EvidenceTable
 from agent.answering.verdicts import add_verdicts
 from agent.asking.phrases import phrase
 from agent.draft import Draft, Statement
 from agent.evidence.confidence import assess
+from agent.privacy_gate import saw_private_text
 from agent.report import LIMITS, MAX_SHORT_ANSWER, Report, Section, Status, StopReason
 from agent.state import State
 
@@ -30,6 +32,8 @@ def compose(state: State, draft: Draft | None) -> Report:
         notes=state.notes + (draft.notes if draft else []),
         searched=state.searched,
         steered_by=state.steering[: state.steering_heard],
+        private=saw_private_text(state),
+        question_is_private=state.question_is_private,
     )
     if draft and draft.status in ("unresearched", "clarify"):
         report.status = "unresearched"
@@ -46,6 +50,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         )
     else:
         _add_findings(report, state, draft)
+        add_held_searches(report, state)
     if report.stop_reason in LIMITS:
         report.notes.append(phrase(report.stop_reason, state.question, limits=state.limits))
     return report
@@ -91,7 +96,9 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
         report.open_questions = draft.open_questions
         if draft.remark:
             report.notes.insert(0, phrase("remark", state.question, remark=draft.remark))
-    report.evidence = table.rows
+    report.evidence = [
+        row.model_copy(update={"private": row.private or state.is_private(row.url)}) for row in table.rows
+    ]
     report.stop_reason = _stop_reason(state, settled, report.status)
 
 

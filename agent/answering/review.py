@@ -94,6 +94,7 @@ class Review:
             excluded_sites=sorted({domain_of(passage.url) for passage in cited} - {""}),
             pages=CROSS_CHECK_PAGES,
             passages=4,
+            cross_check=True,
         )
         if is_repeat(state, search):
             return False

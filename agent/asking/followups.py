@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from agent.asking.privacy import internal_details
 from agent.asking.text import mentions, without_addresses
 from agent.asking.triage import doubts_last_answer, looks_like_question
 from agent.report import Report
@@ -153,15 +152,10 @@ def _names(text: str) -> list[str]:
 
 
 def _discussed(discussion: list[str]) -> str | None:
-    """The name that the discussion is most about, unless it is an internal one."""
-    hidden = internal_details(discussion)
+    """The name that the discussion is most about."""
     talk = " ".join(discussion)
-    public = [
-        name
-        for message in discussion
-        for name in _names(message)
-        if not any(mentions(name, detail) or mentions(detail, name) for detail in hidden)
-    ]
+    counts = Counter(name for message in discussion for name in _names(message) if not re.search(r"\d{3}|[$€£]", name))
     # A capital that only ever opens a sentence may be an ordinary word.
-    counts = Counter(name for name in public for _ in range(2 if re.search(rf"[\w,] {re.escape(name)}", talk) else 1))
+    inner = set(re.findall(r"(?<=[\w,] )\w+", talk))
+    counts.update({name: count for name, count in counts.items() if re.split(r"\W", name)[0] in inner})
     return counts.most_common(1)[0][0] if counts else None

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import math
 import os
 import re
 import time
@@ -18,8 +19,9 @@ from agent.reading.response import Response
 
 log = structlog.get_logger()
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when extraction changes, or an unchanged page would keep its old text for ever."""
+_FOLDER = "pages"
 _SLACK = 0.1
 """The share of the limit that a sweep frees, and that a process may write before it sweeps again."""
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -49,11 +51,19 @@ class Entry(BaseModel):
         return cls(page=page, validators=usable, lifetime=lifetime, checked_at=time.time())
 
 
+def drop_cached_pages(cache_dir: Path, unused_since: float = math.inf) -> None:
+    """All of them, or those that nobody has read since a time."""
+    for path in (cache_dir / _FOLDER).glob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_mtime < unused_since:
+                path.unlink()
+
+
 class PageCache:
     """Its methods block. A cache that cannot be read or written is logged and costs only a download."""
 
-    def __init__(self, folder: Path, options: ReadingOptions, rules_digest: str) -> None:
-        self._folder = folder
+    def __init__(self, cache_dir: Path, options: ReadingOptions, rules_digest: str) -> None:
+        self._folder = cache_dir / _FOLDER
         self._limit = options.page_cache_mb * MEGABYTE
         self._unswept = self._limit
         # What was read under other permissions or rules is not this reader's to reuse.

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from agent.reading.addresses import IPAddress, host_of, ip_literal
 from agent.reading.refusal import Refusal
 
+INTERNAL_RULE = "internal pages are read only for full members, and never where another organisation reads along"
+
 _LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".intranet", ".lan", ".home", ".corp", ".arpa")
 _CARRY_IPV4 = [ipaddress.ip_network(net) for net in ("64:ff9b::/96", "::ffff:0:0/96")]
 _ALSO_PRIVATE = [ipaddress.ip_network(net) for net in ("192.0.0.0/24", "168.63.129.16/32", "fec0::/10")]
@@ -27,17 +29,25 @@ def is_public(address: IPAddress) -> bool:
 class Guard:
     def __init__(self, internal_hosts: Iterable[str] = ()) -> None:
         self._allowed = [_allowance(entry) for entry in internal_hosts]
+        self.refuses_internal = False
+        """For research whose asker or audience may not see the operator's internal hosts."""
 
-    def allows_internal(self, host: str, port: int) -> bool:
+    def is_internal(self, host: str) -> bool:
+        return self.allows_internal(host, None)
+
+    def allows_internal(self, host: str, port: int | None) -> bool:
         host = _plain(host)
         return any(
-            (host.endswith(name) if name.startswith(".") else host == name) and only_port in (None, port)
+            (host.endswith(name) if name.startswith(".") else host == name)
+            and (port is None or only_port in (None, port))
             for name, only_port in self._allowed
         )
 
     def check(self, host: str, port: int) -> None:
         """Refuses literal private addresses and local names, without a DNS query."""
         host = _plain(host)
+        if self.refuses_internal and self.is_internal(host):
+            raise Refusal("not_allowed", INTERNAL_RULE)
         if address := ip_literal(host):
             public = is_public(address)
         else:

@@ -11,6 +11,7 @@ import structlog
 
 from agent.failure import Failure
 from agent.page import Page
+from agent.reading.addresses import host_of
 from agent.reading.browser.chromium import Browser
 from agent.reading.cache import Entry, PageCache
 from agent.reading.fetcher import Fetcher, Journey, address
@@ -32,15 +33,17 @@ _PATIENCE_WITH_OURSELVES = 4
 
 
 class Reader:
-    def __init__(self, options: ReadingOptions, cache_dir: Path | None = None) -> None:
+    def __init__(self, options: ReadingOptions, cache_dir: Path | None = None, *, internal: bool = True) -> None:
+        """Without `internal`, the operator's internal hosts are refused on every hop, in the browser too."""
         self._options = options
         self.fetcher = Fetcher(options)
+        self.fetcher.guard.refuses_internal = not internal
         self._visitor = Visitor(self.fetcher)
         self._parser = Parser(options)
         self._browser = Browser(options, self.fetcher, self._visitor)
         self._cache: PageCache | None = None
         if cache_dir and options.page_cache_mb:
-            self._cache = PageCache(cache_dir / "pages", options, self._parser.rules.digest)
+            self._cache = PageCache(cache_dir, options, self._parser.rules.digest)
         self._reads: SharedWork[Page | Failure] = SharedWork()
         self._downloads = asyncio.Semaphore(_MOST_DOWNLOADS)
         self._arrived: dict[str, str] = {}
@@ -55,6 +58,9 @@ class Reader:
         await self._browser.close()
         await self.fetcher.close()
         self._parser.close()
+
+    def is_internal(self, url: str) -> bool:
+        return self.fetcher.guard.is_internal(host_of(url))
 
     async def read(self, url: str, fresh: bool = False) -> Page | Failure:
         """With `fresh`, a cached page is used only if the site confirms that it has not changed."""
@@ -158,7 +164,7 @@ class Reader:
             page, direct = await self._read_response(url, journey, response)
             entry = Entry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
         if self._cache:
-            await asyncio.to_thread(self._cache.put, url, entry)
+            await asyncio.to_thread(self._cache.put, url, None if page.private else entry)
         return page
 
     async def _read_response(self, url: str, journey: Journey, response: Response) -> tuple[Page, bool]:
@@ -182,6 +188,7 @@ class Reader:
             parsed = await self._parser.parse_rendered(rendered.html, final_url)
         page = parsed.require_page()
         page.final_url = final_url if final_url != str(address(url)) else None
+        page.private = self.is_internal(url) or self.is_internal(final_url)
         page.retrieved_at = datetime.now(UTC)
         return page, direct
 

@@ -145,13 +145,15 @@ def _routed_for_all(
 
 
 def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
+    if any(part.goal in search.goals for search in state.held):
+        return None
     done = [r.action for r in state.searches_for(part.goal) if isinstance(r.action, Search)]
     done = [search for search in done if search.source == "web"]
     # What happened this week is often explained on an older or undated page.
     is_too_narrow = all(search.since for search in done) and finding.likelihood < SURE
     if finding.status == "not_found" or (done and is_too_narrow):
         return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_A_PART else None
-    is_final = state.in_folder or state.request.depth == "quick" or any(search.excluded_sites for search in done)
+    is_final = state.in_folder or state.request.depth == "quick" or any(search.cross_check for search in done)
     if finding.settled or finding.origins > 1 or finding.status == "disputed" or is_final or not done:
         return None
     backing = [state.passage(number) for number in finding.supporting]
@@ -162,6 +164,7 @@ def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
         goals=[part.goal],
         pages=4,
         passages=3,
+        cross_check=True,
     )
     return _untried(state, [cross_check])
 

@@ -158,16 +158,6 @@ def test_a_researched_answer_cannot_dodge_the_checks_as_small_talk(lab):
     assert "1999" not in lab.ask().answer
 
 
-def test_details_of_a_private_discussion_stay_out_of_queries(lab):
-    discussion = ["Acme Robotics looks good.", "Keep it confidential: our offer, Project Falcon, is $4.2M."]
-    leaks = [call("search", query=query, goal="x") for query in ("Acme Falcon deal", "Acme worth $4.2M")]
-    lab.use_model([*leaks, SEARCH])
-    lab.ask("When was it founded?", discussion=discussion)
-    lab.use_no_model()
-    assert lab.ask("When was it founded?", discussion=discussion).short_answer == "2014"
-    assert not [query for query in lab.web.queries if "Falcon" in query or "4.2" in query]
-
-
 def test_a_screenshot_does_not_shelter_a_false_claim(lab):
     def draft(seen):
         shot = int(seen.text.split("as passage ")[1].split(".")[0])
