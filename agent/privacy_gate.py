@@ -38,7 +38,7 @@ class Gate:
         """The details that keep this search from being sent."""
         if self._state.in_folder or search.source == "feed":  # A feed is fetched whole, and is sent no words.
             return []
-        internal = [site for site in search.sites if self._is_internal(f"http://{site}")]
+        internal = [site for site in search.sites if self._is_internal(site)]
         hosts = [site for site in internal if site.casefold() not in self._typed.folded]
         return hosts + self.withheld_from(" ".join([search.query, *search.sites]))
 
@@ -51,7 +51,7 @@ class Gate:
         return [
             site
             for site in sites
-            if not self._is_internal(f"http://{site}") and not any(host.endswith(f".{site}") for host in hosts)
+            if not self._is_internal(site) and not any(host.endswith(f".{site}") for host in hosts)
         ]
 
 

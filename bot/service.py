@@ -13,6 +13,7 @@ from agent.request import Request
 from bot.engine.host import LedgerBudget
 from bot.engine.questions import Questions
 from bot.engine.workflows import Workflows
+from bot.erasure import Erasure
 from bot.slack.outbox import Outbox
 from storage import Caps, Database, Ledger, RunStore
 from storage.queue import RunQueue
@@ -68,6 +69,7 @@ class Service:
         self.queue = RunQueue(database)
         self.receipts = Receipts(database)
         self.ledger = Ledger(database)
+        self.erasure = Erasure(database, settings, clock)
         self.outbox = Outbox(database)
         self.workflows = Workflows()
         self.questions = Questions(self)

@@ -18,6 +18,17 @@ class Receipts:
         async with self._database.write() as connection:
             return await connection.scalar(insert.returning(receipts.c.key)) is not None
 
+    async def replace(self, asker: str, key: str, now: datetime) -> None:
+        """Keep only the latest key under a name."""
+        async with self._database.write() as connection:
+            await connection.execute(receipts.delete().where(receipts.c.asker == asker))
+            await self.first_time(key, now, asker)
+
+    async def keys_of(self, asker: str) -> list[str]:
+        query = sa.select(receipts.c.key).where(receipts.c.asker == asker).order_by(receipts.c.key)
+        async with self._database.read() as connection:
+            return list(await connection.scalars(query))
+
     async def count(self, asker: str, since: datetime) -> int:
         query = sa.select(sa.func.count()).where(receipts.c.asker == asker, receipts.c.at > since)
         async with self._database.read() as connection:

@@ -15,6 +15,7 @@ from storage.database import Database
 from storage.tables import runs, steering, steps
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
+HeldDecision = Literal["allowed", "declined"]
 UNFINISHED = ("deferred", "queued", "running")
 HISTORY_LENGTH = 10
 
@@ -35,12 +36,18 @@ class Question(BaseModel):
     """With the channel, what makes a question one question: its message's ts, or any key for a click."""
     user: str
     text: str
+    is_private: bool = False
+    """The asker did not type `text`: it was taken or made from private text."""
     task: Task = "question"
     depth: Depth | None = None
     """None leaves it to the channel's default."""
     claims: list[str] = []
     details: dict[str, JsonValue] = {}
     """The dump of whatever model the listener wants back when the run starts, such as attached files."""
+    repeats: int | None = None
+    """The number of the run whose held searches were allowed. This one sees the thread as that one did."""
+    held_decision: HeldDecision | None = None
+    """What the asker said, once this run was over, to the searches that it held."""
 
     _storable = field_validator("text", mode="before")(storable)
 
@@ -92,16 +99,19 @@ class RunStore:
         found = await self._select(runs.c.id == storable(run_id), limit=1)
         return found[0] if found else None
 
-    async def thread(self, channel: str, thread_ts: str, limit: int = 50) -> list[Run]:
+    async def thread(self, channel: str, thread_ts: str, limit: int | None = 50) -> list[Run]:
         """The thread's latest runs in any state, oldest first."""
         return (await self._select(_in_thread(channel, thread_ts), limit=limit))[::-1]
 
     async def unfinished(self, channel: str, thread_ts: str) -> list[Run]:
         return await self._select(_in_thread(channel, thread_ts), runs.c.status != "done", newest=False)
 
-    async def history(self, channel: str, thread_ts: str, limit: int = HISTORY_LENGTH) -> list[Report]:
-        """The thread's latest reports, oldest first."""
-        found = await self._select(_in_thread(channel, thread_ts), runs.c.report.is_not(None), limit=limit)
+    async def history(
+        self, channel: str, thread_ts: str, limit: int = HISTORY_LENGTH, before: int | None = None
+    ) -> list[Report]:
+        """The thread's latest reports, or those before the run with a number. Oldest first."""
+        earlier = sa.true() if before is None else runs.c.number < before
+        found = await self._select(_in_thread(channel, thread_ts), runs.c.report.is_not(None), earlier, limit=limit)
         return [run.report for run in reversed(found) if run.report]
 
     async def recent(self, user: str | None = None, limit: int = 10) -> list[Run]:
@@ -154,17 +164,42 @@ class RunStore:
         async with self._database.write() as connection:
             await connection.execute(runs.delete().where(runs.c.id == run_id))
 
-    async def forget(self, channel: str, thread_ts: str) -> list[str]:
-        """Delete a thread's runs with their steps and steering. Returns their ids."""
-        async with self._database.write() as connection:
-            delete = runs.delete().where(_in_thread(channel, thread_ts))
-            return list(await connection.scalars(delete.returning(runs.c.id)))
+    async def finished_before(self, moment: datetime, limit: int) -> list[Run]:
+        return await self._select(runs.c.status == "done", runs.c.finished_at < moment, limit=limit, newest=False)
 
-    async def purge(self, before: datetime, batch: int = 200) -> list[str]:
-        """Delete a batch of the runs that finished before a time. Returns their ids."""
-        old = sa.select(runs.c.id).where(runs.c.status == "done", runs.c.finished_at < before).limit(batch)
+    async def built_on(self, run: Run) -> list[Run]:
+        """The later runs of its thread, and of the threads of a DM that carry on from it. Oldest first."""
+        later = (runs.c.channel == run.question.channel, runs.c.number > run.number)
+        threads, found = [run.question.thread_ts], {}
+        for thread_ts in threads:
+            carries_on = runs.c.question.contains(f'"earlier_thread":"{thread_ts}"', autoescape=True)
+            for other in await self._select(*later, sa.or_(runs.c.thread_ts == thread_ts, carries_on)):
+                found[other.number] = other
+                if other.question.thread_ts not in threads:
+                    threads.append(other.question.thread_ts)
+        return [found[number] for number in sorted(found)]
+
+    async def replace_report(self, run_id: str, report: Report) -> None:
+        """Its trace goes, as that tells of the old one."""
         async with self._database.write() as connection:
-            return list(await connection.scalars(runs.delete().where(runs.c.id.in_(old)).returning(runs.c.id)))
+            await connection.execute(runs.update().where(runs.c.id == run_id).values(report=report.model_dump_json()))
+            await connection.execute(steps.delete().where(steps.c.run_id == run_id))
+
+    async def decide_held(self, run_id: str, decision: HeldDecision) -> bool:
+        """Note the asker's answer on a run's held searches. False when there is one already."""
+        async with self._database.write() as connection:
+            run = await self.get(run_id)
+            if run is None or run.question.held_decision:
+                return False
+            question = run.question.model_copy(update={"held_decision": decision}).model_dump_json()
+            await connection.execute(runs.update().where(runs.c.id == run_id).values(question=question))
+            return True
+
+    async def held_queries(self, channel: str, thread_ts: str, decision: HeldDecision) -> list[str]:
+        """Those that were allowed, or declined, in a thread."""
+        decided = runs.c.question.contains(f'"held_decision":"{decision}"', autoescape=True)
+        found = await self._select(_in_thread(channel, thread_ts), decided, newest=False)
+        return [held.query for run in found if run.report for held in run.report.held]
 
     async def _select(self, *where: sa.ColumnElement[bool], limit: int | None = None, newest: bool = True) -> list[Run]:
         query = runs.select().where(*where).order_by(runs.c.number.desc() if newest else runs.c.number).limit(limit)

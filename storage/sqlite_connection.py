@@ -1,6 +1,7 @@
 """How SQLite is opened."""
 
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -44,7 +45,19 @@ def connector(path: Path) -> Callable[[], Any]:
     return connect
 
 
-def empty_write_ahead_log(path: Path) -> None:
-    """Deleted rows linger in SQLite's log until it is emptied. Gives up quietly while others are reading."""
-    with closing(sqlite3.connect(path, timeout=0.2)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def rewrite(path: Path) -> float:
+    """Leaves no byte of a deleted row in the file or its log. Returns the seconds for which writers had to wait.
+
+    `secure_delete` is not enough: it misses the copies that SQLite leaves when it moves rows between pages.
+    """
+    with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as connection:
+        connection.execute("BEGIN IMMEDIATE")  # so that waiting for a writer is not timed
+        connection.execute("COMMIT")
+        started = time.monotonic()
+        connection.execute("VACUUM")
+        seconds = time.monotonic() - started
+        for _ in range(LOCK_WAIT_SECONDS):
+            if not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                return seconds
+            time.sleep(1)
+    raise sqlite3.OperationalError("another program keeps reading it")

@@ -81,11 +81,13 @@ class ThreadStore:
             for table in (followed_threads, proposals):
                 await connection.execute(table.delete().where(_in(table, channel, thread_ts)))
 
-    async def purge(self, threads_before: datetime | None, proposals_before: datetime) -> None:
+    async def purge(self, threads_before: datetime | None, proposals_before: datetime) -> bool:
+        """True if a proposal went."""
         async with self._database.write() as connection:
-            await connection.execute(proposals.delete().where(proposals.c.at < proposals_before))
+            lapsed = await connection.execute(proposals.delete().where(proposals.c.at < proposals_before))
             if threads_before:
                 await connection.execute(followed_threads.delete().where(followed_threads.c.at < threads_before))
+        return lapsed.rowcount > 0
 
 
 def _in(table: sa.Table, channel: str, thread_ts: str) -> sa.ColumnElement[bool]:

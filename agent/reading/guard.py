@@ -32,8 +32,8 @@ class Guard:
         self.refuses_internal = False
         """For research whose asker or audience may not see the operator's internal hosts."""
 
-    def is_internal(self, host: str) -> bool:
-        return self.allows_internal(host, None)
+    def is_internal(self, url: str) -> bool:
+        return self.allows_internal(host_of(url), None)
 
     def allows_internal(self, host: str, port: int | None) -> bool:
         host = _plain(host)
@@ -46,7 +46,7 @@ class Guard:
     def check(self, host: str, port: int) -> None:
         """Refuses literal private addresses and local names, without a DNS query."""
         host = _plain(host)
-        if self.refuses_internal and self.is_internal(host):
+        if self.refuses_internal and self.allows_internal(host, None):
             raise Refusal("not_allowed", INTERNAL_RULE)
         if address := ip_literal(host):
             public = is_public(address)

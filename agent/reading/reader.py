@@ -11,7 +11,6 @@ import structlog
 
 from agent.failure import Failure
 from agent.page import Page
-from agent.reading.addresses import host_of
 from agent.reading.browser.chromium import Browser
 from agent.reading.cache import Entry, PageCache
 from agent.reading.fetcher import Fetcher, Journey, address
@@ -60,7 +59,7 @@ class Reader:
         self._parser.close()
 
     def is_internal(self, url: str) -> bool:
-        return self.fetcher.guard.is_internal(host_of(url))
+        return self.fetcher.guard.is_internal(url)
 
     async def read(self, url: str, fresh: bool = False) -> Page | Failure:
         """With `fresh`, a cached page is used only if the site confirms that it has not changed."""

@@ -17,6 +17,10 @@ def ask(
     docs: Path | None = typer.Option(
         None, metavar="DIR", exists=True, file_okay=False, help="Research a folder of documents, not the web."
     ),
+    send_to_model: bool = typer.Option(
+        False, "--send-to-model", help="Let the language model read passages of the documents."
+    ),
+    allow: list[str] = typer.Option(None, metavar="SEARCH", help="Send this search, though it holds private details."),
     batch: str | None = typer.Option(
         None, metavar="FILE", help="JSON Lines with id, question and as_of (- for standard input). One report a line."
     ),
@@ -35,7 +39,7 @@ def ask(
     import asyncio
 
     from agent.request import Limits, Request
-    from bot.cli.researching import ask_batch, ask_one
+    from bot.cli.researching import Documents, ask_batch, ask_one
     from bot.inputs import InputError, parse_date, read_rows
     from bot.logs import configure_logging
     from bot.settings import load_settings
@@ -57,12 +61,15 @@ def ask(
             depth=depth or "standard",
             limits=Limits.model_validate({name: value for name, value in given.items() if value is not None}),
             as_of=parse_date(as_of) if as_of else None,
+            allowed_queries=allow or [],
         )
         rows = read_rows(batch) if batch else []
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
-    work = (
-        ask_batch(settings, request, rows, docs, jobs) if batch else ask_one(settings, request, thread, docs, as_json)
-    )
+    documents = Documents(docs, send_to_model)
+    if batch:
+        work = ask_batch(settings, request, rows, documents, jobs)
+    else:
+        work = ask_one(settings, request, thread, documents, as_json)
     if not asyncio.run(work):
         raise typer.Exit(1)

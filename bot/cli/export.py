@@ -57,10 +57,11 @@ def _format(name: str | None, target: Path | None) -> "Format":
 async def _report_of(name: str) -> "Report":
     from bot.cli.stored import find_run
     from bot.settings import load_settings
-    from storage import Database, RunStore
+    from bot.terminal_store import open_database
+    from storage import RunStore
 
     settings = load_settings()
-    async with Database(settings.database_url, settings.data_dir) as database:
+    async with open_database(settings) as database:
         run = await find_run(RunStore(database), name)
     return run.report or _fail(f"Run {run.id} has no report yet: it is {run.status}.")
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import structlog
+import typer
 from rich.console import Console
 from tzlocal import get_localzone_name
 
@@ -19,17 +20,31 @@ from agent.evidence import ModelUnavailable
 from agent.evidence.models import download_models
 from agent.host import Progress, StepRecord, utc_now
 from bot.inputs import InputError, Row, parse_date
+from bot.presentation.text import one_line
 from bot.settings import Settings
 from bot.terminal import TerminalProgress, print_report
-from storage import Database
-from storage.runs import Question, RunStore
+from bot.terminal_store import open_database, terminal_budget
+from storage import Database, Ledger
+from storage.runs import Question, Run, RunStore
 
 CHANNEL = "terminal"
 OFFLINE_HINT = "Without a network, `footnote ask --docs DIR` researches a folder of your own documents."
+KEPT_HERE = "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."
 
 log = structlog.get_logger()
 
 Show = Callable[[Progress], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Documents:
+    folder: Path | None = None
+    send_to_model: bool = False
+
+    def must_stay_here(self, history: list[Report]) -> bool:
+        """A follow-up shows the model the thread's earlier quotes, so it counts as the folder does."""
+        quoted = any(row.url.startswith("file:") for report in history for row in report.evidence)
+        return bool(self.folder or quoted) and not self.send_to_model
 
 
 @dataclass
@@ -37,28 +52,55 @@ class _Desk:
     """The researcher and the store, for as long as the command runs."""
 
     researcher: Researcher
-    runs: RunStore
+    settings: Settings
+    database: Database
+    documents: Documents
     warming: asyncio.Task[None] | None = None
 
+    @property
+    def runs(self) -> RunStore:
+        return RunStore(self.database)
+
     async def research(
-        self, request: Request, thread: str | None = None, show: Show | None = None
+        self, request: Request, thread: str | None = None, show: Show | None = None, repeats: int | None = None
     ) -> tuple[str, Report]:
         key = uuid.uuid4().hex
         question = Question(channel=CHANNEL, thread_ts=thread or key, ts=key, user=CHANNEL, text=request.question)
         depth, text = split_depth(request.question) if request.task == "question" else (None, request.question)
+        history = await self.runs.history(CHANNEL, thread, before=repeats) if thread else []
+        allowed = await self.runs.held_queries(CHANNEL, thread, "allowed") if thread else []
+        stays_here = self.researcher.has_model and self.documents.must_stay_here(history)
         request = request.model_copy(
             update={
                 "id": request.id or question.run_id,
                 "question": text,
                 "depth": depth or request.depth,
                 "timezone": local_zone(),
-                "history": await self.runs.history(CHANNEL, thread) if thread else [],
+                "history": history,
+                "allowed_queries": [*allowed, *request.allowed_queries],
+                "declined_queries": await self.runs.held_queries(CHANNEL, thread, "declined") if thread else [],
+                "local_only": stays_here,
             }
         )
         observer, started = _Recorder(self, show), time.monotonic()
-        report = await self.researcher.research(request, Host(observer=observer))
+        host = Host(observer=observer, budget=terminal_budget(self.settings, self.database))
+        report = await self.researcher.research(request, host)
         report.usage.seconds = round(time.monotonic() - started, 2)
-        return await self.runs.record(question, report, utc_now(), list(observer.steps.values())), report
+        report.notes += [KEPT_HERE] if stays_here else []
+        async with self.database.write():
+            await Ledger(self.database).count_run(CHANNEL, report.usage.searches, utc_now())
+            return await self.runs.record(question, report, utc_now(), list(observer.steps.values())), report
+
+    async def ask_permission(self, run_id: str, report: Report) -> Run | None:
+        """The run whose held searches the person at the terminal has just allowed."""
+        listed = "".join(f"\n  {one_line(held.query)}" for held in report.held)
+        typer.echo(f"These searches hold private details:{listed}", err=True)
+        if not sys.stdin.isatty():
+            typer.echo("To send one, ask again with --allow 'THE SEARCH'.", err=True)
+            return None
+        allowed = typer.confirm("Send them to the search engine?", err=True)
+        await self.runs.decide_held(run_id, "allowed" if allowed else "declined")
+        return await self.runs.get(run_id) if allowed else None
 
     async def warm_up(self) -> None:
         with suppress(ModelUnavailable):  # the research itself reports it, if it needs that model
@@ -82,12 +124,20 @@ class _Recorder:
         self.steps[step.number] = step
 
 
-async def ask_one(settings: Settings, request: Request, thread: str | None, docs: Path | None, as_json: bool) -> bool:
+async def ask_one(
+    settings: Settings, request: Request, thread: str | None, documents: Documents, as_json: bool
+) -> bool:
     errors = Console(stderr=True, markup=False, highlight=False)
-    async with _open_desk(settings, docs) as desk:
-        with TerminalProgress(errors) as progress:
-            run_id, report = await desk.research(request, thread, progress.show)
-        if report.stop_reason == "search_failed" and docs is None:
+    async with _open_desk(settings, documents) as desk:
+        repeats = None
+        while True:
+            with TerminalProgress(errors) as progress:
+                run_id, report = await desk.research(request, thread, progress.show, repeats)
+            if not report.held or (allowed := await desk.ask_permission(run_id, report)) is None:
+                break
+            repeats = repeats or allowed.number
+            request.allowed_queries += [held.query for held in report.held]
+        if report.stop_reason == "search_failed" and documents.folder is None:
             report.notes.append(OFFLINE_HINT)
         if as_json:
             print(report.model_dump_json(), flush=True)
@@ -97,7 +147,7 @@ async def ask_one(settings: Settings, request: Request, thread: str | None, docs
     return report.status != "failed"
 
 
-async def ask_batch(settings: Settings, template: Request, rows: list[Row], docs: Path | None, jobs: int) -> bool:
+async def ask_batch(settings: Settings, template: Request, rows: list[Row], documents: Documents, jobs: int) -> bool:
     """Reports come out in the file's order. A bad line gets a failed report, and the rest go on."""
     turns = asyncio.Semaphore(jobs)
 
@@ -117,7 +167,7 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docs
         return problem, Report(id=row.id, question=asked, status="failed", answer=problem, stop_reason="error")
 
     all_well = True
-    async with _open_desk(settings, docs) as desk:
+    async with _open_desk(settings, documents) as desk:
         tasks = [asyncio.create_task(answer(desk, row)) for row in rows]
         for number, task in enumerate(tasks, 1):
             detail, report = await task
@@ -128,16 +178,16 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docs
 
 
 @asynccontextmanager
-async def _open_desk(settings: Settings, docs: Path | None) -> AsyncIterator[_Desk]:
+async def _open_desk(settings: Settings, documents: Documents) -> AsyncIterator[_Desk]:
     try:
         download_models(settings)  # before the run, so that a first download does not use up its time
     except ModelUnavailable as error:
         print(error, file=sys.stderr)
     async with (
-        Database(settings.database_url, settings.data_dir) as database,
-        Researcher(settings, settings.cache_dir, docs) as researcher,
+        open_database(settings) as database,
+        Researcher(settings, settings.cache_dir, documents.folder) as researcher,
     ):
-        desk = _Desk(researcher, RunStore(database))
+        desk = _Desk(researcher, settings, database, documents)
         try:
             yield desk
         finally:

@@ -34,9 +34,9 @@ def trace(
 
 async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
     from bot.cli.stored import find_run
-    from storage import Database
+    from bot.terminal_store import open_database
     from storage.runs import RunStore
 
-    async with Database(settings.database_url, settings.data_dir) as database:
+    async with open_database(settings) as database:
         runs = RunStore(database)
         return await runs.trace((await find_run(runs, name)).id)

@@ -47,11 +47,11 @@ async def _obey(words: str, channel: str, wait: bool, as_of: str, as_json: bool)
     from bot.inputs import parse_date
     from bot.logs import configure_logging
     from bot.settings import load_settings
+    from bot.terminal_store import apply_retention, open_database
     from bot.watches.errors import WatchError
     from bot.watches.keeper import Keeper
     from bot.watches.terminal import Terminal
     from bot.watches.watch import TERMINAL
-    from storage import Database
 
     if channel and not re.fullmatch("[CGD][A-Z0-9]{2,}", channel):
         raise WatchError("--channel takes a channel's id, such as C0123ABCD. Slack shows it in the channel's details.")
@@ -67,10 +67,12 @@ async def _obey(words: str, channel: str, wait: bool, as_of: str, as_json: bool)
     zone = local_zone()
     day = parse_date(as_of) if as_of else None
     clock = (lambda: datetime.combine(day, time(12), ZoneInfo(zone))) if day else utc_now
-    async with Database(settings.database_url, settings.data_dir) as database:
+    async with open_database(settings) as database:
         terminal = Terminal(settings, Keeper(database, settings, clock), channel or TERMINAL, zone, as_json, day)
         await (terminal.run_checks() if due else terminal.obey(words))
+        await apply_retention(settings, database)  # also scrubs what a `delete` left
         while wait:
             await asyncio.sleep(WAIT_SECONDS)
             await terminal.run_checks()
+            await apply_retention(settings, database)
     return not terminal.failed

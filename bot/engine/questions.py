@@ -1,8 +1,6 @@
 """What can happen to a question. Each change is one transaction together with the replies that it causes."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Literal
 
@@ -22,8 +20,8 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 Admission = Literal["accepted", "duplicate", "queue_full", "too_many"]
-Eraser = Callable[[list[str]], Awaitable[None]]
 
+FORGOTTEN = "Stopped, because I was asked to forget this thread."
 QUEUE_FULL = "Sorry, I have more questions waiting than I can take right now. Please ask again in a few minutes."
 TOO_MANY = "Sorry, you have reached this channel's limit of {limit} an hour for each person. Please ask again later."
 
@@ -59,14 +57,8 @@ def _noting_late(report: Report, remarks: list[str]) -> Report:
 class Questions:
     def __init__(self, service: "Service") -> None:
         self._service = service
-        self._erasers: list[Eraser] = []
         self.replies = Replies(service.outbox)
         self.changed = asyncio.Event()
-        self.last_erased = 0.0
-
-    def on_erase(self, eraser: Eraser) -> None:
-        """Be told the ids of runs that are forgotten or expire, inside the transaction that deletes them."""
-        self._erasers.append(eraser)
 
     async def submit(self, question: Question, per_hour: int | None = None, *, deferred: bool = False) -> Admission:
         """Record a question once, however often it is delivered. Any reply, a refusal too, follows by itself.
@@ -137,39 +129,20 @@ class Questions:
                 service.database.after_commit(self.changed.set)
         return True
 
-    async def withdraw(self, channel: str, ts: str) -> None:
-        """A message was deleted. If it was a question, its work ends unanswered and nothing of it is kept."""
+    async def withdraw(self, channel: str, ts: str, text: str = "The question was deleted, so I stopped.") -> None:
+        """End a question's work unanswered, and keep nothing of it. `text` takes the place of its progress."""
         service, run_id = self._service, run_id_for(channel, ts)
-        if await service.runs.get(run_id) is None:
-            return
         async with service.database.write(QUEUE, urgent=True):
-            await self.replies.withdraw(run_id, "The question was deleted, so I stopped.")
-            await service.runs.delete(run_id)
-            await self._erased([run_id])
+            for gone in await service.erasure.delete_question(run_id):
+                await self.replies.withdraw(gone, text)
+            service.database.after_commit(self.changed.set)
 
-    async def forget(self, channel: str, thread_ts: str) -> int:
-        """Delete all that is stored about a thread, and end its work. Returns the number of runs."""
+    async def forget(self, channel: str, thread_ts: str) -> None:
+        """Delete all that is stored about a thread, and end its work."""
         service = self._service
         async with service.database.write(QUEUE, urgent=True):
             for run in await service.runs.unfinished(channel, thread_ts):
-                await self.replies.withdraw(run.id, "Stopped, because I was asked to forget this thread.")
+                await self.replies.withdraw(run.id, FORGOTTEN)
             await service.outbox.store.forget(channel, thread_ts)
-            run_ids = await service.runs.forget(channel, thread_ts)
-            await self._erased(run_ids)
-        return len(run_ids)
-
-    async def expire(self) -> None:
-        """Delete the runs that are older than the retention period, in batches that keep nobody waiting."""
-        service, days = self._service, self._service.settings.retention_days
-        while days:
-            async with service.database.write():
-                run_ids = await service.runs.purge(service.clock() - timedelta(days=days))
-                if not run_ids:
-                    return
-                await self._erased(run_ids)
-
-    async def _erased(self, run_ids: list[str]) -> None:
-        for eraser in self._erasers:
-            await eraser(run_ids)
-        self.last_erased = time.time()
-        self._service.database.after_commit(self.changed.set)
+            await service.erasure.forget_thread(channel, thread_ts)
+            service.database.after_commit(self.changed.set)

@@ -1,19 +1,18 @@
 """Periodic work that keeps the promise of one outcome for each question, and keeps the database small."""
 
-import asyncio
 import time
 from datetime import timedelta
 
 import structlog
 
 from bot.engine import metrics
-from bot.engine.answering import Answering, workflow_id
+from bot.engine.answering import WORKFLOW, Answering, workflow_id
 from bot.engine.questions import unfunded_report
 from bot.engine.workflows import checkpoint_file
+from bot.scrubbing import FileScrubber, Scrubber, note_erasure
 from bot.service import Service
 from bot.slack.prepare import spend_limits
 from storage.ledger import day_of, month_of
-from storage.sqlite_connection import empty_write_ahead_log
 from storage.workers import WorkerStore
 
 log = structlog.get_logger()
@@ -21,7 +20,6 @@ log = structlog.get_logger()
 KEYS_KEPT = timedelta(days=40)
 """Longer than Slack redelivers and than a month, so that a monthly notice is sent once."""
 LONGEST_WAIT = timedelta(days=32)
-SCRUB_SECONDS = 30
 
 
 class Upkeep:
@@ -32,6 +30,9 @@ class Upkeep:
         self._workers = WorkerStore(service.database)
         self._last_beat: float | None = None
         self._judge_from = 0.0
+        self._scrubber = Scrubber(service.database, service.settings.cache_dir)
+        self._checkpoints = FileScrubber(checkpoint_file(path)) if (path := service.database.path) else None
+        self._checkpoints_deleted = True
 
     async def beat(self) -> None:
         seconds = self._service.settings.takeover_seconds
@@ -82,9 +83,14 @@ class Upkeep:
                 if workflow_id(run) in ended:
                     await self._answering.give_up_attempt(run, retry=not ended[workflow_id(run)])
             await service.workflows.delete(list(ended))
-        if (path := service.database.path) and time.time() - service.questions.last_erased < SCRUB_SECONDS:
-            for file in (path, checkpoint_file(path)):
-                await asyncio.to_thread(empty_write_ahead_log, file)
+            self._checkpoints_deleted = True
+            # A run that was deleted while it worked may have cached pages since.
+            runs = [name.split(":")[1] for name in ended if name.startswith(f"{WORKFLOW}:")]
+            if not all([await service.runs.get(run_id) for run_id in runs]):
+                await note_erasure(service.database, service.clock())
+        if self._checkpoints and self._checkpoints_deleted:
+            self._checkpoints_deleted = not await self._checkpoints.scrub()
+        await self._scrubber.turn()
 
     async def release_deferred(self) -> None:
         """Queue the runs that waited for budget, as many as the money left could pay for in full."""
@@ -108,7 +114,7 @@ class Upkeep:
 
     async def expire(self) -> None:
         service, now = self._service, self._service.clock()
-        await service.questions.expire()
+        await service.erasure.expire()
         await service.receipts.purge(now - KEYS_KEPT)
         await service.ledger.purge(day_of(now - KEYS_KEPT))
         await service.outbox.store.purge(time.time() - KEYS_KEPT.total_seconds())

@@ -6,13 +6,14 @@ from bot.slack.asking import open_thread, take_question, too_long
 from bot.slack.blocks import Message
 from bot.slack.events import Said
 from bot.slack.fact_check import WHICH_MESSAGE, check_said
+from bot.slack.forgetting import forget
 from bot.slack.grammar import Command, fact_check_material, mistyped_command, parse_command
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
-from bot.team.access import sight_of
+from bot.team.access import is_shared, sight_of
 from bot.team.people import person
+from bot.team.rights import rights_of
 from bot.watches import commands as watches
 from storage.queue import QUEUE
-from storage.threads import ThreadStore
 
 _EXAMPLES = [
     "`@Footnote when does the EU AI Act apply?`",
@@ -76,21 +77,28 @@ async def _obey(service: Service, said: Said, command: Command) -> None:
         case "help":
             await reply(service, said, help_message())
         case "limits" if command.assignments:
-            await reply(service, said, await limits.change_limits(service, said, command.assignments))
+            await _reply_inside(service, said, await limits.change_limits(service, said, command.assignments))
         case "limits":
-            await limits.show_limits(service, said)
+            rights = await rights_of(service, said.user, said.channel)
+            await _reply_inside(service, said, await limits.limits_message(service, rights))
         case "changes":
             await limits.show_changes(service, said)
         case "usage":
-            await reply(service, said, await usage.channel_usage(service, said.channel))
+            rights = await rights_of(service, said.user, said.channel)
+            await _reply_inside(service, said, await usage.channel_usage(service, rights))
         case "admin":
             await _admin(service, said)
         case "stop":
             await _stop(service, said)
         case "forget":
-            await _forget(service, said)
+            await forget(service, said)
         case "continue" | "deeper":
             await _go_further(service, said, command)
+
+
+async def _reply_inside(service: Service, said: Said, message: Message) -> None:
+    """Where another organisation reads along, the team's own affairs are shown to the one who asked."""
+    await (whisper if await is_shared(service, said.channel) else reply)(service, said, message)
 
 
 async def _admin(service: Service, said: Said) -> None:
@@ -119,31 +127,6 @@ async def _stop(service: Service, said: Said) -> None:
         await reply(service, said, "Stopped. What I had found is in the question's thread.")
 
 
-async def _forget(service: Service, said: Said) -> None:
-    if not said.in_thread or said.thread_ts is None:
-        await reply(service, said, "Say `@Footnote forget` inside the thread that I should forget.")
-        return
-    askers = {run.question.user for run in await service.runs.thread(said.channel, said.thread_ts)}
-    in_channel = await watches.keeper_of(service).in_channel(said.channel)
-    watched = [watch for watch in in_channel if watch.what.thread_ts == said.thread_ts]
-    # A watched answer outlives its run, and is then its owner's to delete.
-    entitled = askers or {watch.owner for watch in watched}
-    if entitled and said.user not in entitled and not (await person(service, said.user)).is_admin:
-        await reply(service, said, "Only somebody who asked in this thread, or an admin, can make me forget it.")
-        return
-    await watches.forget_thread(service, said.channel, said.thread_ts)
-    async with service.database.write(QUEUE, urgent=True):
-        await service.questions.forget(said.channel, said.thread_ts)
-        await ThreadStore(service.database).forget(said.channel, said.thread_ts)
-        await reply(
-            service,
-            said,
-            "Forgotten. I have deleted all that I stored about this thread: questions, answers, evidence and votes. "
-            f"{'I have also stopped watching its answers. ' if watched else ''}"
-            "The messages stay in Slack until someone deletes them.",
-        )
-
-
 async def _go_further(service: Service, said: Said, command: Command) -> None:
     latest = await service.runs.thread(said.channel, said.thread_ts or "", limit=1) if said.in_thread else []
     if not latest:
@@ -161,7 +144,9 @@ async def _watch(service: Service, said: Said) -> None:
         channel=said.channel, user=said.user, text=said.text, key=said.ts or said.key, thread_ts=said.thread_ts
     )
     answer = await watches.handle(service, request)
-    if said.ts or not answer.public:
+    if answer.inside:
+        await _reply_inside(service, said, answer.message)
+    elif said.ts or not answer.public:
         await reply(service, said, answer.message)
     elif not (await post_and_wait(service, f"reply:{said.key}", said.channel, answer.message, None)).delivered:
         await whisper(service, said, blocks.message([*answer.message.blocks, *blocks.render_notice(INVITE_ME).blocks]))

@@ -13,12 +13,14 @@ from bot.team.changes import MAX_CONTEXT, SETTINGS, Setting, allowed_range, revi
 from bot.team.lookup import Json, attempt
 from bot.team.people import person
 from bot.team.policy import ChannelPolicy, ceilings, channel_policy
+from bot.team.rights import GUESTS_CHANGE_NOTHING, Rights, rights_of
 from storage.channels import Change, ChannelStore
 
 OPEN_HERE = "settings_open"
 OPEN_CHOSEN = "settings_choose"
 DIALOG = "settings_dialog"
 
+_NOT_FOR_GUESTS = GUESTS_CHANGE_NOTHING.format(what="a channel's settings")
 _HINTS = {
     "depth": "Quick is fastest; deep gives a report in sections.",
     "prefer": "Read first, such as gov.uk, who.int.",
@@ -27,28 +29,32 @@ _HINTS = {
 }
 
 
-async def show_limits(service: Service, said: Said) -> None:
-    policy = await channel_policy(service, said.channel)
+async def limits_message(service: Service, rights: Rights) -> Message:
+    policy = await channel_policy(service, rights.channel)
     lines: list[list[Inline]] = [
         [blocks.code(setting.name), f" {setting.label}: ", blocks.bold(show(setting, getattr(policy, setting.field)))]
         for setting in SETTINGS
+        if setting.name != "context" or rights.changes_settings
     ]
+    listed = blocks.bullets(lines, title=blocks.bold("Limits and settings here"))
+    if not rights.changes_settings:
+        return blocks.message([listed])
     body = [
-        blocks.bullets(lines, title=blocks.bold("Limits and settings here")),
+        listed,
         blocks.context(*blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")),
     ]
-    await reply(
-        service, said, blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, said.channel))])
-    )
+    return blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, rights.channel))])
 
 
 async def change_limits(service: Service, origin: Origin, typed: Mapping[str, str]) -> Message:
     """All of the changes are made, or none. Returns what to tell the person."""
-    is_admin = (await person(service, origin.user)).is_admin
+    rights = await rights_of(service, origin.user, origin.channel)
+    if not rights.changes_settings:
+        return blocks.render_notice(_NOT_FOR_GUESTS)
     store, channel = ChannelStore(service.database), origin.channel
     async with service.database.write(f"settings:{channel}"):
         before = await channel_policy(service, channel)
-        result = review(typed, before, service.settings, is_admin)
+        result = review(typed, before, service.settings, rights.is_admin)
         if result.problems:
             return blocks.render_notice(["\n".join(["Nothing was changed:", *list(result.problems.values())[:10]])])
         await store.change(channel, result.changes, [])
@@ -73,6 +79,9 @@ async def change_limits(service: Service, origin: Origin, typed: Mapping[str, st
 
 
 async def show_changes(service: Service, said: Said) -> None:
+    if not (await rights_of(service, said.user, said.channel)).changes_settings:
+        await whisper(service, said, "The record of changes is for full members of the workspace.")
+        return
     changes = await ChannelStore(service.database).changes(said.channel)
     if not changes:
         await reply(service, said, "Nobody has changed the settings here.")
@@ -93,6 +102,8 @@ async def open_dialog(service: Service, click: Clicked) -> None:
         view = _notice("I am not switched on for that channel.")
     elif not click.channel and not await _may_open(service, click.user, channel):
         view = _notice("You can see the settings of channels that you are in. A private one must have me in it too.")
+    elif not (await rights_of(service, click.user, channel)).changes_settings:
+        view = _notice(_NOT_FOR_GUESTS)
     else:
         policy, who = await channel_policy(service, channel), await person(service, click.user)
         view = _dialog(service, channel, policy, who.is_admin, from_home=not click.channel)

@@ -9,7 +9,9 @@ from bot.slack.blocks import Block, Inline, Message
 from bot.slack.limits import change_line
 from bot.team.access import Sight, is_direct
 from bot.team.policy import channel_policy
+from bot.team.rights import Rights
 from bot.watches.home import admin_blocks
+from bot.watches.watch import TERMINAL
 from storage import Question
 from storage.channels import ChannelStore
 from storage.ledger import Spent, day_of, month_of
@@ -39,15 +41,16 @@ def question_line(service: Service, question: Question) -> list[Inline]:
     return [blocks.link(address, one_line(question.text, 100)), *where]
 
 
-async def channel_usage(service: Service, channel: str) -> Message:
-    now, ledger = service.clock(), service.ledger
+async def channel_usage(service: Service, rights: Rights) -> Message:
+    now, ledger, channel = service.clock(), service.ledger, rights.channel
     daily = (await channel_policy(service, channel)).daily_usd
     today, month = await ledger.spent(channel, day_of(now)), await ledger.spent(channel, month_of(now))
     lines = [
         f"Today: {figures(today)} of {dollars(daily)}",
         f"This month: {figures(month)}",
-        f"Whole workspace: {_budget(service, await ledger.spent(None, month_of(now)))}",
     ]
+    if rights.sees_workspace_spend:
+        lines.append(f"Whole workspace: {_budget(service, await ledger.spent(None, month_of(now)))}")
     note = "A run is one question or digest. Days and months start at midnight UTC."
     if not service.researcher.has_model:
         note += " No paid model is set up, so nothing costs money."
@@ -80,10 +83,11 @@ async def _spend_lines(service: Service, sight: Sight) -> list[list[Inline]]:
     lines: list[list[Inline]] = []
     rest: dict[str, Spent] = {}
     for rank, (channel, spent) in enumerate((await service.ledger.by_channel(month_of(service.clock()))).items()):
-        if len(lines) < TOP_CHANNELS and rank < 3 * TOP_CHANNELS and await sight.sees(channel):
+        if len(lines) < TOP_CHANNELS and rank < 3 * TOP_CHANNELS and channel != TERMINAL and await sight.sees(channel):
             lines.append([blocks.channel(channel), f": {figures(spent)}"])
             continue
-        group = rest.setdefault("Direct messages" if is_direct(channel) else "Other and private channels", Spent())
+        name = "Direct messages" if is_direct(channel) else "Other and private channels"
+        group = rest.setdefault("Command line" if channel == TERMINAL else name, Spent())
         group.runs += spent.runs
         group.searches += spent.searches
         group.cost_usd += spent.cost_usd

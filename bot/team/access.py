@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from bot.service import Service
-from bot.team.lookup import every_page, remembered
+from bot.team.lookup import Json, every_page, remembered
 from bot.team.options import TeamOptions
 from bot.team.people import person
 
@@ -43,11 +43,23 @@ async def is_private(service: Service, channel: str) -> bool:
     """A conversation counts as private unless Slack says that it is a public channel."""
     if is_direct(channel):
         return True
-    reply = await remembered(service, f"channel:{channel}", lambda: service.slack.conversations_info(channel=channel))
-    info = (reply or {}).get("channel")
+    info = await _about(service, channel)
     if not info:
         return channel not in _heard_public.get(service, ())
     return any(info.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
+
+
+async def is_shared(service: Service, channel: str) -> bool:
+    """People of another organisation read along, or have been invited to. So it counts unless Slack says otherwise."""
+    if is_direct(channel):
+        return False
+    info = await _about(service, channel)
+    return not info or any(info.get(flag) for flag in ("is_ext_shared", "is_pending_ext_shared"))
+
+
+async def _about(service: Service, channel: str) -> Json | None:
+    reply = await remembered(service, f"channel:{channel}", lambda: service.slack.conversations_info(channel=channel))
+    return (reply or {}).get("channel")
 
 
 @dataclass(frozen=True)

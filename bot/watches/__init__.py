@@ -15,4 +15,3 @@ def register(service: Service) -> None:
     checks = Checks(service)
     service.workflows.register(WORKFLOW, checks.run)
     service.every(service.settings.watch_tick_seconds, checks.tick)
-    service.questions.on_erase(checks.erase)

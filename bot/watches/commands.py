@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from agent.reading.guard import INTERNAL_RULE
 from agent.report import Report
 from bot.slack import blocks
 from bot.slack.blocks import Message
 from bot.team.people import person
 from bot.team.policy import channel_policy
+from bot.team.rights import GUESTS_CHANGE_NOTHING, Rights, rights_of
 from bot.watches import rendering
 from bot.watches.errors import WatchError
 from bot.watches.keeper import Keeper
@@ -22,7 +24,7 @@ from storage.watches import WATCHES, Check
 if TYPE_CHECKING:
     from bot.service import Service
 
-__all__ = ["Reply", "Said", "control", "create", "forget_thread", "handle", "is_about_watches", "keeper_of"]
+__all__ = ["Reply", "Said", "control", "create", "handle", "is_about_watches", "keeper_of"]
 
 HELP = [
     "`watch EU AI Act every weekday at 8:00` posts what is new, and nothing on a quiet day",
@@ -49,6 +51,8 @@ class Reply:
     message: Message
     public: bool = False
     """The channel should see it, even after a slash command."""
+    inside: bool = False
+    """It is not for people of another organisation."""
 
 
 def keeper_of(service: Service) -> Keeper:
@@ -73,23 +77,32 @@ async def handle(service: Service, said: Said) -> Reply:
             case Control():
                 return Reply(await control(service, said, order), public=order.verb != "run")
             case Change():
+                await _require_right(service, said, await keeper.numbered(said.channel, order.number))
                 watch = await keeper.reschedule(said.channel, order.number, order.wish)
                 return Reply(rendering.about(watch, f"now {watch.schedule}. {watch.next_run}"), public=True)
             case Listing():
-                return Reply(rendering.render_list(await keeper.in_channel(said.channel)))
+                return Reply(rendering.render_list(await keeper.in_channel(said.channel)), inside=True)
         return Reply(blocks.message([blocks.bullets(map(blocks.markup, HELP), title=blocks.bold("Watches"))]))
     except WatchError as error:
         return Reply(blocks.render_notice([str(error)]))
 
 
 async def create(service: Service, said: Said, plan: Plan, wish: Wish, answer: Report | None = None) -> Message:
-    watch, opening = await keeper_of(service).create(said.channel, said.user, plan, wish, answer)
+    keeper, rights = keeper_of(service), await rights_of(service, said.user, said.channel)
+    followed = [source.name for source in plan.subject.followed]
+    if any(map(service.researcher.reader.is_internal, followed)) and not rights.reads_internal_pages:
+        raise WatchError(f"I cannot watch that: {INTERNAL_RULE}.")
+    # Asking for a watch that exists moves it.
+    if (same := await keeper.same_as(said.channel, plan)) and wish.over(same.schedule) != same.schedule:
+        await _require_right(service, said, same)
+    watch, opening = await keeper.create(said.channel, said.user, plan, wish, answer)
     return rendering.render_created(watch, opening)
 
 
 async def control(service: Service, said: Said, order: Control) -> Message:
     keeper = keeper_of(service)
     watch = await keeper.numbered(said.channel, order.number)
+    rights = await _require_right(service, said, watch)
     by: list[blocks.Inline] = [] if said.thread_ts else [" by ", blocks.user(said.user)]
     match order.verb:
         case "run":
@@ -102,12 +115,19 @@ async def control(service: Service, said: Said, order: Control) -> Message:
         case "resume":
             watch = await keeper.resume(said.channel, order.number)
             return rendering.about(watch, "resumed", *by, f". {watch.next_run}")
-    if said.user != watch.owner and not (await person(service, said.user)).is_admin:
+    if not rights.ends(watch.owner):
         raise WatchError(
             f"Only the person who made watch {watch.number}, or an admin, can delete it. You can pause it."
         )
-    await keeper.store.delete(watch.id)
+    await service.erasure.delete_watch(watch)
     return rendering.about(watch, "deleted", *by, ".")
+
+
+async def _require_right(service: Service, said: Said, watch: Watch) -> Rights:
+    rights = await rights_of(service, said.user, said.channel)
+    if not rights.changes(watch.owner):
+        raise WatchError(GUESTS_CHANGE_NOTHING.format(what="or run other people's watches"))
+    return rights
 
 
 async def _run(service: Service, said: Said, watch: Watch) -> str:
@@ -122,11 +142,3 @@ async def _run(service: Service, said: Said, watch: Watch) -> str:
             if not await keeper_of(service).request_check(check):
                 raise WatchError(f"Watch {watch.number} is being checked already; the outcome will follow.")
     return "checking now. I'll report what I find."
-
-
-async def forget_thread(service: Service, channel: str, thread_ts: str) -> None:
-    """A watched answer is part of its thread."""
-    keeper = keeper_of(service)
-    for watch in await keeper.in_channel(channel):
-        if watch.what.thread_ts == thread_ts:
-            await keeper.store.delete(watch.id)

@@ -47,6 +47,11 @@ class Keeper:
     async def in_channel(self, channel: str) -> list[Watch]:
         return [Watch.of(row) for row in await self.store.in_channel(channel)]
 
+    async def same_as(self, channel: str, plan: Plan) -> Watch | None:
+        wanted = (plan.subject.identity(), plan.thread_ts)
+        watches = await self.in_channel(channel)
+        return next((w for w in watches if (w.what.subject.identity(), w.what.thread_ts) == wanted), None)
+
     async def create(
         self, channel: str, owner: str, plan: Plan, wish: Wish, answer: Report | None = None
     ) -> tuple[Watch, str]:
@@ -55,13 +60,11 @@ class Keeper:
         A subject that the channel already watches gets no second watch, only what `wish` changes of its schedule.
         """
         async with self.database.write(WATCHES):
-            existing = await self.in_channel(channel)
-            for watch in existing:
-                if (watch.what.subject.identity(), watch.what.thread_ts) == (plan.subject.identity(), plan.thread_ts):
-                    if wish.over(watch.schedule) == watch.schedule:
-                        return watch, "I already watch"
-                    return await self.reschedule(channel, watch.number, wish), "Schedule changed: I now watch"
-            if len(existing) >= self.options.watches_per_channel:
+            if watch := await self.same_as(channel, plan):
+                if wish.over(watch.schedule) == watch.schedule:
+                    return watch, "I already watch"
+                return await self.reschedule(channel, watch.number, wish), "Schedule changed: I now watch"
+            if len(await self.store.in_channel(channel)) >= self.options.watches_per_channel:
                 raise WatchError(
                     f"The limit of {self.options.watches_per_channel} watches here is reached. "
                     'Delete one first; "watch list" shows them.'

@@ -13,10 +13,11 @@ from rich.console import Console
 from agent import Researcher
 from agent.digests.digest import Digest
 from agent.host import Host
-from bot.engine.host import LedgerBudget
+from bot.erasure import Erasure
 from bot.presentation.text import one_line
 from bot.settings import Settings
 from bot.team.policy import policy_from
+from bot.terminal_store import terminal_budget
 from bot.watches import checking
 from bot.watches.errors import WatchError
 from bot.watches.keeper import Keeper
@@ -24,7 +25,7 @@ from bot.watches.printing import digest_as_json, print_digest
 from bot.watches.schedule import Schedule
 from bot.watches.watch import OPERATOR, TERMINAL, Plan, Watch, sources_of
 from bot.watches.wording import Change, Control, Create, Listing, parse
-from storage import Caps, Ledger, Question, RunStore
+from storage import Ledger, Question, RunStore
 from storage.watches import WATCHES, Check
 
 
@@ -77,7 +78,7 @@ class Terminal:
             else:
                 self._show(watch, f"The bot will check watch {watch.number} and report in {self.channel}.")
         elif order.verb == "delete":
-            await keeper.store.delete(watch.id)
+            await Erasure(keeper.database, self.settings, keeper.clock).delete_watch(watch)
             self._show(watch.model_copy(update={"state": "deleted"}), f"Deleted watch {watch.number}, {watch.title}.")
         else:
             watch = await (keeper.pause if order.verb == "pause" else keeper.resume)(self.channel, order.number)
@@ -108,8 +109,7 @@ class Terminal:
         if watch is None:
             return
         policy, ledger = policy_from(self.settings, {}), Ledger(database)
-        caps = Caps(daily_usd=policy.daily_usd, monthly_usd=self.settings.monthly_budget)
-        host = Host(budget=LedgerBudget(ledger, uuid.uuid4().hex, TERMINAL, caps, keeper.clock), clock=keeper.clock)
+        host = Host(budget=terminal_budget(self.settings, database, keeper.clock), clock=keeper.clock)
         request = policy.request("", id=check.id, as_of=self.as_of)
         digest = await checking.check(researcher, keeper, watch, request, host, checking.today_for(watch, keeper))
         self.failed |= digest.failure is not None

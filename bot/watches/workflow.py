@@ -1,6 +1,6 @@
 """Runs due checks on the durable engine. Every worker ticks; the watches' table and the workflow's id make it once."""
 
-from datetime import date, timedelta
+from datetime import date
 
 import aiohttp
 from pydantic import BaseModel
@@ -14,6 +14,7 @@ from bot.engine.workflows import DurableSteps
 from bot.service import Service
 from bot.team.access import is_direct, is_open
 from bot.team.policy import channel_policy
+from bot.team.rights import reads_internal_pages
 from bot.watches import checking
 from bot.watches.commands import keeper_of
 from bot.watches.delivery import ARCHIVED, REMOVED, close_channel, deliver, finish
@@ -97,6 +98,8 @@ class Checks:
         policy = await channel_policy(service, watch.channel)
         # A quick channel's few steps would leave a digest short; its limits still hold.
         request = policy.request("", "standard", id=check_id)
+        # Asked each time: the owner may have become a guest, or the channel been shared.
+        request.reads_internal_hosts = await reads_internal_pages(service, watch.owner, watch.channel)
         today = checking.today_for(watch, keeper)
         return _Opening(
             check=check, watch=watch, request=request, daily_usd=policy.daily_usd, today=today
@@ -116,11 +119,3 @@ class Checks:
         except (aiohttp.ClientError, TimeoutError):
             return None  # posting will tell
         return ARCHIVED if info.get("is_archived") else REMOVED if info.get("is_member") is False else None
-
-    async def erase(self, run_ids: list[str]) -> None:
-        """A deleted question takes its watch with it. One that merely expired does not."""
-        days, now = self._service.settings.retention_days, self._service.clock()
-        for watch in map(Watch.of, await self._keeper.store.of_runs(run_ids)):
-            answered = watch.what.answered_at
-            if not (days and answered and answered < now - timedelta(days=days)):
-                await self._keeper.store.delete(watch.id)

@@ -28,7 +28,7 @@ async def test_a_person_has_one_vote_and_it_goes_with_the_run(database):
         await votes.cast(QUESTION.run_id, user, up, NOW)
     await votes.cast("forgotten", "U1", True, NOW)
     assert (await votes.totals(NOW), await votes.voted_down(NOW)) == ((1, 1), [QUESTION.run_id])
-    await runs.forget("C1", "1.0")
+    await runs.delete(QUESTION.run_id)
     assert await votes.totals(NOW) == (0, 0)
 
 

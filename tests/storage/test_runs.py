@@ -64,7 +64,7 @@ async def test_forgetting_takes_steps_and_steering_along(database):
     for thought in ("first", "revised"):
         await runs.save_step(asked.run_id, StepRecord(number=1, thought=thought, started_at=NOW))
     assert [step.thought for step in await runs.trace(asked.run_id)] == ["revised"]
-    assert await runs.forget("C1", "1") == [asked.run_id]
+    await runs.delete(asked.run_id)
     await runs.save_step(asked.run_id, StepRecord(number=2, started_at=NOW))
     async with database.read() as connection:
         assert [await connection.scalar(sa.select(sa.func.count()).select_from(t)) for t in (steps, steering)] == [0, 0]
@@ -76,7 +76,7 @@ async def test_purging_spares_recent_and_unfinished_runs(database):
     await runs.record(question("old"), report("old"), long_ago)
     await runs.record(question("new"), report("new"), NOW)
     await runs.add(question("waiting"), long_ago, "deferred")
-    assert await runs.purge(NOW - timedelta(days=90)) == [question("old").run_id]
+    assert [run.id for run in await runs.finished_before(NOW - timedelta(days=90), 9)] == [question("old").run_id]
 
 
 async def test_a_receipt_is_given_once(database):

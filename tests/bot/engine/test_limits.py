@@ -124,12 +124,7 @@ async def test_a_run_claimed_by_a_worker_that_died_before_starting_it_is_answere
 
 
 async def test_old_runs_expire_and_their_usage_stays(service, slack):
-    channel, erased, since = slack.add_channel(), [], service.clock().date()
-
-    async def note(run_ids):
-        erased.extend(run_ids)
-
-    service.questions.on_erase(note)
+    channel, since = slack.add_channel(), service.clock().date()
     run_ids = []
     for days in (0, 91):
         service.clock.now += timedelta(days=days)
@@ -138,6 +133,5 @@ async def test_old_runs_expire_and_their_usage_stays(service, slack):
         await slack.until(lambda message=message: slack.find(message, is_answer))
         run_ids.append(question.run_id)
     await Upkeep(service, None, "local").expire()
-    assert [run_id in erased for run_id in run_ids] == [True, False]
-    assert await service.runs.get(run_ids[0]) is None
+    assert [bool(await service.runs.get(run_id)) for run_id in run_ids] == [False, True]
     assert (await service.ledger.spent(channel, since)).runs == 2

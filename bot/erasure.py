@@ -1,0 +1,152 @@
+"""Deletes questions with all that was made from their words, for the bot and the command line alike."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from agent.asking.privacy import Texts, private_details
+from agent.evidence.words import terms
+from agent.host import Clock
+from agent.privacy_gate import IsInternal, own_words, public_quotes, with_marks
+from agent.reading.cache import drop_cached_pages
+from agent.reading.guard import Guard
+from agent.report import ATTACHED, Report
+from bot.scrubbing import note_erasure
+from bot.watches.answers import watched_part
+from bot.watches.watch import Watch
+from storage import Database, Run, RunStore
+from storage.queue import QUEUE, RunQueue
+from storage.threads import ThreadStore
+from storage.watches import WatchStore
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
+EXPIRED_AT_ONCE = 20
+"""Acknowledgements wait while a batch is deleted."""
+PROPOSALS_LAST = timedelta(days=1)
+
+
+class Erasure:
+    """Deleted rows linger in the files until `bot.scrubbing` has run."""
+
+    def __init__(self, database: Database, settings: "Settings", clock: Clock) -> None:
+        self._database = database
+        self._settings = settings
+        self._clock = clock
+        self._is_internal = Guard(settings.internal_hosts).is_internal
+        self._runs = RunStore(database)
+        self._watches = WatchStore(database)
+        self._threads = ThreadStore(database)
+
+    async def delete_question(self, run_id: str) -> list[str]:
+        """With its watches, which may have outlived it. Returns the ids of all runs that went."""
+        async with self._database.write(QUEUE, urgent=True):
+            run = await self._runs.get(run_id)
+            gone = await self._delete(run) if run else []
+            for row in await self._watches.of_runs([run_id, *gone]):
+                await self.delete_watch(Watch.of(row))
+        return gone
+
+    async def delete_watch(self, watch: Watch) -> None:
+        async with self._database.write():
+            await self._watches.delete(watch.id)
+            # The corrections to a watched answer repeat its question.
+            thread = await self._runs.thread(watch.channel, watch.what.thread_ts or "", limit=None)
+            for run in thread:
+                if run.question.ts.startswith(f"watch:{watch.id}:"):
+                    await self._runs.delete(run.id)
+            await note_erasure(self._database, self._clock())
+
+    async def forget_thread(self, channel: str, thread_ts: str) -> None:
+        """Watches are their owners' to delete, so they stay."""
+        async with self._database.write(QUEUE, urgent=True):
+            for run in reversed(await self._runs.thread(channel, thread_ts, limit=None)):
+                await self._delete(run)
+            await self._threads.forget(channel, thread_ts)
+            await note_erasure(self._database, self._clock())
+
+    async def expire(self) -> None:
+        """Delete what is older than the retention period."""
+        now, days = self._clock(), self._settings.retention_days
+        before = now - timedelta(days=days) if days else None
+        if await self._threads.purge(before, now - PROPOSALS_LAST):
+            await note_erasure(self._database, now)
+        if before is None:
+            return
+        while expired := await self._runs.finished_before(before, EXPIRED_AT_ONCE):
+            async with self._database.write(QUEUE):
+                for run in expired:
+                    await self._delete(run, but=expired)
+        for watch in map(Watch.of, await self._watches.everywhere()):
+            if watch.what.answered_at and watch.what.answered_at < before:
+                await self._drop_attachments(watch)
+        await asyncio.to_thread(drop_cached_pages, self._settings.cache_dir, before.timestamp())
+
+    async def _drop_attachments(self, watch: Watch) -> None:
+        """A watched answer outlives its question, but the files that came with the question do not."""
+        async with self._database.write():
+            notebook = await self._watches.notebook(watch.id)
+            kept = notebook.model_copy(
+                update={
+                    "answer": notebook.answer and watched_part(notebook.answer, self._is_internal),
+                    "superseded": [row for row in notebook.superseded if ATTACHED not in row.labels],
+                }
+            )
+            if kept != notebook:
+                await self._watches.update(watch.id, notebook=kept.model_dump_json())
+                await note_erasure(self._database, self._clock())
+
+    async def _delete(self, run: Run, but: Sequence[Run] = ()) -> list[str]:
+        """The run, and what later ones took from it. Those in `but` are about to go anyway."""
+        gone, kept = [run], []
+        for later in await self._runs.built_on(run):
+            if any(later.id == other.id for other in but):
+                continue
+            if _repeats(later, gone):
+                gone.append(later)
+            elif later.report is None:
+                kept.append(later)
+                if later.status == "running":  # Its checkpoints hold the thread's history.
+                    await RunQueue(self._database).start_over(later.id, later.attempt)
+            elif report := _without(later.report, gone, [*kept, later], self._is_internal):
+                kept.append(later)
+                await self._runs.replace_report(later.id, report)
+            else:
+                gone.append(later)
+        for each in gone:
+            await self._runs.delete(each.id)
+        await note_erasure(self._database, self._clock())
+        return [each.id for each in gone]
+
+
+def _repeats(later: Run, gone: list[Run]) -> bool:
+    """A click such as Dig deeper asks the same question again, under a key that names the first run."""
+    return any(run.id in later.question.ts for run in gone)
+
+
+def _without(report: Report, gone: list[Run], kept: list[Run], is_internal: IsInternal) -> Report | None:
+    """A follow-up's report without the deleted questions' words. None if the answer itself holds them."""
+    given = " ".join(run.question.model_dump_json() for run in gone)
+    report = with_marks(report, is_internal)
+    reports = [with_marks(run.report, is_internal) for run in gone if run.report]
+    quoted = {row.url for earlier in reports for row in earlier.evidence if row.private}
+    if any(row.url in quoted or (row.private and row.url in given) for row in report.evidence):
+        return None
+    deleted = [run.question.text for run in gone]
+    deleted += [text for earlier in reports if earlier.private for text in own_words(earlier)]
+    typed, public = [run.question.text for run in kept], public_quotes(report)
+    own = set(terms("\n".join(deleted))) - set(terms("\n".join([*typed, *public])))
+    report = report.model_copy(
+        update={
+            "standalone_question": report.question,
+            "searched": [],
+            "held": [],
+            "unread": [],
+            "notes": [note for note in report.notes if own.isdisjoint(terms(note))],
+            "open_questions": [question for question in report.open_questions if own.isdisjoint(terms(question))],
+        }
+    )
+    texts = Texts(deleted), Texts(typed), Texts(public)
+    return None if any(private_details(text, *texts) for text in own_words(report)) else report

@@ -1,0 +1,32 @@
+"""What a watch keeps of an answer."""
+
+from agent.privacy_gate import IsInternal, with_marks
+from agent.report import Evidence, Report
+
+
+def is_given(row: Evidence, is_internal: IsInternal) -> bool:
+    """From a file or a message that came with the question, which no later check can read again."""
+    return row.private and not is_internal(row.url)
+
+
+def watched_part(report: Report, is_internal: IsInternal) -> Report:
+    """Without the words of such files and messages."""
+    rows = with_marks(report, is_internal).evidence
+    given = {number for number, row in enumerate(rows, 1) if is_given(row, is_internal)}
+    if not given:
+        return report
+    matrix = report.matrix and report.matrix.model_copy(
+        update={"cells": [cell for cell in report.matrix.cells if given.isdisjoint(cell.citations)]}
+    )
+    # A reasoner's statement may repeat them, whatever it cites.
+    evidence = [row.model_copy(update={"claim": row.quote}) for row in rows if not is_given(row, is_internal)]
+    short = report.short_answer
+    return Report(
+        **report.model_dump(include={"id", "question", "standalone_question", "status", "stop_reason", "claims"}),
+        answer="",
+        short_answer=short if short and any(short in row.quote for row in evidence) else None,
+        evidence=evidence,
+        matrix=matrix,
+        private=True,
+        question_is_private=report.question_is_private,
+    )
