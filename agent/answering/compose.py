@@ -10,6 +10,7 @@ from agent.draft import Draft, Statement
 from agent.evidence.confidence import assess
 from agent.privacy_gate import saw_private_text
 from agent.report import LIMITS, MAX_SHORT_ANSWER, Report, Section, Status, StopReason
+from agent.source_notes import source_notes
 from agent.state import State
 
 USUAL_ROWS = 8
@@ -29,7 +30,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         ),
         standalone_question=(draft and draft.standalone_question) or state.question,
         reasoner=state.reasoner,
-        notes=state.notes + (draft.notes if draft else []),
+        notes=state.notes + (draft.notes if draft else []) + source_notes(state),
         searched=state.searched,
         steered_by=state.steering[: state.steering_heard],
         private=saw_private_text(state),

@@ -11,7 +11,7 @@ from agent.evidence.inference import Inference
 from agent.evidence.long_pages import LONG_PAGE, promising_parts
 from agent.evidence.predictions import sigmoid
 from agent.evidence.questions import Question, analyse
-from agent.evidence.reliability import rate
+from agent.evidence.reliability import may_be_maker, rate
 from agent.evidence.selection import SCORE_SCALE, choose_varied, specifics
 from agent.evidence.sites import SiteTable
 from agent.evidence.tables import rows_as_sentences
@@ -61,7 +61,7 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     matches, weights = bm25(wanted, documents), rarities(wanted, documents)
     best_match = max(matches) or 1
     titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
-    ratings = {page.url: rate(page.url, goal, page, table) for page in pages}
+    ratings = {page.url: rate(page.url, goal, page, table, pages) for page in pages}
     rows = []
     for (place, passage), match in zip(cut, matches, strict=True):
         passage.rating = ratings[passage.url]
@@ -94,6 +94,7 @@ def _prior(question: Question, passage: Passage, place: int, today: date) -> flo
         + 1.8 / (1 + place)
         + 2.0 * _could_answer(question, passage.text)
         + 1.5 * (passage.rating.reliability - 0.5)
+        + 0.3 * may_be_maker(passage.rating)  # worth a hearing, though it earns no confidence
     )
 
 

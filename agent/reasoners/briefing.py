@@ -89,6 +89,7 @@ def _show_result(state: State, result: Result) -> str:
     lines = [heading, show_passages([state.passage(n) for n in result.new_passages], links) or "No new passages."]
     if again := [number for number in result.passages if number not in result.new_passages]:
         lines.append(f"Also relevant, shown before: {', '.join(map(str, again))}")
+    lines += [as_data(note) for note in dict.fromkeys(hit.note for hit in result.hits) if note]
     lines += [f"Could not read {as_data(entry.url)} ({as_data(entry.reason)})" for entry in result.unread]
     lines += [f'<page url="{as_data(hit.url)}">Not read: {as_data(hit.title)}</page>' for hit in _leads(state, result)]
     return "\n".join(lines)

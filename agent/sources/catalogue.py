@@ -12,15 +12,13 @@ from agent.sources.filters import keep_matching, lift_sites
 from agent.sources.folder import Folder
 from agent.sources.options import SourceOptions, source_name
 from agent.sources.primary import SOURCES
-from agent.sources.query import Hit, Query
+from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import Context
 from agent.sources.web.chain import Chain
 
 if TYPE_CHECKING:
     from agent.reading import Reader
     from agent.reasoners.metering import Meter
-
-MOST_ROUTES = 4
 
 
 class Sources:
@@ -44,7 +42,7 @@ class Sources:
             Query(text=text, source=name, today=today)
             for name, source in self._primary.items()
             for text in source.route(question)
-        ][:MOST_ROUTES]
+        ]
 
     def addresses_in(self, query: Query) -> list[str]:
         """The feed or forum that a query's text names. A model's query may name only addresses that it was given."""
@@ -62,9 +60,22 @@ class Sources:
             return Failure(kind="empty", detail="the query has no words")
         if source_name(query.source) != "web":
             found = await self._search_primary(query)
+            if isinstance(found, Failure):
+                found = await self._web_instead(query, found, meter)
         else:
             found = await (self._folder.search(query) if self._folder else self._chain.search(query, meter))
         return found or Failure(kind="empty", detail=f"nothing was found{_bounds(query)}")
+
+    async def _web_instead(self, query: Query, failure: Failure, meter: "Meter | None") -> list[Hit] | Failure:
+        """For a source that is down or turns us away, where the web has the same facts."""
+        source = self._primary.get(source_name(query.source))
+        text = source.web_query(query) if source and source.should_rest(failure) else None
+        if not text:
+            return failure
+        found = await self.search(query.model_copy(update={"text": text, "source": "web"}), meter)
+        return (
+            failure if isinstance(found, Failure) else with_note(found, f"{failure.detail}. The web was used instead.")
+        )
 
     async def _search_primary(self, query: Query) -> list[Hit] | Failure:
         source = self._primary.get(source_name(query.source))

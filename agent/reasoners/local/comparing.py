@@ -11,6 +11,7 @@ from agent.asking.text import mentions, shortened
 from agent.draft import Draft, DraftCell
 from agent.evidence import Analyst
 from agent.evidence.confidence import assess, is_primary
+from agent.evidence.reliability import ESTABLISHED, may_be_maker
 from agent.evidence.sentences import split_sentences
 from agent.evidence.words import overlap, terms
 from agent.passage import Passage
@@ -78,7 +79,10 @@ def _second_search(state: State, subject: str, aspect: str) -> Search | None:
 
 
 def _rests_on_one_origin(state: State, cell: DraftCell) -> bool:
-    standing = assess(cell_goal(cell.subject, cell.aspect), [state.passage(n) for n in cell.passages], state.today)
+    passages = [state.passage(n) for n in cell.passages]
+    if any(may_be_maker(passage.rating) for passage in passages):
+        return False  # A search for the official page would find this one again.
+    standing = assess(cell_goal(cell.subject, cell.aspect), passages, state.today)
     return standing.origins == 1 and not standing.settled and not state.in_folder
 
 
@@ -96,8 +100,15 @@ async def _fill(state: State, comparison: Comparison, subject: str, aspect: str,
     if not candidates:
         return None
     scores = await analyst.relevance(goal, [f"{subject}: {passage.heading} {s}" for s, passage in candidates])
+    # A site that only bears the subject's name goes before other unknown sites, but never before a known one.
+    has_known = any(is_primary(goal, p) or p.rating.reliability >= ESTABLISHED for _, p in candidates)
+
+    def standing(passage: Passage) -> float:
+        is_first_hand = is_primary(goal, passage) if has_known else may_be_maker(passage.rating)
+        return passage.rating.reliability + is_first_hand
+
     fitting = [
-        (score + passage.rating.reliability + is_primary(goal, passage), sentence, passage)
+        (score + standing(passage), sentence, passage)
         for score, (sentence, passage) in zip(scores, candidates, strict=True)
         if _tells_of(aspect, sentence, passage.heading, score)
     ]
