@@ -21,8 +21,10 @@ import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 from benchmarks import parser_cases
 from benchmarks.parser_cases import Case, Shape
@@ -31,7 +33,8 @@ SCALE, LIMIT = 10, 12
 ROUNDS, MOST_ROUNDS = 2, 12
 """Noise only adds time, so the least of several rounds counts, and a shape that seems over gets more of them."""
 ROUND_SECONDS = 0.01
-CPU_LIMIT_SECONDS = 60
+CPU_LIMIT_SECONDS = 120
+CACHED = type(lru_cache(len))
 # A usual input that costs less than these is counted at these: a ratio of two specks says nothing.
 LEAST_SECONDS, LEAST_BYTES, LEAST_NATIVE_BYTES = 0.0001, 64_000, 2_000_000
 
@@ -89,21 +92,34 @@ def process_peak(work: Callable[[], None]) -> int:
         return 1024 * int(re.findall(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
     gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)  # or memory that was freed earlier is used again, unseen
+    # Memory that was freed earlier would be used again, unseen: it is taken up, or else given back.
+    ballast = [bytes(size % 2000 if size % 10 == 1 else size % 400) for size in range(60_000)]
+    ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before = status("VmRSS")
     work()
-    return status("VmHWM") - before
+    peak = status("VmHWM") - before
+    del ballast
+    return peak
+
+
+def result_caches() -> list[Any]:
+    """Ours of limited size. They would hold all of a usual input's earlier results, but not a large one's."""
+    modules = [module for name, module in sys.modules.items() if name.startswith(("agent.", "bot.", "storage."))]
+    values = [value for module in modules for value in vars(module).values() if isinstance(value, CACHED)]
+    return [value for value in dict.fromkeys(values) if value.cache_info().maxsize]
 
 
 def measure(case: Case, shape: Shape, results: Connection) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_LIMIT_SECONDS, CPU_LIMIT_SECONDS))
-    loop = asyncio.new_event_loop()
+    loop, caches = asyncio.new_event_loop(), result_caches()
 
     def parsing(size: int) -> Callable[[], None]:
         given = shape(size)
 
         def work() -> None:
+            for cache in caches:
+                cache.cache_clear()
             with contextlib.suppress(*case.refusals):
                 if inspect.isawaitable(result := case.parse(given)):
                     loop.run_until_complete(result)

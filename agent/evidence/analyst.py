@@ -25,6 +25,7 @@ class Analyst:
         self._inference = inference or Inference(options)
         self._table = load_table(options.reliability_table)
         self._processes = Processes()
+        self._relevance_turns = asyncio.Semaphore(2)
 
     async def close(self) -> None:
         self._processes.close()
@@ -64,4 +65,6 @@ class Analyst:
         return await self._inference.embed(texts)
 
     async def relevance(self, goal: str, texts: list[str]) -> list[float]:
-        return [sigmoid(score) for score in await self._inference.rank(goal, texts)]
+        # A comparison asks for all its cells at once, and other people's questions would wait behind them all.
+        async with self._relevance_turns:
+            return [sigmoid(score) for score in await self._inference.rank(goal, texts)]

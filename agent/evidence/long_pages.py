@@ -4,7 +4,7 @@ import heapq
 import re
 from array import array
 
-from agent.evidence.words import rarity, terms
+from agent.evidence.words import rarity, uncached_terms
 
 LONG_PAGE = 250_000
 OPENING = 20_000
@@ -24,7 +24,7 @@ def promising_parts(text: str, wanted: list[str]) -> list[tuple[int, int]]:
     holders = {word: array("L") for word in wanted}
     for number, stretch in enumerate(_STRETCH.finditer(text)):
         edges.append(stretch.end())
-        for word in holders.keys() & terms(stretch[0]):
+        for word in holders.keys() & uncached_terms(stretch[0]):
             holders[word].append(number)
     scores = array("d", [0]) * (len(edges) - 1)
     for numbers in holders.values():

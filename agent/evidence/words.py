@@ -48,15 +48,16 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     """The words that carry meaning."""
-    return list(_remembered_terms(text)) if len(text) < 1000 else _terms(text)
+    return list(_remembered_terms(text)) if len(text) < 1000 else uncached_terms(text)
 
 
 @lru_cache(maxsize=4096)
 def _remembered_terms(text: str) -> tuple[str, ...]:
-    return tuple(_terms(text))
+    return tuple(uncached_terms(text))
 
 
-def _terms(text: str) -> list[str]:
+def uncached_terms(text: str) -> list[str]:
+    """For text that is met once."""
     found: list[str] = []
     for token in _TOKEN.findall(fold(text)):
         if not token.isascii() and _UNSPACED.match(token):

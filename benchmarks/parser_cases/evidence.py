@@ -45,7 +45,7 @@ CASES = [
     ),
     Case("passages of posts", cut_passages, 30_000, {"ordinary": forum}),
     Case("long page", best, 300_000, {name: TEXTS[name] for name in ("ordinary", "one line of Chinese", "table")}),
-    Case("words", terms, 10_000, TEXTS | runs("a.", "1,", "é")),
+    Case("words", terms, 2000, TEXTS | runs("a.", "1,", "é")),
     Case("attribution", relayed_sources, 1000, runs("A", "Ab ", "according to ", "据", SENTENCE)),
     Case(
         "values",

@@ -28,7 +28,7 @@ def _notice(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"{opening}(?:{phrases})", re.IGNORECASE)
 
 
-_BOT_TITLE = _title(
+_BOT_TITLE = _title(  # bounded
     r"just a moment|attention required|(?:human|security|bot) (?:verification|check)|robot check|captcha|one more step"
     r"|are you (?:a )?(?:robot|human)|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?human|pardon our interruption"
     r"|checking your browser|ddos-guard|client challenge|making sure you're not a bot|robot or human"
@@ -41,8 +41,10 @@ _BOT_NOTICE = _notice(
     r"|our systems have detected unusual traffic|we've detected unusual activity|enable js and disable any ad"
     r"|(?:enter|type) the characters you see|request unsuccessful\. incapsula|请完成(?:下[方列])?(?:安全)?验证"
 )
-_DENIED_TITLE = _title(r"access denied|(?:403\W*)?forbidden|you have been blocked|request (?:blocked|rejected)")
-_GONE_TITLE = _title(
+_DENIED_TITLE = _title(  # bounded
+    r"access denied|(?:403\W*)?forbidden|you have been blocked|request (?:blocked|rejected)"
+)
+_GONE_TITLE = _title(  # bounded
     r"(?:(?:error )?(?:404|410)(?: error)?\W*)?(?:(?:this |that |the )?(?:page|file|article|post|content|product) )?"
     r"(?:(?:was |is )?not found|(?:can(?:no|')t|could(?: not|n't)) be found|does(?: not|n't) exist"
     r"|(?:is )?no longer (?:available|exists))(?:\W*(?:error )?404)?|(?:error )?404(?: error| page)?|nothing found"
@@ -56,7 +58,7 @@ _GONE_NOTICE = _notice(
     r"|we (?:can(?:no|')t|could(?: not|n't))(?: seem to)? find (?:the|that|this) page"
     r"|[您你](?:要|所)?(?:访问|查找)的(?:页面|内容|文章)(?:不存在|已被?删除)"
 )
-_LOGIN_TITLE = _title(
+_LOGIN_TITLE = _title(  # bounded
     r"(?:please )?(?:log|sign) ?(?:in|on)(?: (?:to|or) [\w ]{1,30}| required)?|authentication required|members only"
     r"|anmelden|connexion|iniciar sesión|(?:用户)?登录|ログイン"
 )
