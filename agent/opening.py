@@ -26,6 +26,8 @@ RECALLED_REPORTS = 4
 MOST_GIVEN_PAGES = 8
 GIVEN_PAGE_PASSAGES = 10
 LEAD_CHARACTERS = 1500
+SHORT_MESSAGE = 300
+"""Characters. Such a message with a link is passed on for the link's sake."""
 
 
 class _Material(BaseModel):
@@ -73,7 +75,9 @@ async def open_given_pages(run: Run) -> None:
         return
     state.pages |= {page.url: page for page in documents}
     state.learn(*(url for page in documents for url in [page.url, *page.links]))
-    urls = list(dict.fromkeys([page.url for page in documents] + addresses_in(state.question)))
+    passed_on = [url for page in documents if len(page.text) <= SHORT_MESSAGE for url in addresses_in(page.text)]
+    state.learn(*passed_on)
+    urls = list(dict.fromkeys([*(page.url for page in documents), *addresses_in(state.question), *passed_on]))
     if not urls:
         return
     goal = OVERVIEW if asks_for_summary(state.question) else without_addresses(state.question)

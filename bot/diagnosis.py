@@ -3,7 +3,6 @@
 import asyncio
 import os
 import sqlite3
-import uuid
 from collections.abc import Awaitable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
@@ -26,16 +25,15 @@ from agent.sources import Query, Sources
 from bot.browser_diagnosis import browser_problem
 from bot.engine import slack_link
 from bot.engine.errors import CannotServe
-from bot.engine.host import LedgerBudget
 from bot.engine.workflows import checkpoint_damage, checkpoint_file
 from bot.private_files import data_files, is_public
 from bot.settings import Settings, env_file, lookalikes
 from bot.slack.scopes import NEEDED_SCOPES
-from storage import Caps, Database, DatabaseError, Ledger
+from bot.terminal_store import terminal_budget
+from storage import Database, DatabaseError
 from storage.database import why_unwritable
 
 PATIENCE_SECONDS = 45
-CHANNEL = "terminal"
 _NO_ANSWER = ("unreachable", "timed_out")
 
 
@@ -50,10 +48,7 @@ class _TrialBudget:
     """Pays for one trial through the ledger, and remembers why if it would not."""
 
     def __init__(self, settings: Settings, database: Database | None) -> None:
-        self._caps = Caps(monthly_usd=settings.monthly_budget)
-        self._ledger = (
-            LedgerBudget(Ledger(database), uuid.uuid4().hex, CHANNEL, self._caps, utc_now) if database else None
-        )
+        self._ledger = terminal_budget(settings, database) if database else None
         self.meter = Meter(self, "doctor", Limits().cost_usd)
         self.refusal = ""
 
@@ -62,8 +57,8 @@ class _TrialBudget:
             self.refusal = "not tried, as the call costs money and the database cannot record that."
         elif not await self._ledger.reserve(key, usd):
             self.refusal = (
-                f"not tried, as this month's budget of ${self._caps.monthly_usd:g} has no room for a paid call. "
-                "FOOTNOTE_MONTHLY_BUDGET sets it."
+                "not tried, as the budget has no room for a paid call. "
+                "FOOTNOTE_MONTHLY_BUDGET sets the month's, and FOOTNOTE_CHANNEL_DAILY_USD the terminal's for a day."
             )
         return not self.refusal
 

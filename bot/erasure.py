@@ -47,6 +47,8 @@ class Erasure:
             gone = await self._delete(run) if run else []
             for row in await self._watches.of_runs([run_id, *gone]):
                 await self.delete_watch(Watch.of(row))
+            if await self._threads.drop_proposal(run_id):
+                await note_erasure(self._database, self._clock())
         return gone
 
     async def delete_watch(self, watch: Watch) -> None:

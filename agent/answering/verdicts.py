@@ -48,6 +48,8 @@ def _overall(counts: Counter[str], total: int) -> str:
 
 def _checked(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:
     verdict = drafted.get(claim)
+    if not (verdict and (verdict.supporting or verdict.contradicting)) and _was_held(state, claim):
+        return CheckedClaim(claim=claim, verdict="not checked")
     if verdict is None:
         cut_off = state.ending not in (None, "no_progress") and not state.results_for(claim)
         return CheckedClaim(
@@ -57,6 +59,10 @@ def _checked(state: State, claim: str, drafted: dict[str, DraftVerdict], table: 
     if verdict.supporting:
         return CheckedClaim(claim=claim, verdict="disputed" if verdict.contradicting else "supported", citations=rows)
     return CheckedClaim(claim=claim, verdict="refuted" if verdict.contradicting else "unsupported", citations=rows)
+
+
+def _was_held(state: State, claim: str) -> bool:
+    return any(claim in search.goals for search in state.held) and not state.searches_for(claim)
 
 
 def _kept(state: State, claim: str, table: EvidenceTable) -> CheckedClaim | None:

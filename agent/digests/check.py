@@ -16,7 +16,7 @@ from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Notebook, Story, Theme
 from agent.digests.novelty import Past
 from agent.digests.pages import Visit, visit
-from agent.digests.scout import Scout
+from agent.digests.scout import Scout, headlines
 from agent.digests.shortfall import PLATFORMS, note_shortfalls, platforms_reached
 from agent.host import Host
 from agent.loop import explore
@@ -25,6 +25,7 @@ from agent.reasoners.metering import Meter
 from agent.request import Request
 from agent.run import Run
 from agent.sources.primary.feed import MOST_ENTRIES
+from agent.sources.primary.github import MOST_RELEASES
 
 if TYPE_CHECKING:
     from agent.researcher import Researcher
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 MOST_EDITED = 30
 MOST_PASSED_OVER = 2000
 MOST_SUPERSEDED = 100
-MOST_LISTED = {"feed": MOST_ENTRIES, "github": 10}
+MOST_LISTED = {"feed": MOST_ENTRIES, "github": MOST_RELEASES}
 """How many of its newest entries a source gives."""
 
 _WITHOUT_MODEL = {
@@ -54,7 +55,9 @@ async def make_digest(researcher: "Researcher", assignment: Assignment, request:
     """`request` brings the channel's limits and preferences; its question is not used."""
     subject = assignment.subject
     unwanted = [f"github.com/{one.name}" if one.kind == "repository" else one.name for one in subject.left_out]
-    changes = {"question": subject.topic, "blocked_domains": [*request.blocked_domains, *unwanted]}
+    internal = [article.title for article in headlines(assignment) if researcher.reader.is_internal(article.url)]
+    blocked = [*request.blocked_domains, *unwanted]
+    changes = {"question": subject.topic, "blocked_domains": blocked, "discussion": internal}
     run = await researcher.begin(request.model_copy(update=changes), host)
     state = run.state
     state.comparison = None
@@ -204,6 +207,8 @@ async def ask_again(researcher: "Researcher", notebook: Notebook, request: Reque
     )
     if report.status == "failed":
         digest.failure = report.answer
+    elif report.held and report.status in ("unresearched", "not_found"):
+        digest.failure = "I would have to search for details that I know only from private text."
     elif report.status == "not_found" and known.status in ("answered", "disputed"):
         digest.failure = "I found no source on it this time, so I cannot confirm the answer."
 

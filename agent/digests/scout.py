@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from agent.actions import Action, Decision, Read, Search
 from agent.admission import is_repeat
+from agent.digests.article import Article
 from agent.digests.assignment import Assignment
 from agent.digests.feedback import product_of
 from agent.digests.relevance import core_of
@@ -31,6 +32,11 @@ MOST_SKIPPED = 400
 
 class Queries(BaseModel):
     queries: list[str]
+
+
+def headlines(assignment: Assignment) -> list[Article]:
+    """The latest stories, which a model is shown to propose searches from."""
+    return [told.articles[0] for told in assignment.past.told[-8:]]
 
 
 @dataclass
@@ -132,7 +138,7 @@ class Scout:
             context=state.request.standing_context,
             since=self.since,
             today=state.today,
-            headlines=[told.articles[0].title for told in self.assignment.past.told[-8:]],
+            headlines=[article.title for article in headlines(self.assignment)],
             most=MOST_MODEL_QUERIES,
         )
         reply = await ask_for(Queries, prompt, chat, meter)

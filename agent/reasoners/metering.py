@@ -1,9 +1,11 @@
-"""Calls a model within the run's cost limit and the shared budget, trying again where that can help."""
+"""Makes paid calls within the run's cost limit and the shared budget, trying a model again where that can help."""
 
 import asyncio
 import json
 import time
-from dataclasses import replace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
 
 import structlog
 from pydantic import BaseModel
@@ -40,6 +42,11 @@ class Spend(BaseModel):
         usage.cost_usd += self.cost_usd
 
 
+@dataclass
+class Fee:
+    usd: float
+
+
 class Meter:
     """Keeps the account of one step."""
 
@@ -48,6 +55,7 @@ class Meter:
         self._budget = budget
         self._key = key
         self._allowance = allowance
+        self._fees = 0
 
     @property
     def dollars_left(self) -> float:
@@ -88,6 +96,21 @@ class Meter:
                 case other:
                     error = ModelError("malformed", f"its replies ended with {other}")
         raise error
+
+    @asynccontextmanager
+    async def paying(self, usd: float) -> AsyncIterator[Fee]:
+        """For a call with a fixed price. Lower the fee if the call turns out not to be billed."""
+        self._fees += 1
+        key, fee = f"{self._key}.fee{self._fees}", Fee(usd)
+        if usd > self.dollars_left:
+            raise ModelError("cost_limit", "the cost limit leaves no room for another call")
+        if not await self._budget.reserve(key, usd):
+            raise ModelError("budget_spent", "the budget is spent")
+        try:
+            yield fee
+        finally:
+            self.spend.cost_usd += fee.usd
+            await asyncio.shield(self._budget.settle(key, fee.usd))
 
     async def _send(self, chat: Chat, prompt: Prompt) -> Reply:
         prompt = self._within_allowance(chat, prompt)

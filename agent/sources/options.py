@@ -67,6 +67,12 @@ class SourceOptions(BaseModel):
     tavily_api_key: SecretStr | None = Field(
         None, description="Key for Tavily. Without one, Tavily's keyless allowance is used."
     )
+    brave_price: float = Field(
+        5, ge=0, description="Dollars for a thousand Brave searches, counted in the budgets. 0 for a free plan."
+    )
+    tavily_price: float = Field(
+        8, ge=0, description="Dollars for a thousand Tavily searches with a key, counted likewise. 0 for a free plan."
+    )
     search_timeout: float = Field(
         8, gt=0, description="Seconds that one search provider or specialised source may take to reply."
     )

@@ -43,25 +43,19 @@ def check(
 
 async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     import asyncio
-    import uuid
     from contextlib import AsyncExitStack
 
     from agent import Limits, Researcher
     from agent.answering.judging import check_claim
     from agent.evidence import ModelUnavailable
-    from agent.host import utc_now
     from agent.reasoners.chat import ModelError
-    from bot.engine.host import LedgerBudget
     from bot.inputs import InputError
-    from storage import Caps, Database, Ledger
+    from bot.terminal_store import open_database, terminal_budget
 
     turns = asyncio.Semaphore(AT_ONCE)
     all_well = True
     async with Researcher(settings) as researcher, AsyncExitStack() as stack:
-        database = Database(settings.database_url, settings.data_dir)
-        if researcher.has_model:
-            await stack.enter_async_context(database)
-        ledger, caps = Ledger(database), Caps(monthly_usd=settings.monthly_budget)
+        database = await stack.enter_async_context(open_database(settings)) if researcher.has_model else None
 
         async def judge(row: "Row") -> dict[str, str]:
             try:
@@ -69,7 +63,7 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
                 if not row.has("evidence") and "evidence" in row.values:
                     return {"verdict": "unsupported"}
                 evidence = row.text("evidence")
-                budget = LedgerBudget(ledger, uuid.uuid4().hex, "terminal", caps, utc_now)
+                budget = terminal_budget(settings, database) if database else None
                 async with turns:
                     verdict = await check_claim(
                         claim, evidence, researcher.analyst, researcher.models, Limits().cost_usd, budget

@@ -24,10 +24,10 @@ from bot.presentation.text import one_line
 from bot.settings import Settings
 from bot.terminal import TerminalProgress, print_report
 from bot.terminal_store import open_database, terminal_budget
+from bot.watches.watch import TERMINAL
 from storage import Database, Ledger
 from storage.runs import Question, Run, RunStore
 
-CHANNEL = "terminal"
 OFFLINE_HINT = "Without a network, `footnote ask --docs DIR` researches a folder of your own documents."
 KEPT_HERE = "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."
 
@@ -65,10 +65,10 @@ class _Desk:
         self, request: Request, thread: str | None = None, show: Show | None = None, repeats: int | None = None
     ) -> tuple[str, Report]:
         key = uuid.uuid4().hex
-        question = Question(channel=CHANNEL, thread_ts=thread or key, ts=key, user=CHANNEL, text=request.question)
+        question = Question(channel=TERMINAL, thread_ts=thread or key, ts=key, user=TERMINAL, text=request.question)
         depth, text = split_depth(request.question) if request.task == "question" else (None, request.question)
-        history = await self.runs.history(CHANNEL, thread, before=repeats) if thread else []
-        allowed = await self.runs.held_queries(CHANNEL, thread, "allowed") if thread else []
+        history = await self.runs.history(TERMINAL, thread, before=repeats) if thread else []
+        allowed = await self.runs.held_queries(TERMINAL, thread, "allowed") if thread else []
         stays_here = self.researcher.has_model and self.documents.must_stay_here(history)
         request = request.model_copy(
             update={
@@ -78,7 +78,7 @@ class _Desk:
                 "timezone": local_zone(),
                 "history": history,
                 "allowed_queries": [*allowed, *request.allowed_queries],
-                "declined_queries": await self.runs.held_queries(CHANNEL, thread, "declined") if thread else [],
+                "declined_queries": await self.runs.held_queries(TERMINAL, thread, "declined") if thread else [],
                 "local_only": stays_here,
             }
         )
@@ -88,7 +88,7 @@ class _Desk:
         report.usage.seconds = round(time.monotonic() - started, 2)
         report.notes += [KEPT_HERE] if stays_here else []
         async with self.database.write():
-            await Ledger(self.database).count_run(CHANNEL, report.usage.searches, utc_now())
+            await Ledger(self.database).count_run(TERMINAL, report.usage.searches, utc_now())
             return await self.runs.record(question, report, utc_now(), list(observer.steps.values())), report
 
     async def ask_permission(self, run_id: str, report: Report) -> Run | None:

@@ -106,6 +106,4 @@ class Answering:
         async with asyncio.timeout(PREPARE_SECONDS):
             prepared = await prepare_run(self._service, run)
         prepared.request.id = run.id
-        if not prepared.request.history:
-            prepared.request.history = await self._service.runs.history(run.question.channel, run.question.thread_ts)
         return prepared.model_dump_json()

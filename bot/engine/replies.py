@@ -37,8 +37,12 @@ class Replies:
             done = blocks.render_notice("Finished.")
         await self._outbox.close(f"progress:{run.id}", done)
         channel, thread_ts = run.question.channel, run.question.thread_ts
-        for number, part in enumerate(parts):
+        only_asks = report.held and report.stop_reason == "needs_permission"
+        for number, part in enumerate([] if only_asks else parts):
             await self._outbox.post(f"answer:{run.id}:{number}", channel, part, thread_ts, Priority.ANSWER)
+        if report.held:
+            held = blocks.render_held(report, run.id)
+            await self._outbox.post(f"answer:{run.id}:held", channel, held, thread_ts, Priority.ANSWER)
 
     async def refuse(self, question: Question, text: str) -> None:
         await self._outbox.post(

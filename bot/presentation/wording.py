@@ -3,13 +3,12 @@
 import re
 
 from agent.host import StepRecord
-from agent.report import LIMITS, Cell, Evidence, Matrix, Report, Usage
+from agent.report import ATTACHED, LIMITS, Cell, Evidence, Matrix, Report, Usage
 from bot.presentation.links import file_name, source_name
 from bot.presentation.text import counted, one_line, split_citations
 
 # The label of a row that is about the subject but is no proof of the answer.
 BACKGROUND = "context"
-ATTACHED = "attached file"
 PHASES = {
     "planning": "Planning",
     "searching": "Searching",
@@ -48,6 +47,8 @@ def standing(report: Report) -> tuple[str, str]:
     reason = one_line(report.confidence_reason, 300)
     if report.stop_reason == "needs_clarification":
         return "", ""
+    if report.stop_reason == "needs_permission":
+        return "Not researched", "the search would have given private details away"
     if report.status == "unresearched":
         return "Not researched", "answered without looking at sources"
     if report.status == "failed":
@@ -136,7 +137,7 @@ def row_source(row: Evidence) -> str:
     if row.kind == "derived":
         return "calculation"
     if ATTACHED in row.labels:
-        return f"file {file_name(row.url)}"
+        return one_line(row.title, 60) if "/archives/" in row.url else f"file {file_name(row.url)}"
     return source_name(row.url) or one_line(row.title, 60) or "unnamed source"
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from typing import cast
 
+from agent.reading.guard import INTERNAL_RULE
 from agent.report import LIMITS
 from bot.export import Format, export_report
 from bot.service import Service
@@ -11,7 +12,7 @@ from bot.slack.asking import ask
 from bot.slack.blocks import Message, actions
 from bot.slack.events import Clicked, Origin
 from bot.slack.replying import reply, whisper
-from bot.team.people import person
+from bot.team.rights import reads_internal_pages, rights_of
 from storage import Question, Run
 from storage.runs import run_id_for
 from storage.votes import VoteStore
@@ -52,6 +53,8 @@ async def on_click(service: Service, click: Clicked) -> None:
         await _ask_once(service, click, "wait", run, run.question, deferred=True)
     elif choice == "dig_deeper":
         await dig_deeper(service, click, run)
+    elif await is_barred(service, click, run):
+        return
     elif choice == actions.ALL_EVIDENCE:
         await _show(service, click, f"evidence:{run.id}", blocks.render_evidence(run.report))
     elif choice == "trace":
@@ -61,7 +64,17 @@ async def on_click(service: Service, click: Clicked) -> None:
 
 
 async def may_stop(service: Service, user: str, run: Run) -> bool:
-    return user == run.question.user or (await person(service, user)).is_admin
+    return user == run.question.user or (await rights_of(service, user, run.question.channel)).ends(run.question.user)
+
+
+async def is_barred(service: Service, origin: Origin, run: Run) -> bool:
+    """True, and the person is told, when the run quotes internal pages that they or this channel may not be shown."""
+    if run.report is None or not service.researcher.quotes_internal_pages(run.report):
+        return False
+    if await reads_internal_pages(service, origin.user, run.question.channel):
+        return False
+    await reply(service, origin, f"I cannot take that answer further: {INTERNAL_RULE}.")
+    return True
 
 
 async def continue_run(service: Service, origin: Origin, run: Run) -> None:
@@ -79,17 +92,23 @@ async def dig_deeper(service: Service, origin: Origin, run: Run) -> None:
 
 
 def _standing_alone(run: Run) -> Question:
-    if run.report and run.report.claims:
-        return run.question.model_copy(update={"task": "fact_check"})
-    text = (run.report and run.report.standalone_question) or run.question.text
-    return run.question.model_copy(update={"task": "question", "text": text})
+    question, report = run.question, run.report
+    if report and report.claims:
+        return question.model_copy(update={"task": "fact_check"})
+    if not report or report.standalone_question in ("", question.text):
+        return question.model_copy(update={"task": "question"})
+    reworded = {"task": "question", "text": report.standalone_question, "is_private": report.private}
+    return question.model_copy(update=reworded)
 
 
 async def _ask_once(
     service: Service, origin: Origin, purpose: str, run: Run, question: Question, *, deferred: bool = False
 ) -> None:
     """A double click, or two people's clicks, start one run. One that was refused can be tried again."""
-    question = question.model_copy(update={"user": origin.user, "ts": f"{purpose}:{run.id}"})
+    if await is_barred(service, origin, run):
+        return
+    anew = {"user": origin.user, "ts": f"{purpose}:{run.id}", "repeats": None, "held_decision": None}
+    question = question.model_copy(update=anew)
     for attempt in range(1, 100):
         if await ask(service, question, deferred=deferred) != "duplicate":
             return

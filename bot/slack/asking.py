@@ -4,12 +4,13 @@ from datetime import timedelta
 
 from agent.asking.text import addresses_in
 from agent.asking.triage import split_depth
+from agent.opening import SHORT_MESSAGE
 from agent.request import MAX_QUESTION
 from bot.engine.questions import Admission
 from bot.service import Service
 from bot.slack import blocks
 from bot.slack.addressing import is_direction, is_new_question, is_steering, leans_on_earlier
-from bot.slack.attachments import MAX_ATTACHMENTS, is_media, known_problem, read_attachments
+from bot.slack.attachments import is_media, known_problem, read_attachments
 from bot.slack.channel_references import CANNOT_READ, NOT_READ, is_about_a_channel, without_channels
 from bot.slack.events import Deleted, Details, Edited, Said, Shared
 from bot.slack.grammar import parse_command
@@ -23,7 +24,6 @@ from storage.threads import ThreadStore
 
 SAME_CONVERSATION = timedelta(hours=1)
 SUMMARISE = "Summarise this."
-SHORT_MESSAGE = 300
 FORWARDED_QUESTION = (
     "That message asks a question, and I don't send forwarded words to a search engine unasked. "
     "Type the question here and I'll research it."
@@ -68,13 +68,13 @@ async def take_question(service: Service, said: Said) -> None:
     if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
         depth = depth or last[0].question.depth
     if is_direct(said.channel) and not said.in_thread and leans_on_earlier(text):
-        details.earlier_thread = await _latest_thread(service, said)
+        details.earlier_thread = await latest_thread(service, said)
     question = Question(
         channel=said.channel,
         thread_ts=thread_ts,
         ts=ts,
         user=said.user,
-        text=text or _summary_request(details),
+        text=text or SUMMARISE,
         depth=depth,
         details=details.model_dump(),
     )
@@ -113,7 +113,6 @@ async def take_edit(service: Service, edit: Edited) -> None:
 
 async def take_deletion(service: Service, deletion: Deleted) -> None:
     await service.questions.withdraw(deletion.channel, deletion.ts)
-    await ThreadStore(service.database).drop_proposal(run_id_for(deletion.channel, deletion.ts))
 
 
 async def _without_words(service: Service, details: Details) -> blocks.Message | str | None:
@@ -129,12 +128,6 @@ async def _without_words(service: Service, details: Details) -> blocks.Message |
     return blocks.render_notice(["\n".join(notes)])
 
 
-def _summary_request(details: Details) -> str:
-    """A short message that passes on a link is forwarded for the link's sake."""
-    short = [part.text for part in details.shared[:MAX_ATTACHMENTS] if len(part.text) <= SHORT_MESSAGE]
-    return " ".join([SUMMARISE, *addresses_in("\n".join(short))])
-
-
 async def _steers(service: Service, said: Said) -> bool:
     """True when the message went to the asker's open run."""
     # With a mention, or outside the thread, a bare topic ("population of France") is a question of its own.
@@ -145,7 +138,7 @@ async def _steers(service: Service, said: Said) -> bool:
         or (stands_apart and not (is_direction if said.in_thread else is_steering)(said.text))
     ):
         return False
-    thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await _latest_thread(service, said)
+    thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await latest_thread(service, said)
     if not thread_ts:
         return False
     if await service.outbox.store.get(f"reply:{said.key}"):
@@ -159,7 +152,7 @@ async def _steers(service: Service, said: Said) -> bool:
     return False
 
 
-async def _latest_thread(service: Service, said: Said) -> str | None:
+async def latest_thread(service: Service, said: Said) -> str | None:
     for run in await service.runs.recent(said.user):
         if run.question.channel == said.channel and service.clock() - run.created_at < SAME_CONVERSATION:
             return run.question.thread_ts

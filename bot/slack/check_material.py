@@ -1,16 +1,17 @@
 """Gathers what a fact check is to check, and says what of it had to be left out."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent.asking.claims import split_claims
 from agent.asking.text import addresses_in, without_markers
+from agent.privacy_gate import with_marks
 from agent.request import MAX_QUESTION
 from bot.presentation.text import one_line
 from bot.service import Service
 from bot.slack.attachments import Attachment, is_media, listed, read_attachments
 from bot.slack.discussion import Remark, read_thread
-from bot.slack.events import Said
+from bot.slack.events import Said, Shared
 
 # Shorter replies are mostly reactions ("no way!") to the message that is really meant.
 SHORTEST_MATERIAL = 30
@@ -21,6 +22,10 @@ USE_THE_SHORTCUT = "So I can't tell which message you mean. Pick “Fact-check t
 class Material:
     text: str
     notes: list[str] = field(default_factory=list)
+    is_typed: bool = False
+    """The asker wrote it to Footnote."""
+    is_private: bool = False
+    """Wherever it was said: it holds a file, a forwarded message, or an answer that was made from private text."""
 
 
 def is_checkable(text: str) -> bool:
@@ -32,10 +37,10 @@ async def material_for(service: Service, said: Said, typed: str) -> Material:
     """What the person typed, else what they attached, else the message above."""
     attached = said.details.attachments
     if typed and not attached:
-        return Material(typed)
+        return Material(typed, is_typed=True)
     if is_checkable(typed):
         note = f"I am checking what you typed, not {listed(attached)}. For that, send it with only “is this true?”."
-        return Material(typed, [note])
+        return Material(typed, [note], is_typed=True)
     if attached or not said.in_thread:
         return await message_material(service, "", attached)
     assert said.ts and said.thread_ts
@@ -44,8 +49,12 @@ async def material_for(service: Service, said: Said, typed: str) -> Material:
         return Material("", [thread.gap, USE_THE_SHORTCUT])
     history = await service.runs.history(said.channel, said.thread_ts, limit=1)
     has_answer = history and history[0].evidence and not history[0].claims
-    meant = await asyncio.to_thread(_meant, thread.remarks, without_markers(history[0].answer) if has_answer else "")
-    return await message_material(service, *meant)
+    our_answer = without_markers(history[0].answer) if has_answer else ""
+    words, attached = await asyncio.to_thread(_meant, thread.remarks, our_answer)
+    material = await message_material(service, words, attached)
+    if our_answer and words == our_answer and with_marks(history[0], service.researcher.reader.is_internal).private:
+        return replace(material, is_private=True)
+    return material
 
 
 async def message_material(service: Service, words: str, attached: list[Attachment]) -> Material:
@@ -61,7 +70,8 @@ async def message_material(service: Service, words: str, attached: list[Attachme
         if opening:
             kept.append(opening)
             room = max(0, room - len(opening) - 1)
-    return Material("\n".join(kept), notes)
+    is_apps_own = all(isinstance(part, Shared) and part.kind == "card" for part in attached)
+    return Material("\n".join(kept), notes, is_private=bool(pages) and not is_apps_own)
 
 
 def _opening(text: str, most: int) -> str:

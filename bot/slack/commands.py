@@ -1,7 +1,7 @@
 """What a message or slash command asks for: a command, a watch, a fact check or research."""
 
 from bot.service import Service
-from bot.slack import answer_actions, blocks, limits, usage
+from bot.slack import answer_actions, blocks, limits, permission, usage
 from bot.slack.asking import open_thread, take_question, too_long
 from bot.slack.blocks import Message
 from bot.slack.events import Said
@@ -57,7 +57,7 @@ async def on_said(service: Service, said: Said) -> None:
     elif said.ts is None and (meant := mistyped_command(said.text)):
         # As a question, the slip would be posted for the whole channel.
         await reply(service, said, f"Did you mean `{meant}`? To have that researched instead, mention me with it.")
-    else:
+    elif not await permission.take_reply(service, said):
         await _research(service, said)
 
 

@@ -1,10 +1,11 @@
-"""Fact checks of Slack messages. Nothing from a private conversation is searched for before it is confirmed."""
+"""Fact checks of Slack messages. Claims that are taken from private text are searched for once they are confirmed."""
 
 import json
 import re
 
 from agent.asking.claims import LONGEST_CLAIM, MOST_CLAIMS, split_claims
 from agent.asking.text import addresses_in
+from bot.scrubbing import note_erasure
 from bot.service import Service
 from bot.slack import blocks
 from bot.slack.asking import ask
@@ -41,7 +42,7 @@ async def check_said(service: Service, said: Said, typed: str) -> None:
     if material.notes:
         notice = blocks.message(_notes(material))
         await service.outbox.post(f"unread:{said.key}", said.channel, notice, said.thread_ts)
-    await _start(service, _question(said, said.thread_ts, said.ts, material.text))
+    await _start(service, _question(said, said.thread_ts, said.ts, material.text), material)
 
 
 async def check_picked(service: Service, picked: Picked) -> None:
@@ -55,7 +56,7 @@ async def check_picked(service: Service, picked: Picked) -> None:
     opening = blocks.message([asked, excerpt, *_notes(material)])
     question = _question(picked, picked.thread_ts, picked.key, text)
     if (await post_and_wait(service, f"opening:{picked.key}", picked.channel, opening, picked.thread_ts)).delivered:
-        await _start(service, question)
+        await _start(service, question, material)
     elif is_open(service.settings, "D") and (claims := split_claims(text)):
         # The bot cannot post there, as in a DM between two people, so the check moves to the person's DM with it.
         await _propose(service, question.model_copy(update={"channel": picked.user, "thread_ts": ""}), claims)
@@ -102,12 +103,13 @@ def _nothing_to_check(material: Material, when_empty: str) -> blocks.Message:
     return blocks.message([*_notes(material), *(blocks.render_notice(verdict).blocks if verdict else [])])
 
 
-async def _start(service: Service, question: Question) -> None:
-    # A bare link needs no confirmation: its claims come from the page, not from the conversation.
-    if (claims := split_claims(question.text)) and await is_private(service, question.channel):
+async def _start(service: Service, question: Question, material: Material) -> None:
+    private = not material.is_typed and (material.is_private or await is_private(service, question.channel))
+    if private and (claims := split_claims(question.text)):
         await _propose(service, question, claims)
     else:
-        await ask(service, question)
+        # The claims of a bare link come from its page, and the privacy gate holds those of an internal one.
+        await ask(service, question.model_copy(update={"is_private": private}))
 
 
 def _question(origin: Origin, thread_ts: str, ts: str, material: str) -> Question:
@@ -118,9 +120,7 @@ def _question(origin: Origin, thread_ts: str, ts: str, material: str) -> Questio
 
 async def _propose(service: Service, question: Question, claims: list[str]) -> None:
     body = [
-        blocks.paragraph(
-            blocks.bold("OK to search the web for these claims?"), " They are from a private conversation."
-        ),
+        blocks.paragraph(blocks.bold("OK to search the web for these claims?"), " They are from private text."),
         blocks.bullets(claims, numbered=True),
     ]
     if len(claims) == MOST_CLAIMS:
@@ -159,6 +159,8 @@ async def _settle(service: Service, question: Question, decision: Clicked | Clai
     async with service.database.write(QUEUE):
         if await ThreadStore(service.database).drop_proposal(question.run_id):
             await service.outbox.update(f"settled:{question.run_id}", decision.channel, decision.message_ts, outcome)
+            if claims != question.claims:
+                await note_erasure(service.database, service.clock())
             if claims:
                 await ask(service, _with_claims(question, claims).model_copy(update=place))
 

@@ -9,12 +9,14 @@ from bot.slack.events import Deleted, Details, Edited, Said
 from bot.slack.grammar import Command, parse_command
 from bot.slack.inbox import Inbox
 from bot.slack.message_content import content_of, message_link
+from bot.slack.permission import awaits, typed_decision
 from bot.slack.text import channels_in, mentions, mentions_others, plain_text
 from bot.team.access import is_direct, note_kind
 from bot.team.lookup import Json
 from storage import Run
 from storage.runs import run_id_for
 from storage.threads import Followed, ThreadStore
+from storage.watches import WatchStore
 
 _WRITTEN = (None, "thread_broadcast", "file_share", "me_message", "bot_message")
 
@@ -75,7 +77,8 @@ class Hearing:
         followed = await self._threads.followed(channel, thread_ts) if said.in_thread else None
         if addressed:
             may_be_thanks = said.in_thread and len(said.text) <= MAX_QUESTION and not said.details.attachments
-            if may_be_thanks and not parse_command(said.text) and is_only_thanks(said.text):
+            is_thanks = may_be_thanks and not parse_command(said.text) and is_only_thanks(said.text)
+            if is_thanks and not await self._decides(said):
                 return
             said.details.read_thread = said.in_thread and (followed is None or followed.others_spoke)
         elif said.app and not (followed and followed.asker == said.user):
@@ -94,6 +97,13 @@ class Hearing:
             elif followed:
                 await self._threads.mark(channel, thread_ts, service.clock(), others_spoke=False)
 
+    async def _decides(self, said: Said) -> bool:
+        """Whether this is a yes or no to searches that wait for this person."""
+        if not typed_decision(said.text[:MAX_QUESTION]):
+            return False
+        latest = await self._service.runs.thread(said.channel, said.thread_ts or "", limit=1)
+        return bool(latest) and awaits(latest[0], said.user)
+
     async def _is_follow_up(self, said: Said, followed: Followed | None) -> bool:
         latest = await self._service.runs.thread(said.channel, said.thread_ts or "", limit=3)
         state = _state_for(said.user, latest)
@@ -101,6 +111,8 @@ class Hearing:
         if parse_command(text) == Command("stop") and any(run.status == "deferred" for run in latest):
             state = "working" if any(run.question.user == said.user for run in latest) else state
         if followed and said.user == followed.asker:
+            if await self._decides(said):
+                return not followed.others_spoke  # or the "yes" may be for a colleague
             if not latest and await self._inbox.store.holds(_key(said.channel, said.thread_ts or "")):
                 state = "working"
             hands_over = not all(map(is_media, said.details.files)) or (said.shared and not said.text)
@@ -134,8 +146,12 @@ class Hearing:
         )
 
     async def _deleted(self, channel: str, ts: str, previous: Json) -> None:
-        service = self._service
-        if await self._is_known(channel, ts) or await self._threads.proposal(run_id_for(channel, ts)):
+        service, run_id = self._service, run_id_for(channel, ts)
+        if (
+            await self._is_known(channel, ts)
+            or await self._threads.proposal(run_id)
+            or await WatchStore(service.database).of_runs([run_id])  # which outlives its question's retention
+        ):
             thread_ts = previous.get("thread_ts") or ts
             await self._inbox.record(Deleted(key=f"delete:{channel}:{ts}", channel=channel, thread_ts=thread_ts, ts=ts))
         elif self._is_written(previous) and self._is_addressed(channel, previous):

@@ -2,8 +2,6 @@
 
 import re
 import uuid
-from datetime import timedelta
-from functools import partial
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
@@ -16,9 +14,6 @@ from bot.slack.message_content import content_of
 from bot.slack.text import channels_in, plain_text
 from bot.team.budget_warning import BudgetWarning
 from bot.team.lookup import Json
-from storage.threads import ThreadStore
-
-PROPOSALS_LAST = timedelta(days=1)
 
 
 def register(app: AsyncApp, service: Service) -> None:
@@ -26,7 +21,6 @@ def register(app: AsyncApp, service: Service) -> None:
     hearing = Hearing(service, inbox)
     service.every(1, inbox.work)
     service.every(5, BudgetWarning(service).check)
-    service.every(3600, partial(_purge_threads, service))
 
     @app.event("app_mention")
     @app.event("message")
@@ -109,8 +103,3 @@ def _origin(body: Json) -> Origin:
         channel=(body.get("channel") or {}).get("id") or "",
         thread_ts=message.get("thread_ts") or message.get("ts"),
     )
-
-
-async def _purge_threads(service: Service) -> None:
-    now, days = service.clock(), service.settings.retention_days
-    await ThreadStore(service.database).purge(now - timedelta(days=days) if days else None, now - PROPOSALS_LAST)

@@ -1,5 +1,6 @@
 """Gathers what a stored question needs when its run starts: the channel's settings, the thread's talk, its files."""
 
+from agent.request import Request
 from bot.service import Prepared, Service
 from bot.slack import blocks
 from bot.slack.attachments import Attachment, is_media, read_attachments
@@ -7,7 +8,10 @@ from bot.slack.discussion import Remark, as_context, read_thread
 from bot.slack.events import Details
 from bot.team.people import person
 from bot.team.policy import channel_policy
+from bot.team.rights import reads_internal_pages, rights_of
+from bot.watches.watch import Watch
 from storage import Run
+from storage.watches import WatchStore
 
 
 async def prepare_run(service: Service, run: Run) -> Prepared:
@@ -18,28 +22,46 @@ async def prepare_run(service: Service, run: Run) -> Prepared:
         question.depth,
         task=question.task,
         claims=question.claims,
+        question_is_private=question.is_private,
         timezone=(await person(service, question.user)).timezone,
+        reads_internal_hosts=await reads_internal_pages(service, question.user, question.channel),
     )
+    if request.standing_context and not (await rights_of(service, question.user, question.channel)).changes_settings:
+        request.standing_context = ""  # A model would repeat it on request.
+    asked = await recall_thread(service, run, request)
     # A fact check gets neither talk nor files: they are the material, which must not become its own evidence.
     if question.task == "fact_check":
         return Prepared(request=request, daily_usd=policy.daily_usd)
 
     notes: list[str] = []
-    asked = await service.runs.thread(question.channel, question.thread_ts)
-    if details.earlier_thread:
-        request.history = await service.runs.history(question.channel, details.earlier_thread)
-        asked = [*await service.runs.thread(question.channel, details.earlier_thread), *asked]
-    earlier = [attached for other in asked if other.number < run.number for attached in _kept_from(other)]
+    first = next((other for other in asked if other.number == question.repeats), run)
+    earlier = [attached for other in asked if other.number < first.number for attached in _kept_from(other)]
     if details.read_thread:
-        thread = await read_thread(service, question.channel, question.thread_ts, before=question.ts)
+        thread = await read_thread(service, question.channel, question.thread_ts, before=first.question.ts)
         request.discussion, cuts = as_context(thread.remarks)
         notes += [thread.gap, *cuts] if thread.gap else cuts
         earlier += [attached for remark in thread.remarks for attached in _posted_with(remark)]
     request.documents, unread = await read_attachments(service, [*details.attachments, *reversed(earlier)])
     if notes := [*notes, *unread]:
         notice = blocks.render_notice(["\n".join(notes)])
-        await service.outbox.post(f"unread:{run.id}", question.channel, notice, question.thread_ts)
+        await service.outbox.post(f"unread:{first.id}", question.channel, notice, question.thread_ts)
     return Prepared(request=request, daily_usd=policy.daily_usd)
+
+
+async def recall_thread(service: Service, run: Run, request: Request) -> list[Run]:
+    """Give the request the thread's answers and what was decided there about searches. Returns the thread's runs."""
+    question, runs = run.question, service.runs
+    channel, own = question.channel, await runs.thread(question.channel, question.thread_ts)
+    # In a DM, a question outside any thread can carry on from the one before it.
+    carried = dict.fromkeys(filter(None, (Details.of(other.question).earlier_thread for other in own)))
+    threads = [*carried, question.thread_ts]
+    for thread_ts in threads:
+        request.history += await runs.history(channel, thread_ts, before=question.repeats)
+        request.allowed_queries += await runs.held_queries(channel, thread_ts, "allowed")
+        request.declined_queries += await runs.held_queries(channel, thread_ts, "declined")
+    for watch in map(Watch.of, await WatchStore(service.database).in_channel(channel)):
+        request.allowed_queries += watch.what.allowed if watch.what.thread_ts in threads else []
+    return [other for thread_ts in carried for other in await runs.thread(channel, thread_ts)] + own
 
 
 async def spend_limits(service: Service, channel: str) -> tuple[float | None, float]:

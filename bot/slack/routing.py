@@ -1,7 +1,7 @@
 """Sends each recorded event to its handler, once the person is known to be allowed."""
 
 from bot.service import Service
-from bot.slack import answer_actions, asking, commands, fact_check, limits
+from bot.slack import answer_actions, asking, commands, fact_check, limits, permission
 from bot.slack.blocks.actions import STOP
 from bot.slack.events import ClaimsSaved, Clicked, Deleted, Edited, Event, HomeOpened, Picked, Said, SettingsSaved
 from bot.slack.grammar import Command, parse_command
@@ -13,7 +13,7 @@ from storage.threads import ThreadStore
 
 FACT_CHECK_ACTIONS = (fact_check.CONFIRM, fact_check.EDIT, fact_check.CANCEL)
 SETTINGS_ACTIONS = (limits.OPEN_HERE, limits.OPEN_CHOSEN)
-ACTIONS = (*answer_actions.ACTIONS, *FACT_CHECK_ACTIONS, *SETTINGS_ACTIONS, *watch_clicks.ACTIONS)
+ACTIONS = (*answer_actions.ACTIONS, *FACT_CHECK_ACTIONS, *SETTINGS_ACTIONS, *permission.ACTIONS, *watch_clicks.ACTIONS)
 
 
 async def route(service: Service, event: Event) -> None:
@@ -41,6 +41,8 @@ async def route(service: Service, event: Event) -> None:
             await fact_check.on_click(service, event)
         case Clicked() if event.action in SETTINGS_ACTIONS:
             await limits.open_dialog(service, event)
+        case Clicked() if event.action in permission.ACTIONS:
+            await permission.on_click(service, event)
         case Clicked() if event.action in watch_clicks.ACTIONS:
             await watch_clicks.on_click(service, event)
         case Clicked():

@@ -14,7 +14,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.service import Service
-from bot.slack.outbox_sender import PASSING, TOKEN_REFUSED, error_code
+from bot.slack.outbox_refusals import PASSING, TOKEN_REFUSED, error_code
 
 log = structlog.get_logger()
 

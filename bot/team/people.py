@@ -38,7 +38,7 @@ def named_admins(service: Service) -> set[str]:
 
 async def slack_admins(service: Service) -> set[str] | None:
     """None when Slack does not list its members."""
-    members = await every_page(service.slack.users_list, "members")
+    members = await every_page(service.slack.users_list, "members", seconds=600)
     if members is None:
         return None
     return {m["id"] for m in members if _is_slack_admin(m) and not m.get("deleted") and not m.get("is_bot")}

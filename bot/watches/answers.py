@@ -1,5 +1,6 @@
 """What a watch keeps of an answer."""
 
+from agent.asking.text import without_addresses
 from agent.privacy_gate import IsInternal, with_marks
 from agent.report import Evidence, Report
 
@@ -7,6 +8,12 @@ from agent.report import Evidence, Report
 def is_given(row: Evidence, is_internal: IsInternal) -> bool:
     """From a file or a message that came with the question, which no later check can read again."""
     return row.private and not is_internal(row.url)
+
+
+def asked_again(report: Report) -> list[str]:
+    """The words that each check's searches are made from."""
+    question = without_addresses(report.standalone_question or report.question)
+    return [text for text in dict.fromkeys([*(checked.claim for checked in report.claims), question]) if text]
 
 
 def watched_part(report: Report, is_internal: IsInternal) -> Report:

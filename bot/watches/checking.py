@@ -15,10 +15,16 @@ from agent.evidence import ModelUnavailable
 from agent.host import Host
 from agent.request import Request
 from bot.engine.patience import patiently
+from bot.watches.answers import asked_again
 from bot.watches.keeper import Keeper
 from bot.watches.watch import Watch
 
 log = structlog.get_logger()
+
+NOT_ALLOWED = (
+    "its question holds details that I know only from private text. "
+    "To allow them, press “Watch this answer” again, or ask in your own words and watch that answer."
+)
 
 
 def today_for(watch: Watch, keeper: Keeper) -> date:
@@ -36,9 +42,12 @@ async def check(
     """Memory is read outside any step: nothing changes it while a check is open, so a replay sees the same."""
     notebook = await patiently(lambda: keeper.store.notebook(watch.id))
     past = await asyncio.to_thread(Past, await patiently(lambda: keeper.store.told(watch.id)))
-    request = request.model_copy(update={"timezone": watch.schedule.zone})
+    request = request.model_copy(update={"timezone": watch.schedule.zone, "allowed_queries": watch.what.allowed})
     try:
         if notebook.answer:
+            known = request.model_copy(update={"history": [notebook.answer]})
+            if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(notebook.answer)), known):
+                return failed(watch, today, NOT_ALLOWED)
             return await ask_again(researcher, notebook, request, host, today)
         assignment = Assignment(watch.what.subject, watch.covered_until, past, notebook)
         return await make_digest(researcher, assignment, request, host)

@@ -1,33 +1,38 @@
 """The buttons and menus of watches."""
 
+import asyncio
 from typing import cast
 
 from agent.digests.subject import Subject
+from agent.privacy_gate import with_marks
+from agent.request import Request
 from bot.service import Service
 from bot.slack import asking, blocks, events
-from bot.slack.answer_actions import GONE
+from bot.slack.answer_actions import GONE, is_barred
 from bot.slack.blocks import actions
 from bot.slack.home import publish_home
+from bot.slack.prepare import recall_thread
 from bot.slack.replying import INVITE_ME, post_and_wait, whisper
 from bot.team.access import is_direct, refusal, sight_of
 from bot.team.people import person
 from bot.watches import commands
+from bot.watches.answers import asked_again, is_given, watched_part
 from bot.watches.errors import WatchError
-from bot.watches.rendering import ANSWER_ONCE, CREATE, MENU
+from bot.watches.rendering import ALLOW, ANSWER_ONCE, CREATE, MENU, render_permission
 from bot.watches.schedule import Schedule, Wish
 from bot.watches.watch import Plan
 from bot.watches.wording import Control, Create, parse
 from bot.watches.wording.orders import Verb
-from storage import Question
+from storage import Question, Run
 
-ACTIONS = (CREATE, ANSWER_ONCE, MENU, actions.WATCH_ANSWER)
+ACTIONS = (ALLOW, CREATE, ANSWER_ONCE, MENU, actions.WATCH_ANSWER)
 
 
 async def on_click(service: Service, click: events.Clicked) -> None:
     try:
         if click.action == MENU:
             await _on_home(service, click)
-        elif click.action == actions.WATCH_ANSWER:
+        elif click.action in (actions.WATCH_ANSWER, ALLOW):
             await _watch_answer(service, click)
         else:
             await _on_choice(service, click)
@@ -72,15 +77,40 @@ async def _watch_answer(service: Service, click: events.Clicked) -> None:
         raise WatchError(GONE)
     if run.report.status == "unresearched":
         raise WatchError("That answer did not come from research, so new evidence cannot change it.")
+    click.thread_ts = run.question.thread_ts
+    if await is_barred(service, click, run):
+        return
+    is_internal = service.researcher.reader.is_internal
+    report = with_marks(run.report, is_internal).model_copy(update={"id": run.id})
+    if report.evidence and all(is_given(row, is_internal) for row in report.evidence):
+        raise WatchError("That answer comes only from what was attached or forwarded, which I cannot check again.")
+    if report.private and not await _may_search(service, click, run):
+        return
     plan = Plan(
-        subject=Subject(topic=run.report.standalone_question or run.report.question),
+        subject=Subject(topic=report.standalone_question or report.question),
         schedule=Schedule(zone=(await person(service, click.user)).timezone),
         thread_ts=run.question.thread_ts,
         answered_at=run.finished_at,
+        allowed=asked_again(report) if report.private else [],
     )
     said = commands.Said(click.channel, click.user, "", click.key, plan.thread_ts)
-    confirmation = await commands.create(service, said, plan, Wish(), run.report.model_copy(update={"id": run.id}))
+    confirmation = await commands.create(service, said, plan, Wish(), watched_part(report, is_internal))
     await service.outbox.post(f"reply:{click.key}", click.channel, confirmation, plan.thread_ts)
+
+
+async def _may_search(service: Service, click: events.Clicked, run: Run) -> bool:
+    """Whether the run's question passes the privacy gate, or its asker has now allowed it. If not, they are asked."""
+    assert run.report
+    queries, request = asked_again(run.report), Request(question="")
+    await recall_thread(service, run, request)
+    request.history.append(run.report)  # It may be older than the reports that a thread recalls.
+    details = await asyncio.to_thread(service.researcher.withheld_from, "\n".join(queries), request)
+    if details and click.user != run.question.user:
+        raise WatchError("That watch would search for private details, which only the person who asked can allow.")
+    if details and click.action != ALLOW:
+        await whisper(service, click, render_permission(queries, details, run.id))
+        return False
+    return True
 
 
 async def _on_home(service: Service, click: events.Clicked) -> None:

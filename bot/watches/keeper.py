@@ -61,6 +61,9 @@ class Keeper:
         """
         async with self.database.write(WATCHES):
             if watch := await self.same_as(channel, plan):
+                if plan.allowed:
+                    watch.what.allowed = plan.allowed
+                    await self.store.update(watch.id, plan=watch.what.model_dump_json())
                 if wish.over(watch.schedule) == watch.schedule:
                     return watch, "I already watch"
                 return await self.reschedule(channel, watch.number, wish), "Schedule changed: I now watch"

@@ -11,6 +11,7 @@ from bot.watches.keeper import Health
 from bot.watches.watch import Watch, sources_of
 
 CREATE, ANSWER_ONCE, MENU = "watch_create", "watch_answer_once", "watch_menu"
+ALLOW = "watch_allow"
 LONGEST_LINE = 240
 LONGEST_SMALL_PRINT = 1200
 
@@ -76,6 +77,15 @@ def render_thread(digest: Digest, most: int) -> list[Message]:
     return [*(blocks.paginate(body) if body else []), *(blocks.render_evidence(report) if report.evidence else [])]
 
 
+def render_permission(queries: list[str], details: list[str], run_id: str) -> Message:
+    named = ", ".join(f"“{one_line(detail)}”" for detail in details)
+    body = [
+        blocks.paragraph(f"To watch that answer I must search for {named}, which I know only from private text."),
+        blocks.bullets([[blocks.code(one_line(query))] for query in queries], title="Every check would look for:"),
+    ]
+    return blocks.message(body, footer=[blocks.controls(blocks.button("Search and watch", ALLOW, run_id, "primary"))])
+
+
 def render_correction(watch: Watch, digest: Digest) -> Message:
     body = [blocks.paragraph(blocks.bold("This answer has changed."))]
     for story in digest.stories:
@@ -83,7 +93,7 @@ def render_correction(watch: Watch, digest: Digest) -> Message:
         body.append(blocks.paragraph(one_line(story.title, 300), f"\nWas: {was}\nNow: ", blocks.bold(now)))
     body.append(blocks.evidence_table(digest.as_report()))
     small_print = [*digest.notes, f"Watch {watch.number} asks again {watch.schedule}."]
-    return blocks.message(body, footer=[blocks.context(one_line(" ".join(small_print), 1000))])
+    return blocks.message(body, footer=[blocks.context(one_line(" ".join(small_print)))])
 
 
 def about(watch: Watch, *parts: Inline) -> Message:
@@ -102,7 +112,7 @@ def render_created(watch: Watch, opening: str) -> Message:
     hint = f"`watch run {watch.number}` checks now. `watch change {watch.number} Mondays at 8:30` moves it."
     heading: list[Inline] = [f"{opening} ", blocks.bold(watch.title), f" {watch.schedule}, as watch {watch.number}."]
     return blocks.message(
-        [blocks.paragraph(*heading, "".join(f"\n{one_line(line, 1500)}" for line in lines))],
+        [blocks.paragraph(*heading, "".join(f"\n{one_line(line)}" for line in lines))],
         footer=[blocks.context(*blocks.markup(hint))],
     )
 
@@ -112,9 +122,7 @@ def render_choice(title: str, details: list[str], request: str, may_be_question:
         blocks.button("Create the watch", CREATE, request, "primary"),
         blocks.button("Answer once", ANSWER_ONCE, request),
     ]
-    question = blocks.paragraph(
-        "Shall I watch ", blocks.bold(one_line(title, 300)), " ", one_line(" ".join(details), 2000)
-    )
+    question = blocks.paragraph("Shall I watch ", blocks.bold(one_line(title, 300)), " ", one_line(" ".join(details)))
     hint = [blocks.context("If you meant it as a question, ask again with a question mark.")] if may_be_question else []
     return blocks.message([question], footer=[blocks.controls(*buttons), *hint])
 

@@ -24,6 +24,8 @@ class Plan(BaseModel):
     thread_ts: str | None = None
     """Set for a watched answer, whose question is the subject's topic."""
     answered_at: datetime | None = None
+    allowed: list[str] = []
+    """For an answer that was made with private text: the words that passed the privacy gate, or its asker allowed."""
 
 
 class Watch(WatchRow):

@@ -31,7 +31,8 @@ class Brave(Provider):
         bounded = query.since or last < self.context.now().date()
         freshness = f"{query.since or BEFORE_THE_WEB}to{last}" if bounded else None
         params = {"q": with_operators(query), "count": "20", "freshness": freshness}
-        return parse(await self.get_json("/res/v1/web/search", params | _locale(query.text)))
+        async with self.billed(self.options.brave_price):
+            return parse(await self.get_json("/res/v1/web/search", params | _locale(query.text)))
 
     def explain(self, status: int, body: bytes) -> str | None:
         if status in (401, 403) or b"SUBSCRIPTION_TOKEN_INVALID" in body:

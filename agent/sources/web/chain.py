@@ -24,13 +24,13 @@ class Chain:
         """Hits, or none if a working provider has none, or a failure if no provider worked."""
         failures = {provider: provider.rest.cause for provider in self._providers}
         awake = [provider for provider, cause in failures.items() if not cause]
-        # With no free one awake, one more try of those that rest is better than a certain failure.
-        retried = [] if any(not _is_paid(p) for p in awake) else [p for p in self._providers if p not in awake]
+        # With only the last resort awake, one more try of those that rest is better than a certain failure.
+        retried = [] if any(not _is_last_resort(p) for p in awake) else [p for p in self._providers if p not in awake]
         one_works = False
         for provider in awake + retried:
-            if one_works and (provider in retried or (_is_paid(provider) and not self._is_chosen)):
+            if one_works and (provider in retried or (_is_last_resort(provider) and not self._is_chosen)):
                 continue  # a second opinion on "nothing found" is not worth a fee that nobody asked for
-            found = await (provider.paid_by(meter) if isinstance(provider, ClaudeSearch) else provider).attempt(query)
+            found = await provider.paid_by(meter).attempt(query)
             if isinstance(found, Failure):
                 failures[provider] = found
             elif hits := keep_matching(found, query):
@@ -40,7 +40,7 @@ class Chain:
         return [] if one_works else _joined([failure for failure in failures.values() if failure])
 
 
-def _is_paid(provider: Provider) -> bool:
+def _is_last_resort(provider: Provider) -> bool:
     return isinstance(provider, ClaudeSearch)
 
 

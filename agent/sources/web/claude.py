@@ -3,14 +3,12 @@
 import asyncio
 import re
 from contextlib import suppress
-from copy import copy
 from datetime import date, datetime, timedelta
-from typing import Self
 
 from agent.failure import FailureKind
 from agent.prompts import render
 from agent.reasoners.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
-from agent.reasoners.metering import FEWEST_OUTPUT_TOKENS, Meter
+from agent.reasoners.metering import FEWEST_OUTPUT_TOKENS
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.text import day_of, one_line
@@ -24,13 +22,6 @@ _AGO = re.compile(r"(\d{1,3}) (minute|hour|day)s? ago")
 
 class ClaudeSearch(Provider):
     name, title = "claude", "Claude's web search"
-    _meter: Meter | None = None
-
-    def paid_by(self, meter: Meter | None) -> Self:
-        """This provider for one search. Its rest is shared with the others."""
-        paid = copy(self)
-        paid._meter = meter
-        return paid
 
     async def find(self, query: Query) -> list[Hit]:
         # The model writes the query that is sent, so it is shown nothing but ours.

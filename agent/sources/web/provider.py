@@ -1,8 +1,15 @@
 """A general search engine, and the two ways in which engines take a query's bounds."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from copy import copy
+from typing import Self
+
 from agent.failure import Failure
+from agent.reasoners.chat import ModelError
+from agent.reasoners.metering import Meter
 from agent.sources.query import Query
-from agent.sources.source import Source
+from agent.sources.source import Source, SourceError
 
 MOST_HITS = 10
 MOST_OPERATORS = 5
@@ -12,6 +19,34 @@ RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
 class Provider(Source):
+    _meter: Meter | None = None
+
+    def paid_by(self, meter: Meter | None) -> Self:
+        """This provider for one search. Its rest and pace are shared with the others."""
+        paid = copy(self)
+        paid._meter = meter
+        return paid
+
+    @asynccontextmanager
+    async def billed(self, usd_a_thousand: float) -> AsyncIterator[None]:
+        """Around one search, on a plan with that price."""
+        if not usd_a_thousand:
+            yield
+            return
+        if self._meter is None:
+            raise SourceError("not_allowed", f"{self.title} costs money, so it needs a budget")
+        try:
+            async with self._meter.paying(usd_a_thousand / 1000) as fee:
+                try:
+                    yield
+                except SourceError as error:
+                    if error.failure.kind != "timed_out":  # which may have been carried out
+                        fee.usd = 0
+                    raise
+        except ModelError as error:
+            remedy = f"If your plan is free, set FOOTNOTE_{self.name.upper()}_PRICE=0"
+            raise SourceError("not_allowed", f"{self.title} costs money, and {error}. {remedy}") from None
+
     def should_rest(self, failure: Failure) -> bool:
         return super().should_rest(failure) or failure.kind == "not_found"
 

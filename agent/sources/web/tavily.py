@@ -22,6 +22,10 @@ class Tavily(Provider):
         return {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {"X-Tavily-Access-Mode": "keyless"}
 
     async def find(self, query: Query) -> list[Hit]:
+        async with self.billed(self.options.tavily_price if self.options.tavily_api_key else 0):
+            return await self._search(query)
+
+    async def _search(self, query: Query) -> list[Hit]:
         request = {
             "query": query.text[:400],
             "max_results": MOST_HITS,

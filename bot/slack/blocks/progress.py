@@ -27,6 +27,8 @@ def render_progress_done(report: Report) -> Message:
     """What the progress reply becomes once the outcome is posted: one quiet line."""
     if report.stop_reason == "needs_clarification":
         return message([context("One question before I start.")])
+    if report.stop_reason == "needs_permission":
+        return message([context("I sent nothing to a search engine.")])
     if report.status == "unresearched":
         return message([context("No research was needed.")])
     word = "Stopped" if report.stop_reason == "stopped" else "Not finished" if report.status == "failed" else "Done"

@@ -1,0 +1,75 @@
+"""The asker's decision on the searches that the privacy gate held back."""
+
+import re
+
+from bot.service import Service
+from bot.slack import blocks
+from bot.slack.asking import ask, latest_thread
+from bot.slack.blocks import actions
+from bot.slack.events import Clicked, Origin, Said
+from bot.slack.replying import reply, whisper
+from bot.team.access import is_direct
+from storage import Run
+from storage.queue import QUEUE
+from storage.runs import HeldDecision
+
+ACTIONS = (actions.ALLOW_SEARCH, actions.DECLINE_SEARCH)
+
+# Consent is never guessed: "ok" may only mean "I see".
+_TYPED: dict[HeldDecision, re.Pattern[str]] = {
+    "allowed": re.compile(r"(?:yes|(?:yes )?(?:search(?: it| for it| anyway)?|go ahead|allow(?: it)?))(?: please)?"),
+    "declined": re.compile(r"no|(?:no )?(?:don t|dont|do not) search(?: it| for it)?|no thanks"),
+}
+
+
+def typed_decision(text: str) -> HeldDecision | None:
+    words = " ".join(re.findall(r"\w+|\?", text.lower()))
+    return next((decision for decision, pattern in _TYPED.items() if pattern.fullmatch(words)), None)
+
+
+def awaits(run: Run, user: str) -> bool:
+    return run.question.user == user and bool(run.report and run.report.held) and not run.question.held_decision
+
+
+async def on_click(service: Service, click: Clicked) -> None:
+    run = await service.runs.get(click.value)
+    if run is None or run.report is None or not run.report.held or run.question.channel != click.channel:
+        await whisper(service, click, "I no longer have that question. Please ask it again.")
+    elif run.question.user != click.user:
+        await whisper(service, click, "Only the person who asked can decide that.")
+    else:
+        decision: HeldDecision = "allowed" if click.action == actions.ALLOW_SEARCH else "declined"
+        await _settle(service, click, run, decision, click.message_ts)
+
+
+async def take_reply(service: Service, said: Said) -> bool:
+    """True when the message was a yes or no to the searches that the thread's last run held."""
+    if not said.ts or said.details.attachments or not (decision := typed_decision(said.text)):
+        return False
+    if await service.outbox.store.get(f"decided:{said.key}"):
+        return True
+    thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await latest_thread(service, said)
+    latest = await service.runs.thread(said.channel, thread_ts, limit=1) if thread_ts else []
+    if not latest or not awaits(latest[0], said.user):
+        return False
+    # A yes counts only for searches that the person has been shown.
+    shown = await service.outbox.outcome(f"answer:{latest[0].id}:held")
+    if not (shown and shown.ts and float(shown.ts) < float(said.ts)):
+        return False
+    await _settle(service, said, latest[0], decision, shown.ts)
+    return True
+
+
+async def _settle(service: Service, origin: Origin, run: Run, decision: HeldDecision, message_ts: str) -> None:
+    assert run.report
+    async with service.database.write(QUEUE):
+        if not await service.runs.decide_held(run.id, decision):
+            return
+        settled = blocks.render_held(run.report, run.id, decision)
+        await service.outbox.update(f"decided:{origin.key}", run.question.channel, message_ts, settled)
+        if isinstance(origin, Said) and not origin.in_thread:
+            outcome = "The answer will follow in its thread." if decision == "allowed" else "Nothing is searched for."
+            await reply(service, origin, f"Got it. {outcome}")
+        if decision == "allowed":
+            again = {"ts": f"allow:{run.id}", "repeats": run.question.repeats or run.number, "held_decision": None}
+            await ask(service, run.question.model_copy(update=again))
