@@ -39,7 +39,8 @@ def reason_to_end(state: State) -> StopReason | None:
         return "time_limit"
     if state.usage.steps >= state.limits.steps:
         return "step_limit"
-    last = [round_ for round_ in state.rounds if round_.results][-FRUITLESS_ROUNDS:]
+    # Reading what came with the question is no reasoner's try.
+    last = [round_ for round_ in state.rounds if round_.results and round_.decision.actions][-FRUITLESS_ROUNDS:]
     if len(last) == FRUITLESS_ROUNDS and not any(added_something(state, round_) for round_ in last):
         return "no_progress"
     return None

@@ -1,6 +1,7 @@
-"""What the reader must be told about where a run looked: a source that refused us, or a limit that left things out."""
+"""What the reader must be told about where a run looked: a link or source that refused us, or a limit that left things out."""
 
 from agent.actions import Result, Search
+from agent.asking.text import addresses_in
 from agent.sources import reddit
 from agent.sources.intent import LONGEST_QUERY, is_cut_short
 from agent.sources.words import HAN
@@ -14,6 +15,8 @@ def source_notes(state: State) -> list[str]:
     searches = [(result, result.action) for result in state.results if isinstance(result.action, Search)]
     notes = list(dict.fromkeys(hit.note for result, _ in searches for hit in result.hits if hit.note))
     notes += reddit_notes(state, state.question)
+    given = addresses_in(state.question)
+    notes += [f"Could not read {link.url} ({link.reason})." for link in state.unread if link.url in given]
     failures = dict.fromkeys(
         result.failure.detail.rstrip(".")
         for result, search in searches

@@ -9,7 +9,7 @@ from bot.slack.events import Deleted, Details, Edited, Said
 from bot.slack.grammar import Command, parse_command
 from bot.slack.inbox import Inbox
 from bot.slack.message_content import content_of, message_link
-from bot.slack.permission import awaits, typed_decision
+from bot.slack.permission import awaiting, typed_decision
 from bot.slack.text import channels_in, mentions, mentions_others, plain_text
 from bot.team.access import is_direct, note_kind
 from bot.team.lookup import Json
@@ -98,11 +98,9 @@ class Hearing:
                 await self._threads.mark(channel, thread_ts, service.clock(), others_spoke=False)
 
     async def _decides(self, said: Said) -> bool:
-        """Whether this is a yes or no to searches that wait for this person."""
-        if not typed_decision(said.text[:MAX_QUESTION]):
-            return False
-        latest = await self._service.runs.thread(said.channel, said.thread_ts or "", limit=1)
-        return bool(latest) and awaits(latest[0], said.user)
+        """Whether this is a yes or no to searches that wait for one."""
+        is_decision = typed_decision(said.text[:MAX_QUESTION])
+        return bool(is_decision and await awaiting(self._service, said, said.thread_ts or ""))
 
     async def _is_follow_up(self, said: Said, followed: Followed | None) -> bool:
         latest = await self._service.runs.thread(said.channel, said.thread_ts or "", limit=3)

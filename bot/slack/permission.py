@@ -14,6 +14,7 @@ from storage.queue import QUEUE
 from storage.runs import HeldDecision
 
 ACTIONS = (actions.ALLOW_SEARCH, actions.DECLINE_SEARCH)
+ONLY_THE_ASKER = "Only the person who asked can decide that."
 
 # Consent is never guessed: "ok" may only mean "I see".
 _TYPED: dict[HeldDecision, re.Pattern[str]] = {
@@ -27,8 +28,12 @@ def typed_decision(text: str) -> HeldDecision | None:
     return next((decision for decision, pattern in _TYPED.items() if pattern.fullmatch(words)), None)
 
 
-def awaits(run: Run, user: str) -> bool:
-    return run.question.user == user and bool(run.report and run.report.held) and not run.question.held_decision
+async def awaiting(service: Service, said: Said, thread_ts: str) -> Run | None:
+    """The run with undecided searches that a yes or no from this person would be about."""
+    runs = await service.runs.thread(said.channel, thread_ts)
+    own = [run for run in runs if run.question.user == said.user]
+    waiting = (run for run in [*own[-1:], *runs[-1:]] if run.report and run.report.held)
+    return next((run for run in waiting if not run.question.held_decision), None)
 
 
 async def on_click(service: Service, click: Clicked) -> None:
@@ -36,7 +41,7 @@ async def on_click(service: Service, click: Clicked) -> None:
     if run is None or run.report is None or not run.report.held or run.question.channel != click.channel:
         await whisper(service, click, "I no longer have that question. Please ask it again.")
     elif run.question.user != click.user:
-        await whisper(service, click, "Only the person who asked can decide that.")
+        await whisper(service, click, ONLY_THE_ASKER)
     else:
         decision: HeldDecision = "allowed" if click.action == actions.ALLOW_SEARCH else "declined"
         await _settle(service, click, run, decision, click.message_ts)
@@ -49,14 +54,16 @@ async def take_reply(service: Service, said: Said) -> bool:
     if await service.outbox.store.get(f"decided:{said.key}"):
         return True
     thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await latest_thread(service, said)
-    latest = await service.runs.thread(said.channel, thread_ts, limit=1) if thread_ts else []
-    if not latest or not awaits(latest[0], said.user):
+    if not thread_ts or not (run := await awaiting(service, said, thread_ts)):
         return False
+    if run.question.user != said.user:
+        await whisper(service, said, ONLY_THE_ASKER)
+        return True
     # A yes counts only for searches that the person has been shown.
-    shown = await service.outbox.outcome(f"answer:{latest[0].id}:held")
+    shown = await service.outbox.outcome(f"answer:{run.id}:held")
     if not (shown and shown.ts and float(shown.ts) < float(said.ts)):
         return False
-    await _settle(service, said, latest[0], decision, shown.ts)
+    await _settle(service, said, run, decision, shown.ts)
     return True
 
 

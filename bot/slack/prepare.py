@@ -11,6 +11,7 @@ from bot.team.policy import channel_policy
 from bot.team.rights import reads_internal_pages, rights_of
 from bot.watches.watch import Watch
 from storage import Run
+from storage.runs import HISTORY_LENGTH
 from storage.watches import WatchStore
 
 
@@ -50,18 +51,22 @@ async def prepare_run(service: Service, run: Run) -> Prepared:
 
 async def recall_thread(service: Service, run: Run, request: Request) -> list[Run]:
     """Give the request the thread's answers and what was decided there about searches. Returns the thread's runs."""
-    question, runs = run.question, service.runs
-    channel, own = question.channel, await runs.thread(question.channel, question.thread_ts)
-    # In a DM, a question outside any thread can carry on from the one before it.
-    carried = dict.fromkeys(filter(None, (Details.of(other.question).earlier_thread for other in own)))
-    threads = [*carried, question.thread_ts]
+    question, runs, channel = run.question, service.runs, run.question.channel
+    threads, asked = [question.thread_ts], await runs.thread(channel, question.thread_ts)
+    # In a DM, a question outside any thread can carry on from the one before it, and that one likewise.
+    while asked and len(threads) < HISTORY_LENGTH and (earlier := Details.of(asked[0].question).earlier_thread):
+        if earlier in threads:
+            break
+        threads.insert(0, earlier)
+        asked = await runs.thread(channel, earlier) + asked
     for thread_ts in threads:
         request.history += await runs.history(channel, thread_ts, before=question.repeats)
         request.allowed_queries += await runs.held_queries(channel, thread_ts, "allowed")
         request.declined_queries += await runs.held_queries(channel, thread_ts, "declined")
+    del request.history[:-HISTORY_LENGTH]
     for watch in map(Watch.of, await WatchStore(service.database).in_channel(channel)):
         request.allowed_queries += watch.what.allowed if watch.what.thread_ts in threads else []
-    return [other for thread_ts in carried for other in await runs.thread(channel, thread_ts)] + own
+    return asked
 
 
 async def spend_limits(service: Service, channel: str) -> tuple[float | None, float]:

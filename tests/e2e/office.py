@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import uuid
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -16,6 +16,8 @@ from tests.standins.web import Reply, article_html
 
 WHEN = "When did the Harlow Bridge open?"
 QUEUED = "Queued as a follow-up"
+MAY_I = "May I send this to a search engine?"
+WIKI = "wiki.corp"
 LATELY = date.today() - timedelta(days=2)
 PAGES = {
     "http://coast-herald.example/harlow-bridge": (
@@ -110,6 +112,15 @@ class Office:
         tables = [name for (name,) in self.rows("select name from sqlite_master where type = 'table'")]
         return any(text in str(self.rows(f"select * from {table}")) for table in tables)
 
+    def wait_until_erased(self, *words):
+        self.settle()
+        with suppress(AssertionError):  # The check below says where they are.
+            self.slack.wait_for(lambda: not self.bot.files_holding(*words), timeout=45)
+        assert not (found := self.bot.files_holding(*words)), found
+
+    def searches_with(self, word):
+        return [query for query in self.web.queries if word.lower() in query.lower()]
+
     def new_log(self):
         log, seen = self.bot.log, self.log_seen
         self.log_seen = len(log)
@@ -141,5 +152,5 @@ def open_office(folder, with_model=False, **env):
         model = stack.enter_context(StandinModel()) if with_model else None
         for url, (title, text) in PAGES.items():
             web.add_article(url, title, text, published=LATELY)
-        env = slack.env() | web.env() | (model.env() if model else {}) | env
+        env = slack.env() | web.env() | (model.env() if model else {}) | {"FOOTNOTE_INTERNAL_HOSTS": WIKI} | env
         yield Office(slack, web, model, stack.enter_context(Deployment(folder, env)))

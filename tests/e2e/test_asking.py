@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.e2e.office import PAGES, WHEN, is_progress
+from tests.e2e.office import MAY_I, PAGES, WHEN, is_progress
 from tests.standins import model_player
 from tests.standins.slack import COLLEAGUE
 from tests.standins.slack_text import escape
@@ -78,7 +78,10 @@ def test_a_discussion_is_context_but_its_internal_details_are_not_searched(eithe
         )
     root = slack.say("Our trucks will use the Harlow Bridge.", channel=slack.add_channel(), user=COLLEAGUE)
     slack.say("keep it quiet, ticket OPS-4471 has the route", thread=root)
-    assert "1998" in either.answer(slack.mention("when did it open?", thread=root)).readable
+    question = slack.mention("when did the Harlow Bridge open?" if either.model else "when did it open?", thread=root)
+    if not either.model:
+        slack.click(slack.wait_for_reply(question, MAY_I), "Search")
+    assert "1998" in either.answer(question).readable
     assert "OPS-4471" not in str(either.web.queries[searched:])
     assert not either.model or "Our trucks will use" in either.model.research_requests[-1].text
     slack.say("and how much did it cost?", thread=root)

@@ -35,7 +35,8 @@ def test_anyone_lowers_a_limit_admins_raise_it_and_all_is_recorded(office, slack
 def test_nobody_is_an_admin_while_slack_cannot_say(office, slack, channel):
     slack.fail("users.info", 503, times=10)
     reply = office.command("limits searches=20", channel=channel, user=slack.add_user(admin=True))
-    assert "Only an admin" in reply.readable
+    assert "Saved" not in reply.readable
+    assert "Searches per question: 12" in office.command("limits", channel=channel).readable
 
 
 def test_settings_reach_the_research(paying):
@@ -72,4 +73,5 @@ def test_outsiders_cannot_ask(office, slack):
     slack.wait_for_reply(question, "only take requests from members")
     office.settle()
     assert not office.stores("Brightmoor")
-    assert "Usage here" in office.command("usage", channel=shared).readable
+    slack.mention("usage", channel=shared)
+    slack.wait_for_reply(shared, "Usage here")

@@ -31,6 +31,16 @@ def clean_environment():
     return kept | {"HF_HUB_OFFLINE": "1", "FOOTNOTE_ENV_FILE": os.devnull}
 
 
+def files_holding(folder, *words):
+    """A byte search, whatever the case. The log is in the folder."""
+    found = []
+    for path in filter(Path.is_file, Path(folder).rglob("*")):
+        with suppress(FileNotFoundError):
+            data = path.read_bytes()
+            found += [f"{word} in {path.name}" for word in words if word.lower().encode() in data.lower()]
+    return found
+
+
 class Deployment:
     def __init__(self, data_dir, env, *, preloaded=True):
         """A preloaded process is forked with its libraries already imported. Change `env` between starts freely."""
@@ -73,6 +83,9 @@ class Deployment:
     @property
     def running(self):
         return self.process is not None and self.process.poll() is None
+
+    def files_holding(self, *words):
+        return files_holding(self.data_dir, *words)
 
     def start(self, wait=True):
         assert not self.running, "already running"

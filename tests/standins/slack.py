@@ -111,8 +111,8 @@ class StandinSlack(People):
     # The workspace
 
     @locked
-    def add_user(self, *, admin=False, tz="UTC", outsider=False, bot=False):
-        user = User(self.workspace.new_id("U"), admin, tz, outsider, self.workspace.new_id("B") if bot else None)
+    def add_user(self, *, admin=False, tz="UTC", outsider=False, bot=False, guest=False):
+        user = User(self.workspace.new_id("U"), admin, tz, outsider, self.workspace.new_id("B") if bot else None, guest)
         self.workspace.users[user.id] = user
         return user.id
 

@@ -274,7 +274,7 @@ class Methods:
         body["profile"] = {"display_name": user.name, "real_name": user.name}
         if user.outsider:
             return {**body, "is_stranger": False}
-        return {**body, "tz": user.tz, "is_admin": user.admin, "is_owner": False, "is_restricted": False}
+        return {**body, "tz": user.tz, "is_admin": user.admin, "is_owner": False, "is_restricted": user.guest}
 
     def _view(self, args, kind):
         required(args, "view")

@@ -24,6 +24,7 @@ class User:
     tz: str = "UTC"
     outsider: bool = False
     bot_id: str | None = None
+    guest: bool = False
 
     @property
     def team(self):

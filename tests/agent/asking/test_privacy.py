@@ -78,6 +78,11 @@ TEXT = st.lists(st.sampled_from([*MEMO.split(), "海岚", "4.2", "-", "\n"]) | s
 )
 
 
+@given(TEXT, TEXT, st.sampled_from(["Zabrinsky", "OPS-4471", "$4,200,000", "ann@corp.example"]))
+def test_a_private_detail_is_found_whatever_stands_around_it(query, private, detail):
+    assert withheld(f"{query} about {detail}", f"{private}\nIt is about {detail}", typed="")
+
+
 @given(TEXT, TEXT)
 def test_the_askers_own_words_are_never_withheld(query, private):
     assert withheld(query, f"{private} {query}", typed=query) == []

@@ -2,7 +2,9 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from agent.host import Host
 from agent.reading import Reader, ReadingOptions
+from agent.reasoners.metering import Meter
 from agent.sources import Query, SourceOptions, Sources
 from tests.standins.apis import BRAVE_KEY, StandinApis
 
@@ -46,6 +48,6 @@ def search(make_sources):
     usual = make_sources()
 
     async def search(text, source="web", using=usual, today=date(2026, 3, 10), **bounds):
-        return await using.search(Query(text=text, source=source, today=today, **bounds))
+        return await using.search(Query(text=text, source=source, today=today, **bounds), Meter(Host().budget, "1", 1))
 
     return search

@@ -8,7 +8,7 @@ from agent import ResearchOptions
 from agent.reading import Reader
 from agent.reasoners.metering import Meter
 from agent.sources import Query, Sources
-from tests.standins.apis import BRAVE_KEY, data
+from tests.standins.apis import BRAVE_KEY, TAVILY_KEY, data
 from tests.standins.engines import HOSTS, StandinEngines
 from tests.standins.model import KEY, StandinModel, Turn
 from tests.standins.model_player import say, searched
@@ -124,6 +124,31 @@ async def test_claude_is_paid_once_and_only_its_search_counts(world, turn, outco
     world.model.script(turn, search=True)
     assert outcome in (await world.search()).detail
     assert len(world.model.requests) == 1 and world.meter.spend.cost_usd == pytest.approx(fee, abs=0.002)
+
+
+@pytest.mark.parametrize(("name", "key", "fee"), [("brave", BRAVE_KEY, 0.005), ("tavily", TAVILY_KEY, 0.008)])
+async def test_a_keyed_provider_is_paid_through_the_ledger(world, name, key, fee):
+    settings = {"search": name, f"{name}_api_key": key}
+    world.set_up(**settings)
+    assert len(await world.search()) == 2
+    assert list(world.ledger.settled.values()) == [fee] == [world.meter.spend.cost_usd]
+    world.apis.faults[name] = data({}, 503)
+    assert (await world.search()).kind == "unreachable" and world.meter.spend.cost_usd == 0
+    del world.apis.faults[name]
+
+    world.ledger.has_money, asked = False, len(world.apis.calls)
+    assert f"the budget is spent. If your plan is free, set FOOTNOTE_{name.upper()}_PRICE=0" in str(
+        await world.search()
+    )
+    assert len(world.apis.calls) == asked
+    world.set_up(**settings, **{f"{name}_price": 0})
+    assert len(await world.search(allowance=0)) == 2
+
+
+async def test_without_money_for_brave_a_keyless_provider_searches(world):
+    world.set_up(brave_api_key=BRAVE_KEY)
+    world.ledger.has_money = False
+    assert len(await world.search()) == 2 and not world.ledger.settled
 
 
 async def test_a_broken_searxng_sends_nothing_to_third_parties(world):

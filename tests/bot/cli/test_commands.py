@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.standins.deployment import COMMAND
+from tests.standins.deployment import COMMAND, files_holding
 from tests.standins.hub import StandinHub, every_model
 from tests.standins.model import KEY, StandinModel
 from tests.standins.postgres import free_port
@@ -55,6 +55,37 @@ def test_a_folder_is_researched_without_the_web(footnote, web):
     assert "$249" in result.stdout and result.returncode == 0
     assert "disagree" not in result.stdout
     assert web.queries == web.seen == []
+
+
+def test_documents_reach_a_model_only_when_asked_even_in_a_follow_up(footnote):
+    asked = ("ask", "--thread", "t", "--docs", EXAMPLES, "How much does the Moonkettle Classic cost?")
+    with StandinModel() as model:
+        assert "--send-to-model" in footnote(*asked, **model.env()).stdout
+        footnote("ask", "--thread", "t", "thanks", **model.env())
+        assert model.requests == []
+        footnote(*asked, "--send-to-model", **model.env())
+    assert "$249" in model.requests[-1].text
+
+
+def test_a_batch_is_paid_through_the_ledger(footnote, tmp_path):
+    with StandinModel() as model:
+        asked = {"stdin": '{"question": "Hello"}', **model.env()}
+        footnote("ask", "--batch", "-", **asked, FOOTNOTE_MONTHLY_BUDGET="0")
+        assert model.requests == []
+        (report,) = lines(footnote("ask", "--batch", "-", **asked))
+    with closing(sqlite3.connect(tmp_path / "data" / "footnote.db")) as database:
+        (booked,) = database.execute("select sum(micro_usd) / 1e6 from daily_usage").fetchone()
+    assert booked == pytest.approx(report["usage"]["cost_usd"], abs=1e-5) and booked > 0
+
+
+@pytest.mark.parametrize("command", [("ask", "2+2"), ("watch", "due")])
+def test_retention_runs_without_serve(footnote, tmp_path, command):
+    footnote("ask", "what is 918273 + 1?")
+    assert files_holding(tmp_path / "data", "918273")
+    with closing(sqlite3.connect(tmp_path / "data" / "footnote.db")) as database, database:
+        database.execute("update runs set finished_at = finished_at - 366 * 86400")
+    footnote(*command)
+    assert files_holding(tmp_path / "data", "918273") == []
 
 
 def test_with_no_network_it_points_to_docs(footnote):
@@ -118,7 +149,7 @@ def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_pa
 @pytest.mark.parametrize(
     ("setting", "told"),
     [
-        ({"FOOTNOTE_MONTHLY_BUDGET": "0"}, "budget of $0 has no room"),
+        ({"FOOTNOTE_MONTHLY_BUDGET": "0"}, "budget has no room"),
         ({"FOOTNOTE_DATABASE_URL": f"postgresql://u:p@hunter22@127.0.0.1:{free_port()}/db"}, "FAIL  Database"),
     ],
 )

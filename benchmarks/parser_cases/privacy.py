@@ -1,0 +1,28 @@
+"""Private text, and the queries that are compared with it."""
+
+from agent.asking.privacy import Texts, private_details
+from benchmarks.parser_cases import Case, repeated, runs
+
+MEMO = "Ilse Brandt offered $4,{n} for Harlow Robotics on 3 March, see OPS-{n} or call +44 20 7946 {n}. "
+SHAPES = {"ordinary": repeated(MEMO), **runs("1", "1 ", "1.", "Ab ", "a-", "a@", "(", "中", "x{n} ")}
+QUERY = "Harlow Robotics 4.2 million OPS-4471 020 7946 0018 close the Leeds office"
+
+
+def of_text(text: str) -> object:
+    return private_details(QUERY, Texts([text]), Texts([text[::-1]]), Texts([text.lower()]))
+
+
+def of_query(query: str) -> object:
+    return private_details(query, Texts([MEMO.format(n=100_000)]), Texts([]), Texts([]))
+
+
+def of_both(text: str) -> object:
+    """As when a question is private, or a follow-up is compared with a deleted one."""
+    return private_details(text, Texts([text]), Texts([]), Texts([]))
+
+
+CASES = [
+    Case("private text", of_text, 4000, SHAPES),
+    Case("query", of_query, 400, SHAPES),
+    Case("private query", of_both, 400, SHAPES),
+]
