@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from agent.actions import Action, Result, Round, Search
 from agent.failure import Failure
-from agent.privacy_gate import Gate
+from agent.privacy_gate import Gate, were_declined
 from agent.reading.addresses import canonical_address, host_of, on_site
 from agent.report import StopReason
 from agent.sources import Sources
@@ -22,9 +22,11 @@ RELEVANT = 0.05
 _NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
 _BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
 _HELD = (
-    "not sent, as only private text gives {details}. If the question can be searched without that, do so. "
-    "If not, answer with what you have, or `not_found`: the asker is then shown this query and can allow it"
+    "not sent, as only private text gives {details}. If the question can be searched without that, do so; never "
+    "describe it in other words. If not, answer now with what you have, or `not_found`: the asker is then shown this "
+    "query and can allow it"
 )
+_DECLINED = "not sent, as the asker has refused to have {details} searched for. Do not try it in other words"
 _QUALIFIER = re.compile(r"^[a-z]+: |-?(?:site|since):\S+")
 
 
@@ -69,7 +71,8 @@ def admit(state: State, actions: Sequence[Action], sources: Sources, gate: Gate)
         if isinstance(action, Search):
             refusal = _refuse_search(state, action, sources)
             if refusal is None and (withheld := gate.withheld(action)):
-                refusal = Failure(kind="private", detail=_HELD.format(details=", ".join(withheld)))
+                told = _DECLINED if were_declined(withheld, state.request) else _HELD
+                refusal = Failure(kind="private", detail=told.format(details=", ".join(withheld)))
             if refusal is None:
                 state.usage.searches += 1
                 state.searched.append(str(action))

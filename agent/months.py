@@ -1,4 +1,4 @@
-"""The names of the months, in the languages whose dates are read."""
+"""The names of the months, in the languages whose dates are read, and of the days."""
 
 _MONTH_NAMES = (
     "january jan januar janvier ene enero gennaio janeiro januari января",
@@ -15,3 +15,4 @@ _MONTH_NAMES = (
     "december dec dez dic dezember décembre diciembre dicembre dezembro декабря",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])

@@ -6,10 +6,12 @@ What a person typed to Footnote or allowed, and what public pages said, may go. 
 from collections.abc import Callable, Iterator, Sequence
 
 from agent.actions import Search
+from agent.asking.followups import has_open_pronoun
 from agent.asking.privacy import Texts, private_details
 from agent.asking.text import addresses_in
 from agent.reading.addresses import host_of
 from agent.report import ATTACHED, Report
+from agent.request import Request
 from agent.state import State
 
 OPENING_CHARACTERS = 20_000
@@ -43,7 +45,7 @@ class Gate:
         return hosts + self.withheld_from(" ".join([search.query, *search.sites]))
 
     def withheld_from(self, text: str) -> list[str]:
-        return private_details(text, self._private, self._typed, self._public)
+        return private_details(text, self._private, self._typed, self._public, has_open_pronoun(self._state.question))
 
     def without_private_sites(self, sites: Sequence[str]) -> list[str]:
         """To leave a site out, an engine must be told its name."""
@@ -53,6 +55,12 @@ class Gate:
             for site in sites
             if not self._is_internal(site) and not any(host.endswith(f".{site}") for host in hosts)
         ]
+
+
+def were_declined(details: list[str], request: Request) -> bool:
+    """Whether the asker has refused all of these earlier in the thread."""
+    declined, nothing = Texts(request.declined_queries), Texts([])
+    return all(private_details(detail, declined, nothing, nothing, points_back=True) for detail in details)
 
 
 def saw_private_text(state: State) -> bool:

@@ -1,4 +1,4 @@
-"""What the reader must be told about where a run looked: a link or source that refused us, or a limit that left things out."""
+"""What the reader must be told about where a run looked: what refused us, and which limit left things out."""
 
 from agent.actions import Result, Search
 from agent.asking.text import addresses_in

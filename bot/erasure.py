@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from agent.asking.privacy import Texts, private_details
+from agent.asking.text import without_markers
 from agent.evidence.words import terms
 from agent.host import Clock
 from agent.privacy_gate import IsInternal, own_words, public_quotes, with_marks
@@ -44,12 +45,45 @@ class Erasure:
         """With its watches, which may have outlived it. Returns the ids of all runs that went."""
         async with self._database.write(QUEUE, urgent=True):
             run = await self._runs.get(run_id)
-            gone = await self._delete(run) if run else []
+            later = await self._runs.built_on(run) if run else []
+            deleted = await self._delete(run) if run else []
+            gone = [each.id for each in deleted]
             for row in await self._watches.of_runs([run_id, *gone]):
                 await self.delete_watch(Watch.of(row))
+            await self._clear_watches([each for each in later if each.id not in gone], deleted)
             if await self._threads.drop_proposal(run_id):
                 await note_erasure(self._database, self._clock())
         return gone
+
+    async def delete_steering(self, channel: str, ts: str) -> None:
+        """What an asker added while a run was under way. An answer that repeats it goes too."""
+        async with self._database.write(QUEUE, urgent=True):
+            if not (run := await self._runs.steered_by(channel, ts)):
+                return
+            text = await self._runs.drop_steering(run.id, ts)
+            remark = run.model_copy(update={"question": run.question.model_copy(update={"text": text}), "report": None})
+            await note_erasure(self._database, self._clock())
+            if run.report is None:
+                if run.status == "running":
+                    await RunQueue(self._database).start_over(run.id, run.attempt)
+                return
+            report = run.report.model_copy(update={"steered_by": [s for s in run.report.steered_by if s != text]})
+            if cleared := _without(report, [remark], [run], self._is_internal):
+                await self._runs.replace_report(run.id, cleared)
+                await self._clear_watches([run], [remark])
+            else:
+                await self.delete_question(run.id)
+
+    async def _clear_watches(self, kept: list[Run], gone: list[Run]) -> None:
+        """A watch on a follow-up asks it as it was reworded, which may be in a deleted question's words."""
+        words = _own_terms(gone, kept)
+        for watch in map(Watch.of, await self._watches.of_runs([run.id for run in kept])):
+            notebook = await self._watches.notebook(watch.id)
+            if not words.isdisjoint(terms(watch.what.subject.topic)):
+                await self.delete_watch(watch)
+            elif notebook.answer:
+                notebook.answer = notebook.answer.model_copy(update={"searched": [], "held": [], "steered_by": []})
+                await self._watches.update(watch.id, notebook=notebook.model_dump_json())
 
     async def delete_watch(self, watch: Watch) -> None:
         async with self._database.write():
@@ -100,13 +134,13 @@ class Erasure:
                 await self._watches.update(watch.id, notebook=kept.model_dump_json())
                 await note_erasure(self._database, self._clock())
 
-    async def _delete(self, run: Run, but: Sequence[Run] = ()) -> list[str]:
+    async def _delete(self, run: Run, but: Sequence[Run] = ()) -> list[Run]:
         """The run, and what later ones took from it. Those in `but` are about to go anyway."""
-        gone, kept = [run], []
+        gone, kept = [run], list[Run]()
         for later in await self._runs.built_on(run):
             if any(later.id == other.id for other in but):
                 continue
-            if _repeats(later, gone):
+            if _repeats(later, gone, kept):
                 gone.append(later)
             elif later.report is None:
                 kept.append(later)
@@ -120,12 +154,25 @@ class Erasure:
         for each in gone:
             await self._runs.delete(each.id)
         await note_erasure(self._database, self._clock())
-        return [each.id for each in gone]
+        return gone
 
 
-def _repeats(later: Run, gone: list[Run]) -> bool:
-    """A click such as Dig deeper asks the same question again, under a key that names the first run."""
-    return any(run.id in later.question.ts for run in gone)
+def _repeats(later: Run, gone: list[Run], kept: list[Run]) -> bool:
+    """Whether nobody typed its question, and it was made from one of those that go, or from its answer."""
+    question = later.question
+    answers = [without_markers(run.report.answer) for run in gone if run.report]
+    if question.task == "fact_check" and any(question.text.partition("\n")[0] in answer for answer in answers):
+        return True
+    # A click such as Dig deeper asks again, in the words of a reasoner, under a key that names the first run.
+    is_reworded = any(run.id in question.ts for run in kept)
+    return any(run.id in question.ts for run in gone) or (
+        is_reworded and not _own_terms(gone, kept).isdisjoint(terms(question.text))
+    )
+
+
+def _own_terms(gone: list[Run], kept: list[Run]) -> set[str]:
+    deleted, typed = ("\n".join(run.question.text for run in runs) for runs in (gone, kept))
+    return set(terms(deleted)) - set(terms(typed))
 
 
 def _without(report: Report, gone: list[Run], kept: list[Run], is_internal: IsInternal) -> Report | None:

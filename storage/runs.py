@@ -138,6 +138,17 @@ class RunStore:
             await connection.execute(insert.on_conflict_do_nothing())
             return True
 
+    async def steered_by(self, channel: str, ts: str) -> Run | None:
+        """The run that this message gave a direction to."""
+        given = sa.select(steering.c.run_id).where(steering.c.ts == ts)
+        return next(iter(await self._select(runs.c.id.in_(given), runs.c.channel == channel)), None)
+
+    async def drop_steering(self, run_id: str, ts: str) -> str:
+        """Returns what it said."""
+        delete = steering.delete().where(steering.c.run_id == run_id, steering.c.ts == ts)
+        async with self._database.write() as connection:
+            return str(await connection.scalar(delete.returning(steering.c.text)))
+
     async def steering(self, run_id: str) -> list[str]:
         query = sa.select(steering.c.text).where(steering.c.run_id == run_id).order_by(steering.c.ts)
         async with self._database.read() as connection:

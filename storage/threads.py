@@ -66,6 +66,12 @@ class ThreadStore:
                 row | {"question": question.model_dump_json()},
             )
 
+    async def place_proposal(self, run_id: str, channel: str, thread_ts: str) -> None:
+        """Where `forget` finds one that had no thread until it was posted."""
+        update = proposals.update().where(proposals.c.id == run_id).values(channel=channel, thread_ts=thread_ts)
+        async with self._database.write() as connection:
+            await connection.execute(update)
+
     async def proposal(self, run_id: str) -> Question | None:
         async with self._database.read() as connection:
             found = await connection.scalar(sa.select(proposals.c.question).where(proposals.c.id == run_id))

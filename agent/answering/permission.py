@@ -2,20 +2,15 @@
 
 from agent.actions import Search
 from agent.asking.phrases import phrase
-from agent.asking.privacy import Texts, private_details
+from agent.privacy_gate import were_declined
 from agent.report import HeldSearch, Report
 from agent.state import State
-
-_NOTHING = Texts([])
 
 
 def add_held_searches(report: Report, state: State) -> None:
     if report.stop_reason == "stopped" or not (missed := _missed(report, state)):
         return
-    declined = Texts(state.request.declined_queries)
-    report.held = [
-        held for held in missed if not all(private_details(part, declined, _NOTHING, _NOTHING) for part in held.details)
-    ]
+    report.held = [held for held in missed if not were_declined(held.details, state.request)]
     details = ", ".join(dict.fromkeys(f"“{part}”" for held in report.held or missed for part in held.details))
     told = phrase("held" if report.held else "declined", state.question, details=details)
     if report.status == "not_found" and not report.searched:

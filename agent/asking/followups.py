@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from agent.asking.text import mentions, without_addresses
 from agent.asking.triage import doubts_last_answer, looks_like_question
+from agent.asking.word_use import EVERYDAY, use_of
+from agent.months import MONTHS, WEEKDAYS
 from agent.report import Report
 from agent.request import Request
 from agent.sources.words import HAN, keywords, names, topic
@@ -24,9 +26,11 @@ _PRONOUN = re.compile(
 _PERSON = ("he", "she", "him", "his", "her", "他", "她")
 _IMPERSONAL = re.compile(
     r"\bit(?:['’]s| is)? (?:(?:still |really )?(?:true|legal|illegal|safe|possible|better|ok|okay|normal|worth it)"
-    r" (?:to|that|for)|rain|snow|takes? to|costs? to)|\b(?:time|day|date|year) is it\b",
+    r" (?:to|that|for)|takes? to|costs? to)|\b(?:time|day|date|year) is it\b|\bwhat do they call\b"
+    r"|\bit(?:['’]s| is)? (?:going to |gonna )?(?:be )?(?:rain|snow|sunny|cloudy|windy|(?:hot|cold|warm|dark) in\b)",
     re.IGNORECASE,
 )
+_ATTRIBUTE = re.compile(r"[a-z ]{2,20}(?:['’]?s| is| are| was| were) the [a-z]+\W*", re.IGNORECASE)
 _WHAT_ABOUT = re.compile(r"(?:what|how) about (.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
 _NARROWING = re.compile(r"(?:in|for|on|at|with|without) (?!.*\b(?:who|what|when|where|why|which|how)\b)[^,]+", re.I)
 _ELLIPSIS = re.compile(
@@ -57,7 +61,7 @@ def stand_alone(question: str, request: Request) -> Standalone:
     earlier = [r for r in request.history if r.status != "unresearched" or r.stop_reason == "needs_clarification"]
     if earlier and request.task != "continue":
         return _after(text, earlier[-1])
-    if not _points_back(text):
+    if not _leans_on_talk(text):
         return Standalone(text)
     if subject := _discussed(request.discussion):
         return Standalone(_with_referent(_LEAD_IN.sub("", text), subject))
@@ -99,14 +103,24 @@ def _after(text: str, last: Report) -> Standalone:
     return Standalone(standalone[0].upper() + standalone[1:], " ".join(hints), follows_up=True)
 
 
-def _points_back(text: str) -> bool:
-    """It has a pronoun with nothing before it to point at, or is too slight to have a subject of its own."""
-    if _IMPERSONAL.search(text):
+def has_open_pronoun(text: str) -> bool:
+    """One with nothing before it to point at."""
+    if _IMPERSONAL.search(text) or not (pronoun := _PRONOUN.search(text)):
         return False
-    if pronoun := _PRONOUN.search(text):
-        head = text[: pronoun.start()]
-        return not _names(head) and len(keywords(head)) <= 2 and len(keywords(text)) <= 8
+    head = text[: pronoun.start()]
+    return not _names(head) and len(keywords(head)) <= 2 and len(keywords(text)) <= 8
+
+
+def _points_back(text: str) -> bool:
+    """It has such a pronoun, or is too slight to have a subject of its own."""
+    if _IMPERSONAL.search(text) or _PRONOUN.search(text):
+        return has_open_pronoun(text)
     return not _names(text) and len(keywords(text)) <= 2 and len(text) <= (8 if HAN.search(text) else 45)
+
+
+def _leans_on_talk(text: str) -> bool:
+    """Less leans on colleagues' talk than on an answer: "who is the CEO?" does, and "what is inflation?" does not."""
+    return has_open_pronoun(text) or (_points_back(text) and (not keywords(text) or bool(_ATTRIBUTE.fullmatch(text))))
 
 
 def _referent(text: str, before: str, answer: str | None) -> str:
@@ -154,8 +168,13 @@ def _names(text: str) -> list[str]:
 def _discussed(discussion: list[str]) -> str | None:
     """The name that the discussion is most about."""
     talk = " ".join(discussion)
-    counts = Counter(name for message in discussion for name in _names(message) if not re.search(r"\d{3}|[$€£]", name))
+    counts = Counter(name for message in discussion for name in _names(message) if _may_be_subject(name))
     # A capital that only ever opens a sentence may be an ordinary word.
     inner = set(re.findall(r"(?<=[\w,] )\w+", talk))
     counts.update({name: count for name, count in counts.items() if re.split(r"\W", name)[0] in inner})
-    return counts.most_common(1)[0][0] if counts else None
+    ranked = (name for name, _ in counts.most_common())
+    return next((name for name in ranked if name in inner or " " in name or use_of(name, {"en"}) < EVERYDAY), None)
+
+
+def _may_be_subject(name: str) -> bool:
+    return not re.search(r"\d{3}|[$€£]", name) and name.lower() not in MONTHS and name.lower() not in WEEKDAYS

@@ -1,6 +1,5 @@
 """Finds what a query would give away: names, figures and wording that are known only from private text."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -8,21 +7,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from agent.asking.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
 from agent.evidence.language import language_of
 from agent.evidence.values import Number, find_values
 from agent.evidence.words import STOP_WORDS, UNSPACED, fold, stem
-from agent.months import MONTHS
+from agent.months import MONTHS, WEEKDAYS
 
 COPIED_WORDS = 4
 LONG_NUMBER = 6
 """Digits. Phone and account numbers are grouped in many ways, so they are compared without their separators."""
-RARE, FAMILIAR, EVERYDAY = 3.6, 4.4, 5.0
-"""How often a word is used, as the logarithm of uses in a billion words: "robotics", "salary", "review"."""
+SHORTEST_PART, LONGEST_JOINED = 3, 40
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _PIECE = re.compile(rf"[^\s\"“”,;()<>{UNSPACED}]+")
 _CODE = re.compile(r"\w[@/._]\w|[^\W\d]-?\d")
+_INNER_WORD = re.compile(r"(?:(?<=[a-z] )|(?<=[a-z], ))[^\W\d_]+")
 _GROUPED_DIGITS = re.compile(r"\d(?:[ ()./-]{0,3}\d)*")
 
 
@@ -60,6 +60,15 @@ class Texts:
         return {word.key for line in self.lines for word in line if word.is_lower}
 
     @cached_property
+    def inner_capitals(self) -> set[str]:
+        """The words that have a capital although they open no sentence."""
+        return {word.key for word in _words(" ".join(_INNER_WORD.findall(self.text))) if word.is_capital}
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.text)
+
+    @cached_property
     def capital_pairs(self) -> set[tuple[str, str]]:
         return {(a.key, b.key) for line in self.lines for a, b in pairwise(line) if a.is_capital and b.is_capital}
 
@@ -84,13 +93,17 @@ class Texts:
         return {reading for text in self._texts for day in find_values(text)[0] for reading in day.readings}
 
 
-def private_details(query: str, private: Texts, typed: Texts, public: Texts) -> list[str]:
-    """The parts of the query that private text holds, and that no person typed and no public page said."""
+def private_details(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool = False) -> list[str]:
+    """The parts of the query that private text holds, and that no person typed and no public page said.
+
+    `points_back`: the question has a pronoun for its subject.
+    """
     if not private.text:
         return []
     query = unicodedata.normalize("NFKC", query)
     known = (typed, public)
-    found = [*_codes(query, private, known), *_figures(query, private, known), *_names(query, private, typed, public)]
+    names = _names(query, private, typed, public, points_back)
+    found = [*_codes(query, private, known), *_figures(query, private, known), *names]
     found = list(dict.fromkeys(found or _copied(query, private, known)))
     return [detail for detail in found if not any(detail != other and detail in other for other in found)]
 
@@ -132,39 +145,83 @@ def _is_year(text: str) -> bool:
     return bool(re.fullmatch(r"(?:19|20)\d\d", text))
 
 
-def _names(query: str, private: Texts, typed: Texts, public: Texts) -> Iterator[str]:
+def _names(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool) -> Iterator[str]:
     words = list(_words(query))
+    known = [word for word in words if word.key in typed.keys or word.key in public.keys]
+    has_subject = any(usual_case(w.written) != "lower" and (w.is_capital or _is_rare(w)) for w in known)
+    judge = _NameJudge(private, {"en", language_of(query), private.language}, has_subject, points_back)
     for place, word in enumerate(words):
-        is_private = word.key in private.keys and word.key not in typed.keys and word.key not in public.keys
-        if is_private and word.written.lower() not in MONTHS and _is_name(word, place == 0, query, private):
+        if word in known or word.written.lower() in MONTHS or word.written.lower() in WEEKDAYS:
+            continue
+        if judge.is_name(word, place == 0) if word.key in private.keys else judge.joins_names(word, typed, public):
             yield word.written
-    # "Blue Harbor" is a name although both of its words are common, or known from elsewhere.
     for first, second in pairwise(words):
-        keys = (first.key, second.key)
-        is_name = (first.is_capital and second.is_capital) or private.lower_keys.isdisjoint(keys)
-        is_known = typed.keys.issuperset(keys) or _in_a_row([first, second]) in public.wording
-        if keys in private.capital_pairs and is_name and not is_known:
+        is_known = typed.keys.issuperset((first.key, second.key)) or _in_a_row([first, second]) in public.wording
+        if not is_known and judge.is_name_of_two(first, second, first in known or second in known):
             yield f"{first.written} {second.written}"
 
 
-def _is_name(word: _Word, is_first: bool, query: str, private: Texts) -> bool:
-    """Capitals are not enough to go by: people type names without them, and many scripts have none."""
-    use = _use_of(word.written, {"en", language_of(query), language_of(private.text)})
-    if word.written.isupper():
-        return use < FAMILIAR
-    if language_of(private.text) == "de":  # Every noun has a capital.
-        return use < (RARE if word.key in private.lower_keys else EVERYDAY)
-    if word.key not in private.lower_keys:
-        return word.is_capital or use < EVERYDAY
-    return use < (EVERYDAY if word.is_capital and not is_first else RARE)
+def _is_rare(word: _Word) -> bool:
+    return use_of(word.written, {"en"}) < RARE
 
 
-def _use_of(word: str, languages: set[str]) -> float:
-    import wordfreq  # Slow to import, and most questions come with no private text.
+@dataclass(frozen=True)
+class _NameJudge:
+    """Capitals are not enough to go by: people type names without them, and every sentence and heading has one."""
 
-    listed = languages & wordfreq.available_languages("small").keys()
-    share = max(wordfreq.get_frequency_dict(language, "small").get(word.casefold(), 0) for language in listed)
-    return math.log10(share) + 9 if share else 0
+    private: Texts
+    languages: set[str]
+    has_subject: bool
+    """The query names something that may be searched for, so its other words are likelier to be ordinary."""
+    points_back: bool
+
+    @property
+    def needs_subject(self) -> bool:
+        """For "who founded it?", whatever the query is about has come from the private text."""
+        return self.points_back and not self.has_subject
+
+    def is_name(self, word: _Word, is_first: bool) -> bool:
+        private, use, usual = self.private, use_of(word.written, self.languages), usual_case(word.written)
+        is_ever_lower = word.key in private.lower_keys
+        if word.written.isupper():
+            return use < FAMILIAR
+        if private.language == "de":  # Every noun has a capital.
+            return use < (RARE if is_ever_lower else EVERYDAY)
+        if usual == "capital":
+            return True
+        if word.is_capital and not is_first:
+            return word.key in private.inner_capitals or not is_ever_lower or use < EVERYDAY
+        if usual == "lower":
+            is_marked = word.key in private.inner_capitals or (word.is_capital and not is_ever_lower)
+            return is_marked and not self.has_subject and (word.is_capital or use < EVERYDAY)
+        if not is_ever_lower or word.key in private.inner_capitals:
+            return word.is_capital or use < EVERYDAY
+        return use < (EVERYDAY if self.needs_subject and word.written.isascii() else RARE)
+
+    def is_name_of_two(self, first: _Word, second: _Word, is_half_known: bool) -> bool:
+        """ "Blue Harbor" is a name although both of its words are common, or known from elsewhere."""
+        private, keys = self.private, (first.key, second.key)
+        is_ordinary = [usual_case(word.written) == "lower" for word in (first, second)]
+        if keys not in private.capital_pairs:
+            is_copied = first.is_lower and not is_half_known and _in_a_row([first, second]) in private.wording
+            return self.needs_subject and is_copied and not any(is_ordinary) and private.language == "en"
+        if first.is_capital and second.is_capital:
+            return True
+        return private.lower_keys.isdisjoint(keys) and not (self.has_subject and all(is_ordinary))
+
+    def joins_names(self, word: _Word, *known: Texts) -> bool:
+        """As in harlowrobotics.com."""
+        text = word.written
+        if len(text) > LONGEST_JOINED or usual_case(text) or not _is_rare(word):
+            return False
+        for cut in range(SHORTEST_PART, len(text) - SHORTEST_PART + 1):
+            parts = [*_words(text[:cut]), *_words(text[cut:])]
+            new = [p for p in parts if p.key in self.private.keys and not any(p.key in t.keys for t in known)]
+            if new and len(parts) == 2 and _in_a_row(parts) in self.private.wording:
+                return True
+            if any(len(part.written) > 5 and _is_rare(part) and not usual_case(part.written) for part in new):
+                return True
+        return False
 
 
 def _copied(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str]:

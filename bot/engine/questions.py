@@ -133,6 +133,7 @@ class Questions:
         """End a question's work unanswered, and keep nothing of it. `text` takes the place of its progress."""
         service, run_id = self._service, run_id_for(channel, ts)
         async with service.database.write(QUEUE, urgent=True):
+            await service.erasure.delete_steering(channel, ts)
             for gone in await service.erasure.delete_question(run_id):
                 await self.replies.withdraw(gone, text)
             service.database.after_commit(self.changed.set)

@@ -132,6 +132,7 @@ def bolt_app(service: Service) -> AsyncApp:
         authorize=authorize,
         signing_secret=reveal(service.settings.slack_signing_secret) or "unused with Socket Mode",
         process_before_response=True,
+        ignoring_self_events_enabled=False,  # The message that holds a slash command's question may be deleted.
         raise_error_for_unhandled_request=True,
     )
 

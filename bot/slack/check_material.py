@@ -11,7 +11,7 @@ from bot.presentation.text import one_line
 from bot.service import Service
 from bot.slack.attachments import Attachment, is_media, listed, read_attachments
 from bot.slack.discussion import Remark, read_thread
-from bot.slack.events import Said, Shared
+from bot.slack.events import Picked, Said, Shared
 
 # Shorter replies are mostly reactions ("no way!") to the message that is really meant.
 SHORTEST_MATERIAL = 30
@@ -55,6 +55,19 @@ async def material_for(service: Service, said: Said, typed: str) -> Material:
     if our_answer and words == our_answer and with_marks(history[0], service.researcher.reader.is_internal).private:
         return replace(material, is_private=True)
     return material
+
+
+async def picked_material(service: Service, picked: Picked) -> Material:
+    """Of Footnote's own answer, only the answer's sentences."""
+    runs = await service.runs.thread(picked.channel, picked.thread_ts or "") if picked.our_ts else []
+    text, is_private = picked.text, False
+    for run in runs:
+        if run.report:
+            is_private |= with_marks(run.report, service.researcher.reader.is_internal).private
+            posted = await service.outbox.outcome(f"answer:{run.id}:0")
+            text = without_markers(run.report.answer) if posted and posted.ts == picked.our_ts else text
+    material = await message_material(service, text, picked.details.attachments if text == picked.text else [])
+    return replace(material, is_private=material.is_private or is_private)
 
 
 async def message_material(service: Service, words: str, attached: list[Attachment]) -> Material:

@@ -9,6 +9,7 @@ from bot.presentation.text import counted
 from bot.service import Identity, Service
 from bot.slack.apps import app_of, is_ours, is_person
 from bot.slack.events import File, Shared
+from bot.slack.forgetting import REFUSALS
 from bot.slack.grammar import Command, parse_command
 from bot.slack.message_content import content_of, message_link
 from bot.slack.text import mentions, plain_text
@@ -87,6 +88,7 @@ def _length(messages: list[Json]) -> int:
 
 def _remarks(messages: list[Json], me: Identity, channel: str, people: set[str]) -> list[Remark]:
     remarks: list[Remark] = []
+    forgotten: list[Remark] = []
     for message in messages:
         if message.get("subtype") == "tombstone":
             continue
@@ -95,7 +97,9 @@ def _remarks(messages: list[Json], me: Identity, channel: str, people: set[str])
         content = content_of(message, message_link(me.url, channel, message))
         words = plain_text(content.markup, me.user_id)
         if not (ours or by_app) and len(words) <= _LONGEST_FORGET and parse_command(words) == Command("forget"):
-            remarks.clear()
+            remarks, forgotten = [], remarks
+        elif ours and words.startswith(REFUSALS):
+            remarks, forgotten = forgotten + remarks, []
         else:
             aside = by_app and not ours and message is not messages[0]
             to_us = mentions(content.markup, me.user_id) and not by_app

@@ -150,6 +150,8 @@ class Picked(Origin):
 
     kind: Literal["picked"] = "picked"
     text: str
+    our_ts: str | None = None
+    """Set when the message is Footnote's own."""
     details: Details = Details()
 
 

@@ -9,7 +9,7 @@ from bot.scrubbing import note_erasure
 from bot.service import Service
 from bot.slack import blocks
 from bot.slack.asking import ask
-from bot.slack.check_material import Material, is_checkable, material_for, message_material
+from bot.slack.check_material import Material, is_checkable, material_for, picked_material
 from bot.slack.events import ClaimsSaved, Clicked, Origin, Picked, Said
 from bot.slack.replying import INVITE_ME, post_and_wait, reply, whisper
 from bot.team.access import is_open, is_private
@@ -47,7 +47,7 @@ async def check_said(service: Service, said: Said, typed: str) -> None:
 
 async def check_picked(service: Service, picked: Picked) -> None:
     assert picked.thread_ts
-    material = await message_material(service, picked.text, picked.details.attachments)
+    material = await picked_material(service, picked)
     if not is_checkable(text := material.text):
         await whisper(service, picked, _nothing_to_check(material, NO_CLAIMS))
         return
@@ -59,7 +59,11 @@ async def check_picked(service: Service, picked: Picked) -> None:
         await _start(service, question, material)
     elif is_open(service.settings, "D") and (claims := split_claims(text)):
         # The bot cannot post there, as in a DM between two people, so the check moves to the person's DM with it.
-        await _propose(service, question.model_copy(update={"channel": picked.user, "thread_ts": ""}), claims)
+        question = question.model_copy(update={"channel": picked.user, "thread_ts": ""})
+        await _propose(service, question, claims)
+        posted = await service.outbox.wait(f"proposal:{question.run_id}")
+        if posted.channel and posted.ts:
+            await ThreadStore(service.database).place_proposal(question.run_id, posted.channel, posted.ts)
         moved = blocks.paragraph("I can't post here, so I have sent you a direct message about it.")
         await whisper(service, picked, blocks.message([moved, *_notes(material)]))
     else:
@@ -104,7 +108,10 @@ def _nothing_to_check(material: Material, when_empty: str) -> blocks.Message:
 
 
 async def _start(service: Service, question: Question, material: Material) -> None:
-    private = not material.is_typed and (material.is_private or await is_private(service, question.channel))
+    refused = await service.runs.held_queries(question.channel, question.thread_ts, "declined")
+    private = not material.is_typed and bool(
+        material.is_private or refused or await is_private(service, question.channel)
+    )
     if private and (claims := split_claims(question.text)):
         await _propose(service, question, claims)
     else:

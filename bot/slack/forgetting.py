@@ -9,6 +9,9 @@ from bot.watches.commands import keeper_of
 from storage.queue import QUEUE
 
 _DONE = "Forgotten. I have deleted what I stored about this thread: questions, answers, evidence and votes."
+_NOT_YOURS = "Only somebody who asked in this thread, or an admin, can make me forget it."
+_ONLY_YOURS = "I have forgotten your own questions here. A guest cannot delete other people's."
+REFUSALS = (_NOT_YOURS, _ONLY_YOURS)
 _STAYS_IN_SLACK = "The messages stay in Slack until someone deletes them."
 
 
@@ -19,11 +22,12 @@ async def forget(service: Service, said: Said) -> None:
     rights = await rights_of(service, said.user, said.channel)
     runs = await service.runs.thread(said.channel, said.thread_ts, limit=None)
     mine = {run.id: run.question.ts for run in runs if run.question.user == said.user}
-    watches = [w for w in await keeper_of(service).in_channel(said.channel) if w.what.thread_ts == said.thread_ts]
+    in_channel = await keeper_of(service).in_channel(said.channel)
+    watches = [watch for watch in in_channel if watch.what.thread_ts == said.thread_ts]
     # Whoever asked a question could also end its watch by deleting the message.
     ending = [watch for watch in watches if rights.ends(watch.owner) or watch.run_id in mine]
     if (runs or watches) and not (mine or ending or rights.is_admin):
-        await reply(service, said, "Only somebody who asked in this thread, or an admin, can make me forget it.")
+        await reply(service, said, _NOT_YOURS)
         return
     is_whole = all(rights.changes(run.question.user) for run in runs)
     async with service.database.write(QUEUE, urgent=True):
@@ -35,7 +39,7 @@ async def forget(service: Service, said: Said) -> None:
         else:
             for ts in mine.values():
                 await service.questions.withdraw(said.channel, ts, FORGOTTEN)
-            told = ["I have forgotten your own questions here. A guest cannot delete other people's."]
+            told = [_ONLY_YOURS]
         if ending:
             told.append(
                 "I have also stopped watching its answers." if ending == watches else "Your watch has ended too."
@@ -45,4 +49,6 @@ async def forget(service: Service, said: Said) -> None:
             for watch in watches
             if watch not in ending
         ]
+        if any(watch.owner == said.user and not watch.run_id for watch in in_channel):
+            told.append("Your watches of topics belong to the channel and go on: `watch list` shows them.")
         await reply(service, said, " ".join([*told, _STAYS_IN_SLACK]))

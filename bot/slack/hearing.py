@@ -148,6 +148,7 @@ class Hearing:
         if (
             await self._is_known(channel, ts)
             or await self._threads.proposal(run_id)
+            or await service.runs.steered_by(channel, ts)
             or await WatchStore(service.database).of_runs([run_id])  # which outlives its question's retention
         ):
             thread_ts = previous.get("thread_ts") or ts

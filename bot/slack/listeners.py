@@ -7,6 +7,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.service import Service
 from bot.slack import apps, fact_check, limits, routing
+from bot.slack.apps import is_ours
 from bot.slack.events import Clicked, Details, Event, HomeOpened, Origin, Picked, Said
 from bot.slack.hearing import Hearing
 from bot.slack.inbox import Inbox
@@ -66,7 +67,8 @@ def register(app: AsyncApp, service: Service) -> None:
             plain_text(content.markup, service.identity.user_id),
             Details(files=content.files, shared=content.shared),
         )
-        await inbox.record(Picked(**origin, text=text, details=details))
+        our_ts = body["message"]["ts"] if is_ours(body["message"], service.identity) else None
+        await inbox.record(Picked(**origin, text=text, our_ts=our_ts, details=details))
         await ack()
 
     async def close_dialog(ack: AsyncAck, result: Event | dict[str, str]) -> None:

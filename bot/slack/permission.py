@@ -17,9 +17,11 @@ ACTIONS = (actions.ALLOW_SEARCH, actions.DECLINE_SEARCH)
 ONLY_THE_ASKER = "Only the person who asked can decide that."
 
 # Consent is never guessed: "ok" may only mean "I see".
+_YES = r"y|yes|yep|yeah|yup|sure|go ahead|go for it|(?:please )?do(?: it)?|allow(?: it)?|search(?: it| for it| anyway)?"
+_NO = r"n|no|nope|nah|(?:please )?(?:don t|dont|do not)(?: search| send)?(?: it| for it| that)?"
 _TYPED: dict[HeldDecision, re.Pattern[str]] = {
-    "allowed": re.compile(r"(?:yes|(?:yes )?(?:search(?: it| for it| anyway)?|go ahead|allow(?: it)?))(?: please)?"),
-    "declined": re.compile(r"no|(?:no )?(?:don t|dont|do not) search(?: it| for it)?|no thanks"),
+    "allowed": re.compile(rf"(?:{_YES})(?: (?:{_YES}|please|thanks)){{0,2}}"),
+    "declined": re.compile(rf"(?:{_NO})(?: (?:{_NO}|please|thanks)){{0,2}}"),
 }
 
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, time
 
+from agent.asking.text import without_addresses
 from bot.presentation.text import counted, one_line
 from bot.service import Service
 from bot.slack import blocks
@@ -38,7 +39,7 @@ def question_line(service: Service, question: Question) -> list[Inline]:
     """The question, linked to its thread, and where it was asked."""
     address = f"{service.identity.url}archives/{question.channel}/p{question.thread_ts.replace('.', '')}"
     where: list[Inline] = [] if is_direct(question.channel) else [" in ", blocks.channel(question.channel)]
-    return [blocks.link(address, one_line(question.text, 100)), *where]
+    return [blocks.link(address, one_line(without_addresses(question.text, "[link]"), 100)), *where]
 
 
 async def channel_usage(service: Service, rights: Rights) -> Message:

@@ -209,7 +209,7 @@ def test_no_secret_reaches_a_log(capsys, password):
     handlers, level = logging.root.handlers[:], logging.root.level
     configure_logging(Settings(brave_api_key="brave-key-1", database_url=f"postgresql://u:{password}@db/x"))
     try:
-        structlog.get_logger().error("failed", header="brave-key-1", exc_info=ValueError(f"no entry for {password}"))
+        structlog.get_logger().error("failed", header="brave-key-1", cause=f"no entry for {password}")
         logging.getLogger("library").warning("sent %s", "xoxb-12-ab")
     finally:
         logging.root.handlers[:] = handlers

@@ -49,6 +49,41 @@ def test_a_deleted_question_takes_its_words_out_of_follow_ups_and_ends_its_watch
     assert "No watches" in office.command("watch list", channel=channel).readable
 
 
+def test_what_clicks_made_of_a_deleted_questions_words_goes_too(office, slack, channel):
+    files = {"memo.txt": MEMO.format("Tarn", "Gannetson").encode()}
+    question = slack.mention("Who manages the Tarn depot?", channel=channel, files=files)
+    slack.shortcut(office.answer(question), "fact_check")
+    proposal = slack.wait_for_reply(question, "OK to search")
+    assert "Gannetson" in proposal.readable and "confidence" not in proposal.readable
+    slack.click(proposal, "Check them")
+    office.answer(proposal)
+    slack.delete(question)
+
+    opening = office.slash("Who founded Wrenhallow Robotics?", channel)
+    office.answer(opening)
+    follow_up = office.answer(slack.say("and when was it founded?", thread=opening))
+    slack.click(follow_up, "Watch this answer")
+    slack.click(follow_up, "Dig deeper")
+    office.answer(follow_up)
+    slack.delete(opening)
+    office.wait_until_erased("Gannetson", "Wrenhallow")
+
+
+def test_a_deleted_direction_and_a_forgotten_proposal_go(office, slack, channel):
+    with office.held_question(channel) as question:
+        direction = slack.say("only sources like Kittiwake", thread=question)
+        slack.wait_for_reply(direction, "Got it")
+    office.answer(question)
+    slack.delete(direction)
+
+    user, elsewhere = slack.add_user(), slack.add_channel(private=True, with_bot=False)
+    slack.shortcut(slack.say("Dunlinor will close its Leeds office.", channel=elsewhere), "fact_check", user=user)
+    proposal = slack.wait_for_reply(slack.dm_channel(user), "Dunlinor")
+    office.settle()
+    slack.dm("forget", user=user, thread=proposal)
+    office.wait_until_erased("Kittiwake", "Dunlinor")
+
+
 def test_a_held_search_goes_with_its_question(office, slack):
     root = slack.say("We are buying Nethercott Robotics next month", channel=slack.add_channel(private=True))
     question = slack.mention("who founded it?", thread=root)

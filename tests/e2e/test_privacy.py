@@ -56,11 +56,14 @@ def test_a_refusal_is_remembered_and_the_askers_own_words_still_go(office, slack
     slack.wait_for(lambda: "Not sent" in held.readable)
     slack.mention("how many people does it employ?", thread=root)
     office.settle()
+    assert "OK to search" in office.command("is this true?", thread=root).readable
     assert not office.searches_with("Drelmont") and not slack.find(root, MAY_I)
     assert "Lindqvist" in office.answer(slack.mention("who founded Drelmont Robotics?", thread=root)).readable
 
 
-@pytest.mark.parametrize(("name", "reply", "is_sent"), [("Vantrell", "Yes", True), ("Osmerick", "no", False)])
+@pytest.mark.parametrize(
+    ("name", "reply", "is_sent"), [("Vantrell", "Yep, go for it!", True), ("Osmerick", "no, don’t", False)]
+)
 def test_the_asker_may_type_the_decision(office, slack, name, reply, is_sent):
     root = firm(office, name)
     held = slack.wait_for_reply(slack.mention("who founded it?", thread=root), MAY_I)

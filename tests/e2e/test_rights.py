@@ -76,3 +76,12 @@ def test_asking_in_a_thread_gives_no_right_to_end_its_watch(office, slack, chann
         slack.wait_for_reply(slack.mention("forget", thread=answer, user=user), told)
         assert "Harlow Bridge" in office.command("watch list", channel=channel).readable
     office.command("watch delete 1", channel=channel)
+
+
+def test_a_forget_that_was_refused_changes_nothing(paying):
+    slack = paying.slack
+    root = slack.say("Our lorries cross at dawn.", channel=slack.add_channel(), user=COLLEAGUE)
+    paying.answer(slack.mention(WHEN, thread=root))
+    assert "Only somebody who asked" in paying.command("forget", thread=root, user=slack.add_user(guest=True)).readable
+    paying.answer(slack.mention("how much did the Harlow Bridge cost?", thread=root))
+    assert "Our lorries cross" in paying.model.research_requests[-1].text

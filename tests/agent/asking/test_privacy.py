@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.asking.followups import has_open_pronoun, stand_alone
 from agent.asking.privacy import Texts, private_details
+from agent.request import Request
 
 MEMO = """Confidential. Orvane will pay $4,200,000 for Harlow Robotics on 14 March.
 Dana Whitfield leads it: john.smith@gmail.com, +44 20 7946 0958, ticket OPS-4471. We call it Blue Harbor.
@@ -11,7 +13,7 @@ We will close the northern office next month. Apple is not to know. btw we also 
 
 
 def withheld(query, private=MEMO, typed="", public=""):
-    return private_details(query, Texts([private]), Texts([typed]), Texts([public]))
+    return private_details(query, Texts([private]), Texts([typed]), Texts([public]), has_open_pronoun(typed))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,61 @@ def test_a_private_detail_is_found_however_it_is_written(query, detail):
 )
 def test_common_words_and_what_private_text_does_not_hold_may_go(query):
     assert withheld(query, typed="tell me about Paylo") == []
+
+
+@pytest.mark.parametrize(
+    ("private", "typed", "query"),
+    [
+        ("Pricing call moved to Monday", "how much is Paylo?", "Paylo pricing per employee"),
+        ("Pricing call moved to Monday", "how much is Paylo?", "Pricing of Paylo"),
+        ("Annual Revenue\nWe made little.", "how much does Slack make?", "Slack annual revenue 2025"),
+        ("Onboarding is slow and churn is up", "is paylo easy to start with?", "paylo onboarding churn"),
+        ("Inflation is killing us", "why do prices rise?", "causes of inflation"),
+        ("See you at the Payroll Review on Friday", "is Paylo open late?", "Paylo payroll support Friday hours"),
+        ("we keep arguing about remote work", "does it hurt productivity?", "remote work productivity study"),
+    ],
+)
+def test_an_ordinary_word_is_no_name_for_its_capital_or_its_rarity(private, typed, query):
+    assert withheld(query, private, typed) == []
+
+
+@pytest.mark.parametrize(
+    ("private", "typed", "query"),
+    [
+        ("we are letting john smith go on friday", "find a profile", "john smith linkedin"),
+        ("we are letting mark brown go on friday", "how old is he?", "mark brown age"),
+        ("we're buying blue harbor next month", "who founded it?", "blue harbor founder"),
+        ("we sign with apple on friday", "what terms do they offer?", "apple supplier terms"),
+        ("We are buying Quorvex Robotics", "who founded it?", "quorvexrobotics.com founder"),
+        ("We are buying Quorvex", "who founded it?", "getquorvex founder"),
+        ("We are buying Blue Harbor", "who founded it?", "BlueHarbor founder"),
+        ("We are firing Mark on Monday, mark it in your calendars", "how old is he?", "how old is Mark"),
+        ("Notion is our target", "who founded it?", "Notion founders"),
+        ("We are leaving Paylo for Notion", "compare them with Wagewise", "Wagewise vs Notion"),
+    ],
+)
+def test_a_name_is_held_without_its_capital_or_its_space(private, typed, query):
+    assert withheld(query, private, typed)
+
+
+@pytest.mark.parametrize(
+    ("question", "leans"),
+    [
+        ("what is inflation?", False),
+        ("bitcoin price?", False),
+        ("who invented the telephone?", False),
+        ("population of france", False),
+        ("what's the minimum wage?", False),
+        ("is it going to be sunny in Leeds tomorrow?", False),
+        ("什么是通货膨胀", False),
+        ("who founded it?", True),
+        ("whos the ceo", True),
+        ("how much?", True),
+    ],
+)
+def test_only_a_question_that_leans_on_the_talk_gets_its_subject(question, leans):
+    talk = ["Good morning, happy Friday! See you on Friday", "We are buying Orvane"]
+    assert ("Orvane" in stand_alone(question, Request(question=question, discussion=talk)).text) == leans
 
 
 def test_what_was_typed_or_is_public_may_go():

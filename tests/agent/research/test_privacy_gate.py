@@ -53,6 +53,12 @@ def test_a_model_is_told_and_may_use_public_words_instead(lab):
     assert report.status == "answered" and not report.held
 
 
+def test_a_model_is_told_of_a_refusal(lab):
+    lab.use_model(search("Ilse Brandt salary"), NOT_FOUND)
+    report = lab.ask("what does she earn?", documents=[MEMO], declined_queries=["how old is Ilse Brandt"])
+    assert "the asker has refused" in lab.model.requests[-1].text and not report.held and not lab.web.queries
+
+
 def test_the_mark_follows_an_answer_into_follow_ups_that_no_longer_have_the_file(lab):
     first = lab.ask("Who manages the Tarn depot?", documents=[MEMO])
     assert first.short_answer == "Ilse Brandt" and first.evidence[0].private

@@ -74,7 +74,7 @@ def test_a_batch_is_paid_through_the_ledger(footnote, tmp_path):
         assert model.requests == []
         (report,) = lines(footnote("ask", "--batch", "-", **asked))
     with closing(sqlite3.connect(tmp_path / "data" / "footnote.db")) as database:
-        (booked,) = database.execute("select sum(micro_usd) / 1e6 from daily_usage").fetchone()
+        (booked,) = database.execute("select sum(micro_usd) / 1e6 from daily_usage where channel = '*'").fetchone()
     assert booked == pytest.approx(report["usage"]["cost_usd"], abs=1e-5) and booked > 0
 
 

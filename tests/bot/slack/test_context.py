@@ -10,8 +10,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 from structlog.testing import capture_logs
 
 from agent import Researcher, ResearchOptions
-from bot.engine.options import EngineOptions
 from bot.service import Identity, Service
+from bot.settings import Settings
 from bot.slack import apps
 from bot.slack.attachments import read_attachments
 from bot.slack.check_material import material_for
@@ -41,7 +41,7 @@ def client_of(slack):
 @pytest.fixture
 async def service(slack, tmp_path):
     async with Database(f"sqlite:///{tmp_path}/footnote.db") as database, Researcher(ResearchOptions()) as researcher:
-        yield Service(EngineOptions(), database, researcher, client_of(slack), Identity(BOT))
+        yield Service(Settings(), database, researcher, client_of(slack), Identity(BOT))
 
 
 def files(slack, named):
