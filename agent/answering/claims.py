@@ -1,7 +1,6 @@
 """The claims in a draft, and the checks on them that need no judge."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +9,7 @@ from agent.asking.arithmetic import evaluate, operands, written
 from agent.asking.text import without_addresses, without_markers
 from agent.draft import Draft, DraftCell, Statement
 from agent.evidence.values import unmatched_values
+from agent.evidence.words import normalized
 from agent.passage import Passage
 from agent.state import State
 
@@ -155,4 +155,4 @@ def _roundings(value: float, scales: list[float]) -> list[str]:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
+    return re.sub(r"[\W_]+", "", normalized("NFKC", text)).casefold()

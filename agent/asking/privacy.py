@@ -1,7 +1,6 @@
 """Finds what a query would give away: names, figures and wording that are known only from private text."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ from itertools import pairwise
 from agent.asking.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
 from agent.evidence.language import language_of
 from agent.evidence.values import Number, find_values
-from agent.evidence.words import STOP_WORDS, UNSPACED, fold, stem
+from agent.evidence.words import STOP_WORDS, UNSPACED, fold, normalized, stem
 from agent.months import MONTHS, WEEKDAYS
 
 COPIED_WORDS = 4
@@ -44,7 +43,7 @@ class Texts:
     """Some texts, indexed for the comparisons that are made of them."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = [unicodedata.normalize("NFKC", text) for text in dict.fromkeys(texts) if text]
+        self._texts = [normalized("NFKC", text) for text in dict.fromkeys(texts) if text]
         self.text = "\n;\n".join(self._texts)
 
     @cached_property
@@ -100,7 +99,7 @@ def private_details(query: str, private: Texts, typed: Texts, public: Texts, poi
     """
     if not private.text:
         return []
-    query = unicodedata.normalize("NFKC", query)
+    query = normalized("NFKC", query)
     known = (typed, public)
     names = _names(query, private, typed, public, points_back)
     found = [*_codes(query, private, known), *_figures(query, private, known), *names]

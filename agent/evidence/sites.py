@@ -163,4 +163,7 @@ def _check_header(header: list[str], where: str) -> None:
 
 def _column_of_ratings(row: dict[str, str]) -> str | None:
     others = (column for column in row if column not in Site.model_fields)
-    return next((column for column in others if re.fullmatch(r"[01]?[.,]\d+|\d+ ?%", row[column])), None)
+    rating = re.compile(r"[01]?[.,]\d+|\d{1,3} ?%?|high|medium|low", re.IGNORECASE)
+    # A whole number may as well count the rows, so its column must also be named like a rating.
+    named = (c for c in others if not row[c].isdigit() or re.search("scor|rat(?:e|ing)|trust|weight|quality|cred", c))
+    return next((column for column in named if rating.fullmatch(row[column])), None)

@@ -1,7 +1,6 @@
 """Numbers and dates, compared by value: 24.5k is 2.45万, and 3 March is 3月3日."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from agent.evidence.dates import Day, find_days
+from agent.evidence.words import normalized
 
 _SCALES = {
     3: "thousand tausend mille mil k 千",
@@ -141,7 +141,7 @@ def _values_of_quote(quote: str) -> tuple[list[Day], list[Number]]:
 
 
 def find_values(text: str) -> tuple[list[Day], list[Number]]:
-    days, rest = find_days(unicodedata.normalize("NFKC", text))
+    days, rest = find_days(normalized("NFKC", text))
     numbers = [number for match in _NUMERAL.finditer(rest) for number in _from_digits(match)]
     rest = _NUMERAL.sub(" ", rest)
     numbers += [_from_words(match) for match in _SPELLED.finditer(rest)]

@@ -5,10 +5,12 @@ import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
+from typing import Literal
 
 UNSPACED = r"\u3040-\u30ff\u4e00-\u9fff\u0e00-\u0e7f"
 _TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:\.\d+)*|[^\W\d_{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_PIECE = re.compile(r".{1,200}[^\x00-\x7f]{0,50}", re.DOTALL)
 _STOP = """a an the of and or to in on at by for from with as is are was were be been being it its this that these those
 which what who whom whose when where why how does do did has have had will would can could may might should s t he she
 they his her their them we you i our your my not no but if than then so such there into about after before over up out
@@ -16,11 +18,16 @@ also just many much some any following"""
 STOP_WORDS = frozenset(_STOP.split())
 
 
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """In pieces, as `unicodedata` is quadratic on a run of accents and no other thread runs meanwhile."""
+    return text if text.isascii() else "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
+
+
 def fold(text: str) -> str:
     """Lower case without accents, possessives, thousands separators or the dots of "U.S."."""
     if not text.isascii():
-        text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", text)
+        text = re.sub(r"[\u0300-\u036f]", "", normalized("NFKD", text))
+        text = normalized("NFC", text)
     text = re.sub(r",(?<=\d,)(?=\d{3})|['’]s\b", "", text.lower())
     return re.sub(r"\b([a-z])\.([a-z])\b\.?", r"\1\2", text)
 

@@ -32,12 +32,21 @@ def split_thoughts(text: str) -> tuple[str, str]:
     said: list[str] = []
     at, inside = 0, False
     for mark in _THOUGHT_MARK.finditer(text):
+        if _is_mentioned(mark):
+            continue
         # At the end of a text, <|end|> only ends the turn.
         closes = not mark["begin"] and (mark[0] != "<|end|>" or inside)
         (thought if inside or closes else said).append(text[at : mark.start()])
         at, inside = mark.end(), bool(mark["begin"])
     (thought if inside else said).append(text[at:])
-    return " ".join(filter(None, map(str.strip, thought))), _TEMPLATE_MARK.sub("", "".join(said)).strip()
+    answer = _TEMPLATE_MARK.sub(lambda mark: mark[0] if _is_mentioned(mark) else "", "".join(said))
+    return " ".join(filter(None, map(str.strip, thought))), answer.strip()
+
+
+def _is_mentioned(tag: re.Match[str]) -> bool:
+    """It stands as a word in a sentence, as in an answer about such tags."""
+    before, after = tag.string[max(0, tag.start() - 2) : tag.start()], tag.string[tag.end() : tag.end() + 2]
+    return bool(re.fullmatch(r"\w  [a-z]|.?``.?", before + after)) and before.endswith((" ", "`"))
 
 
 def calls_in(text: str, tools: list[Json]) -> list[Json]:

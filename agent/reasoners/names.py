@@ -4,6 +4,10 @@ import re
 
 # "claude" begins the name or a part of it. In "qwen3-claude-distill" it only names the teacher.
 _CLAUDE = re.compile(r"(?:^|[./:])(?:[a-z]+-)?claude")
+# Families whose weights are not published, and gateways' prefixes for other people's servers.
+_HOSTED = re.compile(
+    r"(?:^|/)(?:gpt-[3-9]|chatgpt|o\d(?:-|$)|gemini-|grok-)|^(?:azure|bedrock|vertex_ai|openrouter)/|[:-]cloud$"
+)
 _SNAPSHOT = re.compile(r"(?:-\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d)?$")
 
 
@@ -14,6 +18,11 @@ def is_claude(model: str) -> bool:
 def is_cloud_id(model: str) -> bool:
     """Claude as Bedrock, Vertex or a gateway names it, where other models and features may be missing."""
     return is_claude(model) and not re.fullmatch(r"claude[a-z0-9-]*", model)
+
+
+def is_hosted(model: str) -> bool:
+    """It runs on somebody else's servers, so a private address in front of it is only a gateway."""
+    return bool(_HOSTED.search(model.lower()))
 
 
 def base_name(model: str) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, m
 
 from agent.reading.guard import Guard
 from agent.reading.refusal import Refusal
-from agent.reasoners.names import is_claude, is_cloud_id
+from agent.reasoners.names import is_claude, is_cloud_id, is_hosted
 from agent.reasoners.prices import Prices, listed_prices
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
@@ -152,7 +152,7 @@ class ModelOptions(BaseModel):
             if known or own != (None, None) or None in given[:2]:
                 setting, given = "FOOTNOTE_JUDGE_PRICE", (*own, None)
         reading, writing, cached = given
-        if not known and None in (reading, writing) and not self.server_is_private:
+        if not known and None in (reading, writing) and (is_hosted(model) or not self.server_is_private):
             raise ValueError(
                 f"The price of {model} is not known, so no budget could bind it. Check the name, or set "
                 f"{setting}_INPUT and {setting}_OUTPUT to its dollars for a million tokens (0 if it is free)"

@@ -62,6 +62,7 @@ _LISTED = {
     "claude-opus-4-6": Prices(5, 25, 0.50),
     "claude-opus-4-5": Prices(5, 25, 0.50),
     "claude-opus-4-1": Prices(15, 75, 1.50),
+    "claude-opus-4": Prices(15, 75, 1.50),
     "claude-sonnet-5-6": Prices(2, 10, 0.10),
     "claude-sonnet-5-5": Prices(2, 10, 0.10),
     "claude-sonnet-5": Prices(2, 10, 0.20),

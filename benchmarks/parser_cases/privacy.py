@@ -4,7 +4,7 @@ from agent.asking.privacy import Texts, private_details
 from benchmarks.parser_cases import Case, repeated, runs
 
 MEMO = "Ilse Brandt offered $4,{n} for Harlow Robotics on 3 March, see OPS-{n} or call +44 20 7946 {n}. "
-SHAPES = {"ordinary": repeated(MEMO), **runs("1", "1 ", "1.", "Ab ", "a-", "a@", "(", "中", "x{n} ")}
+SHAPES = {"ordinary": repeated(MEMO), **runs("1", "1 ", "1.", "Ab ", "a-", "a@", "(", "中", "\u0301\u0316", "x{n} ")}
 QUERY = "Harlow Robotics 4.2 million OPS-4471 020 7946 0018 close the Leeds office"
 
 

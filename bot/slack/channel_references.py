@@ -16,6 +16,7 @@ NOT_READ = "I don't read other messages in channels, so I am going by your quest
 _MARK = "\0"
 _GOVERNED = re.compile(rf" ?(?:\b(?:for|in|from|on|at|to|with|via|cc) )?{_MARK}", re.I)
 _AUDIENCE = re.compile(rf"\b(?:for|cc:?) (?:(?:the|our) (?:\w+ (?:in )?)?)?{_MARK}", re.I)
+_AUDIENCE_APART = re.compile(rf"(?:^|(?<=[.?!,;:(-])) ?{_AUDIENCE.pattern}", re.I)
 _RELATIVE = re.compile(rf" (?:that|which|we) (?:\w++ ){{1,4}}in {_MARK}", re.I)
 # A clause ends at punctuation, and where a reported question begins: "#sales asked | when it opened".
 _CLAUSE_BREAK = re.compile(
@@ -36,7 +37,9 @@ _POINTS_AT_TALK = re.compile(
 
 def is_about_a_channel(text: str, channels: list[str]) -> bool:
     """False when the question stands without the channel: it is asked in another clause, or only for that audience."""
-    marked = _AUDIENCE.sub("", _marked(text, channels))
+    marked = _marked(text, channels)
+    # Inside a question with no name, "for #ferry" is its subject: "what are the action items for #ferry?"
+    marked = (_AUDIENCE if names(marked.partition(" ")[2]) else _AUDIENCE_APART).sub("", marked)
     # "the Harlow Bridge that we discussed in #ferry" names its subject without the clause.
     if (relative := _RELATIVE.search(marked)) and names(marked[: relative.start()].partition(" ")[2]):
         marked = marked[: relative.start()] + marked[relative.end() :]

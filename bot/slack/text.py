@@ -61,10 +61,16 @@ def _shown(target: str, label: str, bot_user: str) -> str:
     return _link_text(target, label)
 
 
+def _with_exact_end(url: str) -> str:
+    """Plain text would take the dot of /wiki/Apple_Inc. for the sentence's."""
+    is_page = "/" in url.partition("://")[2]
+    return f"{url[:-1]}%{ord(url[-1]):X}" if is_page and url.endswith((".", "!", "'")) else url
+
+
 def _link_text(url: str, label: str) -> str:
     if url.startswith(("mailto:", "tel:")):
         return label or url.partition(":")[2]
     if label == url.partition("://")[2]:
         # Slack links whatever looks like a host. "Monday.com" is a name; "monday.com/pricing" is a page to read.
-        return url if "/" in label.rstrip("/") else label
-    return url if not label or label == url else f"{label} {url}"
+        return _with_exact_end(url) if "/" in label.rstrip("/") else label
+    return _with_exact_end(url) if not label or label == url else f"{label} {_with_exact_end(url)}"

@@ -98,6 +98,12 @@ def test_links_and_attachments_are_sources(office, slack, channel):
     )
     assert "pier 7" in answer.readable
 
+    office.web.add(url := "http://unlisted.example/Quillon_Inc.", page.replace("pier 7", "pier 9"))
+    assert (
+        "pier 9"
+        in office.answer(slack.mention(f"Which pier is the Quillon ferry at? <{url}>", channel=channel)).readable
+    )
+
     memo = "\ufeffThe Tarn depot employs 214 people.\r\nThe Tarn depot is managed by Ilse Brandt.\r\n".encode()
     files = {"memo.txt": memo, "photo.png": b"\x89PNG"}
     question = slack.mention("How many people does the Tarn depot employ?", channel=channel, files=files)

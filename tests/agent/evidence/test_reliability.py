@@ -120,6 +120,7 @@ def test_a_bad_table_is_refused_with_its_line(tmp_path):
     [
         ("site,reliabilty\na.example,0.9", "line 1: there is no column `reliabilty`; did you mean `reliability`"),
         ("site,score\na.example,0.9", "line 2: the column `score` seems to hold ratings"),
+        ("site,Trust\na.example,90", "line 2: the column `trust` seems to hold ratings"),
         ("site,type,Type\na.example,news,other", "two columns are named `type`"),
         ('sep=,\nsite,reason\na.example,"good\nb.example,bad', "line 3: a quotation mark is never closed"),
         ("site\nThe Daily Example", "line 2: site: .* is no suffix, domain, host or host/folder"),

@@ -52,6 +52,11 @@ async def test_thoughts_are_not_the_answer(send, meter, prompt):
         assert reply.text == SAID and "1998" in reply.thought, message
 
 
+def test_a_tag_that_an_answer_speaks_of_stays():
+    said = "It wraps thoughts in <think> tags, ends with `</think>` and has an <output> element [1]."
+    assert split_thoughts(f"<think>Easy.</think>{said}") == ("Easy.", said)
+
+
 async def test_a_call_is_carried_out_however_it_is_written(send, meter, prompt):
     for message in [
         CASES["arguments-as-object"],

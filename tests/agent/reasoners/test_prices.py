@@ -44,6 +44,8 @@ def test_a_similar_name_lends_no_price(name):
         (REMOTE, "mistral-large .* FOOTNOTE_PRICE_INPUT and FOOTNOTE_PRICE_OUTPUT"),
         (REMOTE | {"price_input": 2}, "FOOTNOTE_PRICE_OUTPUT"),
         ({"openai_model": "gpt-9", "openai_api_key": "k"}, "gpt-9 .* FOOTNOTE_PRICE_INPUT"),
+        ({"openai_model": "o3", "openai_base_url": "http://localhost:4000/v1"}, "o3 .* FOOTNOTE_PRICE_INPUT"),
+        ({"openai_model": "google/gemini-3-pro", "openai_base_url": "http://litellm/v1"}, "FOOTNOTE_PRICE_INPUT"),
         ({"model": "kimi", "anthropic_base_url": "https://localhost.models.example"}, "FOOTNOTE_PRICE_INPUT"),
         ({"openai_model": "gpt-6-sol", "openai_api_key": "k", "judge_model": "gpt-9"}, "FOOTNOTE_JUDGE_PRICE_INPUT"),
     ],

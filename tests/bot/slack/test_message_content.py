@@ -111,6 +111,7 @@ def test_any_json_gives_content_that_can_be_stored(parts):
         "Summarise the points that we made in <#C7|>",
         "What did we decide in <#C7|> about Paylo?",
         "tl;dr <#C7|>",
+        "what are the open action items for <#C7|>?",
         "<#C7|>",
         "post this in <#C7|>",
         "was wurde in <#C7|> besprochen?",
@@ -125,6 +126,7 @@ def test_requests_about_a_channel(markup):
     [
         ("for <#C7|>: when did the Harlow Bridge open?", "when did the Harlow Bridge open?"),
         ("compare Paylo and Wagewise for <#C7|hr>", "compare Paylo and Wagewise"),
+        ("for <#C7|>: what causes inflation?", "what causes inflation?"),
         ("who is the #1 ferry maker? cc <#C7|>", "who is the #1 ferry maker?"),
         ("someone in <#C7|> asked when the Harlow Bridge opened", "someone asked when the Harlow Bridge opened"),
         ("who owns the Tarn depot we saw in <#C7|>?", "who owns the Tarn depot we saw?"),
