@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from agent.asking.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
 from agent.evidence.language import language_of
-from agent.evidence.values import Number, find_values
+from agent.evidence.values import Number, NumberIndex, find_values
 from agent.evidence.words import STOP_WORDS, UNSPACED, fold, normalized, stem
 from agent.months import MONTHS, WEEKDAYS
 
+MOST_DETAILS = 30
+"""One holds a query back, and the asker is shown all of the query."""
 COPIED_WORDS = 4
 LONG_NUMBER = 6
 """Digits. Phone and account numbers are grouped in many ways, so they are compared without their separators."""
@@ -84,8 +86,8 @@ class Texts:
         return " ".join(re.sub(r"\D", "", run) for run in _GROUPED_DIGITS.findall(self.text))
 
     @cached_property
-    def numbers(self) -> set[Number]:
-        return {number for text in self._texts for number in find_values(text)[1] if not number.incidental}
+    def numbers(self) -> NumberIndex:
+        return NumberIndex(number for text in self._texts for number in find_values(text)[1] if not number.incidental)
 
     @cached_property
     def days(self) -> set[tuple[int, int | None]]:
@@ -102,7 +104,7 @@ def private_details(query: str, private: Texts, typed: Texts, public: Texts, poi
     query = normalized("NFKC", query)
     known = (typed, public)
     names = _names(query, private, typed, public, points_back)
-    found = [*_codes(query, private, known), *_figures(query, private, known), *names]
+    found = list(islice(chain(_codes(query, private, known), _figures(query, private, known), names), MOST_DETAILS))
     found = list(dict.fromkeys(found or _copied(query, private, known)))
     return [detail for detail in found if not any(detail != other and detail in other for other in found)]
 
@@ -137,7 +139,7 @@ def _figures(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str
 
 
 def _holds(texts: Texts, number: Number) -> bool:
-    return any(number.is_held_by(other) or other.is_held_by(number) for other in texts.numbers)
+    return any(number.is_held_by(other) or other.is_held_by(number) for other in texts.numbers.like(number))
 
 
 def _is_year(text: str) -> bool:
@@ -146,7 +148,7 @@ def _is_year(text: str) -> bool:
 
 def _names(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool) -> Iterator[str]:
     words = list(_words(query))
-    known = [word for word in words if word.key in typed.keys or word.key in public.keys]
+    known = {word for word in words if word.key in typed.keys or word.key in public.keys}
     has_subject = any(usual_case(w.written) != "lower" and (w.is_capital or _is_rare(w)) for w in known)
     judge = _NameJudge(private, {"en", language_of(query), private.language}, has_subject, points_back)
     for place, word in enumerate(words):

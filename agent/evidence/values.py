@@ -89,7 +89,7 @@ def unmatched_values(claim: str, quotes: list[str]) -> list[str]:
         return []
     held = _Held(quotes)
     missing = [day.text for day in days if not any(day.is_held_by(other, held.years) for other in held.days_like(day))]
-    missing += [n.text for n in numbers if not any(map(n.is_held_by, held.numbers_like(n)))]
+    missing += [n.text for n in numbers if not any(map(n.is_held_by, held.numbers.like(n)))]
     return list(dict.fromkeys(missing))
 
 
@@ -109,9 +109,20 @@ class _Held:
             for number in (own_number, None)
             for year in (day.year, 0)  # 0 stands for any
         }
-        kinds: dict[tuple[bool, bool], list[Number]] = {}
+        self.numbers = NumberIndex(numbers)
+
+    def days_like(self, day: Day) -> Iterator[Day]:
+        keys = ((*reading, year) for reading in day.readings for year in (day.year or 0, None))
+        return (self._days[key] for key in keys if key in self._days)
+
+
+class NumberIndex:
+    """Gives the few numbers that could hold a number, or be held by it."""
+
+    def __init__(self, numbers: Iterable[Number]) -> None:
+        kinds: dict[tuple[bool, bool, Decimal], list[Number]] = {}
         for number in numbers:
-            kinds.setdefault((number.percent, bool(number.readings)), []).append(number)
+            kinds.setdefault((number.percent, bool(number.readings), number.step), []).append(number)
         self._by_text = [_ordered((f"{n.text}.", n) for n in kind) for kind in kinds.values()]
         self._by_value = [
             _ordered((value, n) for n in kind for value in n.readings[readings])
@@ -119,11 +130,7 @@ class _Held:
             for readings in (slice(1), slice(1, None))
         ]
 
-    def days_like(self, day: Day) -> Iterator[Day]:
-        keys = ((*reading, year) for reading in day.readings for year in (day.year or 0, None))
-        return (self._days[key] for key in keys if key in self._days)
-
-    def numbers_like(self, number: Number) -> Iterator[Number]:
+    def like(self, number: Number) -> Iterator[Number]:
         sought: list[tuple[list[tuple[Any, Number]], Any]] = [(index, f"{number.text}.") for index in self._by_text]
         sought += [(index, value) for value in number.readings[:1] for index in self._by_value]
         for index, key in sought:
