@@ -80,7 +80,7 @@ def parse_date(text: str) -> date:
     """Any usual spelling of a day. One that can be read two ways, such as 03/04/2026 or 24-03-14, is refused."""
     if len(text) > LONGEST_DATE:
         raise InputError(f'"{text[:LONGEST_DATE]}…" is not a date. Write it as 2026-03-31.')
-    spelled = re.sub(r"\s*[年月]\s*", "-", text.strip()).removesuffix("日")
+    spelled = re.sub(r" ?[年月] ?", "-", " ".join(text.split())).removesuffix("日")
     if re.match(r"\d{4}(?!\d\d\b)", spelled) or "年" in text:
         orders = [(False, True)]
     elif re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", spelled):

@@ -141,7 +141,7 @@ def _with_referent(text: str, referent: str) -> str:
         return text[: pronoun.start()] + referent + ("'s" if pronoun["owner"] else "") + text[pronoun.end() :]
     if HAN.search(text):
         return referent + text
-    return f"{text.rstrip('?. ')} {'of' if re.search(r'(?i)the [a-z ]+[?]?$', text) else 'for'} {referent}?"
+    return f"{text.rstrip('?. ')} {'of' if re.search(r'(?i)the [a-z ]{1,80}[?]?$', text) else 'for'} {referent}?"
 
 
 def _with_answer(question: str, answer: str) -> str | None:
