@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from agent.actions import Search
 from agent.asking.followups import has_open_pronoun
-from agent.asking.privacy import Texts, private_details
+from agent.asking.indexed_texts import Texts
+from agent.asking.privacy import private_details
 from agent.asking.text import addresses_in
 from agent.reading.addresses import host_of
 from agent.report import ATTACHED, Report

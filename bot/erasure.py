@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from agent.asking.privacy import Texts, private_details
+from agent.asking.indexed_texts import Texts
+from agent.asking.privacy import private_details
 from agent.asking.text import without_markers
 from agent.evidence.words import terms
 from agent.host import Clock

@@ -34,7 +34,7 @@ _QUALIFIED = re.compile(r"\b(?:plan|tier|was|were|not|billed|extra|off|save|mill
 _CUES = [
     (r"pric|cost|价|费", r"[$€£¥]\s?\d|\d\s?(?:[$€£元]|usd|eur|dollars|euros)|\b(?:is|are) free\b|contact sales|免费"),
     (r"\bsso\b|single sign", r"\bsso\b|single sign|\bsaml\b|单点登录"),
-    (r"api.{0,80}limit|rate limit", r"rate.limit|api.*limit|(?:requests|calls) (?:per|an?|/)"),
+    (r"api.{0,80}limit|rate limit", r"rate.limit|api.{0,80}limit|(?:requests|calls) (?:per|an?|/)"),
     (
         r"^(?:customer )?support$",
         r"(?:email|phone|chat|priority|customer|community|24/7) support|support (?:is|team|by|via|hours)",

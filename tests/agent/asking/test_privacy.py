@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.asking.followups import has_open_pronoun, stand_alone
-from agent.asking.privacy import Texts, private_details
+from agent.asking.indexed_texts import Texts
+from agent.asking.privacy import private_details
 from agent.request import Request
 
 MEMO = """Confidential. Orvane will pay $4,200,000 for Harlow Robotics on 14 March.
@@ -121,6 +122,13 @@ def test_a_name_is_not_public_because_each_of_its_words_is():
     ("private", "typed", "ordinary", "leak"),
     [
         ("我们下个月收购海岚科技，价格还没定。", "佩罗多少钱", "佩罗 价格", "海岚科技 创始人"),
+        ("云帆项目的用户留存率只有12%", "应用的留存率一般是多少", "应用 用户留存率 报告", "云帆项目 留存率"),
+        (
+            "Die Umstellung leitet Frau Krügerling, und das ist gut.",
+            "E-Rechnung",
+            "E-Rechnung Umstellung",
+            "Kruegerling",
+        ),
         ("Мы покупаем Орвейн, цена не решена.", "Пейло", "Пейло цена", "кто основал Орвейн"),
         ("Wir kaufen Orvane, und der Preis ist offen.", "Paylo", "Was ist der Preis von Paylo", "Orvane Gründer"),
     ],
