@@ -86,8 +86,17 @@ class Texts:
         return NumberIndex(number for text in self._texts for number in find_values(text)[1] if not number.incidental)
 
     @cached_property
+    def decimals(self) -> set[str]:
+        return decimals_in(self.text)
+
+    @cached_property
     def days(self) -> set[tuple[int, int | None]]:
         return {reading for text in self._texts for day in find_values(text)[0] for reading in day.readings}
+
+
+def decimals_in(text: str) -> set[str]:
+    """Figures like 8,5 are the same whichever way, and in whichever language, their millions are written."""
+    return {found.replace(",", ".") for found in re.findall(r"(?<![\d.,])\d{1,3}[.,]\d\d?(?![.,]?\d)", text)}
 
 
 def words_of(text: str) -> Iterator[Word]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from agent.asking.indexed_texts import GROUPED_DIGITS, UNSPACED_CHARACTER, Texts, in_a_row, words_of
+from agent.asking.indexed_texts import GROUPED_DIGITS, UNSPACED_CHARACTER, Texts, decimals_in, in_a_row, words_of
 from agent.asking.private_names import private_names
 from agent.evidence.values import Number, find_values
 from agent.evidence.words import UNSPACED, fold, normalized
@@ -64,6 +64,8 @@ def _figures(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str
 
 
 def _holds(texts: Texts, number: Number) -> bool:
+    if decimals_in(number.text) & texts.decimals:
+        return True
     return any(number.is_held_by(other) or other.is_held_by(number) for other in texts.numbers.like(number))
 
 

@@ -65,7 +65,7 @@ class _NameJudge:
             return word.key in private.inner_capitals or not is_ever_lower or use < EVERYDAY
         if usual == "lower":
             is_marked = word.key in private.inner_capitals or (word.is_capital and not is_ever_lower)
-            return is_marked and not self.has_subject and (word.is_capital or use < EVERYDAY)
+            return is_marked and (not self.has_subject if word.is_capital else self.needs_subject)
         if not is_ever_lower or word.key in private.inner_capitals:
             return word.is_capital or use < EVERYDAY
         return use < (EVERYDAY if self.needs_subject and word.written.isascii() else RARE)
@@ -88,7 +88,7 @@ class _NameJudge:
             return self.needs_subject and is_copied and not any(is_ordinary) and private.language == "en"
         if first.is_capital and second.is_capital:
             return True
-        return private.lower_keys.isdisjoint(keys) and not (self.has_subject and all(is_ordinary))
+        return private.lower_keys.isdisjoint(keys) and (self.needs_subject or not any(is_ordinary))
 
     def joins_names(self, word: Word, *known: Texts) -> bool:
         """As in harlowrobotics.com."""
