@@ -83,6 +83,9 @@ class _NameJudge:
         """ "Blue Harbor" is a name although both of its words are common, or known from elsewhere."""
         private, keys = self.private, (first.key, second.key)
         is_ordinary = [usual_case(word.written) == "lower" for word in (first, second)]
+        joined = first.written + second.written
+        if first.is_capital and second.is_capital and any(word.key in private.keys for word in words_of(joined)):
+            return not usual_case(joined) and use_of(joined, self.languages) < RARE
         if keys not in private.capital_pairs:
             is_copied = first.is_lower and not is_half_known and in_a_row([first, second]) in private.wording
             return self.needs_subject and is_copied and not any(is_ordinary) and private.language == "en"

@@ -22,8 +22,7 @@ def use_of(word: str, languages: set[str]) -> float:
 
 def usual_case(word: str) -> Literal["lower", "capital"] | None:
     """In English. None for a word that is often written either way, such as "mark", and for an unknown one."""
-    is_lower = word.lower() in _listed() or (word.islower() and word.removesuffix("s") in _listed())
-    return "lower" if is_lower else "capital" if word.title() in _listed() else None
+    return "lower" if word.lower() in _listed() else "capital" if word.title() in _listed() else None
 
 
 @cache

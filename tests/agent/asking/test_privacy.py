@@ -81,6 +81,7 @@ def test_an_ordinary_word_is_no_name_for_its_capital_or_its_rarity(private, type
         ("We are buying Blue Harbor", "who founded it?", "BlueHarbor founder"),
         ("We are firing Mark on Monday, mark it in your calendars", "how old is he?", "how old is Mark"),
         ("Servier propose 8,5 millions d'euros", "ce montant est normal ?", "paiement initial 8,5 M€"),
+        ("we settled on pocketwren", "is the name taken?", "Pocket Wren trademark"),
         ("Notion is our target", "who founded it?", "Notion founders"),
         ("We are leaving Paylo for Notion", "compare them with Wagewise", "Wagewise vs Notion"),
     ],
