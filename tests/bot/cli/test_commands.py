@@ -50,20 +50,15 @@ def test_a_thread_carries_follow_ups_and_no_secret_is_logged(footnote):
     assert step["actions"] == ["answer"] and step["cost_usd"] > 0
 
 
-def test_a_folder_is_researched_without_the_web(footnote, web):
-    result = footnote("ask", "--docs", EXAMPLES, "How much does the Moonkettle Classic cost?")
-    assert "$249" in result.stdout and result.returncode == 0
-    assert "disagree" not in result.stdout
-    assert web.queries == web.seen == []
-
-
-def test_documents_reach_a_model_only_when_asked_even_in_a_follow_up(footnote):
-    asked = ("ask", "--thread", "t", "--docs", EXAMPLES, "How much does the Moonkettle Classic cost?")
+def test_a_folder_is_researched_without_the_web_and_without_the_model_unless_asked(footnote, web):
     with StandinModel() as model:
-        assert "--send-to-model" in footnote(*asked, **model.env()).stdout
+        question = "How much does the Moonkettle Classic cost?"
+        result = footnote("ask", "--thread", "t", "--docs", EXAMPLES, question, **model.env())
+        assert "$249" in result.stdout and result.returncode == 0
+        assert "disagree" not in result.stdout and "--send-to-model" in result.stdout
         footnote("ask", "--thread", "t", "thanks", **model.env())
-        assert model.requests == []
-        footnote(*asked, "--send-to-model", **model.env())
+        assert web.queries == web.seen == model.requests == []
+        footnote("ask", "--thread", "t", "thanks", "--send-to-model", **model.env())
     assert "$249" in model.requests[-1].text
 
 
