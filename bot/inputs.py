@@ -6,6 +6,7 @@ import re
 import sys
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from difflib import get_close_matches
 from itertools import product
 
 from dateutil import parser
@@ -33,6 +34,12 @@ class Row:
 
     def has(self, name: str) -> bool:
         return self.values.get(name) is not None and bool(str(self.values[name]).strip())
+
+    def optional_text(self, name: str) -> str | None:
+        """Other fields are ignored, but not one that is this name misspelt."""
+        if name not in self.values and (typed := get_close_matches(name, self.values, 1, 0.8)):
+            raise InputError(f'"{typed[0]}" is not a field. Did you mean "{name}"?')
+        return self.text(name) if self.has(name) else None
 
     def text(self, name: str) -> str:
         if self.problem:

@@ -153,7 +153,7 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docu
 
     async def answer(desk: _Desk, row: Row) -> tuple[str, Report]:
         try:
-            as_of = parse_date(row.text("as_of")) if row.has("as_of") else template.as_of
+            as_of = parse_date(day) if (day := row.optional_text("as_of")) else template.as_of
             request = template.model_copy(update={"id": row.id, "question": row.text("question"), "as_of": as_of})
             async with turns:
                 run_id, report = await desk.research(request)

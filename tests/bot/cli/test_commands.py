@@ -28,11 +28,13 @@ def test_a_batch_keeps_its_order_and_survives_bad_lines(footnote, tmp_path):
         '{"id": "a", "question": "When was Acme Robotics founded?", "as_of": "10 March 2026"}',
         "not json",
         '{"id": "c", "question": "2+2", "as_of": "03/04/2026"}',
-        '{"id": 4, "question": "6*7"}',
+        '{"id": 4, "question": "6*7", "answer": "42", "asker": "Kim"}',
+        '{"question": "2+2", "As off": "2026-03-04"}',
     ]
     (tmp_path / "in.jsonl").write_text("\r\n".join(rows), encoding="utf-8-sig")
     result = footnote("ask", "--batch", "in.jsonl", "--jobs", 2)
-    good, broken, ambiguous, sum_ = lines(result)
+    good, broken, ambiguous, sum_, misspelt = lines(result)
+    assert misspelt["answer"] == 'Line 5: "as_off" is not a field. Did you mean "as_of"?'
     assert (good["id"], good["short_answer"], good["evidence"][0]["url"]) == ("a", "2014", "http://daily.example/acme")
     assert broken["status"] == "failed" and "Line 2" in broken["answer"]
     assert "2026-03-04 or 2026-04-03" in ambiguous["answer"]
