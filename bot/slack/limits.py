@@ -41,6 +41,7 @@ async def limits_message(service: Service, rights: Rights) -> Message:
         return blocks.message([listed])
     body = [
         listed,
+        *_unused_context(policy, rights),
         blocks.context(*blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")),
     ]
     return blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, rights.channel))])
@@ -75,7 +76,14 @@ async def change_limits(service: Service, origin: Origin, typed: Mapping[str, st
     if not record:
         return blocks.render_notice("Those are already the settings here.")
     lines: list[list[Inline]] = [[f"{c.name}: ", blocks.bold(c.new), f" (was {c.old})"] for c in record]
-    return blocks.message([blocks.bullets(lines, title="Saved. From the next question on:")])
+    saved = blocks.bullets(lines, title="Saved. From the next question on:")
+    return blocks.message([saved, *_unused_context(after, rights)])
+
+
+def _unused_context(policy: ChannelPolicy, rights: Rights) -> list[Block]:
+    if not policy.context or rights.uses_standing_context:
+        return []
+    return [blocks.context("The standing context is not used here, as people of another organisation read my answers.")]
 
 
 async def show_changes(service: Service, said: Said) -> None:

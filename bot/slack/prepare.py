@@ -8,7 +8,7 @@ from bot.slack.discussion import Remark, as_context, read_thread
 from bot.slack.events import Details
 from bot.team.people import person
 from bot.team.policy import channel_policy
-from bot.team.rights import reads_internal_pages, rights_of
+from bot.team.rights import keep_to_rights
 from bot.watches.watch import Watch
 from storage import Run
 from storage.runs import HISTORY_LENGTH
@@ -25,10 +25,8 @@ async def prepare_run(service: Service, run: Run) -> Prepared:
         claims=question.claims,
         question_is_private=question.is_private,
         timezone=(await person(service, question.user)).timezone,
-        reads_internal_hosts=await reads_internal_pages(service, question.user, question.channel),
     )
-    if request.standing_context and not (await rights_of(service, question.user, question.channel)).changes_settings:
-        request.standing_context = ""  # A model would repeat it on request.
+    await keep_to_rights(service, request, question.user, question.channel)
     asked = await recall_thread(service, run, request)
     # A fact check gets neither talk nor files: they are the material, which must not become its own evidence.
     if question.task == "fact_check":

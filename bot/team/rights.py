@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agent.request import Request
 from bot.service import Service
 from bot.team.access import is_direct, is_shared
 from bot.team.people import Person, person
@@ -24,6 +25,11 @@ class Rights:
     @property
     def reads_internal_pages(self) -> bool:
         return self.is_member and not self.outsiders_read
+
+    @property
+    def uses_standing_context(self) -> bool:
+        """A model would repeat it on request, to whoever reads the answer."""
+        return self.changes_settings and not self.outsiders_read
 
     @property
     def sees_workspace_spend(self) -> bool:
@@ -51,3 +57,10 @@ async def rights_of(service: Service, user: str, channel: str) -> Rights:
 async def reads_internal_pages(service: Service, user: str, channel: str) -> bool:
     """Slack is asked only where the operator has named internal hosts."""
     return bool(service.settings.internal_hosts) and (await rights_of(service, user, channel)).reads_internal_pages
+
+
+async def keep_to_rights(service: Service, request: Request, user: str, channel: str) -> None:
+    """Leave a question or a watch's check only what this person may use here."""
+    request.reads_internal_hosts = await reads_internal_pages(service, user, channel)
+    if request.standing_context and not (await rights_of(service, user, channel)).uses_standing_context:
+        request.standing_context = ""

@@ -14,7 +14,7 @@ from bot.engine.workflows import DurableSteps
 from bot.service import Service
 from bot.team.access import is_direct, is_open
 from bot.team.policy import channel_policy
-from bot.team.rights import reads_internal_pages
+from bot.team.rights import keep_to_rights
 from bot.watches import checking
 from bot.watches.commands import keeper_of
 from bot.watches.delivery import ARCHIVED, REMOVED, close_channel, deliver, finish
@@ -99,7 +99,7 @@ class Checks:
         # A quick channel's few steps would leave a digest short; its limits still hold.
         request = policy.request("", "standard", id=check_id)
         # Asked each time: the owner may have become a guest, or the channel been shared.
-        request.reads_internal_hosts = await reads_internal_pages(service, watch.owner, watch.channel)
+        await keep_to_rights(service, request, watch.owner, watch.channel)
         today = checking.today_for(watch, keeper)
         return _Opening(
             check=check, watch=watch, request=request, daily_usd=policy.daily_usd, today=today

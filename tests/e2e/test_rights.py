@@ -50,12 +50,21 @@ def test_a_guest_changes_nothing_of_others(office, slack, channel, guest):
     office.command("watch delete 1", channel=channel, user=ADMIN)
 
 
-def test_the_standing_context_is_not_given_to_a_model_that_answers_a_guest(paying):
+@pytest.mark.parametrize("texts", [[WHEN], ["watch the Harlow Bridge weekly", "watch run 1"]])
+@pytest.mark.parametrize(("is_guest", "shared"), [(False, False), (True, False), (False, True)])
+def test_a_model_gets_the_standing_context_only_for_members_where_no_outsider_reads(paying, texts, is_guest, shared):
     slack = paying.slack
-    channel = slack.add_channel()
-    paying.command("limits context=“we plan to sell Ansel Freight”", channel=channel)
-    paying.answer(slack.mention(WHEN, channel=channel, user=slack.add_user(guest=True)))
-    assert "Ansel Freight" not in paying.model.research_requests[-1].text
+    channel, seen = slack.add_channel(shared=shared), len(paying.model.requests)
+    saved = paying.slash("limits context=“we plan to sell Ansel Freight”", channel)
+    for reply in (saved, paying.slash("limits", channel)):
+        assert ("is not used here" in reply.readable) == shared
+    user = slack.add_user(guest=is_guest)
+    for text in texts:
+        paying.command(text, channel=channel, user=user)
+        paying.settle()
+    slack.wait_for(lambda: not paying.rows("select 1 from watch_checks"), what="the check to end")
+    prompts = [request.text for request in paying.model.requests[seen:]]
+    assert prompts and any("Ansel Freight" in prompt for prompt in prompts) == (not is_guest and not shared)
 
 
 @pytest.mark.parametrize("text", ["limits", "limits context=“we undercut Paylo”", "usage", "watch list"])
