@@ -27,6 +27,7 @@ TOKENS_A_SECOND = 100
 """Thinking is billed but not streamed whole, so a call that ends without a count is taken to have written this fast."""
 
 log = structlog.get_logger()
+_NO_ROOM = "the cost limit leaves no room for another call"
 
 
 class Spend(BaseModel):
@@ -101,42 +102,43 @@ class Meter:
     async def paying(self, usd: float) -> AsyncIterator[Fee]:
         """For a call with a fixed price. Lower the fee if the call turns out not to be billed."""
         self._fees += 1
-        key, fee = f"{self._key}.fee{self._fees}", Fee(usd)
         if usd > self.dollars_left:
-            raise ModelError("cost_limit", "the cost limit leaves no room for another call")
-        if not await self._budget.reserve(key, usd):
+            raise ModelError("cost_limit", _NO_ROOM)
+        async with self._reserving(f"{self._key}.fee{self._fees}", usd) as fee:
+            yield fee
+
+    @asynccontextmanager
+    async def _reserving(self, key: str, most: float) -> AsyncIterator[Fee]:
+        """Sets the most aside in the budget, and books the fee as it stands at the end."""
+        if most and not await self._budget.reserve(key, most):
             raise ModelError("budget_spent", "the budget is spent")
+        fee = Fee(most)
         try:
             yield fee
         finally:
             self.spend.cost_usd += fee.usd
-            await asyncio.shield(self._budget.settle(key, fee.usd))
+            if most:
+                await asyncio.shield(self._budget.settle(key, fee.usd))
 
     async def _send(self, chat: Chat, prompt: Prompt) -> Reply:
         prompt = self._within_allowance(chat, prompt)
-        key = f"{self._key}.{self.spend.calls}"
-        most = most_cost(chat, prompt)
-        if most and not await self._budget.reserve(key, most):
-            raise ModelError("budget_spent", "the budget is spent")
-        used = Tokens()
-        self.spend.calls += 1
-        started = time.monotonic()
-        try:
-            return await chat.send(prompt, used)
-        finally:
-            if not used.exact:
-                used = _estimated(used, prompt, time.monotonic() - started)
-            cost = chat.prices.cost(used)
-            self.spend.input_tokens += used.all_input
-            self.spend.output_tokens += used.output
-            self.spend.cost_usd += cost
-            if most:
-                await asyncio.shield(self._budget.settle(key, cost))
+        async with self._reserving(f"{self._key}.{self.spend.calls}", most_cost(chat, prompt)) as fee:
+            used = Tokens()
+            self.spend.calls += 1
+            started = time.monotonic()
+            try:
+                return await chat.send(prompt, used)
+            finally:
+                if not used.exact:
+                    used = _estimated(used, prompt, time.monotonic() - started)
+                self.spend.input_tokens += used.all_input
+                self.spend.output_tokens += used.output
+                fee.usd = chat.prices.cost(used)
 
     def _within_allowance(self, chat: Chat, prompt: Prompt) -> Prompt:
         while most_cost(chat, prompt) > self.dollars_left:
             if prompt.max_tokens <= FEWEST_OUTPUT_TOKENS:
-                raise ModelError("cost_limit", "the cost limit leaves no room for another call")
+                raise ModelError("cost_limit", _NO_ROOM)
             prompt = replace(prompt, max_tokens=max(FEWEST_OUTPUT_TOKENS, prompt.max_tokens * 3 // 4))
         return prompt
 
