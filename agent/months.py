@@ -15,4 +15,8 @@ _MONTH_NAMES = (
     "december dec dez dic dezember décembre diciembre dicembre dezembro декабря",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
+_WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
+
+
+def is_month_or_day(word: str) -> bool:
+    return word.lower() in MONTHS or word.lower() in _WEEKDAYS

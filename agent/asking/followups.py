@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from agent.asking.text import mentions, without_addresses
 from agent.asking.triage import doubts_last_answer, looks_like_question
 from agent.asking.word_use import EVERYDAY, use_of
-from agent.months import MONTHS, WEEKDAYS
+from agent.months import is_month_or_day
 from agent.report import Report
 from agent.request import Request
 from agent.sources.words import HAN, keywords, names, topic
@@ -177,4 +177,4 @@ def _discussed(discussion: list[str]) -> str | None:
 
 
 def _may_be_subject(name: str) -> bool:
-    return not re.search(r"\d{3}|[$€£]", name) and name.lower() not in MONTHS and name.lower() not in WEEKDAYS
+    return not re.search(r"\d{3}|[$€£]", name) and not is_month_or_day(name)

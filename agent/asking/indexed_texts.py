@@ -8,10 +8,9 @@ from itertools import pairwise
 
 from agent.evidence.language import language_of
 from agent.evidence.values import NumberIndex, find_values
-from agent.evidence.words import STOP_WORDS, UNSPACED, fold, normalized, stem
+from agent.evidence.words import STOP_WORDS, UNSPACED, UNSPACED_CHARACTER, fold, normalized, stem
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}]+")
-UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _INNER_WORD = re.compile(r"(?:(?<=[a-z] )|(?<=[a-z], ))[^\W\d_]+")
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e(?=..)")
 _GERMAN_NOUN = re.compile(r"\b(?:d(?:er|ie|as|e[mns])|k?eine?[mnrs]?|unsere?[mnrs]?|zu[mr]|[aiv]o?m) ([^\W\d_]+)", re.I)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from agent.asking.indexed_texts import GROUPED_DIGITS, UNSPACED_CHARACTER, Texts, decimals_in, in_a_row, words_of
+from agent.asking.indexed_texts import GROUPED_DIGITS, Texts, decimals_in, in_a_row, words_of
 from agent.asking.private_names import private_names
 from agent.evidence.values import Number, find_values
-from agent.evidence.words import UNSPACED, fold, normalized
+from agent.evidence.words import UNSPACED, UNSPACED_CHARACTER, fold, normalized
 
 MOST_DETAILS = 30
 """One holds a query back, and the asker is shown all of the query."""

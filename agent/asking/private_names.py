@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from agent.asking.indexed_texts import UNSPACED_CHARACTER, Texts, Word, in_a_row, words_of
+from agent.asking.indexed_texts import Texts, Word, in_a_row, words_of
 from agent.asking.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
 from agent.evidence.language import language_of
-from agent.months import MONTHS, WEEKDAYS
+from agent.evidence.words import UNSPACED_CHARACTER
+from agent.months import is_month_or_day
 
 SHORTEST_PART, LONGEST_JOINED = 3, 40
 
@@ -18,7 +19,7 @@ def private_names(query: str, private: Texts, typed: Texts, public: Texts, point
     has_subject = any(usual_case(w.written) != "lower" and (w.is_capital or _is_rare(w)) for w in known)
     judge = _NameJudge(private, {"en", language_of(query), private.language}, has_subject, len(known) > 2, points_back)
     for place, word in enumerate(words):
-        if word in known or word.written.lower() in MONTHS or word.written.lower() in WEEKDAYS:
+        if word in known or is_month_or_day(word.written):
             continue
         if judge.lies_between_words(words, place, known):
             continue

@@ -9,7 +9,7 @@ from typing import Literal
 
 UNSPACED = r"\u3040-\u30ff\u4e00-\u9fff\u0e00-\u0e7f"
 _TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:\.\d+)*|[^\W\d_{UNSPACED}]+")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _PIECE = re.compile(r".{1,200}[^\x00-\x7f]{0,50}", re.DOTALL)
 _STOP = """a an the of and or to in on at by for from with as is are was were be been being it its this that these those
 which what who whom whose when where why how does do did has have had will would can could may might should s t he she
@@ -67,7 +67,7 @@ def uncached_terms(text: str) -> list[str]:
     """For text that is met once."""
     found: list[str] = []
     for token in _TOKEN.findall(fold(text)):
-        if not token.isascii() and _UNSPACED.match(token):
+        if not token.isascii() and UNSPACED_CHARACTER.match(token):
             found += [token[n : n + 2] for n in range(max(1, len(token) - 1))]
         elif token not in STOP_WORDS:
             found.append(stem(token))

@@ -68,7 +68,7 @@ async def take_question(service: Service, said: Said) -> None:
     if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
         depth = depth or last[0].question.depth
     if is_direct(said.channel) and not said.in_thread and leans_on_earlier(text):
-        details.earlier_thread = await latest_thread(service, said)
+        details.earlier_thread = await _latest_thread(service, said)
     question = Question(
         channel=said.channel,
         thread_ts=thread_ts,
@@ -138,7 +138,7 @@ async def _steers(service: Service, said: Said) -> bool:
         or (stands_apart and not (is_direction if said.in_thread else is_steering)(said.text))
     ):
         return False
-    thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await latest_thread(service, said)
+    thread_ts = await thread_meant(service, said)
     if not thread_ts:
         return False
     if await service.outbox.store.get(f"reply:{said.key}"):
@@ -152,7 +152,14 @@ async def _steers(service: Service, said: Said) -> bool:
     return False
 
 
-async def latest_thread(service: Service, said: Said) -> str | None:
+async def thread_meant(service: Service, said: Said) -> str | None:
+    """The message's own thread, or in a DM the conversation that it carries on."""
+    if said.in_thread:
+        return said.thread_ts
+    return await _latest_thread(service, said) if is_direct(said.channel) else None
+
+
+async def _latest_thread(service: Service, said: Said) -> str | None:
     for run in await service.runs.recent(said.user):
         if run.question.channel == said.channel and service.clock() - run.created_at < SAME_CONVERSATION:
             return run.question.thread_ts

@@ -4,11 +4,10 @@ import re
 
 from bot.service import Service
 from bot.slack import blocks
-from bot.slack.asking import ask, latest_thread
+from bot.slack.asking import ask, thread_meant
 from bot.slack.blocks import actions
 from bot.slack.events import Clicked, Origin, Said
 from bot.slack.replying import reply, whisper
-from bot.team.access import is_direct
 from storage import Run
 from storage.queue import QUEUE
 from storage.runs import HeldDecision
@@ -55,7 +54,7 @@ async def take_reply(service: Service, said: Said) -> bool:
         return False
     if await service.outbox.store.get(f"decided:{said.key}"):
         return True
-    thread_ts = said.thread_ts if said.in_thread else is_direct(said.channel) and await latest_thread(service, said)
+    thread_ts = await thread_meant(service, said)
     if not thread_ts or not (run := await awaiting(service, said, thread_ts)):
         return False
     if run.question.user != said.user:
