@@ -31,3 +31,10 @@ class Failure(BaseModel):
 
     def __str__(self) -> str:
         return f"{self.kind.replace('_', ' ')}: {self.detail}"
+
+
+class GaveUp(BaseModel):
+    """Why a language model gave no usable reply."""
+
+    cause: Literal["unavailable", "refused", "malformed", "cost_limit", "budget_spent"]
+    detail: str

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agent.page import Page
+from agent.document import Page
 from agent.report import Report
 
 MAX_QUESTION = 4000
@@ -55,3 +55,8 @@ class Request(BaseModel):
     """Check every cached page with its site before using it."""
     local_only: bool = False
     """Use the local reasoner even though a model is configured."""
+
+
+class Comparison(BaseModel):
+    subjects: list[str]
+    aspects: list[str]

@@ -7,22 +7,23 @@ from typing import Self
 
 import structlog
 
-from agent.answering.compose import compose
-from agent.evidence import Analyst, ModelUnavailable
+from agent.evidence.finder import EvidenceFinder
 from agent.host import Host, utc_now
-from agent.loop import explore
-from agent.opening import begin_state
-from agent.privacy_gate import Gate, with_marks
+from agent.inference.downloads import ModelUnavailable
+from agent.llm.connect import connect_models
 from agent.reading import Reader
-from agent.reasoners.connect import connect_models
 from agent.reasoners.local.reasoner import LocalReasoner
-from agent.reasoners.model import ModelReasoner
+from agent.reasoners.model.reasoner import ModelReasoner
 from agent.report import Report, Unread
 from agent.request import MAX_QUESTION, Request
-from agent.research_options import ResearchOptions
-from agent.run import Run
+from agent.research.compose.report import compose
+from agent.research.loop import explore
+from agent.research.opening import begin_state
+from agent.research.options import ResearchOptions
+from agent.research.privacy.gate import Gate, with_marks
+from agent.research.run import Run
+from agent.research.tools import Tools
 from agent.sources import Sources
-from agent.tools import Tools
 
 _IN_MEMORY = Host()
 
@@ -36,13 +37,13 @@ class Researcher:
             structlog.configure([structlog.processors.JSONRenderer()], logger_factory=structlog.stdlib.LoggerFactory())
         self.reader = Reader(options, cache_dir)
         self.sources = Sources(options, self.reader, docs)
-        self.analyst = Analyst(options)
+        self.finder = EvidenceFinder(options)
         self.models = connect_models(options)
         self._in_folder = docs is not None
         self._public_tools: Tools | None = None
         if options.internal_hosts:
             reader = Reader(options, cache_dir, internal=False)
-            self._public_tools = Tools(Sources(options, reader, docs), reader, self.analyst)
+            self._public_tools = Tools(Sources(options, reader, docs), reader, self.finder)
         self._exits = AsyncExitStack()
 
     @property
@@ -53,7 +54,7 @@ class Researcher:
         await self._exits.enter_async_context(self.reader)
         if self._public_tools:
             await self._exits.enter_async_context(self._public_tools.reader)
-        self._exits.push_async_callback(self.analyst.close)
+        self._exits.push_async_callback(self.finder.close)
         if self.models:
             self._exits.push_async_callback(self.models.close)
         return self
@@ -66,7 +67,7 @@ class Researcher:
         if problem := _problem_with(request):
             return _failed(request, problem)
         run = await self.begin(request, host)
-        local = LocalReasoner(self.sources, self.analyst)
+        local = LocalReasoner(self.sources, self.finder)
         try:
             if run.models and not local.answers_by_rule(run.state):
                 await explore(run, ModelReasoner(run.models.main, self.sources), fallback=local)
@@ -79,7 +80,7 @@ class Researcher:
         return report
 
     async def begin(self, request: Request, host: Host) -> Run:
-        """A run that has done nothing yet, for `agent.loop.explore`."""
+        """A run that has done nothing yet, for `agent.research.loop.explore`."""
 
         async def read_clock() -> str:
             return f'"{host.clock().isoformat()}"'
@@ -87,7 +88,7 @@ class Researcher:
         (now,) = await host.steps.run("begin", [read_clock])
         state = begin_state(request, datetime.fromisoformat(now.strip('"')), self._in_folder)
         restricted = None if request.reads_internal_hosts else self._public_tools
-        return Run(state, host, restricted or Tools(self.sources, self.reader, self.analyst), self.models)
+        return Run(state, host, restricted or Tools(self.sources, self.reader, self.finder), self.models)
 
     def withheld_from(self, text: str, request: Request) -> list[str]:
         """The details that would keep `text` from being searched for in that request's thread. It blocks."""

@@ -15,12 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from agent.evidence import Analyst, EvidenceOptions
-from agent.evidence.inference import Inference
-from agent.evidence.predictions import Entailment, Span, Task
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.options import EvidenceOptions
 from agent.evidence.ranking import SHORTLIST, shortlist
 from agent.evidence.sites import load_table
-from agent.evidence.worker import InferenceWorker
+from agent.inference.calls import Inference
+from agent.inference.predictions import Entailment, Span, Task
+from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from benchmarks.answers_offline import Case, RememberingWorker, arguments, as_report, load_cases, passages_for, tool
 
@@ -58,10 +59,10 @@ class TimedWorker(InferenceWorker):
         return results
 
 
-async def choices(analyst: Analyst, case: Case) -> dict[str, list[Passage]]:
+async def choices(finder: EvidenceFinder, case: Case) -> dict[str, list[Passage]]:
     listed = [passage for passage, _ in shortlist(load_table(), case.question, case.pages, case.today, SHORTLIST)]
-    ranked = await analyst.best_passages(case.question, case.pages, case.today, SHORTLIST)
-    undated = await analyst.rescore(
+    ranked = await finder.best_passages(case.question, case.pages, case.today, SHORTLIST)
+    undated = await finder.rescore(
         case.question, [p.model_copy(update={"published": None}) for p in ranked], case.today
     )
     return {
@@ -75,14 +76,14 @@ async def choices(analyst: Analyst, case: Case) -> dict[str, list[Passage]]:
 async def cpu_seconds(cases: list[Case]) -> dict[str, float]:
     options = EvidenceOptions(inference_threads=1)
     worker = TimedWorker(options)
-    analyst = Analyst(options, Inference(options, worker))
-    await analyst.warm_up()
+    finder = EvidenceFinder(options, Inference(options, worker))
+    await finder.warm_up()
     worker.seconds.clear()
     started = time.process_time()
     for case in cases:
-        await analyst.find_answer(case.question, await passages_for(analyst, case), case.pages, case.today)
+        await finder.find_answer(case.question, await passages_for(finder, case), case.pages, case.today)
     worker.seconds["code"] = time.process_time() - started - worker.seconds.total()
-    await analyst.close()
+    await finder.close()
     return {stage: round(seconds / len(cases), 2) for stage, seconds in worker.seconds.items()}
 
 
@@ -99,17 +100,17 @@ async def main() -> None:
         "without the kind check": WithoutKindCheck,
         "reading one passage": WithoutVoting,
     }
-    analysts = {name: Analyst(options, kind(options, worker)) for name, kind in kinds.items()}
+    finders = {name: EvidenceFinder(options, kind(options, worker)) for name, kind in kinds.items()}
     recalled: dict[str, list[bool]] = {}
-    reports: dict[str, list[Any]] = {name: [] for name in analysts}
+    reports: dict[str, list[Any]] = {name: [] for name in finders}
     for case in cases:
         if case.row["answerable"]:
-            for name, chosen in (await choices(analysts["all stages"], case)).items():
+            for name, chosen in (await choices(finders["all stages"], case)).items():
                 found = any(score.holds(passage.text, gold) for passage in chosen[:ROWS] for gold in case.row["gold"])
                 recalled.setdefault(name, []).append(found)
-        passages = await passages_for(analysts["all stages"], case)
-        for name, analyst in analysts.items():
-            finding = await analyst.find_answer(case.question, passages, case.pages, case.today)
+        passages = await passages_for(finders["all stages"], case)
+        for name, finder in finders.items():
+            finding = await finder.find_answer(case.question, passages, case.pages, case.today)
             reports[name].append(as_report(case, finding, passages))
     await worker.close()
     result = {

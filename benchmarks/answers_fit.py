@@ -9,11 +9,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from agent.evidence import Analyst, EvidenceOptions
-from agent.evidence.answers import usable_passages
-from agent.evidence.inference import Inference
+from agent.evidence.extractive.answers import usable_passages
+from agent.evidence.extractive.voting import WEIGHTS, WEIGHTS_FILE, vote
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
-from agent.evidence.voting import WEIGHTS, WEIGHTS_FILE, vote
+from agent.inference.calls import Inference
 from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, load_cases, passages_for, tool
 
 SHRINKAGE = 2.0
@@ -54,17 +55,17 @@ async def main() -> None:
     args = parser.parse_args()
     options, score = EvidenceOptions(), tool(args.tools, "score")
     inference = Inference(options, RememberingWorker(options, args.cache))
-    analyst = Analyst(options, inference)
+    finder = EvidenceFinder(options, inference)
     halves: dict[bool, list[Example]] = {False: [], True: []}
     for case in load_cases(args.data, args.tools, args.size):
         question = analyse(case.question)
-        passages = usable_passages(question, await passages_for(analyst, case), case.pages)
+        passages = usable_passages(question, await passages_for(finder, case), case.pages)
         ballots = await vote(inference, question, passages, case.today)
         signals = [[ballot.signals.get(name, 0.0) for name in WEIGHTS] for ballot in ballots]
         right = [score.correct(ballot.candidate.text, case.row["gold"]) for ballot in ballots]
         example = np.array([*signals, [0.0] * len(WEIGHTS)]), np.array([*right, not any(right)], dtype=float)
         halves[is_held_out(case.row["id"])].append(example)
-    await analyst.close()
+    await finder.close()
     weights = fit(halves[False])
     named = dict(zip(WEIGHTS, weights.round(2).tolist(), strict=True))
     if args.write:

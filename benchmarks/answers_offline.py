@@ -14,10 +14,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from agent.evidence import Analyst, EvidenceOptions, Finding
-from agent.evidence.predictions import Task
-from agent.evidence.worker import InferenceWorker
-from agent.page import Page
+from agent.document import Page
+from agent.evidence.extractive.finding import Finding
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.options import EvidenceOptions
+from agent.inference.predictions import Task
+from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from agent.reasoners.local.factual import PASSAGES_A_SEARCH
 from agent.sources.filters import LATE_DATING
@@ -85,10 +87,10 @@ def load_cases(data: Path, tools: Path, size: int | None) -> list[Case]:
     return cases
 
 
-async def passages_for(analyst: Analyst, case: Case) -> list[Passage]:
-    passages = await analyst.best_passages(case.question, case.pages, case.today, PASSAGES_A_SEARCH)
+async def passages_for(finder: EvidenceFinder, case: Case) -> list[Passage]:
+    passages = await finder.best_passages(case.question, case.pages, case.today, PASSAGES_A_SEARCH)
     numbered = [passage.model_copy(update={"number": n}) for n, passage in enumerate(passages, 1)]
-    return await analyst.mark_origins(numbered, case.pages)
+    return await finder.mark_origins(numbered, case.pages)
 
 
 def as_report(case: Case, finding: Finding, passages: list[Passage]) -> dict[str, Any]:

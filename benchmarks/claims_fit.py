@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from agent.evidence import EvidenceOptions
 from agent.evidence.entailment import WEIGHTS, weigh
-from agent.evidence.inference import Inference
+from agent.evidence.options import EvidenceOptions
+from agent.inference.calls import Inference
 from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, tool
 
 PRECISION_AIMED_AT = 0.87

@@ -16,11 +16,11 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.faults_audit import Records
-from benchmarks.faults_world import TowerWeb, is_answer, is_spinning
 from benchmarks.load_rig import PATIENCE, Rig, spread
-from tests.standins.postgres import shared_postgres
-from tests.standins.slack import StandinSlack
+from standins.kill_audit import Records
+from standins.postgres import shared_postgres
+from standins.slack import StandinSlack
+from standins.towers import TowerWeb, is_answer, is_spinning
 
 LATENCY = 0.2
 UNPACED = 1000

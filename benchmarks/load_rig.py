@@ -10,11 +10,11 @@ from pathlib import Path
 
 from agent.host import StepRecord, utc_now
 from agent.report import Evidence, Report
-from benchmarks.faults_world import WORDINGS, is_answer
+from standins.deployment import Deployment
+from standins.towers import WORDINGS, is_answer
 from storage import Database, Question, RunStore
 from storage.outbox import Letter, OutboxStore
 from storage.receipts import Receipts
-from tests.standins.deployment import Deployment
 
 PATIENCE = 1800
 

@@ -28,7 +28,7 @@ from lxml import etree
 from playwright.async_api import TimeoutError as NeverIdle
 from playwright.async_api import async_playwright
 
-from agent.page import Page
+from agent.document import Page
 from agent.reading import Reader, ReadingOptions
 from agent.reading.browser_setup import find_browser
 from agent.reading.html.tree import parse_html

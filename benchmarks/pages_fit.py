@@ -21,13 +21,13 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from agent.reading.addresses import domain_of
+from agent.reading.errors import ReadError
 from agent.reading.html.document import Document
 from agent.reading.html.extract import read_html
 from agent.reading.html.features import Description
 from agent.reading.html.model import MODEL_FILE, ContentModel, Forest
 from agent.reading.html.rules import SiteRules
-from agent.reading.refusal import Refusal
+from agent.text.addresses import domain_of
 
 FOLDS = 5
 FEWEST_SITES = 8
@@ -154,7 +154,7 @@ def flatten(booster: lightgbm.Booster) -> Forest:
 def read_row(row: dict, rules: SiteRules, model: ContentModel) -> dict:
     try:
         page = read_html(Document(row["html"], row["url"]), rules, model=model).require_page()
-    except Refusal as refusal:
+    except ReadError as refusal:
         return {"url": row["url"], "error": str(refusal)}
     return page.model_dump(mode="json")
 

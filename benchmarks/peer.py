@@ -26,7 +26,7 @@ from urllib.request import ProxyHandler, build_opener
 import structlog
 
 from agent.request import Request
-from agent.research_options import ResearchOptions
+from agent.research.options import ResearchOptions
 from agent.researcher import Researcher
 from benchmarks.peer_planner import Planner
 

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import Any
 
-from agent.sources.words import keywords
+from agent.text.keywords import keywords
 
 
 def scripted_queries(question: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Writes agent/asking/word_case.gz: the English words that are mostly written with a capital, or mostly without.
+"""Writes agent/text/word_case.gz: the English words that are mostly written with a capital, or mostly without.
 
     python -m benchmarks.word_case_fit
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download
 from wordfreq import zipf_frequency
 
-from agent.asking.word_use import RARE, WORD_CASE
+from agent.text.word_use import RARE, WORD_CASE
 
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 UNLISTED = -17.0

@@ -13,14 +13,14 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from agent import Limits
-from agent.evidence.models import damaged_models, missing_models, remedy_for
 from agent.failure import Failure
 from agent.host import utc_now
+from agent.inference.downloads import damaged_models, missing_models, remedy_for
+from agent.llm.chat import Chat, ModelError, Prompt
+from agent.llm.connect import MissingExtra, connect_models
+from agent.llm.metering import Meter
 from agent.reading import Reader
 from agent.reading.browser_setup import find_browser
-from agent.reasoners.chat import Chat, ModelError, Prompt
-from agent.reasoners.connect import MissingExtra, connect_models
-from agent.reasoners.metering import Meter
 from agent.sources import Query, Sources
 from bot.browser_diagnosis import browser_problem
 from bot.engine import slack_link

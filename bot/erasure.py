@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from agent.asking.indexed_texts import Texts
-from agent.asking.privacy import private_details
-from agent.asking.text import without_markers
-from agent.evidence.words import terms
 from agent.host import Clock
-from agent.privacy_gate import IsInternal, own_words, public_quotes, with_marks
 from agent.reading.cache import drop_cached_pages
 from agent.reading.guard import Guard
 from agent.report import ATTACHED, Report
+from agent.research.privacy.details import private_details
+from agent.research.privacy.gate import IsInternal, own_words, public_quotes, with_marks
+from agent.research.privacy.indexed_texts import Texts
+from agent.text.strings import without_markers
+from agent.text.words import terms
 from bot.scrubbing import note_erasure
 from bot.watches.answers import watched_part
 from bot.watches.watch import Watch

@@ -14,7 +14,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from agent.research_options import ResearchOptions
+from agent.research.options import ResearchOptions
 from bot.engine.options import EngineOptions
 from bot.env_file import EnvFileError, read_env_file, unquoted
 from bot.private_files import make_data_private, make_private

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from agent.evidence.options import EvidenceOptions
+from agent.llm.options import ModelOptions
 from agent.reading.options import ReadingOptions
-from agent.reasoners.options import ModelOptions
 from agent.sources.options import SourceOptions
 from bot.engine.options import EngineOptions
 from bot.settings import Settings, variable_names

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from agent.digests.digest import Detail, Digest, Notebook, Told
+from agent.digests.digest import Detail, Digest, SentStory, WatchMemory
 from agent.digests.memory import NEWEST_KEPT, shortened
 from storage.database import Database
 from storage.runs import storable
@@ -143,20 +143,20 @@ class WatchStore:
             await connection.execute(checks.delete().where(checks.c.watch_id == watch_id))
             await self.update(watch_id, state="deleted", owner="", plan="", result="", notebook=None, next_due=None)
 
-    async def notebook(self, watch_id: str) -> Notebook:
+    async def notebook(self, watch_id: str) -> WatchMemory:
         async with self._database.read() as connection:
             stored = await connection.scalar(sa.select(watches.c.notebook).where(watches.c.id == watch_id))
-        return Notebook.model_validate_json(stored) if stored else Notebook()
+        return WatchMemory.model_validate_json(stored) if stored else WatchMemory()
 
-    async def told(self, watch_id: str) -> list[Told]:
+    async def told(self, watch_id: str) -> list[SentStory]:
         """Oldest first. Stories that were stored without a limit are brought within it before they are loaded."""
         await self._shorten_stories(watch_id)
         query = sa.select(stories.c.told).where(stories.c.watch_id == watch_id).order_by(stories.c.number)
         async with self._database.read() as connection:
             stored = list(await connection.scalars(query))
-        return await asyncio.to_thread(lambda: [Told.model_validate_json(told) for told in stored])
+        return await asyncio.to_thread(lambda: [SentStory.model_validate_json(told) for told in stored])
 
-    async def remember(self, watch_id: str, told: Sequence[Told], notebook: Notebook) -> None:
+    async def remember(self, watch_id: str, told: Sequence[SentStory], notebook: WatchMemory) -> None:
         async with self._database.write(WATCHES) as connection:
             for story in told:
                 await connection.execute(stories.insert(), {"watch_id": watch_id, "told": story.model_dump_json()})
@@ -181,7 +181,7 @@ class WatchStore:
     async def _rewrite_stories(self, which: sa.ColumnElement[bool], detail: Detail) -> None:
         def shorter(rows: Sequence[Any]) -> list[dict[str, Any]]:
             return [
-                {"row": number, "told": shortened(Told.model_validate_json(told), detail).model_dump_json()}
+                {"row": number, "told": shortened(SentStory.model_validate_json(told), detail).model_dump_json()}
                 for number, told in rows
             ]
 

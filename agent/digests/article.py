@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from agent.asking.text import shortened
-from agent.evidence.sentences import sentence_spans
-from agent.evidence.words import overlap, terms
-from agent.page import Page
+from agent.document import Page
 from agent.passage import MAX_QUOTE
-from agent.reading.addresses import canonical_address
+from agent.text.addresses import canonical_address
+from agent.text.sentences import sentence_spans
+from agent.text.strings import shortened
+from agent.text.words import overlap, terms
 
 KEPT_CHARACTERS = 6000
 LONGEST_TITLE = 300

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import DamerauLevenshtein, Postfix, Prefix
 
 from agent.digests.digest import Snapshot
-from agent.evidence.words import fold
-from agent.page import Page
+from agent.document import Page
+from agent.text.words import fold
 
 PIECE = 2000
 """A longer line is read in pieces, because no other thread runs while a pattern does."""

@@ -8,24 +8,25 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from agent.actions import GaveUp, Read, Search
 from agent.digests import editor, feedback, news
 from agent.digests.article import address_key
-from agent.digests.assignment import Assignment, look_back
 from agent.digests.corrections import corrections
-from agent.digests.digest import Digest, Notebook, Story, Theme
+from agent.digests.digest import Digest, Story, Theme, WatchMemory
 from agent.digests.novelty import Past
 from agent.digests.pages import Visit, visit
-from agent.digests.scout import Scout, headlines
+from agent.digests.reasoner import DigestReasoner, headlines
+from agent.digests.request import CheckRequest, look_back
 from agent.digests.shortfall import PLATFORMS, note_shortfalls, platforms_reached
+from agent.failure import GaveUp
 from agent.host import Host
-from agent.loop import explore
-from agent.reading.addresses import canonical_address
-from agent.reasoners.metering import Meter
+from agent.llm.metering import Meter
 from agent.request import Request
-from agent.run import Run
+from agent.research.actions import Read, Search
+from agent.research.loop import explore
+from agent.research.run import Run
 from agent.sources.primary.feed import MOST_ENTRIES
 from agent.sources.primary.github import MOST_RELEASES
+from agent.text.addresses import canonical_address
 
 if TYPE_CHECKING:
     from agent.researcher import Researcher
@@ -51,7 +52,7 @@ class _Themes(BaseModel):
     sample: str
 
 
-async def make_digest(researcher: "Researcher", assignment: Assignment, request: Request, host: Host) -> Digest:
+async def make_digest(researcher: "Researcher", assignment: CheckRequest, request: Request, host: Host) -> Digest:
     """`request` brings the channel's limits and preferences; its question is not used."""
     subject = assignment.subject
     unwanted = [f"github.com/{one.name}" if one.kind == "repository" else one.name for one in subject.left_out]
@@ -64,7 +65,7 @@ async def make_digest(researcher: "Researcher", assignment: Assignment, request:
     state.allow(*(source.name for source in subject.followed if source.kind == "address"))
     since = look_back(assignment.covered_until, state.today)
     platforms = [name for name in PLATFORMS if name in researcher.sources.describe()]
-    scout = Scout(assignment, since, platforms, run.models.main if run.models else None)
+    scout = DigestReasoner(assignment, since, platforms, run.models.main if run.models else None)
     await explore(run, scout)
 
     digest = Digest(
@@ -90,7 +91,7 @@ class _Desk:
     """Fills a digest from what a run has read."""
 
     run: Run
-    assignment: Assignment
+    assignment: CheckRequest
     digest: Digest
 
     async def compare_pages(self, urls: list[str]) -> None:
@@ -111,11 +112,11 @@ class _Desk:
 
     async def gather_news(self) -> None:
         run, digest = self.run, self.digest
-        writer = news.Writer(run.tools.analyst, self.assignment, run.state)
+        writer = news.Writer(run.tools.finder, self.assignment, run.state)
         found = await run.step(
             "shortlist",
             news.Shortlist,
-            lambda _: news.shortlist(writer.analyst, self.assignment, run.state, digest.since),
+            lambda _: news.shortlist(writer.finder, self.assignment, run.state, digest.since),
         )
         assert found
         stories: list[Story] = []
@@ -172,7 +173,7 @@ class _Desk:
             unwanted = [words.casefold() for words in self.assignment.subject.left_out_words]
             opinions = [one for one in opinions if not any(words in one.quote.casefold() for words in unwanted)]
             stories, themes = await feedback.group_opinions(
-                run.tools.analyst, product, opinions, digest.notebook.themes, digest.day
+                run.tools.finder, product, opinions, digest.notebook.themes, digest.day
             )
             sample = feedback.describe_sample(opinions, *platforms_reached(run.state))
             return _Themes(stories=stories, themes=themes, sample=sample)
@@ -189,7 +190,9 @@ class _Desk:
         self.digest.notes.append(f"{_WITHOUT_MODEL[gave_up.cause]}, so the local reasoner made this digest.")
 
 
-async def ask_again(researcher: "Researcher", notebook: Notebook, request: Request, host: Host, today: date) -> Digest:
+async def ask_again(
+    researcher: "Researcher", notebook: WatchMemory, request: Request, host: Host, today: date
+) -> Digest:
     """A digest whose stories are the facts of the notebook's answer that new evidence has changed."""
     known = notebook.answer
     assert known
@@ -214,7 +217,7 @@ async def ask_again(researcher: "Researcher", notebook: Notebook, request: Reque
 
     async def compare() -> str:
         return editor.Stories(
-            stories=await corrections(researcher.analyst, known, report, notebook.superseded)
+            stories=await corrections(researcher.finder, known, report, notebook.superseded)
         ).model_dump_json()
 
     (compared,) = await host.steps.run("compare", [compare])

@@ -1,15 +1,15 @@
 """Rows of evidence for a digest. Quotes are cut from pages here, by code."""
 
-from agent.evidence import Analyst
+from agent.document import Page
+from agent.evidence.finder import EvidenceFinder
 from agent.evidence.links import link_to
-from agent.page import Page
 from agent.passage import Passage
 from agent.report import Evidence
 
 CONTEXT_BEFORE, CONTEXT_AFTER = 200, 600
 
 
-def passage_of(analyst: Analyst, page: Page, quote: str) -> Passage:
+def passage_of(finder: EvidenceFinder, page: Page, quote: str) -> Passage:
     start = page.text.index(quote)
     return Passage(
         text=quote,
@@ -21,7 +21,7 @@ def passage_of(analyst: Analyst, page: Page, quote: str) -> Passage:
         retrieved_at=page.retrieved_at,
         authors=page.authors,
         page_number=sum(begins <= start for begins in page.page_starts) or None,
-        rating=analyst.rate(page.url, "", page),
+        rating=finder.rate(page.url, "", page),
         origin=1,
     )
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from agent.digests.digest import Story
-from agent.evidence import Analyst
-from agent.evidence.values import find_values, unmatched_values
-from agent.evidence.words import fold, overlap, terms
+from agent.evidence.finder import EvidenceFinder
 from agent.report import Evidence, Report
+from agent.text.values import find_values, unmatched_values
+from agent.text.words import fold, overlap, terms
 
 NO_ANSWER = "No answer found"
 
@@ -24,17 +24,19 @@ class Fact:
     evidence: list[Evidence]
 
 
-async def corrections(analyst: Analyst, old: Report, new: Report, superseded: Sequence[Evidence] = ()) -> list[Story]:
+async def corrections(
+    finder: EvidenceFinder, old: Report, new: Report, superseded: Sequence[Evidence] = ()
+) -> list[Story]:
     if new.status not in ("answered", "disputed"):
         return []
     # Two undated pages that disagree would otherwise take turns at correcting each other.
     cited = {row.url for row in old.evidence}
     spent = {(row.url, row.quote) for row in superseded if row.url not in cited}
     stories = []
-    for fact in await _facts(analyst, old, new):
+    for fact in await _facts(finder, old, new):
         fresh = [row for row in fact.evidence if _is_new(row, old) and "unverified" not in row.labels]
         fresh = [row for row in fresh if (row.url, row.quote) not in spent]
-        if fresh and await _differs(analyst, fact):
+        if fresh and await _differs(finder, fact):
             stories.append(
                 Story(
                     kind="correction",
@@ -48,7 +50,7 @@ async def corrections(analyst: Analyst, old: Report, new: Report, superseded: Se
     return stories
 
 
-async def _facts(analyst: Analyst, old: Report, new: Report) -> list[Fact]:
+async def _facts(finder: EvidenceFinder, old: Report, new: Report) -> list[Fact]:
     """What the two reports say about the same things, with the new one's evidence."""
     question = old.standalone_question or old.question
 
@@ -78,16 +80,16 @@ async def _facts(analyst: Analyst, old: Report, new: Report) -> list[Fact]:
     if new.short_answer and (old.short_answer or not old.evidence or old.status != "answered"):
         stating = [row for row in supporting if _states(row, new.short_answer)]
         return [Fact(question, old.short_answer or NO_ANSWER, new.short_answer, stating)]
-    return await _overturned_claims(analyst, question, old, supporting)
+    return await _overturned_claims(finder, question, old, supporting)
 
 
-async def _overturned_claims(analyst: Analyst, question: str, old: Report, rows: list[Evidence]) -> list[Fact]:
+async def _overturned_claims(finder: EvidenceFinder, question: str, old: Report, rows: list[Evidence]) -> list[Fact]:
     """For answers in prose: the old claims that a new quote refutes."""
     facts = []
     for claim in dict.fromkeys(row.claim for row in old.evidence if row.stance == "supports"):
         words = set(terms(claim))
         for row in rows:
-            if overlap(words, set(terms(row.claim))) >= 0.5 and await analyst.check(claim, row.quote) == "refuted":
+            if overlap(words, set(terms(row.claim))) >= 0.5 and await finder.check(claim, row.quote) == "refuted":
                 facts.append(Fact(question, claim, row.claim, [row]))
                 break
     return facts
@@ -120,7 +122,7 @@ def _initials(name: str) -> str:
     return "".join(word[0] for word in name.split() if word[0].isupper())
 
 
-async def _differs(analyst: Analyst, fact: Fact) -> bool:
+async def _differs(finder: EvidenceFinder, fact: Fact) -> bool:
     if any(find_values(fact.old)) and any(find_values(fact.new)):
         # "3 March" and "3 March 2025" agree: one holds all the values of the other.
         return bool(unmatched_values(fact.new, [fact.old]) and unmatched_values(fact.old, [fact.new]))
@@ -132,4 +134,4 @@ async def _differs(analyst: Analyst, fact: Fact) -> bool:
     negated = [bool({"no", "not"} & set(fold(text).replace(",", " ").split())) for text in (fact.old, fact.new)]
     if old and new and (old <= new or new <= old) and negated[0] == negated[1]:
         return False
-    return await analyst.check(f"{fact.about} {fact.old}.", f"{fact.about} {fact.new}.") != "supported"
+    return await finder.check(f"{fact.about} {fact.old}.", f"{fact.about} {fact.new}.") != "supported"

@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.digests.article import Article
-from agent.reading.addresses import domain_of
 from agent.report import Evidence, Report, StopReason, Unread, Usage
+from agent.text.addresses import domain_of
 
 Detail = Literal["whole", "opening", "fingerprints"]
 
@@ -19,7 +19,7 @@ class Earlier(BaseModel):
     link: str = ""
 
 
-class Told(BaseModel):
+class SentStory(BaseModel):
     """A story that was delivered."""
 
     detail: Detail = "whole"
@@ -52,7 +52,7 @@ class Theme(BaseModel):
     last_heard: date
 
 
-class Notebook(BaseModel):
+class WatchMemory(BaseModel):
     """Replaced as a whole, and only once a check's findings are delivered."""
 
     passed_over: list[str] = []
@@ -100,7 +100,7 @@ class Digest(BaseModel):
     reasoner: str = "local"
     stop_reason: StopReason = "no_progress"
     usage: Usage = Usage()
-    notebook: Notebook = Notebook()
+    notebook: WatchMemory = WatchMemory()
 
     def as_report(self) -> Report:
         """In the shape of an answer, for the table of evidence, exports and follow-up questions."""
@@ -130,11 +130,11 @@ class Digest(BaseModel):
             searched=self.searched,
         )
 
-    def delivered(self, link: str, count: int | None = None) -> tuple[list[Told], Notebook]:
+    def delivered(self, link: str, count: int | None = None) -> tuple[list[SentStory], WatchMemory]:
         """What to remember now that people have it, or its first `count` stories, at `link`."""
         earlier = Earlier(day=self.day, link=link)
         told = [
-            Told(
+            SentStory(
                 articles=story.articles[:3],
                 addresses=[address for article in story.articles for address in article.addresses],
                 earlier=earlier,

@@ -4,15 +4,15 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from agent.actions import GaveUp
-from agent.answering.judging import Judgements
 from agent.digests.digest import Earlier, Story
 from agent.digests.news import Candidate, Writer
 from agent.digests.novelty import Group
-from agent.evidence.values import find_values, unmatched_values
-from agent.prompts import render
-from agent.reasoners.metering import Meter
-from agent.run import Run
+from agent.failure import GaveUp
+from agent.llm.metering import Meter
+from agent.llm.prompts import render
+from agent.research.checks.judge import Judgements
+from agent.research.run import Run
+from agent.text.values import find_values, unmatched_values
 
 SENTENCES_SHOWN = 6
 LONGEST_LINE, LONGEST_NAME = 300, 60
@@ -64,7 +64,8 @@ async def edit(run: Run, writer: Writer, candidates: list[Candidate]) -> list[St
 
     earlier = (await run.step("recall", _Reminders, recall) or _Reminders(stories=[])).stories
     prompt = render(
-        "digest_stories",
+        __package__,
+        "stories",
         topic=writer.assignment.subject.title,
         context=run.state.request.standing_context,
         today=run.state.today,
@@ -102,7 +103,7 @@ async def _check_lines(run: Run, stories: list[Story]) -> None:
     if not written:
         return
     claims = [{"text": story.line, "evidence": [story.title, story.evidence[0].quote]} for story in written]
-    reply = await run.ask_model("check lines", Judgements, render("judge", claims=claims))
+    reply = await run.ask_model("check lines", Judgements, render("agent.research.checks", "judge", claims=claims))
     verdicts = {} if isinstance(reply, GaveUp) else {one.id: one.verdict for one in reply.judgements}
     for number, story in enumerate(written, 1):
         if verdicts.get(number) != "supported":
@@ -112,7 +113,7 @@ async def _check_lines(run: Run, stories: list[Story]) -> None:
 
 async def name_themes(run: Run, product: str, stories: list[Story]) -> GaveUp | None:
     """Counts and quotes stay the code's own."""
-    prompt = render("digest_themes", product=product, themes=[[row.quote for row in s.evidence] for s in stories])
+    prompt = render(__package__, "themes", product=product, themes=[[row.quote for row in s.evidence] for s in stories])
     reply = await run.ask_model("name themes", Names, prompt)
     if isinstance(reply, GaveUp):
         return reply

@@ -9,12 +9,12 @@ from datetime import date, timedelta
 
 from agent.digests.citing import passage_of, row_of
 from agent.digests.digest import Story, Theme
-from agent.evidence import Analyst
-from agent.evidence.sentences import split_sentences
-from agent.evidence.words import fold, overlap, terms
-from agent.page import Page, Post
+from agent.document import Page, Post
+from agent.evidence.finder import EvidenceFinder
 from agent.passage import MAX_QUOTE
-from agent.reading.addresses import domain_of
+from agent.text.addresses import domain_of
+from agent.text.sentences import split_sentences
+from agent.text.words import fold, overlap, terms
 
 SAME_THEME = 0.45
 """The mean cosine between an opinion and a theme's examples."""
@@ -93,14 +93,14 @@ def _tone(text: str) -> int:
 
 
 async def group_opinions(
-    analyst: Analyst, product: str, opinions: list[Opinion], known: list[Theme], today: date
+    finder: EvidenceFinder, product: str, opinions: list[Opinion], known: list[Theme], today: date
 ) -> tuple[list[Story], list[Theme]]:
     """The themes worth telling, and all themes as they should be remembered."""
     themes = [theme.model_copy(deep=True) for theme in known]
     texts = list(dict.fromkeys([*(text for theme in themes for text in theme.examples), *(o.quote for o in opinions)]))
     # Every opinion names the product, which would make them all alike.
     name = re.compile("|".join(rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in product.split()), re.IGNORECASE)
-    vectors = dict(zip(texts, await analyst.embed([name.sub("", text) for text in texts]), strict=True))
+    vectors = dict(zip(texts, await finder.embed([name.sub("", text) for text in texts]), strict=True))
 
     tones = {text: _tone(text) for text in texts}
 
@@ -132,7 +132,7 @@ async def group_opinions(
         theme = themes[index]
         typical = sorted(voiced[index], key=lambda opinion: -closeness(opinion.quote, theme.examples))[:QUOTES]
         theme.label = theme.label or _label(theme.examples, product)
-        stories.append(_story(analyst, theme, typical))
+        stories.append(_story(finder, theme, typical))
         theme.told_authors = len(theme.authors)
     kept = [theme for theme in themes if theme.told_authors or today - theme.last_heard <= LONE_OPINION_KEPT]
     return stories, sorted(kept, key=lambda theme: (theme.told_authors > 0, theme.last_heard))[-MOST_THEMES:]
@@ -156,12 +156,12 @@ def _label(examples: list[str], product: str) -> str:
     return ", ".join(words[term].lower() for term in sorted(chosen, key=order.index)).capitalize() or "A shared view"
 
 
-def _story(analyst: Analyst, theme: Theme, typical: list[Opinion]) -> Story:
+def _story(finder: EvidenceFinder, theme: Theme, typical: list[Opinion]) -> Story:
     count = f"{len(theme.authors)} people" + (f", up from {theme.told_authors}" if theme.told_authors else "")
     rows = []
     for origin, opinion in enumerate(typical, 1):
         own = {"authors": [opinion.post.author], "published": opinion.post.published or opinion.page.published}
-        passage = passage_of(analyst, opinion.page, opinion.quote).model_copy(update={**own, "origin": origin})
+        passage = passage_of(finder, opinion.page, opinion.quote).model_copy(update={**own, "origin": origin})
         rows.append(row_of(passage, opinion.page, theme.label))
     line = f"{count}. “{typical[0].quote}”"
     return Story(kind="theme", url=rows[0].url, title=theme.label, line=line, evidence=rows, updates=theme.earlier)

@@ -1,13 +1,13 @@
 """How much a watch keeps of the stories that it told: the older a story, the less."""
 
 from agent.digests.article import fingerprint
-from agent.digests.digest import Detail, Told
+from agent.digests.digest import Detail, SentStory
 
 NEWEST_KEPT: dict[Detail, int] = {"whole": 100, "opening": 1000, "fingerprints": 10_000}
 """A story keeps that much detail while it is among this many newest. Past the last figure it is forgotten."""
 
 
-def shortened(told: Told, detail: Detail) -> Told:
+def shortened(told: SentStory, detail: Detail) -> SentStory:
     """An opening still shows a retelling or a sequel; fingerprints and addresses show the same page or a copy."""
     if detail == "whole":
         return told

@@ -7,17 +7,17 @@ from datetime import date, timedelta
 
 from pydantic import BaseModel
 
-from agent.actions import Search
 from agent.digests.article import Article, article_of
-from agent.digests.assignment import Assignment
 from agent.digests.citing import passage_of, row_of
 from agent.digests.digest import Story
 from agent.digests.novelty import Group, sort_out
 from agent.digests.relevance import ON_TOPIC, mentions, topicality
-from agent.evidence import Analyst
-from agent.page import Page
-from agent.reading.addresses import on_site
-from agent.state import State
+from agent.digests.request import CheckRequest
+from agent.document import Page
+from agent.evidence.finder import EvidenceFinder
+from agent.research.actions import Search
+from agent.research.state import State
+from agent.text.addresses import on_site
 
 MAYBE_ON_TOPIC = 0.1
 ROWS_A_STORY = 3
@@ -39,7 +39,7 @@ class Shortlist(BaseModel):
 
 
 def _unheard(
-    analyst: Analyst, assignment: Assignment, state: State, since: date
+    finder: EvidenceFinder, assignment: CheckRequest, state: State, since: date
 ) -> tuple[list[Article], set[str], list[str]]:
     """The articles that may be news, which of them are releases, and the addresses of all that was considered."""
     subject, seen = assignment.subject, set(assignment.seen)
@@ -57,7 +57,7 @@ def _unheard(
         # An undated page from a search engine is more often an old one than a new one.
         recent = page.published >= since if page.published else source != "web"
         unwanted = any(mentions(article, words) for words in subject.left_out_words)
-        if not recent or unwanted or "satire" in analyst.rate(url, "", page).labels:
+        if not recent or unwanted or "satire" in finder.rate(url, "", page).labels:
             continue
         if source == "github":
             releases.add(url)
@@ -67,10 +67,10 @@ def _unheard(
     return articles, releases, judged
 
 
-async def shortlist(analyst: Analyst, assignment: Assignment, state: State, since: date) -> Shortlist:
-    articles, releases, judged = await asyncio.to_thread(_unheard, analyst, assignment, state, since)
+async def shortlist(finder: EvidenceFinder, assignment: CheckRequest, state: State, since: date) -> Shortlist:
+    articles, releases, judged = await asyncio.to_thread(_unheard, finder, assignment, state, since)
     topic = assignment.subject.topic
-    scores = await topicality(analyst, topic, articles) if topic else [1.0] * len(articles)
+    scores = await topicality(finder, topic, articles) if topic else [1.0] * len(articles)
     candidates = [
         Candidate(
             article=article, topicality=1 if article.url in releases else score, is_release=article.url in releases
@@ -82,8 +82,8 @@ async def shortlist(analyst: Analyst, assignment: Assignment, state: State, sinc
 
 @dataclass(frozen=True)
 class Writer:
-    analyst: Analyst
-    assignment: Assignment
+    finder: EvidenceFinder
+    assignment: CheckRequest
     state: State
 
     async def by_rule(self, candidates: list[Candidate]) -> list[Story]:
@@ -91,7 +91,7 @@ class Writer:
         scores = {one.article.url: one.topicality for one in candidates}
         articles = [one.article for one in candidates if one.topicality >= ON_TOPIC and not one.is_release]
         groups = [Group([one.article]) for one in candidates if one.is_release]
-        groups += await sort_out(self.analyst, articles, self.assignment.past)
+        groups += await sort_out(self.finder, articles, self.assignment.past)
         stories = []
         for group in groups:
             group.articles.sort(key=lambda article: -round(self._standing(article) + scores[article.url], 1))
@@ -108,9 +108,9 @@ class Writer:
         topic, first = self.assignment.subject.topic, group.articles[0]
         pages: list[Page] = [self.state.pages[article.url] for article in group.articles]
         quotes = [quote or first.key_sentence(topic), *(article.key_sentence(topic) for article in group.articles[1:])]
-        passages = [passage_of(self.analyst, page, text) for page, text in zip(pages, quotes, strict=True)]
+        passages = [passage_of(self.finder, page, text) for page, text in zip(pages, quotes, strict=True)]
         if len(passages) > 1:
-            passages = await self.analyst.mark_origins(passages, pages)
+            passages = await self.finder.mark_origins(passages, pages)
         independent = {
             passage.origin: (passage, page) for passage, page in reversed(list(zip(passages, pages, strict=True)))
         }
@@ -128,6 +128,6 @@ class Writer:
         followed = [source.name for source in self.assignment.subject.followed if source.kind == "site"]
         preferred = any(on_site(article.url, site) for site in [*self.state.request.preferred_domains, *followed])
         return (
-            0.5 * self.analyst.rate(article.url, "", self.state.pages[article.url]).reliability
+            0.5 * self.finder.rate(article.url, "", self.state.pages[article.url]).reliability
             + PREFERRED_BONUS * preferred
         )

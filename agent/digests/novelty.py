@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass, field
 
 from agent.digests.article import Article, fingerprint, shingles
-from agent.digests.digest import Told
-from agent.evidence import Analyst
-from agent.evidence.values import find_values, unmatched_values
-from agent.evidence.words import coverage, overlap, rarities, terms
+from agent.digests.digest import SentStory
+from agent.evidence.finder import EvidenceFinder
+from agent.text.values import find_values, unmatched_values
+from agent.text.words import coverage, overlap, rarities, terms
 
 RELATED = 0.6
 """The cosine between two articles' gists from which one may be the other's sequel."""
@@ -28,20 +28,20 @@ class Group:
     """Articles that tell one story."""
 
     articles: list[Article]
-    updates: Told | None = None
+    updates: SentStory | None = None
 
 
 @dataclass
 class Past:
     """What a watch remembers having told, oldest first."""
 
-    told: list[Told]
-    _entries: list[tuple[Article, Told, list[str]]] = field(init=False)
+    told: list[SentStory]
+    _entries: list[tuple[Article, SentStory, list[str]]] = field(init=False)
 
     def __post_init__(self) -> None:
         self._entries = [(article, told, terms(article.gist)) for told in self.told for article in told.articles]
 
-    def nearest(self, article: Article, most: int = RECALLED) -> list[tuple[Article, Told]]:
+    def nearest(self, article: Article, most: int = RECALLED) -> list[tuple[Article, SentStory]]:
         weights = rarities(terms(f"{article.title} {article.text[:1500]}"), [words for *_, words in self._entries])
         ranked = sorted(self._entries, key=lambda entry: coverage(weights, set(entry[2])))[::-1]
         return [(earlier, told) for earlier, told, _ in ranked[:most]]
@@ -83,7 +83,7 @@ class Likeness:
     titles: float
 
 
-async def retells(analyst: Analyst, article: Article, earlier: Article, alike: Likeness, was_told: bool) -> bool:
+async def retells(finder: EvidenceFinder, article: Article, earlier: Article, alike: Likeness, was_told: bool) -> bool:
     """False for another story, and for a development of the earlier one."""
     days = abs((article.published - earlier.published).days) if article.published and earlier.published else 1
     mine, theirs = _WEEKDAY.findall(article.lead), _WEEKDAY.findall(earlier.lead)
@@ -105,7 +105,7 @@ async def retells(analyst: Analyst, article: Article, earlier: Article, alike: L
     # A retelling that comes days later looks like a sequel, until one asks whether the old text already says it.
     # A preview all but entails its event's lead, so unless the two are very close the title must be old as well.
     for claim in [key] if alike.gists >= VERY_CLOSE else [article.title, key]:
-        if await analyst.check(claim, _passage_on(claim, earlier)) != "supported":
+        if await finder.check(claim, _passage_on(claim, earlier)) != "supported":
             return False
     return True
 
@@ -121,18 +121,18 @@ def _passage_on(claim: str, article: Article) -> str:
     return f"{article.title}. " + " ".join(sentence for sentence in article.sentences if sentence in best)
 
 
-def _original_of(article: Article, known: list[tuple[Article, Told | Group]]) -> Told | Group | None:
+def _original_of(article: Article, known: list[tuple[Article, SentStory | Group]]) -> SentStory | Group | None:
     return next((story for earlier, story in known if is_copy(article, earlier)), None)
 
 
-async def sort_out(analyst: Analyst, articles: list[Article], past: Past) -> list[Group]:
+async def sort_out(finder: EvidenceFinder, articles: list[Article], past: Past) -> list[Group]:
     """The stories among the articles that the watch has not told. Give the articles oldest first."""
     if not articles:
         return []
     recalled = await asyncio.to_thread(lambda: [pair for article in articles for pair in past.nearest(article)])
-    known: dict[str, tuple[Article, Told | Group]] = {earlier.url: (earlier, told) for earlier, told in recalled}
+    known: dict[str, tuple[Article, SentStory | Group]] = {earlier.url: (earlier, told) for earlier, told in recalled}
     everything = {one.url: one for one in [*(earlier for earlier, _ in known.values()), *articles]}
-    vectors = await analyst.embed([text for one in everything.values() for text in (one.gist, one.title)])
+    vectors = await finder.embed([text for one in everything.values() for text in (one.gist, one.title)])
     gists, titles = (dict(zip(everything, vectors[first::2], strict=True)) for first in (0, 1))
     groups: list[Group] = []
     for article in articles:
@@ -144,11 +144,11 @@ async def sort_out(analyst: Analyst, articles: list[Article], past: Past) -> lis
         home = await asyncio.to_thread(_original_of, article, list(known.values()))
         for url in ranked[:COMPARED]:
             earlier, story = known[url]
-            if home is None and await retells(analyst, article, earlier, alike[url], isinstance(story, Told)):
+            if home is None and await retells(finder, article, earlier, alike[url], isinstance(story, SentStory)):
                 home = story
         if home is None:
             related = [known[url][1] for url in ranked if alike[url].gists >= RELATED]
-            home = Group([], next((story for story in related if isinstance(story, Told)), None))
+            home = Group([], next((story for story in related if isinstance(story, SentStory)), None))
             groups.append(home)
         if isinstance(home, Group):
             home.articles.append(article)

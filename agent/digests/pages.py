@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from agent.digests.changes import Change, changes_between, completed, differing_part, differs_beyond, snapshot_of
 from agent.digests.citing import passage_of, row_of
 from agent.digests.digest import Snapshot, Story
-from agent.page import Page
+from agent.document import Page
 from agent.passage import MAX_QUOTE
-from agent.tools import Tools
+from agent.research.tools import Tools
 
 SHOWN_CHANGES = 40
 QUOTED_CHANGES = 6
@@ -42,7 +42,7 @@ def _compare(tools: Tools, first: Page, page: Page, before: Snapshot | None) -> 
     quotes = [
         (differing_part(one, MAX_QUOTE).new, _told(one, MAX_QUOTE)) for one in changes[:QUOTED_CHANGES] if one.new
     ]
-    rows = [row_of(passage_of(tools.analyst, page, quote), page, claim) for quote, claim in quotes]
+    rows = [row_of(passage_of(tools.finder, page, quote), page, claim) for quote, claim in quotes]
     line = _told(changes[0], SHORT_PART) + (f" (and {_more(len(changes) - 1)})" if len(changes) > 1 else "")
     details = [_told(change, MAX_QUOTE) for change in changes[:SHOWN_CHANGES]]
     if len(changes) > SHOWN_CHANGES:

@@ -4,9 +4,9 @@ import math
 import re
 
 from agent.digests.article import Article
-from agent.evidence import Analyst
-from agent.evidence.predictions import sigmoid
-from agent.evidence.words import overlap, terms
+from agent.evidence.finder import EvidenceFinder
+from agent.inference.predictions import sigmoid
+from agent.text.words import overlap, terms
 
 ON_TOPIC = 0.5
 
@@ -46,14 +46,14 @@ def _lacks_names(topic: str, article: Article) -> bool:
     return bool(names) and not any(found)
 
 
-async def topicality(analyst: Analyst, topic: str, articles: list[Article]) -> list[float]:
+async def topicality(finder: EvidenceFinder, topic: str, articles: list[Article]) -> list[float]:
     """From 0 to 1, out of three signals: a ranking model, an embedding, and how often the topic's words recur."""
     if not articles:
         return []
     topic = core_of(topic)
     gists = [article.gist for article in articles]
-    vectors = await analyst.embed([topic, *gists])
-    ranks = await analyst.relevance(topic, gists)
+    vectors = await finder.embed([topic, *gists])
+    ranks = await finder.relevance(topic, gists)
     scores = []
     for article, rank, closeness in zip(articles, ranks, vectors[1:] @ vectors[0], strict=True):
         log_odds = math.log(max(rank, 1e-6) / max(1 - rank, 1e-6))

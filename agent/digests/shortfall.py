@@ -1,11 +1,11 @@
 """What a check could not see. "Could not check" must never pass for "nothing new"."""
 
-from agent.actions import Action, Result, Search
 from agent.digests.digest import Digest
-from agent.reading.addresses import domain_of
 from agent.reading.robots import BARRED
-from agent.source_notes import reddit_notes
-from agent.state import State
+from agent.research.actions import Action, Result, Search
+from agent.research.compose.source_notes import reddit_notes
+from agent.research.state import State
+from agent.text.addresses import domain_of
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
 

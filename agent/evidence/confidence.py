@@ -11,8 +11,8 @@ from agent.evidence.origins import COPIED_PAGE, is_copy, shingles
 from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, OWN_WORD
 from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
-from agent.reading.addresses import canonical_address, domain_of
 from agent.report import Confidence
+from agent.text.addresses import canonical_address, domain_of
 
 Settled = Literal["sources_agree", "primary_source"]
 

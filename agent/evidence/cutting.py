@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise
 
-from agent.evidence.language import language_of
-from agent.evidence.sentences import line_spans
-from agent.page import Page
+from agent.document import Page
 from agent.passage import MAX_QUOTE, Passage
+from agent.text.language import language_of
+from agent.text.sentences import line_spans
 
 SHORTEST = 10
 DENSE_SCRIPT_QUOTE = 200

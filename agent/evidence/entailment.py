@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from agent.evidence.inference import Inference
-from agent.evidence.language import language_of
-from agent.evidence.predictions import logit
 from agent.evidence.questions import analyse
-from agent.evidence.sentences import split_sentences
 from agent.evidence.subjects import names_held
-from agent.evidence.values import unmatched_values
-from agent.evidence.words import overlap, terms
+from agent.inference.calls import Inference
+from agent.inference.predictions import logit
+from agent.text.language import language_of
+from agent.text.sentences import split_sentences
+from agent.text.values import unmatched_values
+from agent.text.words import overlap, terms
 
 Verdict = Literal["supported", "refuted", "unsupported"]
 

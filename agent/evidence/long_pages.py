@@ -4,7 +4,7 @@ import heapq
 import re
 from array import array
 
-from agent.evidence.words import rarity, uncached_terms
+from agent.text.words import rarity, uncached_terms
 
 LONG_PAGE = 250_000
 OPENING = 20_000

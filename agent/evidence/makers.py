@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from agent.document import Page
 from agent.evidence.sites import SiteTable, plain_name
-from agent.page import Page
-from agent.reading.addresses import domain_of, on_site
+from agent.text.addresses import domain_of, on_site
 
 TRUSTED_LINKER = 0.7
 """One link from a site that the table rates this high is enough."""

@@ -4,13 +4,13 @@ import re
 from collections.abc import Hashable
 from itertools import combinations
 
+from agent.document import Page
 from agent.evidence.attribution import credited_sources, relayed_sources
 from agent.evidence.reliability import is_own_document
 from agent.evidence.sites import SiteTable, path_parts
-from agent.evidence.words import fold, terms
-from agent.page import Page
 from agent.passage import Passage
-from agent.reading.addresses import canonical_address, domain_of, host_of
+from agent.text.addresses import canonical_address, domain_of, host_of
+from agent.text.words import fold, terms
 
 COPIED_PAGE = 0.4
 COPIED_PASSAGE = 0.6

@@ -6,20 +6,20 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from agent.document import Page
 from agent.evidence.cutting import cut_passages
-from agent.evidence.inference import Inference
 from agent.evidence.long_pages import LONG_PAGE, promising_parts
-from agent.evidence.predictions import sigmoid
 from agent.evidence.questions import Question, analyse
 from agent.evidence.reliability import may_be_maker, rate
 from agent.evidence.selection import SCORE_SCALE, choose_varied, specifics
 from agent.evidence.sites import SiteTable
 from agent.evidence.tables import rows_as_sentences
 from agent.evidence.timing import freshness, wants_fresh
-from agent.evidence.words import bm25, coverage, rarities, terms
-from agent.page import Page
+from agent.inference.calls import Inference
+from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
-from agent.processes import Processes
+from agent.processes.pool import Processes
+from agent.text.words import bm25, coverage, rarities, terms
 
 SHORTLIST = 28
 FEW_WANTED = 4

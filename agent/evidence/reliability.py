@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from agent.document import Page
 from agent.evidence.makers import TRUSTED_LINKER, is_named, vouched_for_by
 from agent.evidence.sites import SiteTable, load_table, path_parts
-from agent.page import Page
 from agent.passage import Rating, SourceType
-from agent.reading.addresses import domain_of, host_of
+from agent.text.addresses import domain_of, host_of
 
 OWN_WORD = "maker's own word"
 UNCONFIRMED = "owner not confirmed"

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agent.evidence.origins import is_copy, shingles
-from agent.evidence.predictions import logit
-from agent.evidence.words import STOP_WORDS, terms
+from agent.inference.predictions import logit
 from agent.passage import Passage
-from agent.reading.addresses import domain_of
+from agent.text.addresses import domain_of
+from agent.text.words import STOP_WORDS, terms
 
 SCORE_SCALE = 2.0
 """A passage's score is the sigmoid of its merit over this."""

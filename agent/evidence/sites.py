@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from agent.passage import SourceType
-from agent.reading.addresses import host_of
+from agent.text.addresses import host_of
 
 BUILT_IN = Path(__file__).with_name("sites.csv")
 _END = "# end of the table"

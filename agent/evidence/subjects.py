@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from agent.evidence.language import language_of
+from agent.document import Page
 from agent.evidence.questions import Question
 from agent.evidence.timing import years_in
-from agent.evidence.words import STOP_WORDS, fold, stem, terms
-from agent.page import Page
 from agent.passage import Passage
+from agent.text.language import language_of
+from agent.text.words import STOP_WORDS, fold, stem, terms
 
 WHOLE_PAGE = 200_000
 OPENING, AROUND = 30_000, 10_000

@@ -13,7 +13,7 @@ from typing import Self
 import structlog
 from pydantic import BaseModel, ValidationError
 
-from agent.page import Page
+from agent.document import Page
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.response import Response
 

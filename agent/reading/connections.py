@@ -9,10 +9,10 @@ import aiohttp
 import certifi
 from aiohttp.abc import AbstractResolver, ResolveResult
 
+from agent.reading.errors import ReadError
 from agent.reading.guard import Guard
 from agent.reading.options import ReadingOptions
 from agent.reading.proxies import Proxy
-from agent.reading.refusal import Refusal
 
 
 class GuardedResolver(AbstractResolver):
@@ -63,7 +63,7 @@ def open_session(options: ReadingOptions, guard: Guard | None) -> aiohttp.Client
     )
 
 
-def name_error(error: Exception, options: ReadingOptions, proxy: Proxy | None = None) -> Refusal:
+def name_error(error: Exception, options: ReadingOptions, proxy: Proxy | None = None) -> ReadError:
     """Never quotes the error itself, whose text may hold an address with a key in it."""
     match error:
         case aiohttp.ClientConnectorError() if proxy and (error.host, error.port) == (proxy.url.host, proxy.url.port):
@@ -72,19 +72,19 @@ def name_error(error: Exception, options: ReadingOptions, proxy: Proxy | None = 
             return proxy.refusal(error.status)
         case aiohttp.ClientConnectorCertificateError():
             reason = getattr(error.certificate_error, "verify_message", None) or "it could not be verified"
-            return Refusal("bad_certificate", f"the site's certificate is not valid: {reason}")
+            return ReadError("bad_certificate", f"the site's certificate is not valid: {reason}")
         case aiohttp.ClientSSLError():
-            return Refusal("unreachable", "no secure connection could be made")
+            return ReadError("unreachable", "no secure connection could be made")
         case aiohttp.ServerTimeoutError():
-            return Refusal("timed_out", f"the site was silent for {options.silence_timeout:g} s")
+            return ReadError("timed_out", f"the site was silent for {options.silence_timeout:g} s")
         case asyncio.TimeoutError():
-            return Refusal("timed_out", f"not downloaded within {options.page_timeout:g} s")
+            return ReadError("timed_out", f"not downloaded within {options.page_timeout:g} s")
         case aiohttp.ClientConnectorDNSError():
-            return Refusal("unreachable", f"the name {error.host} could not be looked up")
+            return ReadError("unreachable", f"the name {error.host} could not be looked up")
         case aiohttp.ClientConnectorError():
-            return Refusal("unreachable", f"no connection to {error.host}")
+            return ReadError("unreachable", f"no connection to {error.host}")
         case aiohttp.ClientPayloadError():
-            return Refusal("unreachable", "the reply was cut short or garbled", transient=True)
+            return ReadError("unreachable", "the reply was cut short or garbled", transient=True)
         case aiohttp.ClientResponseError():
-            return Refusal("unreachable", "the reply was not valid HTTP")
-    return Refusal("unreachable", "the connection was dropped", transient=True)
+            return ReadError("unreachable", "the reply was not valid HTTP")
+    return ReadError("unreachable", "the connection was dropped", transient=True)

@@ -12,14 +12,14 @@ from multidict import CIMultiDict
 from yarl import URL
 
 from agent.failure import Failure
-from agent.reading.addresses import parse_address
 from agent.reading.connections import name_error, open_session
+from agent.reading.errors import ReadError, too_large
 from agent.reading.guard import Guard
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.pacing import Pacer
 from agent.reading.proxies import Proxies, Proxy
-from agent.reading.refusal import Refusal, too_large
 from agent.reading.response import Response
+from agent.text.addresses import parse_address
 
 _REDIRECTS = {301, 302, 303, 307, 308}
 _SAFE_FOR_ANY_HOST = {"accept", "accept-language", "user-agent", "if-none-match", "if-modified-since"}
@@ -29,7 +29,7 @@ HopCheck = Callable[[URL], Awaitable[None]]
 
 
 @dataclass
-class Journey:
+class FetchState:
     """One request and what it carries from hop to hop."""
 
     url: URL
@@ -45,17 +45,17 @@ class Journey:
 
     def redirect(self, location: str, status: int = 303) -> None:
         if self.redirects_left == 0:
-            raise Refusal("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
+            raise ReadError("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
         self.redirects_left -= 1
         try:
             target = address(urljoin(str(self.url), location.strip()))
         except ValueError as error:
-            raise Refusal("unsupported", "the site redirects to an address that is not valid") from error
+            raise ReadError("unsupported", "the site redirects to an address that is not valid") from error
         if target.origin() != self.url.origin():
             self.headers = {name: value for name, value in self.headers.items() if name.lower() in _SAFE_FOR_ANY_HOST}
             self.trusted = self.trusted and target.raw_host == self.url.raw_host
             if self.json is not None and status in (307, 308) and target.raw_host != self.url.raw_host:
-                raise Refusal("not_allowed", "the service redirects our request to another host")
+                raise ReadError("not_allowed", "the service redirects our request to another host")
         if status not in (307, 308) and self.method != "HEAD":
             self.method, self.json = "GET", None
         self.url = target
@@ -65,7 +65,7 @@ def address(url: str) -> URL:
     try:
         return parse_address(url)
     except ValueError as error:
-        raise Refusal("unsupported", str(error)) from error
+        raise ReadError("unsupported", str(error)) from error
 
 
 class Fetcher:
@@ -95,13 +95,13 @@ class Fetcher:
                 url = str(login.with_user(None))
             journey = self.journey(url, method=method, headers=headers, json=json, trusted=trusted)
             return await self.follow(journey)
-        except Refusal as refusal:
+        except ReadError as refusal:
             return refusal.failure
 
-    def journey(self, url: str, **details: Any) -> Journey:
-        return Journey(address(url), self.options.page_timeout, self.options.max_redirects, **details)
+    def journey(self, url: str, **details: Any) -> FetchState:
+        return FetchState(address(url), self.options.page_timeout, self.options.max_redirects, **details)
 
-    async def follow(self, journey: Journey) -> Response:
+    async def follow(self, journey: FetchState) -> Response:
         while True:
             proxy = None
             if not journey.trusted:
@@ -125,7 +125,7 @@ class Fetcher:
                 return response
             journey.redirect(response.headers["Location"], response.status)
 
-    async def _exchange(self, journey: Journey, proxy: Proxy | None) -> Response:
+    async def _exchange(self, journey: FetchState, proxy: Proxy | None) -> Response:
         session = self._session(guarded=not journey.trusted and not proxy)
         headers = dict(journey.headers)
         if cookies := journey.cookies.filter_cookies(journey.url):
@@ -140,7 +140,7 @@ class Fetcher:
 
     async def _body(self, reply: aiohttp.ClientResponse) -> bytes:
         if reply.content_type.startswith(_MEDIA):
-            raise Refusal("unsupported", "audio and video cannot be read")
+            raise ReadError("unsupported", "audio and video cannot be read")
         limit = self.options.max_download_mb * MEGABYTE
         size, chunks = 0, []
         if (reply.content_length or 0) <= limit:

@@ -6,24 +6,11 @@ import re
 import socket
 from collections.abc import Iterable
 
-from agent.reading.addresses import IPAddress, host_of, ip_literal
-from agent.reading.refusal import Refusal
+from agent.reading.errors import ReadError
+from agent.text.addresses import host_of, ip_literal
+from agent.text.public_hosts import is_public, is_public_host
 
 INTERNAL_RULE = "internal pages are read only for full members, and never where another organisation reads along"
-
-_LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".intranet", ".lan", ".home", ".corp", ".arpa")
-_CARRY_IPV4 = [ipaddress.ip_network(net) for net in ("64:ff9b::/96", "::ffff:0:0/96")]
-_ALSO_PRIVATE = [ipaddress.ip_network(net) for net in ("192.0.0.0/24", "168.63.129.16/32", "fec0::/10")]
-
-
-def is_public(address: IPAddress) -> bool:
-    if isinstance(address, ipaddress.IPv6Address):
-        if any(address in network for network in _CARRY_IPV4):
-            return is_public(ipaddress.IPv4Address(address.packed[-4:]))
-        if address.sixtofour:
-            return is_public(address.sixtofour)
-    special = address.is_multicast or address.is_reserved or any(address in network for network in _ALSO_PRIVATE)
-    return address.is_global and not special
 
 
 class Guard:
@@ -47,13 +34,8 @@ class Guard:
         """Refuses literal private addresses and local names, without a DNS query."""
         host = _plain(host)
         if self.refuses_internal and self.allows_internal(host, None):
-            raise Refusal("not_allowed", INTERNAL_RULE)
-        if address := ip_literal(host):
-            public = is_public(address)
-        else:
-            # A name that ends in a number is a malformed IP address, which another program may read its own way.
-            public = "." in host and not host.endswith(_LOCAL_SUFFIXES) and not re.search(r"\.(\d+|0x\w*)$", host)
-        if not public and not self.allows_internal(host, port):
+            raise ReadError("not_allowed", INTERNAL_RULE)
+        if not is_public_host(host) and not self.allows_internal(host, port):
             raise _private(host)
 
     def check_resolved(self, host: str, port: int, addresses: Iterable[str]) -> None:
@@ -82,5 +64,7 @@ def _allowance(entry: str) -> tuple[str, int | None]:
     return "." * entry.startswith(".") + host_of(entry.lstrip(".")), int(port[1]) if port else None
 
 
-def _private(host: str) -> Refusal:
-    return Refusal("not_allowed", f"{host} is a private address (an operator can allow it in FOOTNOTE_INTERNAL_HOSTS)")
+def _private(host: str) -> ReadError:
+    return ReadError(
+        "not_allowed", f"{host} is a private address (an operator can allow it in FOOTNOTE_INTERNAL_HOSTS)"
+    )

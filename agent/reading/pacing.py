@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass
 
-from agent.reading.refusal import Refusal
+from agent.reading.errors import ReadError
 
 BURST = 10
 LONGEST_PAUSE = 10.0
@@ -33,7 +33,7 @@ class Pacer:
         while True:
             now = time.monotonic()
             if host.rest_until - now > LONGEST_PAUSE:
-                raise Refusal("blocked", f"the site asked us to wait; {host.rest_until - now:.0f} s are left")
+                raise ReadError("blocked", f"the site asked us to wait; {host.rest_until - now:.0f} s are left")
             wait = max(host.rest_until, host.busy_until - (host.burst - 1) * host.interval) - now
             if wait <= 0:
                 host.busy_until = max(host.busy_until, now) + host.interval

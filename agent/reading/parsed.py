@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from agent.page import Page
-from agent.reading.refusal import Refusal
+from agent.document import Page
+from agent.reading.errors import ReadError
 
 
 @dataclass
@@ -16,5 +16,5 @@ class Parsed:
 
     def require_page(self) -> Page:
         if self.page is None or not self.page.text.strip():
-            raise Refusal("empty", "the page has no text")
+            raise ReadError("empty", "the page has no text")
         return self.page

@@ -6,13 +6,13 @@ from typing import TypeVar
 import structlog
 
 from agent.failure import Failure
-from agent.processes import Processes, WorkFailed
+from agent.processes.pool import Processes, WorkFailed
+from agent.reading.errors import ReadError
 from agent.reading.formats import sniff
 from agent.reading.formats.documents import check_size, read_document, read_rendered
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
-from agent.reading.refusal import Refusal
 
 log = structlog.get_logger()
 
@@ -46,15 +46,15 @@ class Parser:
             result = await self._processes.run(parse, *arguments, is_long=is_long)
         except TimeoutError as error:
             limit = f"{self._options.page_timeout:g} s (FOOTNOTE_PAGE_TIMEOUT)"
-            raise Refusal("timed_out", f"not parsed within {limit}") from error
+            raise ReadError("timed_out", f"not parsed within {limit}") from error
         except MemoryError as error:
-            raise Refusal("too_large", "parsing it takes too much memory") from error
+            raise ReadError("too_large", "parsing it takes too much memory") from error
         except WorkFailed as error:
             # Parsers meet the whole web's malformed input; one document must not fail the pages read beside it.
             log.warning("parser_failed", cause=str(error))
-            raise Refusal("unsupported", "the document is damaged, or in a form that could not be parsed") from error
+            raise ReadError("unsupported", "the document is damaged, or in a form that could not be parsed") from error
         if isinstance(result, Failure):
-            raise Refusal(result.kind, result.detail)
+            raise ReadError(result.kind, result.detail)
         return result
 
     def close(self) -> None:

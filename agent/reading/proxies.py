@@ -10,10 +10,10 @@ from urllib.request import getproxies_environment
 
 from yarl import URL
 
-from agent.reading.addresses import ip_literal, on_site
+from agent.reading.errors import ReadError
 from agent.reading.guard import Guard
 from agent.reading.options import ReadingOptions
-from agent.reading.refusal import Refusal
+from agent.text.addresses import ip_literal, on_site
 
 _LOOKUP_SECONDS = 3
 _REMEMBERED_SECONDS = 60
@@ -25,13 +25,13 @@ class Proxy:
     setting: str
     """The variable that names it, for messages. Its address may hold a password."""
 
-    def refusal(self, status: int | None = None) -> Refusal:
+    def refusal(self, status: int | None = None) -> ReadError:
         """Why it did not carry a request: the status that it answered, or None if it could not be reached."""
         if status is None:
-            return Refusal("unreachable", f"the proxy in {self.setting} cannot be reached")
+            return ReadError("unreachable", f"the proxy in {self.setting} cannot be reached")
         if status == 407:
-            return Refusal("unreachable", f"the proxy wants a user name and password in {self.setting}")
-        return Refusal("unreachable", f"the proxy answered {status}")
+            return ReadError("unreachable", f"the proxy wants a user name and password in {self.setting}")
+        return ReadError("unreachable", f"the proxy answered {status}")
 
 
 async def look_up(host: str) -> list[str]:
@@ -95,7 +95,7 @@ def _usable(address: str, setting: str) -> Proxy:
         url = URL(address if "://" in address else f"http://{address}")
         if url.scheme in ("http", "https") and url.host and url.port:
             return Proxy(url, setting)
-    raise Refusal(
+    raise ReadError(
         "unreachable",
         f"{setting} does not name an HTTP proxy (SOCKS is not supported); "
         "set FOOTNOTE_PROXY=http://host:port, or NO_PROXY=* to use none",

@@ -9,15 +9,15 @@ from typing import Self
 
 import structlog
 
+from agent.document import Page
 from agent.failure import Failure
-from agent.page import Page
 from agent.reading.browser.chromium import Browser
 from agent.reading.cache import Entry, PageCache
-from agent.reading.fetcher import Fetcher, Journey, address
+from agent.reading.errors import ReadError
+from agent.reading.fetcher import Fetcher, FetchState, address
 from agent.reading.options import ReadingOptions
 from agent.reading.parsed import Parsed
 from agent.reading.parser import Parser
-from agent.reading.refusal import Refusal
 from agent.reading.response import Response
 from agent.reading.shared_work import SharedWork
 from agent.reading.statuses import refuse_detour, refuse_status
@@ -65,7 +65,7 @@ class Reader:
         """With `fresh`, a cached page is used only if the site confirms that it has not changed."""
         try:
             target = _target(url)
-        except Refusal as refusal:
+        except ReadError as refusal:
             return refusal.failure
         result = await self._reads.run((target, fresh), lambda: self._read_logged(target, fresh))
         return result.model_copy(update={"url": url}) if isinstance(result, Page) else result
@@ -91,7 +91,7 @@ class Reader:
         """Reads a file or an attachment. Nothing is fetched and no script runs."""
         try:
             return (await self._parser.parse(data, url, content_type, from_web=False)).require_page()
-        except Refusal as refusal:
+        except ReadError as refusal:
             return refusal.failure
 
     async def screenshot(self, url: str) -> bytes | Failure:
@@ -102,10 +102,10 @@ class Reader:
             refuse_status(response)
             refuse_detour(url, response.url)
             if response.body.startswith(b"%PDF-"):
-                raise Refusal("unsupported", "screenshots are of web pages and images, not of PDF files")
+                raise ReadError("unsupported", "screenshots are of web pages and images, not of PDF files")
             rendered = await self._browser.render(response, screenshot=True)
             await self._parser.refuse_walls(rendered.html, rendered.url)
-        except Refusal as refusal:
+        except ReadError as refusal:
             return refusal.failure
         return rendered.screenshot
 
@@ -113,7 +113,7 @@ class Reader:
         """Starts the browser and loads nothing. A server may call it early, to spare the first shell the wait."""
         try:
             await self._browser.start()
-        except Refusal as refusal:
+        except ReadError as refusal:
             return refusal.failure
         return None
 
@@ -136,7 +136,7 @@ class Reader:
         result: Page | Failure
         try:
             result = await self._read_through_cache(url, fresh)
-        except Refusal as refusal:
+        except ReadError as refusal:
             result = refusal.failure
             if self._cache and result.kind in _WITHDRAWN:
                 await asyncio.to_thread(self._cache.put, url, None)
@@ -166,7 +166,7 @@ class Reader:
             await asyncio.to_thread(self._cache.put, url, None if page.private else entry)
         return page
 
-    async def _read_response(self, url: str, journey: Journey, response: Response) -> tuple[Page, bool]:
+    async def _read_response(self, url: str, journey: FetchState, response: Response) -> tuple[Page, bool]:
         """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
         direct = True
         self._arrived[url] = response.url

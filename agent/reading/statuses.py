@@ -5,10 +5,10 @@ from urllib.parse import urlsplit
 
 import structlog
 
-from agent.reading.addresses import host_of, on_site
+from agent.reading.errors import ReadError
 from agent.reading.options import ReadingOptions
-from agent.reading.refusal import Refusal
 from agent.reading.response import Response
+from agent.text.addresses import host_of, on_site
 
 log = structlog.get_logger()
 
@@ -30,18 +30,18 @@ def refuse_status(response: Response) -> None:
     status, opening = response.status, response.body[:100_000]
     challenged = response.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in response.headers
     if challenged or (status in (401, 403, 405, 429, 503) and _CHALLENGE.search(opening)):
-        raise Refusal("bot_check", "the site asks visitors to prove that they are human")
+        raise ReadError("bot_check", "the site asks visitors to prove that they are human")
     if 200 <= status < 300:
         return
     if status == 402 or (status in (401, 403) and _SUBSCRIPTION.search(opening)):
-        raise Refusal("paywall", "the page is for subscribers")
+        raise ReadError("paywall", "the page is for subscribers")
     if status == 401:
-        raise Refusal("login_wall", "the page needs a login")
+        raise ReadError("login_wall", "the page needs a login")
     if status in (404, 410):
-        raise Refusal("not_found", f"the site answered {status}")
+        raise ReadError("not_found", f"the site answered {status}")
     if status in (408, 504):
-        raise Refusal("timed_out", f"the site answered {status}")
-    raise Refusal("blocked" if 400 <= status < 500 or status == 999 else "unreachable", f"the site answered {status}")
+        raise ReadError("timed_out", f"the site answered {status}")
+    raise ReadError("blocked" if 400 <= status < 500 or status == 999 else "unreachable", f"the site answered {status}")
 
 
 def refuse_for_contact(response: Response, options: ReadingOptions) -> None:
@@ -57,15 +57,15 @@ def refuse_for_contact(response: Response, options: ReadingOptions) -> None:
         remedy = 'set FOOTNOTE_USER_AGENT="Footnote you@example.com"'
         log.warning("site wants a contact address", host=host_of(response.url), remedy=remedy)
         detail += f"; it wants a contact address: {remedy}"
-    raise Refusal("blocked", detail)
+    raise ReadError("blocked", detail)
 
 
 def refuse_detour(asked: str, reached: str) -> None:
     """A redirect to a login, or from a deep link to the front page, as many sites do when a page is gone."""
     before, after = urlsplit(asked), urlsplit(reached)
     if _LOGIN_PATH.search(after.path) and not _LOGIN_PATH.search(before.path):
-        raise Refusal("login_wall", "the site redirects to its login page")
+        raise ReadError("login_wall", "the site redirects to its login page")
     same_host = before.netloc.removeprefix("www.") == after.netloc.removeprefix("www.")
     deep = len(before.path) > 20 and not re.search(r"/(?:index|home|default)\b[^/]*$", before.path)
     if same_host and deep and after.path in ("", "/") and not after.query and not after.fragment:
-        raise Refusal("not_found", "the site redirects this address to its front page")
+        raise ReadError("not_found", "the site redirects this address to its front page")

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from protego import Protego
 from yarl import URL
 
-from agent.reading.fetcher import Fetcher, Journey
+from agent.reading.errors import ReadError
+from agent.reading.fetcher import Fetcher, FetchState
 from agent.reading.pacing import LONGEST_PAUSE
-from agent.reading.refusal import Refusal
 from agent.reading.response import Response
 from agent.reading.robots import BARRED, parse_robots
 from agent.reading.shared_work import SharedWork
@@ -41,21 +41,21 @@ class Visitor:
         self._robots: dict[URL, _Robots] = {}
         self._loading: SharedWork[_Robots] = SharedWork()
 
-    def journey(self, url: str, validators: dict[str, str] | None = None) -> Journey:
+    def journey(self, url: str, validators: dict[str, str] | None = None) -> FetchState:
         return self._fetcher.journey(url, headers=_HEADERS | (validators or {}), before_hop=self.check_robots)
 
-    async def get(self, journey: Journey) -> Response:
+    async def get(self, journey: FetchState) -> Response:
         response = await self._get_with_retries(journey)
         refuse_for_contact(response, self._fetcher.options)
         return response
 
-    async def _get_with_retries(self, journey: Journey) -> Response:
+    async def _get_with_retries(self, journey: FetchState) -> Response:
         """The last response, whatever its status. A retry starts at the hop that failed."""
         for attempt in range(_ATTEMPTS - 1):
             backoff = _FIRST_BACKOFF * 2**attempt * random.uniform(1, 1.5)
             try:
                 response = await self._try(journey)
-            except Refusal as refusal:
+            except ReadError as refusal:
                 if not refusal.transient:
                     raise
             else:
@@ -64,7 +64,7 @@ class Visitor:
             await asyncio.sleep(backoff)
         return await self._try(journey)
 
-    async def _try(self, journey: Journey) -> Response:
+    async def _try(self, journey: FetchState) -> Response:
         response = await self._fetcher.follow(journey)
         if response.status in _WORTH_RETRYING and response.retry_after:
             self._fetcher.pacer.rest(journey.url.raw_authority, response.retry_after)
@@ -76,7 +76,7 @@ class Visitor:
         if robots is None or robots.expires < time.monotonic():
             robots = await self._loading.run(site, lambda: self._load_robots(site))
         if url.path != "/robots.txt" and not await asyncio.to_thread(robots.rules.can_fetch, str(url), self._name):
-            raise Refusal("not_allowed", BARRED)
+            raise ReadError("not_allowed", BARRED)
 
     async def _load_robots(self, site: URL) -> _Robots:
         rules = await asyncio.to_thread(parse_robots, await self._robots_file(site), self._name)
@@ -90,15 +90,15 @@ class Visitor:
         """As RFC 9309 has it: a missing file allows everything, and a server error allows nothing."""
         try:
             response = await self._get_with_retries(self._fetcher.journey(str(site.with_path("/robots.txt"))))
-        except Refusal as refusal:
+        except ReadError as refusal:
             if refusal.failure.kind in ("limit_reached", "too_large", "unsupported", "not_allowed"):
                 return b""
             # Already retried here, so the page's own attempt must not multiply the tries.
-            raise Refusal(refusal.failure.kind, refusal.failure.detail) from refusal
+            raise ReadError(refusal.failure.kind, refusal.failure.detail) from refusal
         if response.status == 429:
-            raise Refusal("blocked", "the site answered 429, too many requests")
+            raise ReadError("blocked", "the site answered 429, too many requests")
         if response.status >= 500:
-            raise Refusal("unreachable", f"the site answered {response.status} when asked for its robots.txt")
+            raise ReadError("unreachable", f"the site answered {response.status} when asked for its robots.txt")
         return response.body if response.status == 200 else b""
 
     async def close(self) -> None:

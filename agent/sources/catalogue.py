@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent.failure import Failure
-from agent.reading.addresses import on_site
 from agent.sources.filters import keep_matching, lift_sites
 from agent.sources.folder import Folder
 from agent.sources.options import SourceOptions, source_name
@@ -15,10 +14,11 @@ from agent.sources.primary import SOURCES
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import Context
 from agent.sources.web.chain import Chain
+from agent.text.addresses import on_site
 
 if TYPE_CHECKING:
+    from agent.llm.metering import Meter
     from agent.reading import Reader
-    from agent.reasoners.metering import Meter
 
 
 class Sources:

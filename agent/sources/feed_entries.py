@@ -8,10 +8,10 @@ from html import unescape
 from typing import Any
 from zlib import crc32
 
-from agent.evidence.words import terms
 from agent.sources.filters import keep_matching
+from agent.sources.markup import one_line, plain, plain_lines
 from agent.sources.query import Hit, Query, hit_with_page, with_note
-from agent.sources.text import one_line, plain, plain_lines
+from agent.text.words import terms
 
 LINK = re.compile(r"<link\b[^<>]*>", re.IGNORECASE)
 FEED_TYPE = re.compile(r"application/(?:rss|atom)\+xml", re.IGNORECASE)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agent.evidence.words import terms
+from agent.document import Page
 from agent.failure import Failure
-from agent.page import Page
 from agent.sources.listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise
 from agent.sources.query import Hit, Query, with_note
+from agent.text.words import terms
 
 if TYPE_CHECKING:
     from agent.reading import Reader

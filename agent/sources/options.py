@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
 
+from agent.llm.options import ModelOptions
 from agent.options import WordList
-from agent.reasoners.options import ModelOptions
 
 PROVIDERS = ("ddgs", "brave", "tavily", "searxng", "claude")
 PRIMARY_SOURCES = (

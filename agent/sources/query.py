@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from agent.page import Page
-from agent.sources.text import one_line
+from agent.document import Page
+from agent.sources.markup import one_line
 
 
 class Query(BaseModel):

@@ -15,7 +15,7 @@ import structlog
 
 from agent.failure import Failure, FailureKind
 from agent.reading import Response
-from agent.reading.refusal import Refusal
+from agent.reading.errors import ReadError
 from agent.reading.statuses import refuse_for_contact
 from agent.sources.options import SourceOptions
 from agent.sources.pacing import Pace, Rate, Rest
@@ -135,7 +135,7 @@ class Source(ABC):
     def _error_for(self, reply: Response, sent: list[object]) -> SourceError:
         try:
             refuse_for_contact(reply, self.context.reader.fetcher.options)
-        except Refusal as refusal:
+        except ReadError as refusal:
             return SourceError("blocked", f"{self.title}: {refusal.failure.detail}")
         kind = "blocked" if reply.status in self.refusals else _kind_of(reply.status)
         keys = [value for name, value in self.headers().items() if name != "Accept"]

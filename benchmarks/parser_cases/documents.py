@@ -3,13 +3,13 @@
 import gzip
 from collections.abc import Callable
 
-from agent.reading.formats.dates import find_date
 from agent.reading.formats.documents import read_document
 from agent.reading.formats.encodings import decode
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import ReadingOptions
+from agent.text.page_dates import find_date
 from benchmarks.parser_cases import Case, Shape, repeated, runs
-from tests.agent.reading.samples import pdf_of
+from standins.documents import pdf_of
 
 RULES, OPTIONS = SiteRules.load(), ReadingOptions()
 SENTENCE = "In week {n} the survey team measured the barrier again, and found it had settled a little, as planned. "

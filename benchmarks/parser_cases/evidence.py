@@ -2,14 +2,14 @@
 
 from datetime import date
 
+from agent.document import Page, Post
 from agent.evidence.attribution import relayed_sources
 from agent.evidence.cutting import cut_passages
 from agent.evidence.ranking import SHORTLIST, shortlist
-from agent.evidence.sentences import sentence_spans
 from agent.evidence.sites import load_table
-from agent.evidence.values import unmatched_values
-from agent.evidence.words import terms
-from agent.page import Page, Post
+from agent.text.sentences import sentence_spans
+from agent.text.values import unmatched_values
+from agent.text.words import terms
 from benchmarks.parser_cases import Case, repeated, runs
 
 URL = "http://site.example/page"

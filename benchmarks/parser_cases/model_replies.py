@@ -1,9 +1,9 @@
 """What a language model or its server sends back."""
 
-from agent.reasoners.loose_json import objects_in
-from agent.reasoners.loose_text import calls_in, split_thoughts
-from agent.reasoners.model import cited_statements
-from agent.reasoners.toolset import tool_definitions
+from agent.llm.loose_json import objects_in
+from agent.llm.loose_text import calls_in, split_thoughts
+from agent.reasoners.model.reasoner import cited_statements
+from agent.reasoners.model.toolset import tool_definitions
 from benchmarks.parser_cases import Case, repeated, runs
 
 TOOLS = tool_definitions({}, sees_images=True)

@@ -1,7 +1,7 @@
 """Private text, and the queries that are compared with it."""
 
-from agent.asking.indexed_texts import Texts
-from agent.asking.privacy import private_details
+from agent.research.privacy.details import private_details
+from agent.research.privacy.indexed_texts import Texts
 from benchmarks.parser_cases import Case, repeated, runs
 
 MEMO = "Ilse Brandt offered $4,{n} for Harlow Robotics on 3 March, see OPS-{n} or call +44 20 7946 {n}. "

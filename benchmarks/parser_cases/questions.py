@@ -3,15 +3,16 @@
 from datetime import date
 from functools import partial
 
-from agent.answering.claims import unquoted
-from agent.asking import text, triage
-from agent.asking.arithmetic import asked_sum
-from agent.asking.claims import split_claims
-from agent.asking.comparisons import requested_comparison
 from agent.evidence import timing
 from agent.evidence.questions import analyse
+from agent.intent import triage
+from agent.intent.claims import split_claims
+from agent.intent.comparisons import requested_comparison
 from agent.report import Matrix, Report
 from agent.request import Request
+from agent.research.checks.claims import unquoted
+from agent.text import strings as text
+from agent.text.arithmetic import asked_sum
 from benchmarks.parser_cases import Case, repeated, runs
 
 USUAL = 400

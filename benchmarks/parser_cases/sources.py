@@ -3,23 +3,23 @@
 from datetime import date
 
 from agent.digests.feedback import opinions_in, product_of
+from agent.document import Page, Post
 from agent.evidence.reliability import rate
 from agent.evidence.sites import parse_table
-from agent.page import Page, Post
 from agent.reading import Reader, ReadingOptions
-from agent.reading.addresses import canonical_address, host_of, on_site, parse_address
 from agent.reading.robots import parse_robots
 from agent.sources import Query, SourceOptions, Sources
 from agent.sources.feed_entries import announced_feed, read_entries
 from agent.sources.filters import lift_sites
 from agent.sources.folder import count_terms
-from agent.sources.intent import other_kind_query, shape_queries
+from agent.sources.markup import plain_lines
 from agent.sources.primary import PubMed
 from agent.sources.primary.discourse import own_words
 from agent.sources.primary.releases import latest_release
+from agent.sources.query_shaping import other_kind_query, shape_queries
 from agent.sources.source import Context
-from agent.sources.text import plain_lines
-from agent.sources.words import names, topic
+from agent.text.addresses import canonical_address, host_of, on_site, parse_address
+from agent.text.keywords import names, topic
 from benchmarks.parser_cases import Case, repeated, runs
 
 TODAY = date(2026, 3, 10)

@@ -2,7 +2,7 @@
 
 from agent.digests.article import article_of
 from agent.digests.changes import changes_between, completed, differing_part, differs_beyond, snapshot_of
-from agent.page import Page
+from agent.document import Page
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
 from bot.export import export_report

@@ -46,9 +46,9 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     from contextlib import AsyncExitStack
 
     from agent import Limits, Researcher
-    from agent.answering.judging import check_claim
-    from agent.evidence import ModelUnavailable
-    from agent.reasoners.chat import ModelError
+    from agent.inference.downloads import ModelUnavailable
+    from agent.llm.chat import ModelError
+    from agent.research.checks.judge import check_claim
     from bot.inputs import InputError
     from bot.terminal_store import open_database, terminal_budget
 
@@ -66,7 +66,7 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
                 budget = terminal_budget(settings, database) if database else None
                 async with turns:
                     verdict = await check_claim(
-                        claim, evidence, researcher.analyst, researcher.models, Limits().cost_usd, budget
+                        claim, evidence, researcher.finder, researcher.models, Limits().cost_usd, budget
                     )
             except InputError as error:
                 return {"error": f"Line {row.line}: {error}"}

@@ -47,8 +47,8 @@ def main() -> None:
             raise
         sys.exit(f"Cannot write {error.filename or 'a file'}: {error.strerror}. Free some space on the disk.")
     except Exception as error:
-        from agent.evidence import ModelUnavailable
-        from agent.reasoners.connect import MissingExtra
+        from agent.inference.downloads import ModelUnavailable
+        from agent.llm.connect import MissingExtra
         from bot.settings import SettingsError
         from storage import DatabaseError
 

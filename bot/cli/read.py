@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from agent.page import Page
+    from agent.document import Page
     from bot.settings import Settings
 
 AT_ONCE = 8

@@ -15,10 +15,9 @@ from rich.console import Console
 from tzlocal import get_localzone_name
 
 from agent import Host, Report, Request, Researcher
-from agent.asking.triage import split_depth
-from agent.evidence import ModelUnavailable
-from agent.evidence.models import download_models
 from agent.host import Progress, StepRecord, utc_now
+from agent.inference.downloads import ModelUnavailable, download_models
+from agent.intent.triage import split_depth
 from bot.inputs import InputError, Row, parse_date
 from bot.presentation.text import one_line
 from bot.settings import Settings
@@ -104,7 +103,7 @@ class _Desk:
 
     async def warm_up(self) -> None:
         with suppress(ModelUnavailable):  # the research itself reports it, if it needs that model
-            await self.researcher.analyst.warm_up()
+            await self.researcher.finder.warm_up()
 
 
 @dataclass

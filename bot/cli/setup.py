@@ -10,7 +10,7 @@ def setup() -> None:
     """Download the local models or mend them, and find or install a browser."""
     import asyncio
 
-    from agent.evidence.models import damaged_models, missing_models, model_folder, model_names
+    from agent.inference.downloads import damaged_models, missing_models, model_folder, model_names
     from agent.reading.browser_setup import find_browser, install_browser
     from bot.browser_diagnosis import browser_problem
     from bot.logs import configure_logging

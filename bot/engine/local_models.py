@@ -5,8 +5,7 @@ import asyncio
 import structlog
 
 from agent import Researcher, ResearchOptions
-from agent.evidence import ModelUnavailable
-from agent.evidence.models import damaged_models, download_models, missing_models
+from agent.inference.downloads import ModelUnavailable, damaged_models, download_models, missing_models
 
 log = structlog.get_logger()
 
@@ -42,9 +41,9 @@ class LocalModels:
     async def _warm_up(self) -> None:
         if self._researcher.has_model:
             # The language model does the rest, so the other local models load only if it fails.
-            await self._researcher.analyst.relevance("What is it?", ["It is a test."])
+            await self._researcher.finder.relevance("What is it?", ["It is a test."])
         else:
-            await self._researcher.analyst.warm_up()
+            await self._researcher.finder.warm_up()
 
     def _on_disk(self) -> str:
         return "missing" if missing_models(self._options) else "damaged" if damaged_models(self._options) else "ok"

@@ -1,9 +1,9 @@
 """The part of a long quote that carries its claim, for tables that must be read at a glance."""
 
-from agent.evidence.sentences import sentence_spans, split_sentences
-from agent.evidence.words import terms
 from agent.passage import MAX_QUOTE
 from agent.report import Report
+from agent.text.sentences import sentence_spans, split_sentences
+from agent.text.words import terms
 from bot.presentation.text import clip, without_citations
 
 SHORT_ENOUGH = 180

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from agent.asking.triage import is_thanks, looks_like_question
+from agent.intent.triage import is_thanks, looks_like_question
 from bot.slack.grammar import Command, fact_check_material, parse_command
 
 ThreadState = Literal["idle", "working", "awaiting_reply"]

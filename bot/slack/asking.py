@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from agent.asking.text import addresses_in
-from agent.asking.triage import split_depth
-from agent.opening import SHORT_MESSAGE
+from agent.intent.triage import split_depth
 from agent.request import MAX_QUESTION
+from agent.research.opening import SHORT_MESSAGE
+from agent.text.strings import addresses_in
 from bot.engine.questions import Admission
 from bot.service import Service
 from bot.slack import blocks

@@ -3,9 +3,9 @@
 import asyncio
 from pathlib import PurePath
 
-from agent.asking.text import addresses_in
+from agent.document import Page
 from agent.failure import Failure
-from agent.page import Page
+from agent.text.strings import addresses_in
 from bot.presentation.text import one_line
 from bot.presentation.wording import ATTACHED
 from bot.service import Service

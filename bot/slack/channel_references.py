@@ -2,9 +2,9 @@
 
 import re
 
-from agent.asking.text import addresses_in
-from agent.asking.triage import looks_like_question
-from agent.sources.words import keywords, names
+from agent.intent.triage import looks_like_question
+from agent.text.keywords import keywords, names
+from agent.text.strings import addresses_in
 from bot.slack.addressing import is_new_question
 
 CANNOT_READ = (

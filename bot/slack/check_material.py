@@ -3,10 +3,10 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 
-from agent.asking.claims import split_claims
-from agent.asking.text import addresses_in, without_markers
-from agent.privacy_gate import with_marks
+from agent.intent.claims import split_claims
 from agent.request import MAX_QUESTION
+from agent.research.privacy.gate import with_marks
+from agent.text.strings import addresses_in, without_markers
 from bot.presentation.text import one_line
 from bot.service import Service
 from bot.slack.attachments import Attachment, is_media, listed, read_attachments

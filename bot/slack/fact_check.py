@@ -3,8 +3,8 @@
 import json
 import re
 
-from agent.asking.claims import LONGEST_CLAIM, MOST_CLAIMS, split_claims
-from agent.asking.text import addresses_in
+from agent.intent.claims import LONGEST_CLAIM, MOST_CLAIMS, split_claims
+from agent.text.strings import addresses_in
 from bot.scrubbing import note_erasure
 from bot.service import Service
 from bot.slack import blocks

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, time
 
-from agent.asking.text import without_addresses
+from agent.text.strings import without_addresses
 from bot.presentation.text import counted, one_line
 from bot.service import Service
 from bot.slack import blocks

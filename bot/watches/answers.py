@@ -1,8 +1,8 @@
 """What a watch keeps of an answer."""
 
-from agent.asking.text import without_addresses
-from agent.privacy_gate import IsInternal, with_marks
 from agent.report import Evidence, Report
+from agent.research.privacy.gate import IsInternal, with_marks
+from agent.text.strings import without_addresses
 
 
 def is_given(row: Evidence, is_internal: IsInternal) -> bool:

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 import structlog
 
 from agent import Researcher
-from agent.digests.assignment import Assignment, look_back
 from agent.digests.check import ask_again, make_digest
 from agent.digests.digest import Digest
 from agent.digests.novelty import Past
-from agent.evidence import ModelUnavailable
+from agent.digests.request import CheckRequest, look_back
 from agent.host import Host
+from agent.inference.downloads import ModelUnavailable
 from agent.request import Request
 from bot.engine.patience import patiently
 from bot.watches.answers import asked_again
@@ -49,7 +49,7 @@ async def check(
             if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(notebook.answer)), known):
                 return failed(watch, today, NOT_ALLOWED)
             return await ask_again(researcher, notebook, request, host, today)
-        assignment = Assignment(watch.what.subject, watch.covered_until, past, notebook)
+        assignment = CheckRequest(watch.what.subject, watch.covered_until, past, notebook)
         return await make_digest(researcher, assignment, request, host)
     except ModelUnavailable as error:
         return failed(watch, today, str(error))

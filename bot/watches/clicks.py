@@ -4,8 +4,8 @@ import asyncio
 from typing import cast
 
 from agent.digests.subject import Subject
-from agent.privacy_gate import with_marks
 from agent.request import Request
+from agent.research.privacy.gate import with_marks
 from bot.service import Service
 from bot.slack import asking, blocks, events
 from bot.slack.answer_actions import GONE, is_barred

@@ -5,8 +5,8 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Literal
 
-from agent.digests.assignment import OVERLAP
-from agent.digests.digest import Digest, Notebook
+from agent.digests.digest import Digest, WatchMemory
+from agent.digests.request import OVERLAP
 from agent.host import Clock
 from agent.report import Report
 from bot.watches.errors import WatchError
@@ -76,7 +76,7 @@ class Keeper:
             due = plan.schedule.next_after(self.clock())
             row = await self.store.add(channel, owner, plan.model_dump_json(), due, answer.id if answer else None)
             if answer:
-                await self.store.remember(row.id, [], Notebook(answer=answer))
+                await self.store.remember(row.id, [], WatchMemory(answer=answer))
         return Watch.of(row), "I'll watch"
 
     async def reschedule(self, channel: str, number: int, wish: Wish) -> Watch:

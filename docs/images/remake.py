@@ -17,8 +17,8 @@ from rich.text import Text
 
 from agent.reading.browser_setup import find_browser
 from agent.reading.options import ReadingOptions
-from tests.standins.deployment import COMMAND, clean_environment
-from tests.standins.web import StandinWeb
+from standins.deployment import COMMAND, clean_environment
+from standins.web import StandinWeb
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "examples" / "docs"

@@ -8,7 +8,7 @@ import pytest
 
 from agent.reading import ReadingOptions
 from bot.browser_diagnosis import browser_problem, sandbox_obstacle
-from tests.standins import container
+from standins import container
 
 ROOT = Path(__file__).parents[2]
 TRY_BROWSER = """

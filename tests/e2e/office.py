@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from bot.slack.blocks import actions
-from tests.standins.apis import StandinApis
-from tests.standins.deployment import Deployment
-from tests.standins.model import StandinModel
-from tests.standins.slack import StandinSlack
-from tests.standins.web import Reply, article_html
+from standins.apis import StandinApis
+from standins.deployment import Deployment
+from standins.model import StandinModel
+from standins.slack import StandinSlack
+from standins.web import Reply, article_html
 
 WHEN = "When did the Harlow Bridge open?"
 QUEUED = "Queued as a follow-up"

@@ -1,7 +1,7 @@
 import pytest
 
+from standins.slack import ASKER, COLLEAGUE
 from tests.e2e.office import WHEN
-from tests.standins.slack import ASKER, COLLEAGUE
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from standins import model_player
+from standins.slack import COLLEAGUE
+from standins.slack_text import escape
 from tests.e2e.office import MAY_I, PAGES, WHEN, is_progress
-from tests.standins import model_player
-from tests.standins.slack import COLLEAGUE
-from tests.standins.slack_text import escape
 
 
 def test_a_mention_gives_progress_an_answer_a_table_and_follow_ups_across_a_restart(either):

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from standins.slack import ADMIN, ASKER, GENERAL
 from storage import Caps, Database, Ledger
 from tests.e2e.office import QUEUED, WHEN, open_office
-from tests.standins.slack import ADMIN, ASKER, GENERAL
 
 COMPARE = "Compare Paylo and Wagewise on price and SSO"
 

@@ -1,4 +1,4 @@
-from tests.standins.slack import ASKER, COLLEAGUE
+from standins.slack import ASKER, COLLEAGUE
 
 RUMOUR = "The Harlow Bridge opened in 1998. The Harlow Bridge cost $900 million."
 

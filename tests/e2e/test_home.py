@@ -1,5 +1,5 @@
+from standins.slack import ADMIN
 from tests.e2e.office import WHEN
-from tests.standins.slack import ADMIN
 
 
 def test_home_and_the_admin_view_show_private_things_to_members_only(office, slack):

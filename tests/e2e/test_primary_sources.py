@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from tests.standins.apis import StandinApis
-from tests.standins.model import StandinModel
-from tests.standins.model_player import answer, call
-from tests.standins.web import Reply
+from standins.apis import StandinApis
+from standins.model import StandinModel
+from standins.model_player import answer, call
+from standins.web import Reply
 
 QUESTION = "What is new with the Qwen models: where is the code, how do they compare, how popular are they?"
 CODE, WEIGHTS = "https://github.com/QwenLM/Qwen3", "https://huggingface.co/Qwen/Qwen3-8B"

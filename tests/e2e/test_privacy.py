@@ -2,9 +2,9 @@
 
 import pytest
 
+from standins import model_player
+from standins.slack import ASKER, COLLEAGUE
 from tests.e2e.office import MAY_I, WHEN, WIKI
-from tests.standins import model_player
-from tests.standins.slack import ASKER, COLLEAGUE
 
 
 def firm(office, name):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from standins.slack import ADMIN, ASKER, COLLEAGUE
 from tests.e2e.office import WHEN, WIKI
-from tests.standins.slack import ADMIN, ASKER, COLLEAGUE
 
 PLAN = f"http://{WIKI}/plan"
 ASKED = f"When does the Wexcombe depot close? {PLAN}"

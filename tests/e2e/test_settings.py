@@ -1,7 +1,7 @@
 import pytest
 
+from standins.slack import ADMIN, ASKER, COLLEAGUE, OUTSIDER
 from tests.e2e.office import WHEN
-from tests.standins.slack import ADMIN, ASKER, COLLEAGUE, OUTSIDER
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
+from standins.model_player import answer, call
+from standins.slack import ADMIN, COLLEAGUE
 from tests.e2e.office import QUEUED, WHEN, is_progress
-from tests.standins.model_player import answer, call
-from tests.standins.slack import ADMIN, COLLEAGUE
 
 STOPPED = "Stopped before I had"
 

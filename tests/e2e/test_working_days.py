@@ -3,8 +3,8 @@
 import csv
 import io
 
+from standins.slack import ADMIN, COLLEAGUE
 from tests.e2e.office import LATELY
-from tests.standins.slack import ADMIN, COLLEAGUE
 
 BATTERIES = {
     "http://cell-news.example/sodium": (

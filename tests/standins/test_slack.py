@@ -8,8 +8,8 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from tests.standins import slack_text
-from tests.standins.slack import APP_TOKEN, ASKER, BOT_TOKEN, GENERAL, SIGNING_SECRET, StandinSlack
+from standins import slack_text
+from standins.slack import APP_TOKEN, ASKER, BOT_TOKEN, GENERAL, SIGNING_SECRET, StandinSlack
 
 
 def plain(text):

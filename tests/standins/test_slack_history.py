@@ -2,7 +2,7 @@ import pytest
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from tests.standins.slack import ASKER, BOT_TOKEN, GENERAL, StandinSlack
+from standins.slack import ASKER, BOT_TOKEN, GENERAL, StandinSlack
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
+from standins.postgres import shared_postgres
 from storage import Database
-from tests.standins.postgres import shared_postgres
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 
 import storage
 from agent.host import utc_now
+from standins.postgres import free_port
 from storage import Database, DatabaseError
 from storage.database import resolve_url
 from storage.receipts import Receipts
 from storage.sole_use import sole_use
 from storage.tables import metadata
-from tests.standins.postgres import free_port
 
 
 async def test_migrations_build_exactly_the_tables_that_the_stores_use(database):

@@ -14,9 +14,9 @@ import structlog
 
 from agent.reading.browser.egress import Egress
 from agent.reading.browser_setup import find_browser
+from agent.reading.errors import ReadError
 from agent.reading.fetcher import Fetcher
 from agent.reading.options import ReadingOptions
-from agent.reading.refusal import Refusal
 from agent.reading.response import Response
 from agent.reading.visitor import Visitor
 
@@ -64,7 +64,7 @@ class Browser:
         async with self._turns:
             try:
                 return await self._render_once(shell, fragment, screenshot)
-            except Refusal as refusal:
+            except ReadError as refusal:
                 if not refusal.transient:
                     raise
                 log.warning("browser_crashed")
@@ -100,13 +100,13 @@ class Browser:
             async with asyncio.timeout(self._options.browser_timeout):
                 return await tab.render(shell, fragment, screenshot)
         except TimeoutError as error:
-            raise Refusal(
+            raise ReadError(
                 "timed_out", f"no content in the browser after {self._options.browser_timeout:g} s"
             ) from error
-        except Refusal:
+        except ReadError:
             raise
         except Exception as error:  # not only Playwright's Error: once its driver has died it raises bare ones
-            raise Refusal("unreachable", "the browser failed on this page", transient=True) from error
+            raise ReadError("unreachable", "the browser failed on this page", transient=True) from error
         finally:
             self._reading.pop(shell.url, None)
             self._discard(opening)
@@ -151,11 +151,11 @@ class Browser:
 
     async def _start(self) -> "playwright.Browser":
         if not self._options.browser:
-            raise Refusal("unsupported", "the page needs a browser, and FOOTNOTE_BROWSER is off")
+            raise ReadError("unsupported", "the page needs a browser, and FOOTNOTE_BROWSER is off")
         program = find_browser(self._options)
         if program is None:
             remedy = "check FOOTNOTE_BROWSER_PATH" if self._options.browser_path else "run `footnote setup`"
-            raise Refusal("unsupported", f"the page needs a browser and none was found; {remedy}")
+            raise ReadError("unsupported", f"the page needs a browser and none was found; {remedy}")
         await self._running.aclose()
         library = await asyncio.to_thread(import_module, "playwright.async_api")
         driver = await library.async_playwright().start()
@@ -178,7 +178,7 @@ class Browser:
             log.warning("browser_not_started", program=program, error=error.message[:300])
             sandboxed = self._options.browser_sandbox and not is_root and "sandbox" in error.message.lower()
             cause = "its sandbox is not available here (see FOOTNOTE_BROWSER_SANDBOX)" if sandboxed else "see the log"
-            raise Refusal("unsupported", f"the page needs a browser, which did not start: {cause}") from error
+            raise ReadError("unsupported", f"the page needs a browser, which did not start: {cause}") from error
         self._running.push_async_callback(_quietly, browser.close)
         return browser
 

@@ -13,10 +13,10 @@ import aiohttp
 from yarl import URL
 
 from agent.reading.connections import tls_context
+from agent.reading.errors import ReadError, too_large
 from agent.reading.fetcher import Fetcher
 from agent.reading.options import MEGABYTE
 from agent.reading.proxies import Proxy
-from agent.reading.refusal import Refusal, too_large
 
 if TYPE_CHECKING:
     from playwright.async_api import ProxySettings
@@ -34,7 +34,7 @@ class Egress:
         self._bytes_left = self._options.max_download_mb * MEGABYTE
         self._connections: set[asyncio.Task[None]] = set()
         self.open = False
-        self.refusals: dict[str, Refusal] = {}
+        self.refusals: dict[str, ReadError] = {}
         """Why a host was not reached, by its name."""
 
     async def start(self) -> None:
@@ -71,7 +71,7 @@ class Egress:
                         await self._tunnel(url, (source, sink), remote, proxy)
                     else:
                         await self._forward(method, url, headers, (source, sink), remote, proxy)
-            except Refusal as refusal:
+            except ReadError as refusal:
                 self.refusals[url.raw_host or ""] = refusal
                 sink.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
 
@@ -79,7 +79,7 @@ class Egress:
     async def _connect(self, url: URL) -> AsyncIterator[tuple[_Streams, Proxy | None]]:
         host, port = url.raw_host or "", url.port or 0
         if not self.open:
-            raise Refusal("not_allowed", "no page is being read")
+            raise ReadError("not_allowed", "no page is being read")
         self.check_size()
         self._guard.check(host, port)
         proxy = await self._proxies.route(url)
@@ -89,7 +89,7 @@ class Egress:
             else:
                 remote = await self._dial(await self._guard.resolve(host, port), port)
         except OSError as error:
-            raise (proxy.refusal() if proxy else Refusal("unreachable", f"no connection to {host}")) from error
+            raise (proxy.refusal() if proxy else ReadError("unreachable", f"no connection to {host}")) from error
         with contextlib.closing(remote[1]):
             yield remote, proxy
 

@@ -10,14 +10,14 @@ from typing import Any
 from multidict import CIMultiDict
 from playwright import async_api as playwright
 
-from agent.reading.addresses import host_of
 from agent.reading.browser.egress import Egress
+from agent.reading.errors import ReadError
 from agent.reading.fetcher import Fetcher, address
 from agent.reading.formats.encodings import decode
-from agent.reading.refusal import Refusal
 from agent.reading.response import Response
 from agent.reading.statuses import refuse_status
 from agent.reading.visitor import Visitor
+from agent.text.addresses import host_of
 
 _TOOLS = Path(__file__).with_name("page_tools.js").read_text(encoding="utf-8")
 _BRINGS_CONTENT = {"document", "script", "xhr", "fetch"}
@@ -49,7 +49,7 @@ class Tab:
         self._last_traffic = 0.0
         self._navigations = 0
         self._shell: Response | None = None
-        self._refusal: Refusal | None = None
+        self._refusal: ReadError | None = None
         self._blocked = {"image", "font", "media"}
 
     async def open(self, browser: playwright.Browser) -> None:
@@ -110,7 +110,7 @@ class Tab:
                 little = _CALM_WITH_LITTLE if letters or any_will_do else _CALM_WHEN_EMPTY
                 if calm >= (_CALM_WHEN_PROMISED if state["waiting"] else little):
                     if state["waiting"] and not any_will_do:
-                        raise Refusal("empty", "the page never finished loading")
+                        raise ReadError("empty", "the page never finished loading")
                     return
             if now > last_call and letters and not state["waiting"]:
                 return
@@ -160,12 +160,12 @@ class Tab:
         self._navigations += 1
         try:
             if self._navigations > self._fetcher.options.max_redirects:
-                raise Refusal("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
+                raise ReadError("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
             target = address(route.request.url)
             self._fetcher.guard.check(target.raw_host or "", target.port or 0)
             await self._visitor.check_robots(target)
             await self._fetcher.pacer.wait_turn(target.raw_authority)
-        except Refusal as refusal:
+        except ReadError as refusal:
             self._refusal = refusal
             await route.abort()
         else:
@@ -185,16 +185,16 @@ class Tab:
         error = request.failure or ""
         if self._is_navigation(request) and not self._refusal and "ERR_ABORTED" not in error:
             if "ERR_CERT" in error:
-                self._refusal = Refusal("bad_certificate", "the site's certificate is not valid")
+                self._refusal = ReadError("bad_certificate", "the site's certificate is not valid")
             else:
-                unknown = Refusal("unreachable", f"the browser could not load the page ({error})")
+                unknown = ReadError("unreachable", f"the browser could not load the page ({error})")
                 self._refusal = self._egress.refusals.get(host_of(request.url), unknown)
 
     def _answered(self, response: playwright.Response) -> None:
         if response.status >= 400 and self._is_navigation(response.request):
             try:
                 refuse_status(Response(response.status, CIMultiDict(response.headers), b"", response.url))
-            except Refusal as refusal:
+            except ReadError as refusal:
                 self._refusal = self._egress.refusals.get(host_of(response.url), refusal)
 
 

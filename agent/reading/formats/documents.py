@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from agent.failure import Failure
+from agent.reading.errors import ReadError, too_large
 from agent.reading.formats import sniff
 from agent.reading.formats.encodings import decode
 from agent.reading.formats.feeds import read_feed
@@ -11,7 +12,6 @@ from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
-from agent.reading.refusal import Refusal, too_large
 
 if TYPE_CHECKING:
     from agent.reading.html.document import Origin
@@ -45,7 +45,7 @@ def read_document(
         if form == "html" or (refresh and form == "text"):
             return _bounded(_read_html(text, url, origin, rules, refresh), options)
         return _bounded(Parsed(_READERS[form](text, url)), options)
-    except Refusal as refusal:
+    except ReadError as refusal:
         return refusal.failure
 
 
@@ -53,7 +53,7 @@ def read_rendered(markup: str, url: str, rules: SiteRules, options: ReadingOptio
     try:
         _check_text_size(len(markup), options)
         return _bounded(_read_html(markup, url, "browser", rules), options)
-    except Refusal as refusal:
+    except ReadError as refusal:
         return refusal.failure
 
 

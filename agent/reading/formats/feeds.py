@@ -7,10 +7,10 @@ from datetime import date
 from html import escape
 from urllib.parse import urljoin
 
-from agent.page import Page, Post
-from agent.reading.formats.dates import parse_date
-from agent.reading.formats.lines import tidy
+from agent.document import Page, Post
 from agent.reading.html.blocks import text_of_markup
+from agent.text.page_dates import parse_date
+from agent.text.whitespace import tidy
 
 
 @dataclass

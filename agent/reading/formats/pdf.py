@@ -3,11 +3,11 @@
 import re
 from itertools import accumulate
 
-from agent.page import Page
-from agent.reading.formats.dates import parse_date
-from agent.reading.formats.lines import tidy, unwrap
+from agent.document import Page
+from agent.reading.errors import ReadError
 from agent.reading.formats.plain import file_name
-from agent.reading.refusal import Refusal
+from agent.text.page_dates import parse_date
+from agent.text.whitespace import tidy, unwrap
 
 _SCANT = 25
 """A page with fewer characters than this holds at most a stamp or a page number."""
@@ -19,7 +19,7 @@ def read_pdf(data: bytes, url: str, most_pages: int) -> Page:
     """PDFium is not safe in threads, and a damaged file can crash or hang it: call this in a process of its own."""
     texts, scanned, metadata = _extract(data, most_pages)
     if scanned and scanned >= len(texts) * 0.9:
-        raise Refusal("scanned_pdf", "the PDF holds pictures of pages, not text")
+        raise ReadError("scanned_pdf", "the PDF holds pictures of pages, not text")
     pages = ["".join(f"{block}\n" for block in unwrap(page.splitlines())) for page in texts]
     text = "".join(pages).rstrip()
     title, first_line = tidy(metadata.get("Title", "")), text[:200].partition("\n")[0]
@@ -50,7 +50,7 @@ def _extract(data: bytes, most_pages: int) -> tuple[list[str], int, dict[str, st
         with pypdfium2.PdfDocument(data) as document:
             if len(document) > most_pages:
                 detail = f"{len(document)} pages, over the limit of {most_pages} (FOOTNOTE_MAX_PDF_PAGES)"
-                raise Refusal("too_large", detail)
+                raise ReadError("too_large", detail)
             texts, scanned = [], 0
             for page in document:
                 texts.append(page.get_textpage().get_text_range())
@@ -60,4 +60,4 @@ def _extract(data: bytes, most_pages: int) -> tuple[list[str], int, dict[str, st
             return texts, scanned, document.get_metadata_dict()
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code == raw.FPDF_ERR_PASSWORD
-        raise Refusal("unsupported", "the PDF needs a password" if is_locked else "the PDF is damaged") from error
+        raise ReadError("unsupported", "the PDF needs a password" if is_locked else "the PDF is damaged") from error

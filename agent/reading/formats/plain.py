@@ -12,10 +12,10 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
-from agent.page import Page
-from agent.reading.formats.dates import parse_date
-from agent.reading.formats.lines import tidy, tidy_code, unwrap
+from agent.document import Page
 from agent.reading.formats.sniff import delimiter_of
+from agent.text.page_dates import parse_date
+from agent.text.whitespace import tidy, tidy_code, unwrap
 
 _FRONT_MATTER = re.compile(r"---\n(.{0,5000}?)\n---\n", re.DOTALL)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~).*$", re.MULTILINE)

@@ -10,7 +10,7 @@ import zlib
 from typing import Literal
 from urllib.parse import urlsplit
 
-from agent.reading.refusal import Refusal
+from agent.reading.errors import ReadError
 
 TextFormat = Literal["html", "feed", "json", "csv", "xml", "text"]
 
@@ -38,17 +38,17 @@ def gunzip(data: bytes, most: int) -> bytes:
     try:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most)
     except (zlib.error, OSError, EOFError) as error:
-        raise Refusal("unsupported", "the compressed file is damaged or incomplete") from error
+        raise ReadError("unsupported", "the compressed file is damaged or incomplete") from error
 
 
 def refuse_binary(data: bytes) -> None:
     for signatures, name in _SIGNATURES.items():
         if data.startswith(signatures):
-            raise Refusal("unsupported", f"this is {name}, which cannot be read")
+            raise ReadError("unsupported", f"this is {name}, which cannot be read")
     opening = data[:2048]
     controls = len(re.findall(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]", opening))
     if controls > max(2, len(opening) / 50) and not opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise Refusal("unsupported", "this is a binary file, not a document")
+        raise ReadError("unsupported", "this is a binary file, not a document")
 
 
 def text_format(text: str, url: str, content_type: str) -> TextFormat:

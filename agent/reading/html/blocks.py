@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from agent.reading.formats.lines import tidy, tidy_code
 from agent.reading.html.tables import Grid, is_data_table, is_term_list
 from agent.reading.html.tree import Element, is_hidden, parse_html
+from agent.text.whitespace import tidy, tidy_code
 
 _UNREAD = frozenset(
     [

@@ -2,13 +2,13 @@
 
 import copy
 
-from agent.page import Page
-from agent.reading.formats.dates import parse_date
+from agent.document import Page
 from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.document import Document, visible_outline
 from agent.reading.html.metadata import clean_names
 from agent.reading.html.posts import Contribution, locate
 from agent.reading.html.rules import Rule, select, texts
+from agent.text.page_dates import parse_date
 
 _SHORTEST = 40
 

@@ -1,6 +1,6 @@
 """Reads a web page: by a site rule if one matches, else from general signals, else from its structured data."""
 
-from agent.page import Page
+from agent.document import Page
 from agent.reading.html import main_text, shells
 from agent.reading.html.blocks import Block, outline_of
 from agent.reading.html.by_rule import read_by_rule

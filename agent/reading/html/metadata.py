@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from itertools import islice
 from urllib.parse import urldefrag, urljoin
 
-from agent.reading.formats.lines import tidy
 from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.structured import Structured, Thing, as_list
 from agent.reading.html.tree import Element
+from agent.text.whitespace import tidy
 
 _MOST_LINKS = 500
 _NEAR_HEADLINE = (*range(1, 6), -1, -2, *range(6, 13), -3, -4)

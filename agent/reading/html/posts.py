@@ -5,12 +5,12 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 
-from agent.page import Post
-from agent.reading.formats.lines import tidy
+from agent.document import Post
 from agent.reading.html.blocks import Block, Box, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.published import dates_in
 from agent.reading.html.tree import Element
+from agent.text.whitespace import tidy
 
 _AUTHOR_NAMES = frozenset({"author", "authi", "username", "user", "creator", "poster", "nickname", "hnuser", "member"})
 _POST_NAMES = frozenset({"post", "message", "comment", "answer", "question", "reply", "postcontainer", "<article>"})

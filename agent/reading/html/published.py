@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from agent.reading.formats.dates import find_date, parse_date
 from agent.reading.html.blocks import Block
 from agent.reading.html.cues import names_of
 from agent.reading.html.structured import Structured, Thing, types_of
 from agent.reading.html.tree import Element
+from agent.text.page_dates import find_date, parse_date
 
 _TAGS = (
     "article:published_time citation_publication_date citation_date citation_online_date datepublished "

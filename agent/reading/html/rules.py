@@ -13,9 +13,9 @@ from cssselect import SelectorError
 from lxml.cssselect import CSSSelector
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
-from agent.reading.addresses import on_site
-from agent.reading.formats.lines import tidy
 from agent.reading.html.tree import Element
+from agent.text.addresses import on_site
+from agent.text.whitespace import tidy
 
 _BUILT_IN = Path(__file__).with_name("site_rules.toml")
 

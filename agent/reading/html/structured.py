@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from agent.reading.formats.lines import tidy
 from agent.reading.html.tree import Element
+from agent.text.whitespace import tidy
 
 Thing = dict[str, Any]
 """A JSON-LD object, whose shape is the publisher's choice."""

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from lxml import etree, html
 
+from agent.reading.errors import ReadError
 from agent.reading.html.nesting import flattened
-from agent.reading.refusal import Refusal
 
 Element: TypeAlias = html.HtmlElement
 
@@ -22,7 +22,7 @@ def parse_html(markup: str) -> Element:
     if root is None:
         root = _tree(flattened(data, is_hidden))
     if root is None:
-        raise Refusal("too_large", "the page's markup is past what the HTML parser can hold")
+        raise ReadError("too_large", "the page's markup is past what the HTML parser can hold")
     return root
 
 

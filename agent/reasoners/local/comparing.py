@@ -3,21 +3,23 @@
 import asyncio
 import re
 
-from agent.actions import Action, Comparison, Decision, Search
-from agent.admission import is_repeat
-from agent.asking.comparisons import USUAL_ASPECTS, cell_goal, cell_search, open_cells, subject_searches
-from agent.asking.phrases import phrase
-from agent.asking.text import mentions, shortened
-from agent.draft import Draft, DraftCell
-from agent.evidence import Analyst
 from agent.evidence.confidence import assess, is_primary
+from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import ESTABLISHED, may_be_maker
-from agent.evidence.sentences import split_sentences
-from agent.evidence.words import overlap, terms
+from agent.intent.comparisons import USUAL_ASPECTS
 from agent.passage import Passage
-from agent.reading.addresses import host_of
-from agent.sources.words import HAN
-from agent.state import State
+from agent.request import Comparison
+from agent.research.actions import Action, Decision, Search
+from agent.research.cells import cell_goal, cell_search, open_cells, subject_searches
+from agent.research.draft import Draft, DraftCell
+from agent.research.limits import is_repeat
+from agent.research.messages import phrase
+from agent.research.state import State
+from agent.text.addresses import host_of
+from agent.text.keywords import HAN
+from agent.text.sentences import split_sentences
+from agent.text.strings import mentions, shortened
+from agent.text.words import overlap, terms
 
 SEARCHES_A_CELL = 2
 LONGEST_VALUE = 200
@@ -43,7 +45,7 @@ _CUES = [
 ]
 
 
-async def compare(state: State, comparison: Comparison, analyst: Analyst) -> Decision:
+async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) -> Decision:
     cells = open_cells(state, comparison)
     opening = [search for search in subject_searches(state, comparison) if not is_repeat(state, search)]
     if opening and not state.ending:
@@ -52,7 +54,7 @@ async def compare(state: State, comparison: Comparison, analyst: Analyst) -> Dec
             thought="Search once for each subject.", plan=plan, comparison=comparison, actions=list(opening)
         )
 
-    filled = await asyncio.gather(*(_fill(state, comparison, *cell, analyst) for cell in cells))
+    filled = await asyncio.gather(*(_fill(state, comparison, *cell, finder) for cell in cells))
     gaps = [cell for cell, found in zip(cells, filled, strict=True) if found is None]
     weak = [(found.subject, found.aspect) for found in filled if found and _rests_on_one_origin(state, found)]
     reflection = f"{len(cells) - len(gaps)} of {len(cells)} cells found; {len(weak)} rest on one second-hand source."
@@ -86,7 +88,9 @@ def _rests_on_one_origin(state: State, cell: DraftCell) -> bool:
     return standing.origins == 1 and not standing.settled and not state.in_folder
 
 
-async def _fill(state: State, comparison: Comparison, subject: str, aspect: str, analyst: Analyst) -> DraftCell | None:
+async def _fill(
+    state: State, comparison: Comparison, subject: str, aspect: str, finder: EvidenceFinder
+) -> DraftCell | None:
     goal = cell_goal(subject, aspect)
     if not state.results_for(goal):
         return None
@@ -99,7 +103,7 @@ async def _fill(state: State, comparison: Comparison, subject: str, aspect: str,
     ]
     if not candidates:
         return None
-    scores = await analyst.relevance(goal, [f"{subject}: {passage.heading} {s}" for s, passage in candidates])
+    scores = await finder.relevance(goal, [f"{subject}: {passage.heading} {s}" for s, passage in candidates])
     # A site that only bears the subject's name goes before other unknown sites, but never before a known one.
     has_known = any(is_primary(goal, p) or p.rating.reliability >= ESTABLISHED for _, p in candidates)
 
@@ -113,7 +117,7 @@ async def _fill(state: State, comparison: Comparison, subject: str, aspect: str,
         if _tells_of(aspect, sentence, passage.heading, score)
     ]
     if not fitting:
-        return None if _cue(aspect) else await _ask_outright(state, subject, aspect, candidates, analyst)
+        return None if _cue(aspect) else await _ask_outright(state, subject, aspect, candidates, finder)
     _, sentence, passage = max(fitting, key=lambda candidate: candidate[0])
     return DraftCell(subject=subject, aspect=aspect, value=_value(aspect, sentence, passage), passages=[passage.number])
 
@@ -131,12 +135,12 @@ def _tells_of(aspect: str, sentence: str, heading: str, score: float) -> bool:
 
 
 async def _ask_outright(
-    state: State, subject: str, aspect: str, candidates: list[tuple[str, Passage]], analyst: Analyst
+    state: State, subject: str, aspect: str, candidates: list[tuple[str, Passage]], finder: EvidenceFinder
 ) -> DraftCell | None:
     """For a page that says "holds 2 litres" where the asker said "capacity"."""
     question = f"{subject}的{aspect}是什么？" if HAN.search(aspect) else f"What is the {aspect} of {subject}?"
     passages = list({passage.number: passage for _, passage in candidates}.values())
-    finding = await analyst.find_answer(question, passages, state.all_pages, state.today)
+    finding = await finder.find_answer(question, passages, state.all_pages, state.today)
     value = finding.short_answer if finding.status == "answered" and finding.likelihood >= LIKELY else None
     for sentence, passage in candidates:
         if value and value in sentence and not mentions(subject, value):

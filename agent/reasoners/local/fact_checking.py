@@ -2,30 +2,30 @@
 
 import asyncio
 
-from agent.actions import Action, Decision, Search
-from agent.admission import is_repeat
-from agent.draft import Draft, DraftVerdict, Statement
-from agent.evidence import Analyst
+from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import CREDIBLE
-from agent.evidence.sentences import split_sentences
-from agent.evidence.words import overlap, terms
 from agent.passage import Passage
-from agent.sources.words import names
-from agent.state import State
+from agent.research.actions import Action, Decision, Search
+from agent.research.draft import Draft, DraftVerdict, Statement
+from agent.research.limits import is_repeat
+from agent.research.state import State
+from agent.text.keywords import names
+from agent.text.sentences import split_sentences
+from agent.text.words import overlap, terms
 
 PASSAGES_A_CLAIM = 5
 SAME_MATTER = 0.5
 """The entailment model also calls unrelated texts contradictory, so a refutation must share this much of the claim."""
 
 
-async def check_facts(state: State, analyst: Analyst) -> Decision:
+async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
     searches = [Search(query=claim, goals=[claim], pages=6, passages=PASSAGES_A_CLAIM) for claim in state.claims]
     tried = {goal for round_ in state.rounds for action in round_.decision.actions for goal in action.goals}
     waiting: list[Action] = [s for s in searches if s.query not in tried and not is_repeat(state, s)]
     if waiting and not state.ending:
         return Decision(thought="Search for each claim.", plan=state.claims, actions=waiting)
     checkable = [claim for claim in state.claims if state.results_for(claim)]
-    verdicts = await asyncio.gather(*(_verdict(state, claim, analyst) for claim in checkable))
+    verdicts = await asyncio.gather(*(_verdict(state, claim, finder) for claim in checkable))
     draft = Draft(status="answered", verdicts=list(verdicts), extractive=True)
     for verdict in verdicts:
         if verdict.contradicting:
@@ -34,9 +34,9 @@ async def check_facts(state: State, analyst: Analyst) -> Decision:
     return Decision(thought="Weigh each claim against its closest passages.", draft=draft)
 
 
-async def _verdict(state: State, claim: str, analyst: Analyst) -> DraftVerdict:
+async def _verdict(state: State, claim: str, finder: EvidenceFinder) -> DraftVerdict:
     passages = [p for p in state.passages_for(claim) if "satire" not in p.rating.labels and _has_subject(claim, p)]
-    found = list(zip(passages, await asyncio.gather(*(analyst.check(claim, p.text) for p in passages)), strict=True))
+    found = list(zip(passages, await asyncio.gather(*(finder.check(claim, p.text) for p in passages)), strict=True))
     supporting = [passage for passage, verdict in found if verdict == "supported"]
     against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_the_matter(claim, passage)]
     if supporting and against:

@@ -3,20 +3,20 @@
 import asyncio
 from dataclasses import dataclass
 
-from agent.actions import Action, Decision, Read, Search
-from agent.admission import is_repeat
-from agent.asking.followups import Standalone, split_parts
-from agent.asking.phrases import phrase
-from agent.draft import Draft, Statement
-from agent.evidence import Analyst
-from agent.evidence.answers import SURE
-from agent.evidence.excerpts import gist, sentence_with
-from agent.evidence.finding import Finding
+from agent.evidence.extractive.answers import SURE
+from agent.evidence.extractive.excerpts import gist, sentence_with
+from agent.evidence.extractive.finding import Finding
+from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
-from agent.reading.addresses import domain_of
+from agent.intent.followups import Standalone, split_parts
+from agent.research.actions import Action, Decision, Read, Search
+from agent.research.draft import Draft, Statement
+from agent.research.limits import is_repeat
+from agent.research.messages import phrase
+from agent.research.state import State
 from agent.sources import Sources
-from agent.sources.intent import other_kind_query, shape_queries, wants_judgement
-from agent.state import State
+from agent.sources.query_shaping import other_kind_query, shape_queries, wants_judgement
+from agent.text.addresses import domain_of
 
 WEB_SEARCHES_A_PART = 2
 PASSAGES_A_SEARCH = 20
@@ -33,14 +33,14 @@ class Part:
     follows_up: bool
 
 
-async def answer_question(state: State, asked: Standalone, sources: Sources, analyst: Analyst) -> Decision:
+async def answer_question(state: State, asked: Standalone, sources: Sources, finder: EvidenceFinder) -> Decision:
     parts = parts_of(state, asked)
     plan = [part.goal for part in parts]
     opening = [action for part in parts for action in first_actions(state, part, sources)]
     if opening and not state.ending:
         opening = _routed_for_all(state, asked, parts, sources, opening)
         return Decision(thought="Search for each part of the question.", plan=plan, actions=opening)
-    findings = await asyncio.gather(*(find(state, part, analyst) for part in parts))
+    findings = await asyncio.gather(*(find(state, part, finder) for part in parts))
     pairs = list(zip(parts, findings, strict=True))
     reflection = " ".join(_appraise(finding) for finding in findings)
     more = [search for part, finding in pairs if (search := _next_search(state, part, finding))]
@@ -79,20 +79,20 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
     return actions
 
 
-async def find(state: State, part: Part, analyst: Analyst) -> Finding:
+async def find(state: State, part: Part, finder: EvidenceFinder) -> Finding:
     passages = state.passages_for(part.goal)
     shared = {number for goal, numbers in state.by_goal.items() if goal != part.goal for number in numbers}
     if any(passage.number in shared for passage in passages):
         # A passage keeps its best score for any goal, which says nothing of this one.
-        passages = sorted(await analyst.rescore(part.goal, passages, state.today), key=lambda p: -p.score)
+        passages = sorted(await finder.rescore(part.goal, passages, state.today), key=lambda p: -p.score)
     if state.request.history or part.goal not in state.by_goal:
         # Earlier answers' quotes, and passages ranked for another reasoner's goals, have no score for this one.
         others = [p for p in state.passages if p.kind != "seen" and p.number not in state.by_goal.get(part.goal, [])]
-        rescored = await analyst.rescore(part.goal, others, state.today)
+        rescored = await finder.rescore(part.goal, others, state.today)
         passages = sorted(rescored + (passages if part.goal in state.by_goal else []), key=lambda p: -p.score)
     if not passages:
         return Finding(status="not_found")
-    return await analyst.find_answer(part.question, passages, state.all_pages, state.today)
+    return await finder.find_answer(part.question, passages, state.all_pages, state.today)
 
 
 def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]]) -> Draft:

@@ -1,29 +1,29 @@
 """Decides which kind of work a request is, and hands it to the rules for that kind."""
 
-from agent.actions import OVERVIEW, Decision
-from agent.asking.arithmetic import asked_sum, evaluate, written
-from agent.asking.followups import stand_alone
-from agent.asking.phrases import phrase
-from agent.asking.text import addresses_in
-from agent.asking.triage import small_talk
-from agent.draft import Draft
-from agent.evidence import Analyst
+from agent.evidence.finder import EvidenceFinder
+from agent.intent.followups import stand_alone
+from agent.intent.triage import small_talk
+from agent.llm.metering import Meter
 from agent.reasoners.local.comparing import compare
 from agent.reasoners.local.fact_checking import check_facts
 from agent.reasoners.local.factual import answer_question
 from agent.reasoners.local.summarising import summarise
 from agent.reasoners.local.surveying import survey
-from agent.reasoners.metering import Meter
+from agent.research.actions import OVERVIEW, Decision
+from agent.research.draft import Draft
+from agent.research.messages import phrase
+from agent.research.state import State
 from agent.sources import Sources
-from agent.state import State
+from agent.text.arithmetic import asked_sum, evaluate, written
+from agent.text.strings import addresses_in
 
 
 class LocalReasoner:
     name = "local"
 
-    def __init__(self, sources: Sources, analyst: Analyst) -> None:
+    def __init__(self, sources: Sources, finder: EvidenceFinder) -> None:
         self._sources = sources
-        self._analyst = analyst
+        self._finder = finder
 
     def answers_by_rule(self, state: State) -> bool:
         """True when a model could add nothing but cost."""
@@ -33,7 +33,7 @@ class LocalReasoner:
 
     async def decide(self, state: State, meter: Meter) -> Decision:
         if state.claims:
-            return await check_facts(state, self._analyst)
+            return await check_facts(state, self._finder)
         if state.request.task == "fact_check":
             return _at_once(phrase("no_claims", state.question))
         if expression := asked_sum(state.question):
@@ -43,14 +43,14 @@ class LocalReasoner:
         if state.results_for(OVERVIEW):
             return summarise(state)
         if state.comparison:
-            return await compare(state, state.comparison, self._analyst)
+            return await compare(state, state.comparison, self._finder)
         asked = stand_alone(state.question, state.request)
         if asked.unclear and not state.rounds and not state.in_folder:
             draft = Draft(status="clarify", remark=phrase("clarify", state.question), extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)
         if state.request.depth == "deep":
-            return await survey(state, asked, self._sources, self._analyst)
-        return await answer_question(state, asked, self._sources, self._analyst)
+            return await survey(state, asked, self._sources, self._finder)
+        return await answer_question(state, asked, self._sources, self._finder)
 
 
 def _work_out(expression: str, question: str) -> Decision:

@@ -1,11 +1,11 @@
 """Says what given pages are about, without a model: by their opening sentences."""
 
-from agent.actions import OVERVIEW, Decision
-from agent.asking.phrases import phrase
-from agent.draft import Draft, Statement
-from agent.evidence.sentences import split_sentences
-from agent.evidence.words import terms
-from agent.state import State
+from agent.research.actions import OVERVIEW, Decision
+from agent.research.draft import Draft, Statement
+from agent.research.messages import phrase
+from agent.research.state import State
+from agent.text.sentences import split_sentences
+from agent.text.words import terms
 
 SENTENCES = 4
 

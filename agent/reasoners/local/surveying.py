@@ -5,20 +5,20 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from agent.actions import Action, Decision, Search
-from agent.admission import is_repeat
-from agent.asking.followups import Standalone
-from agent.asking.text import mentions
-from agent.draft import Statement
-from agent.evidence import Analyst
+from agent.evidence.finder import EvidenceFinder
 from agent.evidence.questions import analyse
-from agent.evidence.sentences import split_sentences
-from agent.evidence.words import overlap, terms
+from agent.intent.followups import Standalone
 from agent.reasoners.local.factual import draft_from, find, first_actions, parts_of
+from agent.research.actions import Action, Decision, Search
+from agent.research.draft import Statement
+from agent.research.limits import is_repeat
+from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.reddit import without_reddit
-from agent.sources.words import HAN, names, topic
-from agent.state import State
+from agent.text.keywords import HAN, names, topic
+from agent.text.sentences import split_sentences
+from agent.text.strings import mentions
+from agent.text.words import overlap, terms
 
 SENTENCES_A_SECTION = 3
 ON_TOPIC = 0.3
@@ -68,7 +68,7 @@ _CHINESE_ANGLES = [
 ]
 
 
-async def survey(state: State, asked: Standalone, sources: Sources, analyst: Analyst) -> Decision:
+async def survey(state: State, asked: Standalone, sources: Sources, finder: EvidenceFinder) -> Decision:
     parts, subject = parts_of(state, asked), " ".join([_subject(asked.text), *state.steering])
     angles = _CHINESE_ANGLES if HAN.search(asked.text) else _ANGLES
     searches = [
@@ -82,7 +82,7 @@ async def survey(state: State, asked: Standalone, sources: Sources, analyst: Ana
             thought="Search for the question, and for each angle on its subject.", plan=plan, actions=actions
         )
 
-    findings = await asyncio.gather(*(find(state, part, analyst) for part in parts))
+    findings = await asyncio.gather(*(find(state, part, finder) for part in parts))
     draft = draft_from(state, asked, list(zip(parts, findings, strict=True)))
     draft.notes, draft.settled = [], None
     draft.open_questions = [p.question for p, found in zip(parts, findings, strict=True) if found.status == "not_found"]
@@ -90,7 +90,7 @@ async def survey(state: State, asked: Standalone, sources: Sources, analyst: Ana
     sections = {}
     # Background takes any sentence, so it chooses last.
     for angle in reversed(angles):
-        sections[angle] = await _section(state, angle, subject, asked.text, said, analyst)
+        sections[angle] = await _section(state, angle, subject, asked.text, said, finder)
         said += [statement.text for statement in sections[angle]]
     for angle in angles:
         draft.statements += sections[angle]
@@ -108,7 +108,7 @@ def _subject(question: str) -> str:
 
 
 async def _section(
-    state: State, angle: Angle, subject: str, question: str, said: list[str], analyst: Analyst
+    state: State, angle: Angle, subject: str, question: str, said: list[str], finder: EvidenceFinder
 ) -> list[Statement]:
     goal, named = angle.question.format(subject), names(without_reddit(question))
     candidates = [
@@ -120,7 +120,7 @@ async def _section(
         if len(terms(sentence)) >= 5 and sentence[-1] in ".。" and re.search(angle.cue, sentence, re.IGNORECASE)
         if not _LEANS_ON_ANOTHER.match(sentence)
     ]
-    scores = await analyst.relevance(subject, [f"{p.title}. {s}" for s, p in candidates]) if candidates else []
+    scores = await finder.relevance(subject, [f"{p.title}. {s}" for s, p in candidates]) if candidates else []
     chosen: list[Statement] = []
     for score, (sentence, passage) in sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0]):
         if score < ON_TOPIC or len(chosen) == SENTENCES_A_SECTION:

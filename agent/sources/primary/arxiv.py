@@ -3,13 +3,13 @@
 import re
 from xml.etree import ElementTree
 
+from agent.sources.markup import day_of, one_line
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.primary.pubmed import MEDICAL
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import SourceError
-from agent.sources.text import day_of, one_line
-from agent.sources.words import keywords
+from agent.text.keywords import keywords
 
 IDENTIFIER = re.compile(r"(?<![\d.])\d{4}\.\d{4,5}(?:v\d+)?(?!\d)|\b[a-z-]{1,20}(?:\.[A-Z]{2})?/\d{7}\b")
 NAMED = cue("arxiv")

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 
-from agent.page import Post
+from agent.document import Post
+from agent.sources.markup import spoken
 from agent.sources.query import Hit, Query, hit_with_page, with_note
 from agent.sources.source import Source, SourceError
-from agent.sources.text import spoken
-from agent.sources.words import names, topic
+from agent.text.keywords import names, topic
 
 
 class PrimarySource(Source):

@@ -4,11 +4,11 @@ import re
 from datetime import date
 from decimal import Decimal
 
+from agent.sources.markup import spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, cue
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.text import spoken
 
 # Each currency's name, and what else people call it. Longer names come before the words they contain.
 CURRENCIES = {

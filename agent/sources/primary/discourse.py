@@ -6,13 +6,13 @@ from collections import defaultdict
 from typing import Any
 
 from agent.failure import Failure
-from agent.reading.addresses import host_of
-from agent.sources.intent import OPINION
+from agent.sources.markup import day_of, one_line, plain_lines
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query
+from agent.sources.query_shaping import OPINION
 from agent.sources.source import Context, SourceError
-from agent.sources.text import day_of, one_line, plain_lines
+from agent.text.addresses import host_of
 
 FORUM = re.compile(
     r"(?<![\w./@-])(?:https?://[\w.:-]*\w|(?:discuss|discourse|forums?|community|meta|users)(?:\.[\w-]+){2,})(/\S*)?",

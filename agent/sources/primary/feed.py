@@ -5,13 +5,13 @@ from functools import cached_property
 from urllib.parse import urljoin
 
 from agent.failure import Failure
+from agent.reading.errors import ReadError
 from agent.reading.parser import Parser
-from agent.reading.refusal import Refusal
 from agent.sources.feed_entries import search_feed
 from agent.sources.primary.base import PrimarySource
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.words import ADDRESS
+from agent.text.keywords import ADDRESS
 
 LOOKS_LIKE_A_FEED = re.compile(r"[./](?:rss|atom)(?:[/?.]|$)|/feeds?(?:[/?.]|$)|/index\.xml$", re.IGNORECASE)
 BARE_ADDRESS = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+(?:/\S*)?")
@@ -50,7 +50,7 @@ class Feed(PrimarySource):
         content_type = reply.headers.get("Content-Type", "")
         try:
             found = await self._parser.run(search_feed, reply.body, reply.url, content_type, query, MOST_ENTRIES)
-        except Refusal as refusal:
+        except ReadError as refusal:
             raise SourceError(refusal.failure.kind, f"{self.title}: {refusal.failure.detail}") from refusal
         if isinstance(found, list):
             return found

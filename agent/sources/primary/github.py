@@ -4,12 +4,12 @@ import re
 from datetime import date
 from typing import Any
 
+from agent.sources.markup import day_of, plain_lines, spoken
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.releases import RECENT, latest_release, package_of, published
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import Context, SourceError
-from agent.sources.text import day_of, plain_lines, spoken
 
 LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
 SLUG = re.compile(r"(?<![\w/.:-])(?!and/or\b)[a-z][\w-]+/[\w.-]+\w(?![\w/])", re.IGNORECASE | re.ASCII)

@@ -4,11 +4,11 @@ from calendar import timegm
 from datetime import timedelta
 from typing import Any
 
-from agent.sources.intent import OPINION
+from agent.sources.markup import day_of, plain_lines
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, counted, cue
 from agent.sources.query import Hit, Query
-from agent.sources.text import day_of, plain_lines
+from agent.sources.query_shaping import OPINION
 
 NAMED = cue(r"hacker ?news|(?:on|does|did) hn")
 TECHNICAL = cue(r"developers|devs|programmers|engineers")

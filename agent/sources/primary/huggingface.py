@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from agent.sources.markup import day_of, spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github import CODE
 from agent.sources.query import Hit, Query
-from agent.sources.text import day_of, spoken
 
 LINK = re.compile(
     r"(?:https?://)?(?:huggingface|hf)\.co/(?!(?:datasets|spaces|blog|docs|papers)/)([\w.-]+/[\w.-]*\w)\S*"

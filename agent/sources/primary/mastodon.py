@@ -4,13 +4,13 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from agent.reading.addresses import host_of
-from agent.sources.intent import OPINION
+from agent.sources.markup import day_of, plain_lines
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query, with_note
-from agent.sources.text import day_of, plain_lines
-from agent.sources.words import keywords
+from agent.sources.query_shaping import OPINION
+from agent.text.addresses import host_of
+from agent.text.keywords import keywords
 
 NAMED = cue(r"(?:on|from|and) (?:mastodon|the fediverse)|(?:mastodon|fediverse) (?:users|posts|says?|thinks?)")
 CUES = cue(f"{NAMED.pattern}|{OPINION.cue.pattern}|hacker ?news|posts|posting")

@@ -3,12 +3,12 @@
 from typing import Any
 from urllib.parse import urlencode
 
+from agent.sources.markup import day_of, spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.text import day_of, spoken
-from agent.sources.words import topic
+from agent.text.keywords import topic
 
 NAMED = cue(r"fda|openfda|faers")
 EVENTS = cue(r"adverse events?|events|reports")

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from agent.sources.text import day_of
+from agent.sources.markup import day_of
 
 RECENT = timedelta(days=365)
 """Older releases may follow a scheme of tags that has been given up, so they do not compete."""

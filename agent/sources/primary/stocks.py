@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
+from agent.sources.markup import spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, cue, subjects
 from agent.sources.query import Hit, Query
-from agent.sources.text import spoken
 
 PRICE = cue(
     r"(?:stock|share) (?:prices?|quotes?)|(?:stock|shares) (?:trading at|worth)|price of \S+ (?:stock|shares)|股价"

@@ -5,12 +5,12 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from agent.page import Page
+from agent.document import Page
+from agent.sources.markup import plain
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query
 from agent.sources.source import Context, SourceError
-from agent.sources.text import plain
 
 NAMED = cue(r"(?:according to|on|in|from|check|search) wikipedia|wikipedia (?:says?|article|page|entry)|维基百科上?")
 EDITION = re.compile(r"([a-z]{2}):\s*+(.+)")

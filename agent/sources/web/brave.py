@@ -4,9 +4,9 @@ from datetime import date
 from typing import Any
 
 from agent.sources.filters import LATE_DATING
+from agent.sources.markup import day_of, plain
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
-from agent.sources.text import day_of, plain
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import Provider, with_operators
 

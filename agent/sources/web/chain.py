@@ -1,7 +1,7 @@
 """Asks the search providers in the operator's order until one has results."""
 
 from agent.failure import Failure
-from agent.reasoners.metering import Meter
+from agent.llm.metering import Meter
 from agent.sources.filters import keep_matching
 from agent.sources.query import Hit, Query
 from agent.sources.source import Context

@@ -6,12 +6,12 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from agent.failure import FailureKind
-from agent.prompts import render
-from agent.reasoners.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
-from agent.reasoners.metering import FEWEST_OUTPUT_TOKENS
+from agent.llm.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
+from agent.llm.metering import FEWEST_OUTPUT_TOKENS
+from agent.llm.prompts import render
+from agent.sources.markup import day_of, one_line
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.text import day_of, one_line
 from agent.sources.web.provider import Provider
 
 MOST_DOMAINS = 50
@@ -27,7 +27,9 @@ class ClaudeSearch(Provider):
         # The model writes the query that is sent, so it is shown nothing but ours.
         message = {"role": "user", "content": [{"type": "text", "text": query.text[:400] or " ".join(query.sites)}]}
         reply = await self._call(
-            Prompt([message], render("search"), max_tokens=FEWEST_OUTPUT_TOKENS, web_search=_domains(query))
+            Prompt(
+                [message], render(__package__, "search"), max_tokens=FEWEST_OUTPUT_TOKENS, web_search=_domains(query)
+            )
         )
         found = next((block["content"] for block in reply.content if block["type"] == "web_search_tool_result"), None)
         if found is None:
@@ -47,7 +49,7 @@ class ClaudeSearch(Provider):
         options = self.options.claude_options
         if options is None or self._meter is None:
             raise SourceError("not_allowed", f"{self.title} costs money, so it needs ANTHROPIC_API_KEY and a budget")
-        from agent.reasoners.claude import ClaudeChat  # the SDK takes a second to load
+        from agent.llm.claude import ClaudeChat  # the SDK takes a second to load
 
         chat = ClaudeChat(options, options.search_model, options.prices_of(options.search_model))
         try:

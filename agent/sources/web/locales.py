@@ -1,6 +1,6 @@
 """The language and country to search in, for engines that otherwise assume English and the US."""
 
-from agent.evidence.language import language_of
+from agent.text.language import language_of
 
 _COUNTRIES = {
     "ar": "sa", "el": "gr", "en": "us", "he": "il", "hi": "in", "ja": "jp",

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from yarl import URL
 
-from agent.reading.refusal import Refusal
+from agent.reading.errors import ReadError
+from agent.sources.markup import one_line
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.text import one_line
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import CONTROL_QUERY, MOST_HITS, Provider, with_operators
 
@@ -69,7 +69,7 @@ class Metasearch(Provider):
 
         try:
             proxy = self.context.reader.fetcher.proxies.choose(ANY_ENGINE)
-        except Refusal as refusal:
+        except ReadError as refusal:
             raise SourceError(refusal.failure.kind, refusal.failure.detail) from None
         # A command cannot exit until this thread has, and one engine takes two requests.
         patience = max(1, int(self.options.search_timeout / 2))

@@ -6,8 +6,8 @@ from copy import copy
 from typing import Self
 
 from agent.failure import Failure
-from agent.reasoners.chat import ModelError
-from agent.reasoners.metering import Meter
+from agent.llm.chat import ModelError
+from agent.llm.metering import Meter
 from agent.sources.query import Query
 from agent.sources.source import Source, SourceError
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from agent.sources.filters import keep_matching
+from agent.sources.markup import day_of, one_line
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.text import day_of, one_line
 from agent.sources.web.provider import CONTROL_QUERY, Provider, with_operators
 
 USUALLY_SUSPENDED = 2

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from agent.reading import Response
+from agent.sources.markup import day_of, one_line
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.text import day_of, one_line
 from agent.sources.web.provider import MOST_HITS, Provider
 
 

@@ -5,15 +5,15 @@ from datetime import UTC, date, datetime, timedelta
 import pytest_asyncio
 
 from agent import Researcher
-from agent.digests.assignment import Assignment
 from agent.digests.check import make_digest
-from agent.digests.digest import Notebook
+from agent.digests.digest import WatchMemory
 from agent.digests.novelty import Past
+from agent.digests.request import CheckRequest
 from agent.host import Host, NoSharedBudget
 from agent.request import Request
 from bot.settings import Settings, variable_names
-from tests.standins.apis import StandinApis
-from tests.standins.model import StandinModel
+from standins.apis import StandinApis
+from standins.model import StandinModel
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Newsroom:
     today: date = date(2025, 6, 2)
     covered_until: date | None = None
     told: list = field(default_factory=list)
-    notebook: Notebook = field(default_factory=Notebook)
+    notebook: WatchMemory = field(default_factory=WatchMemory)
 
     async def digest(self, subject, *, with_model=False, budget=None, **request):
         """Today's digest; then it is tomorrow."""
@@ -34,7 +34,7 @@ class Newsroom:
         self.researcher.sources.clock = lambda: now
         digest = await make_digest(
             self.researcher,
-            Assignment(subject, self.covered_until, Past(self.told), self.notebook),
+            CheckRequest(subject, self.covered_until, Past(self.told), self.notebook),
             Request(question="", local_only=not with_model, **request),
             Host(clock=lambda: now, budget=budget or NoSharedBudget()),
         )

@@ -8,7 +8,7 @@ from agent.digests.article import article_of
 from agent.digests.changes import Change, changes_between, completed, differing_part, differs_beyond, snapshot_of
 from agent.digests.digest import Snapshot
 from agent.digests.feedback import product_of
-from agent.page import Page
+from agent.document import Page
 
 
 def changes(old, new):

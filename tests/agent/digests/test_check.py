@@ -7,10 +7,10 @@ from agent.digests.corrections import corrections
 from agent.digests.subject import Followed, Subject
 from agent.report import Evidence, Report
 from agent.request import Limits
-from tests.sample_news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
-from tests.standins.model import Error
-from tests.standins.model_player import say
-from tests.standins.web import Reply, article_html
+from standins.model import Error
+from standins.model_player import say
+from standins.news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
+from standins.web import Reply, article_html
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -225,11 +225,11 @@ def answer(short, quote, url="http://a.example", published="2025-06-01", status=
 )
 async def test_only_a_fact_on_new_evidence_corrects_an_answer(newsroom, new, changed):
     old = answer("Karin Lindqvist", "Acme is led by Karin Lindqvist.")
-    assert bool(await corrections(newsroom.researcher.analyst, old, new)) == changed
+    assert bool(await corrections(newsroom.researcher.finder, old, new)) == changed
 
 
 async def test_two_undated_pages_do_not_take_turns(newsroom):
     one = answer("Karin Lindqvist", "Acme is led by Karin Lindqvist.", published=None)
     other = answer("Omar Haddad", "Omar Haddad leads Acme.", "http://b.example", None)
-    assert await corrections(newsroom.researcher.analyst, one, other)
-    assert not await corrections(newsroom.researcher.analyst, other, one, superseded=one.evidence)
+    assert await corrections(newsroom.researcher.finder, one, other)
+    assert not await corrections(newsroom.researcher.finder, other, one, superseded=one.evidence)

@@ -2,15 +2,16 @@ from datetime import date, timedelta
 
 import pytest
 
-from agent.evidence import Analyst, EvidenceOptions
-from agent.page import Page
+from agent.document import Page
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.options import EvidenceOptions
 
 TODAY = date(2026, 3, 10)
 
 
 @pytest.fixture(scope="session")
-def analyst():
-    return Analyst(EvidenceOptions())
+def finder():
+    return EvidenceFinder(EvidenceOptions())
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.document import Page, Post
 from agent.evidence.cutting import cut_passages
-from agent.evidence.language import language_of
 from agent.evidence.links import link_to
-from agent.evidence.sentences import split_sentences
-from agent.page import Page, Post
 from agent.passage import MAX_QUOTE, Passage
+from agent.text.language import language_of
+from agent.text.sentences import split_sentences
 
 URL = "http://a.example/page"
 PIECES = [

@@ -1,8 +1,8 @@
 import pytest
 
+from agent.document import Post
 from agent.evidence.confidence import assess
 from agent.evidence.cutting import cut_passages
-from agent.page import Post
 
 QUESTION = "When will the Harwick bridge reopen?"
 STORY = (
@@ -15,14 +15,14 @@ OWN = ["Traffic returns to Harwick bridge in June.", "June is the month for Harw
 
 
 @pytest.fixture
-def marked(analyst):
+def marked(finder):
     async def mark(*pages, question=QUESTION):
         passages = [
-            passage.model_copy(update={"rating": analyst.rate(page.url, question, page)})
+            passage.model_copy(update={"rating": finder.rate(page.url, question, page)})
             for page in pages
             for passage in cut_passages(page)
         ]
-        return await analyst.mark_origins(passages, list(pages))
+        return await finder.mark_origins(passages, list(pages))
 
     return mark
 

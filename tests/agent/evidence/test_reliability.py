@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from agent.evidence import Analyst, EvidenceOptions
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.options import EvidenceOptions
 from agent.evidence.reliability import OWN_WORD, rate
 from agent.evidence.sites import SiteTable, parse_table
 from agent.evidence.timing import is_old, time_window, wants_fresh
@@ -101,10 +102,10 @@ def test_an_unknown_site_is_neutral_and_a_page_adds_signals(page):
 )
 def test_the_operators_table_overrides_however_it_was_saved(tmp_path, saved):
     (tmp_path / "sites.csv").write_bytes(saved)
-    analyst = Analyst(EvidenceOptions(reliability_table=tmp_path / "sites.csv"))
-    rating = analyst.rate("https://edition.cnn.com/x")
+    finder = EvidenceFinder(EvidenceOptions(reliability_table=tmp_path / "sites.csv"))
+    rating = finder.rate("https://edition.cnn.com/x")
     assert (rating.reliability, rating.reason) == (0.2, "we doubt it")
-    assert analyst.rate("https://cdc.gov").source_type == "official"
+    assert finder.rate("https://cdc.gov").source_type == "official"
 
 
 def test_a_bad_table_is_refused_with_its_line(tmp_path):

@@ -3,7 +3,7 @@ import contextlib
 import pytest
 
 from agent.reading import Reader, ReadingOptions
-from tests.standins.web import StandinWeb
+from standins.web import StandinWeb
 
 
 @pytest.fixture

@@ -5,16 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.reading import ReadingOptions
-from agent.reading.addresses import canonical_address, domain_of, on_site, parse_address
+from agent.reading.errors import ReadError
 from agent.reading.guard import Guard
-from agent.reading.refusal import Refusal
+from agent.text.addresses import canonical_address, domain_of, on_site, parse_address
 
 
 def allowed(url, internal_hosts=()):
     address = parse_address(url)
     try:
         Guard(internal_hosts).check(address.raw_host, address.port)
-    except Refusal:
+    except ReadError:
         return False
     return True
 
@@ -97,7 +97,7 @@ def test_public_hosts_pass(host):
 
 def test_a_name_with_any_private_address_is_refused():
     Guard().check_resolved("a.example", 80, ["93.184.216.34"])
-    with pytest.raises(Refusal, match="private"):
+    with pytest.raises(ReadError, match="private"):
         Guard().check_resolved("a.example", 80, ["93.184.216.34", "10.0.0.1"])
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.agent.reading.samples import ARTICLE, STORY, until
-from tests.standins.web import Reply, article_html
+from standins.documents import ARTICLE, STORY, until
+from standins.web import Reply, article_html
 
 URL = "http://app.example/story"
 SHELL = article_html("Tidal barrier opens", STORY, "2024-03-05", shell=True)

@@ -1,5 +1,5 @@
-from tests.agent.reading.samples import ARTICLE, STORY
-from tests.standins.web import Reply
+from standins.documents import ARTICLE, STORY
+from standins.web import Reply
 
 URL = "http://news.example/barrier"
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from agent.reading.html.blocks import text_of_markup
 from agent.reading.html.structured import Structured
 from agent.reading.html.tree import parse_html
-from tests.agent.reading.samples import ARTICLE, STORY, busy_page, paragraphs
-from tests.standins.web import article_html
+from standins.documents import ARTICLE, STORY, busy_page, paragraphs
+from standins.web import article_html
 
 URL = "http://site.example/page"
 PROSE = "".join(f"<p>{text}</p>" for text in paragraphs(8))

@@ -11,10 +11,10 @@ import pytest
 
 from agent.reading import ReadingOptions
 from agent.reading.connections import open_session
+from agent.reading.errors import ReadError
 from agent.reading.guard import Guard
-from agent.reading.refusal import Refusal
-from tests.agent.reading.samples import ARTICLE, STORY, until
-from tests.standins.web import Reply, StandinWeb
+from standins.documents import ARTICLE, STORY, until
+from standins.web import Reply, StandinWeb
 
 URL = "http://news.example/barrier"
 RAW_UTF8 = "//other.example/neu/ü".encode().decode("latin-1")
@@ -72,7 +72,7 @@ async def test_the_guard_holds_on_every_hop(web, private, make_reader, direct):
 
 async def test_the_resolver_refuses_for_itself(private):
     async with open_session(ReadingOptions(), Guard()) as session:
-        with pytest.raises(Refusal, match="private"):
+        with pytest.raises(ReadError, match="private"):
             await session.get(f"{private.url}/secret".replace("127.0.0.1", "localhost"))
     assert not private.seen
 

@@ -11,12 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.reading.formats.dates import parse_date
 from agent.reading.formats.encodings import decode
 from agent.reading.formats.feeds import read_feed
-from agent.reading.formats.lines import tidy, unwrap
 from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
-from tests.agent.reading.samples import ARTICLE, STORY, pdf_of
+from agent.text.page_dates import parse_date
+from agent.text.whitespace import tidy, unwrap
+from standins.documents import ARTICLE, STORY, pdf_of
 
 URL = "http://files.example/report"
 TEXTS = {

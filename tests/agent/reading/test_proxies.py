@@ -6,9 +6,9 @@ import pytest
 from yarl import URL
 
 from agent.reading import Fetcher, ReadingOptions
-from agent.reading.refusal import Refusal
-from tests.agent.reading.samples import ARTICLE, STORY
-from tests.standins.web import StandinWeb, article_html
+from agent.reading.errors import ReadError
+from standins.documents import ARTICLE, STORY
+from standins.web import StandinWeb, article_html
 
 NAMES = {"news.example": ["93.184.216.34"], "payroll.company.example": ["93.184.216.34", "10.0.0.7"]}
 
@@ -74,7 +74,7 @@ def test_no_proxy_as_people_write_it(environment, no_proxy, direct, proxied):
 @pytest.mark.parametrize("value", ["socks5://ann:hunter2@proxy:1080", "http://ann:hunter2@proxy:port"])
 def test_a_proxy_that_cannot_be_used_is_named_and_not_gone_round(environment, value):
     environment(ALL_PROXY=value)
-    with pytest.raises(Refusal, match="ALL_PROXY does not name an HTTP proxy") as refused:
+    with pytest.raises(ReadError, match="ALL_PROXY does not name an HTTP proxy") as refused:
         chosen("https://a.example")
     assert "hunter2" not in str(refused.value)
     environment(NO_PROXY="*")

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from protego import Protego
 
 from agent.reading.robots import parse_robots
-from tests.agent.reading.samples import ARTICLE, STORY
+from standins.documents import ARTICLE, STORY
 
 AGENTS = st.builds(
     "{}{}".format,

@@ -1,7 +1,7 @@
 import pytest
 
 from agent.reading import ReadingOptions
-from tests.agent.reading.samples import ARTICLE, STORY, paragraphs
+from standins.documents import ARTICLE, STORY, paragraphs
 
 FIRST, SECOND = paragraphs(2)
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 import pytest
 
 from agent import Host, Request, Researcher, ResearchOptions
-from agent.reasoners.connect import connect_models
+from agent.llm.connect import connect_models
 from agent.sources import Sources
-from tests.standins.model import KEY, StandinModel
-from tests.standins.web import StandinWeb
+from standins.model import KEY, StandinModel
+from standins.web import StandinWeb
 
 NOW = datetime(2026, 3, 10, 9, 30, tzinfo=UTC)
 

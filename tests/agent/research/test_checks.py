@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.standins.model import Error
-from tests.standins.model_player import answer, call, say
+from standins.model import Error
+from standins.model_player import answer, call, say
 
 SEARCH = call("search", query="Acme Robotics founded employs", goal="When was Acme founded, and how many work there?")
 TRUE = "Acme Robotics was founded in 2014."

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from agent import Limits
-from agent.page import Page
-from tests.standins.model_player import answer, call
-from tests.standins.web import Reply
+from agent.document import Page
+from standins.model_player import answer, call
+from standins.web import Reply
 
 FOUNDED = "Acme Robotics was founded in 2014."
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from agent import Limits
-from tests.standins.model import KEY, Error, Turn
-from tests.standins.model_player import answer, call, say
+from standins.model import KEY, Error, Turn
+from standins.model_player import answer, call, say
 
 SEARCH = call("search", query="Acme Robotics founded", goal="When was Acme Robotics founded?")
 

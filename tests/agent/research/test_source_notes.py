@@ -2,9 +2,9 @@
 
 from agent import ResearchOptions
 from agent.sources import Sources
+from standins.apis import StandinApis
+from standins.web import article_html
 from tests.agent.research.conftest import NOW
-from tests.standins.apis import StandinApis
-from tests.standins.web import article_html
 
 
 def test_when_yahoo_turns_us_away_the_web_gives_the_price_and_the_reply_the_reason(lab):

@@ -3,10 +3,10 @@ from datetime import UTC, date, datetime
 import pytest
 
 from agent.host import Host
+from agent.llm.metering import Meter
 from agent.reading import Reader, ReadingOptions
-from agent.reasoners.metering import Meter
 from agent.sources import Query, SourceOptions, Sources
-from tests.standins.apis import BRAVE_KEY, StandinApis
+from standins.apis import BRAVE_KEY, StandinApis
 
 NOW = datetime(2026, 3, 10, 12, tzinfo=UTC)
 

@@ -2,7 +2,7 @@ from datetime import date
 
 from agent.reading import Reader, ReadingOptions
 from agent.sources import Query, SourceOptions, Sources
-from tests.standins.web import Reply
+from standins.web import Reply
 
 LONG = "The whole story is told in the feed. " * 20
 RSS = f"""<?xml version="1.0" encoding="windows-1252"?><rss version="2.0"><channel><title>Acme</title>

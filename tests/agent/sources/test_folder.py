@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from agent.failure import Failure
 from agent.sources.folder import LARGEST_FILE
 from agent.sources.listing import MOST_LISTED, summarise
-from tests.agent.reading.samples import pdf_of
-from tests.standins.web import article_html
+from standins.documents import pdf_of
+from standins.web import article_html
 
 
 async def test_documents_are_ranked_and_come_with_their_pages(search, make_sources, tmp_path, apis):

@@ -5,8 +5,8 @@ import structlog
 
 from agent.sources import Query
 from agent.sources.options import PRIMARY_SOURCES
-from tests.standins.apis import FORUM, GITHUB_TOKEN, arxiv_feed, data
-from tests.standins.web import Reply
+from standins.apis import FORUM, GITHUB_TOKEN, arxiv_feed, data
+from standins.web import Reply
 
 QUERIES = {name: "widget" for name in PRIMARY_SOURCES if name != "feed"}
 QUERIES |= {"currency": "USD EUR", "discourse": f"{FORUM} widget"}

@@ -9,18 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.digests.feedback import opinions_in
-from agent.evidence.words import terms
-from agent.page import Page, Post
-from agent.reading.addresses import canonical_address, host_of, on_site, parse_address
+from agent.document import Page, Post
 from agent.sources import Query
 from agent.sources.feed_entries import announced_feed, read_entries
 from agent.sources.filters import lift_sites
 from agent.sources.folder import PIECE, count_terms
+from agent.sources.markup import day_of, one_line, plain_lines
 from agent.sources.primary.discourse import own_words
 from agent.sources.primary.releases import latest_release
 from agent.sources.refusals import LONGEST_REASON, own_reason
-from agent.sources.text import day_of, one_line, plain_lines
-from agent.sources.words import keywords, names
+from agent.text.addresses import canonical_address, host_of, on_site, parse_address
+from agent.text.keywords import keywords, names
+from agent.text.words import terms
 
 TODAY = date(2026, 3, 10)
 WORDS = st.text("abcxyzé中", min_size=3, max_size=8)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from agent.reading import Reader, ReadingOptions
 from agent.sources import SourceOptions, Sources
-from agent.sources.intent import other_kind_query, shape_queries
+from agent.sources.query_shaping import other_kind_query, shape_queries
 from agent.sources.reddit import mentions_reddit
 
 CALLED_FOR = {

@@ -5,9 +5,9 @@ import pytest
 
 from agent.reading import Reader, ReadingOptions
 from agent.sources import SourceOptions, Sources
-from tests.standins.apis import TAVILY_KEY, data
-from tests.standins.engines import StandinEngines
-from tests.standins.web import Reply
+from standins.apis import TAVILY_KEY, data
+from standins.engines import StandinEngines
+from standins.web import Reply
 
 PROVIDERS = ["searxng", "brave", "tavily"]
 

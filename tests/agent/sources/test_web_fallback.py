@@ -5,14 +5,14 @@ from datetime import date
 import pytest
 
 from agent import ResearchOptions
+from agent.llm.metering import Meter
 from agent.reading import Reader
-from agent.reasoners.metering import Meter
 from agent.sources import Query, Sources
-from tests.standins.apis import BRAVE_KEY, TAVILY_KEY, data
-from tests.standins.engines import HOSTS, StandinEngines
-from tests.standins.model import KEY, StandinModel, Turn
-from tests.standins.model_player import say, searched
-from tests.standins.search_apis import StandinSearchApis
+from standins.apis import BRAVE_KEY, TAVILY_KEY, data
+from standins.engines import HOSTS, StandinEngines
+from standins.model import KEY, StandinModel, Turn
+from standins.model_player import say, searched
+from standins.search_apis import StandinSearchApis
 
 KEYLESS_LIMIT = data({"error": {"code": "LIMIT", "message": "Hourly cap", "retry_after_seconds": 1800}}, 429)
 

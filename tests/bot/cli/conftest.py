@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.standins.web import StandinWeb
+from standins.web import StandinWeb
 
 
 @pytest.fixture

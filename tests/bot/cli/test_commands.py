@@ -10,11 +10,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.standins.deployment import COMMAND, files_holding
-from tests.standins.hub import StandinHub, every_model
-from tests.standins.model import KEY, StandinModel
-from tests.standins.postgres import free_port
-from tests.standins.slack import GENERAL, StandinSlack
+from standins.deployment import COMMAND, files_holding
+from standins.hub import StandinHub, every_model
+from standins.model import KEY, StandinModel
+from standins.postgres import free_port
+from standins.slack import GENERAL, StandinSlack
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "docs"
 

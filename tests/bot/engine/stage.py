@@ -1,11 +1,11 @@
 import threading
 from contextlib import ExitStack, contextmanager
 
-from benchmarks.faults_audit import Records
-from benchmarks.faults_world import TowerWeb, is_answer, is_spinning, play_towers
-from tests.standins.deployment import Deployment
-from tests.standins.model import StandinModel
-from tests.standins.slack import StandinSlack
+from standins.deployment import Deployment
+from standins.kill_audit import Records
+from standins.model import StandinModel
+from standins.slack import StandinSlack
+from standins.towers import TowerWeb, is_answer, is_spinning, play_towers
 
 
 class Stage:

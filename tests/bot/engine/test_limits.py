@@ -8,14 +8,14 @@ import pytest
 import pytest_asyncio
 
 from agent.report import Report
-from benchmarks.faults_world import is_answer, is_spinning
 from bot.engine.server import running
 from bot.engine.upkeep import Upkeep
 from bot.settings import Settings, variable_names
+from standins.slack import ASKER, COLLEAGUE
+from standins.towers import is_answer, is_spinning
 from storage import Caps, Question
 from storage.channels import ChannelStore
 from storage.queue import QUEUE
-from tests.standins.slack import ASKER, COLLEAGUE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

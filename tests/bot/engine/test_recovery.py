@@ -5,16 +5,16 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks import faults
-from benchmarks.faults_audit import VIOLATIONS
-from benchmarks.faults_world import is_answer
 from bot.slack.events import Said
+from standins import kill_drill
+from standins.kill_audit import VIOLATIONS
+from standins.towers import is_answer
 from storage.runs import run_id_for
 from tests.storage.old_versions import REVISIONS, unpack
 
 
 def test_the_short_fault_harness_finds_nothing(tmp_path):
-    result = faults.measure(tmp_path, kills=3)
+    result = kill_drill.measure(tmp_path, kills=3)
     assert {name: result[name] for name in VIOLATIONS if result[name]} == {}
     assert result["runs_interrupted"] and result["quotes_checked"]
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.faults_world import is_answer, is_spinning
+from standins.towers import is_answer, is_spinning
 from storage.runs import run_id_for
 
 

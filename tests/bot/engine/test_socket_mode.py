@@ -4,7 +4,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from structlog.testing import capture_logs
 
 from bot.engine.socket_mode import SocketMode
-from tests.standins.slack import APP_TOKEN, BOT_TOKEN, StandinSlack
+from standins.slack import APP_TOKEN, BOT_TOKEN, StandinSlack
 
 
 async def test_a_new_address_is_asked_for_after_each_failure():

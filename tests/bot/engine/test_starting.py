@@ -7,8 +7,8 @@ import urllib.request
 
 import pytest
 
-from tests.standins.hub import every_model
-from tests.standins.slack import signed
+from standins.hub import every_model
+from standins.slack import signed
 
 
 @pytest.mark.parametrize(

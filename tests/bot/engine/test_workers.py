@@ -1,6 +1,6 @@
 """Several `footnote serve` on one PostgreSQL."""
 
-from tests.standins.postgres import Postgres
+from standins.postgres import Postgres
 
 
 def test_workers_finish_moved_runs_take_over_from_the_dead_and_outlast_the_database(stage):

@@ -11,13 +11,13 @@ from contextlib import closing
 from pathlib import Path
 
 from agent.host import utc_now
-from benchmarks.faults_world import is_spinning
 from bot.slack.events import HomeOpened
+from standins.slack import ADMIN, ASKER, GENERAL
+from standins.towers import is_spinning
 from storage import Database, Question
 from storage.inbox import InboxStore
 from storage.threads import ThreadStore
 from tests.bot.engine.stage import staged
-from tests.standins.slack import ADMIN, ASKER, GENERAL
 from tests.storage.old_versions import FIXTURES
 
 

@@ -13,8 +13,8 @@ from bot.settings import Settings
 from bot.slack.blocks import render_notice
 from bot.slack.outbox_calls import SlackCalls
 from bot.slack.outbox_sender import Sender
+from standins.slack import BOT_TOKEN
 from storage import Database
-from tests.standins.slack import BOT_TOKEN
 
 HELLO = render_notice("Hello there")
 

@@ -21,9 +21,9 @@ from bot.slack.events import EVENT, Details, Origin, Said, Shared
 from bot.slack.message_content import content_of, file_of
 from bot.slack.replying import whisper
 from bot.team.lookup import every_page
+from standins.documents import pdf_of
+from standins.slack import ASKER, BOT, BOT_TOKEN, COLLEAGUE, GENERAL, StandinSlack
 from storage import Database
-from tests.agent.reading.samples import pdf_of
-from tests.standins.slack import ASKER, BOT, BOT_TOKEN, COLLEAGUE, GENERAL, StandinSlack
 
 CONTRACT = "The Quillon contract runs for 27 months and is worth $86,000 in all."
 

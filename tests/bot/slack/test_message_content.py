@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.asking.text import addresses_in
+from agent.text.strings import addresses_in
 from bot.slack.channel_references import is_about_a_channel, without_channels
 from bot.slack.events import Details
 from bot.slack.message_content import content_of
 from bot.slack.text import channels_in, plain_text
-from tests.standins.slack_text import escape
+from standins.slack_text import escape
 
 URL = "http://docs.quillon.example/terms_of_use"
 

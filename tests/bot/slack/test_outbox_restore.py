@@ -4,9 +4,9 @@ import pytest
 
 from bot.slack.blocks import render_notice
 from bot.slack.outbox import Priority
+from standins.slack import ASKER, GENERAL, StandinSlack
 from storage import Database, transfer
 from tests.bot.slack.outbox_rig import HELLO, delivered, sending
-from tests.standins.slack import ASKER, GENERAL, StandinSlack
 
 
 @pytest.fixture

@@ -11,10 +11,10 @@ from bot.slack.blocks import render_notice
 from bot.slack.events import HomeOpened
 from bot.slack.inbox import AT_ONCE, Inbox
 from bot.slack.outbox import Priority
+from standins.postgres import shared_postgres
+from standins.slack import ASKER, GENERAL, StandinSlack
 from tests.bot.sample_reports import ANSWERED, variant
 from tests.bot.slack.outbox_rig import HELLO, delivered, sending
-from tests.standins.postgres import shared_postgres
-from tests.standins.slack import ASKER, GENERAL, StandinSlack
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest_asyncio
 from bot.engine.server import running
 from bot.settings import Settings, variable_names
 from bot.watches.commands import keeper_of
-from tests.standins.apis import StandinApis
-from tests.standins.slack import StandinSlack
+from standins.apis import StandinApis
+from standins.slack import StandinSlack
 
 MONDAY = datetime(2025, 6, 2, 6, tzinfo=UTC)
 

@@ -4,9 +4,9 @@ import pytest
 from prometheus_client import REGISTRY
 
 from bot.slack.blocks import actions
-from tests.sample_news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
-from tests.standins.slack import ADMIN, ASKER, COLLEAGUE
-from tests.standins.web import Reply
+from standins.news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
+from standins.slack import ADMIN, ASKER, COLLEAGUE
+from standins.web import Reply
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

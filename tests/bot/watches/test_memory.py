@@ -6,11 +6,11 @@ from datetime import UTC, date, datetime
 import sqlalchemy as sa
 
 from agent.digests.article import Article
-from agent.digests.digest import Earlier, Notebook, Told
+from agent.digests.digest import Earlier, SentStory, WatchMemory
 from agent.digests.novelty import Past
+from standins.news import FACTORY, RECALL, RECALL_FINE
 from storage import Database
 from storage.watches import WatchStore, stories
-from tests.sample_news import FACTORY, RECALL, RECALL_FINE
 from tests.storage.conftest import database_url  # noqa: F401
 
 RELEASED = {"articles", "addresses", "earlier"}
@@ -22,7 +22,7 @@ def article(url, title, text):
 
 
 def story(url, title="Filler", text="Nothing happened."):
-    return Told(articles=[article(url, title, text)], addresses=[url], earlier=Earlier(day=date(2025, 1, 1)))
+    return SentStory(articles=[article(url, title, text)], addresses=[url], earlier=Earlier(day=date(2025, 1, 1)))
 
 
 async def test_old_stories_shrink_and_their_copies_are_still_known(database_url):  # noqa: F811
@@ -33,7 +33,7 @@ async def test_old_stories_shrink_and_their_copies_are_still_known(database_url)
     async with Database(database_url) as database:
         store = WatchStore(database)
         busy, calm = [(await store.add("C1", "U1", "{}", datetime.now(UTC))).id for _ in range(2)]
-        await store.remember(calm, [told[60]], Notebook())
+        await store.remember(calm, [told[60]], WatchMemory())
         async with database.write() as connection:  # as a version without the limit left them
             await connection.execute(
                 stories.insert(), [{"watch_id": busy, "told": one.model_dump_json(include=RELEASED)} for one in told]
@@ -43,10 +43,10 @@ async def test_old_stories_shrink_and_their_copies_are_still_known(database_url)
         assert kept[-1] == told[-1] and await store.told(calm) == [told[60]]
         assert len(kept[-500].model_dump_json()) < 1000 and len(kept[10].model_dump_json()) < 250
 
-        await store.remember(busy, [story("wire.example/today")], Notebook())
+        await store.remember(busy, [story("wire.example/today")], WatchMemory())
         async with database.read() as connection:
             stored = await connection.scalars(sa.select(stories.c.told).where(stories.c.watch_id == busy))
-            details = Counter(Told.model_validate_json(one).detail for one in stored)
+            details = Counter(SentStory.model_validate_json(one).detail for one in stored)
         assert details == {"whole": 100, "opening": 900, "fingerprints": 9000}
 
     past = Past(kept)

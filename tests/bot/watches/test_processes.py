@@ -10,11 +10,11 @@ from bot.watches.keeper import Keeper
 from bot.watches.options import WatchOptions
 from bot.watches.schedule import Schedule, Wish
 from bot.watches.watch import Plan
+from standins.deployment import Deployment
+from standins.postgres import shared_postgres
+from standins.slack import GENERAL, StandinSlack
+from standins.web import Reply, StandinWeb, article_html
 from storage import Database
-from tests.standins.deployment import Deployment
-from tests.standins.postgres import shared_postgres
-from tests.standins.slack import GENERAL, StandinSlack
-from tests.standins.web import Reply, StandinWeb, article_html
 
 PRICING = "http://acme.example/pricing"
 

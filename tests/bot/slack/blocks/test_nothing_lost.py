@@ -13,10 +13,10 @@ from bot.slack.blocks.fallback import split_mrkdwn
 from bot.slack.blocks.inline import from_mrkdwn, to_mrkdwn
 from bot.slack.outbox import Content
 from bot.slack.outbox_layout import CUT_SHORT, laid_out
+from standins import slack_text
+from standins.slack_limits import check_blocks
+from standins.slack_workspace import Message
 from tests.bot.sample_reports import ROWS, short_text, variant
-from tests.standins import slack_text
-from tests.standins.slack_limits import check_blocks
-from tests.standins.slack_workspace import Message
 
 quick = settings(max_examples=25)
 # No layout adds or escapes this letter, so counting it tells whether anything was lost.

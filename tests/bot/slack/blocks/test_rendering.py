@@ -6,8 +6,8 @@ from agent.host import Progress, StepRecord
 from agent.report import Cell, Matrix
 from bot.slack import blocks
 from bot.slack.blocks import actions
+from standins.slack_workspace import Message
 from tests.bot.sample_reports import ANSWERED, COMPARISON, DEEP, DISPUTED, FACT_CHECK, NOT_FOUND, ROWS, row, variant
-from tests.standins.slack_workspace import Message
 
 
 def seen(message):

@@ -11,9 +11,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.slack import blocks
+from standins import slack_text
+from standins.slack_limits import check_blocks, walk
 from tests.bot.sample_reports import hostile_progress, hostile_reports, hostile_steps, hostile_text, hostile_url
-from tests.standins import slack_text
-from tests.standins.slack_limits import check_blocks, walk
 
 heavy = settings(suppress_health_check=list(HealthCheck))
 

@@ -1,1 +1,0 @@
-"""From a draft to a report: checks, then citations."""

@@ -1,0 +1,146 @@
+"""The reasoner of a digest: where to look, and when a busy topic needs another look."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from pydantic import BaseModel
+
+from agent.digests.article import Article
+from agent.digests.feedback import product_of
+from agent.digests.relevance import core_of
+from agent.digests.request import CheckRequest
+from agent.digests.subject import Followed
+from agent.llm.chat import Chat, ModelError
+from agent.llm.metering import Meter
+from agent.llm.prompts import render
+from agent.llm.structured import ask_for
+from agent.research.actions import Action, Decision, Read, Search
+from agent.research.limits import is_repeat
+from agent.research.state import State
+from agent.sources.query import Hit
+from agent.text.addresses import domain_of
+from agent.text.words import overlap, terms
+
+BUSY = 4
+"""With this many results on the topic, more may lie beyond the first page."""
+MOST_ROUNDS = 4
+MOST_MODEL_QUERIES = 3
+MOST_SKIPPED = 400
+
+
+class Queries(BaseModel):
+    queries: list[str]
+
+
+def headlines(assignment: CheckRequest) -> list[Article]:
+    """The latest stories, which a model is shown to propose searches from."""
+    return [told.articles[0] for told in assignment.past.told[-8:]]
+
+
+@dataclass
+class DigestReasoner:
+    assignment: CheckRequest
+    since: date
+    platforms: list[str]
+    """The sources of opinions that are switched on."""
+    chat: Chat | None = None
+    name: str = "local"
+
+    def duties(self, state: State) -> dict[str, Action]:
+        """What must succeed before "nothing new" may be said, by the name that people know it by."""
+        subject = self.assignment.subject
+        duties: dict[str, Action] = {}
+        if subject.searches_web:
+            duties["the web"] = self._search(self._query)
+        for source in subject.followed:
+            duties[source.name] = self._follow(source, state)
+        return duties
+
+    async def decide(self, state: State, meter: Meter) -> Decision:
+        if state.ending or state.usage.steps >= MOST_ROUNDS:
+            return Decision()
+        taken = [result.action for result in state.results]
+        duties = [action for action in self.duties(state).values() if str(action) not in map(str, taken)]
+        if state.rounds:
+            thought, extra = "Look past the first page of results, if it was full.", self._further(state)
+        else:
+            thought, extra = f"Look for what is new since {self.since}.", self._first(state.today)
+            if self.chat and self.assignment.subject.searches_web:
+                try:
+                    extra += await self._proposed(self.chat, state, meter)
+                except ModelError as error:
+                    thought += f" {self.chat.name} proposed no queries: {error}."
+        room = state.searches_left - sum(isinstance(action, Search) for action in duties)
+        extra = [search for search in extra if not is_repeat(state, search)][: max(0, room)]
+        return Decision(thought=thought, actions=[*duties, *extra])
+
+    @property
+    def _query(self) -> str:
+        topic = self.assignment.subject.topic
+        return f"{product} user experience forum discussion" if (product := product_of(topic)) else core_of(topic)
+
+    def _search(self, query: str, **fields: Any) -> Search:
+        recent = [address for told in self.assignment.past.told for address in told.addresses][-MOST_SKIPPED:]
+        # A thread that was read before may have new posts.
+        rereads = bool(product_of(self.assignment.subject.topic))
+        skip = [] if rereads else recent + self.assignment.notebook.passed_over[-MOST_SKIPPED:]
+        return Search(**{"query": query, "since": self.since, "fresh": rereads, "skip": skip} | fields)
+
+    def _follow(self, source: Followed, state: State) -> Action:
+        product = product_of(self.assignment.subject.topic)
+        if source.kind == "repository":
+            return self._search(f"{source.name} {'issues' if product else 'releases'}", source="github")
+        if source.kind == "site":
+            return self._search(product or core_of(self.assignment.subject.topic) or source.name, sites=[source.name])
+        page = state.pages.get(source.name)
+        if source.name in self.assignment.notebook.feeds or (page and page.kind == "feed"):
+            return self._search(source.name, source="feed", pages=20)
+        return Read(url=source.name, fresh=True)
+
+    def _first(self, today: date) -> list[Search]:
+        subject = self.assignment.subject
+        if not subject.searches_web:
+            return []
+        if product := product_of(subject.topic):
+            asked = [self._search(product, source=platform, pages=40) for platform in self.platforms]
+            return [*asked, self._search(f"{product} review problems")]
+        # Engines rank by relevance, so over a long gap the last days need a search of their own.
+        if (today - self.since).days >= 7:
+            return [self._search(self._query, since=today - timedelta(days=6))]
+        return []
+
+    def _further(self, state: State) -> list[Search]:
+        if not self.assignment.subject.searches_web or product_of(self.assignment.subject.topic):
+            return []
+        searches = [r for r in state.results if isinstance(r.action, Search) and r.action.source == "web"]
+        latest = [result for result in state.rounds[-1].results if result in searches]
+        if not any(sum(map(self._looks_relevant, result.hits)) >= BUSY for result in latest):
+            return []
+        found = Counter(domain_of(hit.url) for result in searches for hit in result.hits if self._looks_relevant(hit))
+        shown = Counter(domain_of(told.articles[0].url) for told in self.assignment.past.told[-50:])
+        # Engines offer no reliable second page, so the results are split by site instead.
+        regulars = [site for site, _ in (shown + shown + found).most_common(2)]
+        return [
+            self._search(self._query, excluded_sites=[site for site, _ in found.most_common(8)]),
+            *(self._search(self._query, sites=[site]) for site in regulars),
+            self._search(self._query, since=state.today),
+        ]
+
+    def _looks_relevant(self, hit: Hit) -> bool:
+        return overlap(set(terms(self._query)), set(terms(f"{hit.title} {hit.snippet}"))) >= 0.5
+
+    async def _proposed(self, chat: Chat, state: State, meter: Meter) -> list[Search]:
+        prompt = render(
+            __package__,
+            "queries",
+            topic=self.assignment.subject.topic,
+            context=state.request.standing_context,
+            since=self.since,
+            today=state.today,
+            headlines=[article.title for article in headlines(self.assignment)],
+            most=MOST_MODEL_QUERIES,
+        )
+        reply = await ask_for(Queries, prompt, chat, meter)
+        return [self._search(query[:200]) for query in reply.queries[:MOST_MODEL_QUERIES] if query.strip()]

@@ -1,0 +1,1 @@
+"""Finds answers in passages without a language model."""

@@ -1,0 +1,172 @@
+"""Possible short answers, gathered from passages and grouped when they say the same."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from agent.evidence.extractive.places import COUNTRIES, STATES, find_places, members_of
+from agent.evidence.extractive.spans import abbreviates, tidy
+from agent.evidence.questions import Question
+from agent.evidence.ranking import in_context
+from agent.evidence.subjects import speaks_of_another
+from agent.inference.predictions import Span
+from agent.passage import Passage
+from agent.report import MAX_SHORT_ANSWER
+from agent.text.sentences import sentence_spans
+from agent.text.values import find_values, unmatched_values
+from agent.text.words import fold, terms
+
+UNREAD_MARGIN = -12.0
+"""For a listed place that the reader model passed over."""
+FAINTEST_SHARE = 0.02
+FIGURES = ("number", "money", "percent", "date")
+_UNITS = r"(?:kilo)?grams?|k?g|lit(?:re|er)s?|ml|[cmk]m|met(?:re|er)s?|watts?|(?:second|minute|hour|day)s?"
+_DURATION = re.compile(r"(?!(?:in|within|after|next|last|every) )(?:\S+ ){1,3}(?:years|decades|centuries)", re.I)
+
+
+@dataclass(frozen=True)
+class Mention:
+    text: str
+    passage: Passage
+    margin: float
+    share: float
+
+
+@dataclass
+class Candidate:
+    text: str
+    mentions: list[Mention]
+    """Where the reader model took it for the answer, the most telling first."""
+    holders: list[Passage] = field(default_factory=list)
+    """Every passage that contains it."""
+
+    @property
+    def best_passage(self) -> Passage:
+        return next((m.passage for m in self.mentions if m.passage in self.holders), self.holders[0])
+
+
+def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list[Mention]:
+    """`spans` are offsets in the passage as `in_context` gives it."""
+    context, asked = in_context(passage), set(terms(question.text))
+    is_choice = " or " in question.text
+    members = members_of(question.focus)
+    found: dict[str, Mention] = {}
+
+    def add(text: str, margin: float, share: float) -> None:
+        words = set(terms(text))
+        if text and len(text) <= MAX_SHORT_ANSWER and (words - asked or (words and is_choice)):
+            known = found.get(text, Mention(text, passage, margin, 0))
+            found[text] = Mention(text, passage, max(known.margin, margin), known.share + share)
+
+    for span in spans:
+        if span.share < FAINTEST_SHARE and span is not spans[0]:
+            continue
+        if speaks_of_another(question, _sentence_at(context, span.start)):
+            continue
+        text = tidy(question, context, span.start, span.end)
+        places = [members[place[0]] for place in find_places(text, members)] or _by_adjective(text, members)
+        for name in places or [text]:
+            add(name, span.margin, span.share / (len(places) or 1))
+    named = {members[place[0]] for place in find_places(question.text, members)}
+    for place in find_places(context, members):
+        add(members[place[0]], UNREAD_MARGIN, 0.01)
+    named |= {name for word in question.text.split() for name in _by_adjective(word, members)}
+    return [mention for mention in found.values() if mention.text not in named or is_choice]
+
+
+def group(mentions: list[Mention], passages: list[Passage], weight: Callable[[Mention], float]) -> list[Candidate]:
+    """`weight` says how telling a mention is. A candidate needs a quote that contains it."""
+    candidates: list[Candidate] = []
+    for mention in sorted(mentions, key=lambda mention: -weight(mention)):
+        same = next((candidate for candidate in candidates if same_answer(candidate.text, mention.text)), None)
+        if same:
+            same.mentions.append(mention)
+        else:
+            candidates.append(Candidate(mention.text, [mention]))
+    for candidate in candidates:
+        candidate.text = _fullest(candidate)
+        best = candidate.mentions[0].text
+        spellings = {candidate.text, best, *(m.text for m in candidate.mentions if _is_one_name(m.text, best))}
+        candidate.holders = [p for p in passages if any(holds(p.text, spelling) for spelling in spellings)]
+    return [candidate for candidate in candidates if candidate.holders]
+
+
+def same_answer(first: str, second: str) -> bool:
+    places = COUNTRIES | STATES
+    if first in places and second in places:
+        return places[first] == places[second]
+    if has_figure(first) and has_figure(second):
+        return not unmatched_values(first, [second]) or not unmatched_values(second, [first])
+    if _is_one_name(first, second):
+        return True
+    shorter, longer = sorted((set(terms(first)), set(terms(second))), key=len)
+    return bool(shorter) and shorter <= longer
+
+
+def holds(text: str, answer: str) -> bool:
+    for members in (COUNTRIES, STATES):
+        if answer in members:
+            return any(members[place[0]] == members[answer] for place in find_places(text, members))
+    wanted = fold(answer)
+    return wanted in fold(text) and bool(re.search(rf"(?<![a-z\d]){re.escape(wanted)}(?![a-z\d])", fold(text)))
+
+
+def is_of_the_sort(question: Question, candidate: Candidate) -> bool:
+    """A price is no date, and a place no count."""
+    answer = candidate.text
+    if question.expects == "place" and answer not in COUNTRIES | STATES:
+        links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)
+        placed = re.compile(rf"(?:\b(?:{links})|[,:]) (?:\w+ ){{0,2}}?{re.escape(answer)}|^(?:{links}) ", re.I)
+        return any(placed.search(text) for text in (answer, *map(in_context, candidate.holders)))
+    if question.expects == "money" and _is_measure(candidate):
+        return False
+    if question.expects == "date":
+        return not _DURATION.fullmatch(answer)
+    if question.expects not in ("number", "money", "percent"):
+        return True
+    if re.search(r"\b(?:free|none|no|unlimited|half|thirds?|quarters?|dozens|\w+(?:dred|sand|llion)s)\b", answer, re.I):
+        return True
+    return bool(find_values(answer)[1]) and not re.fullmatch(r"(?:19|20)\d\d|[A-Za-z ]*[A-Za-z]\d+", answer)
+
+
+def has_figure(text: str) -> bool:
+    days, numbers = find_values(text)
+    return bool(days) or any(not number.incidental for number in numbers) or text.lower() in ("one", "zero")
+
+
+def _is_measure(candidate: Candidate) -> bool:
+    """A weight, size or span of time. The reader model may have left the unit out of its span."""
+    figure = re.search(r"(?<![$€£¥\d,.])\d[\d,.]*", candidate.text)
+    if figure is None or re.search(r"[$€£¥]", candidate.text):
+        return False
+    measured = re.compile(rf"(?<![$€£¥\d,.]){re.escape(figure[0])}[ -]?(?:{_UNITS})\b", re.I)
+    return any(measured.search(passage.text) for passage in candidate.holders)
+
+
+def _is_one_name(first: str, second: str) -> bool:
+    return abbreviates(first, second) or abbreviates(second, first)
+
+
+def _fullest(candidate: Candidate) -> str:
+    """The full name rather than the surname, if the reader model gave both."""
+    best = candidate.mentions[0].text
+    if short := next((m.text for m in candidate.mentions if abbreviates(m.text, best)), None):
+        return f"{best} ({short})" if len(best + short) + 3 <= MAX_SHORT_ANSWER else short
+    fuller = (
+        mention.text
+        for mention in candidate.mentions
+        if mention.share > 0.1 and len(best) < len(mention.text) and len(mention.text.split()) <= 4
+        if best in mention.text and all(word[0].isupper() for word in mention.text.split())
+    )
+    return best if best in COUNTRIES or best in STATES else next(fuller, best)
+
+
+def _sentence_at(text: str, offset: int) -> str:
+    return next((text[start:end] for start, end in sentence_spans(text) if offset < end), "")
+
+
+def _by_adjective(text: str, members: dict[str, str]) -> list[str]:
+    """Canada for "Canadian"."""
+    if not re.fullmatch(r"[A-Z][a-z]+(?:an|ese|i|ish)s?", text):
+        return []
+    return [name for name in dict.fromkeys(members.values()) if len(name) > 4 and text.startswith(name[:-1])][-1:]

@@ -1,0 +1,57 @@
+"""The sentences of a passage that an answer shows."""
+
+import re
+
+from agent.evidence.extractive.candidates import holds
+from agent.evidence.tables import rows_as_sentences
+from agent.passage import Passage
+from agent.text.sentences import split_sentences
+from agent.text.words import overlap, terms
+
+_LEANS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
+
+
+def sentences_of(passage: Passage) -> list[str]:
+    text = rows_as_sentences(passage) if "\t" in passage.text else passage.text
+    return [" ".join(sentence.split()) for sentence in split_sentences(text)] or [passage.text]
+
+
+def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[str, Passage]:
+    """The sentence that gives the answer most plainly, so that the reader sees it in its sense, and its passage."""
+    asked = set(terms(question))
+    answer = re.sub(r" \([A-Z]{2,4}\)$", "", answer)
+
+    def plainness(option: tuple[str, Passage]) -> float:
+        sentence, passage = option
+        return (
+            10 * holds(sentence, answer)
+            + overlap(asked, set(terms(sentence)))
+            - 0.5 * bool(_FIRST_PERSON.search(sentence))
+            - 0.5 * bool(_LEANS_BACK.match(sentence))
+            - 0.5 * _is_title(sentence, passage)
+            - 0.25 * passages.index(passage)
+        )
+
+    sentence, passage = max(((s, passage) for passage in passages for s in sentences_of(passage)), key=plainness)
+    if holds(sentence, answer) and answer not in ("Yes", "No", "是", "否"):
+        return _spoken(sentence), passage
+    return f"{answer}: {_spoken(sentence)}", passage
+
+
+def gist(question: str, passage: Passage) -> str:
+    """The passage from its sentence closest to the question, less a leading title."""
+    sentences = sentences_of(passage)
+    sentences = [sentence for sentence in sentences if not _is_title(sentence, passage)] or sentences
+    asked = set(terms(question))
+    first = max(range(len(sentences)), key=lambda n: overlap(asked, set(terms(sentences[n]))))
+    return _spoken(" ".join(sentences[first:]))
+
+
+def _is_title(sentence: str, passage: Passage) -> bool:
+    return sentence in passage.title and not sentence.endswith((".", "。"))
+
+
+def _spoken(text: str) -> str:
+    """Quotation marks keep a source's "we" from reading as ours."""
+    return f"“{text}”" if _FIRST_PERSON.search(text) and not re.search(r"[\"“”]", text) else text

@@ -1,0 +1,75 @@
+"""Makes the reader model's raw span into an answer that can stand alone."""
+
+import re
+
+from agent.evidence.extractive.places import COUNTRIES, STATES, find_places
+from agent.evidence.questions import Question
+from agent.text.words import STOP_WORDS, fold, stem, terms
+
+_EDGES = " \t\n,;:!?\"“”‘’'—–-()[]"
+_UNIT = r"(?:day|week|month|year|hour|minute|second)s?|(?:m|b|tr)illion|percent(?:age points?)?|[kmGTM][gmB]"
+
+
+def tidy(question: Question, context: str, start: int, end: int) -> str:
+    # The model's tokens can end inside a word or a figure.
+    while start > 0 and re.fullmatch(r"[A-Za-z\d$€£][A-Za-z\d]", context[start - 1 : start + 1]):
+        start -= 1
+    while end < len(context) and re.match(r"[A-Za-z\d]{2}|\d[.,]\d|[.,]\d|\d%", context[end - 1 : end + 2]):
+        end += 1
+    if re.fullmatch(r"\.[A-Z]\.", context[max(0, end - 2) : end + 1]):
+        end += 1
+    if re.search(r"[\n\t]", context[start:end]):
+        return max(re.split(r"[\n\t]", context[start:end]), key=len).strip(_EDGES)
+    start, end = _with_its_kind(question, context, start, end)
+    text = context[start:end].strip(_EDGES)
+    text = re.sub(r"(?<![A-Z])(?<!Jr)(?<!Inc)\.$", "", text).strip(_EDGES)
+    if re.search(r"['’]s$", text) and (" " in text or re.search(rf"{re.escape(text[:-2])}\b(?!['’])", context)):
+        text = text[:-2]
+    if text.count("(") > text.count(")"):
+        text = f"{text})" if context[end : end + 1] == ")" else text.rpartition("(")[0].strip()
+    return re.sub(r"[\"“”]", "", text) if len(re.findall(r"[\"“”]", text)) % 2 else text
+
+
+def with_region(question: Question, answer: str, texts: list[str]) -> str:
+    """Richmond becomes "Richmond, Virginia" if a passage puts it so."""
+    if question.expects != "place" and not question.focus.endswith(("city", "town")):
+        return answer
+    for text in texts:
+        for match in re.finditer(rf"{re.escape(answer)}(?:(?: (?:in|at) [A-Z][\w ]{{2,24}})?, | in )", text):
+            places = find_places(text[match.end() :][:40], COUNTRIES | STATES)
+            if places and places[0].start() == 0:
+                return match[0] + places[0][0]
+            if district := re.match(r"D\.?C\b\.?", text[match.end() :]):
+                return match[0] + district[0]
+    return answer
+
+
+def spelled_out(answer: str, texts: list[str]) -> str:
+    """GM becomes "General Motors (GM)" if a passage has a name with those initials."""
+    if not re.fullmatch(r"[A-Z]{2,4}", answer):
+        return answer
+    name = re.search(r"\b" + " ".join(rf"{letter}[a-z]+" for letter in answer), "\n".join(texts))
+    return f"{name[0]} ({answer})" if name else answer
+
+
+def abbreviates(short: str, name: str) -> bool:
+    initials = "".join(word[0] for word in name.split() if word.lower() not in STOP_WORDS)
+    return len(short) > 1 and short.isupper() and short == initials.upper()
+
+
+def _with_its_kind(question: Question, context: str, start: int, end: int) -> tuple[int, int]:
+    """Takes in the unit after a figure, the noun that was asked for, a title before a name, or an acronym."""
+    text, kinds = context[start:end], set(terms(question.focus)[-1:])
+    following = re.match(r" ([A-Za-z]+)\b", context[end:])
+    word = following[1] if following else ""
+    is_counted = text[-1:].isdigit() and stem(fold(word)) in terms(question.text) and word not in STOP_WORDS
+    if following and (stem(fold(word)) in kinds or is_counted):
+        end += following.end()
+    elif text[-1:].isdigit() and (unit := re.match(rf" (?:{_UNIT})\b", context[end:])):
+        end += unit.end()
+    elif acronym := re.match(r" \([A-Z]{2,6}\)", context[end:]):
+        end += acronym.end()
+    title = re.search(r"\b([A-Z][a-z]+) $", context[:start])
+    if title and stem(fold(title[1])) in kinds:
+        start = title.start()
+    return start, end

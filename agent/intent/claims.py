@@ -1,0 +1,70 @@
+"""Splits material into claims that can be checked one by one."""
+
+import re
+
+from agent.document import Page
+from agent.intent.triage import small_talk
+from agent.text.addresses import canonical_address
+from agent.text.keywords import names
+from agent.text.sentences import split_sentences
+from agent.text.strings import without_addresses
+from agent.text.words import terms
+
+MOST_CLAIMS = 8
+LONGEST_CLAIM = 300
+"""For a claim that a person types on its own. One found in a text is kept whole, or half would get the verdict."""
+LONGEST_SUBJECT = 80
+COPY_TERMS, COPY_SHARE = 20, 0.7
+"""A page is a copy if it has this share of the material's wording. Shorter material recurs by chance."""
+MATERIAL_COMPARED, PAGE_COMPARED = 20_000, 200_000
+"""A copy is told by how it opens."""
+
+_PREAMBLE = re.compile(
+    r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+"
+    r"|(?:fyi|btw|psa|also|and|but|apparently|reportedly)\b[:,!\s]+|(?:heads up|breaking|wow)[:,!]+\s*"
+    r"|i (?:just )?(?:heard|read|saw|think|believe)(?: that)?\s+)+",
+    re.IGNORECASE,
+)
+_ASKED_CLAIM = re.compile(r"^(?:did you know|is it true)(?: that)? (.+?)(?<!\?)\?+$", re.IGNORECASE)
+_NO_CLAIM = re.compile(r"(?:i (?:feel|love|hate|hope|wish)|let['’]s|we should|please|check this|see(?= |$))\b", re.I)
+_CLAUSE_BREAK = re.compile(r"[;；]\s*|,? (?:and|but) (?=(?:it|its|they|their|he|she) )|, (?:and|but) (?=[A-Z]\w+ \w+ )")
+_PRONOUN = re.compile(
+    r"(?:(it|they|he|she)|its|their|his|her)\b(?! (?:is (?:true|said|possible|legal|illegal)|takes|took|seems))",
+    re.IGNORECASE,
+)
+
+
+def split_claims(text: str, most: int | None = MOST_CLAIMS) -> list[str]:
+    claims: list[str] = []
+    subject = ""
+    for line in text.splitlines():
+        for sentence in split_sentences(without_addresses(line)):
+            for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", _ASKED_CLAIM.sub(r"\1.", sentence))):
+                clause = clause.strip(' "“”')
+                if subject and (pronoun := _PRONOUN.match(clause)):
+                    clause = subject + ("" if pronoun[1] else "'s") + clause[pronoun.end() :]
+                if _is_checkable(clause):
+                    subject = next((name for name in names(clause) if len(name) <= LONGEST_SUBJECT), subject)
+                    claims.append(clause)
+    return list(dict.fromkeys(claims))[:most]
+
+
+def repeats_material(page: Page, material: Page) -> bool:
+    if material.url and _addresses(page) & _addresses(material):
+        return True
+    own = _wording(material.text[:MATERIAL_COMPARED])
+    return len(own) >= COPY_TERMS and len(own & _wording(page.text[:PAGE_COMPARED])) >= COPY_SHARE * len(own)
+
+
+def _is_checkable(clause: str) -> bool:
+    is_statement = not clause.endswith(("?", "？", ":")) and not _NO_CLAIM.match(clause) and not small_talk(clause)
+    return is_statement and len(terms(clause)) >= (2 if len(clause.split()) > 2 else 3)
+
+
+def _addresses(page: Page) -> set[str]:
+    return {canonical_address(url) for url in (page.url, page.final_url, page.canonical_url) if url}
+
+
+def _wording(text: str) -> set[tuple[str, ...]]:
+    words = terms(text)
+    return set(zip(words, words[1:], words[2:], strict=False))

@@ -1,0 +1,1 @@
+"""Chat clients for language models, with prices and metering."""

@@ -1,0 +1,78 @@
+"""OpenAI through its Responses API, and compatible servers through Chat Completions. Needs the `openai` extra."""
+
+from urllib.parse import urlsplit
+
+import openai
+import structlog
+
+from agent.llm import openai_completions, openai_responses
+from agent.llm.chat import Prompt, Reply, TransientError
+from agent.llm.metering import estimate_tokens
+from agent.llm.options import ModelOptions
+from agent.llm.prices import Prices, Tokens
+from agent.llm.refusals import OPENAI, refusal, unreachable
+
+log = structlog.get_logger()
+
+
+class OpenAIChat:
+    sees_images = False
+
+    def __init__(self, options: ModelOptions, name: str, prices: Prices) -> None:
+        self.name = name
+        self.prices = prices
+        address = options.openai_base_url or "https://api.openai.com/v1"
+        self.uses_responses = (urlsplit(address).hostname or "").endswith((".openai.com", ".openai.azure.com"))
+        self._effort: str | None = options.effort
+        self._key = options.openai_api_key.get_secret_value() if options.openai_api_key else "none"
+        self._client = openai.AsyncOpenAI(
+            api_key=self._key,
+            base_url=address,
+            timeout=openai.Timeout(options.model_timeout, connect=5),
+            max_retries=0,
+        )
+
+    async def send(self, prompt: Prompt, used: Tokens) -> Reply:
+        manner = (self.uses_responses, self._effort)
+        try:
+            reply = await self._ask(prompt, used)
+        except openai.APIStatusError as error:
+            message = error.body.get("message") if isinstance(error.body, dict) else None
+            code = "" if str(error.code) == str(error.status_code) else error.code
+            said = f"{message or error.body or ''} {code or ''}"
+            if error.status_code in (400, 404):
+                self._adapt(f"{error.param} {said}")
+                if manner != (self.uses_responses, self._effort):
+                    return await self.send(prompt, used)
+            used.exact = True
+            wait = error.response.headers.get("retry-after")
+            raise refusal(OPENAI, error.status_code, said, wait, prompt, self._key) from error
+        except openai.APIConnectionError as error:
+            raise unreachable(OPENAI, error, used) from error
+        except (openai.APIError, ValueError, LookupError, AttributeError, TypeError) as error:
+            raise TransientError("its reply was not readable") from error
+        used.exact = bool(used.all_input)
+        if not used.exact:
+            used.output = int(estimate_tokens([reply.content, reply.thought]))
+        return reply
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _ask(self, prompt: Prompt, used: Tokens) -> Reply:
+        # Replies are read as plain JSON, since compatible servers stray from the SDK's types.
+        if self.uses_responses:
+            request = openai_responses.request(self.name, prompt, self._effort)
+            response = await self._client.responses.with_raw_response.create(**request)
+            return openai_responses.reply(response.http_response.json(), used)
+        request = openai_completions.request(self.name, prompt)
+        completion = await self._client.chat.completions.with_raw_response.create(**request)
+        return openai_completions.reply(completion.http_response.json(), used)
+
+    def _adapt(self, complaint: str) -> None:
+        if not self.uses_responses:
+            # A gateway in front of OpenAI passes on its refusals of the older API.
+            self.uses_responses = any(words in complaint for words in ("/responses", "max_completion_tokens"))
+        elif self._effort and "reasoning.effort" in complaint:
+            log.warning("the model does not take FOOTNOTE_EFFORT, so it is left out", model=self.name)
+            self._effort = None

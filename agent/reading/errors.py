@@ -1,0 +1,15 @@
+"""How a failure travels inside this package. Public methods catch it and return the `Failure`."""
+
+from agent.failure import Failure, FailureKind
+
+
+class ReadError(Exception):
+    def __init__(self, kind: FailureKind, detail: str, transient: bool = False) -> None:
+        super().__init__(detail)
+        self.failure = Failure(kind=kind, detail=detail)
+        self.transient = transient
+        """Whether trying again may help."""
+
+
+def too_large(limit_mb: float, setting: str) -> ReadError:
+    return ReadError("too_large", f"larger than the limit of {limit_mb:g} MB ({setting})")

@@ -1,0 +1,1 @@
+"""The reasoner that lets a language model decide."""

@@ -1,0 +1,1 @@
+"""The research loop: its state, limits, tools, checks and report."""

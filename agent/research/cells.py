@@ -1,0 +1,68 @@
+"""The cells of a comparison: which are still open, and the searches that fill them."""
+
+from agent.intent.comparisons import comparison_of, last_matrix
+from agent.report import Cell
+from agent.request import Comparison, Request
+from agent.research.actions import Search
+from agent.research.state import State
+from agent.text.strings import mentions
+
+PASSAGES_A_CELL = 4
+PAGES_A_SUBJECT = 6
+MOST_CELLS, MOST_ASPECTS = 300, 30
+
+
+def extended(state: State, subjects: list[str], aspects: list[str]) -> Comparison:
+    """What a model asked for, added to the table that it has begun in this run."""
+    begun = next((r.decision.comparison for r in reversed(state.rounds) if r.decision.comparison), None)
+    return comparison_of((begun.subjects if begun else []) + subjects, (begun.aspects if begun else []) + aspects)
+
+
+def kept_cell(request: Request, subject: str, aspect: str) -> Cell | None:
+    """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
+    earlier = last_matrix(request)
+    goal = cell_goal(subject, aspect).casefold()
+    for cell in earlier.cells if earlier else []:
+        same = cell_goal(cell.subject, cell.aspect).casefold() == goal
+        if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
+            return cell
+    return None
+
+
+def within_limits(comparison: Comparison) -> Comparison:
+    """The part of the table that is researched. Its cells are a product, so a short message can ask for millions."""
+    aspects = comparison.aspects[:MOST_ASPECTS]
+    return Comparison(subjects=comparison.subjects[: MOST_CELLS // (len(aspects) or 1)], aspects=aspects)
+
+
+def open_cells(state: State, comparison: Comparison) -> list[tuple[str, str]]:
+    comparison = within_limits(comparison)
+    cells = ((subject, aspect) for subject in comparison.subjects for aspect in comparison.aspects)
+    return [cell for cell in cells if not kept_cell(state.request, *cell)]
+
+
+def cell_goal(subject: str, aspect: str) -> str:
+    return f"{subject} {aspect}"
+
+
+def cells_named_in(text: str, comparison: Comparison) -> list[tuple[str, str]]:
+    comparison = within_limits(comparison)
+    aspects = [aspect for aspect in comparison.aspects if mentions(text, aspect)]
+    return [(s, a) for s in comparison.subjects if mentions(text, s) for a in aspects or comparison.aspects]
+
+
+def subject_searches(state: State, comparison: Comparison) -> list[Search]:
+    """One search for each subject, ranked for each of its cells that nothing has been searched for yet."""
+    waiting: dict[str, list[str]] = {}
+    for subject, aspect in open_cells(state, comparison):
+        if not state.searches_for(cell_goal(subject, aspect)):
+            waiting.setdefault(subject, []).append(aspect)
+    return [
+        cell_search(subject, aspects, " ".join([subject, *aspects, *state.steering]))
+        for subject, aspects in waiting.items()
+    ]
+
+
+def cell_search(subject: str, aspects: list[str], query: str) -> Search:
+    goals = [cell_goal(subject, aspect) for aspect in aspects]
+    return Search(query=query, goals=goals, passages=PASSAGES_A_CELL, pages=PAGES_A_SUBJECT)

@@ -1,0 +1,1 @@
+"""The checks that a draft must pass to become the answer."""

@@ -1,0 +1,1 @@
+"""From an accepted draft to the report."""

@@ -1,0 +1,35 @@
+"""Tells the asker of the searches that the privacy gate held back, where the answer lacks something for it."""
+
+from agent.report import HeldSearch, Report
+from agent.research.actions import Search
+from agent.research.messages import phrase
+from agent.research.privacy.gate import were_declined
+from agent.research.state import State
+
+
+def add_held_searches(report: Report, state: State) -> None:
+    if report.stop_reason == "stopped" or not (missed := _missed(report, state)):
+        return
+    report.held = [held for held in missed if not were_declined(held.details, state.request)]
+    details = ", ".join(dict.fromkeys(f"“{part}”" for held in report.held or missed for part in held.details))
+    told = phrase("held" if report.held else "declined", state.question, details=details)
+    if report.status == "not_found" and not report.searched:
+        # Nothing was looked up, so "not found" would be untrue.
+        report.status, report.stop_reason = "unresearched", "needs_permission"
+        report.answer = f"{phrase('not_in_given', state.question)} {told}" if state.pages else told
+        report.evidence, report.claims, report.matrix, report.open_questions = [], [], None, []
+        report.notes = list(state.notes)
+    else:
+        report.notes.append(told)
+
+
+def _missed(report: Report, state: State) -> list[HeldSearch]:
+    """One for each goal. A search that others made up for is nothing to ask about."""
+    by_goals: dict[tuple[str, ...], HeldSearch] = {}
+    for result in state.results:
+        if isinstance(search := result.action, Search) and result.withheld:
+            made_up_for = all(state.searches_for(goal) for goal in search.goals) and report.status != "not_found"
+            if not made_up_for and not search.cross_check:
+                query = " ".join([search.query, *(f"site:{site}" for site in search.sites)])
+                by_goals.setdefault(tuple(search.goals), HeldSearch(query=query, details=result.withheld))
+    return list({held.query: held for held in by_goals.values()}.values())

@@ -1,0 +1,91 @@
+"""Fills a comparison's matrix: every cell has its citation, or the reason why it has none."""
+
+from agent.evidence.confidence import is_primary
+from agent.report import Cell, CellStatus, Confidence, Matrix
+from agent.request import Comparison
+from agent.research.cells import cell_goal, kept_cell, within_limits
+from agent.research.compose.evidence_table import EvidenceTable
+from agent.research.draft import Draft, DraftCell
+from agent.research.state import State
+from agent.text.addresses import host_of
+
+
+def comparison_made(state: State, draft: Draft | None) -> Comparison | None:
+    """None if the reasoner answered in prose, although the question read like a comparison."""
+    return _asked_for(state, draft.cells if draft else [])
+
+
+def _asked_for(state: State, drafted: list[DraftCell]) -> Comparison | None:
+    if any(round_.decision.comparison for round_ in state.rounds):
+        return state.comparison
+    if not drafted:
+        return None
+    return Comparison(
+        subjects=list(dict.fromkeys(cell.subject for cell in drafted)),
+        aspects=list(dict.fromkeys(cell.aspect for cell in drafted)),
+    )
+
+
+def fill_matrix(state: State, comparison: Comparison, draft: Draft | None, table: EvidenceTable) -> Matrix:
+    drafted = {cell_goal(cell.subject, cell.aspect).casefold(): cell for cell in (draft.cells if draft else [])}
+    comparison = within_limits(comparison)
+    cells = []
+    for subject in comparison.subjects:
+        for aspect in comparison.aspects:
+            cell = Cell(subject=subject, aspect=aspect, status="found")
+            if found := drafted.get(cell_goal(subject, aspect).casefold()):
+                caveats, cell.citations = table.back(found, f"{subject}, {aspect}: {found.value}")
+                cell.value = found.value + caveats
+            elif kept := kept_cell(state.request, subject, aspect):
+                rows = next(report for report in reversed(state.request.history) if report.matrix).evidence
+                cell = kept.model_copy(update={"citations": [table.cite_again(rows[n - 1]) for n in kept.citations]})
+            else:
+                cell.status = _why_empty(state, subject, aspect) if draft else "not checked: limit reached"
+            cells.append(cell)
+    return Matrix(subjects=comparison.subjects, aspects=comparison.aspects, cells=cells)
+
+
+def matrix_confidence(
+    state: State, matrix: Matrix, drafted: list[DraftCell], table: EvidenceTable
+) -> tuple[Confidence, str]:
+    found = [cell for cell in matrix.cells if cell.status == "found"]
+    origins = {table.rows[n - 1].origin for cell in found for n in cell.citations}
+    first_hand = sum(
+        not cell.unverified
+        and any(is_primary(cell_goal(cell.subject, cell.aspect), state.passage(n)) for n in cell.passages)
+        for cell in drafted
+    )
+    level: Confidence = "low" if 2 * len(found) < len(matrix.cells) else "medium"
+    reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
+    left_out = _left_out(_asked_for(state, drafted) or matrix, matrix)
+    if first_hand == len(matrix.cells):
+        return "high", f"{reason}, each the primary source{left_out}"
+    gaps = len(matrix.cells) - len(found)
+    missing = f"; {gaps} of {len(matrix.cells)} facts missing" if gaps else ""
+    return level, f"{reason}{missing}{left_out}"
+
+
+def _left_out(asked: Comparison | Matrix, matrix: Matrix) -> str:
+    sides = (("subjects", matrix.subjects, asked.subjects), ("aspects", matrix.aspects, asked.aspects))
+    return "".join(
+        f"; only the first {len(shown)} of the {len(wanted)} {name} were compared"
+        for name, shown, wanted in sides
+        if len(shown) < len(wanted)
+    )
+
+
+def _why_empty(state: State, subject: str, aspect: str) -> CellStatus:
+    results = state.results_for(cell_goal(subject, aspect))
+    if not results:
+        return "not checked: limit reached" if state.ending or not state.searches_left else "not found"
+    unread = {entry.url for result in results for entry in result.unread} - set(state.pages)
+    # A subject's own page behind a wall matters more than any number of other pages that are silent.
+    own = [hit.url for result in results for hit in result.hits if _is_own_page(hit.url, subject)]
+    own_page_unread = bool(own) and all(url in unread for url in own)
+    search_broke = any(result.failure and result.failure.kind != "empty" for result in results)
+    nothing_read = not any(result.covered for result in results)
+    return "could not read" if own_page_unread or (nothing_read and (unread or search_broke)) else "not found"
+
+
+def _is_own_page(url: str, subject: str) -> bool:
+    return any(len(word) > 2 and word in host_of(url) for word in subject.casefold().split()[:2])

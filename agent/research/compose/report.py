@@ -1,0 +1,147 @@
+"""Turns the end of a run into its report."""
+
+from agent.evidence.confidence import assess
+from agent.report import LIMITS, MAX_SHORT_ANSWER, Report, Section, Status, StopReason
+from agent.research.compose.evidence_table import EvidenceTable
+from agent.research.compose.held_searches import add_held_searches
+from agent.research.compose.matrix import comparison_made, fill_matrix, matrix_confidence
+from agent.research.compose.source_notes import source_notes
+from agent.research.compose.verdicts import add_verdicts
+from agent.research.draft import Draft, Statement
+from agent.research.limits import RELEVANT
+from agent.research.messages import phrase
+from agent.research.privacy.gate import saw_private_text
+from agent.research.state import State
+
+USUAL_ROWS = 8
+_IN_PLACE_OF = {"unresearched": "greeting", "clarify": "clarify"}
+
+
+def compose(state: State, draft: Draft | None) -> Report:
+    report = Report(
+        id=state.request.id,
+        question=state.question,
+        status="not_found",
+        answer="",
+        stop_reason=state.ending or "reasoner_finished",
+        unread=state.unread,
+        usage=state.usage.model_copy(
+            update={"seconds": round(state.usage.seconds, 2), "cost_usd": round(state.usage.cost_usd, 6)}
+        ),
+        standalone_question=(draft and draft.standalone_question) or state.question,
+        reasoner=state.reasoner,
+        notes=state.notes + (draft.notes if draft else []) + source_notes(state),
+        searched=state.searched,
+        steered_by=state.steering[: state.steering_heard],
+        private=saw_private_text(state),
+        question_is_private=state.question_is_private,
+    )
+    if draft and draft.status in ("unresearched", "clarify"):
+        report.status = "unresearched"
+        report.answer = draft.remark or draft.short_answer or phrase(_IN_PLACE_OF[draft.status], state.question)
+        report.short_answer = _short(draft.short_answer)
+        report.stop_reason = "needs_clarification" if draft.status == "clarify" else "no_research_needed"
+    elif state.ending == "budget_spent":
+        report.status, report.answer = "failed", phrase("budget_spent", state.question)
+    elif state.ending == "search_failed" and not (draft and (draft.statements or draft.cells)):
+        failure = next(result.failure for result in reversed(state.results) if result.failure and result.was_run)
+        report.status, report.answer = (
+            "failed",
+            phrase("search_failed", state.question, detail=failure.detail.rstrip(".")),
+        )
+    else:
+        _add_findings(report, state, draft)
+        add_held_searches(report, state)
+    if report.stop_reason in LIMITS:
+        report.notes.append(phrase(report.stop_reason, state.question, limits=state.limits))
+    return report
+
+
+def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
+    table = EvidenceTable(state)
+    statements = draft.statements if draft else []
+    lead = [statement for statement in statements if not statement.section] or statements[:1]
+    prose = _prose(lead, table)
+    for heading in dict.fromkeys(statement.section for statement in statements if statement not in lead):
+        body = [statement for statement in statements if statement.section == heading and statement not in lead]
+        report.sections.append(Section(heading=heading, text=_prose(body, table)))
+
+    settled = None
+    if state.claims:
+        add_verdicts(report, state, draft, table)
+        report.answer = f"{report.answer} {prose}".strip()
+    elif comparison := comparison_made(state, draft):
+        matrix = report.matrix = fill_matrix(state, comparison, draft, table)
+        found = sum(cell.status == "found" for cell in matrix.cells)
+        subjects = ", ".join(matrix.subjects)
+        report.answer = prose or phrase(
+            "cells", state.question, found=found, total=len(matrix.cells), subjects=subjects
+        )
+        if state.request.history:
+            report.standalone_question = f"Compare {subjects} on {', '.join(matrix.aspects)}"
+        report.status = "answered" if found or prose else "not_found"
+        report.confidence, report.confidence_reason = matrix_confidence(
+            state, matrix, draft.cells if draft else [], table
+        )
+    elif draft and statements:
+        settled = _add_answer(report, state, draft, prose)
+    elif draft:
+        report.answer = phrase("not_found", state.question)
+    else:
+        closest = [p.number for p in state.passages_for("") if p.score >= RELEVANT]
+        table.add_context(closest, USUAL_ROWS)
+        report.answer = phrase("stopped_with_passages" if closest else "stopped", state.question)
+
+    if draft:
+        table.add_context(draft.related, USUAL_ROWS)
+        report.open_questions = draft.open_questions
+        if draft.remark:
+            report.notes.insert(0, phrase("remark", state.question, remark=draft.remark))
+    report.evidence = [
+        row.model_copy(update={"private": row.private or state.is_private(row.url)}) for row in table.rows
+    ]
+    report.stop_reason = _stop_reason(state, settled, report.status)
+
+
+def _add_answer(report: Report, state: State, draft: Draft, prose: str) -> StopReason | None:
+    key = next((statement for statement in draft.statements if not statement.rival), draft.statements[0])
+    backing = [state.passage(number) for number in key.passages]
+    rivals = [state.passage(n) for s in draft.statements if s.rival and s is not key for n in s.passages]
+    is_disputed = draft.status == "disputed" and (bool(rivals) or len(draft.statements) > 1)
+    report.status = "disputed" if is_disputed else "answered"
+    report.answer = f"{phrase('disagree', state.question)} {prose}" if is_disputed else prose
+    report.short_answer = _short(draft.short_answer)
+    if draft.confidence:
+        report.confidence, report.confidence_reason = draft.confidence, draft.confidence_reason
+        return draft.settled
+    standing = assess(report.standalone_question, backing, state.today, rivals)
+    report.confidence, report.confidence_reason = standing.confidence, standing.reason
+    if key.unverified or any(passage.kind == "seen" for passage in backing):
+        report.confidence, report.confidence_reason = "low", f"{standing.reason}; the main claim is unverified"
+        return None
+    if is_disputed and standing.confidence == "high":
+        report.confidence = "medium"
+    return None if is_disputed else standing.settled
+
+
+def _prose(statements: list[Statement], table: EvidenceTable) -> str:
+    sentences = [table.sentence(statement) for statement in statements]
+    # Fragments, such as bare answers, would run into each other on one line.
+    return (" " if all(sentence[-1] in ".。" for sentence in sentences) else "\n").join(sentences)
+
+
+def _stop_reason(state: State, settled: StopReason | None, status: Status) -> StopReason:
+    """A limit is named only when it may have cost something."""
+    was_refused = any(result.failure and result.failure.kind == "limit_reached" for result in state.results)
+    if settled and state.ending in (None, "step_limit", "no_progress") and not was_refused:
+        return settled
+    is_as_quick_as_asked = state.limits.steps < state.request.limits.steps and status == "answered" and not was_refused
+    if state.ending == "step_limit" and is_as_quick_as_asked:
+        return "reasoner_finished"
+    if state.ending:
+        return state.ending
+    return settled or ("reasoner_finished" if state.searches_left else "search_limit")
+
+
+def _short(answer: str | None) -> str | None:
+    return answer if answer and len(answer) <= MAX_SHORT_ANSWER else None

@@ -1,0 +1,76 @@
+"""Gives each claim of a fact check its verdict."""
+
+from collections import Counter
+
+from agent.evidence.confidence import assess
+from agent.report import CheckedClaim, Confidence, Report
+from agent.research.compose.evidence_table import EvidenceTable
+from agent.research.draft import Draft, DraftVerdict
+from agent.research.messages import phrase
+from agent.research.state import State
+
+_LEVELS: list[Confidence] = ["low", "medium", "high"]
+
+
+def add_verdicts(report: Report, state: State, draft: Draft | None, table: EvidenceTable) -> None:
+    drafted = {verdict.claim: verdict for verdict in (draft.verdicts if draft else [])}
+    report.claims = [_kept(state, claim, table) or _checked(state, claim, drafted, table) for claim in state.claims]
+    counts: Counter[str] = Counter(checked.verdict for checked in report.claims)
+    total = len(report.claims)
+    report.answer = phrase(
+        _overall(counts, total), state.question, total=total, refuted=counts["refuted"], supported=counts["supported"]
+    )
+    report.short_answer = ", ".join(f"{n} {verdict}" if total > 1 else verdict for verdict, n in counts.most_common())
+    if counts["disputed"]:
+        report.status = "disputed"
+    elif counts["supported"] or counts["refuted"]:
+        report.status = "answered"
+    else:
+        report.status, report.short_answer = "not_found", None
+    standings = [
+        assess(verdict.claim, [state.passage(n) for n in verdict.supporting or verdict.contradicting], state.today)
+        for verdict in drafted.values()
+        if verdict.supporting or verdict.contradicting
+    ]
+    if standings:
+        weakest = min(standings, key=lambda standing: _LEVELS.index(standing.confidence))
+        is_sure = not counts["disputed"] and draft is not None and not draft.extractive
+        report.confidence = weakest.confidence if is_sure or weakest.confidence == "low" else "medium"
+        report.confidence_reason = ("weakest verdict: " if len(standings) > 1 else "") + weakest.reason
+
+
+def _overall(counts: Counter[str], total: int) -> str:
+    for verdict in ("refuted", "supported"):
+        if counts[verdict]:
+            return f"all_{verdict}" if counts[verdict] == total else f"some_{verdict}"
+    return "disagree" if counts["disputed"] else "none_settled"
+
+
+def _checked(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:
+    verdict = drafted.get(claim)
+    if not (verdict and (verdict.supporting or verdict.contradicting)) and _was_held(state, claim):
+        return CheckedClaim(claim=claim, verdict="not checked")
+    if verdict is None:
+        cut_off = state.ending not in (None, "no_progress") and not state.results_for(claim)
+        return CheckedClaim(
+            claim=claim, verdict="not checked" if cut_off or state.ending == "stopped" else "unsupported"
+        )
+    rows = table.cite(verdict.supporting, claim) + table.cite(verdict.contradicting, claim, "contradicts")
+    if verdict.supporting:
+        return CheckedClaim(claim=claim, verdict="disputed" if verdict.contradicting else "supported", citations=rows)
+    return CheckedClaim(claim=claim, verdict="refuted" if verdict.contradicting else "unsupported", citations=rows)
+
+
+def _was_held(state: State, claim: str) -> bool:
+    return any(claim in search.goals for search in state.held) and not state.searches_for(claim)
+
+
+def _kept(state: State, claim: str, table: EvidenceTable) -> CheckedClaim | None:
+    """The verdict that the run being continued had reached."""
+    if state.request.task != "continue":
+        return None
+    last = state.request.history[-1]
+    earlier = next((c for c in last.claims if c.claim == claim and c.verdict != "not checked"), None)
+    if earlier is None:
+        return None
+    return earlier.model_copy(update={"citations": [table.cite_again(last.evidence[n - 1]) for n in earlier.citations]})

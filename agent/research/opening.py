@@ -1,0 +1,138 @@
+"""Sets a run up: its limits, what the thread already knows, and the pages that came with the question."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from agent.document import Page
+from agent.failure import Failure
+from agent.intent.claims import MOST_CLAIMS, split_claims
+from agent.intent.comparisons import requested_comparison
+from agent.intent.triage import asks_for_summary
+from agent.llm.metering import Meter
+from agent.passage import Passage, Rating
+from agent.report import Evidence
+from agent.request import Limits, Request
+from agent.research.acting import act, mark_origins, record
+from agent.research.actions import OVERVIEW, Decision, Read, Round
+from agent.research.messages import phrase
+from agent.research.run import Run
+from agent.research.state import State
+from agent.text.strings import addresses_in, without_addresses
+
+QUICK_SEARCHES, QUICK_STEPS = 4, 2
+RECALLED_REPORTS = 4
+MOST_GIVEN_PAGES = 8
+GIVEN_PAGE_PASSAGES = 10
+LEAD_CHARACTERS = 1500
+SHORT_MESSAGE = 300
+"""Characters. Such a message with a link is passed on for the link's sake."""
+
+
+class _Material(BaseModel):
+    pages: list[Page]
+    failures: list[str]
+
+
+def begin_state(request: Request, now: datetime, in_folder: bool) -> State:
+    last = request.history[-1] if request.history else None
+    state = State(
+        request=request,
+        question=request.question.strip(),
+        question_is_private=request.question_is_private,
+        limits=_narrowed(request),
+        now=now.astimezone(ZoneInfo(request.timezone)),
+        in_folder=in_folder,
+    )
+    if request.task == "continue" and last:
+        state.question = last.standalone_question or last.question
+        state.question_is_private = last.private
+        state.searched = list(last.searched)
+        state.claims = [checked.claim for checked in last.claims]
+    elif request.task == "fact_check":
+        claims = request.claims or split_claims(request.question, most=None)
+        state.claims = claims[:MOST_CLAIMS]
+        if len(claims) > MOST_CLAIMS:
+            state.notes.append(phrase("too_many_claims", state.question, most=MOST_CLAIMS, count=len(claims)))
+    if request.task != "fact_check":
+        state.comparison = requested_comparison(request)
+    for report in request.history[-RECALLED_REPORTS:]:
+        for row in report.evidence:
+            _recall(state, row)
+    said = [request.question, *request.discussion, *(report.question for report in request.history)]
+    state.allow(*(url for text in said for url in addresses_in(text)))
+    return state
+
+
+async def open_given_pages(run: Run) -> None:
+    state = run.state
+    documents = state.request.documents
+    if state.passages:
+        await mark_origins(run)  # each earlier report numbered its own
+    if state.request.task == "fact_check" or state.claims:
+        await _set_material_aside(run)
+        return
+    state.pages |= {page.url: page for page in documents}
+    state.learn(*(url for page in documents for url in [page.url, *page.links]))
+    passed_on = [url for page in documents if len(page.text) <= SHORT_MESSAGE for url in addresses_in(page.text)]
+    state.learn(*passed_on)
+    urls = list(dict.fromkeys([*(page.url for page in documents), *addresses_in(state.question), *passed_on]))
+    if not urls:
+        return
+    goal = OVERVIEW if asks_for_summary(state.question) else without_addresses(state.question)
+    actions = [Read(url=url, goals=[goal], passages=GIVEN_PAGE_PASSAGES) for url in urls[:MOST_GIVEN_PAGES]]
+    if len(urls) > MOST_GIVEN_PAGES:
+        state.notes.append(f"Only the first {MOST_GIVEN_PAGES} of the {len(urls)} links and files were read.")
+    round_ = Round(decision=Decision(thought="Read what came with the question."))
+    state.rounds.append(round_)
+    await act(run, round_, actions)
+    await record(run, round_)
+
+
+async def _set_material_aside(run: Run) -> None:
+    state = run.state
+    urls = addresses_in(state.question)[:MOST_GIVEN_PAGES]
+
+    async def read(_: Meter) -> _Material:
+        pages = await run.tools.reader.read_many(urls)
+        return _Material(
+            pages=[page for page in pages if isinstance(page, Page)],
+            failures=[f"{url} ({page})" for url, page in zip(urls, pages, strict=True) if isinstance(page, Failure)],
+        )
+
+    linked = await run.step("material", _Material, read, run.seconds_left) if urls else None
+    pages = [*state.request.documents, *(linked.pages if linked else [])]
+    state.material = [Page(url="", text=state.question), *(Page(url=url, text="") for url in urls), *pages]
+    if not state.claims:
+        state.claims = split_claims("\n".join(page.text[:LEAD_CHARACTERS] for page in pages))
+        state.notes += [phrase("opening_claims", state.question)] if state.claims else []
+        state.notes += [f"Could not read {failure}." for failure in (linked.failures if linked else [])]
+
+
+def _narrowed(request: Request) -> Limits:
+    limits = request.limits
+    if request.depth != "quick":
+        return limits
+    return limits.model_copy(
+        update={"searches": min(limits.searches, QUICK_SEARCHES), "steps": min(limits.steps, QUICK_STEPS)}
+    )
+
+
+def _recall(state: State, row: Evidence) -> None:
+    if row.kind not in ("quote", "data"):
+        return
+    page = state.recalled.setdefault(
+        row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))
+    )
+    if row.quote not in page.text:
+        page.text += f"{row.before}{row.quote}{row.after}\n"
+    state.learn(row.url)
+    rating = Rating(
+        source_type=row.source_type,
+        reliability=row.reliability,
+        reason=row.reliability_reason,
+        labels=[label for label in row.labels if label not in ("old", "context")],
+    )
+    fields = row.model_dump(include={"url", "title", "kind", "published", "retrieved_at", "authors", "page_number"})
+    state.number(Passage(text=row.quote, start=page.text.find(row.quote), rating=rating, origin=row.origin, **fields))

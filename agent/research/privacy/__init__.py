@@ -1,0 +1,1 @@
+"""Keeps private text out of searches."""

@@ -1,0 +1,135 @@
+"""The one gate between private text and search engines. Every reasoner's searches pass it, to every source.
+
+What a person typed to Footnote or allowed, and what public pages said, may go. The rest waits for the asker.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from agent.intent.followups import has_open_pronoun
+from agent.report import ATTACHED, Report
+from agent.request import Request
+from agent.research.actions import Search
+from agent.research.privacy.details import private_details
+from agent.research.privacy.indexed_texts import Texts
+from agent.research.state import State
+from agent.text.addresses import host_of
+from agent.text.strings import addresses_in
+
+OPENING_CHARACTERS = 20_000
+"""A reasoner knows a private page by its passages, and by its opening, which a screenshot or a fact check takes."""
+
+IsInternal = Callable[[str], bool]
+
+
+class Gate:
+    """Knows the run's texts as they stand when it is made."""
+
+    def __init__(self, state: State, is_internal: IsInternal) -> None:
+        self._state = state
+        self._is_internal = is_internal
+        # A link to an internal page is given to be read, and may hold a token.
+        typed = "\n".join(_typed_texts(state))
+        links = list(filter(is_internal, addresses_in("\n".join([typed, state.question]))))
+        for link in links:
+            typed = typed.replace(link, " ")
+        typed = "\n".join([typed, *state.request.allowed_queries])
+        self._private = Texts([*_private_texts(state), *links])
+        self._typed = Texts([typed])
+        self._public = Texts(list(_public_texts(state)))
+
+    def withheld(self, search: Search) -> list[str]:
+        """The details that keep this search from being sent."""
+        if self._state.in_folder or search.source == "feed":  # A feed is fetched whole, and is sent no words.
+            return []
+        internal = [site for site in search.sites if self._is_internal(site)]
+        hosts = [site for site in internal if site.casefold() not in self._typed.folded]
+        return hosts + self.withheld_from(" ".join([search.query, *search.sites]))
+
+    def withheld_from(self, text: str) -> list[str]:
+        return private_details(text, self._private, self._typed, self._public, has_open_pronoun(self._state.question))
+
+    def without_private_sites(self, sites: Sequence[str]) -> list[str]:
+        """To leave a site out, an engine must be told its name."""
+        hosts = [f".{host_of(page.url)}" for page in self._state.all_pages if page.private]
+        return [
+            site
+            for site in sites
+            if not self._is_internal(site) and not any(host.endswith(f".{site}") for host in hosts)
+        ]
+
+
+def were_declined(details: list[str], request: Request) -> bool:
+    """Whether the asker has refused all of these earlier in the thread."""
+    declined, nothing = Texts(request.declined_queries), Texts([])
+    return all(private_details(detail, declined, nothing, nothing, points_back=True) for detail in details)
+
+
+def saw_private_text(state: State) -> bool:
+    return any(_private_texts(state))
+
+
+def with_marks(report: Report, is_internal: IsInternal) -> Report:
+    """A stored report, with the rows marked that only their address or label shows to be private."""
+    evidence = [
+        row.model_copy(update={"private": True})
+        if ATTACHED in row.labels or row.url.startswith("file:") or is_internal(row.url)
+        else row
+        for row in report.evidence
+    ]
+    private = report.private or any(row.private for row in evidence)
+    return report.model_copy(update={"evidence": evidence, "private": private})
+
+
+def _private_texts(state: State) -> Iterator[str]:
+    request = state.request
+    yield from request.discussion
+    if state.question_is_private:
+        yield from [state.question, *state.claims]
+    for page in [*request.documents, *state.material, *state.all_pages]:
+        if page.private:
+            yield from [page.title, page.url, page.text[:OPENING_CHARACTERS], *page.authors]
+    for passage in state.passages:
+        if state.is_private(passage.url):
+            yield f"{passage.heading}\n{passage.text}"
+    for report in request.history:
+        if report.private:
+            yield from own_words(report)
+            yield from (row.quote for row in report.evidence if row.private)
+
+
+def _typed_texts(state: State) -> Iterator[str]:
+    request = state.request
+    yield from [*state.steering, request.standing_context, *request.preferred_domains]
+    if not state.question_is_private:
+        yield from [state.question, *request.claims]
+    for report in request.history:
+        yield from report.steered_by
+        if not report.question_is_private:
+            yield report.question
+
+
+def _public_texts(state: State) -> Iterator[str]:
+    for passage in state.passages:
+        if not state.is_private(passage.url):
+            yield from [passage.title, passage.url, f"{passage.heading}\n{passage.text}", *passage.authors]
+    for result in state.results:
+        yield from (f"{hit.title}\n{hit.url}" for hit in result.hits if not state.is_private(hit.url))
+    yield from (page.text[:OPENING_CHARACTERS] for page in state.material if page.url and not page.private)
+    for report in state.request.history:
+        yield from public_quotes(report)
+
+
+def own_words(report: Report) -> list[str]:
+    """What a reasoner wrote, which may repeat anything that it was shown."""
+    words = [report.question, report.standalone_question, report.answer, report.short_answer or "", *report.notes]
+    words += [*report.searched, *report.open_questions, *(held.query for held in report.held)]
+    words += [checked.claim for checked in report.claims] + [row.claim for row in report.evidence]
+    words += [f"{part.heading}\n{part.text}" for part in report.sections]
+    cells = report.matrix.cells if report.matrix else []
+    return words + [f"{cell.subject}\n{cell.aspect}\n{cell.value}" for cell in cells]
+
+
+def public_quotes(report: Report) -> list[str]:
+    # A calculation and a reading of a screenshot are a reasoner's words.
+    rows = [row for row in report.evidence if not row.private and row.kind in ("quote", "data")]
+    return [text for row in rows for text in (row.title, row.url, row.quote)]

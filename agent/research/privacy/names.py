@@ -1,0 +1,109 @@
+"""Tells the names in a query that only private text gives from the ordinary words that the two share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from agent.research.privacy.indexed_texts import Texts, Word, in_a_row, words_of
+from agent.text.language import language_of
+from agent.text.months import is_month_or_day
+from agent.text.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
+from agent.text.words import UNSPACED_CHARACTER
+
+SHORTEST_PART, LONGEST_JOINED = 3, 40
+
+
+def private_names(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool) -> Iterator[str]:
+    words = list(words_of(query))
+    known = {word for word in words if word.key in typed.keys or word.key in public.keys}
+    has_subject = any(usual_case(w.written) != "lower" and (w.is_capital or _is_rare(w)) for w in known)
+    judge = _NameJudge(private, {"en", language_of(query), private.language}, has_subject, len(known) > 2, points_back)
+    for place, word in enumerate(words):
+        if word in known or is_month_or_day(word.written):
+            continue
+        if judge.lies_between_words(words, place, known):
+            continue
+        if judge.is_name(word, place == 0) if word.key in private.keys else judge.joins_names(word, typed, public):
+            yield word.written
+    for first, second in pairwise(words):
+        is_known = typed.keys.issuperset((first.key, second.key)) or in_a_row([first, second]) in public.wording
+        if not is_known and judge.is_name_of_two(first, second, first in known or second in known):
+            yield f"{first.written} {second.written}"
+
+
+def _is_rare(word: Word) -> bool:
+    return use_of(word.written, {"en"}) < RARE
+
+
+@dataclass(frozen=True)
+class _NameJudge:
+    """Capitals are not enough to go by: people type names without them, and every sentence and heading has one."""
+
+    private: Texts
+    languages: set[str]
+    has_subject: bool
+    """The query names something that may be searched for, so its other words are likelier to be ordinary."""
+    has_known_words: bool
+    points_back: bool
+
+    @property
+    def needs_subject(self) -> bool:
+        """For "who founded it?", whatever the query is about has come from the private text."""
+        return self.points_back and not self.has_subject
+
+    def is_name(self, word: Word, is_first: bool) -> bool:
+        private, use, usual = self.private, use_of(word.written, self.languages), usual_case(word.written)
+        is_ever_lower = word.key in private.lower_keys
+        if word.written.isupper():
+            return use < FAMILIAR
+        if UNSPACED_CHARACTER.match(word.written):
+            return use < (FAMILIAR if self.has_known_words and not self.points_back else EVERYDAY)
+        if private.language == "de":
+            return use < (RARE if is_ever_lower or word.key in private.german_nouns else EVERYDAY)
+        if usual == "capital":
+            return True
+        if word.is_capital and not is_first:
+            return word.key in private.inner_capitals or not is_ever_lower or use < EVERYDAY
+        if usual == "lower":
+            is_marked = word.key in private.inner_capitals or (word.is_capital and not is_ever_lower)
+            return is_marked and (not self.has_subject if word.is_capital else self.needs_subject)
+        if not is_ever_lower or word.key in private.inner_capitals:
+            return word.is_capital or use < EVERYDAY
+        return use < (EVERYDAY if self.needs_subject and word.written.isascii() else RARE)
+
+    def lies_between_words(self, words: list[Word], place: int, known: set[Word]) -> bool:
+        """In a script without spaces, a pair of characters may be the end of one word and the start of the next."""
+        pair = words[place].written
+        if not (0 < place < len(words) - 1 and UNSPACED_CHARACTER.match(pair)) or use_of(pair, self.languages):
+            return False
+        before, after = words[place - 1], words[place + 1]
+        are_words = all(word in known or use_of(word.written, self.languages) for word in (before, after))
+        return are_words and before.written[1] + after.written[0] == pair
+
+    def is_name_of_two(self, first: Word, second: Word, is_half_known: bool) -> bool:
+        """ "Blue Harbor" is a name although both of its words are common, or known from elsewhere."""
+        private, keys = self.private, (first.key, second.key)
+        is_ordinary = [usual_case(word.written) == "lower" for word in (first, second)]
+        joined = first.written + second.written
+        if first.is_capital and second.is_capital and any(word.key in private.keys for word in words_of(joined)):
+            return not usual_case(joined) and use_of(joined, self.languages) < RARE
+        if keys not in private.capital_pairs:
+            is_copied = first.is_lower and not is_half_known and in_a_row([first, second]) in private.wording
+            return self.needs_subject and is_copied and not any(is_ordinary) and private.language == "en"
+        if first.is_capital and second.is_capital:
+            return True
+        return private.lower_keys.isdisjoint(keys) and (self.needs_subject or not any(is_ordinary))
+
+    def joins_names(self, word: Word, *known: Texts) -> bool:
+        """As in harlowrobotics.com."""
+        text = word.written
+        if len(text) > LONGEST_JOINED or usual_case(text) or not _is_rare(word):
+            return False
+        for cut in range(SHORTEST_PART, len(text) - SHORTEST_PART + 1):
+            parts = [*words_of(text[:cut]), *words_of(text[cut:])]
+            new = [p for p in parts if p.key in self.private.keys and not any(p.key in t.keys for t in known)]
+            if new and len(parts) == 2 and in_a_row(parts) in self.private.wording:
+                return True
+            if any(len(part.written) > 5 and _is_rare(part) and not usual_case(part.written) for part in new):
+                return True
+        return False

@@ -1,0 +1,141 @@
+"""One run in progress. All that touches the outside goes through `step`, so that a durable engine can replay it."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Generic, Literal, TypeVar
+
+from pydantic import BaseModel
+
+from agent.failure import GaveUp
+from agent.host import Host
+from agent.llm.chat import Chat, ModelError, Models
+from agent.llm.metering import Meter, Spend
+from agent.llm.structured import ask_for
+from agent.research.draft import Draft
+from agent.research.state import State
+from agent.research.tools import Tools
+from agent.research.trace import Tracer
+
+STOP_POLL_SECONDS = 0.2
+
+T = TypeVar("T", bound=BaseModel)
+Work = Callable[[Meter], Awaitable[T]]
+
+
+class Checkpoint(BaseModel, Generic[T]):
+    """What a step returns. Stored checkpoints must stay readable: add fields with defaults, or raise the version."""
+
+    version: Literal[1] = 1
+    value: T | None = None
+    cut_short: Literal["stopped", "time_limit"] | None = None
+    spend: Spend = Spend()
+    seconds: float = 0.0
+    now: datetime
+    steering: list[str] = []
+
+
+class Nothing(BaseModel):
+    """The value of a step that is run for its effect."""
+
+
+class _Asked(BaseModel, Generic[T]):
+    value: T | None = None
+    gave_up: GaveUp | None = None
+
+
+class Run:
+    def __init__(self, state: State, host: Host, tools: Tools, models: Models | None) -> None:
+        self.state = state
+        self.host = host
+        self.tools = tools
+        self.models = None if state.request.local_only else models
+        self.journal = Tracer(state, host.observer)
+        self.draft: Draft | None = None
+        """The accepted answer, once the loop has ended."""
+        self._steps_taken = 0
+
+    @property
+    def seconds_left(self) -> float:
+        return self.state.limits.seconds - self.state.usage.seconds
+
+    async def step(self, name: str, kind: type[T], work: Work[T], seconds: float | None = None) -> T | None:
+        return (await self.parallel(name, kind, [work], seconds))[0]
+
+    async def parallel(
+        self, name: str, kind: type[T], works: Sequence[Work[T]], seconds: float | None = None
+    ) -> list[T | None]:
+        """Run each work as one step. None stands for one that a stop, or the lapse of `seconds`, cut short."""
+        state = self.state
+        self._steps_taken += 1
+        allowance = (state.limits.cost_usd - state.usage.cost_usd) / len(works)
+        checkpoint = Checkpoint[kind]  # type: ignore[valid-type]
+        branches = [
+            partial(
+                self._branch, checkpoint, work, Meter(self.host.budget, f"{self._steps_taken}.{n}", allowance), seconds
+            )
+            for n, work in enumerate(works)
+        ]
+        results = [checkpoint.model_validate_json(text) for text in await self.host.steps.run(name, branches)]
+        # Time is the sum of the steps, so that a restart's downtime is not held against the run.
+        state.usage.seconds += max(result.seconds for result in results)
+        state.now = max(result.now for result in results).astimezone(state.now.tzinfo)
+        state.steering = max((result.steering for result in results), key=len)
+        for result in results:
+            result.spend.add_to(state.usage)
+            if result.cut_short and state.ending != "stopped":
+                state.ending = result.cut_short
+        return [result.value for result in results]
+
+    async def ask_model(self, name: str, kind: type[T], prompt: str, chat: Chat | None = None) -> T | GaveUp:
+        """One metered call in a fresh context, as one step. The small model answers unless `chat` is given."""
+        if self.models is None:
+            return GaveUp(cause="unavailable", detail="no model is configured")
+        model, asked = chat or self.models.judge, _Asked[kind]  # type: ignore[valid-type]
+
+        async def ask(meter: Meter) -> _Asked[T]:
+            try:
+                return asked(value=await ask_for(kind, prompt, model, meter))
+            except ModelError as error:
+                return asked(gave_up=error.gave_up)
+
+        reply = await self.step(name, asked, ask, self.seconds_left)
+        if reply is not None and reply.value is not None:
+            return reply.value
+        return (reply and reply.gave_up) or GaveUp(cause="unavailable", detail="it did not answer in time")
+
+    async def _branch(self, checkpoint: type[Checkpoint[T]], work: Work[T], meter: Meter, seconds: float | None) -> str:
+        started = time.monotonic()
+        value, cut_short = await self._watch(work, meter, seconds)
+        return checkpoint(
+            value=value,
+            cut_short=cut_short,
+            spend=meter.spend,
+            seconds=time.monotonic() - started,
+            now=self.host.clock(),
+            steering=await self.host.steering.messages(),
+        ).model_dump_json()
+
+    async def _watch(
+        self, work: Work[T], meter: Meter, seconds: float | None
+    ) -> tuple[T | None, Literal["stopped", "time_limit"] | None]:
+        if self.state.ending == "stopped":
+            return await work(meter), None  # only the wrapping up is left
+        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+        task: asyncio.Future[T] | None = None
+        try:
+            while not await self.host.steering.stop_requested():
+                left = deadline - time.monotonic()
+                if left <= 0:
+                    return None, "time_limit"
+                task = task or asyncio.ensure_future(work(meter))
+                await asyncio.wait([task], timeout=min(STOP_POLL_SECONDS, left))
+                if task.done():
+                    return task.result(), None
+            return None, "stopped"
+        finally:
+            if task and not task.done():
+                task.cancel()
+                await asyncio.wait([task], timeout=1)  # lets a model call settle its cost

@@ -1,0 +1,1 @@
+"""Words, sentences, dates, numbers, similarity and addresses: one implementation of each."""

@@ -1,0 +1,230 @@
+"""Numbers and dates, compared by value: 24.5k is 2.45万, and 3 March is 3月3日."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
+
+from agent.text.dates import Day, find_days
+from agent.text.words import normalized
+
+_SCALES = {
+    3: "thousand tausend mille mil k 千",
+    2: "hundred 百",
+    4: "万 萬",
+    5: "lakh lakhs 十万",
+    6: "million millions millionen millones millón milhões milioni mio mn m 百万 млн",
+    7: "crore crores 千万",
+    8: "亿 億",
+    9: "billion billions milliarden milliarde milliard milliards mrd bn b 十亿 млрд",
+    10: "百亿",
+    11: "千亿",
+    12: "trillion trillions tn trn t 万亿 兆",
+}
+_POWER = {word: power for power, words in _SCALES.items() for word in words.split()}
+_SCALE = "|".join(sorted((word for word in _POWER if len(word) > 1 or not word.isascii()), key=len, reverse=True))
+_NUMERAL = re.compile(
+    r"(?P<sign>(?<![\w%)])[-−](?=[$€£¥]?\d))?[$€£¥]?"
+    r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
+    rf"(?:[ -]?[多余]?(?P<scale>{_SCALE})(?![a-z米克瓦卡])|(?P<letter>[kmbt])(?![a-z]))?"
+    r"(?P<percent> ?(?:%|per ?cent(?!age)|prozent|pour ?cent|por ciento))?",
+    re.I,
+)
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_WORD_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
+    w: 20 + 10 * n for n, w in enumerate(_TENS.split())
+}
+_LOOSE_WORDS = {word: n + 1 for n, word in enumerate(_ORDINALS.split())} | {"twice": 2, "both": 2, "dozen": 12}
+_WORD = "|".join(_WORD_VALUES)
+_BIG = "hundred|thousand|million|billion|trillion"
+_SPELLED = re.compile(
+    rf"\b(?:(?:{_WORD})|(?:half )?a(?= (?:{_BIG})))"
+    rf"(?:[ -](?:(?<=hundred )and )?(?:{_WORD}|{_BIG})){{0,40}}\b( per ?cent\b)?",
+    re.I,
+)
+_HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
+_HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+_HAN = re.compile(r"(百分之)?([一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]*)")
+_ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|approximately|some|circa|etwa|rund|~|约|近)\s*$", re.I)
+_ABOVE = re.compile(r"(?:over|more than|above|at least|超过|超|逾)\s*$", re.I)
+_VERSION = re.compile(r"(?:\bversion |\bv|版本 ?)$", re.I)
+_CITATION = re.compile(r"\[\d+(?:\s*[,–-]\s*\d+)*\]|https?://\S+")
+
+
+@dataclass(frozen=True)
+class Number:
+    text: str
+    readings: tuple[Decimal, ...]
+    """Likeliest first: "1,234" may be either side of a thousand. Empty for a version such as 3.11.2."""
+    percent: bool = False
+    step: Decimal = Decimal(0)
+    """The place of its last digit, when it is offered as a rounded figure."""
+    is_floor: bool = False
+    incidental: bool = False
+    """A word such as "one" or "second": it can bear a figure out, but often is none itself."""
+
+    def is_held_by(self, other: "Number") -> bool:
+        if not self.readings or not other.readings:
+            return f"{other.text}.".startswith(f"{self.text}.")
+        if self.percent and not other.percent:
+            return False
+        if self.text == other.text or self.readings[0] in other.readings:
+            return True
+        gap = other.readings[0] - self.readings[0]
+        return 0 <= gap < self.step if self.is_floor else abs(gap) <= self.step / 2
+
+
+def unmatched_values(claim: str, quotes: list[str]) -> list[str]:
+    """The numbers and dates of the claim, as it writes them, that no quote holds."""
+    days, numbers = find_values(_CITATION.sub(" ", claim))
+    numbers = [number for number in numbers if not number.incidental]
+    if not days and not numbers:
+        return []
+    held = _Held(quotes)
+    missing = [day.text for day in days if not any(day.is_held_by(other, held.years) for other in held.days_like(day))]
+    missing += [n.text for n in numbers if not any(map(n.is_held_by, held.numbers.like(n)))]
+    return list(dict.fromkeys(missing))
+
+
+class _Held:
+    """The values of some quotes, arranged so that each of a claim's is compared with a few and not with all."""
+
+    def __init__(self, quotes: list[str]) -> None:
+        found = [_values_of_quote(quote) if len(quote) < 1000 else find_values(quote) for quote in quotes]
+        days = [day for days, _ in found for day in days]
+        numbers = [number for _, numbers in found for number in numbers]
+        numbers += [Number(str(day.year), (Decimal(day.year),)) for day in days if day.year]
+        self.years = {int(number.readings[0]) for number in numbers if number.readings}
+        self._days = {
+            (month, number, year): day
+            for day in days
+            for month, own_number in day.readings
+            for number in (own_number, None)
+            for year in (day.year, 0)  # 0 stands for any
+        }
+        self.numbers = NumberIndex(numbers)
+
+    def days_like(self, day: Day) -> Iterator[Day]:
+        keys = ((*reading, year) for reading in day.readings for year in (day.year or 0, None))
+        return (self._days[key] for key in keys if key in self._days)
+
+
+class NumberIndex:
+    """Gives the few numbers that could hold a number, or be held by it."""
+
+    def __init__(self, numbers: Iterable[Number]) -> None:
+        kinds: dict[tuple[bool, bool, Decimal], list[Number]] = {}
+        for number in numbers:
+            kinds.setdefault((number.percent, bool(number.readings), number.step), []).append(number)
+        self._by_text = [_ordered((f"{n.text}.", n) for n in kind) for kind in kinds.values()]
+        self._by_value = [
+            _ordered((value, n) for n in kind for value in n.readings[readings])
+            for kind in kinds.values()
+            for readings in (slice(1), slice(1, None))
+        ]
+
+    def like(self, number: Number) -> Iterator[Number]:
+        sought: list[tuple[list[tuple[Any, Number]], Any]] = [(index, f"{number.text}.") for index in self._by_text]
+        sought += [(index, value) for value in number.readings[:1] for index in self._by_value]
+        for index, key in sought:
+            place = bisect_left(index, key, key=itemgetter(0))
+            yield from (other for _, other in index[max(0, place - 1) : place + 1])
+
+
+def _ordered(entries: Iterable[tuple[Any, Number]]) -> list[tuple[Any, Number]]:
+    return sorted(dict(entries).items(), key=itemgetter(0))
+
+
+@lru_cache(maxsize=512)
+def _values_of_quote(quote: str) -> tuple[list[Day], list[Number]]:
+    return find_values(quote)
+
+
+def find_values(text: str) -> tuple[list[Day], list[Number]]:
+    days, rest = find_days(normalized("NFKC", text))
+    numbers = [number for match in _NUMERAL.finditer(rest) for number in _from_digits(match)]
+    rest = _NUMERAL.sub(" ", rest)
+    numbers += [_from_words(match) for match in _SPELLED.finditer(rest)]
+    numbers += [_from_han(match) for match in _HAN.finditer(rest)]
+    loose = [word for word in re.findall(r"[a-z]+", rest.lower()) if word in _LOOSE_WORDS]
+    return days, numbers + [Number(word, (Decimal(_LOOSE_WORDS[word]),), incidental=True) for word in loose]
+
+
+def _from_digits(match: re.Match[str]) -> list[Number]:
+    digits, (start, end) = match["digits"], match.span()
+    before, after = match.string[max(0, start - 20) : start], match.string[end : end + 40]
+    is_version = "." in digits and _VERSION.search(before)
+    plain = _readings(digits) if len(digits) < 25 and not is_version else []
+    if not plain:
+        parts = digits.split(",") if re.fullmatch(r"\d{1,20}(?:,\d{1,20})+", digits) else []
+        return [Number(part, (Decimal(part),)) for part in parts] or [Number(digits, ())]
+    scale, percent = match["scale"] or match["letter"] or "", bool(match["percent"])
+    # In "5 to 7 million" and "5-7%", the first figure borrows from the second.
+    link = re.match(r" ?(?:[-–]|to|至|到) ?", after)
+    if link and not scale and not percent and plain[0] < 1000 and (second := _NUMERAL.match(after[link.end() :])):
+        scale, percent = second["scale"] or second["letter"] or "", bool(second["percent"])
+    factor = Decimal(10) ** _POWER.get(scale.lower(), 0) * (-1 if match["sign"] else 1)
+    readings = [value * factor for value in plain]
+    if match["letter"]:
+        readings += plain  # "100m" may be metres.
+    if match["sign"]:
+        readings += [-value for value in readings]  # A dash, or a fall that the claim puts in words.
+    is_floor = bool(_ABOVE.search(before))
+    step = Decimal(0)
+    if is_floor or _ROUGHLY.search(before):
+        last_place = int(plain[0].as_tuple().exponent) or int(plain[0].normalize().as_tuple().exponent)
+        step = min(Decimal(10) ** last_place * abs(factor), abs(readings[0]) / 5)
+    elif scale and len(plain[0].as_tuple().digits) > 1:
+        step = Decimal(10) ** int(plain[0].as_tuple().exponent) * abs(factor)
+    numbers = [Number(match[0].strip(), tuple(readings), percent, step, is_floor)]
+    if " " in digits:  # Perhaps two figures side by side.
+        numbers += [Number(p, (Decimal(p),), incidental=True) for p in digits.split() if p.isdecimal()]
+    return numbers
+
+
+def _readings(digits: str) -> list[Decimal]:
+    digits = re.sub(r"[ '’]", "", digits)
+    readings = []
+    if re.fullmatch(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?", digits):
+        readings.append(Decimal(digits.replace(",", "")))
+    if re.fullmatch(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?", digits):
+        readings.append(Decimal(digits.replace(".", "").replace(",", ".")))
+    return list(dict.fromkeys(readings))
+
+
+def _from_words(match: re.Match[str]) -> Number:
+    total = group = Decimal(0)
+    for word in re.findall(r"[a-z]+", match[0].lower()):
+        if word in _WORD_VALUES:
+            group += _WORD_VALUES[word]
+        elif word in ("half", "a"):
+            group = group or Decimal("0.5" if word == "half" else 1)
+        elif word == "hundred":
+            group *= 100
+        elif word in _POWER:
+            total, group = total + group * 10 ** _POWER[word], Decimal(0)
+    return Number(match[0], (total + group,), bool(match[1]), incidental=match[0].lower() in ("one", "zero"))
+
+
+def _from_han(match: re.Match[str]) -> Number:
+    total = section = digit = 0
+    for character in match[2][:20]:
+        unit = _HAN_UNITS.get(character)
+        if unit is None:
+            digit = digit * 10 + _HAN_DIGITS[character]
+        elif unit < 10**4:
+            section, digit = section + (digit or 1) * unit, 0
+        else:
+            total = (total + section + digit) * unit if total < unit else total + (section + digit) * unit
+            section = digit = 0
+    # Single characters also make up ordinary words: 一些, 十分, 四川.
+    counts = match[2] != "一" and re.match(r"[个人名次位家年天枚倍项座艘]", match.string[match.end() : match.end() + 1])
+    incidental = len(match[2]) == 1 and not match[1] and not counts
+    return Number(match[0], (Decimal(total + section + digit),), bool(match[1]), incidental=incidental)

@@ -1,0 +1,1 @@
+"""Strict local servers and sample material, shared by the tests and the benchmarks."""

@@ -1,0 +1,180 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent.intent.claims import split_claims
+from agent.intent.comparisons import requested_comparison
+from agent.intent.followups import split_parts, stand_alone
+from agent.intent.triage import small_talk, split_depth
+from agent.report import Matrix, Report
+from agent.request import Request
+from agent.text.arithmetic import asked_sum, evaluate, written
+from agent.text.strings import addresses_in
+
+
+def earlier(question, short_answer=None, **more):
+    return Report(
+        question=question, status="answered", answer="", short_answer=short_answer, stop_reason="sources_agree", **more
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Thanks so much!", "thanks"),
+        ("ok cool, that’s helpful :pray:", "thanks"),
+        ("👍", "thanks"),
+        ("谢谢！", "thanks"),
+        ("Hey Footnote, how are you?", "greeting"),
+        ("who are you", "about"),
+        ("thanks, and who founded it?", None),
+        ("Hello Kitty revenue", None),
+        ("Who is the Great One?", None),
+    ],
+)
+def test_small_talk(text, kind):
+    assert small_talk(text) == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "split"),
+    [
+        ("Deep: state of fusion", ("deep", "state of fusion")),
+        ("do a deep dive on fusion", ("deep", "fusion")),
+        ("quick who owns Figma", ("quick", "who owns Figma")),
+        ("Who owns Figma? (quick)", ("quick", "Who owns Figma?")),
+        ("Deep sea mining risks?", (None, "Deep sea mining risks?")),
+        ("Standard Chartered profit", (None, "Standard Chartered profit")),
+    ],
+)
+def test_depth(text, split):
+    assert split_depth(text) == split
+
+
+@pytest.mark.parametrize(
+    ("question", "result"),
+    [
+        ("What's 17 × 23?", "391"),
+        ("1,200 divided by 8", "150"),
+        ("2^10=", "1024"),
+        ("100 + 10%", "110"),
+        ("0.1+0.2", "0.3"),
+        ("12乘以12等于多少", "144"),
+    ],
+)
+def test_sums(question, result):
+    assert written(evaluate(asked_sum(question))) == result
+
+
+@pytest.mark.parametrize(
+    "question", ["What is 9/11?", "2026-03-10", "12/25/2026", "2024-2025", "What is 42?", "What is 5G?", "1984"]
+)
+def test_not_sums(question):
+    assert asked_sum(question) is None
+
+
+@pytest.mark.parametrize("expression", ["1/0", "9**9**9", "(1)(2)", "(-1)**0.5"])
+def test_impossible_sums_are_refused(expression):
+    with pytest.raises(ValueError):
+        evaluate(expression)
+
+
+@pytest.mark.parametrize(
+    ("before", "follow_up", "standalone"),
+    [
+        (
+            earlier("When did the Elizabeth Line open?", "2022"),
+            "and how much did it cost?",
+            "How much did Elizabeth Line cost?",
+        ),
+        (earlier("Who won the 1903 physics prize?", "Marie Curie"), "where was she born", "Where was Marie Curie born"),
+        (earlier("Which company bought Slack?", "Salesforce"), "What is its revenue?", "What is Salesforce's revenue?"),
+        (earlier("Who won the Tour in 2024?"), "what about 2023?", "Who won the Tour in 2023?"),
+        (earlier("How much does Notion cost?"), "Are you sure?", "How much does Notion cost?"),
+        (earlier("How much does Notion cost?"), "what about in Europe?", "How much does Notion cost in Europe?"),
+        (earlier("How much does Notion cost?"), "In Germany, who regulates banks?", "In Germany, who regulates banks?"),
+        (earlier("How much does Notion cost?"), "Is it legal to scrape LinkedIn?", "Is it legal to scrape LinkedIn?"),
+        (earlier("What color is the Cybertruck?", "silver"), "how much is it?", "How much is Cybertruck?"),
+        (
+            earlier("Who won Best Director?", "Spielberg"),
+            "and for which film?",
+            "Spielberg won Best Director for which film?",
+        ),
+        (earlier("When was IBM founded?"), "and AMD?", "When was AMD founded?"),
+        (earlier("When was Figma founded?"), "Who founded IBM?", "Who founded IBM?"),
+        (earlier("How much does Notion cost?"), "and Linear?", "How much does Linear cost?"),
+        (earlier("When was Figma founded?"), "What is the capital of Peru?", "What is the capital of Peru?"),
+        (earlier("港珠澳大桥是哪年通车的？", "2018年"), "它有多长？", "港珠澳大桥有多长？"),
+    ],
+)
+def test_follow_ups_are_made_to_stand_alone(before, follow_up, standalone):
+    assert stand_alone(follow_up, Request(question=follow_up, history=[before])).text == standalone
+
+
+def test_questions_are_split_only_between_questions():
+    assert split_parts("When was Figma founded and who is its CEO?") == [
+        "When was Figma founded?",
+        "Who is Figma's CEO?",
+    ]
+    assert len(split_parts("Which singer, who is also an actor, won?")) == 1
+    assert len(split_parts("When and where was Figma founded?")) == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "subjects", "aspects"),
+    [
+        ("Compare A, B and C on price, SSO and API limits", ["A", "B", "C"], ["price", "SSO", "API limits"]),
+        ("notion vs. coda: pricing", ["notion", "coda"], ["pricing"]),
+        ("How does Jira compare to Linear on price?", ["Jira", "Linear"], ["price"]),
+        ("compare the price of Jira and Linear", ["Jira", "Linear"], ["price"]),
+        ("对比飞书和钉钉的价格、功能", ["飞书", "钉钉"], ["价格", "功能"]),
+        ("Compare Notion and Coda pricing", ["Notion", "Coda"], ["pricing"]),
+        ("Compare Notion vs. Coda for a small team on SSO. Only EU plans.", ["Notion", "Coda"], ["SSO"]),
+        ("Add AWS and monday.com", ["Jira", "Linear", "AWS", "monday.com"], ["price"]),
+        ("also compare Slite", ["Jira", "Linear", "Slite"], ["price"]),
+        ("add Asana too", ["Jira", "Linear", "Asana"], ["price"]),
+        ("what about SSO?", ["Jira", "Linear"], ["price", "SSO"]),
+        ("Also compare support and uptime.", ["Jira", "Linear"], ["price", "support", "uptime"]),
+    ],
+)
+def test_comparisons(question, subjects, aspects):
+    table = earlier("", matrix=Matrix(subjects=["Jira", "Linear"], aspects=["price"], cells=[]))
+    found = requested_comparison(Request(question=question, history=[table]))
+    assert (found.subjects, found.aspects) == (subjects, aspects)
+
+
+@pytest.mark.parametrize(
+    "question", ["Who won Spain vs England on Sunday?", "Roe v. Wade", "Arsenal vs Chelsea: who won?", "add Asana"]
+)
+def test_not_comparisons(question):
+    assert requested_comparison(Request(question=question)) is None
+
+
+def test_claims_leave_out_chatter_and_name_their_subject():
+    text = "Hi all!\n- I heard that Figma raised $200M, and it now has 2,000 staff.\nI think we should worry. Thoughts?"
+    assert split_claims(text) == ["Figma raised $200M", "Figma now has 2,000 staff."]
+
+
+@pytest.mark.parametrize(
+    "claim", ["Breaking Bad ended in 2013.", "-40 C equals -40 F.", "See's Candies opened in 1921."]
+)
+@pytest.mark.parametrize("framing", ["{}.", "I think {}.", "Did you know that {}?", "BREAKING: {}."])
+def test_a_claim_comes_through_its_framing_whole(claim, framing):
+    assert split_claims(framing.format(claim[:-1])) == [claim]
+
+
+def test_addresses_lose_the_sentences_punctuation():
+    text = "See https://a.example/x_(y), (http://b.example/z). 还有https://c.example/中文。"
+    assert addresses_in(text) == ["https://a.example/x_(y)", "http://b.example/z", "https://c.example/中文"]
+
+
+PIECES = "and|what about|it|compare|on|vs|add|?|,|那|呢|Acme|2023|http://a.example|deep:|(|-|thanks"
+WORDS = st.sampled_from(PIECES.split("|"))
+
+
+@given(st.one_of(st.text(max_size=60), st.lists(WORDS, max_size=8).map(" ".join)))
+def test_no_message_breaks_the_rules(text):
+    request = Request(question=text, history=[earlier(text[::-1] or "x", "y")])
+    requested_comparison(request)
+    assert all(isinstance(claim, str) and claim for claim in split_claims(text))
+    assert split_parts(stand_alone(text, request).text)
