@@ -1,20 +1,6 @@
 """From an address to a page: guarded fetching, the browser, and extraction."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-from agent.reading.options import ReadingOptions
-from agent.reading.response import Response
-
-if TYPE_CHECKING:
-    from agent.reading.fetcher import Fetcher
-    from agent.reading.reader import Reader
-
-__all__ = ["Fetcher", "Reader", "ReadingOptions", "Response"]
-
-
-def __getattr__(name: str) -> Any:
-    """Loads aiohttp only for those who fetch, since every command imports the settings."""
-    if name in ("Fetcher", "Reader"):
-        return getattr(import_module(f"{__name__}.{name.lower()}"), name)
-    raise AttributeError(name)
+# The names are in __init__.pyi. They load on first use, since every command imports this package for its settings.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,20 +1,6 @@
 """Where to look: search providers, specialised APIs, feeds, or a folder of documents."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from agent.sources.options import SourceOptions
-from agent.sources.query import Hit, Query
-
-if TYPE_CHECKING:
-    from agent.sources.catalogue import Sources
-
-__all__ = ["Hit", "Query", "SourceOptions", "Sources"]
-
-
-def __getattr__(name: str) -> object:
-    # Reading the settings imports this package, and must not pay for every source.
-    if name == "Sources":
-        from agent.sources.catalogue import Sources
-
-        return Sources
-    raise AttributeError(name)
+# The names are in __init__.pyi. They load on first use, since every command imports this package for its settings.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,20 +9,6 @@ from agent.llm.options import ModelOptions
 from agent.options import WordList
 
 PROVIDERS = ("ddgs", "brave", "tavily", "searxng", "claude")
-PRIMARY_SOURCES = (
-    "github",
-    "huggingface",
-    "arxiv",
-    "pubmed",
-    "openfda",
-    "wikipedia",
-    "hackernews",
-    "mastodon",
-    "discourse",
-    "feed",
-    "stocks",
-    "currency",
-)
 SPELLINGS = {
     "duckduckgo": "ddgs",
     "ddg": "ddgs",
@@ -37,6 +23,12 @@ def source_name(typed: str) -> str:
     """The name of a provider or source, however it was capitalised or hyphenated."""
     name = "".join(filter(str.isalnum, typed.lower()))
     return SPELLINGS.get(name, name)
+
+
+def _primary_names() -> list[str]:
+    from agent.sources.primary import SOURCES  # slow to import, so only for a setting that names a source
+
+    return [source.name for source in SOURCES]
 
 
 def _known(typed: list[str], known: tuple[str, ...]) -> list[str]:
@@ -77,7 +69,9 @@ class SourceOptions(BaseModel):
         8, gt=0, description="Seconds that one search provider or specialised source may take to reply."
     )
     disabled_sources: WordList = Field(
-        [], description=f"Specialised sources to switch off: all, or any of {', '.join(PRIMARY_SOURCES)}."
+        [],
+        description="Specialised sources to switch off: all, or any of github, huggingface, arxiv, pubmed, openfda, "
+        "wikipedia, hackernews, mastodon, discourse, feed, stocks, currency.",
     )
     github_token: SecretStr | None = Field(
         None, description="A GitHub token with no scopes. It raises GitHub's limit from 60 to 5,000 requests an hour."
@@ -100,8 +94,8 @@ class SourceOptions(BaseModel):
     @field_validator("disabled_sources")
     @classmethod
     def _check_sources(cls, names: list[str]) -> list[str]:
-        known = _known(names, ("all", *PRIMARY_SOURCES))
-        return list(PRIMARY_SOURCES) if "all" in known else known
+        known = _known(names, ("all", *_primary_names())) if names else []
+        return _primary_names() if "all" in known else known
 
     @field_validator("searxng_url")
     @classmethod
@@ -111,11 +105,11 @@ class SourceOptions(BaseModel):
     @field_validator("source_urls")
     @classmethod
     def _check_mirrors(cls, pairs: list[str]) -> list[str]:
-        mirrored = ("brave", "tavily", *(name for name in PRIMARY_SOURCES if name not in ("feed", "discourse")))
         checked = []
         for name, equals, address in (pair.partition("=") for pair in pairs):
             if not equals:
                 raise ValueError("each entry must be NAME=ADDRESS, with no spaces around the =")
+            mirrored = ("brave", "tavily", *(each for each in _primary_names() if each not in ("feed", "discourse")))
             checked.append(f"{_known([name], mirrored)[0]}={_base_address(address)}")
         return checked
 

@@ -17,13 +17,13 @@ from agent.failure import Failure, FailureKind
 from agent.reading import Response
 from agent.reading.errors import ReadError
 from agent.reading.statuses import refuse_for_contact
-from agent.sources.options import SourceOptions
 from agent.sources.pacing import Pace, Rate, Rest
 from agent.sources.query import Hit, Query
 from agent.sources.refusals import own_reason
 
 if TYPE_CHECKING:
     from agent.reading import Reader
+    from agent.sources import SourceOptions
 
 log = structlog.get_logger()
 
@@ -45,7 +45,7 @@ class SourceError(Exception):
 
 @dataclass(frozen=True)
 class Context:
-    options: SourceOptions
+    options: "SourceOptions"
     reader: "Reader"
     now: Callable[[], datetime]
 

@@ -1,5 +1,6 @@
-"""Specialised sources. To add one, write its file, list it here and name it in `options.PRIMARY_SOURCES`."""
+"""Specialised sources. To add one, write its file and list its class in `SOURCES`."""
 
+from agent.sources.pacing import Rate
 from agent.sources.primary.arxiv import Arxiv
 from agent.sources.primary.base import PrimarySource
 from agent.sources.primary.currency import Currency
@@ -14,7 +15,9 @@ from agent.sources.primary.pubmed import PubMed
 from agent.sources.primary.stocks import Stocks
 from agent.sources.primary.wikipedia import Wikipedia
 
-SOURCES: tuple[type[PrimarySource], ...] = (
+__all__ = ["SOURCES", "PrimarySource", "Rate"]
+
+SOURCES: list[type[PrimarySource]] = [
     GitHub,
     HuggingFace,
     Arxiv,
@@ -27,4 +30,4 @@ SOURCES: tuple[type[PrimarySource], ...] = (
     Feed,
     Stocks,
     Currency,
-)
+]

@@ -1,8 +1,12 @@
+import subprocess
+import sys
+
 import pytest
 from pydantic import ValidationError
 
 from agent import ResearchOptions
 from agent.sources import SourceOptions
+from agent.sources.primary import SOURCES, PrimarySource
 
 
 def test_settings_as_people_type_them():
@@ -50,3 +54,27 @@ CLAUDE = {"anthropic_api_key": "a"}
 )
 def test_search_uses_what_is_set_up(settings, providers):
     assert ResearchOptions(**settings).search_providers == providers.split()
+
+
+def test_a_listed_source_is_known_to_the_settings(make_sources):
+    class Crates(PrimarySource):
+        name, title, usage = "crates", "The crate registry", "a crate's name"
+
+        async def find(self, query):
+            return []
+
+    SOURCES.append(Crates)
+    try:
+        assert "crates" in make_sources(source_urls="crates=http://mirror.example").describe()
+        assert "crates" not in make_sources(disabled_sources="Crates").describe()
+        assert make_sources(disabled_sources="all").describe() == {}
+    finally:
+        SOURCES.remove(Crates)
+
+
+def test_loading_the_settings_imports_no_source():
+    code = (
+        "import sys, agent; agent.ResearchOptions(search=[], disabled_sources=[], source_urls=[]); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"agent.sources.primary", "aiohttp", "babel", "chardet"} & set(loaded)

@@ -4,10 +4,11 @@ import pytest
 import structlog
 
 from agent.sources import Query
-from agent.sources.options import PRIMARY_SOURCES
+from agent.sources.primary import SOURCES
 from standins.apis import FORUM, GITHUB_TOKEN, arxiv_feed, data
 from standins.web import Reply
 
+PRIMARY_SOURCES = tuple(source.name for source in SOURCES)
 QUERIES = {name: "widget" for name in PRIMARY_SOURCES if name != "feed"}
 QUERIES |= {"currency": "USD EUR", "discourse": f"{FORUM} widget"}
 
