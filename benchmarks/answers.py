@@ -10,7 +10,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from benchmarks.answers_offline import arguments, is_held_out, tool
+from benchmarks import frozenweb, score
+from benchmarks.answers_offline import arguments, is_held_out
 
 
 def run_batch(command: list[str], rows: list[dict[str, Any]], settings: dict[str, str], out: Path | None) -> list[Any]:
@@ -36,7 +37,6 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=1, help="questions at once")
     parser.add_argument("--out", type=Path, help="keep the reports in this file")
     args = parser.parse_args()
-    frozenweb, score = tool(args.tools, "frozenweb"), tool(args.tools, "score")
     rows = frozenweb.load(args.data / "questions.jsonl")[: args.size]
     asked = [{key: row[key] for key in ("id", "question", "as_of") if key in row} for row in rows]
     with frozenweb.FrozenWeb(frozenweb.load(args.data / "web.jsonl.gz"), latency=args.latency) as web:
