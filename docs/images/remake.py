@@ -1,6 +1,7 @@
-"""Remakes the pictures in this folder from a real, keyless run: python -m docs.images.remake
+"""Remakes the pictures in this folder from real, keyless runs: python -m docs.images.remake
 
-The pages of examples/docs are served as a small web on loopback, so no network is used.
+The pages of examples/docs are served as a small web on loopback, and Slack is a stand-in, so no network is used.
+The thread needs an emoji font, and looks best with Lato (on Debian: fonts-noto-color-emoji and fonts-lato).
 """
 
 import io
@@ -17,7 +18,9 @@ from rich.text import Text
 
 from agent.reading.browser_setup import find_browser
 from agent.reading.options import ReadingOptions
-from standins.deployment import COMMAND, clean_environment
+from docs.images import thread
+from standins.deployment import COMMAND, Deployment, clean_environment
+from standins.slack import StandinSlack
 from standins.web import StandinWeb
 
 HERE = Path(__file__).parent
@@ -53,6 +56,27 @@ def footnote(env: dict[str, str], *arguments: str) -> str:
     return result.stdout
 
 
+def ask_in_slack(web: StandinWeb) -> list[str]:
+    """The question and the bot's replies, each as HTML."""
+    with (
+        StandinSlack() as slack,
+        tempfile.TemporaryDirectory() as data,
+        Deployment(data, slack.env() | web.env()),
+    ):
+        # A server's first answer waits for its models to load, which later ones do not.
+        slack.wait_for_reply(slack.mention("Where is the Moonkettle built?"), "All evidence")
+        question = slack.mention(QUESTION)
+        slack.wait_for_reply(question, "All evidence")
+        slack.wait_for_reply(question, "Done")
+        return [thread.from_person(question.text), *(thread.from_bot(m.blocks) for m in slack.replies(question))]
+
+
+def draw_thread(browser: Browser, messages: list[str]) -> None:
+    page = browser.new_page(device_scale_factor=2)
+    page.set_content(thread.page("general", messages))
+    page.locator("main").screenshot(path=HERE / "thread.png", omit_background=True)
+
+
 def draw_terminal(browser: Browser, output: str) -> None:
     console = Console(record=True, width=COLUMNS, file=io.StringIO())
     console.print(Text.from_ansi(output.rstrip()), end="")
@@ -76,8 +100,10 @@ def main() -> None:
         env = clean_environment() | web.env() | terminal | {"FOOTNOTE_DATA_DIR": data, "PYTHONUTF8": "1"}
         output = footnote(env, "ask", QUESTION)
         report = footnote(env, "export", "--format", "html")
+        messages = ask_in_slack(web)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser(ReadingOptions()))
+        draw_thread(browser, messages)
         draw_terminal(browser, output)
         draw_export(browser, report)
 
