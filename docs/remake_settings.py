@@ -24,19 +24,15 @@ GROUPS = {
 }
 INTRODUCTION = """# Settings
 
-Settings come from the environment, then from `.env` in the current folder, or from the file that `FOOTNOTE_ENV_FILE`
-names. A wrong value stops the command with exit code 2 and names the variable. `footnote doctor` tries them all out.
+Settings come from the environment, then from `.env` in the current folder, or the file named in `FOOTNOTE_ENV_FILE`.
 
-- An empty value counts as unset. Lists are parted by commas or spaces.
-- `12,5`, `1,000.50` and, for dollars, `$20` are read as meant. `1.000` and `1,000` are refused as ambiguous.
-- Paths may hold `~`, `$NAME` and `${NAME}`; `$$` is a plain `$`. Secrets and addresses stay as typed.
-- An unknown `FOOTNOTE_` name stops the command. So does a setting that is misspelt or lacks its prefix, if it is in
-  Footnote's own file (one with a `FOOTNOTE_` or `SLACK_` line) or limits spending, access or retention. If such a
-  variable is another program's, set the `FOOTNOTE_` one too, even to nothing. Others, such as `MODEL` or
-  `DATABASE_URL` in the environment, are left alone, and `doctor` lists them.
-- A settings file or data folder that every user can read is made private when it is first used.
+- An empty value counts as unset. Separate a list's items with commas or spaces.
+- Paths may hold `~`, `$NAME` and `${NAME}`; write `$$` for a plain `$`.
+- A wrong value, an ambiguous number like `1.000` or an unknown `FOOTNOTE_` name stops the command.
+- So does a name that is misspelt or lacks its prefix, if it is in Footnote's own file or limits spending, access or
+  retention. If that variable is another program's, set the `FOOTNOTE_` one too, even to nothing.
 
-A channel's own limits are set [in Slack](guide/limits.md). `python -m docs.remake_settings` writes this page.
+`python -m docs.remake_settings` writes this page.
 """
 
 
@@ -51,11 +47,21 @@ def shown_default(name: str) -> str:
     return "" if default in (None, "") else f"`{default}`"
 
 
+def grouped_names() -> dict[str, list[str]]:
+    """Every setting, under the first group that has it. `Settings` has them all, so it takes those that are left."""
+    groups: dict[str, list[str]] = {heading: [] for heading in GROUPS}
+    narrowest_first = sorted(GROUPS, key=lambda heading: GROUPS[heading] is Settings)
+    for heading in narrowest_first:
+        placed = {name for names in groups.values() for name in names}
+        groups[heading] = [name for name in GROUPS[heading].model_fields if name not in placed]
+    return groups
+
+
 def page() -> str:
     lines = [INTRODUCTION]
-    for heading, group in GROUPS.items():
+    for heading, names in grouped_names().items():
         lines += [f"## {heading}\n", "| Variable | Default | Meaning |", "|---|---|---|"]
-        for name in (name for name in vars(group)["__annotations__"] if name in Settings.model_fields):
+        for name in names:
             lines.append(
                 f"| `{variable_names()[name]}` | {shown_default(name)} | {Settings.model_fields[name].description} |"
             )
