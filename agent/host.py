@@ -1,7 +1,7 @@
 """What research needs from the program around it. The defaults suit a single run in memory.
 
 Everything but `Steps.run` is called only from inside a step, so a durable engine can replay a run. A step that was
-interrupted runs again, so the other methods must bear being called twice with the same arguments.
+interrupted runs again, so the other methods must be safe to call twice with the same arguments.
 """
 
 import asyncio
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 Branch = Callable[[], Awaitable[str]]
 Clock = Callable[[], datetime]
+Phase = Literal["planning", "searching", "reading", "thinking", "checking"]
 
 
 class Steps(Protocol):
@@ -40,7 +41,7 @@ class Budget(Protocol):
 class Progress(BaseModel):
     """The whole of what to show now; each one replaces the last."""
 
-    phase: Literal["planning", "searching", "reading", "thinking", "checking"]
+    phase: Phase
     plan: list[str] = []
     searches: list[str] = []
     """Every query so far."""
@@ -90,7 +91,7 @@ class NoSharedBudget:
         pass
 
 
-class Unobserved:
+class NoObserver:
     async def show(self, progress: Progress) -> None:
         pass
 
@@ -107,5 +108,5 @@ class Host:
     steps: Steps = field(default_factory=InMemorySteps)
     steering: Steering = field(default_factory=NoSteering)
     budget: Budget = field(default_factory=NoSharedBudget)
-    observer: Observer = field(default_factory=Unobserved)
+    observer: Observer = field(default_factory=NoObserver)
     clock: Clock = utc_now

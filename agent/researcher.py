@@ -17,8 +17,8 @@ from agent.reasoners.model.reasoner import ModelReasoner
 from agent.report import Report, Unread
 from agent.request import MAX_QUESTION, Request
 from agent.research.compose.report import compose
-from agent.research.loop import explore
-from agent.research.opening import begin_state
+from agent.research.loop import run_loop
+from agent.research.opening import initial_state
 from agent.research.options import ResearchOptions
 from agent.research.privacy.gate import Gate, with_marks
 from agent.research.run import Run
@@ -70,29 +70,29 @@ class Researcher:
         local = LocalReasoner(self.sources, self.finder)
         try:
             if run.models and not local.answers_by_rule(run.state):
-                await explore(run, ModelReasoner(run.models.main, self.sources), fallback=local)
+                draft = await run_loop(run, ModelReasoner(run.models.main, self.sources), fallback=local)
             else:
-                await explore(run, local)
+                draft = await run_loop(run, local)
         except ModelUnavailable as error:
             return _failed(request, str(error)).model_copy(update={"usage": run.state.usage})
-        report = compose(run.state, run.draft)
+        report = compose(run.state, draft)
         report.unread += [Unread(url=url, reason=str(why)) for url, why in self.sources.unread_documents().items()]
         return report
 
     async def begin(self, request: Request, host: Host) -> Run:
-        """A run that has done nothing yet, for `agent.research.loop.explore`."""
+        """A run that has done nothing yet, for `run_loop`."""
 
         async def read_clock() -> str:
             return f'"{host.clock().isoformat()}"'
 
         (now,) = await host.steps.run("begin", [read_clock])
-        state = begin_state(request, datetime.fromisoformat(now.strip('"')), self._in_folder)
+        state = initial_state(request, datetime.fromisoformat(now.strip('"')), self._in_folder)
         restricted = None if request.reads_internal_hosts else self._public_tools
         return Run(state, host, restricted or Tools(self.sources, self.reader, self.finder), self.models)
 
     def withheld_from(self, text: str, request: Request) -> list[str]:
         """The details that would keep `text` from being searched for in that request's thread. It blocks."""
-        state = begin_state(self._marked(request), utc_now(), in_folder=False)
+        state = initial_state(self._marked(request), utc_now(), in_folder=False)
         return Gate(state, self.reader.is_internal).withheld_from(text)
 
     def quotes_internal_pages(self, report: Report) -> bool:

@@ -22,7 +22,7 @@ from agent.host import Host
 from agent.llm.metering import Meter
 from agent.request import Request
 from agent.research.actions import Read, Search
-from agent.research.loop import explore
+from agent.research.loop import run_loop
 from agent.research.run import Run
 from agent.sources.primary.feed import MOST_ENTRIES
 from agent.sources.primary.github import MOST_RELEASES
@@ -61,12 +61,11 @@ async def make_digest(researcher: "Researcher", assignment: CheckRequest, reques
     changes = {"question": subject.topic, "blocked_domains": blocked, "discussion": internal}
     run = await researcher.begin(request.model_copy(update=changes), host)
     state = run.state
-    state.comparison = None
-    state.allow(*(source.name for source in subject.followed if source.kind == "address"))
+    state.add_user_addresses(*(source.name for source in subject.followed if source.kind == "address"))
     since = look_back(assignment.covered_until, state.today)
     platforms = [name for name in PLATFORMS if name in researcher.sources.describe()]
     scout = DigestReasoner(assignment, since, platforms, run.models.main if run.models else None)
-    await explore(run, scout)
+    await run_loop(run, scout)
 
     digest = Digest(
         title=subject.title, since=since, day=state.today, notebook=assignment.notebook.model_copy(deep=True)

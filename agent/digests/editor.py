@@ -10,7 +10,7 @@ from agent.digests.novelty import Group
 from agent.failure import GaveUp
 from agent.llm.metering import Meter
 from agent.llm.prompts import render
-from agent.research.checks.judge import Judgements
+from agent.research.checks.judge import ask_judge
 from agent.research.run import Run
 from agent.text.values import find_values, unmatched_values
 
@@ -102,11 +102,9 @@ async def _check_lines(run: Run, stories: list[Story]) -> None:
     written = [story for story in stories if story.line != story.evidence[0].quote]
     if not written:
         return
-    claims = [{"text": story.line, "evidence": [story.title, story.evidence[0].quote]} for story in written]
-    reply = await run.ask_model("check lines", Judgements, render("agent.research.checks", "judge", claims=claims))
-    verdicts = {} if isinstance(reply, GaveUp) else {one.id: one.verdict for one in reply.judgements}
+    judged = await ask_judge(run, "check lines", [(s.line, [s.title, s.evidence[0].quote]) for s in written])
     for number, story in enumerate(written, 1):
-        if verdicts.get(number) != "supported":
+        if number not in judged or judged[number].verdict != "supported":
             story.line = story.evidence[0].quote
         story.evidence[0].claim = story.line
 

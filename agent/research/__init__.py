@@ -1,1 +1,1 @@
-"""The research loop: its state, limits, tools, checks and report."""
+"""One run of research. Start at `loop`; `limits` says what may run and applies the privacy gate."""

@@ -72,7 +72,7 @@ Action = Annotated[Search | Read | Look, Field(discriminator="kind")]
 
 
 class Decision(BaseModel):
-    """Actions to take, or a draft to finish with. With neither and no complaint, the reasoner is done."""
+    """Actions to take, or a draft to finish with. With neither and no `reply_errors`, the reasoner is done."""
 
     thought: str = ""
     reflection: str = ""
@@ -82,8 +82,8 @@ class Decision(BaseModel):
     comparison: Comparison | None = None
     draft: Draft | None = None
     gave_up: GaveUp | None = None
-    complaints: dict[str, str] = {}
-    """What was wrong with the model's reply, by tool call; "" stands for the reply as a whole."""
+    reply_errors: dict[str, str] = Field(default={}, alias="complaints")
+    """What was wrong with the model's reply, by tool call, or by "" for the whole. Checkpoints use the alias."""
     last_affordable: bool = False
     """The cost limit leaves no room for another round."""
     transcript: list[dict[str, Any]] = []
@@ -92,32 +92,34 @@ class Decision(BaseModel):
     """The system prompt and tools, kept from the first call: the API rejects a change, even after an upgrade."""
 
 
-class Observation(BaseModel):
-    """What a tool brought back, before the loop has numbered it."""
-
+class Outcome(BaseModel):
     failure: Failure | None = None
     hits: list[Hit] = []
-    pages: list[Page] = []
-    """Only those that the run did not hold yet."""
     covered: list[str] = []
-    """Addresses of all pages that this action had text for."""
-    passages: dict[str, list[Passage]] = {}
+    """Addresses of all pages that the action had text for."""
     unread: list[Unread] = []
     image: str = ""
     """A PNG in base64."""
 
 
-class Result(BaseModel):
+class Observation(Outcome):
+    """What a tool brought back, before the state has numbered its passages."""
+
+    pages: list[Page] = []
+    """Only those that the run did not have yet."""
+    passages: dict[str, list[Passage]] = {}
+
+
+class Result(Outcome):
     action: Action
-    failure: Failure | None = None
-    hits: list[Hit] = []
-    covered: list[str] = []
     passages: list[int] = []
     new_passages: list[int] = []
-    unread: list[Unread] = []
-    image: str = ""
     withheld: list[str] = []
     """The private details for which a search was not sent."""
+
+    @property
+    def hit_a_limit(self) -> bool:
+        return self.failure is not None and self.failure.kind == "limit_reached"
 
     @property
     def was_run(self) -> bool:

@@ -53,3 +53,7 @@ class Draft(BaseModel):
     """With the reason and `settled`, given by code only; otherwise they are worked out from the citations."""
     confidence_reason: str = ""
     settled: Literal["sources_agree", "primary_source"] | None = None
+
+    @property
+    def is_researched(self) -> bool:
+        return self.status not in ("unresearched", "clarify")

@@ -1,20 +1,23 @@
-"""Which proposed actions may run, and when research must end. No reasoner can talk its way past this."""
+"""The limits of a run, for every reasoner: when research ends (`end_at_limit`), and what may run (`admit`).
+
+`admit` also applies the privacy gate. Within a step, `Run` keeps to the time left and `Meter` to the money left.
+"""
 
 import re
 from collections.abc import Sequence
 
 from agent.failure import Failure
-from agent.report import StopReason
+from agent.request import Limits, Request
 from agent.research.actions import Action, Result, Round, Search
 from agent.research.privacy.gate import Gate, were_declined
 from agent.research.state import State
-from agent.research.tools import query_for
-from agent.sources import Sources
-from agent.text.addresses import canonical_address, host_of, on_site
+from agent.research.tools import Tools, query_for
+from agent.text.addresses import canonical_address, host_of
 from agent.text.keywords import keywords
 
+QUICK_SEARCHES, QUICK_STEPS = 4, 2
 MOST_PAGES_A_ROUND = 12
-FRUITLESS_ROUNDS = 2
+MAX_IDLE_ROUNDS = 2
 RESEARCH_SHARE = 0.8
 """Of the time limit; the rest is kept for writing and checking the answer."""
 RELEVANT = 0.05
@@ -30,25 +33,33 @@ _DECLINED = "not sent, as the asker has refused to have {details} searched for. 
 _QUALIFIER = re.compile(r"^[a-z]+: |-?(?:site|since):\S+")
 
 
+def limits_for(request: Request) -> Limits:
+    if request.depth != "quick":
+        return request.limits
+    searches, steps = min(request.limits.searches, QUICK_SEARCHES), min(request.limits.steps, QUICK_STEPS)
+    return request.limits.model_copy(update={"searches": searches, "steps": steps})
+
+
 def research_seconds_left(state: State) -> float:
     return state.limits.seconds * RESEARCH_SHARE - state.usage.seconds
 
 
-def reason_to_end(state: State) -> StopReason | None:
+def end_at_limit(state: State) -> None:
+    if state.ending:
+        return
+    # The round that reads the pages given with the question has no actions of a reasoner's, and does not count.
+    last = [round_ for round_ in state.rounds if round_.results and round_.decision.actions][-MAX_IDLE_ROUNDS:]
     if search_is_down(state, ("unreachable",)):  # other failures may pass, or leave other sources open
-        return "search_failed"
-    if research_seconds_left(state) <= 0:
-        return "time_limit"
-    if state.usage.steps >= state.limits.steps:
-        return "step_limit"
-    # Reading what came with the question is no reasoner's try.
-    last = [round_ for round_ in state.rounds if round_.results and round_.decision.actions][-FRUITLESS_ROUNDS:]
-    if len(last) == FRUITLESS_ROUNDS and not any(added_something(state, round_) for round_ in last):
-        return "no_progress"
-    return None
+        state.end("search_failed")
+    elif research_seconds_left(state) <= 0:
+        state.end("time_limit")
+    elif state.usage.steps >= state.limits.steps:
+        state.end("step_limit")
+    elif len(last) == MAX_IDLE_ROUNDS and not any(made_progress(state, round_) for round_ in last):
+        state.end("no_progress")
 
 
-def added_something(state: State, round_: Round) -> bool:
+def made_progress(state: State, round_: Round) -> bool:
     return any(
         any(state.passage(number).score >= RELEVANT for number in result.new_passages)
         or (result.covered and not result.action.goals)
@@ -58,37 +69,40 @@ def added_something(state: State, round_: Round) -> bool:
 
 def search_is_down(state: State, kinds: Sequence[str] = ("unreachable", "timed_out", "blocked")) -> bool:
     """Every web search failed, none for mere lack of results, and nothing else was read."""
-    web = [r for r in state.results if isinstance(r.action, Search) and r.action.source == "web" and r.was_run]
+    web = [result for _, result in state.searches("web") if result.was_run]
     return bool(web) and not state.pages and all(r.failure and r.failure.kind in kinds for r in web)
 
 
-def admit(state: State, actions: Sequence[Action], sources: Sources, gate: Gate) -> list[Result | None]:
+def admit(state: State, actions: Sequence[Action], tools: Tools) -> list[Result | None]:
     """A refusal or None for each action. Admitted searches are counted here, before any of them starts."""
+    gate = Gate(state, tools.reader.is_internal)
     refusals: list[Result | None] = []
     opened = 0
     for action in actions:
         withheld = []
         if isinstance(action, Search):
-            refusal = _refuse_search(state, action, sources)
+            action.excluded_sites = gate.without_private_sites(action.excluded_sites)
+            refusal = _refuse_search(state, action, tools)
             if refusal is None and (withheld := gate.withheld(action)):
-                told = _DECLINED if were_declined(withheld, state.request) else _HELD
-                refusal = Failure(kind="private", detail=told.format(details=", ".join(withheld)))
+                detail = _DECLINED if were_declined(withheld, state.request) else _HELD
+                refusal = Failure(kind="private", detail=detail.format(details=", ".join(withheld)))
             if refusal is None:
-                state.usage.searches += 1
-                state.searched.append(str(action))
+                state.count_search(action)
         elif opened >= MOST_PAGES_A_ROUND:
             refusal = Failure(kind="limit_reached", detail=f"at most {MOST_PAGES_A_ROUND} pages are opened at once")
         else:
-            refusal = refuse_address(state, action.url)
+            refusal = _refuse_address(state, action.url)
             opened += refusal is None
         refusals.append(Result(action=action, failure=refusal, withheld=withheld) if refusal else None)
+    if not state.searches_left and any(refusal and refusal.hit_a_limit for refusal in refusals):
+        state.end("search_limit")
     return refusals
 
 
-def refuse_address(state: State, url: str) -> Failure | None:
+def _refuse_address(state: State, url: str) -> Failure | None:
     if canonical_address(url) not in state.addresses:
         return _NOT_GIVEN
-    if any(on_site(url, site) for site in state.request.blocked_domains):
+    if state.is_blocked(url):
         return _BLOCKED
     if any(canonical_address(url) == canonical_address(page.url) for page in state.material if page.url):
         return Failure(kind="not_allowed", detail="the material being checked is not evidence for itself")
@@ -105,13 +119,13 @@ def _fingerprint(query: str) -> frozenset[str]:
     return frozenset(word.casefold() for word in [*_QUALIFIER.findall(query), *(keywords(words) or words.split())])
 
 
-def _refuse_search(state: State, search: Search, sources: Sources) -> Failure | None:
+def _refuse_search(state: State, search: Search, tools: Tools) -> Failure | None:
     if is_repeat(state, search):
         return Failure(kind="repeated", detail="already tried; use other words, another source or another site")
     if not state.searches_left:
         return Failure(kind="limit_reached", detail="no searches are left")
-    for url in sources.addresses_in(query_for(search, state)):
-        if any(on_site(url, site) for site in state.request.blocked_domains):
+    for url in tools.sources.addresses_in(query_for(search, state)):
+        if state.is_blocked(url):
             return _BLOCKED
         if not _may_query(state, search.source, url):
             return _NOT_GIVEN
@@ -121,7 +135,7 @@ def _refuse_search(state: State, search: Search, sources: Sources) -> Failure | 
 def _may_query(state: State, source: str, url: str) -> bool:
     if source != "feed":
         # A forum is sent the query's words, so a page must not be able to choose it.
-        return host_of(url) in map(host_of, state.named)
-    is_front_door = url.rstrip("/").partition("//")[2] == host_of(url)
+        return host_of(url) in map(host_of, state.user_addresses)
+    is_home_page = url.rstrip("/").partition("//")[2] == host_of(url)
     given = state.addresses.values()
-    return url in given or (is_front_door and host_of(url) in map(host_of, given))
+    return url in given or (is_home_page and host_of(url) in map(host_of, given))

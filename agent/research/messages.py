@@ -22,7 +22,7 @@ def _phrases() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("messages.toml").read_text(encoding="utf-8"))
 
 
-def phrase(name: str, asked: str, **values: object) -> str:
+def translate(name: str, asked: str, **values: object) -> str:
     versions = _phrases()[name]
     language = _ONE_WORD_LANGUAGES.get(asked.strip("!¡. ").casefold()) or language_of(asked)
     return versions.get(language, versions["en"]).format(**values)

@@ -13,21 +13,21 @@ from agent.intent.triage import asks_for_summary
 from agent.llm.metering import Meter
 from agent.passage import Passage, Rating
 from agent.report import Evidence
-from agent.request import Limits, Request
-from agent.research.acting import act, mark_origins, record
-from agent.research.actions import OVERVIEW, Decision, Read, Round
-from agent.research.messages import phrase
+from agent.request import Request
+from agent.research.actions import OVERVIEW, Decision, Read
+from agent.research.limits import limits_for
+from agent.research.messages import translate
+from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.run import Run
 from agent.research.state import State
 from agent.text.strings import addresses_in, without_addresses
 
-QUICK_SEARCHES, QUICK_STEPS = 4, 2
-RECALLED_REPORTS = 4
+EARLIER_REPORTS = 4
 MOST_GIVEN_PAGES = 8
 GIVEN_PAGE_PASSAGES = 10
 LEAD_CHARACTERS = 1500
 SHORT_MESSAGE = 300
-"""Characters. Such a message with a link is passed on for the link's sake."""
+"""Characters. Such a message with a link was forwarded for the sake of the link, so the link is read."""
 
 
 class _Material(BaseModel):
@@ -35,13 +35,13 @@ class _Material(BaseModel):
     failures: list[str]
 
 
-def begin_state(request: Request, now: datetime, in_folder: bool) -> State:
+def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     last = request.history[-1] if request.history else None
     state = State(
         request=request,
         question=request.question.strip(),
         question_is_private=request.question_is_private,
-        limits=_narrowed(request),
+        limits=limits_for(request),
         now=now.astimezone(ZoneInfo(request.timezone)),
         in_folder=in_folder,
     )
@@ -54,43 +54,41 @@ def begin_state(request: Request, now: datetime, in_folder: bool) -> State:
         claims = request.claims or split_claims(request.question, most=None)
         state.claims = claims[:MOST_CLAIMS]
         if len(claims) > MOST_CLAIMS:
-            state.notes.append(phrase("too_many_claims", state.question, most=MOST_CLAIMS, count=len(claims)))
+            state.add_note(translate("too_many_claims", state.question, most=MOST_CLAIMS, count=len(claims)))
     if request.task != "fact_check":
         state.comparison = requested_comparison(request)
-    for report in request.history[-RECALLED_REPORTS:]:
+    for report in request.history[-EARLIER_REPORTS:]:
         for row in report.evidence:
-            _recall(state, row)
+            _add_earlier_evidence(state, row)
     said = [request.question, *request.discussion, *(report.question for report in request.history)]
-    state.allow(*(url for text in said for url in addresses_in(text)))
+    state.add_user_addresses(*(url for text in said for url in addresses_in(text)))
     return state
 
 
-async def open_given_pages(run: Run) -> None:
+async def read_given_pages(run: Run) -> None:
     state = run.state
     documents = state.request.documents
     if state.passages:
         await mark_origins(run)  # each earlier report numbered its own
     if state.request.task == "fact_check" or state.claims:
-        await _set_material_aside(run)
+        await _read_material(run)
         return
-    state.pages |= {page.url: page for page in documents}
-    state.learn(*(url for page in documents for url in [page.url, *page.links]))
-    passed_on = [url for page in documents if len(page.text) <= SHORT_MESSAGE for url in addresses_in(page.text)]
-    state.learn(*passed_on)
-    urls = list(dict.fromkeys([*(page.url for page in documents), *addresses_in(state.question), *passed_on]))
+    state.add_documents(documents)
+    forwarded = [url for page in documents if len(page.text) <= SHORT_MESSAGE for url in addresses_in(page.text)]
+    state.add_addresses(*forwarded)
+    urls = list(dict.fromkeys([*(page.url for page in documents), *addresses_in(state.question), *forwarded]))
     if not urls:
         return
     goal = OVERVIEW if asks_for_summary(state.question) else without_addresses(state.question)
     actions = [Read(url=url, goals=[goal], passages=GIVEN_PAGE_PASSAGES) for url in urls[:MOST_GIVEN_PAGES]]
     if len(urls) > MOST_GIVEN_PAGES:
-        state.notes.append(f"Only the first {MOST_GIVEN_PAGES} of the {len(urls)} links and files were read.")
-    round_ = Round(decision=Decision(thought="Read what came with the question."))
-    state.rounds.append(round_)
-    await act(run, round_, actions)
-    await record(run, round_)
+        state.add_note(f"Only the first {MOST_GIVEN_PAGES} of the {len(urls)} links and files were read.")
+    state.add_round(Decision(thought="Read what came with the question."))
+    await observe(run, await act(run, actions))
+    await reflect(run)
 
 
-async def _set_material_aside(run: Run) -> None:
+async def _read_material(run: Run) -> None:
     state = run.state
     urls = addresses_in(state.question)[:MOST_GIVEN_PAGES]
 
@@ -103,31 +101,24 @@ async def _set_material_aside(run: Run) -> None:
 
     linked = await run.step("material", _Material, read, run.seconds_left) if urls else None
     pages = [*state.request.documents, *(linked.pages if linked else [])]
-    state.material = [Page(url="", text=state.question), *(Page(url=url, text="") for url in urls), *pages]
-    if not state.claims:
-        state.claims = split_claims("\n".join(page.text[:LEAD_CHARACTERS] for page in pages))
-        state.notes += [phrase("opening_claims", state.question)] if state.claims else []
-        state.notes += [f"Could not read {failure}." for failure in (linked.failures if linked else [])]
+    claims = state.claims
+    if not claims:
+        if claims := split_claims("\n".join(page.text[:LEAD_CHARACTERS] for page in pages)):
+            state.add_note(translate("opening_claims", state.question))
+        for failure in linked.failures if linked else []:
+            state.add_note(f"Could not read {failure}.")
+    state.set_material([Page(url="", text=state.question), *(Page(url=url, text="") for url in urls), *pages], claims)
 
 
-def _narrowed(request: Request) -> Limits:
-    limits = request.limits
-    if request.depth != "quick":
-        return limits
-    return limits.model_copy(
-        update={"searches": min(limits.searches, QUICK_SEARCHES), "steps": min(limits.steps, QUICK_STEPS)}
-    )
-
-
-def _recall(state: State, row: Evidence) -> None:
+def _add_earlier_evidence(state: State, row: Evidence) -> None:
     if row.kind not in ("quote", "data"):
         return
-    page = state.recalled.setdefault(
+    page = state.earlier_excerpts.setdefault(
         row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))
     )
     if row.quote not in page.text:
         page.text += f"{row.before}{row.quote}{row.after}\n"
-    state.learn(row.url)
+    state.add_addresses(row.url)
     rating = Rating(
         source_type=row.source_type,
         reliability=row.reliability,
@@ -135,4 +126,5 @@ def _recall(state: State, row: Evidence) -> None:
         labels=[label for label in row.labels if label not in ("old", "context")],
     )
     fields = row.model_dump(include={"url", "title", "kind", "published", "retrieved_at", "authors", "page_number"})
-    state.number(Passage(text=row.quote, start=page.text.find(row.quote), rating=rating, origin=row.origin, **fields))
+    start = page.text.find(row.quote)
+    state.add_passage(Passage(text=row.quote, start=start, rating=rating, origin=row.origin, **fields))

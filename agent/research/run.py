@@ -14,7 +14,6 @@ from agent.host import Host
 from agent.llm.chat import Chat, ModelError, Models
 from agent.llm.metering import Meter, Spend
 from agent.llm.structured import ask_for
-from agent.research.draft import Draft
 from agent.research.state import State
 from agent.research.tools import Tools
 from agent.research.trace import Tracer
@@ -22,6 +21,7 @@ from agent.research.trace import Tracer
 STOP_POLL_SECONDS = 0.2
 
 T = TypeVar("T", bound=BaseModel)
+Interruption = Literal["stopped", "time_limit"]
 Work = Callable[[Meter], Awaitable[T]]
 
 
@@ -30,18 +30,18 @@ class Checkpoint(BaseModel, Generic[T]):
 
     version: Literal[1] = 1
     value: T | None = None
-    cut_short: Literal["stopped", "time_limit"] | None = None
+    cut_short: Interruption | None = None
     spend: Spend = Spend()
     seconds: float = 0.0
     now: datetime
     steering: list[str] = []
 
 
-class Nothing(BaseModel):
-    """The value of a step that is run for its effect."""
+class _NoValue(BaseModel):
+    pass
 
 
-class _Asked(BaseModel, Generic[T]):
+class _ModelReply(BaseModel, Generic[T]):
     value: T | None = None
     gave_up: GaveUp | None = None
 
@@ -52,9 +52,7 @@ class Run:
         self.host = host
         self.tools = tools
         self.models = None if state.request.local_only else models
-        self.journal = Tracer(state, host.observer)
-        self.draft: Draft | None = None
-        """The accepted answer, once the loop has ended."""
+        self.tracer = Tracer(state, host.observer)
         self._steps_taken = 0
 
     @property
@@ -64,6 +62,15 @@ class Run:
     async def step(self, name: str, kind: type[T], work: Work[T], seconds: float | None = None) -> T | None:
         return (await self.parallel(name, kind, [work], seconds))[0]
 
+    async def notify(self, name: str, send: Callable[[], Awaitable[None]]) -> bool:
+        """A step that only tells the host something. False if a stop cut it short."""
+
+        async def work(_: Meter) -> _NoValue:
+            await send()
+            return _NoValue()
+
+        return await self.step(name, _NoValue, work) is not None
+
     async def parallel(
         self, name: str, kind: type[T], works: Sequence[Work[T]], seconds: float | None = None
     ) -> list[T | None]:
@@ -72,43 +79,40 @@ class Run:
         self._steps_taken += 1
         allowance = (state.limits.cost_usd - state.usage.cost_usd) / len(works)
         checkpoint = Checkpoint[kind]  # type: ignore[valid-type]
-        branches = [
-            partial(
-                self._branch, checkpoint, work, Meter(self.host.budget, f"{self._steps_taken}.{n}", allowance), seconds
-            )
-            for n, work in enumerate(works)
-        ]
+        meters = [Meter(self.host.budget, f"{self._steps_taken}.{n}", allowance) for n in range(len(works))]
+        branches = [partial(self._branch, checkpoint, *pair, seconds) for pair in zip(works, meters, strict=True)]
         results = [checkpoint.model_validate_json(text) for text in await self.host.steps.run(name, branches)]
-        # Time is the sum of the steps, so that a restart's downtime is not held against the run.
-        state.usage.seconds += max(result.seconds for result in results)
-        state.now = max(result.now for result in results).astimezone(state.now.tzinfo)
-        state.steering = max((result.steering for result in results), key=len)
+        state.advance(
+            seconds=max(result.seconds for result in results),
+            now=max(result.now for result in results),
+            steering=max((result.steering for result in results), key=len),
+            spends=[result.spend for result in results],
+        )
         for result in results:
-            result.spend.add_to(state.usage)
-            if result.cut_short and state.ending != "stopped":
-                state.ending = result.cut_short
+            if result.cut_short:
+                state.end(result.cut_short)
         return [result.value for result in results]
 
     async def ask_model(self, name: str, kind: type[T], prompt: str, chat: Chat | None = None) -> T | GaveUp:
         """One metered call in a fresh context, as one step. The small model answers unless `chat` is given."""
         if self.models is None:
             return GaveUp(cause="unavailable", detail="no model is configured")
-        model, asked = chat or self.models.judge, _Asked[kind]  # type: ignore[valid-type]
+        model, reply_type = chat or self.models.judge, _ModelReply[kind]  # type: ignore[valid-type]
 
-        async def ask(meter: Meter) -> _Asked[T]:
+        async def ask(meter: Meter) -> _ModelReply[T]:
             try:
-                return asked(value=await ask_for(kind, prompt, model, meter))
+                return reply_type(value=await ask_for(kind, prompt, model, meter))
             except ModelError as error:
-                return asked(gave_up=error.gave_up)
+                return reply_type(gave_up=error.gave_up)
 
-        reply = await self.step(name, asked, ask, self.seconds_left)
+        reply = await self.step(name, reply_type, ask, self.seconds_left)
         if reply is not None and reply.value is not None:
             return reply.value
         return (reply and reply.gave_up) or GaveUp(cause="unavailable", detail="it did not answer in time")
 
     async def _branch(self, checkpoint: type[Checkpoint[T]], work: Work[T], meter: Meter, seconds: float | None) -> str:
         started = time.monotonic()
-        value, cut_short = await self._watch(work, meter, seconds)
+        value, cut_short = await self._supervise(work, meter, seconds)
         return checkpoint(
             value=value,
             cut_short=cut_short,
@@ -116,13 +120,13 @@ class Run:
             seconds=time.monotonic() - started,
             now=self.host.clock(),
             steering=await self.host.steering.messages(),
-        ).model_dump_json()
+        ).model_dump_json(by_alias=True)
 
-    async def _watch(
+    async def _supervise(
         self, work: Work[T], meter: Meter, seconds: float | None
-    ) -> tuple[T | None, Literal["stopped", "time_limit"] | None]:
+    ) -> tuple[T | None, Interruption | None]:
         if self.state.ending == "stopped":
-            return await work(meter), None  # only the wrapping up is left
+            return await work(meter), None  # after a stop, the only steps left write the trace
         deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
         task: asyncio.Future[T] | None = None
         try:

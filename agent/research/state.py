@@ -1,15 +1,25 @@
-"""All that a run knows: plain data, changed only between steps."""
+"""All that a run knows. It changes only through its own methods, and only between steps, so that a replay agrees."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from pydantic import BaseModel
 
 from agent.document import Page
+from agent.llm.metering import Spend
 from agent.passage import Passage
 from agent.report import StopReason, Unread, Usage
 from agent.request import Comparison, Limits, Request
-from agent.research.actions import Action, Observation, Result, Round, Search
-from agent.text.addresses import canonical_address
+from agent.research.actions import Action, Decision, Observation, Outcome, Result, Round, Search
+from agent.text.addresses import canonical_address, on_site
+
+MAX_PLAN_ITEMS = 8
+_OVERRIDING_ENDINGS: dict[StopReason | None, int] = {
+    "search_failed": 1,
+    "time_limit": 2,
+    "budget_spent": 3,
+    "stopped": 4,
+}
 
 
 class State(BaseModel):
@@ -26,13 +36,13 @@ class State(BaseModel):
     plan: list[str] = []
     rounds: list[Round] = []
     pages: dict[str, Page] = {}
-    recalled: dict[str, Page] = {}
+    earlier_excerpts: dict[str, Page] = {}
     """Excerpts that earlier answers in the thread quoted."""
     passages: list[Passage] = []
     by_goal: dict[str, list[int]] = {}
     addresses: dict[str, str] = {}
     """What a person, a search result or a page gave, by canonical address. No other may be opened."""
-    named: list[str] = []
+    user_addresses: list[str] = []
     """Those of the addresses that a person gave."""
     material: list[Page] = []
     """What a fact check examines, and so may not cite."""
@@ -40,12 +50,16 @@ class State(BaseModel):
     comparison: Comparison | None = None
     searched: list[str] = []
     steering: list[str] = []
-    steering_heard: int = 0
-    """How many of those messages the reasoner had before it when it last decided."""
+    steering_seen: int = 0
+    """How many of the steering messages had arrived when the reasoner last began to decide."""
     notes: list[str] = []
     usage: Usage = Usage()
-    ending: StopReason | None = None
-    """Once set, no more actions are taken."""
+    _ending: StopReason | None = None
+
+    @property
+    def ending(self) -> StopReason | None:
+        """Once it is set, by `end`, no more actions are taken."""
+        return self._ending
 
     @property
     def today(self) -> date:
@@ -61,7 +75,7 @@ class State(BaseModel):
 
     @property
     def all_pages(self) -> list[Page]:
-        return list((self.recalled | self.pages).values())
+        return list((self.earlier_excerpts | self.pages).values())
 
     @property
     def unread(self) -> list[Unread]:
@@ -72,14 +86,27 @@ class State(BaseModel):
     def held(self) -> list[Action]:
         return [result.action for result in self.results if result.withheld]
 
+    @property
+    def begun_comparison(self) -> Comparison | None:
+        """The comparison, once a reasoner has taken it up in this run."""
+        return self.comparison if any(round_.decision.comparison for round_ in self.rounds) else None
+
+    def page(self, url: str) -> Page | None:
+        return self.pages.get(url) or self.earlier_excerpts.get(url)
+
     def is_private(self, url: str) -> bool:
-        page = self.pages.get(url) or self.recalled.get(url)
-        return page is not None and page.private
+        return (page := self.page(url)) is not None and page.private
+
+    def is_blocked(self, url: str) -> bool:
+        return any(on_site(url, site) for site in self.request.blocked_domains)
+
+    def is_preferred(self, url: str) -> bool:
+        return any(on_site(url, site) for site in self.request.preferred_domains)
 
     def passage(self, number: int) -> Passage:
         return self.passages[number - 1]
 
-    def holds_passage(self, number: int) -> bool:
+    def has_passage(self, number: int) -> bool:
         return 1 <= number <= len(self.passages)
 
     def passages_for(self, goal: str) -> list[Passage]:
@@ -91,20 +118,61 @@ class State(BaseModel):
     def results_for(self, goal: str) -> list[Result]:
         return [result for result in self.results if goal in result.action.goals and result.was_run]
 
-    def searches_for(self, goal: str) -> list[Result]:
-        return [result for result in self.results_for(goal) if isinstance(result.action, Search)]
+    def searches(self, source: str | None = None) -> list[tuple[Search, Result]]:
+        """Every search that was proposed, of one source or of all, with what came of it."""
+        searches = [(result.action, result) for result in self.results if isinstance(result.action, Search)]
+        return [(search, result) for search, result in searches if source in (None, search.source)]
 
-    def allow(self, *urls: str) -> None:
-        """For addresses that a person gave."""
-        self.named += urls
-        self.learn(*urls)
+    def searches_for(self, goal: str) -> list[Search]:
+        return [search for search, result in self.searches() if goal in search.goals and result.was_run]
 
-    def learn(self, *urls: str) -> None:
+    def end(self, reason: StopReason) -> None:
+        """The first reason stands, unless a later one ranks higher in `_OVERRIDING_ENDINGS`."""
+        if not self._ending or _OVERRIDING_ENDINGS.get(reason, 0) > _OVERRIDING_ENDINGS.get(self._ending, 0):
+            self._ending = reason
+
+    def begin_decision(self, reasoner: str) -> None:
+        self.reasoner, self.steering_seen = reasoner, len(self.steering)
+
+    def add_round(self, decision: Decision) -> None:
+        self.plan = list(dict.fromkeys(self.plan + decision.plan))[:MAX_PLAN_ITEMS]
+        self.comparison = decision.comparison or self.comparison
+        self.rounds.append(Round(decision=decision))
+
+    def add_note(self, note: str) -> None:
+        self.notes.append(note)
+
+    def count_step(self) -> None:
+        self.usage.steps += 1
+
+    def count_search(self, search: Search) -> None:
+        self.usage.searches += 1
+        self.searched.append(str(search))
+
+    def advance(self, seconds: float, now: datetime, steering: list[str], spends: Sequence[Spend]) -> None:
+        """After a step. Time is the sum of the steps, so that a restart's downtime is not held against the run."""
+        self.usage.seconds += seconds
+        self.now, self.steering = now.astimezone(self.now.tzinfo), steering
+        for spend in spends:
+            spend.add_to(self.usage)
+
+    def set_material(self, material: list[Page], claims: list[str]) -> None:
+        self.material, self.claims = material, claims
+
+    def add_documents(self, documents: list[Page]) -> None:
+        self.pages |= {page.url: page for page in documents}
+        self.add_addresses(*(url for page in documents for url in [page.url, *page.links]))
+
+    def add_user_addresses(self, *urls: str) -> None:
+        self.user_addresses += urls
+        self.add_addresses(*urls)
+
+    def add_addresses(self, *urls: str) -> None:
         for url in urls:
             self.addresses.setdefault(canonical_address(url), url)
 
-    def number(self, passage: Passage) -> int:
-        """The passage's number; it is added if it is new."""
+    def add_passage(self, passage: Passage) -> int:
+        """Gives its number. A passage that the run already has keeps its number and its better score."""
         for known in self.passages:
             if (known.url, known.text) == (passage.url, passage.text):
                 known.score = max(known.score, passage.score)
@@ -112,25 +180,25 @@ class State(BaseModel):
         self.passages.append(passage.model_copy(update={"number": len(self.passages) + 1}))
         return len(self.passages)
 
-    def take_in(self, action: Action, seen: Observation) -> Result:
-        self.learn(*(hit.url for hit in seen.hits))
+    def set_origins(self, origins: list[int]) -> None:
+        for passage, origin in zip(self.passages, origins, strict=True):
+            passage.origin = origin
+
+    def add_result(self, action: Action, outcome: Observation | Result) -> None:
+        """To the current round. A refusal is a result already."""
+        self.rounds[-1].results.append(outcome if isinstance(outcome, Result) else self._store(action, outcome))
+
+    def _store(self, action: Action, seen: Observation) -> Result:
+        self.add_addresses(*(hit.url for hit in seen.hits))
         for page in seen.pages:
             self.pages.setdefault(page.url, page)
-            self.learn(page.url, *page.links)
+            self.add_addresses(page.url, *page.links)
         self.usage.pages = len(self.pages)
-        held, numbers = len(self.passages), []
+        known, numbers = len(self.passages), []
         for goal, passages in seen.passages.items():
-            ranked = [self.number(passage) for passage in passages]
+            ranked = [self.add_passage(passage) for passage in passages]
             self.by_goal[goal] = list(dict.fromkeys(self.by_goal.get(goal, []) + ranked))
             numbers += ranked
         numbers = list(dict.fromkeys(numbers))
-        return Result(
-            action=action,
-            failure=seen.failure,
-            hits=seen.hits,
-            covered=seen.covered,
-            passages=numbers,
-            new_passages=[number for number in numbers if number > held],
-            unread=seen.unread,
-            image=seen.image,
-        )
+        shared = {name: getattr(seen, name) for name in Outcome.model_fields}
+        return Result(action=action, passages=numbers, new_passages=[n for n in numbers if n > known], **shared)

@@ -19,14 +19,14 @@ from agent.research.actions import OVERVIEW, Action, Look, Observation, Read, Se
 from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.query import Hit, Query
-from agent.text.addresses import canonical_address, on_site
+from agent.text.addresses import canonical_address
 
 PREFERRED_BONUS = 0.1
 UNRANKED = 0.1
 TOP_RESULTS = 3
 """The search engine's first results are read whatever their reliability."""
 
-Announce = Callable[[Sequence[str]], Awaitable[None]]
+ShowReading = Callable[[Sequence[str]], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -35,26 +35,25 @@ class Tools:
     reader: Reader
     finder: EvidenceFinder
 
-    async def use(self, action: Action, state: State, announce: Announce, meter: Meter) -> Observation:
+    async def use(self, action: Action, state: State, show_reading: ShowReading, meter: Meter) -> Observation:
         if isinstance(action, Search):
-            return await self._search(action, state, announce, meter)
-        await announce([action.url])
+            return await self._search(action, state, show_reading, meter)
+        await show_reading([action.url])
         return await (self._read(action, state) if isinstance(action, Read) else self._look(action, state))
 
-    async def _search(self, search: Search, state: State, announce: Announce, meter: Meter) -> Observation:
-        blocked = state.request.blocked_domains
+    async def _search(self, search: Search, state: State, show_reading: ShowReading, meter: Meter) -> Observation:
         query = query_for(search, state)
         found = await self.sources.search(query, meter)
-        from_inside = any(map(self.reader.is_internal, self.sources.addresses_in(query)))
+        is_internal = any(map(self.reader.is_internal, self.sources.addresses_in(query)))
         if isinstance(found, Failure):
             return Observation(failure=found)
-        hits = [hit for hit in found if not any(on_site(hit.url, site) for site in blocked)]
+        hits = [hit for hit in found if not state.is_blocked(hit.url)]
         if not hits:
             return Observation(failure=Failure(kind="empty", detail="every result is on a blocked site"))
         wanted = [hit for hit in self._reading_order(hits, state) if canonical_address(hit.url) not in search.skip]
         chosen = wanted[: search.pages] + [hit for hit in wanted[search.pages :] if hit.page]
         urls = [hit.url for hit in chosen if hit.page is None and hit.url not in state.pages]
-        await announce(urls)
+        await show_reading(urls)
         fresh = search.fresh or state.request.fresh or wants_fresh(state.question)
         fetched = dict(zip(urls, await self.reader.read_many(urls, fresh=fresh), strict=True))
 
@@ -65,7 +64,7 @@ class Tools:
             if isinstance(page, Failure):
                 seen.unread.append(Unread(url=hit.url, reason=str(page)))
             else:
-                marks = {"published": page.published or hit.published, "private": page.private or from_inside}
+                marks = {"published": page.published or hit.published, "private": page.private or is_internal}
                 pages.append(page.model_copy(update=marks))
         seen.pages = [page for page in pages if page.url not in state.pages]
         seen.covered = [page.url for page in pages]
@@ -76,7 +75,7 @@ class Tools:
         return seen
 
     async def _read(self, read: Read, state: State) -> Observation:
-        url = as_given(read.url, state)
+        url = _as_given(read.url, state)
         fresh = read.fresh or state.request.fresh or wants_fresh(state.question)
         page = _usable(state.pages.get(url) or await self.reader.read(url, fresh=fresh), state)
         if isinstance(page, Failure):
@@ -84,17 +83,19 @@ class Tools:
         seen = Observation(pages=[] if url in state.pages else [page], covered=[page.url])
         for goal in read.goals:
             if goal == OVERVIEW:
-                seen.passages[goal] = await self._read_on(page, state, read.passages)
+                seen.passages[goal] = await self._next_passages(page, state, read.passages)
                 continue
             shown = {state.passage(n).text for n in state.by_goal.get(goal, []) if state.passage(n).url == url}
             ranked = await self._rank(goal, [page], state, read.passages + len(shown))
             unseen = [passage for passage in ranked if passage.text not in shown][: read.passages]
-            seen.passages[goal] = unseen if unseen or not shown else await self._read_on(page, state, read.passages)
+            seen.passages[goal] = (
+                unseen if unseen or not shown else await self._next_passages(page, state, read.passages)
+            )
         if read.goals and not any(seen.passages.values()):
             seen.failure = Failure(kind="empty", detail="the page has nothing more on this")
         return seen
 
-    async def _read_on(self, page: Page, state: State, limit: int) -> list[Passage]:
+    async def _next_passages(self, page: Page, state: State, limit: int) -> list[Passage]:
         """The passages that the run does not hold yet, in the page's own order."""
         shown = {passage.text for passage in state.passages if passage.url == page.url}
         rating = self.finder.rate(page.url, state.question, page)
@@ -102,7 +103,7 @@ class Tools:
         return [passage.model_copy(update={"rating": rating, "score": UNRANKED}) for passage in rest[:limit]]
 
     async def _look(self, look: Look, state: State) -> Observation:
-        url = as_given(look.url, state)
+        url = _as_given(look.url, state)
         image = await self.reader.screenshot(url)
         if isinstance(image, Failure):
             return Observation(failure=image, unread=[Unread(url=url, reason=str(image))])
@@ -126,12 +127,12 @@ class Tools:
 
     def _reading_order(self, hits: list[Hit], state: State) -> list[Hit]:
         rest = sorted(hits[TOP_RESULTS:], key=lambda hit: -self.finder.rate(hit.url, state.question).reliability)
-        return sorted(hits[:TOP_RESULTS] + rest, key=lambda hit: not _is_preferred(hit.url, state))
+        return sorted(hits[:TOP_RESULTS] + rest, key=lambda hit: not state.is_preferred(hit.url))
 
     async def _rank(self, goal: str, pages: list[Page], state: State, limit: int) -> list[Passage]:
         passages = await self.finder.best_passages(goal, pages, state.today, limit) if pages else []
         for passage in passages:
-            if _is_preferred(passage.url, state):
+            if state.is_preferred(passage.url):
                 passage.score = min(1.0, passage.score * (1 + PREFERRED_BONUS))
         return passages
 
@@ -141,7 +142,7 @@ def query_for(search: Search, state: State) -> Query:
     return Query(text=search.query, today=state.today, **fields)
 
 
-def as_given(url: str, state: State) -> str:
+def _as_given(url: str, state: State) -> str:
     """The spelling that a person, result or page used.
 
     Canonical form ignores fragments and tracking parameters, so a model could hide data in those of its own spelling.
@@ -149,14 +150,10 @@ def as_given(url: str, state: State) -> str:
     return url if url in state.pages else state.addresses[canonical_address(url)]
 
 
-def _is_preferred(url: str, state: State) -> bool:
-    return any(on_site(url, site) for site in state.request.preferred_domains)
-
-
 def _usable(page: Page | Failure, state: State) -> Page | Failure:
     if isinstance(page, Failure):
         return page
-    if page.final_url and any(on_site(page.final_url, site) for site in state.request.blocked_domains):
+    if page.final_url and state.is_blocked(page.final_url):
         return Failure(kind="not_allowed", detail="it leads to a site that is blocked in this channel")
     if any(repeats_material(page, material) for material in state.material):
         return Failure(kind="not_allowed", detail="it is the material being checked, or a copy of it")

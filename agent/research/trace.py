@@ -1,13 +1,12 @@
 """Tells the host what a run is doing: progress for the asker, and a record of each step for the trace."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import structlog
 
-from agent.host import Observer, Progress, StepRecord
+from agent.host import Observer, Phase, Progress, StepRecord
 from agent.research.actions import Result, Round
-from agent.research.limits import added_something
+from agent.research.limits import made_progress
 from agent.research.state import State
 
 log = structlog.get_logger()
@@ -22,19 +21,22 @@ class Tracer:
         self._seconds = self._cost = 0.0
         self._began = state.now
 
-    async def show(self, phase: Literal["planning", "searching", "thinking", "checking"]) -> None:
-        if phase != "searching":
+    async def show(self, phase: Phase) -> None:
+        if phase not in ("searching", "reading"):
             self._reading = []
-        await self._publish_progress(phase)
+        state = self._state
+        so_far = {"plan": state.plan, "searches": state.searched, "pages_read": state.usage.pages}
+        await self._observer.show(Progress(phase=phase, reading=self._reading, **so_far))
 
     async def show_reading(self, urls: Sequence[str]) -> None:
         if urls:
             self._reading = list(dict.fromkeys([*self._reading, *urls]))
-            await self._publish_progress("reading")
+            await self.show("reading")
 
-    def close_round(self, round_: Round, outcome: str = "") -> list[StepRecord]:
-        """The records to publish for a round that has ended. A reasoner's reflection belongs to the round before."""
-        state, decision = self._state, round_.decision
+    def close_round(self, conclusion: str) -> list[StepRecord]:
+        """The records to publish for the last round. A reasoner's reflection belongs to the round before."""
+        state, round_ = self._state, self._state.rounds[-1]
+        decision = round_.decision
         changed = []
         if decision.reflection and self._records:
             self._records[-1].reflection += " " + decision.reflection
@@ -43,8 +45,8 @@ class Tracer:
             number=len(self._records) + 1,
             thought=decision.thought,
             actions=(["answer"] if decision.draft else []) + [f"{r.action.kind} “{r.action}”" for r in round_.results],
-            observations=[*decision.complaints.values(), *round_.feedback, *map(_describe, round_.results)],
-            reflection=outcome or self._take_stock(round_),
+            observations=[*decision.reply_errors.values(), *round_.feedback, *map(_describe, round_.results)],
+            reflection=conclusion or self._summary(round_),
             started_at=self._began,
             seconds=round(state.usage.seconds - self._seconds, 3),
             cost_usd=round(state.usage.cost_usd - self._cost, 6),
@@ -56,30 +58,16 @@ class Tracer:
     async def publish(self, records: list[StepRecord]) -> None:
         for record in records:
             await self._observer.record(record)
-        # No words: a log outlives `forget`. The run's trace has them.
+        # Only figures are logged, because `forget` cannot erase a log.
         last = records[-1]
         figures = last.model_dump(include={"number", "seconds", "cost_usd"})
         log.info("step", run=self._state.request.id, actions=len(last.actions), **figures)
 
-    def _take_stock(self, round_: Round) -> str:
+    def _summary(self, round_: Round) -> str:
         state = self._state
         origins = len({passage.origin for passage in state.passages})
-        gain = "" if added_something(state, round_) else "This added nothing. "
+        gain = "" if made_progress(state, round_) else "This added nothing. "
         return f"{gain}Origins so far: {origins}. Searches left: {state.searches_left}."
-
-    async def _publish_progress(
-        self, phase: Literal["planning", "searching", "reading", "thinking", "checking"]
-    ) -> None:
-        state = self._state
-        await self._observer.show(
-            Progress(
-                phase=phase,
-                plan=state.plan,
-                searches=state.searched,
-                reading=self._reading,
-                pages_read=state.usage.pages,
-            )
-        )
 
 
 def _describe(result: Result) -> str:

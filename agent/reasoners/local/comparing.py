@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from agent.evidence.confidence import assess, is_primary
+from agent.evidence.confidence import is_primary
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import ESTABLISHED, may_be_maker
 from agent.intent.comparisons import USUAL_ASPECTS
@@ -11,9 +11,10 @@ from agent.passage import Passage
 from agent.request import Comparison
 from agent.research.actions import Action, Decision, Search
 from agent.research.cells import cell_goal, cell_search, open_cells, subject_searches
+from agent.research.checks.cross_check import rests_on_one_origin
 from agent.research.draft import Draft, DraftCell
 from agent.research.limits import is_repeat
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.state import State
 from agent.text.addresses import host_of
 from agent.text.keywords import HAN
@@ -56,7 +57,7 @@ async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) 
 
     filled = await asyncio.gather(*(_fill(state, comparison, *cell, finder) for cell in cells))
     gaps = [cell for cell, found in zip(cells, filled, strict=True) if found is None]
-    weak = [(found.subject, found.aspect) for found in filled if found and _rests_on_one_origin(state, found)]
+    weak = [(found.subject, found.aspect) for found in filled if found and _is_weak(state, found)]
     reflection = f"{len(cells) - len(gaps)} of {len(cells)} cells found; {len(weak)} rest on one second-hand source."
     more: list[Action] = [search for cell in gaps + weak if (search := _second_search(state, *cell))]
     if more and not state.ending and state.searches_left:
@@ -66,7 +67,7 @@ async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) 
         )
     draft = Draft(status="answered", cells=[found for found in filled if found], extractive=True)
     if comparison.aspects == USUAL_ASPECTS and not mentions(state.question, "features") and not state.request.history:
-        draft.notes.append(phrase("usual_aspects", state.question))
+        draft.notes.append(translate("usual_aspects", state.question))
     return Decision(
         thought="Fill the table from the passages.", reflection=reflection, comparison=comparison, draft=draft
     )
@@ -80,12 +81,11 @@ def _second_search(state: State, subject: str, aspect: str) -> Search | None:
     return None if is_repeat(state, search) else search
 
 
-def _rests_on_one_origin(state: State, cell: DraftCell) -> bool:
+def _is_weak(state: State, cell: DraftCell) -> bool:
     passages = [state.passage(n) for n in cell.passages]
     if any(may_be_maker(passage.rating) for passage in passages):
         return False  # A search for the official page would find this one again.
-    standing = assess(cell_goal(cell.subject, cell.aspect), passages, state.today)
-    return standing.origins == 1 and not standing.settled and not state.in_folder
+    return rests_on_one_origin(state, cell_goal(cell.subject, cell.aspect), passages)
 
 
 async def _fill(

@@ -10,13 +10,13 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
 from agent.intent.followups import Standalone, split_parts
 from agent.research.actions import Action, Decision, Read, Search
+from agent.research.checks.cross_check import cross_check_search
 from agent.research.draft import Draft, Statement
 from agent.research.limits import is_repeat
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.sources.query_shaping import other_kind_query, shape_queries, wants_judgement
-from agent.text.addresses import domain_of
+from agent.sources.query_shaping import shape_queries, wants_judgement
 
 WEB_SEARCHES_A_PART = 2
 PASSAGES_A_SEARCH = 20
@@ -103,7 +103,7 @@ def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]
         return draft
     for part, finding in pairs:
         if finding.status == "not_found":
-            draft.notes.append(phrase("part_not_found", state.question, part=part.question))
+            draft.notes.append(translate("part_not_found", state.question, part=part.question))
         else:
             said = {statement.text for statement in draft.statements}
             draft.statements += [s for s in _statements(state, part, finding, len(pairs) == 1) if s.text not in said]
@@ -147,26 +147,16 @@ def _routed_for_all(
 def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
     if any(part.goal in search.goals for search in state.held):
         return None
-    done = [r.action for r in state.searches_for(part.goal) if isinstance(r.action, Search)]
-    done = [search for search in done if search.source == "web"]
+    done = [search for search in state.searches_for(part.goal) if search.source == "web"]
     # What happened this week is often explained on an older or undated page.
     is_too_narrow = all(search.since for search in done) and finding.likelihood < SURE
     if finding.status == "not_found" or (done and is_too_narrow):
         return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_A_PART else None
-    is_final = state.in_folder or state.request.depth == "quick" or any(search.cross_check for search in done)
-    if finding.settled or finding.origins > 1 or finding.status == "disputed" or is_final or not done:
+    is_settled = finding.settled or finding.origins > 1 or finding.status == "disputed"
+    if is_settled or not done or any(search.cross_check for search in done):
         return None
-    backing = [state.passage(number) for number in finding.supporting]
-    cross_check = Search(
-        query=other_kind_query(part.goal, finding.short_answer or "", {p.rating.source_type for p in backing}),
-        since=time_window(part.goal, state.today),
-        excluded_sites=sorted({domain_of(passage.url) for passage in backing} - {""}),
-        goals=[part.goal],
-        pages=4,
-        passages=3,
-        cross_check=True,
-    )
-    return _untried(state, [cross_check])
+    cited, since = [state.passage(number) for number in finding.supporting], time_window(part.goal, state.today)
+    return cross_check_search(state, part.goal, cited, finding.short_answer or "", since=since, pages=4, passages=3)
 
 
 def _untried(state: State, searches: list[Search]) -> Search | None:

@@ -11,7 +11,7 @@ from agent.reasoners.local.summarising import summarise
 from agent.reasoners.local.surveying import survey
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
 from agent.text.arithmetic import asked_sum, evaluate, written
@@ -35,18 +35,18 @@ class LocalReasoner:
         if state.claims:
             return await check_facts(state, self._finder)
         if state.request.task == "fact_check":
-            return _at_once(phrase("no_claims", state.question))
+            return _at_once(translate("no_claims", state.question))
         if expression := asked_sum(state.question):
             return _work_out(expression, state.question)
         if not state.request.documents and (kind := small_talk(state.question)):
-            return _at_once(phrase(kind, state.question))
+            return _at_once(translate(kind, state.question))
         if state.results_for(OVERVIEW):
             return summarise(state)
         if state.comparison:
             return await compare(state, state.comparison, self._finder)
         asked = stand_alone(state.question, state.request)
         if asked.unclear and not state.rounds and not state.in_folder:
-            draft = Draft(status="clarify", remark=phrase("clarify", state.question), extractive=True)
+            draft = Draft(status="clarify", remark=translate("clarify", state.question), extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)
         if state.request.depth == "deep":
             return await survey(state, asked, self._sources, self._finder)
@@ -57,7 +57,7 @@ def _work_out(expression: str, question: str) -> Decision:
     try:
         result = written(evaluate(expression))
     except ValueError as error:
-        return _at_once(phrase("no_sum", question, reason=error))
+        return _at_once(translate("no_sum", question, reason=error))
     return _at_once(f"{expression} = {result}", result)
 
 

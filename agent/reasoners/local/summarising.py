@@ -2,7 +2,7 @@
 
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft, Statement
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.state import State
 from agent.text.sentences import split_sentences
 from agent.text.words import terms
@@ -20,5 +20,5 @@ def summarise(state: State) -> Decision:
         for sentence, passage in (whole or sentences)[: max(1, SENTENCES // len(read))]:
             statements.append(Statement(text=sentence, passages=[passage.number]))
     draft = Draft(status="answered" if statements else "not_found", statements=statements, extractive=True)
-    draft.notes = [phrase("opening_only", state.question)] if statements else []
+    draft.notes = [translate("opening_only", state.question)] if statements else []
     return Decision(thought="Give the opening of each page.", draft=draft)

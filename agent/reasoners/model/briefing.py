@@ -8,7 +8,7 @@ from agent.llm.prompts import as_data, render
 from agent.passage import Passage
 from agent.report import StopReason
 from agent.research.actions import Read, Result, Round
-from agent.research.limits import added_something
+from agent.research.limits import made_progress
 from agent.research.state import State
 from agent.sources.query import Hit
 from agent.text.strings import without_markers
@@ -26,7 +26,7 @@ def next_message(state: State, history: list[Json], ending: StopReason | None) -
         "standing",
         steering=state.steering,
         ending=ending,
-        fruitless=bool(last and last.results and not added_something(state, last)),
+        fruitless=bool(last and last.results and not made_progress(state, last)),
         searches=state.searches_left,
         steps=state.limits.steps - state.usage.steps,
     )
@@ -59,21 +59,21 @@ def _set_task(state: State) -> list[Json]:
 
 
 def _answer_calls(state: State, round_: Round, reply: Json) -> list[Json]:
-    complaints = round_.decision.complaints
+    reply_errors = round_.decision.reply_errors
     by_code = [_text(_show_result(state, result)) for result in round_.results if not result.action.call_id]
     review = [*map(_text, round_.feedback), *by_code]
     blocks = []
     for call in (block for block in reply["content"] if block["type"] == "tool_use"):
         results = [result for result in round_.results if result.action.call_id == call["id"]]
         content = [block for result in results for block in _result_blocks(state, result)]
-        if call["id"] in complaints:
-            content = [_text(complaints[call["id"]])]
+        if call["id"] in reply_errors:
+            content = [_text(reply_errors[call["id"]])]
         elif call["name"] == "answer":
             content, review = review, []
-        failed = call["id"] in complaints or (bool(results) and all(result.failure for result in results))
+        failed = call["id"] in reply_errors or (bool(results) and all(result.failure for result in results))
         result_block = {"type": "tool_result", "tool_use_id": call["id"], "content": content or [_text("Nothing new.")]}
         blocks.append(result_block | ({"is_error": True} if failed else {}))
-    return [*blocks, *review, *([_text(complaints[""])] if "" in complaints else [])]
+    return [*blocks, *review, *([_text(reply_errors[""])] if "" in reply_errors else [])]
 
 
 def _result_blocks(state: State, result: Result) -> list[Json]:

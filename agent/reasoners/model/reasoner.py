@@ -50,7 +50,7 @@ class ModelReasoner:
 
     async def decide(self, state: State, meter: Meter) -> Decision:
         earlier = [round_.decision for round_ in state.rounds]
-        unusable = sum(bool(d.complaints) and not d.actions and not d.draft for d in earlier)
+        unusable = sum(bool(d.reply_errors) and not d.actions and not d.draft for d in earlier)
         if unusable >= (MOST_MALFORMED_AT_THE_END if state.ending else MOST_MALFORMED):
             return Decision(gave_up=GaveUp(cause="malformed", detail="its replies could not be used"))
         history = [message for decision in earlier for message in decision.transcript]
@@ -104,12 +104,12 @@ def _understand(reply: Reply, state: State) -> Decision:
     if not calls:
         decision.draft = _draft_from_prose(reply.text, state)
         if decision.draft is None:
-            decision.complaints[""] = "Only tool calls reach the asker. Use the tools, and finish with `answer`."
+            decision.reply_errors[""] = "Only tool calls reach the asker. Use the tools, and finish with `answer`."
         return decision
     # Answers come last, so that one sent beside other calls is known to be premature.
     for call in sorted(calls, key=lambda call: call["name"] == "answer"):
         if complaint := _take_call(call, decision, state):
-            decision.complaints[call["id"]] = complaint
+            decision.reply_errors[call["id"]] = complaint
     _share_passages(decision.actions)
     return decision
 

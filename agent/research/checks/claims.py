@@ -1,7 +1,7 @@
 """The claims in a draft, and the checks on them that need no judge."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,70 +38,67 @@ class Claim:
     unverified: bool = False
 
 
-def plain(text: str) -> str:
+def without_references(text: str) -> str:
     """Without the addresses and citation marks that only code may write."""
     return without_markers(without_addresses(text, "(link removed)")).strip()
 
 
 def unquoted(text: str) -> str:
-    return _QUOTATION.sub(lambda found: found[1] or found[2], plain(text))
+    return _QUOTATION.sub(lambda found: found[1] or found[2], without_references(text))
 
 
-def tidy(draft: Draft, state: State) -> Draft:
-    """Words that no judge will see may bring in no quotation, address or figure of their own."""
-    known = [state.question, *state.steering, str(state.today), *(passage.text for passage in state.passages)]
-
-    def harmless(text: str) -> str:
-        return "" if unmatched_values(text, known) else unquoted(text)
-
-    draft = draft.model_copy(deep=True)
-    for statement in draft.statements:
-        # A page's own "[3]" would pass for a citation, but its addresses are part of the words cut from it.
-        statement.text = without_markers(statement.text) if draft.extractive else plain(statement.text)
-        statement.section = harmless(statement.section)
-    for cell in draft.cells:
-        cell.value = without_markers(cell.value) if draft.extractive else plain(cell.value)
-    if not draft.extractive:
-        for cell in draft.cells:
-            cell.subject, cell.aspect = unquoted(cell.subject), unquoted(cell.aspect)
-        draft.short_answer = (unquoted(draft.short_answer or "") or None) if draft.status != "clarify" else None
-        if draft.status == "unresearched":
-            draft.remark = unquoted(draft.remark or " ".join(statement.text for statement in draft.statements))
-        else:
-            draft.remark = harmless(draft.remark) if state.results else unquoted(draft.remark)
-        draft.open_questions = list(filter(None, map(harmless, draft.open_questions)))
-        draft.standalone_question = without_addresses(draft.standalone_question)
-    has_findings = draft.status in ("answered", "disputed")
-    draft.statements = [statement for statement in draft.statements if statement.text and has_findings]
-    return draft
-
-
-def claims_of(draft: Draft, state: State) -> list[Claim]:
+def claims_of(draft: Draft, cell_text: Callable[[DraftCell], str]) -> list[Claim]:
     claims = [Claim(s.text, s.passages, calculation=s.calculation, owner=s) for s in draft.statements]
-    for cell in draft.cells:
-        text = cell.value if draft.extractive else f"{cell.subject}, {cell.aspect}: {cell.value}"
-        claims.append(Claim(text, cell.passages, calculation=cell.calculation, owner=cell))
+    claims += [Claim(cell_text(cell), cell.passages, calculation=cell.calculation, owner=cell) for cell in draft.cells]
     for verdict in draft.verdicts:
         claims += [Claim(verdict.claim, verdict.supporting)] if verdict.supporting else []
         claims += [Claim(verdict.claim, verdict.contradicting, "refuted")] if verdict.contradicting else []
-    if draft.short_answer and draft.statements and not draft.extractive:
-        lead = draft.statements[:LEAD_STATEMENTS]
-        cited = list(dict.fromkeys(number for statement in lead for number in statement.passages))
-        calculation = next((statement.calculation for statement in lead if statement.calculation), "")
-        claims.append(Claim(draft.short_answer, cited, calculation=calculation, is_short_answer=True))
+    return claims
+
+
+def short_answer_claim(short_answer: str, statements: list[Statement]) -> Claim:
+    lead = statements[:LEAD_STATEMENTS]
+    cited = list(dict.fromkeys(number for statement in lead for number in statement.passages))
+    calculation = next((statement.calculation for statement in lead if statement.calculation), "")
+    return Claim(short_answer, cited, calculation=calculation, is_short_answer=True)
+
+
+def check_by_code(claims: list[Claim], state: State) -> None:
+    """Trims each claim's citations, and sets its `problem`."""
     for claim in claims:
         cited = list(dict.fromkeys(claim.passages))[:MOST_CITATIONS]
-        # A screenshot cannot be checked, so it may not shelter a claim that cites text too, nor settle a verdict.
-        quotes = [number for number in cited if not state.holds_passage(number) or state.passage(number).kind != "seen"]
+        # A screenshot cannot be checked, so it is not accepted beside text, nor for a verdict.
+        quotes = [number for number in cited if not state.has_passage(number) or state.passage(number).kind != "seen"]
         claim.passages[:] = quotes if quotes or not (claim.owner or claim.is_short_answer) else cited
-    return claims
+        claim.problem = problem_with(claim, state)
+
+
+def drop_failures(draft: Draft, claims: list[Claim]) -> None:
+    """Takes the claims that failed out of the draft, with whatever rested on them."""
+    for claim in claims:
+        if claim.owner:
+            claim.owner.unverified = claim.unverified
+        # A verdict has no way to be shown as unverified, so it needs a judge's yes.
+        if claim.problem or (claim.unverified and not claim.owner):
+            claim.passages.clear()
+    key = draft.statements[0] if draft.statements else None
+    short_answer_failed = any(claim.is_short_answer and (claim.problem or claim.unverified) for claim in claims)
+    if key is None or not key.passages or key.unverified or short_answer_failed:
+        draft.short_answer = None
+    if key and not key.passages:
+        draft.confidence, draft.settled = None, None
+    sides = [statement for statement in draft.statements if statement.rival] or draft.statements[1:]
+    if draft.status == "disputed" and not any(statement.passages for statement in sides):
+        draft.status = "answered"
+    draft.statements = [statement for statement in draft.statements if statement.passages]
+    draft.cells = [cell for cell in draft.cells if cell.passages]
 
 
 def problem_with(claim: Claim, state: State) -> str:
     """What code alone can tell is wrong with a claim, or ""."""
     if not claim.passages:
         return "it cites no passage"
-    if unknown := [number for number in claim.passages if not state.holds_passage(number)]:
+    if unknown := [number for number in claim.passages if not state.has_passage(number)]:
         return f"there is no passage {unknown[0]}"
     if claim.expected == "refuted":
         return ""
@@ -113,24 +110,20 @@ def problem_with(claim: Claim, state: State) -> str:
             return f"the quoted words “{words}” are not in the cited passages"
     if any(passage.kind == "seen" for passage in passages):
         return "a calculation needs figures from text, not from a screenshot" if claim.calculation else ""
-    held = [evidence_text(passage) for passage in passages]
+    evidence = [evidence_text(passage) for passage in passages]
     if claim.calculation:
         try:
             result, inputs = evaluate(claim.calculation), operands(claim.calculation)
         except ValueError as error:
             return f"its calculation cannot be done: {error}"
-        given = [*held, state.question]
-        if foreign := [
-            written(n) for n in inputs if n not in (*UNIT_FACTORS, len(inputs) - 1) and not _is_given(n, given)
-        ]:
-            return f"its calculation uses {', '.join(foreign)}, which the cited passages do not give"
-        if not any(_is_given(number, held) for number in inputs):
+        given, constants = [*evidence, state.question], (*UNIT_FACTORS, len(inputs) - 1)
+        if unsourced := [written(n) for n in inputs if n not in constants and not _is_given(n, given)]:
+            return f"its calculation uses {', '.join(unsourced)}, which the cited passages do not give"
+        if not any(_is_given(number, evidence) for number in inputs):
             return "its calculation uses no figure from the cited passages"
-        held = [
-            *given,
-            *_roundings(result, [scale for scale in _SCALES if any(_is_given(n, held, [scale]) for n in inputs)]),
-        ]
-    if missing := unmatched_values(claim.text, held):
+        scales = [scale for scale in _SCALES if any(_is_given(n, evidence, [scale]) for n in inputs)]
+        evidence = [*given, *_roundings(result, scales)]
+    if missing := unmatched_values(claim.text, evidence):
         return f"{', '.join(missing)} is not in the cited passages" + (" or the result" if claim.calculation else "")
     return ""
 

@@ -1,4 +1,4 @@
-"""The second judge: does the cited evidence bear the claim out?"""
+"""The judge: a second model, which says whether the cited evidence supports a claim."""
 
 from dataclasses import replace
 from itertools import zip_longest
@@ -45,15 +45,19 @@ class _Verdicts(BaseModel):
 async def judge(run: Run, claims: list[Claim]) -> None:
     """Sets each claim's `problem`, or `unverified` when only the local model could be asked and it had doubts."""
     state = run.state
-    cases = [{"text": _wording(claim, state), "evidence": _evidence(claim, state)} for claim in claims]
-    reply = await run.ask_model("judge", Judgements, render(__package__, "judge", claims=cases))
-    given = {} if isinstance(reply, GaveUp) else {judgement.id: judgement for judgement in reply.judgements}
+    given = await ask_judge(run, "judge", [(_claim_text(claim, state), _evidence(claim, state)) for claim in claims])
     for number, claim in enumerate(claims, 1):
         if number in given:
             _apply(given[number], claim, state)
     left = [claim for number, claim in enumerate(claims, 1) if number not in given]
     if left and state.ending != "stopped":
         await _judge_locally(run, left)
+
+
+async def ask_judge(run: Run, step: str, cases: list[tuple[str, list[str]]]) -> dict[int, Judgement]:
+    """For claims with their evidence, numbered from 1. A claim that the judge did not get to has no entry."""
+    reply = await run.ask_model(step, Judgements, _prompt(cases))
+    return {} if isinstance(reply, GaveUp) else {judgement.id: judgement for judgement in reply.judgements}
 
 
 async def check_claim(
@@ -67,10 +71,14 @@ async def check_claim(
     """One claim against one text, by the same layers as an answer's claims. Raises ModelError if the judge fails."""
     if models is None:
         return await finder.check(claim, evidence)
-    prompt = render(__package__, "judge", claims=[{"text": claim, "evidence": [evidence]}])
+    prompt = _prompt([(claim, [evidence])])
     reply = await ask_for(Judgements, prompt, models.judge, Meter(budget or NoSharedBudget(), "check", cost_limit))
     verdict = reply.judgements[0].verdict if reply.judgements else await finder.check(claim, evidence)
     return "unsupported" if verdict == "supported" and unmatched_values(claim, [evidence]) else verdict
+
+
+def _prompt(cases: list[tuple[str, list[str]]]) -> str:
+    return render(__package__, "judge", claims=[{"text": text, "evidence": evidence} for text, evidence in cases])
 
 
 def _apply(judgement: Judgement, claim: Claim, state: State) -> None:
@@ -78,7 +86,7 @@ def _apply(judgement: Judgement, claim: Claim, state: State) -> None:
         claim.problem = f"a second reader of the cited passages found it {judgement.verdict}"
         claim.problem += f" ({as_data(judgement.flaw)})" if judgement.flaw else ""
         return
-    # Idle citations would count as sources that agree.
+    # Citations that lend no support would count as sources that agree.
     backing = [number for n, number in enumerate(claim.passages, 1) if n in judgement.backing]
     if backing and not problem_with(replace(claim, passages=backing), state):
         claim.passages[:] = backing
@@ -88,7 +96,7 @@ async def _judge_locally(run: Run, claims: list[Claim]) -> None:
     state = run.state
 
     async def check(_: Meter) -> _Verdicts:
-        texts = [(_wording(claim, state), "\n".join(_evidence(claim, state))) for claim in claims]
+        texts = [(_claim_text(claim, state), "\n".join(_evidence(claim, state))) for claim in claims]
         return _Verdicts(verdicts=[await run.tools.finder.check(*pair) for pair in texts])
 
     found = await run.step("entail", _Verdicts, check, max(run.seconds_left, GRACE_SECONDS))
@@ -97,7 +105,7 @@ async def _judge_locally(run: Run, claims: list[Claim]) -> None:
         claim.unverified = verdict != claim.expected
 
 
-def _wording(claim: Claim, state: State) -> str:
+def _claim_text(claim: Claim, state: State) -> str:
     if not claim.is_short_answer:
         return claim.text
     earlier = state.request.history[-1] if state.request.history else None

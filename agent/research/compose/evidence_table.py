@@ -5,7 +5,7 @@ from agent.evidence.timing import is_old
 from agent.passage import MAX_QUOTE, Passage
 from agent.report import Evidence, Stance
 from agent.research.draft import DraftCell, Statement
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.state import State
 from agent.text.arithmetic import evaluate, written
 from agent.text.strings import shortened
@@ -45,7 +45,7 @@ class EvidenceTable:
             derived = {"kind": "derived", "quote": worked, "claim": claim, "link": first.url, "before": "", "after": ""}
             rows.append(self._add(first.model_copy(update=derived)))
             caveats.append("derived")
-        return "".join(f" {phrase(caveat, self._state.question)}" for caveat in caveats), rows
+        return "".join(f" {translate(caveat, self._state.question)}" for caveat in caveats), rows
 
     def sentence(self, statement: Statement) -> str:
         caveats, rows = self.back(statement, statement.text, "contradicts" if statement.rival else "supports")
@@ -87,7 +87,7 @@ class EvidenceTable:
         )
 
     def _context(self, passage: Passage) -> tuple[str, str]:
-        page = self._state.pages.get(passage.url) or self._state.recalled.get(passage.url)
+        page = self._state.page(passage.url)
         text = page.text if page else ""
         start = passage.start if text.startswith(passage.text, passage.start) else text.find(passage.text)
         if start < 0:

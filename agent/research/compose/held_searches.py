@@ -2,7 +2,7 @@
 
 from agent.report import HeldSearch, Report
 from agent.research.actions import Search
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.privacy.gate import were_declined
 from agent.research.state import State
 
@@ -12,11 +12,11 @@ def add_held_searches(report: Report, state: State) -> None:
         return
     report.held = [held for held in missed if not were_declined(held.details, state.request)]
     details = ", ".join(dict.fromkeys(f"“{part}”" for held in report.held or missed for part in held.details))
-    told = phrase("held" if report.held else "declined", state.question, details=details)
+    told = translate("held" if report.held else "declined", state.question, details=details)
     if report.status == "not_found" and not report.searched:
         # Nothing was looked up, so "not found" would be untrue.
         report.status, report.stop_reason = "unresearched", "needs_permission"
-        report.answer = f"{phrase('not_in_given', state.question)} {told}" if state.pages else told
+        report.answer = f"{translate('not_in_given', state.question)} {told}" if state.pages else told
         report.evidence, report.claims, report.matrix, report.open_questions = [], [], None, []
         report.notes = list(state.notes)
     else:

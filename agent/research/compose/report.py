@@ -9,7 +9,7 @@ from agent.research.compose.source_notes import source_notes
 from agent.research.compose.verdicts import add_verdicts
 from agent.research.draft import Draft, Statement
 from agent.research.limits import RELEVANT
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.privacy.gate import saw_private_text
 from agent.research.state import State
 
@@ -32,28 +32,28 @@ def compose(state: State, draft: Draft | None) -> Report:
         reasoner=state.reasoner,
         notes=state.notes + (draft.notes if draft else []) + source_notes(state),
         searched=state.searched,
-        steered_by=state.steering[: state.steering_heard],
+        steered_by=state.steering[: state.steering_seen],
         private=saw_private_text(state),
         question_is_private=state.question_is_private,
     )
     if draft and draft.status in ("unresearched", "clarify"):
         report.status = "unresearched"
-        report.answer = draft.remark or draft.short_answer or phrase(_IN_PLACE_OF[draft.status], state.question)
+        report.answer = draft.remark or draft.short_answer or translate(_IN_PLACE_OF[draft.status], state.question)
         report.short_answer = _short(draft.short_answer)
         report.stop_reason = "needs_clarification" if draft.status == "clarify" else "no_research_needed"
     elif state.ending == "budget_spent":
-        report.status, report.answer = "failed", phrase("budget_spent", state.question)
+        report.status, report.answer = "failed", translate("budget_spent", state.question)
     elif state.ending == "search_failed" and not (draft and (draft.statements or draft.cells)):
         failure = next(result.failure for result in reversed(state.results) if result.failure and result.was_run)
         report.status, report.answer = (
             "failed",
-            phrase("search_failed", state.question, detail=failure.detail.rstrip(".")),
+            translate("search_failed", state.question, detail=failure.detail.rstrip(".")),
         )
     else:
         _add_findings(report, state, draft)
         add_held_searches(report, state)
     if report.stop_reason in LIMITS:
-        report.notes.append(phrase(report.stop_reason, state.question, limits=state.limits))
+        report.notes.append(translate(report.stop_reason, state.question, limits=state.limits))
     return report
 
 
@@ -74,7 +74,7 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
         matrix = report.matrix = fill_matrix(state, comparison, draft, table)
         found = sum(cell.status == "found" for cell in matrix.cells)
         subjects = ", ".join(matrix.subjects)
-        report.answer = prose or phrase(
+        report.answer = prose or translate(
             "cells", state.question, found=found, total=len(matrix.cells), subjects=subjects
         )
         if state.request.history:
@@ -86,17 +86,17 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     elif draft and statements:
         settled = _add_answer(report, state, draft, prose)
     elif draft:
-        report.answer = phrase("not_found", state.question)
+        report.answer = translate("not_found", state.question)
     else:
         closest = [p.number for p in state.passages_for("") if p.score >= RELEVANT]
         table.add_context(closest, USUAL_ROWS)
-        report.answer = phrase("stopped_with_passages" if closest else "stopped", state.question)
+        report.answer = translate("stopped_with_passages" if closest else "stopped", state.question)
 
     if draft:
         table.add_context(draft.related, USUAL_ROWS)
         report.open_questions = draft.open_questions
         if draft.remark:
-            report.notes.insert(0, phrase("remark", state.question, remark=draft.remark))
+            report.notes.insert(0, translate("remark", state.question, remark=draft.remark))
     report.evidence = [
         row.model_copy(update={"private": row.private or state.is_private(row.url)}) for row in table.rows
     ]
@@ -109,7 +109,7 @@ def _add_answer(report: Report, state: State, draft: Draft, prose: str) -> StopR
     rivals = [state.passage(n) for s in draft.statements if s.rival and s is not key for n in s.passages]
     is_disputed = draft.status == "disputed" and (bool(rivals) or len(draft.statements) > 1)
     report.status = "disputed" if is_disputed else "answered"
-    report.answer = f"{phrase('disagree', state.question)} {prose}" if is_disputed else prose
+    report.answer = f"{translate('disagree', state.question)} {prose}" if is_disputed else prose
     report.short_answer = _short(draft.short_answer)
     if draft.confidence:
         report.confidence, report.confidence_reason = draft.confidence, draft.confidence_reason

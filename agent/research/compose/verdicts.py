@@ -6,7 +6,7 @@ from agent.evidence.confidence import assess
 from agent.report import CheckedClaim, Confidence, Report
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftVerdict
-from agent.research.messages import phrase
+from agent.research.messages import translate
 from agent.research.state import State
 
 _LEVELS: list[Confidence] = ["low", "medium", "high"]
@@ -17,7 +17,7 @@ def add_verdicts(report: Report, state: State, draft: Draft | None, table: Evide
     report.claims = [_kept(state, claim, table) or _checked(state, claim, drafted, table) for claim in state.claims]
     counts: Counter[str] = Counter(checked.verdict for checked in report.claims)
     total = len(report.claims)
-    report.answer = phrase(
+    report.answer = translate(
         _overall(counts, total), state.question, total=total, refuted=counts["refuted"], supported=counts["supported"]
     )
     report.short_answer = ", ".join(f"{n} {verdict}" if total > 1 else verdict for verdict, n in counts.most_common())

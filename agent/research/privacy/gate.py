@@ -1,9 +1,9 @@
-"""The one gate between private text and search engines. Every reasoner's searches pass it, to every source.
+"""The one gate between private text and search engines. `limits.admit` passes every search through it.
 
 What a person typed to Footnote or allowed, and what public pages said, may go. The rest waits for the asker.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from agent.intent.followups import has_open_pronoun
 from agent.report import ATTACHED, Report
@@ -48,14 +48,12 @@ class Gate:
     def withheld_from(self, text: str) -> list[str]:
         return private_details(text, self._private, self._typed, self._public, has_open_pronoun(self._state.question))
 
-    def without_private_sites(self, sites: Sequence[str]) -> list[str]:
-        """To leave a site out, an engine must be told its name."""
+    def without_private_sites(self, sites: list[str]) -> list[str]:
+        """For sites to exclude from a search, since that sends their names to the engine."""
+        if self._state.in_folder:
+            return sites
         hosts = [f".{host_of(page.url)}" for page in self._state.all_pages if page.private]
-        return [
-            site
-            for site in sites
-            if not self._is_internal(site) and not any(host.endswith(f".{site}") for host in hosts)
-        ]
+        return [s for s in sites if not self._is_internal(s) and not any(host.endswith(f".{s}") for host in hosts)]
 
 
 def were_declined(details: list[str], request: Request) -> bool:
