@@ -22,6 +22,7 @@ FailureKind = Literal[
     "repeated",
     "private",  # the query holds private text, and waits for the asker
 ]
+GaveUpCause = Literal["unavailable", "refused", "malformed", "cost_limit", "budget_spent"]
 
 
 class Failure(BaseModel):
@@ -36,5 +37,5 @@ class Failure(BaseModel):
 class GaveUp(BaseModel):
     """Why a language model gave no usable reply."""
 
-    cause: Literal["unavailable", "refused", "malformed", "cost_limit", "budget_spent"]
+    cause: GaveUpCause
     detail: str

@@ -9,10 +9,13 @@ from agent.passage import EvidenceKind, SourceType
 
 MAX_SHORT_ANSWER = 80
 ATTACHED = "attached file"
-"""The label of such a file's rows."""
+"""The label of evidence from an attachment."""
+SOURCE_FIELDS = {"url", "title", "kind", "authors", "published", "page_number", "retrieved_at"}
+"""What a `Passage` and its row of `Evidence` have in common."""
 
 Status = Literal["answered", "disputed", "not_found", "unresearched", "failed"]
 Confidence = Literal["high", "medium", "low"]
+RISING_CONFIDENCE = ("low", "medium", "high")
 Stance = Literal["supports", "contradicts"]
 StopReason = Literal[
     "sources_agree",
@@ -137,7 +140,7 @@ class Report(BaseModel):
     """Sentences the reader must see: a limit that was hit, an assumption, a fallback."""
     searched: list[str] = []
     steered_by: list[str] = []
-    """What the asker added during the run, as far as the reasoner heard it."""
+    """What the asker added during the run, as far as the reasoner saw it."""
     matrix: Matrix | None = None
     claims: list[CheckedClaim] = []
     """The verdicts of a fact check."""

@@ -63,10 +63,10 @@ class Researcher:
         await self._exits.aclose()
 
     async def research(self, request: Request, host: Host = _IN_MEMORY) -> Report:
-        request = self._marked(request)
+        request = self._with_private_marks(request)
         if problem := _problem_with(request):
             return _failed(request, problem)
-        run = await self.begin(request, host)
+        run = await self.start_run(request, host)
         local = LocalReasoner(self.sources, self.finder)
         try:
             if run.models and not local.answers_by_rule(run.state):
@@ -79,7 +79,7 @@ class Researcher:
         report.unread += [Unread(url=url, reason=str(why)) for url, why in self.sources.unread_documents().items()]
         return report
 
-    async def begin(self, request: Request, host: Host) -> Run:
+    async def start_run(self, request: Request, host: Host) -> Run:
         """A run that has done nothing yet, for `run_loop`."""
 
         async def read_clock() -> str:
@@ -92,13 +92,13 @@ class Researcher:
 
     def withheld_from(self, text: str, request: Request) -> list[str]:
         """The details that would keep `text` from being searched for in that request's thread. It blocks."""
-        state = initial_state(self._marked(request), utc_now(), in_folder=False)
+        state = initial_state(self._with_private_marks(request), utc_now(), in_folder=False)
         return Gate(state, self.reader.is_internal).withheld_from(text)
 
     def quotes_internal_pages(self, report: Report) -> bool:
         return any(self.reader.is_internal(row.url) for row in report.evidence)
 
-    def _marked(self, request: Request) -> Request:
+    def _with_private_marks(self, request: Request) -> Request:
         shown = [r for r in request.history if request.reads_internal_hosts or not self.quotes_internal_pages(r)]
         history = [with_marks(report, self.reader.is_internal) for report in shown]
         documents = [page.model_copy(update={"private": True}) for page in request.documents]

@@ -1,11 +1,9 @@
 """With a model: it picks, groups and words the stories. It cites numbers, and what it writes is checked."""
 
-from functools import partial
-
 from pydantic import BaseModel
 
 from agent.digests.digest import Earlier, Story
-from agent.digests.news import Candidate, Writer
+from agent.digests.news import Candidate, StoryWriter
 from agent.digests.novelty import Group
 from agent.failure import GaveUp
 from agent.llm.metering import Meter
@@ -15,7 +13,7 @@ from agent.research.run import Run
 from agent.text.values import find_values, unmatched_values
 
 SENTENCES_SHOWN = 6
-LONGEST_LINE, LONGEST_NAME = 300, 60
+MAX_LINE_LENGTH, MAX_NAME_LENGTH = 300, 60
 
 
 class Stories(BaseModel):
@@ -37,36 +35,30 @@ class Names(BaseModel):
     names: list[str]
 
 
-class _Reminder(BaseModel):
+class _EarlierStory(BaseModel):
     gist: str
     published: str
     earlier: Earlier
 
 
-class _Reminders(BaseModel):
-    stories: list[_Reminder]
+class _EarlierStories(BaseModel):
+    stories: list[_EarlierStory]
 
 
-async def edit(run: Run, writer: Writer, candidates: list[Candidate]) -> list[Story] | GaveUp:
+async def edit(run: Run, writer: StoryWriter, candidates: list[Candidate]) -> list[Story] | GaveUp:
     assert run.models
-    articles = [candidate.article for candidate in candidates]
+    articles, past = [candidate.article for candidate in candidates], writer.check.past
 
-    async def recall(_: Meter) -> _Reminders:
-        near = {
-            old.url: (old, told) for article in articles for old, told in writer.assignment.past.nearest(article, 3)
-        }
-        return _Reminders(
-            stories=[
-                _Reminder(gist=old.gist, published=str(told.earlier.day), earlier=told.earlier)
-                for old, told in near.values()
-            ]
-        )
+    async def find_earlier(_: Meter) -> _EarlierStories:
+        near = {old.url: (old, sent.earlier) for one in articles for old, sent in past.nearest(one, 3)}
+        stories = [_EarlierStory(gist=old.gist, published=str(sent.day), earlier=sent) for old, sent in near.values()]
+        return _EarlierStories(stories=stories)
 
-    earlier = (await run.step("recall", _Reminders, recall) or _Reminders(stories=[])).stories
+    earlier = (await run.step("recall", _EarlierStories, find_earlier) or _EarlierStories(stories=[])).stories
     prompt = render(
         __package__,
         "stories",
-        topic=writer.assignment.subject.title,
+        topic=writer.check.subject.title,
         context=run.state.request.standing_context,
         today=run.state.today,
         earlier=earlier,
@@ -77,7 +69,7 @@ async def edit(run: Run, writer: Writer, candidates: list[Candidate]) -> list[St
     if isinstance(picks, GaveUp):
         return picks
 
-    async def write(picks: Picks, _: Meter) -> Stories:
+    async def write(_: Meter) -> Stories:
         unused, stories = dict(enumerate(articles, 1)), []
         for pick in picks.stories:
             if chosen := [unused.pop(number) for number in pick.articles if number in unused]:
@@ -85,12 +77,12 @@ async def edit(run: Run, writer: Writer, candidates: list[Candidate]) -> list[St
                 story = await writer.story(Group(chosen), *cited)
                 story.updates = earlier[pick.updates - 1].earlier if 0 < pick.updates <= len(earlier) else None
                 line = " ".join(pick.line.split())
-                if 0 < len(line) <= LONGEST_LINE and "://" not in line and not unmatched_values(line, [story.line]):
+                if 0 < len(line) <= MAX_LINE_LENGTH and "://" not in line and not unmatched_values(line, [story.line]):
                     story.line = line
                 stories.append(story)
         return Stories(stories=stories)
 
-    stories = (await run.step("write", Stories, partial(write, picks)) or Stories(stories=[])).stories
+    stories = (await run.step("write", Stories, write) or Stories(stories=[])).stories
     if picks.stories and not stories:
         return GaveUp(cause="malformed", detail="it cited articles that do not exist")
     await _check_lines(run, stories)
@@ -98,7 +90,7 @@ async def edit(run: Run, writer: Writer, candidates: list[Candidate]) -> list[St
 
 
 async def _check_lines(run: Run, stories: list[Story]) -> None:
-    """A line that a second judge does not confirm gives way to the quote itself."""
+    """A line that the judge does not confirm is replaced by the quote itself."""
     written = [story for story in stories if story.line != story.evidence[0].quote]
     if not written:
         return
@@ -110,12 +102,12 @@ async def _check_lines(run: Run, stories: list[Story]) -> None:
 
 
 async def name_themes(run: Run, product: str, stories: list[Story]) -> GaveUp | None:
-    """Counts and quotes stay the code's own."""
+    """The model gives only the titles: counts and quotes come from code."""
     prompt = render(__package__, "themes", product=product, themes=[[row.quote for row in s.evidence] for s in stories])
     reply = await run.ask_model("name themes", Names, prompt)
     if isinstance(reply, GaveUp):
         return reply
     for story, name in zip(stories, reply.names, strict=False):
-        if 0 < len(name.strip()) <= LONGEST_NAME and "://" not in name and not any(find_values(name)):
+        if 0 < len(name.strip()) <= MAX_NAME_LENGTH and "://" not in name and not any(find_values(name)):
             story.title = name.strip()
     return None

@@ -13,14 +13,12 @@ from agent.digests.digest import Story
 from agent.digests.novelty import Group, sort_out
 from agent.digests.relevance import ON_TOPIC, mentions, topicality
 from agent.digests.request import CheckRequest
-from agent.document import Page
 from agent.evidence.finder import EvidenceFinder
-from agent.research.actions import Search
 from agent.research.state import State
 from agent.text.addresses import on_site
 
 MAYBE_ON_TOPIC = 0.1
-ROWS_A_STORY = 3
+ROWS_PER_STORY = 3
 PREFERRED_BONUS = 0.2
 
 
@@ -30,91 +28,58 @@ class Candidate(BaseModel):
     is_release: bool = False
 
 
-class Shortlist(BaseModel):
-    """What is neither told before, nor a copy of that, nor plainly off topic. Oldest first."""
+class Candidates(BaseModel):
+    """Articles that were not sent before, are no copies of such, and are not plainly off topic. Oldest first."""
 
     candidates: list[Candidate]
     judged: list[str]
     """The addresses of all that was considered."""
 
 
-def _unheard(
-    finder: EvidenceFinder, assignment: CheckRequest, state: State, since: date
-) -> tuple[list[Article], set[str], list[str]]:
-    """The articles that may be news, which of them are releases, and the addresses of all that was considered."""
-    subject, seen = assignment.subject, set(assignment.seen)
-    found = [(r.action.source, url) for r in state.results if isinstance(r.action, Search) for url in r.covered]
-    articles, releases, judged = [], set(), []
-    for source, url in sorted(found, key=lambda pair: pair[0] == "web"):
-        page = state.pages[url]
-        article = article_of(page)
-        if article is None or seen & set(article.addresses):
-            continue
-        seen.update(article.addresses)
-        if page.published and page.published > state.today + timedelta(days=1):
-            continue
-        judged += article.addresses
-        # An undated page from a search engine is more often an old one than a new one.
-        recent = page.published >= since if page.published else source != "web"
-        unwanted = any(mentions(article, words) for words in subject.left_out_words)
-        if not recent or unwanted or "satire" in finder.rate(url, "", page).labels:
-            continue
-        if source == "github":
-            releases.add(url)
-        if source == "github" or not assignment.past.holds_copy_of(article):
-            articles.append(article)
-    articles.sort(key=lambda article: (article.published or state.today, -len(article.text)))
-    return articles, releases, judged
-
-
-async def shortlist(finder: EvidenceFinder, assignment: CheckRequest, state: State, since: date) -> Shortlist:
-    articles, releases, judged = await asyncio.to_thread(_unheard, finder, assignment, state, since)
-    topic = assignment.subject.topic
-    scores = await topicality(finder, topic, articles) if topic else [1.0] * len(articles)
-    candidates = [
-        Candidate(
-            article=article, topicality=1 if article.url in releases else score, is_release=article.url in releases
-        )
-        for article, score in zip(articles, scores, strict=True)
-    ]
-    return Shortlist(candidates=[one for one in candidates if one.topicality >= MAYBE_ON_TOPIC], judged=judged)
-
-
 @dataclass(frozen=True)
-class Writer:
+class StoryWriter:
     finder: EvidenceFinder
-    assignment: CheckRequest
+    check: CheckRequest
     state: State
 
-    async def by_rule(self, candidates: list[Candidate]) -> list[Story]:
+    async def find_candidates(self, since: date) -> Candidates:
+        articles, releases, judged = await asyncio.to_thread(self._new_articles, since)
+        topic = self.check.subject.topic
+        scores = await topicality(self.finder, topic, articles) if topic else [1.0] * len(articles)
+        candidates = [
+            Candidate(article=one, topicality=1 if one.url in releases else score, is_release=one.url in releases)
+            for one, score in zip(articles, scores, strict=True)
+        ]
+        return Candidates(candidates=[one for one in candidates if one.topicality >= MAYBE_ON_TOPIC], judged=judged)
+
+    async def write_locally(self, candidates: list[Candidate]) -> list[Story]:
         """The local reasoner's stories, most important first."""
         scores = {one.article.url: one.topicality for one in candidates}
         articles = [one.article for one in candidates if one.topicality >= ON_TOPIC and not one.is_release]
         groups = [Group([one.article]) for one in candidates if one.is_release]
-        groups += await sort_out(self.finder, articles, self.assignment.past)
+        groups += await sort_out(self.finder, articles, self.check.past)
         stories = []
         for group in groups:
-            group.articles.sort(key=lambda article: -round(self._standing(article) + scores[article.url], 1))
+            group.articles.sort(key=lambda article: -round(self._source_weight(article) + scores[article.url], 1))
             story = await self.story(group)
             age = (self.state.today - (group.articles[0].published or self.state.today)).days
             origins = len({row.origin for row in story.evidence})
-            story.weight = max(scores[article.url] for article in group.articles) + self._standing(group.articles[0])
+            story.weight = max(scores[one.url] for one in group.articles) + self._source_weight(group.articles[0])
             story.weight += 0.3 * math.log2(origins) + 0.05 * math.log2(len(group.articles)) - 0.02 * min(age, 10)
             stories.append(story)
         return sorted(stories, key=lambda story: -story.weight)
 
     async def story(self, group: Group, quote: str = "") -> Story:
-        """Told in the words of the group's first article."""
-        topic, first = self.assignment.subject.topic, group.articles[0]
-        pages: list[Page] = [self.state.pages[article.url] for article in group.articles]
+        """In the words of the group's first article."""
+        topic, first = self.check.subject.topic, group.articles[0]
+        pages = [self.state.pages[article.url] for article in group.articles]
         quotes = [quote or first.key_sentence(topic), *(article.key_sentence(topic) for article in group.articles[1:])]
         passages = [passage_of(self.finder, page, text) for page, text in zip(pages, quotes, strict=True)]
         if len(passages) > 1:
             passages = await self.finder.mark_origins(passages, pages)
-        independent = {
-            passage.origin: (passage, page) for passage, page in reversed(list(zip(passages, pages, strict=True)))
-        }
-        shown = sorted(independent.values(), key=lambda pair: passages.index(pair[0]))[:ROWS_A_STORY]
+        # Reversed, so that the first of each origin is the one that stays.
+        independent = {pair[0].origin: pair for pair in reversed(list(zip(passages, pages, strict=True)))}
+        shown = sorted(independent.values(), key=lambda pair: passages.index(pair[0]))[:ROWS_PER_STORY]
         return Story(
             url=first.url,
             title=first.title,
@@ -124,10 +89,34 @@ class Writer:
             articles=group.articles,
         )
 
-    def _standing(self, article: Article) -> float:
-        followed = [source.name for source in self.assignment.subject.followed if source.kind == "site"]
-        preferred = any(on_site(article.url, site) for site in [*self.state.request.preferred_domains, *followed])
-        return (
-            0.5 * self.finder.rate(article.url, "", self.state.pages[article.url]).reliability
-            + PREFERRED_BONUS * preferred
-        )
+    def _new_articles(self, since: date) -> tuple[list[Article], set[str], list[str]]:
+        """The articles that may be news, which of them are releases, and the addresses of all that was considered."""
+        state, subject, seen = self.state, self.check.subject, set(self.check.seen)
+        found = [(search.source, url) for search, result in state.searches() for url in result.covered]
+        articles, releases, judged = [], set(), []
+        for source, url in sorted(found, key=lambda pair: pair[0] == "web"):
+            page = state.pages[url]
+            article = article_of(page)
+            if article is None or seen & set(article.addresses):
+                continue
+            seen.update(article.addresses)
+            if page.published and page.published > state.today + timedelta(days=1):
+                continue
+            judged += article.addresses
+            # An undated page from a search engine is more often an old one than a new one.
+            recent = page.published >= since if page.published else source != "web"
+            unwanted = any(mentions(article, words) for words in subject.left_out_words)
+            if not recent or unwanted or "satire" in self.finder.rate(url, "", page).labels:
+                continue
+            if source == "github":
+                releases.add(url)
+            if source == "github" or not self.check.past.holds_copy_of(article):
+                articles.append(article)
+        articles.sort(key=lambda article: (article.published or state.today, -len(article.text)))
+        return articles, releases, judged
+
+    def _source_weight(self, article: Article) -> float:
+        followed = [source.name for source in self.check.subject.followed if source.kind == "site"]
+        preferred = self.state.is_preferred(article.url) or any(on_site(article.url, site) for site in followed)
+        rating = self.finder.rate(article.url, "", self.state.pages[article.url])
+        return 0.5 * rating.reliability + PREFERRED_BONUS * preferred

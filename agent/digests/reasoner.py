@@ -23,84 +23,84 @@ from agent.sources.query import Hit
 from agent.text.addresses import domain_of
 from agent.text.words import overlap, terms
 
-BUSY = 4
+BUSY_TOPIC = 4
 """With this many results on the topic, more may lie beyond the first page."""
-MOST_ROUNDS = 4
-MOST_MODEL_QUERIES = 3
-MOST_SKIPPED = 400
+MAX_ROUNDS = 4
+MAX_MODEL_QUERIES = 3
+MAX_SKIPPED = 400
 
 
 class Queries(BaseModel):
     queries: list[str]
 
 
-def headlines(assignment: CheckRequest) -> list[Article]:
+def headlines(check: CheckRequest) -> list[Article]:
     """The latest stories, which a model is shown to propose searches from."""
-    return [told.articles[0] for told in assignment.past.told[-8:]]
+    return [told.articles[0] for told in check.past.told[-8:]]
 
 
 @dataclass
 class DigestReasoner:
-    assignment: CheckRequest
+    check: CheckRequest
     since: date
     platforms: list[str]
     """The sources of opinions that are switched on."""
     chat: Chat | None = None
     name: str = "local"
 
-    def duties(self, state: State) -> dict[str, Action]:
+    def required_actions(self, state: State) -> dict[str, Action]:
         """What must succeed before "nothing new" may be said, by the name that people know it by."""
-        subject = self.assignment.subject
-        duties: dict[str, Action] = {}
+        subject = self.check.subject
+        required: dict[str, Action] = {}
         if subject.searches_web:
-            duties["the web"] = self._search(self._query)
+            required["the web"] = self._search(self._query)
         for source in subject.followed:
-            duties[source.name] = self._follow(source, state)
-        return duties
+            required[source.name] = self._follow(source, state)
+        return required
 
     async def decide(self, state: State, meter: Meter) -> Decision:
-        if state.ending or state.usage.steps >= MOST_ROUNDS:
+        if state.ending or state.usage.steps >= MAX_ROUNDS:
             return Decision()
         taken = [result.action for result in state.results]
-        duties = [action for action in self.duties(state).values() if str(action) not in map(str, taken)]
+        required = [action for action in self.required_actions(state).values() if str(action) not in map(str, taken)]
         if state.rounds:
-            thought, extra = "Look past the first page of results, if it was full.", self._further(state)
+            thought, extra = "Look past the first page of results, if it was full.", self._further_searches(state)
         else:
-            thought, extra = f"Look for what is new since {self.since}.", self._first(state.today)
-            if self.chat and self.assignment.subject.searches_web:
+            thought, extra = f"Look for what is new since {self.since}.", self._first_searches(state.today)
+            if self.chat and self.check.subject.searches_web:
                 try:
-                    extra += await self._proposed(self.chat, state, meter)
+                    extra += await self._model_searches(self.chat, state, meter)
                 except ModelError as error:
                     thought += f" {self.chat.name} proposed no queries: {error}."
-        room = state.searches_left - sum(isinstance(action, Search) for action in duties)
+        room = state.searches_left - sum(isinstance(action, Search) for action in required)
         extra = [search for search in extra if not is_repeat(state, search)][: max(0, room)]
-        return Decision(thought=thought, actions=[*duties, *extra])
+        return Decision(thought=thought, actions=[*required, *extra])
 
     @property
     def _query(self) -> str:
-        topic = self.assignment.subject.topic
+        topic = self.check.subject.topic
         return f"{product} user experience forum discussion" if (product := product_of(topic)) else core_of(topic)
 
     def _search(self, query: str, **fields: Any) -> Search:
-        recent = [address for told in self.assignment.past.told for address in told.addresses][-MOST_SKIPPED:]
+        recent = [address for told in self.check.past.told for address in told.addresses][-MAX_SKIPPED:]
         # A thread that was read before may have new posts.
-        rereads = bool(product_of(self.assignment.subject.topic))
-        skip = [] if rereads else recent + self.assignment.notebook.passed_over[-MOST_SKIPPED:]
+        rereads = bool(product_of(self.check.subject.topic))
+        skip = [] if rereads else recent + self.check.memory.passed_over[-MAX_SKIPPED:]
         return Search(**{"query": query, "since": self.since, "fresh": rereads, "skip": skip} | fields)
 
     def _follow(self, source: Followed, state: State) -> Action:
-        product = product_of(self.assignment.subject.topic)
+        product = product_of(self.check.subject.topic)
         if source.kind == "repository":
             return self._search(f"{source.name} {'issues' if product else 'releases'}", source="github")
         if source.kind == "site":
-            return self._search(product or core_of(self.assignment.subject.topic) or source.name, sites=[source.name])
+            return self._search(product or core_of(self.check.subject.topic) or source.name, sites=[source.name])
         page = state.pages.get(source.name)
-        if source.name in self.assignment.notebook.feeds or (page and page.kind == "feed"):
+        if source.name in self.check.memory.feeds or (page and page.kind == "feed"):
             return self._search(source.name, source="feed", pages=20)
         return Read(url=source.name, fresh=True)
 
-    def _first(self, today: date) -> list[Search]:
-        subject = self.assignment.subject
+    def _first_searches(self, today: date) -> list[Search]:
+        subject = self.check.subject
         if not subject.searches_web:
             return []
         if product := product_of(subject.topic):
@@ -111,36 +111,36 @@ class DigestReasoner:
             return [self._search(self._query, since=today - timedelta(days=6))]
         return []
 
-    def _further(self, state: State) -> list[Search]:
-        if not self.assignment.subject.searches_web or product_of(self.assignment.subject.topic):
+    def _further_searches(self, state: State) -> list[Search]:
+        if not self.check.subject.searches_web or product_of(self.check.subject.topic):
             return []
-        searches = [r for r in state.results if isinstance(r.action, Search) and r.action.source == "web"]
+        searches = [result for _, result in state.searches("web")]
         latest = [result for result in state.rounds[-1].results if result in searches]
-        if not any(sum(map(self._looks_relevant, result.hits)) >= BUSY for result in latest):
+        if not any(sum(map(self._looks_relevant, result.hits)) >= BUSY_TOPIC for result in latest):
             return []
         found = Counter(domain_of(hit.url) for result in searches for hit in result.hits if self._looks_relevant(hit))
-        shown = Counter(domain_of(told.articles[0].url) for told in self.assignment.past.told[-50:])
+        shown = Counter(domain_of(told.articles[0].url) for told in self.check.past.told[-50:])
         # Engines offer no reliable second page, so the results are split by site instead.
-        regulars = [site for site, _ in (shown + shown + found).most_common(2)]
+        frequent = [site for site, _ in (shown + shown + found).most_common(2)]
         return [
             self._search(self._query, excluded_sites=[site for site, _ in found.most_common(8)]),
-            *(self._search(self._query, sites=[site]) for site in regulars),
+            *(self._search(self._query, sites=[site]) for site in frequent),
             self._search(self._query, since=state.today),
         ]
 
     def _looks_relevant(self, hit: Hit) -> bool:
         return overlap(set(terms(self._query)), set(terms(f"{hit.title} {hit.snippet}"))) >= 0.5
 
-    async def _proposed(self, chat: Chat, state: State, meter: Meter) -> list[Search]:
+    async def _model_searches(self, chat: Chat, state: State, meter: Meter) -> list[Search]:
         prompt = render(
             __package__,
             "queries",
-            topic=self.assignment.subject.topic,
+            topic=self.check.subject.topic,
             context=state.request.standing_context,
             since=self.since,
             today=state.today,
-            headlines=[article.title for article in headlines(self.assignment)],
-            most=MOST_MODEL_QUERIES,
+            headlines=[article.title for article in headlines(self.check)],
+            most=MAX_MODEL_QUERIES,
         )
         reply = await ask_for(Queries, prompt, chat, meter)
-        return [self._search(query[:200]) for query in reply.queries[:MOST_MODEL_QUERIES] if query.strip()]
+        return [self._search(query[:200]) for query in reply.queries[:MAX_MODEL_QUERIES] if query.strip()]

@@ -11,13 +11,13 @@ from agent.digests.subject import Subject
 FIRST_LOOK_BACK = timedelta(days=7)
 OVERLAP = timedelta(days=2)
 """Pages are dated coarsely and indexed late."""
-LONGEST_LOOK_BACK = timedelta(days=365)
+MAX_LOOK_BACK = timedelta(days=365)
 
 
 def look_back(covered_until: date | None, today: date) -> date:
     if covered_until is None:
         return today - FIRST_LOOK_BACK
-    return max(min(covered_until, today) - OVERLAP, today - LONGEST_LOOK_BACK)
+    return max(min(covered_until, today) - OVERLAP, today - MAX_LOOK_BACK)
 
 
 @dataclass
@@ -25,8 +25,8 @@ class CheckRequest:
     subject: Subject
     covered_until: date | None
     past: Past
-    notebook: WatchMemory
+    memory: WatchMemory
 
     @cached_property
     def seen(self) -> set[str]:
-        return {address for told in self.past.told for address in told.addresses} | set(self.notebook.passed_over)
+        return {address for told in self.past.told for address in told.addresses} | set(self.memory.passed_over)

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
-from agent.failure import GaveUp
+from agent.failure import GaveUp, GaveUpCause
 from agent.llm.loose_json import decoded
 from agent.llm.prices import Prices, Tokens
 
@@ -56,9 +56,7 @@ class Reply:
 class ModelError(Exception):
     """The model cannot go on with this run."""
 
-    def __init__(
-        self, cause: Literal["unavailable", "refused", "malformed", "cost_limit", "budget_spent"], detail: str
-    ) -> None:
+    def __init__(self, cause: GaveUpCause, detail: str) -> None:
         super().__init__(detail)
         self.gave_up = GaveUp(cause=cause, detail=detail)
 
@@ -90,6 +88,10 @@ class Models:
     async def close(self) -> None:
         await self.main.close()
         await self.judge.close()
+
+
+def text_block(text: str) -> Json:
+    return {"type": "text", "text": text}
 
 
 def text_of(blocks: list[Json]) -> str:

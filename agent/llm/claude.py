@@ -7,12 +7,12 @@ import anthropic
 import httpx2
 import structlog
 
-from agent.llm.chat import Json, Prompt, Reply, TransientError
+from agent.llm.chat import Json, Prompt, Reply, TransientError, text_block
+from agent.llm.errors import ANTHROPIC, connection_error, status_error
 from agent.llm.metering import estimate_tokens
 from agent.llm.names import is_claude, is_cloud_id, thinks_adaptively
 from agent.llm.options import ModelOptions
 from agent.llm.prices import Prices, Tokens
-from agent.llm.refusals import ANTHROPIC, refusal, unreachable
 
 _CACHED = {"type": "ephemeral"}
 _THINKING = ("thinking", "redacted_thinking")
@@ -44,19 +44,18 @@ class ClaudeChat:
         try:
             return await self._stream(arguments, used)
         except anthropic.APIStatusError as error:
-            said = f"{error.api_message or error.body or ''} {error.error_code or ''}"
+            reason = f"{error.api_message or error.body or ''} {error.error_code or ''}"
             if error.status_code == 400:
-                prompt = self._plainer(prompt, said)
+                prompt = self._without_rejected(prompt, reason)
                 if self._arguments(prompt) != arguments:
                     return await self.send(prompt, used)
             if error.status_code == 200:
                 broke = "it is overloaded" if error.type == "overloaded_error" else "its reply broke off"
                 raise TransientError(broke) from error
             used.exact = True
-            wait = error.response.headers.get("retry-after")
-            raise refusal(ANTHROPIC, error.status_code, said, wait, prompt, self._key) from error
+            raise status_error(ANTHROPIC, error.response, reason, prompt, self._key) from error
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
-            raise unreachable(ANTHROPIC, error, used) from error
+            raise connection_error(ANTHROPIC, error, used) from error
         except (anthropic.APIError, ValueError, RuntimeError, LookupError, AttributeError, TypeError) as error:
             # The SDK does not validate a stream, so a broken one surfaces as any of these.
             raise TransientError("its reply was not readable") from error
@@ -73,7 +72,7 @@ class ClaudeChat:
         finally:
             if message:
                 content = [block.to_dict(exclude_none=True) for block in message.content]
-                _count(message, content, used)
+                _count_tokens(message, content, used)
         if message is None:
             return Reply([], None)
         content = [block for block in content if block["type"] != "text" or str(block.get("text", "")).strip()]
@@ -82,13 +81,13 @@ class ClaudeChat:
         details = message.stop_details
         return Reply(content, message.stop_reason, refusal=(details.category or "") if details else "")
 
-    def _plainer(self, prompt: Prompt, complaint: str) -> Prompt:
-        """Gives up what a 400 complains of, where research can do without it."""
-        if self._enforces_schemas and _ABOUT_SCHEMAS.search(complaint):
+    def _without_rejected(self, prompt: Prompt, reason: str) -> Prompt:
+        """Drops the feature that a 400 rejects, where research can do without it."""
+        if self._enforces_schemas and _ABOUT_SCHEMAS.search(reason):
             # Schemas are compiled, up to a size that is not published. Replies are validated here in any case.
             log.warning("the server does not enforce our schemas, so they are sent as advice", model=self.name)
             self._enforces_schemas = False
-        elif "thinking" in complaint:
+        elif "thinking" in reason:
             # Thinking is bound to the system prompt and tools that it was written under.
             return replace(prompt, messages=[_without_thinking(message) for message in prompt.messages])
         return prompt
@@ -128,10 +127,10 @@ def _cached_by_block(messages: list[Json]) -> Json:
 
 def _without_thinking(message: Json) -> Json:
     kept = [block for block in message["content"] if block["type"] not in _THINKING]
-    return message | {"content": kept or [{"type": "text", "text": "(no reply)"}]}
+    return message | {"content": kept or [text_block("(no reply)")]}
 
 
-def _count(message: anthropic.types.Message, content: list[Json], used: Tokens) -> None:
+def _count_tokens(message: anthropic.types.Message, content: list[Json], used: Tokens) -> None:
     if usage := message.usage:
         used.input, used.output = usage.input_tokens or 0, usage.output_tokens or 0
         used.cache_read, used.cache_write = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0

@@ -1,11 +1,11 @@
-"""Makes up for what servers of open models leave undone: sorting a reply's text, and saying that a prompt was cut."""
+"""For servers of open models: parts thoughts and tool calls from a reply's text, and notices a prompt that was cut."""
 
 from dataclasses import replace
 
 import httpx2
 import structlog
 
-from agent.llm.chat import Chat, Json, ModelError, Prompt, Reply
+from agent.llm.chat import Chat, Json, ModelError, Prompt, Reply, text_block
 from agent.llm.context_window import REMEDY, SMALL_WINDOW, ollama_window, was_cut
 from agent.llm.loose_text import calls_in, split_thoughts, tool_name
 from agent.llm.options import ModelOptions
@@ -33,14 +33,14 @@ class CompatibleChat:
             if not self._warned:
                 self._warned = True
                 log.warning("small context", model=self.name, cause=reply.warning)
-        return _sorted_out(reply, prompt)
+        return _normalized(reply, prompt)
 
     async def close(self) -> None:
         await self._client.aclose()
         await self._chat.close()
 
 
-def _sorted_out(reply: Reply, prompt: Prompt) -> Reply:
+def _normalized(reply: Reply, prompt: Prompt) -> Reply:
     thought, text = split_thoughts(reply.text)
     given = [block for block in reply.content if block["type"] == "tool_use"]
     if not given and (written := calls_in(text, prompt.tools) if prompt.tools else []):
@@ -53,5 +53,5 @@ def _sorted_out(reply: Reply, prompt: Prompt) -> Reply:
     if (text, calls) == (reply.text, given):
         return reply
     content: list[Json] = [block for block in reply.content if block["type"] == "thinking"]
-    content += [{"type": "text", "text": text}] * bool(text) + calls
+    content += [text_block(text)] * bool(text) + calls
     return replace(reply, content=content, thought=reply.thought or thought)

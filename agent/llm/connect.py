@@ -1,12 +1,10 @@
 """Chooses the models that the settings name."""
 
-from collections.abc import Callable
 from importlib.util import find_spec
 
 from agent.llm.chat import Chat, Models
 from agent.llm.names import is_claude
 from agent.llm.options import ModelOptions
-from agent.llm.prices import Prices
 
 
 class MissingExtra(Exception):
@@ -22,18 +20,17 @@ def connect_models(options: ModelOptions) -> Models | None:
 
 def _connect(options: ModelOptions, name: str) -> Chat:
     # The SDKs are imported here because each takes about a second, and most set-ups need one at most.
-    client: Callable[[ModelOptions, str, Prices], Chat]
+    chat: Chat
     if options.openai_model:
         if find_spec("openai") is None:
             raise MissingExtra("FOOTNOTE_OPENAI_MODEL needs the openai package: pip install openai")
         from agent.llm.openai_compatible import OpenAIChat
 
-        client = OpenAIChat
+        chat = OpenAIChat(options, name, options.prices_of(name))
     else:
         from agent.llm.claude import ClaudeChat
 
-        client = ClaudeChat
-    chat = client(options, name, options.prices_of(name))
+        chat = ClaudeChat(options, name, options.prices_of(name))
     if is_claude(name) or not options.server_url:
         return chat
     from agent.llm.compatible import CompatibleChat

@@ -10,7 +10,7 @@ from agent.llm.prices import Tokens
 
 USUAL_WINDOW, NEEDED_WINDOW = 4096, 32768
 SMALL_WINDOW = 16384
-FEWEST_KEPT = 1024
+MIN_KEPT = 1024
 """Ollama keeps at least half of its smallest window. A lower count is a server's way of not counting."""
 REMEDY = f"start Ollama with OLLAMA_CONTEXT_LENGTH={NEEDED_WINDOW}, or give another server a larger context"
 _DENSE_SCRIPT = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
@@ -32,4 +32,4 @@ def was_cut(prompt: Prompt, used: Tokens, window: int | None) -> bool:
     if window:
         return sent > window and kept < sent * 0.95
     fills_a_window = any(abs(kept - 2**power) <= 8 for power in range(10, 18))
-    return sent > USUAL_WINDOW and FEWEST_KEPT <= kept < sent * (0.9 if fills_a_window else 0.7)
+    return sent > USUAL_WINDOW and MIN_KEPT <= kept < sent * (0.9 if fills_a_window else 0.7)

@@ -43,13 +43,13 @@ def objects_in(text: str) -> Iterator[tuple[int, int, dict[str, Any]]]:
             yield start, end, found
 
 
-def fitted(value: Any, schema: dict[str, Any]) -> Any:
+def coerced(value: Any, schema: dict[str, Any]) -> Any:
     """The value in the schema's types, where it can mean nothing else. What does not fit is left for validation."""
     kind = schema.get("type")
     if kind == "object":
-        return _fitted_object(decoded(value), schema)
+        return _coerced_object(decoded(value), schema)
     if kind == "array":
-        return _fitted_array(value, schema["items"])
+        return _coerced_array(value, schema["items"])
     if kind == "string" and isinstance(value, int | float) and not isinstance(value, bool):
         return str(value)
     if "enum" in schema and isinstance(value, str):
@@ -59,7 +59,7 @@ def fitted(value: Any, schema: dict[str, Any]) -> Any:
     return value
 
 
-def _fitted_object(value: Any, schema: dict[str, Any]) -> Any:
+def _coerced_object(value: Any, schema: dict[str, Any]) -> Any:
     properties, required = schema["properties"], schema.get("required", [])
     if isinstance(value, list) and len(properties) == 1:
         value = dict.fromkeys(properties, value)
@@ -68,12 +68,12 @@ def _fitted_object(value: Any, schema: dict[str, Any]) -> Any:
     names = {_plain(name): name for name in properties}
     given = {names[_plain(key)]: item for key, item in value.items() if _plain(key) in names}
     if not given and len(value) == 1 and isinstance(inner := decoded(*value.values()), dict):
-        return _fitted_object(inner, schema)  # wrapped once more, as in {"arguments": {...}}
+        return _coerced_object(inner, schema)  # wrapped once more, as in {"arguments": {...}}
     kept = (name for name, item in given.items() if item is not None and (name in required or not _is_blank(item)))
-    return {name: fitted(given[name], properties[name]) for name in kept}
+    return {name: coerced(given[name], properties[name]) for name in kept}
 
 
-def _fitted_array(value: Any, items: dict[str, Any]) -> list[Any]:
+def _coerced_array(value: Any, items: dict[str, Any]) -> list[Any]:
     if not isinstance(value, list):
         if isinstance(inner := decoded(value), list):
             value = inner
@@ -81,7 +81,7 @@ def _fitted_array(value: Any, items: dict[str, Any]) -> list[Any]:
             value = re.findall(r"[^\s,\[\]]+", value)
         else:
             value = [value]
-    return [fitted(item, items) for item in value if item is not None]
+    return [coerced(item, items) for item in value if item is not None]
 
 
 def _is_blank(value: object) -> bool:

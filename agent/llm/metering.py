@@ -16,14 +16,14 @@ from agent.llm.prices import Tokens
 from agent.report import Usage
 
 TRIES = 3
-FIRST_WAIT, LONGEST_WAIT = 0.5, 20.0
+FIRST_WAIT, MAX_WAIT = 0.5, 20.0
 FEWEST_OUTPUT_TOKENS = 1024
 BYTES_PER_TOKEN = 2.5
 """Fewer than in any common language, so that estimates of cost err on the high side."""
 IMAGE_TOKENS = 3000
 SEARCH_RESULT_TOKENS = 40_000
 """Claude is shown the text of what its web search finds, and that is billed as input."""
-TOKENS_A_SECOND = 100
+TOKENS_PER_SECOND = 100
 """Thinking is billed but not streamed whole, so a call that ends without a count is taken to have written this fast."""
 
 log = structlog.get_logger()
@@ -70,15 +70,15 @@ class Meter:
             resumed = [{"role": "assistant", "content": paused}] if paused else []
             try:
                 reply = await self._send(chat, replace(prompt, messages=prompt.messages + resumed))
-            except TransientError as passing:
-                log.warning("model call failed", model=chat.name, cause=str(passing))
-                error = ModelError("unavailable", str(passing))
-                if passing.retry_after > LONGEST_WAIT or attempt == TRIES - 1:
+            except TransientError as transient:
+                log.warning("model call failed", model=chat.name, cause=str(transient))
+                error = ModelError("unavailable", str(transient))
+                if transient.retry_after > MAX_WAIT or attempt == TRIES - 1:
                     break
-                await asyncio.sleep(max(passing.retry_after, FIRST_WAIT * 2**attempt))
+                await asyncio.sleep(max(transient.retry_after, FIRST_WAIT * 2**attempt))
                 continue
-            except ModelError as lasting:
-                log.warning("model call failed", model=chat.name, cause=str(lasting))
+            except ModelError as permanent:
+                log.warning("model call failed", model=chat.name, cause=str(permanent))
                 raise
             match reply.stop_reason:
                 case "end_turn" | "tool_use" | "stop_sequence":
@@ -109,7 +109,7 @@ class Meter:
 
     @asynccontextmanager
     async def _reserving(self, key: str, most: float) -> AsyncIterator[Fee]:
-        """Sets the most aside in the budget, and books the fee as it stands at the end."""
+        """Reserves the highest possible cost in the budget, and afterwards books the fee that was really due."""
         if most and not await self._budget.reserve(key, most):
             raise ModelError("budget_spent", "the budget is spent")
         fee = Fee(most)
@@ -122,7 +122,7 @@ class Meter:
 
     async def _send(self, chat: Chat, prompt: Prompt) -> Reply:
         prompt = self._within_allowance(chat, prompt)
-        async with self._reserving(f"{self._key}.{self.spend.calls}", most_cost(chat, prompt)) as fee:
+        async with self._reserving(f"{self._key}.{self.spend.calls}", max_cost(chat, prompt)) as fee:
             used = Tokens()
             self.spend.calls += 1
             started = time.monotonic()
@@ -136,7 +136,7 @@ class Meter:
                 fee.usd = chat.prices.cost(used)
 
     def _within_allowance(self, chat: Chat, prompt: Prompt) -> Prompt:
-        while most_cost(chat, prompt) > self.dollars_left:
+        while max_cost(chat, prompt) > self.dollars_left:
             if prompt.max_tokens <= FEWEST_OUTPUT_TOKENS:
                 raise ModelError("cost_limit", _NO_ROOM)
             prompt = replace(prompt, max_tokens=max(FEWEST_OUTPUT_TOKENS, prompt.max_tokens * 3 // 4))
@@ -148,22 +148,20 @@ def _well_formed(content: list[Json]) -> list[Json]:
     return list(json.loads(json.dumps(content, ensure_ascii=False).encode(errors="replace")))
 
 
-def most_cost(chat: Chat, prompt: Prompt) -> float:
-    most = Tokens(
-        cache_write=_most_input(prompt), output=prompt.max_tokens, searches=int(prompt.web_search is not None)
-    )
-    return chat.prices.cost(most)
+def max_cost(chat: Chat, prompt: Prompt) -> float:
+    searches = int(prompt.web_search is not None)
+    return chat.prices.cost(Tokens(cache_write=_max_input(prompt), output=prompt.max_tokens, searches=searches))
 
 
 def _estimated(seen: Tokens, prompt: Prompt, seconds: float) -> Tokens:
     """A call that was cancelled or broke off is still billed, for what the server had done by then."""
-    output = min(prompt.max_tokens, max(seen.output, int(seconds * TOKENS_A_SECOND)))
+    output = min(prompt.max_tokens, max(seen.output, int(seconds * TOKENS_PER_SECOND)))
     if prompt.web_search is not None:
-        return Tokens(input=_most_input(prompt), output=output, searches=1)
-    return replace(seen, output=output) if seen.all_input else Tokens(input=_most_input(prompt), output=output)
+        return Tokens(input=_max_input(prompt), output=output, searches=1)
+    return replace(seen, output=output) if seen.all_input else Tokens(input=_max_input(prompt), output=output)
 
 
-def _most_input(prompt: Prompt) -> int:
+def _max_input(prompt: Prompt) -> int:
     results = 0 if prompt.web_search is None else SEARCH_RESULT_TOKENS
     return int(estimate_tokens([prompt.system, prompt.tools, prompt.messages, prompt.output_schema])) + results
 

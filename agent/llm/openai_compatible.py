@@ -7,10 +7,10 @@ import structlog
 
 from agent.llm import openai_completions, openai_responses
 from agent.llm.chat import Prompt, Reply, TransientError
+from agent.llm.errors import OPENAI, connection_error, status_error
 from agent.llm.metering import estimate_tokens
 from agent.llm.options import ModelOptions
 from agent.llm.prices import Prices, Tokens
-from agent.llm.refusals import OPENAI, refusal, unreachable
 
 log = structlog.get_logger()
 
@@ -33,22 +33,21 @@ class OpenAIChat:
         )
 
     async def send(self, prompt: Prompt, used: Tokens) -> Reply:
-        manner = (self.uses_responses, self._effort)
+        before = (self.uses_responses, self._effort)
         try:
             reply = await self._ask(prompt, used)
         except openai.APIStatusError as error:
             message = error.body.get("message") if isinstance(error.body, dict) else None
             code = "" if str(error.code) == str(error.status_code) else error.code
-            said = f"{message or error.body or ''} {code or ''}"
+            reason = f"{message or error.body or ''} {code or ''}"
             if error.status_code in (400, 404):
-                self._adapt(f"{error.param} {said}")
-                if manner != (self.uses_responses, self._effort):
+                self._adapt(f"{error.param} {reason}")
+                if before != (self.uses_responses, self._effort):
                     return await self.send(prompt, used)
             used.exact = True
-            wait = error.response.headers.get("retry-after")
-            raise refusal(OPENAI, error.status_code, said, wait, prompt, self._key) from error
+            raise status_error(OPENAI, error.response, reason, prompt, self._key) from error
         except openai.APIConnectionError as error:
-            raise unreachable(OPENAI, error, used) from error
+            raise connection_error(OPENAI, error, used) from error
         except (openai.APIError, ValueError, LookupError, AttributeError, TypeError) as error:
             raise TransientError("its reply was not readable") from error
         used.exact = bool(used.all_input)
@@ -69,10 +68,10 @@ class OpenAIChat:
         completion = await self._client.chat.completions.with_raw_response.create(**request)
         return openai_completions.reply(completion.http_response.json(), used)
 
-    def _adapt(self, complaint: str) -> None:
+    def _adapt(self, reason: str) -> None:
         if not self.uses_responses:
             # A gateway in front of OpenAI passes on its refusals of the older API.
-            self.uses_responses = any(words in complaint for words in ("/responses", "max_completion_tokens"))
-        elif self._effort and "reasoning.effort" in complaint:
+            self.uses_responses = any(words in reason for words in ("/responses", "max_completion_tokens"))
+        elif self._effort and "reasoning.effort" in reason:
             log.warning("the model does not take FOOTNOTE_EFFORT, so it is left out", model=self.name)
             self._effort = None

@@ -3,15 +3,16 @@
 import json
 from collections.abc import Iterator
 
-from agent.llm.chat import Json, Prompt, Reply, text_of, tool_use
+from agent.llm.chat import Json, Prompt, Reply, text_block, text_of, tool_use
 from agent.llm.prices import Tokens
 
 _STOP_REASONS = {"length": "max_tokens", "content_filter": "refusal", "error": None, "abort": None}
 
 
 def request(model: str, prompt: Prompt) -> Json:
-    tools = {"tools": [_tool(tool) for tool in prompt.tools]} if prompt.tools else {}
-    return {"model": model, "messages": list(_messages(prompt)), "max_tokens": prompt.max_tokens} | tools
+    body = {"model": model, "messages": list(_messages(prompt)), "max_tokens": prompt.max_tokens}
+    tools = [{"type": "function", "function": function_of(tool)} for tool in prompt.tools]
+    return body | ({"tools": tools} if tools else {})
 
 
 def reply(completion: Json, used: Tokens) -> Reply:
@@ -27,7 +28,7 @@ def reply(completion: Json, used: Tokens) -> Reply:
         return Reply([], "refusal")
     text = message.get("content") or ""
     text = text_of(text) if isinstance(text, list) else text
-    content: list[Json] = [{"type": "text", "text": text}] if text.strip() else []
+    content: list[Json] = [text_block(text)] if text.strip() else []
     for call in message.get("tool_calls") or filter(None, [message.get("function_call")]):
         function = call.get("function", call)
         content.append(tool_use(call.get("id"), function.get("name"), function.get("arguments")))
@@ -36,9 +37,8 @@ def reply(completion: Json, used: Tokens) -> Reply:
     return Reply(content, _STOP_REASONS.get(choice.get("finish_reason"), "end_turn"), thought=str(thought))
 
 
-def _tool(tool: Json) -> Json:
-    function = {"name": tool["name"], "description": tool["description"], "parameters": tool["input_schema"]}
-    return {"type": "function", "function": function}
+def function_of(tool: Json) -> Json:
+    return {"name": tool["name"], "description": tool["description"], "parameters": tool["input_schema"]}
 
 
 def _messages(prompt: Prompt) -> Iterator[Json]:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from agent.llm.chat import Json, Prompt, Reply, text_of, tool_use
+from agent.llm.chat import Json, Prompt, Reply, text_block, text_of, tool_use
+from agent.llm.openai_completions import function_of
 from agent.llm.prices import Tokens
 
 OUTPUT = "openai_output"
@@ -16,7 +17,8 @@ def request(model: str, prompt: Prompt, effort: str | None) -> Json:
     if effort:
         body["reasoning"] = {"effort": effort}
     if prompt.tools:
-        body["tools"] = [_tool(tool) for tool in prompt.tools]
+        # Strict is the default here, and would make every optional argument required.
+        body["tools"] = [{"type": "function", "strict": False} | function_of(tool) for tool in prompt.tools]
     if schema := prompt.output_schema:
         body["text"] = {"format": {"type": "json_schema", "name": "reply", "schema": schema, "strict": False}}
     return body
@@ -37,16 +39,10 @@ def reply(response: Json, used: Tokens) -> Reply:
         elif item["type"] == "message":
             if any(part["type"] == "refusal" for part in item["content"]):
                 return Reply([], "refusal")
-            content += [{"type": "text", "text": part["text"]} for part in item["content"] if part["text"].strip()]
+            content += [text_block(part["text"]) for part in item["content"] if part["text"].strip()]
     if content and all(item.get("encrypted_content") for item in items if item["type"] == "reasoning"):
         content.append({"type": OUTPUT, "items": items})
     return Reply(content, "end_turn")
-
-
-def _tool(tool: Json) -> Json:
-    # Strict is the default here, and would make every optional argument required.
-    described = {"name": tool["name"], "description": tool["description"], "parameters": tool["input_schema"]}
-    return {"type": "function", "strict": False} | described
 
 
 def _items(prompt: Prompt) -> Iterator[Json]:

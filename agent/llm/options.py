@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
@@ -13,6 +13,8 @@ from agent.text.public_hosts import is_public_host
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_JUDGE = "claude-haiku-5-5"
+
+Price = Annotated[float | None, Field(ge=0, allow_inf_nan=False)]
 
 
 class ModelOptions(BaseModel):
@@ -51,24 +53,13 @@ class ModelOptions(BaseModel):
     effort: Literal["low", "medium", "high", "xhigh", "max"] = Field(
         "low", description="How hard Claude and OpenAI's models think: low, medium, high, xhigh or max."
     )
-    price_input: float | None = Field(
-        None,
-        ge=0,
-        allow_inf_nan=False,
-        description="Dollars for a million input tokens. A remote model needs it, unless its price is built in.",
+    price_input: Price = Field(
+        None, description="Dollars for a million input tokens. A remote model needs it, unless its price is built in."
     )
-    price_output: float | None = Field(
-        None, ge=0, allow_inf_nan=False, description="Dollars for a million output tokens."
-    )
-    price_cache_read: float | None = Field(
-        None, ge=0, allow_inf_nan=False, description="Dollars for a million tokens read from the cache."
-    )
-    judge_price_input: float | None = Field(
-        None, ge=0, allow_inf_nan=False, description="As FOOTNOTE_PRICE_INPUT, for FOOTNOTE_JUDGE_MODEL."
-    )
-    judge_price_output: float | None = Field(
-        None, ge=0, allow_inf_nan=False, description="As FOOTNOTE_PRICE_OUTPUT, for FOOTNOTE_JUDGE_MODEL."
-    )
+    price_output: Price = Field(None, description="Dollars for a million output tokens.")
+    price_cache_read: Price = Field(None, description="Dollars for a million tokens read from the cache.")
+    judge_price_input: Price = Field(None, description="As FOOTNOTE_PRICE_INPUT, for FOOTNOTE_JUDGE_MODEL.")
+    judge_price_output: Price = Field(None, description="As FOOTNOTE_PRICE_OUTPUT, for FOOTNOTE_JUDGE_MODEL.")
     model_timeout: float = Field(60, gt=0, description="Seconds of silence after which a model call is tried again.")
 
     @field_validator("effort", mode="before")

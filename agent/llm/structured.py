@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from agent.llm.chat import Chat, Json, ModelError, Prompt
-from agent.llm.loose_json import decoded, fitted, objects_in
+from agent.llm.chat import Chat, Json, ModelError, Prompt, text_block
+from agent.llm.loose_json import coerced, decoded, objects_in
 from agent.llm.metering import Meter
 
 TRIES = 2
@@ -43,12 +43,12 @@ async def ask_for(kind: type[T], question: str, chat: Chat, meter: Meter) -> T:
     schema = schema_of(kind)
     # Servers without structured output learn the shape from the words.
     text = f"{question}\n\nReply with JSON alone, in this schema: {json.dumps(schema)}"
-    prompt = Prompt([{"role": "user", "content": [{"type": "text", "text": text}]}], output_schema=schema)
+    prompt = Prompt([{"role": "user", "content": [text_block(text)]}], output_schema=schema)
     for _ in range(TRIES):
         reply = (await meter.call(chat, prompt)).text
         # The last object that fits is the reply; earlier ones are drafts, or the schema repeated.
         objects = [found for _, _, found in objects_in(reply)]
         for candidate in [decoded(reply), *reversed(objects)]:
             with suppress(ValidationError):
-                return kind.model_validate(fitted(candidate, schema))
+                return kind.model_validate(coerced(candidate, schema))
     raise ModelError("malformed", "its replies were not the JSON that was asked for")

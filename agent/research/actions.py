@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from agent.document import Page
 from agent.failure import Failure, GaveUp
@@ -73,6 +73,8 @@ Action = Annotated[Search | Read | Look, Field(discriminator="kind")]
 
 class Decision(BaseModel):
     """Actions to take, or a draft to finish with. With neither and no `reply_errors`, the reasoner is done."""
+
+    model_config = ConfigDict(populate_by_name=True)
 
     thought: str = ""
     reflection: str = ""

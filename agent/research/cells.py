@@ -7,38 +7,37 @@ from agent.research.actions import Search
 from agent.research.state import State
 from agent.text.strings import mentions
 
-PASSAGES_A_CELL = 4
-PAGES_A_SUBJECT = 6
-MOST_CELLS, MOST_ASPECTS = 300, 30
+PASSAGES_PER_CELL = 4
+PAGES_PER_SUBJECT = 6
+MAX_CELLS, MAX_ASPECTS = 300, 30
 
 
-def extended(state: State, subjects: list[str], aspects: list[str]) -> Comparison:
+def extend_comparison(state: State, subjects: list[str], aspects: list[str]) -> Comparison:
     """What a model asked for, added to the table that it has begun in this run."""
-    begun = next((r.decision.comparison for r in reversed(state.rounds) if r.decision.comparison), None)
-    return comparison_of((begun.subjects if begun else []) + subjects, (begun.aspects if begun else []) + aspects)
+    begun = state.begun_comparison or Comparison(subjects=[], aspects=[])
+    return comparison_of(begun.subjects + subjects, begun.aspects + aspects)
 
 
-def kept_cell(request: Request, subject: str, aspect: str) -> Cell | None:
+def earlier_cell(request: Request, subject: str, aspect: str) -> Cell | None:
     """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
     earlier = last_matrix(request)
-    goal = cell_goal(subject, aspect).casefold()
     for cell in earlier.cells if earlier else []:
-        same = cell_goal(cell.subject, cell.aspect).casefold() == goal
+        same = cell_goal(cell.subject, cell.aspect).casefold() == cell_goal(subject, aspect).casefold()
         if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
             return cell
     return None
 
 
-def within_limits(comparison: Comparison) -> Comparison:
+def truncated(comparison: Comparison) -> Comparison:
     """The part of the table that is researched. Its cells are a product, so a short message can ask for millions."""
-    aspects = comparison.aspects[:MOST_ASPECTS]
-    return Comparison(subjects=comparison.subjects[: MOST_CELLS // (len(aspects) or 1)], aspects=aspects)
+    aspects = comparison.aspects[:MAX_ASPECTS]
+    return Comparison(subjects=comparison.subjects[: MAX_CELLS // (len(aspects) or 1)], aspects=aspects)
 
 
 def open_cells(state: State, comparison: Comparison) -> list[tuple[str, str]]:
-    comparison = within_limits(comparison)
+    comparison = truncated(comparison)
     cells = ((subject, aspect) for subject in comparison.subjects for aspect in comparison.aspects)
-    return [cell for cell in cells if not kept_cell(state.request, *cell)]
+    return [cell for cell in cells if not earlier_cell(state.request, *cell)]
 
 
 def cell_goal(subject: str, aspect: str) -> str:
@@ -46,7 +45,7 @@ def cell_goal(subject: str, aspect: str) -> str:
 
 
 def cells_named_in(text: str, comparison: Comparison) -> list[tuple[str, str]]:
-    comparison = within_limits(comparison)
+    comparison = truncated(comparison)
     aspects = [aspect for aspect in comparison.aspects if mentions(text, aspect)]
     return [(s, a) for s in comparison.subjects if mentions(text, s) for a in aspects or comparison.aspects]
 
@@ -65,4 +64,4 @@ def subject_searches(state: State, comparison: Comparison) -> list[Search]:
 
 def cell_search(subject: str, aspects: list[str], query: str) -> Search:
     goals = [cell_goal(subject, aspect) for aspect in aspects]
-    return Search(query=query, goals=goals, passages=PASSAGES_A_CELL, pages=PAGES_A_SUBJECT)
+    return Search(query=query, goals=goals, passages=PASSAGES_PER_CELL, pages=PAGES_PER_SUBJECT)

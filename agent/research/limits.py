@@ -16,7 +16,7 @@ from agent.text.addresses import canonical_address, host_of
 from agent.text.keywords import keywords
 
 QUICK_SEARCHES, QUICK_STEPS = 4, 2
-MOST_PAGES_A_ROUND = 12
+MAX_PAGES_PER_ROUND = 12
 MAX_IDLE_ROUNDS = 2
 RESEARCH_SHARE = 0.8
 """Of the time limit; the rest is kept for writing and checking the answer."""
@@ -88,8 +88,8 @@ def admit(state: State, actions: Sequence[Action], tools: Tools) -> list[Result 
                 refusal = Failure(kind="private", detail=detail.format(details=", ".join(withheld)))
             if refusal is None:
                 state.count_search(action)
-        elif opened >= MOST_PAGES_A_ROUND:
-            refusal = Failure(kind="limit_reached", detail=f"at most {MOST_PAGES_A_ROUND} pages are opened at once")
+        elif opened >= MAX_PAGES_PER_ROUND:
+            refusal = Failure(kind="limit_reached", detail=f"at most {MAX_PAGES_PER_ROUND} pages are opened at once")
         else:
             refusal = _refuse_address(state, action.url)
             opened += refusal is None

@@ -12,7 +12,7 @@ from agent.intent.comparisons import requested_comparison
 from agent.intent.triage import asks_for_summary
 from agent.llm.metering import Meter
 from agent.passage import Passage, Rating
-from agent.report import Evidence
+from agent.report import SOURCE_FIELDS, Evidence
 from agent.request import Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.limits import limits_for
@@ -23,7 +23,7 @@ from agent.research.state import State
 from agent.text.strings import addresses_in, without_addresses
 
 EARLIER_REPORTS = 4
-MOST_GIVEN_PAGES = 8
+MAX_GIVEN_PAGES = 8
 GIVEN_PAGE_PASSAGES = 10
 LEAD_CHARACTERS = 1500
 SHORT_MESSAGE = 300
@@ -80,9 +80,9 @@ async def read_given_pages(run: Run) -> None:
     if not urls:
         return
     goal = OVERVIEW if asks_for_summary(state.question) else without_addresses(state.question)
-    actions = [Read(url=url, goals=[goal], passages=GIVEN_PAGE_PASSAGES) for url in urls[:MOST_GIVEN_PAGES]]
-    if len(urls) > MOST_GIVEN_PAGES:
-        state.add_note(f"Only the first {MOST_GIVEN_PAGES} of the {len(urls)} links and files were read.")
+    actions = [Read(url=url, goals=[goal], passages=GIVEN_PAGE_PASSAGES) for url in urls[:MAX_GIVEN_PAGES]]
+    if len(urls) > MAX_GIVEN_PAGES:
+        state.add_note(f"Only the first {MAX_GIVEN_PAGES} of the {len(urls)} links and files were read.")
     state.add_round(Decision(thought="Read what came with the question."))
     await observe(run, await act(run, actions))
     await reflect(run)
@@ -90,7 +90,7 @@ async def read_given_pages(run: Run) -> None:
 
 async def _read_material(run: Run) -> None:
     state = run.state
-    urls = addresses_in(state.question)[:MOST_GIVEN_PAGES]
+    urls = addresses_in(state.question)[:MAX_GIVEN_PAGES]
 
     async def read(_: Meter) -> _Material:
         pages = await run.tools.reader.read_many(urls)
@@ -125,6 +125,5 @@ def _add_earlier_evidence(state: State, row: Evidence) -> None:
         reason=row.reliability_reason,
         labels=[label for label in row.labels if label not in ("old", "context")],
     )
-    fields = row.model_dump(include={"url", "title", "kind", "published", "retrieved_at", "authors", "page_number"})
-    start = page.text.find(row.quote)
+    start, fields = page.text.find(row.quote), row.model_dump(include=SOURCE_FIELDS)
     state.add_passage(Passage(text=row.quote, start=start, rating=rating, origin=row.origin, **fields))

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from functools import partial
 
 from agent.evidence.confidence import is_primary
 from agent.evidence.finder import EvidenceFinder
@@ -22,8 +23,8 @@ from agent.text.sentences import split_sentences
 from agent.text.strings import mentions, shortened
 from agent.text.words import overlap, terms
 
-SEARCHES_A_CELL = 2
-LONGEST_VALUE = 200
+SEARCHES_PER_CELL = 2
+MAX_VALUE_LENGTH = 200
 CLEARLY_RELEVANT = 0.8
 LIKELY = 0.5
 
@@ -33,7 +34,7 @@ _PRICE = re.compile(
 )
 _QUALIFIED = re.compile(r"\b(?:plan|tier|was|were|not|billed|extra|off|save|million|billion|free|until|up to)\b", re.I)
 
-# Aspects that pages seldom call by the asker's word: how to know the aspect, and how to know a sentence about it.
+# Aspects that pages seldom call by the asker's word: a pattern for the aspect, and one for a sentence about it.
 _CUES = [
     (r"pric|cost|价|费", r"[$€£¥]\s?\d|\d\s?(?:[$€£元]|usd|eur|dollars|euros)|\b(?:is|are) free\b|contact sales|免费"),
     (r"\bsso\b|single sign", r"\bsso\b|single sign|\bsaml\b|单点登录"),
@@ -48,33 +49,27 @@ _CUES = [
 
 async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) -> Decision:
     cells = open_cells(state, comparison)
-    opening = [search for search in subject_searches(state, comparison) if not is_repeat(state, search)]
-    if opening and not state.ending:
-        plan = [search.query for search in opening]
-        return Decision(
-            thought="Search once for each subject.", plan=plan, comparison=comparison, actions=list(opening)
-        )
+    first: list[Action] = [search for search in subject_searches(state, comparison) if not is_repeat(state, search)]
+    if first and not state.ending:
+        plan = list(map(str, first))
+        return Decision(thought="Search once for each subject.", plan=plan, comparison=comparison, actions=first)
 
     filled = await asyncio.gather(*(_fill(state, comparison, *cell, finder) for cell in cells))
     gaps = [cell for cell, found in zip(cells, filled, strict=True) if found is None]
     weak = [(found.subject, found.aspect) for found in filled if found and _is_weak(state, found)]
     reflection = f"{len(cells) - len(gaps)} of {len(cells)} cells found; {len(weak)} rest on one second-hand source."
     more: list[Action] = [search for cell in gaps + weak if (search := _second_search(state, *cell))]
+    decision = partial(Decision, reflection=reflection, comparison=comparison)
     if more and not state.ending and state.searches_left:
-        thought = "Search for each cell that is empty or weak."
-        return Decision(
-            thought=thought, reflection=reflection, comparison=comparison, actions=more[: state.searches_left]
-        )
+        return decision(thought="Search for each cell that is empty or weak.", actions=more[: state.searches_left])
     draft = Draft(status="answered", cells=[found for found in filled if found], extractive=True)
     if comparison.aspects == USUAL_ASPECTS and not mentions(state.question, "features") and not state.request.history:
         draft.notes.append(translate("usual_aspects", state.question))
-    return Decision(
-        thought="Fill the table from the passages.", reflection=reflection, comparison=comparison, draft=draft
-    )
+    return decision(thought="Fill the table from the passages.", draft=draft)
 
 
 def _second_search(state: State, subject: str, aspect: str) -> Search | None:
-    if state.request.depth == "quick" or len(state.searches_for(cell_goal(subject, aspect))) >= SEARCHES_A_CELL:
+    if state.request.depth == "quick" or len(state.searches_for(cell_goal(subject, aspect))) >= SEARCHES_PER_CELL:
         return None
     official = "官网" if HAN.search(aspect) else "official"
     search = cell_search(subject, [aspect], " ".join([subject, aspect, official, *state.steering]))
@@ -107,26 +102,29 @@ async def _fill(
     # A site that only bears the subject's name goes before other unknown sites, but never before a known one.
     has_known = any(is_primary(goal, p) or p.rating.reliability >= ESTABLISHED for _, p in candidates)
 
-    def standing(passage: Passage) -> float:
+    def source_weight(passage: Passage) -> float:
         is_first_hand = is_primary(goal, passage) if has_known else may_be_maker(passage.rating)
         return passage.rating.reliability + is_first_hand
 
     fitting = [
-        (score + standing(passage), sentence, passage)
+        (score + source_weight(passage), sentence, passage)
         for score, (sentence, passage) in zip(scores, candidates, strict=True)
-        if _tells_of(aspect, sentence, passage.heading, score)
+        if _covers_aspect(aspect, sentence, passage.heading, score)
     ]
-    if not fitting:
-        return None if _cue(aspect) else await _ask_outright(state, subject, aspect, candidates, finder)
-    _, sentence, passage = max(fitting, key=lambda candidate: candidate[0])
+    if fitting:
+        _, sentence, passage = max(fitting, key=lambda candidate: candidate[0])
+    elif not _cue(aspect) and (answer := await _ask_as_question(state, subject, aspect, candidates, finder)):
+        sentence, passage = answer
+    else:
+        return None
     return DraftCell(subject=subject, aspect=aspect, value=_value(aspect, sentence, passage), passages=[passage.number])
 
 
 def _cue(aspect: str) -> str | None:
-    return next((said for asked, said in _CUES if re.search(asked, aspect, re.IGNORECASE)), None)
+    return next((cue for name, cue in _CUES if re.search(name, aspect, re.IGNORECASE)), None)
 
 
-def _tells_of(aspect: str, sentence: str, heading: str, score: float) -> bool:
+def _covers_aspect(aspect: str, sentence: str, heading: str, score: float) -> bool:
     if cue := _cue(aspect):
         return bool(re.search(cue, sentence, re.IGNORECASE))
     named = overlap(set(terms(aspect)), set(terms(f"{heading} {sentence}")))
@@ -134,20 +132,15 @@ def _tells_of(aspect: str, sentence: str, heading: str, score: float) -> bool:
     return says_more and (named == 1 or (named > 0 and score >= CLEARLY_RELEVANT))
 
 
-async def _ask_outright(
+async def _ask_as_question(
     state: State, subject: str, aspect: str, candidates: list[tuple[str, Passage]], finder: EvidenceFinder
-) -> DraftCell | None:
+) -> tuple[str, Passage] | None:
     """For a page that says "holds 2 litres" where the asker said "capacity"."""
     question = f"{subject}的{aspect}是什么？" if HAN.search(aspect) else f"What is the {aspect} of {subject}?"
     passages = list({passage.number: passage for _, passage in candidates}.values())
     finding = await finder.find_answer(question, passages, state.all_pages, state.today)
     value = finding.short_answer if finding.status == "answered" and finding.likelihood >= LIKELY else None
-    for sentence, passage in candidates:
-        if value and value in sentence and not mentions(subject, value):
-            return DraftCell(
-                subject=subject, aspect=aspect, value=_value(aspect, sentence, passage), passages=[passage.number]
-            )
-    return None
+    return next((pair for pair in candidates if value and value in pair[0] and not mentions(subject, value)), None)
 
 
 def _value(aspect: str, sentence: str, passage: Passage) -> str:
@@ -155,10 +148,9 @@ def _value(aspect: str, sentence: str, passage: Passage) -> str:
     prices = _PRICE.findall(sentence) if _cue(aspect) == _CUES[0][1] else []
     if len(prices) == 1 and not _QUALIFIED.search(sentence) and "\t" not in sentence and len(terms(sentence)) > 3:
         return prices[0]
-    lacks_sense = len(terms(sentence)) <= 3 and passage.heading and "\t" not in passage.heading
-    return shortened(
-        (f"{passage.heading}: {sentence}" if lacks_sense else sentence).replace("\t", " | "), LONGEST_VALUE
-    )
+    needs_heading = len(terms(sentence)) <= 3 and passage.heading and "\t" not in passage.heading
+    value = f"{passage.heading}: {sentence}" if needs_heading else sentence
+    return shortened(value.replace("\t", " | "), MAX_VALUE_LENGTH)
 
 
 def _is_about(subject: str, rivals: list[str], sentence: str, passage: Passage) -> bool:

@@ -13,13 +13,13 @@ from agent.text.keywords import names
 from agent.text.sentences import split_sentences
 from agent.text.words import overlap, terms
 
-PASSAGES_A_CLAIM = 5
-SAME_MATTER = 0.5
+PASSAGES_PER_CLAIM = 5
+SAME_TOPIC = 0.5
 """The entailment model also calls unrelated texts contradictory, so a refutation must share this much of the claim."""
 
 
 async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
-    searches = [Search(query=claim, goals=[claim], pages=6, passages=PASSAGES_A_CLAIM) for claim in state.claims]
+    searches = [Search(query=claim, goals=[claim], pages=6, passages=PASSAGES_PER_CLAIM) for claim in state.claims]
     tried = {goal for round_ in state.rounds for action in round_.decision.actions for goal in action.goals}
     waiting: list[Action] = [s for s in searches if s.query not in tried and not is_repeat(state, s)]
     if waiting and not state.ending:
@@ -38,7 +38,7 @@ async def _verdict(state: State, claim: str, finder: EvidenceFinder) -> DraftVer
     passages = [p for p in state.passages_for(claim) if "satire" not in p.rating.labels and _has_subject(claim, p)]
     found = list(zip(passages, await asyncio.gather(*(finder.check(claim, p.text) for p in passages)), strict=True))
     supporting = [passage for passage, verdict in found if verdict == "supported"]
-    against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_the_matter(claim, passage)]
+    against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_topic(claim, passage)]
     if supporting and against:
         # Only a credible source makes a dispute; otherwise the side that has one wins.
         credible = [any(p.rating.reliability >= CREDIBLE for p in side) for side in (supporting, against)]
@@ -56,8 +56,8 @@ def _has_subject(claim: str, passage: Passage) -> bool:
     return not subject or overlap(subject, set(terms(f"{passage.title} {passage.heading} {passage.text}"))) > 0.5
 
 
-def _is_on_the_matter(claim: str, passage: Passage) -> bool:
-    return overlap(set(terms(claim)), set(terms(_closest_sentence(claim, passage)))) >= SAME_MATTER
+def _is_on_topic(claim: str, passage: Passage) -> bool:
+    return overlap(set(terms(claim)), set(terms(_closest_sentence(claim, passage)))) >= SAME_TOPIC
 
 
 def _closest_sentence(claim: str, passage: Passage) -> str:

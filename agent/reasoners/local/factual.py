@@ -9,6 +9,7 @@ from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
 from agent.intent.followups import Standalone, split_parts
+from agent.report import RISING_CONFIDENCE
 from agent.research.actions import Action, Decision, Read, Search
 from agent.research.checks.cross_check import cross_check_search
 from agent.research.draft import Draft, Statement
@@ -18,10 +19,9 @@ from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.query_shaping import shape_queries, wants_judgement
 
-WEB_SEARCHES_A_PART = 2
+WEB_SEARCHES_PER_PART = 2
 PASSAGES_A_SEARCH = 20
 PAGES_READ_AGAIN = 3
-LEVELS = ["low", "medium", "high"]
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,15 @@ class Part:
 async def answer_question(state: State, asked: Standalone, sources: Sources, finder: EvidenceFinder) -> Decision:
     parts = parts_of(state, asked)
     plan = [part.goal for part in parts]
-    opening = [action for part in parts for action in first_actions(state, part, sources)]
-    if opening and not state.ending:
-        opening = _routed_for_all(state, asked, parts, sources, opening)
-        return Decision(thought="Search for each part of the question.", plan=plan, actions=opening)
-    findings = await asyncio.gather(*(find(state, part, finder) for part in parts))
-    pairs = list(zip(parts, findings, strict=True))
-    reflection = " ".join(_appraise(finding) for finding in findings)
-    more = [search for part, finding in pairs if (search := _next_search(state, part, finding))]
+    actions = [action for part in parts for action in first_actions(state, part, sources)]
+    if actions and not state.ending:
+        actions = _routed_for_all(state, asked, parts, sources, actions)
+        return Decision(thought="Search for each part of the question.", plan=plan, actions=actions)
+    pairs = await find_answers(state, parts, finder)
+    reflection = " ".join(_describe(finding) for _, finding in pairs)
+    more: list[Action] = [search for part, finding in pairs if (search := _next_search(state, part, finding))]
     if more and not state.ending and state.searches_left:
-        return Decision(
-            thought="Look for what is missing or rests on one source.", reflection=reflection, actions=list(more)
-        )
+        return Decision(thought="Look for what is missing or rests on one source.", reflection=reflection, actions=more)
     draft = draft_from(state, asked, pairs)
     return Decision(thought="Answer from the passages.", reflection=reflection, plan=plan, draft=draft)
 
@@ -62,10 +59,9 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
         return []
     goals = [part.goal]
     # Pages that came with the question are tried before the web.
-    if given := list(state.rounds[0].results if state.rounds and not state.rounds[0].decision.actions else []):
-        urls = [url for result in given for url in result.covered]
-        if urls:
-            return [] if state.results_for(part.goal) else [Read(url=url, goals=goals, passages=12) for url in urls]
+    given = state.rounds[0].results if state.rounds and not state.rounds[0].decision.actions else []
+    if urls := [url for result in given for url in result.covered]:
+        return [] if state.results_for(part.goal) else [Read(url=url, goals=goals, passages=12) for url in urls]
     searches = _routed(state, part.goal, goals, sources)
     web = _untried(state, _web_searches(state, part))
     if web and state.request.preferred_domains and not state.in_folder:
@@ -73,13 +69,16 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
     actions: list[Action] = [*([web] if web else []), *searches]
     if part.follows_up and not state.in_folder:
         cited = dict.fromkeys(row.url for row in state.request.history[-1].evidence if row.kind == "quote")
-        actions += [Read(url=url, goals=goals, passages=3) for url in cited if url.startswith("http")][
-            :PAGES_READ_AGAIN
-        ]
+        urls = [url for url in cited if url.startswith("http")]
+        actions += [Read(url=url, goals=goals, passages=3) for url in urls[:PAGES_READ_AGAIN]]
     return actions
 
 
-async def find(state: State, part: Part, finder: EvidenceFinder) -> Finding:
+async def find_answers(state: State, parts: list[Part], finder: EvidenceFinder) -> list[tuple[Part, Finding]]:
+    return list(zip(parts, await asyncio.gather(*(_find(state, part, finder) for part in parts)), strict=True))
+
+
+async def _find(state: State, part: Part, finder: EvidenceFinder) -> Finding:
     passages = state.passages_for(part.goal)
     shared = {number for goal, numbers in state.by_goal.items() if goal != part.goal for number in numbers}
     if any(passage.number in shared for passage in passages):
@@ -107,7 +106,7 @@ def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]
         else:
             said = {statement.text for statement in draft.statements}
             draft.statements += [s for s in _statements(state, part, finding, len(pairs) == 1) if s.text not in said]
-    weakest = min(found, key=lambda finding: LEVELS.index(finding.confidence))
+    weakest = min(found, key=lambda finding: RISING_CONFIDENCE.index(finding.confidence))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
     draft.short_answer = "; ".join(finding.short_answer for finding in found if finding.short_answer) or None
     draft.confidence, draft.confidence_reason = weakest.confidence, weakest.confidence_reason
@@ -130,17 +129,17 @@ def _routed(state: State, question: str, goals: list[str], sources: Sources) -> 
 
 
 def _routed_for_all(
-    state: State, asked: Standalone, parts: list[Part], sources: Sources, opening: list[Action]
+    state: State, asked: Standalone, parts: list[Part], sources: Sources, actions: list[Action]
 ) -> list[Action]:
     """A primary source that the whole question, or one part, calls for may answer every part."""
-    if len(parts) == 1 or not any(isinstance(action, Search) for action in opening):
-        return opening
+    if len(parts) == 1 or not any(isinstance(action, Search) for action in actions):
+        return actions
     # An API's figures are neither a comparison nor an opinion, and would crowd out the reviews that are.
     goals = [part.goal for part in parts if not wants_judgement(part.goal)] or [parts[0].goal]
     routed = _routed(state, asked.text, goals, sources)
     asked_already = {search.source for search in routed}
     routed += [s for part in parts for s in _routed(state, part.goal, goals, sources) if s.source not in asked_already]
-    unrouted = [action for action in opening if not isinstance(action, Search) or action.source == "web"]
+    unrouted = [action for action in actions if not isinstance(action, Search) or action.source == "web"]
     return [*unrouted, *{str(search): search for search in routed}.values()]
 
 
@@ -151,7 +150,7 @@ def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
     # What happened this week is often explained on an older or undated page.
     is_too_narrow = all(search.since for search in done) and finding.likelihood < SURE
     if finding.status == "not_found" or (done and is_too_narrow):
-        return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_A_PART else None
+        return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_PER_PART else None
     is_settled = finding.settled or finding.origins > 1 or finding.status == "disputed"
     if is_settled or not done or any(search.cross_check for search in done):
         return None
@@ -178,7 +177,7 @@ def _statements(state: State, part: Part, finding: Finding, is_only: bool) -> li
     return statements
 
 
-def _appraise(finding: Finding) -> str:
+def _describe(finding: Finding) -> str:
     if finding.status == "not_found":
         return "Nothing read so far answers it."
     rival = f", against {finding.rival_answer}" if finding.rival_answer else ""

@@ -5,10 +5,10 @@ from agent.intent.followups import stand_alone
 from agent.intent.triage import small_talk
 from agent.llm.metering import Meter
 from agent.reasoners.local.comparing import compare
+from agent.reasoners.local.deep_research import research_in_depth
 from agent.reasoners.local.fact_checking import check_facts
 from agent.reasoners.local.factual import answer_question
 from agent.reasoners.local.summarising import summarise
-from agent.reasoners.local.surveying import survey
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft
 from agent.research.messages import translate
@@ -35,11 +35,11 @@ class LocalReasoner:
         if state.claims:
             return await check_facts(state, self._finder)
         if state.request.task == "fact_check":
-            return _at_once(translate("no_claims", state.question))
+            return _direct_reply(translate("no_claims", state.question))
         if expression := asked_sum(state.question):
-            return _work_out(expression, state.question)
+            return _calculate(expression, state.question)
         if not state.request.documents and (kind := small_talk(state.question)):
-            return _at_once(translate(kind, state.question))
+            return _direct_reply(translate(kind, state.question))
         if state.results_for(OVERVIEW):
             return summarise(state)
         if state.comparison:
@@ -49,18 +49,18 @@ class LocalReasoner:
             draft = Draft(status="clarify", remark=translate("clarify", state.question), extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)
         if state.request.depth == "deep":
-            return await survey(state, asked, self._sources, self._finder)
+            return await research_in_depth(state, asked, self._sources, self._finder)
         return await answer_question(state, asked, self._sources, self._finder)
 
 
-def _work_out(expression: str, question: str) -> Decision:
+def _calculate(expression: str, question: str) -> Decision:
     try:
         result = written(evaluate(expression))
     except ValueError as error:
-        return _at_once(translate("no_sum", question, reason=error))
-    return _at_once(f"{expression} = {result}", result)
+        return _direct_reply(translate("no_sum", question, reason=error))
+    return _direct_reply(f"{expression} = {result}", result)
 
 
-def _at_once(reply: str, short_answer: str | None = None) -> Decision:
+def _direct_reply(reply: str, short_answer: str | None = None) -> Decision:
     draft = Draft(status="unresearched", remark=reply, short_answer=short_answer, extractive=True)
     return Decision(thought="This needs no research.", draft=draft)

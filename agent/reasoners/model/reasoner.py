@@ -10,33 +10,24 @@ from pydantic import BaseModel, ValidationError
 
 from agent.failure import GaveUp
 from agent.intent.triage import small_talk
-from agent.llm.chat import Chat, Json, ModelError, Prompt, Reply
-from agent.llm.metering import FEWEST_OUTPUT_TOKENS, Meter, most_cost
+from agent.llm.chat import Chat, Json, ModelError, Prompt, Reply, text_block
+from agent.llm.metering import FEWEST_OUTPUT_TOKENS, Meter, max_cost
 from agent.llm.prompts import render
-from agent.reasoners.model.briefing import next_message
-from agent.reasoners.model.toolset import (
-    TOOLS,
-    AnswerTool,
-    CompareTool,
-    LookTool,
-    ReadTool,
-    SearchTool,
-    parse_input,
-    tool_definitions,
-)
+from agent.reasoners.model import toolset
+from agent.reasoners.model.conversation import next_message
 from agent.research.actions import Action, Decision, Look, Read, Search
-from agent.research.cells import cell_goal, cells_named_in, extended, subject_searches
+from agent.research.cells import cell_goal, cells_named_in, extend_comparison, subject_searches
 from agent.research.checks.claims import unquoted
-from agent.research.draft import Draft, DraftCell, DraftVerdict, Statement
+from agent.research.draft import Draft, Statement
 from agent.research.state import State
 from agent.sources import Sources
 from agent.text.strings import without_addresses, without_markers
 
-MOST_MALFORMED, MOST_MALFORMED_AT_THE_END = 3, 2
-LONGEST_THOUGHT = 600
-PAGES_A_SEARCH = {"quick": 5, "standard": 8, "deep": 10}
-PASSAGES_A_GOAL, FEWEST_PASSAGES = 16, 4
-ROOM_FOR_A_ROUND = 3
+MAX_MALFORMED, MAX_MALFORMED_AT_THE_END = 3, 2
+MAX_THOUGHT_LENGTH = 600
+PAGES_PER_SEARCH = {"quick": 5, "standard": 8, "deep": 10}
+PASSAGES_PER_GOAL, MIN_PASSAGES = 16, 4
+CALLS_PER_ROUND = 3
 """A round is allowed while the money left covers this many of the smallest call: its results lengthen the next."""
 
 _CITATION = re.compile(r"(\[\d{1,6}(?:, ?\d{1,6})*\])([.。!?]?)")
@@ -51,27 +42,27 @@ class ModelReasoner:
     async def decide(self, state: State, meter: Meter) -> Decision:
         earlier = [round_.decision for round_ in state.rounds]
         unusable = sum(bool(d.reply_errors) and not d.actions and not d.draft for d in earlier)
-        if unusable >= (MOST_MALFORMED_AT_THE_END if state.ending else MOST_MALFORMED):
+        if unusable >= (MAX_MALFORMED_AT_THE_END if state.ending else MAX_MALFORMED):
             return Decision(gave_up=GaveUp(cause="malformed", detail="its replies could not be used"))
         history = [message for decision in earlier for message in decision.transcript]
         preamble = next((d.preamble for d in reversed(earlier) if d.preamble), None) or {
             "system": render(__package__, "system", with_updates=True),
-            "tools": tool_definitions(self._sources.describe(), self._chat.sees_images),
+            "tools": toolset.tool_definitions(self._sources.describe(), self._chat.sees_images),
         }
-        message = next_message(state, history, state.ending)
+        message = next_message(state, history)
         is_long = state.request.depth == "deep" or bool(state.comparison)
         prompt = Prompt([*history, message], **preamble, max_tokens=8192 if is_long else 4096)
         try:
             prompt, reply = await self._ask(prompt, meter)
         except ModelError as error:
             return Decision(gave_up=error.gave_up)
-        decision = _understand(reply, state)
-        said = reply.content or [{"type": "text", "text": "(no reply)"}]
+        decision = _decision_from(reply, state)
+        said = reply.content or [text_block("(no reply)")]
         decision.transcript = [message, {"role": "assistant", "content": said}]
         if not history or prompt.system != preamble["system"]:
             decision.preamble = preamble | {"system": prompt.system}
-        smallest_call = most_cost(self._chat, replace(prompt, max_tokens=FEWEST_OUTPUT_TOKENS))
-        decision.last_affordable = meter.dollars_left < smallest_call * ROOM_FOR_A_ROUND
+        smallest_call = max_cost(self._chat, replace(prompt, max_tokens=FEWEST_OUTPUT_TOKENS))
+        decision.last_affordable = meter.dollars_left < smallest_call * CALLS_PER_ROUND
         return decision
 
     async def _ask(self, prompt: Prompt, meter: Meter) -> tuple[Prompt, Reply]:
@@ -95,11 +86,11 @@ def _thought_and_note(reply: Reply) -> tuple[str, str]:
     return " ".join(thoughts).strip(), " ".join(notes).strip()
 
 
-def _understand(reply: Reply, state: State) -> Decision:
+def _decision_from(reply: Reply, state: State) -> Decision:
     thought, note = _thought_and_note(reply)
-    decision = Decision(thought=(thought or note)[:LONGEST_THOUGHT])
+    decision = Decision(thought=(thought or note)[:MAX_THOUGHT_LENGTH])
     if state.results and (thought or not reply.text):
-        decision.reflection = note[:LONGEST_THOUGHT]
+        decision.reflection = note[:MAX_THOUGHT_LENGTH]
     calls = [block for block in reply.content if block["type"] == "tool_use"]
     if not calls:
         decision.draft = _draft_from_prose(reply.text, state)
@@ -108,8 +99,8 @@ def _understand(reply: Reply, state: State) -> Decision:
         return decision
     # Answers come last, so that one sent beside other calls is known to be premature.
     for call in sorted(calls, key=lambda call: call["name"] == "answer"):
-        if complaint := _take_call(call, decision, state):
-            decision.reply_errors[call["id"]] = complaint
+        if error := _apply_call(call, decision, state):
+            decision.reply_errors[call["id"]] = error
     _share_passages(decision.actions)
     return decision
 
@@ -119,18 +110,19 @@ def _share_passages(actions: list[Action]) -> None:
     searches = [action for action in actions if isinstance(action, Search) and action.source == "web"]
     wordings = Counter(tuple(search.goals) for search in searches)
     for search in searches:
-        share = max(FEWEST_PASSAGES, PASSAGES_A_GOAL // wordings[tuple(search.goals)])
+        share = max(MIN_PASSAGES, PASSAGES_PER_GOAL // wordings[tuple(search.goals)])
         search.passages = min(search.passages, share)
 
 
-def _take_call(call: Json, decision: Decision, state: State) -> str | None:
-    if call["name"] not in TOOLS:
-        return f"There is no such tool. Use one of: {', '.join(TOOLS)}."
+def _apply_call(call: Json, decision: Decision, state: State) -> str | None:
+    """Adds the call to the decision, or gives the error to send back for it."""
+    if call["name"] not in toolset.TOOLS:
+        return f"There is no such tool. Use one of: {', '.join(toolset.TOOLS)}."
     try:
-        given = parse_input(call["name"], call.get("input"))
+        given = toolset.parse_input(call["name"], call.get("input"))
     except ValidationError as error:
         return "Invalid input. " + "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-    if not isinstance(given, AnswerTool):
+    if not isinstance(given, toolset.AnswerTool):
         if state.ending:
             return "Research has ended. Call `answer`."
         taken = len(decision.actions)
@@ -145,7 +137,7 @@ def _take_call(call: Json, decision: Decision, state: State) -> str | None:
     asked_before = bool(state.request.history) and state.request.history[-1].stop_reason == "needs_clarification"
     if given.status == "clarify" and asked_before:
         return "You have had your one clarifying question. Take the likeliest reading and state it in `remark`."
-    if table := next((r.decision.comparison for r in reversed(state.rounds) if r.decision.comparison), None):
+    if table := state.begun_comparison:
         known = {cell_goal(subject, aspect).casefold() for subject in table.subjects for aspect in table.aspects}
         if any(cell_goal(cell.subject, cell.aspect).casefold() not in known for cell in given.cells):
             return f"Name each cell exactly as the table does. Subjects: {table.subjects}. Aspects: {table.aspects}."
@@ -154,9 +146,8 @@ def _take_call(call: Json, decision: Decision, state: State) -> str | None:
 
 
 def _add_actions(given: BaseModel, decision: Decision, state: State) -> None:
-    question = without_addresses(state.question)
     match given:
-        case SearchTool():
+        case toolset.SearchTool():
             goal = given.goal or given.query
             comparison = decision.comparison or state.comparison
             cells = cells_named_in(f"{given.query} {goal}", comparison) if comparison else []
@@ -167,36 +158,33 @@ def _add_actions(given: BaseModel, decision: Decision, state: State) -> None:
                 source=given.source or "web",
                 since=state.today - timedelta(given.days) if given.days else None,
                 sites=[given.site] if given.site else [],
-                pages=PAGES_A_SEARCH[state.request.depth],
+                pages=PAGES_PER_SEARCH[state.request.depth],
             )
             decision.actions.append(search)
             decision.plan.append(goal)
-        case ReadTool():
-            decision.actions.append(Read(url=given.url, goals=[given.goal or question], passages=6))
-        case LookTool():
+        case toolset.ReadTool():
+            decision.actions.append(
+                Read(url=given.url, goals=[given.goal or without_addresses(state.question)], passages=6)
+            )
+        case toolset.LookTool():
             decision.actions.append(Look(url=given.url))
-        case CompareTool():
-            decision.comparison = extended(state, [*map(unquoted, given.subjects)], [*map(unquoted, given.aspects)])
+        case toolset.CompareTool():
+            decision.comparison = extend_comparison(
+                state, [*map(unquoted, given.subjects)], [*map(unquoted, given.aspects)]
+            )
             searches = subject_searches(state, decision.comparison)
             decision.actions += searches
             decision.plan += [search.query for search in searches]
 
 
-def _draft(answer: AnswerTool, state: State) -> Draft:
-    return Draft(
-        status=answer.status,
-        short_answer=answer.short_answer or None,
-        statements=[Statement(**statement.model_dump()) for statement in answer.statements],
-        cells=[DraftCell(**cell.model_dump()) for cell in answer.cells],
-        verdicts=[
-            DraftVerdict(claim=state.claims[v.claim - 1], supporting=v.supporting, contradicting=v.contradicting)
-            for v in answer.verdicts
-            if 1 <= v.claim <= len(state.claims)
-        ],
-        remark=answer.remark,
-        open_questions=answer.open_questions,
-        standalone_question=answer.standalone_question,
-    )
+def _draft(answer: toolset.AnswerTool, state: State) -> Draft:
+    verdicts = [
+        verdict.model_dump() | {"claim": state.claims[verdict.claim - 1]}
+        for verdict in answer.verdicts
+        if 1 <= verdict.claim <= len(state.claims)
+    ]
+    changes = {"verdicts": verdicts, "short_answer": answer.short_answer or None}
+    return Draft.model_validate(answer.model_dump() | changes)
 
 
 def _draft_from_prose(text: str, state: State) -> Draft | None:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from agent.llm.chat import Json
-from agent.llm.loose_json import fitted
+from agent.llm.loose_json import coerced
 from agent.llm.structured import schema_of
 
 
@@ -94,7 +94,7 @@ TOOLS: dict[str, type[_Input]] = {
 
 def parse_input(tool: str, given: object) -> _Input:
     """Raises ValidationError."""
-    return TOOLS[tool].model_validate(fitted(given, schema_of(TOOLS[tool])))
+    return TOOLS[tool].model_validate(coerced(given, schema_of(TOOLS[tool])))
 
 
 def tool_definitions(sources: dict[str, str], sees_images: bool) -> list[Json]:

@@ -13,7 +13,7 @@ from agent.text.strings import without_addresses, without_markers
 from agent.text.values import unmatched_values
 from agent.text.words import normalized
 
-MOST_CITATIONS = 8
+MAX_CITATIONS = 8
 LEAD_STATEMENTS = 3
 """The short answer is checked against the passages of this many."""
 UNIT_FACTORS = frozenset({1, 2, 7, 12, 24, 52, 60, 100, 365, 1000, 1024, 1e6, 1e9})
@@ -38,35 +38,64 @@ class Claim:
     unverified: bool = False
 
 
-def without_references(text: str) -> str:
+def _without_references(text: str) -> str:
     """Without the addresses and citation marks that only code may write."""
     return without_markers(without_addresses(text, "(link removed)")).strip()
 
 
 def unquoted(text: str) -> str:
-    return _QUOTATION.sub(lambda found: found[1] or found[2], without_references(text))
+    return _QUOTATION.sub(lambda found: found[1] or found[2], _without_references(text))
 
 
-def claims_of(draft: Draft, cell_text: Callable[[DraftCell], str]) -> list[Claim]:
+def clean_extracted(draft: Draft, state: State) -> None:
+    """A page's own "[3]" would pass for a citation, but its addresses are part of the words cut from it."""
+    _clean_findings(draft, state, without_markers)
+
+
+def clean_written(draft: Draft, state: State) -> None:
+    """Words that no judge will see may bring in no quotation, address or figure of their own."""
+    if draft.status == "unresearched":
+        draft.remark = unquoted(draft.remark or " ".join(_without_references(s.text) for s in draft.statements))
+    else:
+        draft.remark = _unless_new_figures(draft.remark, state) if state.results else unquoted(draft.remark)
+    _clean_findings(draft, state, _without_references)
+    for cell in draft.cells:
+        cell.subject, cell.aspect = unquoted(cell.subject), unquoted(cell.aspect)
+    draft.short_answer = (unquoted(draft.short_answer or "") or None) if draft.status != "clarify" else None
+    draft.open_questions = [kept for text in draft.open_questions if (kept := _unless_new_figures(text, state))]
+    draft.standalone_question = without_addresses(draft.standalone_question)
+
+
+def _clean_findings(draft: Draft, state: State, clean: Callable[[str], str]) -> None:
+    for statement in draft.statements:
+        statement.text, statement.section = clean(statement.text), _unless_new_figures(statement.section, state)
+    for cell in draft.cells:
+        cell.value = clean(cell.value)
+    draft.statements = [s for s in draft.statements if s.text and draft.status in ("answered", "disputed")]
+
+
+def _unless_new_figures(text: str, state: State) -> str:
+    known = [state.question, *state.steering, str(state.today), *(passage.text for passage in state.passages)]
+    return "" if unmatched_values(text, known) else unquoted(text)
+
+
+def claims_of(draft: Draft, cell_text: Callable[[DraftCell], str], short_answer: str | None = None) -> list[Claim]:
     claims = [Claim(s.text, s.passages, calculation=s.calculation, owner=s) for s in draft.statements]
     claims += [Claim(cell_text(cell), cell.passages, calculation=cell.calculation, owner=cell) for cell in draft.cells]
     for verdict in draft.verdicts:
         claims += [Claim(verdict.claim, verdict.supporting)] if verdict.supporting else []
         claims += [Claim(verdict.claim, verdict.contradicting, "refuted")] if verdict.contradicting else []
+    if short_answer and (lead := draft.statements[:LEAD_STATEMENTS]):
+        cited = list(dict.fromkeys(number for statement in lead for number in statement.passages))
+        calculation = next((statement.calculation for statement in lead if statement.calculation), "")
+        claims.append(Claim(short_answer, cited, calculation=calculation, is_short_answer=True))
     return claims
-
-
-def short_answer_claim(short_answer: str, statements: list[Statement]) -> Claim:
-    lead = statements[:LEAD_STATEMENTS]
-    cited = list(dict.fromkeys(number for statement in lead for number in statement.passages))
-    calculation = next((statement.calculation for statement in lead if statement.calculation), "")
-    return Claim(short_answer, cited, calculation=calculation, is_short_answer=True)
 
 
 def check_by_code(claims: list[Claim], state: State) -> None:
     """Trims each claim's citations, and sets its `problem`."""
     for claim in claims:
-        cited = list(dict.fromkeys(claim.passages))[:MOST_CITATIONS]
+        cited = list(dict.fromkeys(claim.passages))[:MAX_CITATIONS]
         # A screenshot cannot be checked, so it is not accepted beside text, nor for a verdict.
         quotes = [number for number in cited if not state.has_passage(number) or state.passage(number).kind != "seen"]
         claim.passages[:] = quotes if quotes or not (claim.owner or claim.is_short_answer) else cited

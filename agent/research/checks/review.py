@@ -4,19 +4,10 @@ Words that code cut from the passages need only the checks of code. Words that a
 judge, and one chance to be mended.
 """
 
-from collections.abc import Callable
 from functools import partial
 
 from agent.failure import GaveUp
-from agent.research.checks.claims import (
-    Claim,
-    check_by_code,
-    claims_of,
-    drop_failures,
-    short_answer_claim,
-    unquoted,
-    without_references,
-)
+from agent.research.checks.claims import Claim, check_by_code, claims_of, clean_extracted, clean_written, drop_failures
 from agent.research.checks.cross_check import cross_check_search, rests_on_one_origin
 from agent.research.checks.judge import judge
 from agent.research.draft import Draft
@@ -25,10 +16,8 @@ from agent.research.messages import translate
 from agent.research.rounds import act, observe
 from agent.research.run import Run
 from agent.research.state import State
-from agent.text.strings import without_addresses, without_markers
-from agent.text.values import unmatched_values
 
-MOST_STEERED_REDRAFTS = 3
+MAX_STEERED_REDRAFTS = 3
 _STEERED = "Not sent: the asker added something meanwhile. Take it into account."
 _CROSS_CHECKED = (
     "Not sent yet: your first statement rests on one origin, so other sources were searched. "
@@ -47,7 +36,7 @@ class Review:
     async def check(self, draft: Draft) -> Draft | None:
         """The draft with only what passed the checks, or None with the reason in the round's feedback."""
         state, feedback = self._state, self._state.rounds[-1].feedback
-        if len(state.steering) > state.steering_seen and self._redrafts < MOST_STEERED_REDRAFTS:
+        if len(state.steering) > state.steering_seen and self._redrafts < MAX_STEERED_REDRAFTS:
             self._redrafts += 1
             feedback.append(_STEERED)
             return None
@@ -67,15 +56,13 @@ class Review:
 
     async def _check_written(self, draft: Draft, feedback: list[str]) -> Draft | None:
         state = self._state
-        _clean_written(draft, state)
+        clean_written(draft, state)
         if not draft.is_researched:
             return draft
         if not self._sent_back and await self._cross_check(draft):
             feedback.append(_CROSS_CHECKED)
             return None
-        claims = claims_of(draft, lambda cell: f"{cell.subject}, {cell.aspect}: {cell.value}")
-        if draft.short_answer and draft.statements:
-            claims.append(short_answer_claim(draft.short_answer, draft.statements))
+        claims = claims_of(draft, lambda cell: f"{cell.subject}, {cell.aspect}: {cell.value}", draft.short_answer)
         check_by_code(claims, state)
         await self._judge(claims)
         if state.ending == "stopped":
@@ -133,40 +120,12 @@ class Review:
 
 
 def _check_extracted(draft: Draft, state: State) -> Draft:
-    # A page's own "[3]" would pass for a citation, but its addresses are part of the words cut from it.
-    _clean_findings(draft, state, without_markers)
+    clean_extracted(draft, state)
     if draft.is_researched:
         claims = claims_of(draft, lambda cell: cell.value)
         check_by_code(claims, state)
         drop_failures(draft, claims)
     return draft
-
-
-def _clean_written(draft: Draft, state: State) -> None:
-    """Words that no judge will see may bring in no quotation, address or figure of their own."""
-    if draft.status == "unresearched":
-        draft.remark = unquoted(draft.remark or " ".join(without_references(s.text) for s in draft.statements))
-    else:
-        draft.remark = _unless_new_figures(draft.remark, state) if state.results else unquoted(draft.remark)
-    _clean_findings(draft, state, without_references)
-    for cell in draft.cells:
-        cell.subject, cell.aspect = unquoted(cell.subject), unquoted(cell.aspect)
-    draft.short_answer = (unquoted(draft.short_answer or "") or None) if draft.status != "clarify" else None
-    draft.open_questions = [kept for text in draft.open_questions if (kept := _unless_new_figures(text, state))]
-    draft.standalone_question = without_addresses(draft.standalone_question)
-
-
-def _clean_findings(draft: Draft, state: State, clean: Callable[[str], str]) -> None:
-    for statement in draft.statements:
-        statement.text, statement.section = clean(statement.text), _unless_new_figures(statement.section, state)
-    for cell in draft.cells:
-        cell.value = clean(cell.value)
-    draft.statements = [s for s in draft.statements if s.text and draft.status in ("answered", "disputed")]
-
-
-def _unless_new_figures(text: str, state: State) -> str:
-    known = [state.question, *state.steering, str(state.today), *(passage.text for passage in state.passages)]
-    return "" if unmatched_values(text, known) else unquoted(text)
 
 
 def _drop_written_failures(draft: Draft, claims: list[Claim]) -> None:

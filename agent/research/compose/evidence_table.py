@@ -3,7 +3,7 @@
 from agent.evidence.links import link_to
 from agent.evidence.timing import is_old
 from agent.passage import MAX_QUOTE, Passage
-from agent.report import Evidence, Stance
+from agent.report import SOURCE_FIELDS, Evidence, Stance
 from agent.research.draft import DraftCell, Statement
 from agent.research.messages import translate
 from agent.research.state import State
@@ -11,7 +11,7 @@ from agent.text.arithmetic import evaluate, written
 from agent.text.strings import shortened
 
 CONTEXT_CHARACTERS = 300
-MARKERS_A_SENTENCE = 3
+MARKERS_PER_SENTENCE = 3
 
 
 class EvidenceTable:
@@ -22,11 +22,11 @@ class EvidenceTable:
     def cite(self, passages: list[int], claim: str, stance: Stance = "supports") -> list[int]:
         return [self._add(self._row(self._state.passage(number), claim, stance)) for number in passages]
 
-    def add_context(self, passages: list[int], most_rows: int) -> None:
+    def add_context(self, passages: list[int], max_rows: int) -> None:
         """Relevant passages that no sentence cites."""
         for passage in map(self._state.passage, passages):
             is_listed = any((row.url, row.quote) == (passage.url, passage.text) for row in self.rows)
-            if len(self.rows) < most_rows and not is_listed and passage.kind != "seen":
+            if len(self.rows) < max_rows and not is_listed and passage.kind != "seen":
                 row = self._row(passage, "Related to the question", "supports")
                 self._add(row.model_copy(update={"labels": [*row.labels, "context"]}))
 
@@ -35,7 +35,9 @@ class EvidenceTable:
         known = next((p for p in self._state.passages if (p.url, p.text) == (row.url, row.quote)), None)
         return self._add(row.model_copy(update={"origin": known.origin}) if known else row)
 
-    def back(self, finding: Statement | DraftCell, claim: str, stance: Stance = "supports") -> tuple[str, list[int]]:
+    def cite_finding(
+        self, finding: Statement | DraftCell, claim: str, stance: Stance = "supports"
+    ) -> tuple[str, list[int]]:
         """Adds a finding's rows. Gives the caveats to put after its words, and the rows to cite."""
         rows = self.cite(finding.passages, claim, stance)
         caveats = ["unverified"] * finding.unverified + ["seen"] * any(self.rows[n - 1].kind == "seen" for n in rows)
@@ -48,22 +50,22 @@ class EvidenceTable:
         return "".join(f" {translate(caveat, self._state.question)}" for caveat in caveats), rows
 
     def sentence(self, statement: Statement) -> str:
-        caveats, rows = self.back(statement, statement.text, "contradicts" if statement.rival else "supports")
-        shown = rows if statement.calculation else self._varied(rows)
+        caveats, rows = self.cite_finding(statement, statement.text, "contradicts" if statement.rival else "supports")
+        shown = rows if statement.calculation else self._rows_to_mark(rows)
         words = statement.text.rstrip()
         stop = words[-1] if words[-1] in ".。" and not words.endswith(("..", "U.S.", "Inc.")) else ""
         return f"{words.removesuffix(stop)}{caveats} {''.join(f'[{n}]' for n in shown)}{stop}"
 
-    def _varied(self, rows: list[int]) -> list[int]:
+    def _rows_to_mark(self, rows: list[int]) -> list[int]:
         """The few to mark in the text: one of each origin first."""
         firsts = {self.rows[n - 1].origin: n for n in reversed(rows)}.values()
-        return sorted(sorted(rows, key=lambda n: n not in firsts)[:MARKERS_A_SENTENCE])
+        return sorted(sorted(rows, key=lambda n: n not in firsts)[:MARKERS_PER_SENTENCE])
 
     def _add(self, row: Evidence) -> int:
         for number, listed in enumerate(self.rows, 1):
             if (listed.url, listed.quote, listed.stance) == (row.url, row.quote, row.stance):
                 return number
-        self.rows.append(row)
+        self.rows.append(row.model_copy(update={"private": row.private or self._state.is_private(row.url)}))
         return len(self.rows)
 
     def _row(self, passage: Passage, claim: str, stance: Stance) -> Evidence:
@@ -81,9 +83,7 @@ class EvidenceTable:
             stance=stance,
             before=before,
             after=after,
-            **passage.model_dump(
-                include={"url", "title", "kind", "authors", "published", "page_number", "retrieved_at"}
-            ),
+            **passage.model_dump(include=SOURCE_FIELDS),
         )
 
     def _context(self, passage: Passage) -> tuple[str, str]:

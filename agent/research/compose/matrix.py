@@ -3,23 +3,17 @@
 from agent.evidence.confidence import is_primary
 from agent.report import Cell, CellStatus, Confidence, Matrix
 from agent.request import Comparison
-from agent.research.cells import cell_goal, kept_cell, within_limits
+from agent.research.cells import cell_goal, earlier_cell, truncated
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftCell
 from agent.research.state import State
 from agent.text.addresses import host_of
 
 
-def comparison_made(state: State, draft: Draft | None) -> Comparison | None:
+def comparison_made(state: State, drafted: list[DraftCell]) -> Comparison | None:
     """None if the reasoner answered in prose, although the question read like a comparison."""
-    return _asked_for(state, draft.cells if draft else [])
-
-
-def _asked_for(state: State, drafted: list[DraftCell]) -> Comparison | None:
-    if any(round_.decision.comparison for round_ in state.rounds):
-        return state.comparison
-    if not drafted:
-        return None
+    if state.begun_comparison or not drafted:
+        return state.begun_comparison
     return Comparison(
         subjects=list(dict.fromkeys(cell.subject for cell in drafted)),
         aspects=list(dict.fromkeys(cell.aspect for cell in drafted)),
@@ -28,15 +22,15 @@ def _asked_for(state: State, drafted: list[DraftCell]) -> Comparison | None:
 
 def fill_matrix(state: State, comparison: Comparison, draft: Draft | None, table: EvidenceTable) -> Matrix:
     drafted = {cell_goal(cell.subject, cell.aspect).casefold(): cell for cell in (draft.cells if draft else [])}
-    comparison = within_limits(comparison)
+    comparison = truncated(comparison)
     cells = []
     for subject in comparison.subjects:
         for aspect in comparison.aspects:
             cell = Cell(subject=subject, aspect=aspect, status="found")
             if found := drafted.get(cell_goal(subject, aspect).casefold()):
-                caveats, cell.citations = table.back(found, f"{subject}, {aspect}: {found.value}")
+                caveats, cell.citations = table.cite_finding(found, f"{subject}, {aspect}: {found.value}")
                 cell.value = found.value + caveats
-            elif kept := kept_cell(state.request, subject, aspect):
+            elif kept := earlier_cell(state.request, subject, aspect):
                 rows = next(report for report in reversed(state.request.history) if report.matrix).evidence
                 cell = kept.model_copy(update={"citations": [table.cite_again(rows[n - 1]) for n in kept.citations]})
             else:
@@ -57,7 +51,7 @@ def matrix_confidence(
     )
     level: Confidence = "low" if 2 * len(found) < len(matrix.cells) else "medium"
     reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
-    left_out = _left_out(_asked_for(state, drafted) or matrix, matrix)
+    left_out = _left_out(comparison_made(state, drafted) or matrix, matrix)
     if first_hand == len(matrix.cells):
         return "high", f"{reason}, each the primary source{left_out}"
     gaps = len(matrix.cells) - len(found)

@@ -13,8 +13,8 @@ from agent.research.messages import translate
 from agent.research.privacy.gate import saw_private_text
 from agent.research.state import State
 
-USUAL_ROWS = 8
-_IN_PLACE_OF = {"unresearched": "greeting", "clarify": "clarify"}
+MAX_ROWS_WITH_CONTEXT = 8
+_DEFAULT_REPLIES = {"unresearched": "greeting", "clarify": "clarify"}
 
 
 def compose(state: State, draft: Draft | None) -> Report:
@@ -36,19 +36,17 @@ def compose(state: State, draft: Draft | None) -> Report:
         private=saw_private_text(state),
         question_is_private=state.question_is_private,
     )
-    if draft and draft.status in ("unresearched", "clarify"):
+    if draft and not draft.is_researched:
         report.status = "unresearched"
-        report.answer = draft.remark or draft.short_answer or translate(_IN_PLACE_OF[draft.status], state.question)
+        report.answer = draft.remark or draft.short_answer or translate(_DEFAULT_REPLIES[draft.status], state.question)
         report.short_answer = _short(draft.short_answer)
         report.stop_reason = "needs_clarification" if draft.status == "clarify" else "no_research_needed"
     elif state.ending == "budget_spent":
         report.status, report.answer = "failed", translate("budget_spent", state.question)
     elif state.ending == "search_failed" and not (draft and (draft.statements or draft.cells)):
         failure = next(result.failure for result in reversed(state.results) if result.failure and result.was_run)
-        report.status, report.answer = (
-            "failed",
-            translate("search_failed", state.question, detail=failure.detail.rstrip(".")),
-        )
+        report.status = "failed"
+        report.answer = translate("search_failed", state.question, detail=failure.detail.rstrip("."))
     else:
         _add_findings(report, state, draft)
         add_held_searches(report, state)
@@ -59,7 +57,7 @@ def compose(state: State, draft: Draft | None) -> Report:
 
 def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     table = EvidenceTable(state)
-    statements = draft.statements if draft else []
+    statements, cells = (draft.statements, draft.cells) if draft else ([], [])
     lead = [statement for statement in statements if not statement.section] or statements[:1]
     prose = _prose(lead, table)
     for heading in dict.fromkeys(statement.section for statement in statements if statement not in lead):
@@ -70,36 +68,30 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     if state.claims:
         add_verdicts(report, state, draft, table)
         report.answer = f"{report.answer} {prose}".strip()
-    elif comparison := comparison_made(state, draft):
+    elif comparison := comparison_made(state, cells):
         matrix = report.matrix = fill_matrix(state, comparison, draft, table)
-        found = sum(cell.status == "found" for cell in matrix.cells)
+        found, total = sum(cell.status == "found" for cell in matrix.cells), len(matrix.cells)
         subjects = ", ".join(matrix.subjects)
-        report.answer = prose or translate(
-            "cells", state.question, found=found, total=len(matrix.cells), subjects=subjects
-        )
+        report.answer = prose or translate("cells", state.question, found=found, total=total, subjects=subjects)
         if state.request.history:
             report.standalone_question = f"Compare {subjects} on {', '.join(matrix.aspects)}"
         report.status = "answered" if found or prose else "not_found"
-        report.confidence, report.confidence_reason = matrix_confidence(
-            state, matrix, draft.cells if draft else [], table
-        )
+        report.confidence, report.confidence_reason = matrix_confidence(state, matrix, cells, table)
     elif draft and statements:
         settled = _add_answer(report, state, draft, prose)
     elif draft:
         report.answer = translate("not_found", state.question)
     else:
         closest = [p.number for p in state.passages_for("") if p.score >= RELEVANT]
-        table.add_context(closest, USUAL_ROWS)
+        table.add_context(closest, MAX_ROWS_WITH_CONTEXT)
         report.answer = translate("stopped_with_passages" if closest else "stopped", state.question)
 
     if draft:
-        table.add_context(draft.related, USUAL_ROWS)
+        table.add_context(draft.related, MAX_ROWS_WITH_CONTEXT)
         report.open_questions = draft.open_questions
         if draft.remark:
             report.notes.insert(0, translate("remark", state.question, remark=draft.remark))
-    report.evidence = [
-        row.model_copy(update={"private": row.private or state.is_private(row.url)}) for row in table.rows
-    ]
+    report.evidence = table.rows
     report.stop_reason = _stop_reason(state, settled, report.status)
 
 
@@ -114,14 +106,14 @@ def _add_answer(report: Report, state: State, draft: Draft, prose: str) -> StopR
     if draft.confidence:
         report.confidence, report.confidence_reason = draft.confidence, draft.confidence_reason
         return draft.settled
-    standing = assess(report.standalone_question, backing, state.today, rivals)
-    report.confidence, report.confidence_reason = standing.confidence, standing.reason
+    assessment = assess(report.standalone_question, backing, state.today, rivals)
+    report.confidence, report.confidence_reason = assessment.confidence, assessment.reason
     if key.unverified or any(passage.kind == "seen" for passage in backing):
-        report.confidence, report.confidence_reason = "low", f"{standing.reason}; the main claim is unverified"
+        report.confidence, report.confidence_reason = "low", f"{assessment.reason}; the main claim is unverified"
         return None
-    if is_disputed and standing.confidence == "high":
+    if is_disputed and assessment.confidence == "high":
         report.confidence = "medium"
-    return None if is_disputed else standing.settled
+    return None if is_disputed else assessment.settled
 
 
 def _prose(statements: list[Statement], table: EvidenceTable) -> str:
@@ -131,8 +123,8 @@ def _prose(statements: list[Statement], table: EvidenceTable) -> str:
 
 
 def _stop_reason(state: State, settled: StopReason | None, status: Status) -> StopReason:
-    """A limit is named only when it may have cost something."""
-    was_refused = any(result.failure and result.failure.kind == "limit_reached" for result in state.results)
+    """A limit is named only when it may have made the answer worse."""
+    was_refused = any(result.hit_a_limit for result in state.results)
     if settled and state.ending in (None, "step_limit", "no_progress") and not was_refused:
         return settled
     is_as_quick_as_asked = state.limits.steps < state.request.limits.steps and status == "answered" and not was_refused

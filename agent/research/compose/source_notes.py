@@ -1,29 +1,28 @@
 """What the reader must be told about where a run looked: what refused us, and which limit left things out."""
 
-from agent.research.actions import Result, Search
+from agent.research.actions import Result
 from agent.research.state import State
 from agent.sources import reddit
 from agent.sources.query_shaping import LONGEST_QUERY, is_cut_short
 from agent.text.keywords import HAN
 from agent.text.strings import addresses_in
 
-MOST_FAILURES = 3
-_TURNED_AWAY = ("blocked", "unreachable", "timed_out", "bad_certificate", "too_large")
+MAX_FAILURES = 3
+_SOURCE_FAILURES = ("blocked", "unreachable", "timed_out", "bad_certificate", "too_large")
 
 
 def source_notes(state: State) -> list[str]:
-    searches = [(result, result.action) for result in state.results if isinstance(result.action, Search)]
-    notes = list(dict.fromkeys(hit.note for result, _ in searches for hit in result.hits if hit.note))
+    notes = list(dict.fromkeys(hit.note for _, result in state.searches() for hit in result.hits if hit.note))
     notes += reddit_notes(state, state.question)
     given = addresses_in(state.question)
     notes += [f"Could not read {link.url} ({link.reason})." for link in state.unread if link.url in given]
     failures = dict.fromkeys(
         result.failure.detail.rstrip(".")
-        for result, search in searches
-        if search.source != "web" and result.failure and _was_turned_away(result)
+        for search, result in state.searches()
+        if search.source != "web" and result.failure and _is_source_failure(result)
     )
-    notes += [f"A source could not be used. {detail}." for detail in list(failures)[:MOST_FAILURES]]
-    goals = {goal for _, search in searches if search.source == "web" for goal in search.goals}
+    notes += [f"A source could not be used. {detail}." for detail in list(failures)[:MAX_FAILURES]]
+    goals = {goal for search, _ in state.searches("web") for goal in search.goals}
     if state.reasoner == "local" and any(map(is_cut_short, goals)):
         notes.append(f"The question is long, so only its first {LONGEST_QUERY} characters of keywords were searched.")
     return notes
@@ -35,7 +34,7 @@ def reddit_notes(state: State, asked: str) -> list[str]:
     return [reddit.NOTE_IN_CHINESE if HAN.search(asked) else reddit.NOTE]
 
 
-def _was_turned_away(result: Result) -> bool:
-    """A source's rate rule counts. The run's own limits do not, as the report names them anyway."""
+def _is_source_failure(result: Result) -> bool:
+    """A source's rate limit counts. The run's own limits do not, as the report names them anyway."""
     failure = result.failure
-    return failure is not None and (failure.kind in _TURNED_AWAY or "rate limit" in failure.detail)
+    return failure is not None and (failure.kind in _SOURCE_FAILURES or "rate limit" in failure.detail)

@@ -3,18 +3,18 @@
 from collections import Counter
 
 from agent.evidence.confidence import assess
-from agent.report import CheckedClaim, Confidence, Report
+from agent.report import RISING_CONFIDENCE, CheckedClaim, Report
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftVerdict
 from agent.research.messages import translate
 from agent.research.state import State
 
-_LEVELS: list[Confidence] = ["low", "medium", "high"]
-
 
 def add_verdicts(report: Report, state: State, draft: Draft | None, table: EvidenceTable) -> None:
     drafted = {verdict.claim: verdict for verdict in (draft.verdicts if draft else [])}
-    report.claims = [_kept(state, claim, table) or _checked(state, claim, drafted, table) for claim in state.claims]
+    report.claims = [
+        _earlier_verdict(state, claim, table) or _new_verdict(state, claim, drafted, table) for claim in state.claims
+    ]
     counts: Counter[str] = Counter(checked.verdict for checked in report.claims)
     total = len(report.claims)
     report.answer = translate(
@@ -27,16 +27,16 @@ def add_verdicts(report: Report, state: State, draft: Draft | None, table: Evide
         report.status = "answered"
     else:
         report.status, report.short_answer = "not_found", None
-    standings = [
+    assessments = [
         assess(verdict.claim, [state.passage(n) for n in verdict.supporting or verdict.contradicting], state.today)
         for verdict in drafted.values()
         if verdict.supporting or verdict.contradicting
     ]
-    if standings:
-        weakest = min(standings, key=lambda standing: _LEVELS.index(standing.confidence))
+    if assessments:
+        weakest = min(assessments, key=lambda assessment: RISING_CONFIDENCE.index(assessment.confidence))
         is_sure = not counts["disputed"] and draft is not None and not draft.extractive
         report.confidence = weakest.confidence if is_sure or weakest.confidence == "low" else "medium"
-        report.confidence_reason = ("weakest verdict: " if len(standings) > 1 else "") + weakest.reason
+        report.confidence_reason = ("weakest verdict: " if len(assessments) > 1 else "") + weakest.reason
 
 
 def _overall(counts: Counter[str], total: int) -> str:
@@ -46,15 +46,14 @@ def _overall(counts: Counter[str], total: int) -> str:
     return "disagree" if counts["disputed"] else "none_settled"
 
 
-def _checked(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:
+def _new_verdict(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:
     verdict = drafted.get(claim)
     if not (verdict and (verdict.supporting or verdict.contradicting)) and _was_held(state, claim):
         return CheckedClaim(claim=claim, verdict="not checked")
     if verdict is None:
-        cut_off = state.ending not in (None, "no_progress") and not state.results_for(claim)
-        return CheckedClaim(
-            claim=claim, verdict="not checked" if cut_off or state.ending == "stopped" else "unsupported"
-        )
+        is_unreached = state.ending not in (None, "no_progress") and not state.results_for(claim)
+        cut_off = is_unreached or state.ending == "stopped"
+        return CheckedClaim(claim=claim, verdict="not checked" if cut_off else "unsupported")
     rows = table.cite(verdict.supporting, claim) + table.cite(verdict.contradicting, claim, "contradicts")
     if verdict.supporting:
         return CheckedClaim(claim=claim, verdict="disputed" if verdict.contradicting else "supported", citations=rows)
@@ -65,7 +64,7 @@ def _was_held(state: State, claim: str) -> bool:
     return any(claim in search.goals for search in state.held) and not state.searches_for(claim)
 
 
-def _kept(state: State, claim: str, table: EvidenceTable) -> CheckedClaim | None:
+def _earlier_verdict(state: State, claim: str, table: EvidenceTable) -> CheckedClaim | None:
     """The verdict that the run being continued had reached."""
     if state.request.task != "continue":
         return None

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from agent.research.privacy.indexed_texts import GROUPED_DIGITS, Texts, decimals_in, in_a_row, words_of
+from agent.research.privacy.indexed_texts import GROUPED_DIGITS, Texts, decimals_in, joined_keys, words_of
 from agent.research.privacy.names import private_names
 from agent.text.values import Number, find_values
 from agent.text.words import UNSPACED, UNSPACED_CHARACTER, fold, normalized
 
-MOST_DETAILS = 30
-"""One holds a query back, and the asker is shown all of the query."""
+MAX_DETAILS = 30
+"""More would add nothing: one detail holds a query back, and the asker is shown the whole query."""
 COPIED_WORDS = 4
 LONG_NUMBER = 6
 """Digits. Phone and account numbers are grouped in many ways, so they are compared without their separators."""
@@ -29,7 +29,7 @@ def private_details(query: str, private: Texts, typed: Texts, public: Texts, poi
     query = normalized("NFKC", query)
     known = (typed, public)
     names = private_names(query, private, typed, public, points_back)
-    found = list(islice(chain(_codes(query, private, known), _figures(query, private, known), names), MOST_DETAILS))
+    found = list(islice(chain(_codes(query, private, known), _figures(query, private, known), names), MAX_DETAILS))
     found = list(dict.fromkeys(found or _copied(query, private, known)))
     return [detail for detail in found if not any(detail != other and detail in other for other in found)]
 
@@ -59,11 +59,11 @@ def _figures(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str
         is_count = number.text.isalnum() and bool(number.readings) and number.readings[0] <= 10 and not number.percent
         if number.incidental or is_count or _is_year(number.text):
             continue
-        if _holds(private, number) and not any(_holds(texts, number) for texts in known):
+        if _contains(private, number) and not any(_contains(texts, number) for texts in known):
             yield number.text
 
 
-def _holds(texts: Texts, number: Number) -> bool:
+def _contains(texts: Texts, number: Number) -> bool:
     if decimals_in(number.text) & texts.decimals:
         return True
     return any(number.is_held_by(other) or other.is_held_by(number) for other in texts.numbers.like(number))
@@ -80,6 +80,6 @@ def _copied(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str]
     for start in range(max(1, len(words) - length + 1)):
         run = words[start : start + length]
         unknown = [word for word in run if not any(word.key in texts.keys for texts in known)]
-        if len(unknown) > 1 and in_a_row(run) in private.wording:
+        if len(unknown) > 1 and joined_keys(run) in private.key_sequences:
             yield " ".join(word.written for word in run)
             return

@@ -16,13 +16,13 @@ from agent.text.addresses import host_of
 from agent.text.strings import addresses_in
 
 OPENING_CHARACTERS = 20_000
-"""A reasoner knows a private page by its passages, and by its opening, which a screenshot or a fact check takes."""
+"""Besides its passages, a reasoner may see this much of a private page's start, in a screenshot or a fact check."""
 
 IsInternal = Callable[[str], bool]
 
 
 class Gate:
-    """Knows the run's texts as they stand when it is made."""
+    """Indexes the run's texts once, so it does not see what the run reads later."""
 
     def __init__(self, state: State, is_internal: IsInternal) -> None:
         self._state = state

@@ -69,8 +69,8 @@ class Texts:
         return {(a.key, b.key) for line in self.lines for a, b in pairwise(line) if a.is_capital and b.is_capital}
 
     @cached_property
-    def wording(self) -> str:
-        return "\n".join(in_a_row(line) for line in self.lines)
+    def key_sequences(self) -> str:
+        return "\n".join(joined_keys(line) for line in self.lines)
 
     @cached_property
     def folded(self) -> str:
@@ -107,5 +107,5 @@ def words_of(text: str) -> Iterator[Word]:
             yield Word(written, stem(_SPELLED_UMLAUT.sub("", folded.casefold())))
 
 
-def in_a_row(words: Sequence[Word]) -> str:
+def joined_keys(words: Sequence[Word]) -> str:
     return f" {' '.join(word.key for word in words)} "

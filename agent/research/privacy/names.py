@@ -1,33 +1,41 @@
-"""Tells the names in a query that only private text gives from the ordinary words that the two share."""
+"""Finds the names that a query took from private text, as against ordinary words that both happen to use."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from agent.research.privacy.indexed_texts import Texts, Word, in_a_row, words_of
+from agent.research.privacy.indexed_texts import Texts, Word, joined_keys, words_of
 from agent.text.language import language_of
 from agent.text.months import is_month_or_day
 from agent.text.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
 from agent.text.words import UNSPACED_CHARACTER
 
-SHORTEST_PART, LONGEST_JOINED = 3, 40
+MIN_PART_LENGTH, MAX_JOINED_LENGTH = 3, 40
 
 
 def private_names(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool) -> Iterator[str]:
     words = list(words_of(query))
     known = {word for word in words if word.key in typed.keys or word.key in public.keys}
     has_subject = any(usual_case(w.written) != "lower" and (w.is_capital or _is_rare(w)) for w in known)
-    judge = _NameJudge(private, {"en", language_of(query), private.language}, has_subject, len(known) > 2, points_back)
+    classifier = _NameClassifier(
+        private, {"en", language_of(query), private.language}, has_subject, len(known) > 2, points_back
+    )
     for place, word in enumerate(words):
         if word in known or is_month_or_day(word.written):
             continue
-        if judge.lies_between_words(words, place, known):
+        if classifier.lies_between_words(words, place, known):
             continue
-        if judge.is_name(word, place == 0) if word.key in private.keys else judge.joins_names(word, typed, public):
+        if (
+            classifier.is_name(word, place == 0)
+            if word.key in private.keys
+            else classifier.joins_names(word, typed, public)
+        ):
             yield word.written
     for first, second in pairwise(words):
-        is_known = typed.keys.issuperset((first.key, second.key)) or in_a_row([first, second]) in public.wording
-        if not is_known and judge.is_name_of_two(first, second, first in known or second in known):
+        is_known = (
+            typed.keys.issuperset((first.key, second.key)) or joined_keys([first, second]) in public.key_sequences
+        )
+        if not is_known and classifier.is_name_of_two(first, second, first in known or second in known):
             yield f"{first.written} {second.written}"
 
 
@@ -36,7 +44,7 @@ def _is_rare(word: Word) -> bool:
 
 
 @dataclass(frozen=True)
-class _NameJudge:
+class _NameClassifier:
     """Capitals are not enough to go by: people type names without them, and every sentence and heading has one."""
 
     private: Texts
@@ -88,7 +96,7 @@ class _NameJudge:
         if first.is_capital and second.is_capital and any(word.key in private.keys for word in words_of(joined)):
             return not usual_case(joined) and use_of(joined, self.languages) < RARE
         if keys not in private.capital_pairs:
-            is_copied = first.is_lower and not is_half_known and in_a_row([first, second]) in private.wording
+            is_copied = first.is_lower and not is_half_known and joined_keys([first, second]) in private.key_sequences
             return self.needs_subject and is_copied and not any(is_ordinary) and private.language == "en"
         if first.is_capital and second.is_capital:
             return True
@@ -97,12 +105,12 @@ class _NameJudge:
     def joins_names(self, word: Word, *known: Texts) -> bool:
         """As in harlowrobotics.com."""
         text = word.written
-        if len(text) > LONGEST_JOINED or usual_case(text) or not _is_rare(word):
+        if len(text) > MAX_JOINED_LENGTH or usual_case(text) or not _is_rare(word):
             return False
-        for cut in range(SHORTEST_PART, len(text) - SHORTEST_PART + 1):
+        for cut in range(MIN_PART_LENGTH, len(text) - MIN_PART_LENGTH + 1):
             parts = [*words_of(text[:cut]), *words_of(text[cut:])]
             new = [p for p in parts if p.key in self.private.keys and not any(p.key in t.keys for t in known)]
-            if new and len(parts) == 2 and in_a_row(parts) in self.private.wording:
+            if new and len(parts) == 2 and joined_keys(parts) in self.private.key_sequences:
                 return True
             if any(len(part.written) > 5 and _is_rare(part) and not usual_case(part.written) for part in new):
                 return True

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from agent.llm.loose_json import decoded, fitted, objects_in
+from agent.llm.loose_json import coerced, decoded, objects_in
 from agent.llm.loose_text import calls_in, split_thoughts
 from agent.llm.structured import ask_for
 from agent.reasoners.model.toolset import SearchTool, parse_input, tool_definitions
@@ -141,7 +141,7 @@ def test_an_object_is_found_whole_in_any_prose(value, prose):
 @given(VALUES)
 def test_fitting_twice_changes_nothing_more(value):
     schema = TOOLS[-1]["input_schema"]
-    assert fitted(fitted(value, schema), schema) == fitted(value, schema)
+    assert coerced(coerced(value, schema), schema) == coerced(value, schema)
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join))

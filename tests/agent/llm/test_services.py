@@ -5,7 +5,7 @@ from structlog.testing import capture_logs
 
 from agent.digests.editor import Names, Picks
 from agent.llm.chat import ModelError
-from agent.llm.metering import most_cost
+from agent.llm.metering import max_cost
 from agent.llm.prompts import render
 from agent.llm.structured import ask_for, schema_of
 from agent.reasoners.model.toolset import tool_definitions
@@ -80,7 +80,7 @@ async def test_a_cancelled_call_is_booked_for_what_was_written(connect, model, m
     calling.cancel()
     await asyncio.wait([calling])
     assert meter.spend.output_tokens >= (50 if settings else 3000) and meter.spend.input_tokens > 0
-    assert 0 < meter.spend.cost_usd <= most_cost(chat, prompt())
+    assert 0 < meter.spend.cost_usd <= max_cost(chat, prompt())
 
 
 async def test_a_broken_stream_is_booked_for_what_was_written(connect, model, meter, prompt):

@@ -2,29 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import httpx2
 
 from agent.llm.chat import NO_CONNECTION, ModelError, Prompt, TransientError
 from agent.llm.prices import Tokens
 
-LONGEST_REASON = 300
-SHORTEST_ECHO = 20
-OUTGROWN = "the research outgrew the model's context window"
+MAX_REASON_LENGTH = 300
+MIN_ECHO_LENGTH = 20
 
 
-@dataclass(frozen=True)
-class Service:
-    """The settings that a remedy names."""
-
+class SettingNames(NamedTuple):
     key: str
     address: str
     model: str
 
 
-ANTHROPIC = Service("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "FOOTNOTE_MODEL")
-OPENAI = Service("OPENAI_API_KEY", "OPENAI_BASE_URL", "FOOTNOTE_OPENAI_MODEL")
+ANTHROPIC = SettingNames("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "FOOTNOTE_MODEL")
+OPENAI = SettingNames("OPENAI_API_KEY", "OPENAI_BASE_URL", "FOOTNOTE_OPENAI_MODEL")
 
 # These causes share their status with others, and most have no code, so only the wording tells them apart.
 _NO_MONEY = {
@@ -35,8 +31,8 @@ _NO_MONEY = {
 _BAD_REQUESTS = {
     "anthropic-workspace-id|workspace.*not found": "set ANTHROPIC_WORKSPACE_ID to the id of a workspace that the "
     "key may use (Console, Settings, Workspaces)",
-    "(?:prompt|input) is too long|context[ _](?:length|window|size|limit)": f"{OUTGROWN}; give the server a larger "
-    "one, or allow fewer searches",
+    "(?:prompt|input) is too long|context[ _](?:length|window|size|limit)": "the research outgrew the model's context "
+    "window; give the server a larger one, or allow fewer searches",
     "web[ _]search.*(?:not enabled|disabled|not allowed|turned off)|disabled.*web[ _]search": "web search is turned "
     "off for this organisation; an administrator can turn it on in the Claude Console",
     "does not support tools|--jinja|enable-auto-tool-choice": "the server calls no tools with this model; choose one "
@@ -44,50 +40,50 @@ _BAD_REQUESTS = {
 }
 
 
-def refusal(
-    service: Service, status: int, said: str, retry_after: str | None, prompt: Prompt, key: str
+def status_error(
+    names: SettingNames, response: httpx2.Response, message: str, prompt: Prompt, key: str
 ) -> ModelError | TransientError:
-    """`said` is the server's message and error code."""
-    said = " ".join(said.split())[:LONGEST_REASON]
-    quoted = f". The server said: {_without_echoes(said, [*prompt.texts(), key]).rstrip('.')}" if said else ""
-    if meaning := _matching(_NO_MONEY, said):
+    """`message` is the server's own, with its error code."""
+    status, message = response.status_code, " ".join(message.split())[:MAX_REASON_LENGTH]
+    quoted = f". The server said: {_without_echoes(message, [*prompt.texts(), key]).rstrip('.')}" if message else ""
+    if meaning := _matching(_NO_MONEY, message):
         return ModelError("budget_spent", meaning + quoted)
     if status in (408, 409, 429) or status >= 500:
         meaning = {429: "it is rate limited", 529: "it is overloaded"}.get(status, f"error {status}")
-        return TransientError(meaning + quoted, retry_after)
+        return TransientError(meaning + quoted, response.headers.get("retry-after"))
     by_status = {
-        401: f"{service.key} was rejected; set a valid key",
+        401: f"{names.key} was rejected; set a valid key",
         402: "the account needs payment; see its billing page",
-        403: f"{service.key} may not use this model; check the key's permissions",
-        404: f"the server does not know this model; check {service.model}, FOOTNOTE_JUDGE_MODEL and {service.address}",
+        403: f"{names.key} may not use this model; check the key's permissions",
+        404: f"the server does not know this model; check {names.model}, FOOTNOTE_JUDGE_MODEL and {names.address}",
         413: "the request was too large; allow fewer searches",
     }
-    meaning = _matching(_BAD_REQUESTS, said) or by_status.get(status, f"the request was rejected with {status}")
+    meaning = _matching(_BAD_REQUESTS, message) or by_status.get(status, f"the request was rejected with {status}")
     return ModelError("unavailable", meaning + quoted)
 
 
-def unreachable(service: Service, error: Exception, used: Tokens) -> TransientError:
+def connection_error(names: SettingNames, error: Exception, used: Tokens) -> TransientError:
     """For a connection that failed. Unless it was never made, the server may be at work, and will bill that."""
     cause = error if isinstance(error, httpx2.HTTPError) else error.__cause__
     if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         used.exact = True
-        return TransientError(f"{NO_CONNECTION}; check the network and {service.address}")
+        return TransientError(f"{NO_CONNECTION}; check the network and {names.address}")
     if isinstance(cause, httpx2.TimeoutException):
         return TransientError("it stalled; for a slow server, raise FOOTNOTE_MODEL_TIMEOUT")
     return TransientError("the connection broke")
 
 
-def _matching(meanings: dict[str, str], said: str) -> str | None:
-    return next((meaning for words, meaning in meanings.items() if re.search(words, said, re.IGNORECASE)), None)
+def _matching(meanings: dict[str, str], message: str) -> str | None:
+    return next((meaning for words, meaning in meanings.items() if re.search(words, message, re.IGNORECASE)), None)
 
 
-def _without_echoes(said: str, sent: Iterable[str]) -> str:
+def _without_echoes(message: str, sent: Iterable[str]) -> str:
     """A server's words without what they repeat of our request, since they go to the log."""
-    said = re.sub(r"\bsk-[\w*.-]+", "…", " ".join(said.split())[:LONGEST_REASON])
+    message = re.sub(r"\bsk-[\w*.-]+", "…", message)
     echoed: set[int] = set()
     for text in (" ".join(text.split()) for text in sent if len(text) > len("none")):
-        size = min(SHORTEST_ECHO, len(text))
-        for start in range(len(said) - size + 1):
-            if said[start : start + size] in text:
+        size = min(MIN_ECHO_LENGTH, len(text))
+        for start in range(len(message) - size + 1):
+            if message[start : start + size] in text:
                 echoed.update(range(start, start + size))
-    return re.sub("…+", "…", "".join("…" if at in echoed else letter for at, letter in enumerate(said)))
+    return re.sub("…+", "…", "".join("…" if at in echoed else letter for at, letter in enumerate(message)))
