@@ -17,7 +17,7 @@ from standins.model import StandinModel
 
 
 @dataclass
-class Newsroom:
+class Watch:
     """One watch's memory, kept as the bot keeps it when every digest is delivered."""
 
     researcher: Researcher
@@ -46,7 +46,7 @@ class Newsroom:
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def equipment():
+async def services():
     async with AsyncExitStack() as stack:
         web, model = stack.enter_context(StandinApis()), stack.enter_context(StandinModel())
         fields = {variable: name for name, variable in variable_names().items()}
@@ -55,9 +55,9 @@ async def equipment():
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def newsroom(equipment):
-    researcher, web, model = equipment
+async def watch(services):
+    researcher, web, model = services
     web.clear()
     model.reset()
-    yield Newsroom(researcher, web, model)
+    yield Watch(researcher, web, model)
     assert model.rejected == []

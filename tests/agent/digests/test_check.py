@@ -25,61 +25,61 @@ def reply(**fields):
     return say(json.dumps(fields))
 
 
-async def test_coverage_is_grouped_and_only_developments_follow(newsroom):
-    web = newsroom.web
+async def test_coverage_is_grouped_and_only_developments_follow(watch):
+    web = watch.web
     web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
     web.add_article("http://other.example/brakes", *RECALL_RETOLD, "2025-06-01")
     web.add_article("http://auto.example/porto", *FACTORY, "2025-06-01")
     web.add_article("http://sail.example/wind", *OFF_TOPIC, "2025-06-02")
     web.add_article("http://old.example/undated", "Zephyr Motors opens", "Zephyr Motors has opened its doors. " * 9)
-    recall, factory = (await newsroom.digest(ZEPHYR)).stories
+    recall, factory = (await watch.digest(ZEPHYR)).stories
     assert len(recall.articles) == 2 and factory.title == FACTORY[0]
     assert all(row.quote in RECALL[1] + RECALL_RETOLD[1] for row in recall.evidence)
 
     web.add_article("http://copy.example/a", "Jobs for Porto", FACTORY[1], "2025-06-03")
     web.add_article("http://late.example/fine", *RECALL_FINE, "2025-06-01")
     web.seen.clear()
-    (fine,) = (await newsroom.digest(ZEPHYR)).stories
+    (fine,) = (await watch.digest(ZEPHYR)).stories
     assert (fine.title, fine.updates.link) == (RECALL_FINE[0], "http://slack.example/2025-06-02")
     assert sorted(web.requests) == ["http://copy.example/a", "http://late.example/fine"]
 
 
-async def test_what_is_left_out_stays_out(newsroom):
-    newsroom.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
-    newsroom.web.add_article("http://auto.example/porto", *FACTORY, "2025-06-01")
+async def test_what_is_left_out_stays_out(watch):
+    watch.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
+    watch.web.add_article("http://auto.example/porto", *FACTORY, "2025-06-01")
     subject = ZEPHYR.model_copy(update={"left_out": [Followed(kind="site", name="wire.example")]})
-    digest = await newsroom.digest(subject.model_copy(update={"left_out_words": ["batteries"]}))
+    digest = await watch.digest(subject.model_copy(update={"left_out_words": ["batteries"]}))
     assert (digest.stories, digest.failure) == ([], None)
-    assert "http://wire.example/recall" not in newsroom.web.requests
+    assert "http://wire.example/recall" not in watch.web.requests
 
 
-async def test_feeds_and_repositories_within_the_limits(newsroom):
+async def test_feeds_and_repositories_within_the_limits(watch):
     item = "<item><title>{}</title><link>{}</link><pubDate>Sun, 01 Jun 2025 08:00:00 GMT</pubDate></item>"
-    entries = item.format(FACTORY[0], newsroom.web.add("http://auto.example/porto", article_html(*FACTORY)))
+    entries = item.format(FACTORY[0], watch.web.add("http://auto.example/porto", article_html(*FACTORY)))
     feed = f'<?xml version="1.0"?><rss version="2.0"><channel><title>Cars</title>{entries}</channel></rss>'
-    newsroom.web.add("http://auto.example/latest", feed, "application/rss+xml")
-    newsroom.web.add_repository("zephyr/firmware", 10)
-    newsroom.web.add_release("zephyr/firmware", "v2.1.0", "2025-06-01", "Faster charging")
+    watch.web.add("http://auto.example/latest", feed, "application/rss+xml")
+    watch.web.add_repository("zephyr/firmware", 10)
+    watch.web.add_release("zephyr/firmware", "v2.1.0", "2025-06-01", "Faster charging")
     followed = [
         Followed(kind="address", name="http://auto.example/latest"),
         Followed(kind="repository", name="zephyr/firmware"),
     ]
 
-    short = await newsroom.digest(Subject(followed=followed), limits=Limits(searches=1))
+    short = await watch.digest(Subject(followed=followed), limits=Limits(searches=1))
     assert titles(short) == ["zephyr/firmware v2.1.0"] and short.usage.searches == 1
     assert "Could not check http://auto.example/latest" in short.gaps[0]
-    assert titles(await newsroom.digest(Subject(followed=followed))) == [FACTORY[0]]
-    quiet = await newsroom.digest(Subject(followed=followed))
+    assert titles(await watch.digest(Subject(followed=followed))) == [FACTORY[0]]
+    quiet = await watch.digest(Subject(followed=followed))
     assert (quiet.stories, quiet.gaps, quiet.failure) == ([], [], None)
 
 
-async def test_a_followed_page_reports_substance_only(newsroom):
+async def test_a_followed_page_reports_only_real_changes(watch):
     price, visits = ["$20"], count()
 
     def pricing(_):
         number = next(visits)
         lines = [
-            f"Last updated {newsroom.today} at 09:{number:02}.",
+            f"Last updated {watch.today} at 09:{number:02}.",
             f"The Team plan costs {price[0]} for each seat, and includes single sign-on and audit logs.",
             f"Fly to {['Rome', 'Oslo', 'Lima', 'Bern', 'Riga', 'Kyiv', 'Doha'][number % 7]} with us and save today!",
             "The Free plan is for up to three people, and keeps a month of history for all of your documents.",
@@ -87,46 +87,46 @@ async def test_a_followed_page_reports_substance_only(newsroom):
         return Reply(article_html("Pricing", "\n".join(lines)))
 
     url = "http://acme.example/pricing"
-    newsroom.web.add_handler(url, pricing)
+    watch.web.add_handler(url, pricing)
     subject = Subject(followed=[Followed(kind="address", name=url)])
-    assert "First look" in (await newsroom.digest(subject)).notes[0]
-    assert (await newsroom.digest(subject)).stories == []
+    assert "First look" in (await watch.digest(subject)).notes[0]
+    assert (await watch.digest(subject)).stories == []
     price[0] = "$25"
-    (change,) = (await newsroom.digest(subject)).stories
+    (change,) = (await watch.digest(subject)).stories
     assert "$20" in change.line and ["$25" in row.quote for row in change.evidence] == [True]
-    newsroom.web.remove(url)
-    assert f"Could not check {url}" in (await newsroom.digest(subject)).failure
+    watch.web.remove(url)
+    assert f"Could not check {url}" in (await watch.digest(subject)).failure
 
 
-async def test_the_whole_of_a_long_page_is_compared_and_every_change_counted(newsroom):
+async def test_the_whole_of_a_long_page_is_compared_and_every_change_counted(watch):
     url, rows = "http://acme.example/parts.txt", [f"Part {number} costs $5" for number in range(3300)]
     subject = Subject(followed=[Followed(kind="address", name=url)])
-    newsroom.web.add(url, "\n\n".join(rows), "text/plain")
-    await newsroom.digest(subject)
-    newsroom.web.add(url, "\n\n".join(rows[:3050] + [f"{row}0" for row in rows[3050:]]), "text/plain")
-    (story,) = (await newsroom.digest(subject)).stories
+    watch.web.add(url, "\n\n".join(rows), "text/plain")
+    await watch.digest(subject)
+    watch.web.add(url, "\n\n".join(rows[:3050] + [f"{row}0" for row in rows[3050:]]), "text/plain")
+    (story,) = (await watch.digest(subject)).stories
     assert story.line == "Was “Part 3050 costs $5”, now “Part 3050 costs $50” (and 249 more changes)"
     assert len(story.details) == 41 and "Not listed: 210 more changes" in story.details[-1]
 
 
 @pytest.mark.parametrize("with_model", [False, True])
-async def test_every_story_is_told_and_a_full_list_is_named(newsroom, with_model):
+async def test_every_story_is_included_and_a_full_list_is_named(watch, with_model):
     followed = [Followed(kind="repository", name=f"zephyr/part{number}") for number in range(4)]
     for source, releases in zip(followed, (12, 8, 8, 8), strict=True):
-        newsroom.web.add_repository(source.name, 10)
+        watch.web.add_repository(source.name, 10)
         for number in range(releases):
-            newsroom.web.add_release(source.name, f"v1.{number}.0", "2025-06-01", "Faster charging")
+            watch.web.add_release(source.name, f"v1.{number}.0", "2025-06-01", "Faster charging")
     picks = [{"articles": [number], "sentence": 0, "line": "", "updates": 0} for number in range(1, 31)]
-    newsroom.model.script(reply(stories=picks))
-    digest = await newsroom.digest(Subject(followed=followed), with_model=with_model)
+    watch.model.script(reply(stories=picks))
+    digest = await watch.digest(Subject(followed=followed), with_model=with_model)
     assert len(set(titles(digest))) == 34 and (digest.reasoner != "local") == with_model
     assert [note for note in digest.notes if "newest" in note] == [
         "Only the newest 10 entries of zephyr/part0 releases were read; there may be more."
     ]
 
 
-async def test_feedback_counts_people_and_notices_growth(newsroom):
-    web, subject = newsroom.web, Subject(topic="feedback on Quillpad")
+async def test_feedback_counts_people_and_notices_growth(watch):
+    web, subject = watch.web, Subject(topic="feedback on Quillpad")
     syncing = [
         "Quillpad sync keeps losing my notes.",
         "I lost notes again when Quillpad tried to sync.",
@@ -138,23 +138,23 @@ async def test_feedback_counts_people_and_notices_growth(newsroom):
     web.add_comment("The dark theme of Quillpad looks great at night.", "di", "2025-06-01")
     web.add_comment("Quillpad costs more than my gym membership.", "ed", "2025-06-01")
     web.faults["mastodon"] = Reply(status=403)
-    first = await newsroom.digest(subject)
+    first = await watch.digest(subject)
     assert sorted(story.line[:8] for story in first.stories) == ["2 people", "2 people"]
     assert "6 posts by 5 people" in first.sample and "Hacker News" in first.sample
     assert "Could not reach: Mastodon" in first.sample
 
     web.add_comment(syncing[0], "fay", "2025-06-03")
-    assert (await newsroom.digest(subject)).stories == []
+    assert (await watch.digest(subject)).stories == []
     for number in range(20):
         web.add_comment(syncing[number % 3], f"user{number}", "2025-06-04")
-    (grown,) = (await newsroom.digest(subject)).stories
+    (grown,) = (await watch.digest(subject)).stories
     assert grown.line.startswith("23 people, up from 2") and grown.updates.link.endswith("2025-06-02")
 
 
-async def test_a_model_edits_and_its_lines_are_checked(newsroom):
-    newsroom.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
-    newsroom.web.add_article("http://auto.example/porto", *FACTORY, "2025-06-01")
-    newsroom.web.add_article("http://wire.example/fine", *RECALL_FINE, "2025-06-02")
+async def test_a_model_edits_and_its_lines_are_checked(watch):
+    watch.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
+    watch.web.add_article("http://auto.example/porto", *FACTORY, "2025-06-01")
+    watch.web.add_article("http://wire.example/fine", *RECALL_FINE, "2025-06-02")
 
     def pick(seen):
         def number(title):
@@ -171,31 +171,26 @@ async def test_a_model_edits_and_its_lines_are_checked(newsroom):
         ]
         return reply(stories=stories)
 
-    newsroom.model.script(reply(queries=["Zephyr Courier van"]), pick)
+    watch.model.script(reply(queries=["Zephyr Courier van"]), pick)
     verdicts = [{"id": 1, "verdict": "supported"}, {"id": 2, "verdict": "unsupported"}]
-    newsroom.model.script(reply(judgements=verdicts), judge=True)
-    digest = await newsroom.digest(ZEPHYR, with_model=True)
+    watch.model.script(reply(judgements=verdicts), judge=True)
+    digest = await watch.digest(ZEPHYR, with_model=True)
     assert [story.line for story in digest.stories] == [
         "Zephyr will build a battery factory near Porto.",
         RECALL[1].split("\n")[0],
         RECALL_FINE[1].split("\n")[0],
     ]
-    assert "Zephyr Courier van" in newsroom.web.queries and not any(story.updates for story in digest.stories)
+    assert "Zephyr Courier van" in watch.web.queries and not any(story.updates for story in digest.stories)
     assert digest.reasoner.startswith("claude") and digest.usage.model_calls == 3 and digest.usage.cost_usd > 0
 
 
-class SpentBudget:
-    async def reserve(self, key, usd):
-        return False
-
-
-@pytest.mark.parametrize(("budget", "cause"), [(SpentBudget(), "The budget is spent"), (None, "was unavailable")])
-async def test_without_money_or_model_the_local_reasoner_steps_in(newsroom, budget, cause):
-    newsroom.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
-    newsroom.model.player = lambda seen: Error(401, "authentication_error")
-    digest = await newsroom.digest(ZEPHYR, with_model=True, budget=budget)
+@pytest.mark.parametrize(("is_spent", "cause"), [(True, "The budget is spent"), (False, "was unavailable")])
+async def test_without_money_or_model_the_local_reasoner_steps_in(watch, spent_budget, is_spent, cause):
+    watch.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
+    watch.model.player = lambda seen: Error(401, "authentication_error")
+    digest = await watch.digest(ZEPHYR, with_model=True, budget=spent_budget if is_spent else None)
     assert (titles(digest), digest.reasoner) == ([RECALL[0]], "local") and cause in digest.notes[0]
-    assert bool(newsroom.model.requests) == (budget is None)
+    assert bool(watch.model.requests) != is_spent
 
 
 def answer(short, quote, url="http://a.example", published="2025-06-01", status="answered"):
@@ -223,13 +218,13 @@ def answer(short, quote, url="http://a.example", published="2025-06-01", status=
     ],
     ids=["new page", "edited page", "new wording", "older page", "same quote", "not in its quote", "failed look-up"],
 )
-async def test_only_a_fact_on_new_evidence_corrects_an_answer(newsroom, new, changed):
+async def test_only_a_fact_on_new_evidence_corrects_an_answer(watch, new, changed):
     old = answer("Karin Lindqvist", "Acme is led by Karin Lindqvist.")
-    assert bool(await corrections(newsroom.researcher.finder, old, new)) == changed
+    assert bool(await corrections(watch.researcher.finder, old, new)) == changed
 
 
-async def test_two_undated_pages_do_not_take_turns(newsroom):
+async def test_two_undated_pages_do_not_correct_each_other_in_turn(watch):
     one = answer("Karin Lindqvist", "Acme is led by Karin Lindqvist.", published=None)
     other = answer("Omar Haddad", "Omar Haddad leads Acme.", "http://b.example", None)
-    assert await corrections(newsroom.researcher.finder, one, other)
-    assert not await corrections(newsroom.researcher.finder, other, one, superseded=one.evidence)
+    assert await corrections(watch.researcher.finder, one, other)
+    assert not await corrections(watch.researcher.finder, other, one, superseded=one.evidence)

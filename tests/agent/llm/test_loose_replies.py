@@ -139,7 +139,7 @@ def test_an_object_is_found_whole_in_any_prose(value, prose):
 
 
 @given(VALUES)
-def test_fitting_twice_changes_nothing_more(value):
+def test_coercing_twice_changes_nothing_more(value):
     schema = TOOLS[-1]["input_schema"]
     assert coerced(coerced(value, schema), schema) == coerced(value, schema)
 

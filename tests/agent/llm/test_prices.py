@@ -34,7 +34,7 @@ def test_a_model_is_priced_however_it_is_spelt(name, reading, writing):
 
 
 @pytest.mark.parametrize("name", ["gpt-5.5-pro", "gpt-oss:20b", "hf.co/someone/Qwen3-14B-Claude-Sonnet-4.5-Distill"])
-def test_a_similar_name_lends_no_price(name):
+def test_a_similar_name_gets_no_price(name):
     assert listed_prices(name) is None
 
 
@@ -68,14 +68,9 @@ def test_given_prices_win_and_the_judge_has_its_own():
     assert (options.prices_of("mistral-large").cache_read, options.prices_of("mistral-small").output) == (2, 0.3)
 
 
-class Spent:
-    async def reserve(self, key, usd):
-        return False
-
-
 @pytest.mark.parametrize("settings", [{"model": "us.anthropic.claude-sonnet-5-6"}, {"openai_model": "gpt-6-sol"}])
 @pytest.mark.parametrize(("allowance", "cause"), [(0, "cost_limit"), (5, "budget_spent")])
-async def test_with_no_money_no_paid_model_is_called(connect, model, prompt, settings, allowance, cause):
+async def test_with_no_money_no_paid_model_is_called(connect, model, prompt, spent_budget, settings, allowance, cause):
     with pytest.raises(ModelError) as refused:
-        await Meter(Spent(), "test", allowance).call(connect(**settings).judge, prompt())
+        await Meter(spent_budget, "test", allowance).call(connect(**settings).judge, prompt())
     assert (refused.value.gave_up.cause, model.paths) == (cause, [])

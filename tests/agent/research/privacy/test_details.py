@@ -91,7 +91,7 @@ def test_a_name_is_held_without_its_capital_or_its_space(private, typed, query):
 
 
 @pytest.mark.parametrize(
-    ("question", "leans"),
+    ("question", "uses_discussion"),
     [
         ("what is inflation?", False),
         ("bitcoin price?", False),
@@ -105,9 +105,11 @@ def test_a_name_is_held_without_its_capital_or_its_space(private, typed, query):
         ("how much?", True),
     ],
 )
-def test_only_a_question_that_leans_on_the_talk_gets_its_subject(question, leans):
-    talk = ["Good morning, happy Friday! See you on Friday", "We are buying Orvane"]
-    assert ("Orvane" in stand_alone(question, Request(question=question, discussion=talk)).text) == leans
+def test_only_a_question_that_refers_to_the_discussion_gets_its_subject(question, uses_discussion):
+    discussion = ["Good morning, happy Friday! See you on Friday", "We are buying Orvane"]
+    assert (
+        "Orvane" in stand_alone(question, Request(question=question, discussion=discussion)).text
+    ) == uses_discussion
 
 
 def test_what_was_typed_or_is_public_may_go():

@@ -41,7 +41,9 @@ async def test_a_workspace_is_named_unless_it_is_blank(connect, meter, prompt, k
         (OPEN_MODEL, Error(400, message="gemma does not support tools"), "unavailable", ["choose one", "gemma"]),
     ],
 )
-async def test_a_refusal_gives_the_reason_and_the_remedy(connect, model, meter, prompt, settings, error, cause, words):
+async def test_a_server_error_gives_the_reason_and_the_remedy(
+    connect, model, meter, prompt, settings, error, cause, words
+):
     model.script(error)
     with capture_logs() as logs, pytest.raises(ModelError) as refused:
         await meter.call(connect(**settings).main, prompt())
@@ -49,7 +51,7 @@ async def test_a_refusal_gives_the_reason_and_the_remedy(connect, model, meter, 
     assert all(word in str(refused.value) and word in str(logs) for word in words)
 
 
-async def test_a_refusal_repeats_neither_the_key_nor_what_people_wrote(connect, model, meter, prompt):
+async def test_a_server_error_repeats_neither_the_key_nor_what_people_wrote(connect, model, meter, prompt):
     model.script(Error(400, message=f"Bad input for {KEY}: [{{'content': 'Should we buy Harlow Robotics?\\n'}}]"))
     with capture_logs() as logs, pytest.raises(ModelError, match="Bad input") as refused:
         await meter.call(connect(**OPEN_MODEL).main, prompt("Question: Should we buy Harlow Robotics?\nBe quick."))

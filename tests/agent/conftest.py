@@ -9,8 +9,6 @@ from agent.sources import Sources
 from standins.model import KEY, StandinModel
 from standins.web import StandinWeb
 
-NOW = datetime(2026, 3, 10, 9, 30, tzinfo=UTC)
-
 FOUNDING = {
     "http://daily.example/acme": "Acme Robotics was founded in 2014 by a group of engineers in Leeds.\n"
     "The firm builds picking arms for warehouses and sells them across Europe.",
@@ -21,13 +19,15 @@ FOUNDING = {
 }
 
 
-class Lab:
+class Harness:
     """One researcher with its real local models, a small web and a stand-in for the language model."""
+
+    now = datetime(2026, 3, 10, 9, 30, tzinfo=UTC)
 
     def __init__(self, runner, web, model):
         self.runner, self.web, self.model = runner, web, model
-        self.base = {"search": ["searxng"], "searxng_url": web.url, "proxy": web.url, "host_rate": 1000}
-        self.researcher = Researcher(ResearchOptions(**self.base))
+        self.options = {"search": ["searxng"], "searxng_url": web.url, "proxy": web.url, "host_rate": 1000}
+        self.researcher = Researcher(ResearchOptions(**self.options))
         self.steps, self.progress = {}, []
 
     def reset_traffic(self):
@@ -37,7 +37,7 @@ class Lab:
 
     def reset(self):
         self.reset_traffic()
-        self.researcher.sources = Sources(ResearchOptions(**self.base), self.researcher.reader)
+        self.researcher.sources = Sources(ResearchOptions(**self.options), self.researcher.reader)
         self.use_no_model()
 
     def use_no_model(self):
@@ -59,7 +59,7 @@ class Lab:
         self.publish(dict(list(FOUNDING.items())[:count]))
 
     def ask(self, question="When was Acme Robotics founded?", host=None, **request):
-        host = Host(**{"observer": self, "clock": lambda: NOW} | (host or {}))
+        host = Host(**{"observer": self, "clock": lambda: self.now} | (host or {}))
         return self.runner.run(self.researcher.research(Request(question=question, **request), host))
 
     async def show(self, progress):
@@ -70,24 +70,35 @@ class Lab:
 
 
 @pytest.fixture(scope="session")
-def shared_lab():
+def shared_harness():
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner, StandinWeb() as web, StandinModel() as model:
-        lab = Lab(runner, web, model)
-        runner.run(lab.researcher.__aenter__())
-        yield lab
-        lab.use_no_model()
-        runner.run(lab.researcher.__aexit__())
+        harness = Harness(runner, web, model)
+        runner.run(harness.researcher.__aenter__())
+        yield harness
+        harness.use_no_model()
+        runner.run(harness.researcher.__aexit__())
 
 
 @pytest.fixture
-def lab(shared_lab):
-    shared_lab.reset()
-    return shared_lab
+def harness(shared_harness):
+    shared_harness.reset()
+    return shared_harness
 
 
 @pytest.fixture(params=["local", "claude"])
-def either(request, lab):
+def any_reasoner(request, harness):
+    """Runs a test once with the local reasoner and once with the model."""
     if request.param == "claude":
-        lab.use_model()
-    yield lab
-    assert lab.model.rejected == []
+        harness.use_model()
+    yield harness
+    assert harness.model.rejected == []
+
+
+class SpentBudget:
+    async def reserve(self, key, usd):
+        return False
+
+
+@pytest.fixture
+def spent_budget():
+    return SpentBudget()
