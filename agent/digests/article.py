@@ -3,22 +3,21 @@
 import hashlib
 import re
 from datetime import date
-from functools import lru_cache
 
 from pydantic import BaseModel
 
 from agent.document import Page
 from agent.passage import MAX_QUOTE
 from agent.text.addresses import canonical_address
+from agent.text.lines import shortened
 from agent.text.sentences import sentence_spans
-from agent.text.strings import shortened
-from agent.text.words import overlap, terms
+from agent.text.similarity import overlap
+from agent.text.words import terms
 
 KEPT_CHARACTERS = 6000
 LONGEST_TITLE = 300
 LEAD_SENTENCES = 3
 OPENING_SENTENCES = 5
-SHINGLE_WORDS = 4
 
 _NOT_NEWS = re.compile(
     r"editor['’]s note|version of this (?:story|article)|sign up|subscribe|newsletter|your inbox|click or tap"
@@ -117,11 +116,3 @@ def _quotable(sentence: str) -> str:
 def fingerprint(sentence: str) -> str:
     """Equal for the same words. It is stored, so it must not depend on a stemmer or a list of stop words."""
     return hashlib.blake2s(" ".join(re.findall(r"\w+", sentence.casefold())).encode(), digest_size=5).hexdigest()
-
-
-@lru_cache(maxsize=128)
-def shingles(text: str) -> set[str]:
-    """Runs of words. Two texts that share many were not written independently."""
-    words = terms(text)
-    starts = range(max(1, len(words) - SHINGLE_WORDS + 1))
-    return {" ".join(words[start : start + SHINGLE_WORDS]) for start in starts}

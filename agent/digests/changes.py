@@ -10,6 +10,7 @@ from rapidfuzz.distance import DamerauLevenshtein, Postfix, Prefix
 
 from agent.digests.digest import Snapshot
 from agent.document import Page
+from agent.text.dates import TIME_OF_DAY, WEEKDAY, find_dates
 from agent.text.words import fold
 
 PIECE = 2000
@@ -19,13 +20,7 @@ PAIRINGS_A_LINE = 50
 COMPARED_ENDS = 200
 LINES_OF_A_PARTIAL_SNAPSHOT = 3000
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_MOMENT = re.compile(
-    rf"\d{{4}}[-/年]\d\d?[-/月]\d\d?[日t]?|\d\d?[./]\d\d?[./]\d{{2,4}}|\d\d?(?:st|nd|rd|th)? {_MONTH}(?:,? \d{{4}})?"
-    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
-    r"|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b"
-    r"|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:?\d\d| (?:utc|gmt|[a-z]{1,2}[sd]?t)\b)?"
-)
+_SHORT_DATE = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}")
 _CLOCK = re.compile(
     r"\b(?:updated|modified|generated|rendered|refreshed|retrieved|reviewed|last (?:update|checked|edited)|as of"
     r"|(?:current|local|server) (?:time|date)|today|time (?:is|now)|it is now)\b|更新(?:时间|于)|当前时间"
@@ -68,10 +63,19 @@ def _pieces(line: str) -> Iterator[str]:
 
 def _timeless_words(text: str) -> str:
     text = _TICKING.sub(" ", text)
-    timeless = _MOMENT.sub(" ", text)
+    timeless = _without_dates_and_times(text)
     if _CLOCK.search(text) or not re.search(r"\w{3}", timeless):
         text = timeless
     return " ".join(re.findall(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|[$€£¥%✓✔✗✘]", text))
+
+
+def _without_dates_and_times(text: str) -> str:
+    """A month without a day stays: it is more likely a deadline than a clock."""
+    text = WEEKDAY.sub(" ", TIME_OF_DAY.sub(" ", re.sub(r"(?<=\d)t(?=\d\d:)", " ", text))).title()  # for "May"
+    for found in find_dates(text)[0]:
+        if any(day for _, day in found.readings):
+            text = text[: found.start] + " " * len(found.text) + text[found.start + len(found.text) :]
+    return _SHORT_DATE.sub(" ", text).lower()
 
 
 def snapshot_of(first: Page, second: Page) -> Snapshot:

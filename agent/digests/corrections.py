@@ -8,8 +8,9 @@ from rapidfuzz import fuzz
 from agent.digests.digest import Story
 from agent.evidence.finder import EvidenceFinder
 from agent.report import Evidence, Report
+from agent.text.similarity import overlap, term_overlap
 from agent.text.values import find_values, unmatched_values
-from agent.text.words import fold, overlap, terms
+from agent.text.words import fold, terms
 
 NO_ANSWER = "No answer found"
 
@@ -34,8 +35,7 @@ async def corrections(
     spent = {(row.url, row.quote) for row in superseded if row.url not in cited}
     stories = []
     for fact in await _facts(finder, old, new):
-        fresh = [row for row in fact.evidence if _is_new(row, old) and "unverified" not in row.labels]
-        fresh = [row for row in fresh if (row.url, row.quote) not in spent]
+        fresh = [row for row in fact.evidence if _is_new(row, old) and (row.url, row.quote) not in spent]
         if fresh and await _differs(finder, fact):
             stories.append(
                 Story(
@@ -99,7 +99,7 @@ def _states(row: Evidence, answer: str) -> bool:
     if any(find_values(answer)):
         return not unmatched_values(answer, [row.quote])
     # "Yes", or an answer in another language than its source, is in no quote; the answer's own checks vouch for it.
-    return overlap(set(terms(answer)), set(terms(f"{row.quote} {row.claim}"))) >= 0.5 or len(answer) <= 3
+    return term_overlap(answer, f"{row.quote} {row.claim}") >= 0.5 or len(answer) <= 3
 
 
 def _is_new(row: Evidence, old: Report) -> bool:

@@ -14,7 +14,8 @@ from agent.evidence.finder import EvidenceFinder
 from agent.passage import MAX_QUOTE
 from agent.text.addresses import domain_of
 from agent.text.sentences import split_sentences
-from agent.text.words import fold, overlap, terms
+from agent.text.similarity import overlap
+from agent.text.words import fold, terms
 
 SAME_THEME = 0.45
 """The mean cosine between an opinion and a theme's examples."""

@@ -4,12 +4,14 @@ import asyncio
 import math
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
-from agent.digests.article import Article, fingerprint, shingles
+from agent.digests.article import Article, fingerprint
 from agent.digests.digest import SentStory
 from agent.evidence.finder import EvidenceFinder
+from agent.text.similarity import coverage, overlap, rarities, shingles, term_overlap
 from agent.text.values import find_values, unmatched_values
-from agent.text.words import coverage, overlap, rarities, terms
+from agent.text.words import terms
 
 RELATED = 0.6
 """The cosine between two articles' gists from which one may be the other's sequel."""
@@ -20,6 +22,7 @@ COMPARED = 3
 RECALLED = 6
 """Earlier articles fetched by their words for each new one; only those are embedded."""
 
+_shingles = lru_cache(maxsize=128)(partial(shingles, size=4))
 _WEEKDAY = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:周|星期)[一二三四五六日]")
 
 
@@ -63,7 +66,7 @@ def new_figures(article: Article, earlier: Article) -> list[str]:
 
 def is_copy(article: Article, earlier: Article) -> bool:
     """Running stories reuse their background paragraphs, so the sentence that carries the news must be old as well."""
-    mine, theirs = shingles(article.text), shingles(earlier.text)
+    mine, theirs = _shingles(article.text), _shingles(earlier.text)
     if max(overlap(mine, theirs), overlap(theirs, mine)) < 0.3:
         return False
     key, known = article.key_sentence(), [earlier.title, earlier.text]
@@ -71,8 +74,8 @@ def is_copy(article: Article, earlier: Article) -> bool:
         return False
     if not set(terms(key)) & set(terms(article.title)):
         return True  # it is the copier's own introduction, which carries no news
-    lifted = overlap(shingles(key), theirs) >= 0.3 or overlap(shingles(article.lead), theirs) >= 0.4
-    return lifted and overlap(set(terms(key)), set(terms(" ".join(known)))) >= 0.75
+    lifted = overlap(_shingles(key), theirs) >= 0.3 or overlap(_shingles(article.lead), theirs) >= 0.4
+    return lifted and term_overlap(key, " ".join(known)) >= 0.75
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,7 @@ async def retells(finder: EvidenceFinder, article: Article, earlier: Article, al
 
 def _heard(article: Article, other: Article) -> float:
     """The share of an article's title and key sentence that the other has words for."""
-    return overlap(set(terms(f"{article.title} {article.key_sentence()}")), set(terms(f"{other.title} {other.text}")))
+    return term_overlap(f"{article.title} {article.key_sentence()}", f"{other.title} {other.text}")
 
 
 def _passage_on(claim: str, article: Article) -> str:

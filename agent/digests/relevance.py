@@ -6,7 +6,8 @@ import re
 from agent.digests.article import Article
 from agent.evidence.finder import EvidenceFinder
 from agent.inference.predictions import sigmoid
-from agent.text.words import overlap, terms
+from agent.text.similarity import overlap, term_overlap
+from agent.text.words import terms
 
 ON_TOPIC = 0.5
 
@@ -30,7 +31,7 @@ def core_of(topic: str) -> str:
 
 
 def mentions(article: Article, words: str) -> bool:
-    return overlap(set(terms(words)), set(terms(article.gist))) == 1
+    return term_overlap(words, article.gist) == 1
 
 
 def _recurrence(topic: str, article: Article) -> float:

@@ -2,6 +2,8 @@
 
 import re
 
+from agent.text.dates import is_month_or_day
+
 _NAME = r"(?:[Tt]he )?(?P<name>[A-Z][\w&.'’-]{0,40}+(?: (?:of |for |and )?[A-Z][\w&'’-]{0,40}+){0,4})"
 _DOCUMENT = r"(?:report|study|survey|statement|press release|news release|blog post|post|filing|analysis|story|article)"
 _RELAYS = [
@@ -29,7 +31,7 @@ _CREDITS = [
 ]
 _NOT_SOURCES = re.compile(
     r"(?:it|he|she|they|we|i|this|that|the|a|an|police|officials?|authorities|local|media|news|some|other|\w+day"
-    r"|january|february|march|april|may|june|july|august|september|october|november|december|外媒|媒体|网络)",
+    r"|外媒|媒体|网络)",
     re.I,
 )
 
@@ -47,4 +49,6 @@ def credited_sources(page_text: str) -> set[str]:
 def _names(patterns: list[re.Pattern[str]], text: str) -> set[str]:
     found = (match["name"] for pattern in patterns for match in pattern.finditer(text))
     names = {re.sub(r"^The |['’]s\b.*|(?<=[a-z]{2})\. .*|\.$", "", name) for name in found}
-    return {name for name in names if len(name) > 1 and not _NOT_SOURCES.fullmatch(name)}
+    return {
+        name for name in names if len(name) > 1 and not (_NOT_SOURCES.fullmatch(name) or is_month_or_day(name, "en"))
+    }

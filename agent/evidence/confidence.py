@@ -7,12 +7,13 @@ from datetime import date
 from typing import Literal
 from urllib.parse import unquote
 
-from agent.evidence.origins import COPIED_PAGE, is_copy, shingles
+from agent.evidence.origins import COPIED_PAGE
 from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, OWN_WORD
 from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
 from agent.text.addresses import canonical_address, domain_of
+from agent.text.similarity import shares_wording, shingles
 
 Settled = Literal["sources_agree", "primary_source"]
 
@@ -104,7 +105,7 @@ def _same_report(first: Passage, second: Passage) -> bool:
         canonical_address(first.url) == canonical_address(second.url)
         or (bool(first.title) and first.title == second.title)
         or first.text == second.text
-        or is_copy(shingles(first.text), shingles(second.text), COPIED_PAGE)
+        or shares_wording(shingles(first.text), shingles(second.text), COPIED_PAGE)
     )
 
 

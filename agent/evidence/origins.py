@@ -10,11 +10,11 @@ from agent.evidence.reliability import is_own_document
 from agent.evidence.sites import SiteTable, path_parts
 from agent.passage import Passage
 from agent.text.addresses import canonical_address, domain_of, host_of
-from agent.text.words import fold, terms
+from agent.text.similarity import shares_wording, shingles
+from agent.text.words import fold
 
 COPIED_PAGE = 0.4
 COPIED_PASSAGE = 0.6
-FEWEST_SHINGLES = 12
 COMPARED_CHARACTERS = 12_000
 
 _SHARED_FOLDERS = {"datasets", "spaces", "api", "repos", "models"}
@@ -42,17 +42,6 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
         passage.model_copy(update={"origin": numbers.setdefault(groups.find(n), len(numbers) + 1)})
         for n, passage in enumerate(passages)
     ]
-
-
-def shingles(text: str) -> set[tuple[str, ...]]:
-    words = terms(text)
-    return set(zip(words, words[1:], words[2:], strict=False))
-
-
-def is_copy(first: set[tuple[str, ...]], second: set[tuple[str, ...]], threshold: float = COPIED_PASSAGE) -> bool:
-    """Short texts are exempt: independent writers state one fact in the same few words."""
-    smaller = min(len(first), len(second))
-    return smaller >= FEWEST_SHINGLES and len(first & second) >= threshold * smaller
 
 
 def _speakers(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
@@ -94,10 +83,12 @@ def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Pa
     urls = {passage.url for passage in passages if passage.kind == "quote"} & pages.keys()
     wholes = {url: shingles(pages[url].text[:COMPARED_CHARACTERS]) for url in urls if not pages[url].posts}
     copied = {
-        frozenset(pair) for pair in combinations(wholes, 2) if is_copy(wholes[pair[0]], wholes[pair[1]], COPIED_PAGE)
+        frozenset(pair)
+        for pair in combinations(wholes, 2)
+        if shares_wording(wholes[pair[0]], wholes[pair[1]], COPIED_PAGE)
     }
     for (n, first), (m, second) in combinations(enumerate(passages), 2):
-        if frozenset((first.url, second.url)) in copied or is_copy(quotes[n], quotes[m]):
+        if frozenset((first.url, second.url)) in copied or shares_wording(quotes[n], quotes[m], COPIED_PASSAGE):
             groups.join(n, m)
 
 

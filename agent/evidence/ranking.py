@@ -3,6 +3,7 @@
 import asyncio
 import math
 import re
+from collections import Counter
 from datetime import date
 from functools import lru_cache
 
@@ -19,7 +20,8 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
 from agent.processes.pool import Processes
-from agent.text.words import bm25, coverage, rarities, terms
+from agent.text.similarity import bm25, coverage, rarities
+from agent.text.words import terms
 
 SHORTLIST = 28
 FEW_WANTED = 4
@@ -57,8 +59,8 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     if not cut:
         return []
     headings = {heading: terms(heading) for heading in {passage.heading for _, passage in cut}}
-    documents = [headings[passage.heading] + terms(passage.text) for _, passage in cut]
-    matches, weights = bm25(wanted, documents), rarities(wanted, documents)
+    counts = [Counter(headings[passage.heading] + terms(passage.text)) for _, passage in cut]
+    matches, weights = bm25(wanted, counts), rarities(wanted, counts)
     best_match = max(matches) or 1
     titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
     ratings = {page.url: rate(page.url, goal, page, table, pages) for page in pages}

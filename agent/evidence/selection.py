@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from agent.evidence.origins import is_copy, shingles
 from agent.inference.predictions import logit
 from agent.passage import Passage
 from agent.text.addresses import domain_of
+from agent.text.similarity import shares_wording, shingles
 from agent.text.words import STOP_WORDS, terms
 
 SCORE_SCALE = 2.0
@@ -52,7 +52,7 @@ def choose_varied(
             n
             for n, p in enumerate(chosen)
             if (best.url, best.text) == (p.url, p.text)
-            or (is_copy(wording[id(best)], wording[id(p)], NEAR_DUPLICATE) and not _new_facts(best, p))
+            or (shares_wording(wording[id(best)], wording[id(p)], NEAR_DUPLICATE) and not _new_facts(best, p))
         ]
         if not twins:
             chosen.append(best)

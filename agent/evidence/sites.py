@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from agent.passage import SourceType
+from agent.reading.formats.encodings import decode
 from agent.text.addresses import host_of
 
 BUILT_IN = Path(__file__).with_name("sites.csv")
@@ -105,11 +106,7 @@ def _read(path: Path) -> list[Site]:
     except OSError as error:
         raise ValueError(f"{path} cannot be read: {error.strerror}") from error
     try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")  # As spreadsheets save it on Windows.
-    try:
-        return parse_table(text)
+        return parse_table(decode(data, "charset=windows-1252"))  # as spreadsheets save it, unless it is Unicode
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}, {error}") from error
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from agent.document import Page
 from agent.evidence.questions import Question
-from agent.evidence.timing import years_in
 from agent.passage import Passage
+from agent.text.dates import is_month_or_day, years_in
 from agent.text.language import language_of
 from agent.text.words import STOP_WORDS, fold, stem, terms
 
@@ -18,7 +18,7 @@ OPENING, AROUND = 30_000, 10_000
 _TITLES = """president vice former prime minister king queen prince princess pope senator governor mayor secretary dr mr
 mrs ms sir ceo us uk american british new north south east west republican democrat actor singer"""
 _NOT_NAMES = frozenset(_TITLES.split()) | STOP_WORDS
-_CALENDAR = r"january|february|march|april|may|june|july|august|september|october|november|december|\w+day"
+_TITLE_TERMS = frozenset(terms(_TITLES))
 _CODE = re.compile(r"(?<![a-z\d])([a-z]+)[- ]?(\d+(?:\.\d+)*)(?![\d,%]|st|nd|rd|th)")
 _BEFORE_NAME = re.compile(r"\b(\w++) (?=([A-Z][a-z]+))")
 _AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
@@ -54,7 +54,7 @@ def speaks_of_another(question: Question, sentence: str) -> bool:
 
 def names_held(question: Question, text: str) -> float:
     """The share of the question's names that the text has; 1 if the question has none."""
-    wanted = {word for name in question.names for word in terms(name) if word not in _NOT_NAMES}
+    wanted = {word for name in question.names for word in terms(name) if word not in _TITLE_TERMS}
     return len(wanted & words_of(text)) / len(wanted) if wanted else 1.0
 
 
@@ -91,7 +91,7 @@ def _asked_codes(question: Question) -> list[tuple[str, str]]:
     return [
         (match[1], match[2])
         for match in _CODE.finditer(text)
-        if match[1] not in STOP_WORDS and not years_in(match[2]) and not re.fullmatch(_CALENDAR, match[1])
+        if match[1] not in STOP_WORDS and not years_in(match[2]) and not is_month_or_day(match[1], "en")
         if " " not in match[0] or match[1] in named or (text == question.text and len(match[2]) < 5)
     ]
 
@@ -113,7 +113,7 @@ def _lacks_every_name(question: Question, whole: str) -> bool:
 
 def _name_words(question: Question) -> list[str]:
     words = [word for name in question.names if name not in question.focus for word in re.findall(r"[^\W\d]+", name)]
-    return [w for w in words if len(w) > 3 and w.lower() not in _NOT_NAMES and not re.fullmatch(_CALENDAR, w.lower())]
+    return [w for w in words if len(w) > 3 and w.lower() not in _NOT_NAMES and not is_month_or_day(w, "en")]
 
 
 def _is_namesake(question: Question, near: str, whole: str) -> bool:

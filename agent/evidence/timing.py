@@ -5,6 +5,8 @@ import re
 from datetime import date, timedelta
 from functools import lru_cache
 
+from agent.text.dates import years_in
+
 UNDATED_AGE = 120
 LATE_DAYS = 3
 """A page dated this little ahead may only have been edited since."""
@@ -33,7 +35,6 @@ _CHANGING = re.compile(
     r"|^(?>.*?\bhow (?:much|many)\b).*\b(?:is|are|do|does|has|have)\b|价格|多少钱|版本",
     re.I | re.MULTILINE,
 )
-_YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
 
 
 def time_window(question: str, today: date) -> date | None:
@@ -51,10 +52,6 @@ def time_window(question: str, today: date) -> date | None:
 def wants_fresh(question: str) -> bool:
     """The question asks how things stand now, so a stored copy of a page will not do."""
     return bool(_FRESH.search(question)) or time_window(question, date(2000, 6, 1)) is not None
-
-
-def years_in(text: str) -> set[int]:
-    return {int(year) for year in _YEAR.findall(text)}
 
 
 @lru_cache(maxsize=256)

@@ -4,10 +4,10 @@ import re
 
 from agent.document import Page
 from agent.intent.triage import small_talk
-from agent.text.addresses import canonical_address
+from agent.text.addresses import canonical_address, without_addresses
 from agent.text.keywords import names
 from agent.text.sentences import split_sentences
-from agent.text.strings import without_addresses
+from agent.text.similarity import overlap, shingles
 from agent.text.words import terms
 
 MOST_CLAIMS = 8
@@ -52,8 +52,8 @@ def split_claims(text: str, most: int | None = MOST_CLAIMS) -> list[str]:
 def repeats_material(page: Page, material: Page) -> bool:
     if material.url and _addresses(page) & _addresses(material):
         return True
-    own = _wording(material.text[:MATERIAL_COMPARED])
-    return len(own) >= COPY_TERMS and len(own & _wording(page.text[:PAGE_COMPARED])) >= COPY_SHARE * len(own)
+    own = shingles(material.text[:MATERIAL_COMPARED])
+    return len(own) >= COPY_TERMS and overlap(own, shingles(page.text[:PAGE_COMPARED])) >= COPY_SHARE
 
 
 def _is_checkable(clause: str) -> bool:
@@ -63,8 +63,3 @@ def _is_checkable(clause: str) -> bool:
 
 def _addresses(page: Page) -> set[str]:
     return {canonical_address(url) for url in (page.url, page.final_url, page.canonical_url) if url}
-
-
-def _wording(text: str) -> set[tuple[str, ...]]:
-    words = terms(text)
-    return set(zip(words, words[1:], words[2:], strict=False))

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from agent.intent.triage import doubts_last_answer, looks_like_question
 from agent.report import Report
 from agent.request import Request
-from agent.text.keywords import HAN, keywords, names, topic
-from agent.text.months import is_month_or_day
-from agent.text.strings import mentions, without_addresses
+from agent.text.addresses import without_addresses
+from agent.text.dates import is_month_or_day
+from agent.text.keywords import keywords, names, topic
+from agent.text.language import HAN
 from agent.text.word_use import EVERYDAY, use_of
+from agent.text.words import mentions
 
 MOST_PARTS = 5
 LONGEST_SWAP = 4

@@ -19,7 +19,7 @@ from agent.reading.response import Response
 
 log = structlog.get_logger()
 
-_FORMAT = 2
+_FORMAT = 3
 """Raise it when extraction changes, or an unchanged page would keep its old text for ever."""
 _FOLDER = "pages"
 _SLACK = 0.1

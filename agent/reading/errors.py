@@ -13,3 +13,7 @@ class ReadError(Exception):
 
 def too_large(limit_mb: float, setting: str) -> ReadError:
     return ReadError("too_large", f"larger than the limit of {limit_mb:g} MB ({setting})")
+
+
+def is_transient(error: BaseException) -> bool:
+    return isinstance(error, ReadError) and error.transient

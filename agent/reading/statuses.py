@@ -9,6 +9,7 @@ from agent.reading.errors import ReadError
 from agent.reading.options import ReadingOptions
 from agent.reading.response import Response
 from agent.text.addresses import host_of, on_site
+from agent.text.lines import one_line
 
 log = structlog.get_logger()
 
@@ -52,7 +53,7 @@ def refuse_for_contact(response: Response, options: ReadingOptions) -> None:
     if not _ASKS_WHO_WE_ARE.search(opening) and not any(on_site(response.url, site) for site in _WANT_A_CONTACT):
         return
     title = _TITLE.search(opening)
-    detail = "the site answered 403" + (f" (“{' '.join(title[1].decode(errors='replace').split())}”)" if title else "")
+    detail = "the site answered 403" + (f" (“{one_line(title[1].decode(errors='replace'))}”)" if title else "")
     if not options.gives_email:
         remedy = 'set FOOTNOTE_USER_AGENT="Footnote you@example.com"'
         log.warning("site wants a contact address", host=host_of(response.url), remedy=remedy)

@@ -1,15 +1,15 @@
 """Fetches pages as a well-mannered crawler does: robots.txt first, and patient retries."""
 
 import asyncio
-import random
 import re
 import time
 from dataclasses import dataclass
 
 from protego import Protego
+from tenacity import AsyncRetrying, retry_if_exception, retry_if_result, stop_after_attempt, wait_exponential_jitter
 from yarl import URL
 
-from agent.reading.errors import ReadError
+from agent.reading.errors import ReadError, is_transient
 from agent.reading.fetcher import Fetcher, FetchState
 from agent.reading.pacing import LONGEST_PAUSE
 from agent.reading.response import Response
@@ -51,18 +51,13 @@ class Visitor:
 
     async def _get_with_retries(self, journey: FetchState) -> Response:
         """The last response, whatever its status. A retry starts at the hop that failed."""
-        for attempt in range(_ATTEMPTS - 1):
-            backoff = _FIRST_BACKOFF * 2**attempt * random.uniform(1, 1.5)
-            try:
-                response = await self._try(journey)
-            except ReadError as refusal:
-                if not refusal.transient:
-                    raise
-            else:
-                if response.status not in _WORTH_RETRYING or (response.retry_after or 0) > LONGEST_PAUSE:
-                    return response
-            await asyncio.sleep(backoff)
-        return await self._try(journey)
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(is_transient) | retry_if_result(_is_worth_retrying),
+            stop=stop_after_attempt(_ATTEMPTS),
+            wait=wait_exponential_jitter(multiplier=_FIRST_BACKOFF, jitter=_FIRST_BACKOFF / 2),
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )
+        return await retrying(self._try, journey)
 
     async def _try(self, journey: FetchState) -> Response:
         response = await self._fetcher.follow(journey)
@@ -103,3 +98,7 @@ class Visitor:
 
     async def close(self) -> None:
         await self._loading.close()
+
+
+def _is_worth_retrying(response: Response) -> bool:
+    return response.status in _WORTH_RETRYING and (response.retry_after or 0) <= LONGEST_PAUSE

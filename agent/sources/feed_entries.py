@@ -9,8 +9,9 @@ from typing import Any
 from zlib import crc32
 
 from agent.sources.filters import keep_matching
-from agent.sources.markup import one_line, plain, plain_lines
+from agent.sources.markup import plain, plain_lines
 from agent.sources.query import Hit, Query, hit_with_page, with_note
+from agent.text.lines import one_line
 from agent.text.words import terms
 
 LINK = re.compile(r"<link\b[^<>]*>", re.IGNORECASE)

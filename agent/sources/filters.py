@@ -4,9 +4,9 @@ import re
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from agent.sources.markup import one_line
 from agent.sources.query import Hit, Query
 from agent.text.addresses import canonical_address, on_site
+from agent.text.lines import one_line
 
 LATE_DATING = timedelta(days=3)
 """Pages carry the date of their last edit, so one dated a little after a day may have existed on it."""

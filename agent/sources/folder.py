@@ -1,7 +1,6 @@
 """A folder of documents, searched in place of the web."""
 
 import asyncio
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from agent.document import Page
 from agent.failure import Failure
 from agent.sources.listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise
 from agent.sources.query import Hit, Query, with_note
+from agent.text.similarity import bm25
 from agent.text.words import terms
 
 if TYPE_CHECKING:
@@ -24,10 +24,9 @@ PIECE = 100_000
 
 
 @dataclass
-class Document:
+class IndexedFile:
     page: Page
     counts: Counter[str]
-    length: int
 
 
 class Folder:
@@ -35,7 +34,7 @@ class Folder:
 
     def __init__(self, root: Path, reader: "Reader") -> None:
         self._root, self._reader = root.expanduser().resolve(), reader
-        self._files: dict[Path, tuple[tuple[int, int], Document | Failure]] = {}
+        self._files: dict[Path, tuple[tuple[int, int], IndexedFile | Failure]] = {}
         self._others: dict[Path, Failure] = {}
         self._refreshing = asyncio.Lock()
 
@@ -48,15 +47,15 @@ class Folder:
         async with self._refreshing:
             if failure := await self._refresh():
                 return failure
-        documents = [read for _, read in self._files.values() if isinstance(read, Document)]
-        if not documents:
+        files = [read for _, read in self._files.values() if isinstance(read, IndexedFile)]
+        if not files:
             reasons = "; ".join(f"{printable(path.name)}: {read}" for path, (_, read) in list(self._files.items())[:3])
             return Failure(kind="unsupported", detail=f"no file in {self._root} could be read ({reasons})")
         # Files that share no word with the query fill the list, since the passage ranker also knows synonyms.
         wanted = set(terms(query.text))
-        pages = [document.page for document in (await asyncio.to_thread(_ranked, documents, wanted))[:MOST_HITS]]
+        pages = [file.page for file in (await asyncio.to_thread(_ranked, files, wanted))[:MOST_HITS]]
         hits = [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
-        if wanted and sum(wanted <= document.counts.keys() for document in documents) > MOST_HITS:
+        if wanted and sum(wanted <= file.counts.keys() for file in files) > MOST_HITS:
             return with_note(hits, f"More than {MOST_HITS} files match, and only the best {MOST_HITS} were searched.")
         return hits
 
@@ -80,7 +79,7 @@ class Folder:
         await asyncio.gather(*(load(path) for path in stamps if path not in self._files))
         return None
 
-    async def _read(self, path: Path, size: int) -> Document | Failure:
+    async def _read(self, path: Path, size: int) -> IndexedFile | Failure:
         if size > LARGEST_FILE:
             return Failure(kind="too_large", detail=f"the file is over {LARGEST_FILE // 2**20} MB")
         try:
@@ -92,7 +91,7 @@ class Folder:
             return page
         page = page.model_copy(update={"title": page.title or printable(path.name), "private": True})
         counts = await asyncio.to_thread(count_terms, f"{printable(path.stem)} {page.title} {page.text}")
-        return Document(page, counts, counts.total())
+        return IndexedFile(page, counts)
 
 
 def count_terms(text: str) -> Counter[str]:
@@ -103,14 +102,7 @@ def count_terms(text: str) -> Counter[str]:
     return counts
 
 
-def _ranked(documents: list[Document], wanted: set[str]) -> list[Document]:
+def _ranked(files: list[IndexedFile], wanted: set[str]) -> list[IndexedFile]:
     """Best first, by BM25."""
-    usual_length = sum(document.length for document in documents) / len(documents) or 1
-    holders = {term: sum(term in document.counts for document in documents) for term in wanted}
-    rarity = {term: math.log(1 + (len(documents) - n + 0.5) / (n + 0.5)) for term, n in holders.items()}
-
-    def score(document: Document) -> float:
-        damping = 1.2 * (0.25 + 0.75 * document.length / usual_length)
-        return sum(rarity[term] * document.counts[term] / (document.counts[term] + damping) for term in wanted)
-
-    return sorted(documents, key=lambda document: (-score(document), document.page.url))
+    scores = bm25(wanted, [file.counts for file in files])
+    return [file for _, file in sorted(zip(scores, files, strict=True), key=lambda pair: (-pair[0], pair[1].page.url))]

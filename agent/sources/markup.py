@@ -1,16 +1,12 @@
-"""Turns the markup and dates in services' replies into plain values."""
+"""Turns the HTML fragments in services' replies into plain text."""
 
 import re
-from datetime import date
-from email.utils import parsedate_to_datetime
 from html import unescape
+
+from agent.text.lines import one_line
 
 BLOCK_END = re.compile(r"<(?:br|/?p|/div|/?li|/h\d|/tr|/?pre|/?blockquote)\b[^<>]*>", re.IGNORECASE)
 TAG = re.compile(r"<(script|style)\b[^<>]*>[^<]*|</?[a-z!][^<>]*>", re.IGNORECASE)
-
-
-def one_line(text: str | None) -> str:
-    return " ".join((text or "").split())
 
 
 def plain_lines(markup: str | None) -> list[str]:
@@ -21,17 +17,3 @@ def plain_lines(markup: str | None) -> list[str]:
 
 def plain(markup: str | None) -> str:
     return " ".join(plain_lines(markup))
-
-
-def day_of(stamp: object) -> date | None:
-    """The day of an ISO or RFC 822 time. Anything else gives none, since no date is better than a wrong one."""
-    if not isinstance(stamp, str):
-        return None
-    try:
-        return date.fromisoformat(stamp[:10]) if stamp[:4].isdigit() else parsedate_to_datetime(stamp).date()
-    except ValueError:
-        return None
-
-
-def spoken(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"

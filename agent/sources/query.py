@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.document import Page
-from agent.sources.markup import one_line
+from agent.text.lines import one_line
 
 
 class Query(BaseModel):

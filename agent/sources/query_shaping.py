@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple
 
 from agent.passage import SourceType
-from agent.sources.markup import one_line
 from agent.sources.reddit import without_reddit
-from agent.text.keywords import ADDRESS, HAN, keywords, topic
+from agent.text.addresses import without_addresses
+from agent.text.keywords import keywords, topic
+from agent.text.language import HAN
+from agent.text.lines import one_line
 
 LONGEST_QUERY = 300
 
@@ -78,7 +80,7 @@ POLITENESS = re.compile(
 
 
 def _as_asked(question: str) -> str:
-    text = one_line(ADDRESS.sub(" ", question))
+    text = without_addresses(question)
     text = (POLITENESS.sub("", text) or text).strip("?？ ")
     if len(text) <= LONGEST_QUERY:
         return text

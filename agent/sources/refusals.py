@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
+from agent.text.lines import shortened
+
 LONGEST_BODY = 10_000
 LONGEST_REASON = 160
 _FIELDS = ("message", "detail", "error", "description", "errors", "code")
@@ -21,7 +23,7 @@ def own_reason(body: bytes, sent: Iterable[object]) -> str:
         text = "" if "<" in text else text
     ours = set(_WORD.findall(" ".join(map(str, sent)).casefold()))
     reason = " ".join(word if ours.isdisjoint(_WORD.findall(word.casefold())) else "…" for word in text.split())
-    return reason if len(reason) <= LONGEST_REASON else reason[: LONGEST_REASON - 1] + "…"
+    return shortened(reason, LONGEST_REASON)
 
 
 def _message(value: object) -> str:

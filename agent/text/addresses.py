@@ -1,4 +1,4 @@
-"""Web addresses: parsing them as a browser would, and telling when two are the same."""
+"""Web addresses: finding them in text, parsing them as a browser would, and telling when two are the same."""
 
 import ipaddress
 import re
@@ -19,6 +19,7 @@ LONGEST_ADDRESS = 16_000
 LONGEST_HOST = 1000
 """DNS allows 253 characters; a name may be typed longer than it is once encoded."""
 
+_IN_TEXT = re.compile(r"https?://(?:(?!\]\()[^\s<>|\"“”，。？；、）])++", re.IGNORECASE)
 _TRACKING = re.compile(
     r"utm_\w+|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|mc_[ce]id|igshid|_ga|_hs\w+|mkt_tok|ref_src|ref_url"
     r"|cmpid|ocid|smid|spm|srsltid|guccounter|amp|at_medium|at_campaign",
@@ -27,6 +28,30 @@ _TRACKING = re.compile(
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")
 _NUMERIC_HOST = re.compile(r"(?:(?:0x[0-9a-f]*|\d+)\.){0,3}(?:0x[0-9a-f]*|\d+)")
 _PATH_SAFE = "%/:@!$&'()*+,;=~[]|"
+
+
+def addresses_in(text: str) -> list[str]:
+    return list(dict.fromkeys(map(_trimmed, _IN_TEXT.findall(text))))
+
+
+def replace_addresses(text: str, replacement: str) -> str:
+    return _IN_TEXT.sub(lambda found: replacement + found[0][len(_trimmed(found[0])) :], text)
+
+
+def without_addresses(text: str, replacement: str = "") -> str:
+    """On one line."""
+    return " ".join(replace_addresses(text, replacement).split())
+
+
+def _trimmed(address: str) -> str:
+    """Without the sentence's own punctuation. A bracket stays if the address opened it, as Wikipedia's do."""
+    depth = 0
+    for bracket in re.finditer(r"[()]", address):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth < 0:
+            address = address[: bracket.start()]
+            break
+    return address.rstrip(".,;:!?'’]")
 
 
 def parse_address(address: str) -> "URL":

@@ -2,9 +2,10 @@
 
 import re
 
-ADDRESS = re.compile(r"https?://[^\s<>|\"]*[^\s<>|\".,;:!?)\]'’”。，？]")
+from agent.text.addresses import replace_addresses
+from agent.text.language import HAN
+
 WORD = re.compile(r"[^\W_]+(?:[.'’&/_-][^\W_]+|(?<=\d),\d{3}\b)*[+#]*")
-HAN = re.compile("[\u4e00-\u9fff]")
 FILLER = frozenset(
     """a about after all also am an and any anyone are as at be been before being between both but by can could did do
     does doing find for from get give had has have he her here him his how i i'm if in into is it it's its just know
@@ -25,7 +26,7 @@ def _is_filler(word: str) -> bool:
 
 def keywords(text: str) -> list[str]:
     """The words that carry meaning, in order and as written."""
-    words = WORD.findall(CHINESE_FILLER.sub(" ", ADDRESS.sub(" ", text)))
+    words = WORD.findall(CHINESE_FILLER.sub(" ", replace_addresses(text, " ")))
     return list(dict.fromkeys(re.sub(r"['’]s$", "", word) for word in words if not _is_filler(word)))
 
 
@@ -39,7 +40,7 @@ def names(text: str) -> list[str]:
     """Runs of words that look like names: capitalised, or with digits or a slash in them."""
     runs: list[list[str]] = []
     end = -2
-    text = HAN.sub("，", ADDRESS.sub("，", text))
+    text = HAN.sub("，", replace_addresses(text, "，"))
     for match in WORD.finditer(text):
         word = re.sub(r"['’]s$", "", match[0])
         joins = match.start() == end + 1 and text[end] == " "

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-_SCRIPTS = {
+SCRIPTS = {
     "ja": r"[\u3040-\u30ff]",
     "ko": r"[\uac00-\ud7af]",
     "zh": r"[\u4e00-\u9fff]",
@@ -14,7 +14,8 @@ _SCRIPTS = {
     "th": r"[\u0e00-\u0e7f]",
     "el": r"[\u0370-\u03ff]",
 }
-_ANY_SCRIPT = re.compile("|".join(_SCRIPTS.values()))
+HAN = re.compile(SCRIPTS["zh"])
+_ANY_SCRIPT = re.compile("|".join(SCRIPTS.values()))
 _COMMON = {
     "en": "the of and to in is was are were for that with which what who when where how why does did has have this it"
     " on by from at be will a an as do no not or can much many",
@@ -41,7 +42,7 @@ def language_of(text: str) -> str:
     sample = text[:1000]
     words = re.findall(r"[a-zà-ÿā-žơ-ưạ-ỹ]+", sample.lower())
     if _ANY_SCRIPT.search(sample):
-        counts = {language: len(re.findall(script, sample)) for language, script in _SCRIPTS.items()}
+        counts = {language: len(re.findall(script, sample)) for language, script in SCRIPTS.items()}
         if counts["ja"]:
             counts["ja"] += counts.pop("zh")
         script = max(counts, key=counts.__getitem__)

@@ -9,7 +9,9 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from agent.text.dates import Day, find_days
+from agent.text.addresses import replace_addresses
+from agent.text.citations import MARKER
+from agent.text.dates import DateMention, find_dates
 from agent.text.words import normalized
 
 _SCALES = {
@@ -55,7 +57,6 @@ _HAN = re.compile(r"(百分之)?([一二两三四五六七八九十][零〇一�
 _ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|approximately|some|circa|etwa|rund|~|约|近)\s*$", re.I)
 _ABOVE = re.compile(r"(?:over|more than|above|at least|超过|超|逾)\s*$", re.I)
 _VERSION = re.compile(r"(?:\bversion |\bv|版本 ?)$", re.I)
-_CITATION = re.compile(r"\[\d+(?:\s*[,–-]\s*\d+)*\]|https?://\S+")
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class Number:
 
 def unmatched_values(claim: str, quotes: list[str]) -> list[str]:
     """The numbers and dates of the claim, as it writes them, that no quote holds."""
-    days, numbers = find_values(_CITATION.sub(" ", claim))
+    days, numbers = find_values(MARKER.sub(" ", replace_addresses(claim, " ")))
     numbers = [number for number in numbers if not number.incidental]
     if not days and not numbers:
         return []
@@ -111,7 +112,7 @@ class _Held:
         }
         self.numbers = NumberIndex(numbers)
 
-    def days_like(self, day: Day) -> Iterator[Day]:
+    def days_like(self, day: DateMention) -> Iterator[DateMention]:
         keys = ((*reading, year) for reading in day.readings for year in (day.year or 0, None))
         return (self._days[key] for key in keys if key in self._days)
 
@@ -143,12 +144,12 @@ def _ordered(entries: Iterable[tuple[Any, Number]]) -> list[tuple[Any, Number]]:
 
 
 @lru_cache(maxsize=512)
-def _values_of_quote(quote: str) -> tuple[list[Day], list[Number]]:
+def _values_of_quote(quote: str) -> tuple[list[DateMention], list[Number]]:
     return find_values(quote)
 
 
-def find_values(text: str) -> tuple[list[Day], list[Number]]:
-    days, rest = find_days(normalized("NFKC", text))
+def find_values(text: str) -> tuple[list[DateMention], list[Number]]:
+    days, rest = find_dates(normalized("NFKC", text))
     numbers = [number for match in _NUMERAL.finditer(rest) for number in _from_digits(match)]
     rest = _NUMERAL.sub(" ", rest)
     numbers += [_from_words(match) for match in _SPELLED.finditer(rest)]

@@ -1,13 +1,15 @@
 """Words as they are compared: folded, stemmed, and in pairs of characters for scripts without spaces."""
 
-import math
 import re
 import unicodedata
-from collections import Counter
 from functools import lru_cache
 from typing import Literal
 
-UNSPACED = r"\u3040-\u30ff\u4e00-\u9fff\u0e00-\u0e7f"
+from Stemmer import Stemmer
+
+from agent.text.language import SCRIPTS
+
+UNSPACED = "".join(SCRIPTS[language].strip("[]") for language in ("ja", "zh", "th"))
 _TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:\.\d+)*|[^\W\d_{UNSPACED}]+")
 UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _PIECE = re.compile(r".{1,200}[^\x00-\x7f]{0,50}", re.DOTALL)
@@ -34,23 +36,8 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    if len(word) <= 3 or not word.isalpha() or not word.isascii():
-        return word
-    for ending, replacement in (
-        ("ies", "y"),
-        ("ied", "y"),
-        ("sses", "ss"),
-        ("ss", "ss"),
-        ("ing", ""),
-        ("ed", ""),
-        ("s", ""),
-    ):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word[: -len(ending)] + replacement
-            break
-    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
-        word = word[:-1]
-    return word
+    """By Snowball's English rules. A Stemmer is not thread-safe, and takes a microsecond to make."""
+    return Stemmer("english", 0).stemWord(word) if word.isascii() else word
 
 
 def terms(text: str) -> list[str]:
@@ -74,31 +61,11 @@ def uncached_terms(text: str) -> list[str]:
     return found
 
 
+def mentions(text: str, name: str) -> bool:
+    """As a whole word, in any case. Scripts without spaces have no word edges to ask for."""
+    pattern = r"[\s-]*+".join(map(re.escape, name.replace("-", " ").split()))
+    return bool(pattern) and bool(re.search(rf"(?<![a-z0-9]){pattern}(?![a-z0-9])", text, re.IGNORECASE))
+
+
 def overlap(part: set[str], whole: set[str]) -> float:
     return len(part & whole) / len(part) if part else 0.0
-
-
-def rarities(query: list[str], documents: list[list[str]]) -> dict[str, float]:
-    """Inverse document frequency of each word of the query."""
-    wanted = set(query)
-    holding = Counter(word for document in documents for word in wanted.intersection(document))
-    return {word: rarity(holding[word], len(documents)) for word in query}
-
-
-def rarity(holding: int, documents: int) -> float:
-    return math.log(1 + (documents - holding + 0.5) / (holding + 0.5))
-
-
-def coverage(weights: dict[str, float], words: set[str]) -> float:
-    return sum(weight for word, weight in weights.items() if word in words) / (sum(weights.values()) or 1)
-
-
-def bm25(query: list[str], documents: list[list[str]]) -> list[float]:
-    weights = rarities(query, documents)
-    mean_length = sum(map(len, documents)) / (len(documents) or 1) or 1
-    scores = []
-    for document in documents:
-        counts = Counter(word for word in document if word in weights)
-        damping = 0.9 * (0.6 + 0.4 * len(document) / mean_length)
-        scores.append(sum(weights[word] * 1.9 * count / (count + damping) for word, count in counts.items()))
-    return scores

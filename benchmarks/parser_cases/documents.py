@@ -7,7 +7,7 @@ from agent.reading.formats.documents import read_document
 from agent.reading.formats.encodings import decode
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import ReadingOptions
-from agent.text.page_dates import find_date
+from agent.text.dates import find_publication_date
 from benchmarks.parser_cases import Case, Shape, repeated, runs
 from standins.documents import pdf_of
 
@@ -98,5 +98,5 @@ CASES = [
             "spaces in a label": lambda size: b"<meta charset=" + b" " * size,
         },
     ),
-    Case("date", find_date, 1000, runs("2024 ", "1", "1-", "May ", SENTENCE, after=" 2024")),
+    Case("date", find_publication_date, 1000, runs("2024 ", "1", "1-", "May ", SENTENCE, after=" 2024")),
 ]

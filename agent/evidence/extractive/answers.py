@@ -22,7 +22,8 @@ from agent.inference.calls import Inference
 from agent.passage import Passage
 from agent.report import Confidence
 from agent.text.language import language_of
-from agent.text.words import overlap, terms
+from agent.text.similarity import overlap
+from agent.text.words import terms
 
 WORTH_SAYING = 0.13
 FAIRLY_SURE = 0.3

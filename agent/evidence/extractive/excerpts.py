@@ -6,7 +6,8 @@ from agent.evidence.extractive.candidates import holds
 from agent.evidence.tables import rows_as_sentences
 from agent.passage import Passage
 from agent.text.sentences import split_sentences
-from agent.text.words import overlap, terms
+from agent.text.similarity import overlap
+from agent.text.words import terms
 
 _LEANS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")

@@ -3,7 +3,7 @@
 import re
 
 from agent.evidence.questions import Question
-from agent.text.dates import find_days
+from agent.text.dates import find_dates
 from agent.text.language import language_of
 from agent.text.words import terms
 
@@ -27,7 +27,7 @@ def unit_of(figure: str) -> str:
 
 def figure_in(question: Question, sentence: str) -> str | None:
     """The figure of the right sort that stands closest after the question's own words."""
-    days, rest = find_days(sentence)
+    days, rest = find_dates(sentence)
     figures = [match[0] for match in _FIGURE.finditer(rest)]
     if question.expects == "date":
         options = [day.text for day in days] + [figure for figure in figures if _YEAR.fullmatch(figure)]

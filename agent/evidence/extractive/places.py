@@ -3,28 +3,28 @@
 import re
 from functools import cache
 
-# Other spellings follow a name, after "/".
-_COUNTRIES = """Afghanistan, Albania, Algeria, Andorra, Angola, Antigua and Barbuda, Argentina, Armenia, Australia,
-Austria, Azerbaijan, Bahamas, Bahrain, Bangladesh, Barbados, Belarus, Belgium, Belize, Benin, Bhutan, Bolivia,
-Bosnia and Herzegovina/Bosnia, Botswana, Brazil, Brunei, Bulgaria, Burkina Faso, Burundi, Cambodia, Cameroon,
-Canada, Cape Verde/Cabo Verde, Central African Republic, Chad, Chile, China, Colombia, Comoros, Congo, Costa Rica,
-Croatia, Cuba, Cyprus, Czech Republic/Czechia, Democratic Republic of the Congo/Democratic Republic of Congo,
-Denmark, Djibouti, Dominica, Dominican Republic, East Timor/Timor-Leste, Ecuador, Egypt, El Salvador, England,
-Equatorial Guinea, Eritrea, Estonia, Eswatini, Ethiopia, Fiji, Finland, France, Gabon, Gambia, Georgia, Germany,
-Ghana, Greece, Greenland, Grenada, Guatemala, Guinea, Guinea-Bissau, Guyana, Haiti, Honduras, Hungary, Iceland,
-India, Indonesia, Iran, Iraq, Ireland, Israel, Italy, Ivory Coast/Côte d'Ivoire, Jamaica, Japan, Jordan, Kazakhstan,
-Kenya, Kiribati, Kosovo, Kuwait, Kyrgyzstan, Laos, Latvia, Lebanon, Lesotho, Liberia, Libya, Liechtenstein,
-Lithuania, Luxembourg, Madagascar, Malawi, Malaysia, Maldives, Mali, Malta, Marshall Islands, Mauritania, Mauritius,
-Mexico, Micronesia, Moldova, Monaco, Mongolia, Montenegro, Morocco, Mozambique, Myanmar/Burma, Namibia, Nauru,
-Nepal, Netherlands, New Zealand, Nicaragua, Niger, Nigeria, North Korea, North Macedonia, Northern Ireland, Norway,
-Oman, Pakistan, Palau, Palestine, Panama, Papua New Guinea, Paraguay, Peru, Philippines, Poland, Portugal, Qatar,
-Romania, Russia, Rwanda, Saint Kitts and Nevis, Saint Lucia, Saint Vincent and the Grenadines, Samoa, San Marino,
-São Tomé and Príncipe, Saudi Arabia, Scotland, Senegal, Serbia, Seychelles, Sierra Leone, Singapore, Slovakia,
-Slovenia, Solomon Islands, Somalia, South Africa, South Korea, South Sudan, Spain, Sri Lanka, Sudan, Suriname,
-Sweden, Switzerland, Syria, Taiwan, Tajikistan, Tanzania, Thailand, Togo, Tonga, Trinidad and Tobago, Tunisia,
-Turkey/Türkiye, Turkmenistan, Tuvalu, Uganda, Ukraine, United Arab Emirates/UAE, United Kingdom/UK/U.K./Britain,
-United States/US/U.S./USA, Uruguay, Uzbekistan, Vanuatu, Vatican City, Venezuela, Vietnam, Wales, Yemen, Zambia,
-Zimbabwe"""
+from babel import Locale
+
+_NOT_COUNTRIES = """AC AI AQ AS AW AX BL BM BQ BV CC CK CP CQ CW CX DG EA EH EU EZ FK FO GF GG GI GP GS GU HK HM IC IM
+IO JE KY MF MO MP MQ MS NC NF NU PF PM PN PR QO RE SH SJ SX TA TC TF TK UM UN VG VI WF XA XB YT ZZ"""
+"""Territories, unions and test entries among Babel's regions."""
+# As the news writes them, where Babel does not. Other spellings follow a name, after "/".
+_OWN_SPELLINGS = {
+    "BA": "Bosnia and Herzegovina/Bosnia",
+    "CD": "Democratic Republic of the Congo/Democratic Republic of Congo",
+    "CG": "Congo",
+    "CI": "Ivory Coast/Côte d'Ivoire",
+    "CV": "Cape Verde/Cabo Verde",
+    "CZ": "Czech Republic/Czechia",
+    "GB": "United Kingdom/UK/U.K./Britain, England, Northern Ireland, Scotland, Wales",
+    "MM": "Myanmar/Burma",
+    "PS": "Palestine",
+    "TL": "East Timor/Timor-Leste",
+    "TR": "Turkey/Türkiye",
+    "AE": "United Arab Emirates/UAE",
+    "US": "United States/US/U.S./USA",
+    "VC": "Saint Vincent and the Grenadines",
+}
 _STATES = """Alabama/Ala., Alaska, Arizona/Ariz., Arkansas/Ark., California/Calif., Colorado/Colo.,
 Connecticut/Conn., Delaware/Del., Florida/Fla., Georgia/Ga., Hawaii, Idaho, Illinois/Ill., Indiana/Ind., Iowa,
 Kansas/Kan., Kentucky/Ky., Louisiana/La., Maine, Maryland/Md., Massachusetts/Mass., Michigan/Mich., Minnesota/Minn.,
@@ -39,7 +39,13 @@ def _spellings(names: str) -> dict[str, str]:
     return {spelling: entry[0] for entry in entries for spelling in entry}
 
 
-COUNTRIES = _spellings(_COUNTRIES)
+COUNTRIES = _spellings(
+    ",".join(
+        _OWN_SPELLINGS.get(code) or name.replace("&", "and").replace("St.", "Saint")
+        for code, name in Locale("en").territories.items()
+        if code.isalpha() and code not in _NOT_COUNTRIES
+    )
+)
 STATES = _spellings(_STATES)
 
 

@@ -15,8 +15,9 @@ from agent.evidence.subjects import names_held, speaks_of_another
 from agent.inference.calls import Inference
 from agent.passage import Passage
 from agent.text.language import language_of
+from agent.text.similarity import overlap
 from agent.text.values import unmatched_values
-from agent.text.words import overlap, terms
+from agent.text.words import terms
 
 PASSAGES_WEIGHED = 8
 SENTENCES_WEIGHED = 12

@@ -11,10 +11,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 import structlog
+from tenacity import retry, retry_if_exception, stop_after_attempt
 
 from agent.reading.browser.egress import Egress
 from agent.reading.browser_setup import find_browser
-from agent.reading.errors import ReadError
+from agent.reading.errors import ReadError, is_transient
 from agent.reading.fetcher import Fetcher
 from agent.reading.options import ReadingOptions
 from agent.reading.response import Response
@@ -62,13 +63,7 @@ class Browser:
 
     async def render(self, shell: Response, fragment: str = "", screenshot: bool = False) -> "Rendered":
         async with self._turns:
-            try:
-                return await self._render_once(shell, fragment, screenshot)
-            except ReadError as refusal:
-                if not refusal.transient:
-                    raise
-                log.warning("browser_crashed")
-                return await self._render_once(shell, fragment, screenshot)
+            return await self._render(shell, fragment, screenshot)
 
     async def start(self) -> None:
         await self._browser()
@@ -93,7 +88,13 @@ class Browser:
         self._launch = self._spare = None
         await self._running.aclose()
 
-    async def _render_once(self, shell: Response, fragment: str, screenshot: bool) -> "Rendered":
+    @retry(
+        retry=retry_if_exception(is_transient),
+        stop=stop_after_attempt(2),
+        before_sleep=lambda _: log.warning("browser_crashed"),
+        reraise=True,
+    )
+    async def _render(self, shell: Response, fragment: str, screenshot: bool) -> "Rendered":
         opening, self._spare = self._spare or asyncio.create_task(self._open_tab()), None
         try:
             tab = self._reading[shell.url] = await asyncio.shield(opening)

@@ -9,6 +9,7 @@ from typing import Any
 
 from multidict import CIMultiDict
 from playwright import async_api as playwright
+from tenacity import retry, retry_if_exception_message, wait_fixed
 
 from agent.reading.browser.egress import Egress
 from agent.reading.errors import ReadError
@@ -116,14 +117,10 @@ class Tab:
                 return
             await asyncio.sleep(_POLL)
 
+    @retry(retry=retry_if_exception_message(match="(?s).*context was destroyed"), wait=wait_fixed(_POLL))
     async def _run(self, job: str) -> Any:
-        while True:
-            try:
-                return await self._page.evaluate(_TOOLS, job)
-            except playwright.Error as error:
-                if "context was destroyed" not in error.message:
-                    raise
-                await asyncio.sleep(_POLL)
+        """Tried again when a navigation interrupts it."""
+        return await self._page.evaluate(_TOOLS, job)
 
     async def _screenshot(self) -> bytes:
         with contextlib.suppress(playwright.TimeoutError):  # an image that never comes need not spoil the rest

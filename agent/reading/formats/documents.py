@@ -12,6 +12,7 @@ from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
+from agent.text.lines import shortened
 
 if TYPE_CHECKING:
     from agent.reading.html.document import Origin
@@ -74,17 +75,13 @@ def _bounded(parsed: Parsed, options: ReadingOptions) -> Parsed:
     if page := parsed.page:
         if len(page.text) > options.max_download_mb * MEGABYTE:  # a small PDF can unpack to any amount
             raise too_large(options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
-        page.title = _name(page.title)
+        page.title = shortened(page.title, LONGEST_NAME)
         if len(page.authors) > MOST_AUTHORS:
             page.authors[MOST_AUTHORS - 1 :] = [f"{page.authors[MOST_AUTHORS - 1]} et al."]
-        page.authors = [_name(author) for author in page.authors]
+        page.authors = [shortened(author, LONGEST_NAME) for author in page.authors]
         for post in page.posts:
-            post.author = _name(post.author)
+            post.author = shortened(post.author, LONGEST_NAME)
         page.links = [link for link in page.links if len(link) <= LONGEST_LINK][:MOST_LINKS]
         if len(page.canonical_url or "") > LONGEST_LINK:
             page.canonical_url = None
     return parsed
-
-
-def _name(text: str) -> str:
-    return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…"

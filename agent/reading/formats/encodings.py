@@ -9,24 +9,6 @@ _BOMS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM
 _DECLARED = re.compile(rb"""<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,100}?encoding)\s*=[\s"']*+([\w:.-]+)""", re.I)
 _SUPERSETS = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "big5": "big5hkscs"}
 _WESTERN = "cp1252"
-_HAN = (
-    "[的一是不了在人有我他中上大和地到以要就出可也生能而子得下自之年作用行所家事成方多去法如都同面起定天分好"
-    "小部其主理本前日月新市公司这个们来为国说时会对发后经学现這個們來為國說時會對發後經學現，。]"
-)
-# The most frequent letters of the languages that each encoding serves. Wrongly decoded bytes seldom give them.
-_FREQUENT = {
-    "gb18030": _HAN,
-    "big5hkscs": _HAN,
-    "cp932": "[ぁ-んァ-ヶー、。]",
-    "euc_jp": "[ぁ-んァ-ヶー、。]",
-    "cp949": "[이다는의에을를하가고지한로기서은사대도리자시수어나인정일니습있해국것들으전부상적과]",
-    "cp1251": "[оеаинтсрвлі]",
-    "koi8_r": "[оеаинтсрвл]",
-    "cp1253": "[αοετινσςηάέίόπρ]",
-    "cp1255": "[יוהלאמרתב]",
-    "cp1256": "[اليمونرتبة]",
-    "cp874": "[านรอกเงมย่้ัี]",
-}
 
 
 def decode(data: bytes, content_type: str = "") -> str:
@@ -39,9 +21,14 @@ def decode(data: bytes, content_type: str = "") -> str:
     # Other encodings hardly ever form valid UTF-8 by chance, so this outranks any label.
     for name in ("iso2022_jp",) if data.isascii() else ("utf-8", *labels):
         text = data.decode(name, "replace")
-        if _is_sound(text, name) and (name != _WESTERN or len(labels) == 1):
+        if _fits(text, name) and (name != _WESTERN or len(labels) == 1):
             return text
-    return data.decode(_detect(data), "replace")
+    import chardet  # slow to load, and nearly all text is UTF-8
+
+    # chardet would believe the label that was just found wrong, and long scripts would crowd out the text.
+    sample = re.sub(rb"(?<=[\x00-\x7f]{50})[\x00-\x7f]{100,}(?=[\x00-\x7f]{50})", b" ", _DECLARED.sub(b"", data))
+    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    return data.decode(found["encoding"] or _WESTERN, "replace")
 
 
 def _labels(data: bytes, content_type: str) -> list[str]:
@@ -55,32 +42,10 @@ def _labels(data: bytes, content_type: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _is_sound(text: str, name: str) -> bool:
+def _fits(text: str, name: str) -> bool:
     foreign = len(text) - len(text.encode("ascii", "ignore"))
     if text.count("\ufffd") > foreign * (0.3 if name == "utf-8" else 0.02):
         return False
-    return name != _WESTERN or not _is_other_script(text)
-
-
-def _is_other_script(western: str) -> bool:
-    """Latin languages have an accented letter here and there; other scripts read as Latin give runs of them."""
-    runs = re.findall(r"[^\x00-\x7f\xa0]+", western[:500_000])
-    return sum(len(run) for run in runs if len(set(run)) > 2) > sum(map(len, runs)) * 0.4
-
-
-def _detect(data: bytes) -> str:
-    sample = re.sub(rb"(?<=[\x00-\x7f]{2})[\x00-\x7f]{20,}", b" ", data[:500_000])[:20_000]
-    if not _is_other_script(sample.decode(_WESTERN, "replace")):
-        return _latin(sample)
-
-    def likeness(name: str) -> float:
-        text = sample.decode(name, "replace")
-        foreign = len(text) - len(text.encode("ascii", "ignore"))
-        return (len(re.findall(_FREQUENT[name], text)) - 3 * text.count("\ufffd")) / max(foreign, 1)
-
-    return max(_FREQUENT, key=likeness)
-
-
-def _latin(sample: bytes) -> str:
-    """Central European letters fall on signs that Western text never has inside a word."""
-    return "cp1250" if len(re.findall(rb"[a-z][\xb3\xb9\xbf\x9d\x9f\xbe][a-z]", sample)) > 1 else _WESTERN
+    # Any bytes decode as Western. Its languages have an accent here and there, while other scripts give runs of them.
+    runs = re.findall(r"[^\x00-\x7f\xa0]+", text[:500_000]) if name == _WESTERN else []
+    return sum(len(run) for run in runs if len(set(run)) > 2) <= sum(map(len, runs)) * 0.4

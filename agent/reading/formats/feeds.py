@@ -9,8 +9,8 @@ from urllib.parse import urljoin
 
 from agent.document import Page, Post
 from agent.reading.html.blocks import text_of_markup
-from agent.text.page_dates import parse_date
-from agent.text.whitespace import tidy
+from agent.text.dates import publication_date
+from agent.text.lines import one_line
 
 
 @dataclass
@@ -26,14 +26,14 @@ def read_feed(text: str, url: str) -> Page:
     title, entries = _json_feed(text) if text.lstrip().startswith("{") else _xml_feed(text)
     parts, posts, offset = [], [], 0
     for entry in entries:
-        if part := "\n".join(filter(None, (tidy(entry.title), text_of_markup(entry.markup)))):
+        if part := "\n".join(filter(None, (one_line(entry.title), text_of_markup(entry.markup)))):
             posts.append(
-                Post(start=offset, end=offset + len(part), author=tidy(entry.author), published=entry.published)
+                Post(start=offset, end=offset + len(part), author=one_line(entry.author), published=entry.published)
             )
             parts.append(part)
             offset += len(part) + 1
     links = list(dict.fromkeys(urljoin(url, entry.link) for entry in entries if entry.link))
-    return Page(url=url, title=tidy(title), text="\n".join(parts), kind="feed", posts=posts, links=links)
+    return Page(url=url, title=one_line(title), text="\n".join(parts), kind="feed", posts=posts, links=links)
 
 
 def _xml_feed(text: str) -> tuple[str, list[_Entry]]:
@@ -52,7 +52,7 @@ def _xml_feed(text: str) -> tuple[str, list[_Entry]]:
             markup=max([entry.get("summary", ""), *(part.value for part in entry.get("content", []))], key=len),
             link=entry.get("link", ""),
             author=entry.get("author") or feed.feed.get("author", ""),
-            published=parse_date(entry.get("published") or entry.get("updated") or ""),
+            published=publication_date(entry.get("published") or entry.get("updated") or ""),
         )
         for entry in feed.entries
     ]
@@ -67,7 +67,7 @@ def _json_feed(text: str) -> tuple[str, list[_Entry]]:
             markup=item.get("content_html") or escape(item.get("content_text") or item.get("summary") or ""),
             link=item.get("url") or "",
             author=(item.get("authors") or [item.get("author") or {}])[0].get("name") or "",
-            published=parse_date(item.get("date_published") or ""),
+            published=publication_date(item.get("date_published") or ""),
         )
         for item in feed.get("items", [])
     ]

@@ -6,8 +6,8 @@ from itertools import accumulate
 from agent.document import Page
 from agent.reading.errors import ReadError
 from agent.reading.formats.plain import file_name
-from agent.text.page_dates import parse_date
-from agent.text.whitespace import tidy, unwrap
+from agent.text.dates import publication_date
+from agent.text.lines import one_line, unwrap
 
 _SCANT = 25
 """A page with fewer characters than this holds at most a stamp or a page number."""
@@ -22,11 +22,11 @@ def read_pdf(data: bytes, url: str, most_pages: int) -> Page:
         raise ReadError("scanned_pdf", "the PDF holds pictures of pages, not text")
     pages = ["".join(f"{block}\n" for block in unwrap(page.splitlines())) for page in texts]
     text = "".join(pages).rstrip()
-    title, first_line = tidy(metadata.get("Title", "")), text[:200].partition("\n")[0]
+    title, first_line = one_line(metadata.get("Title", "")), text[:200].partition("\n")[0]
     if not title or _NO_TITLE.search(title):
         title = first_line if 3 < len(first_line) < 200 else file_name(url)
-    authors = map(tidy, re.split(r";| and ", metadata.get("Author", "")))
-    created = parse_date(metadata.get("CreationDate", ""))
+    authors = map(one_line, re.split(r";| and ", metadata.get("Author", "")))
+    created = publication_date(metadata.get("CreationDate", ""))
     pictures = "is a picture and was" if scanned == 1 else "are pictures and were"
     return Page(
         url=url,

@@ -14,8 +14,9 @@ from lxml import etree
 
 from agent.document import Page
 from agent.reading.formats.sniff import delimiter_of
-from agent.text.page_dates import parse_date
-from agent.text.whitespace import tidy, tidy_code, unwrap
+from agent.text.addresses import addresses_in
+from agent.text.dates import publication_date
+from agent.text.lines import clean_code, one_line, unwrap
 
 _FRONT_MATTER = re.compile(r"---\n(.{0,5000}?)\n---\n", re.DOTALL)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~).*$", re.MULTILINE)
@@ -26,7 +27,7 @@ _XML_MARKUP = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[/?!]
 
 
 def file_name(url: str) -> str:
-    return tidy(unquote(PurePosixPath(urlsplit(url).path).name))
+    return one_line(unquote(PurePosixPath(urlsplit(url).path).name))
 
 
 def read_text(text: str, url: str) -> Page:
@@ -38,16 +39,16 @@ def read_text(text: str, url: str) -> Page:
     parts = _FENCE.split(text)
     heading = _HEADING.search(parts[0][:2000])
     blocks = [
-        block for n, part in enumerate(parts) for block in ([tidy_code(part)] if n % 2 else unwrap(part.split("\n")))
+        block for n, part in enumerate(parts) for block in ([clean_code(part)] if n % 2 else unwrap(part.split("\n")))
     ]
     return Page(
         url=url,
-        title=tidy(fields.get("title") or (heading and (heading[1] or heading[2])) or file_name(url)),
+        title=one_line(fields.get("title") or (heading and (heading[1] or heading[2])) or file_name(url)),
         text="\n".join(filter(None, blocks)),
-        published=parse_date(fields.get("date", "")),
-        authors=[tidy(fields["author"])] if fields.get("author") else [],
+        published=publication_date(fields.get("date", "")),
+        authors=[one_line(fields["author"])] if fields.get("author") else [],
         kind="text",
-        links=list(dict.fromkeys(link.rstrip(".,;") for link in re.findall(r"""https?://[^\s<>()\[\]"']+""", text))),
+        links=addresses_in(text),
     )
 
 
@@ -66,13 +67,13 @@ def read_json(text: str, url: str) -> Page:
             line = ""
         line += f"{token} " if token in (",", ":") else token
         previous = token
-    return Page(url=url, title=file_name(url), text="\n".join(map(tidy, [*lines, line])), kind="json")
+    return Page(url=url, title=file_name(url), text="\n".join(map(one_line, [*lines, line])), kind="json")
 
 
 def read_csv(text: str, url: str) -> Page:
     csv.field_size_limit(sys.maxsize)  # the file's own size is limited
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter_of(text) or ",")
-    lines = ("\t".join(map(tidy, row)) for row in rows)
+    lines = ("\t".join(map(one_line, row)) for row in rows)
     return Page(url=url, title=file_name(url), text="\n".join(line for line in lines if line.strip()), kind="csv")
 
 
@@ -83,12 +84,12 @@ def read_xml(text: str, url: str) -> Page:
     except etree.XMLSyntaxError:
         # Damaged, or past a limit of libxml2. Its own recovery would drop text without a word.
         pieces = enumerate(_XML_MARKUP.split(text))
-        lines = [tidy(piece if n % 2 else html.unescape(piece)) for n, piece in pieces if piece]
+        lines = [one_line(piece if n % 2 else html.unescape(piece)) for n, piece in pieces if piece]
     return Page(url=url, title=file_name(url), text="\n".join(filter(None, lines)), kind="text")
 
 
 def _xml_lines(element: etree._Element) -> list[str]:
     """An element with text of its own is a line, whatever markup it holds. libxml2 limits the depth."""
     if (element.text or "").strip() or any((child.tail or "").strip() for child in element):
-        return [tidy("".join(element.itertext()))]
+        return [one_line("".join(element.itertext()))]
     return [line for child in element.iterchildren(etree.Element) for line in _xml_lines(child)]

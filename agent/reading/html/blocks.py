@@ -10,7 +10,7 @@ from lxml import etree
 
 from agent.reading.html.tables import Grid, is_data_table, is_term_list
 from agent.reading.html.tree import Element, is_hidden, parse_html
-from agent.text.whitespace import tidy, tidy_code
+from agent.text.lines import clean_code, one_line
 
 _UNREAD = frozenset(
     [
@@ -244,7 +244,7 @@ class _Cutter:
         elif self._open_links and element is self._open_links[-1]:
             self._open_links.pop()
         elif self._whole is not None and element.getparent() is self._whole and (grid := self._grid_of(self._whole)):
-            grid.place(element, tidy("".join(self._pieces)), self._cells)
+            grid.place(element, one_line("".join(self._pieces)), self._cells)
             self._pieces = []
         elif self._whole is not None and element.tag not in _INLINE:
             self._pieces.append("\n")
@@ -280,7 +280,7 @@ class _Cutter:
                 grid.end_row()
         else:
             text = "".join(self._pieces)
-            text = "" if text.isspace() else tidy_code(text) if self._box.element.tag == "pre" else tidy(text)
+            text = "" if text.isspace() else clean_code(text) if self._box.element.tag == "pre" else one_line(text)
         if text.strip():
             self._outline.blocks.append(Block(text, self._box, min(self._linked, len(text)), self._inline))
         self._pieces, self._cells, self._linked, self._inline = [], [], 0, self._open_links[-1:]

@@ -8,7 +8,7 @@ from agent.reading.html.document import Document, visible_outline
 from agent.reading.html.metadata import clean_names
 from agent.reading.html.posts import Contribution, locate
 from agent.reading.html.rules import Rule, select, texts
-from agent.text.page_dates import parse_date
+from agent.text.dates import publication_date
 
 _SHORTEST = 40
 
@@ -45,7 +45,7 @@ def read_by_rule(document: Document, rule: Rule) -> tuple[Page, list[Block]] | N
         posts=posts,
         labels=rule.labels,
         authors=[] if rule.post else clean_names(texts(root, rule.author)),
-        published=next(map(parse_date, texts(root, rule.date)), None),
+        published=next(map(publication_date, texts(root, rule.date)), None),
     )
     return page, main
 
@@ -57,6 +57,6 @@ def _posts(outline: Outline, rule: Rule) -> list[Contribution]:
     for box, following in zip(boxes, [*boxes[1:], None], strict=False):
         if authors := texts(box.element, rule.author):
             last = min(box.last, following.first) if following else box.last  # replies may be nested in their parent
-            published = next(map(parse_date, texts(box.element, rule.date)), None)
+            published = next(map(publication_date, texts(box.element, rule.date)), None)
             posts.append(Contribution(box.first, last, authors[0], box.first, published))
     return posts

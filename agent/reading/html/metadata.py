@@ -10,7 +10,7 @@ from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.structured import Structured, Thing, as_list
 from agent.reading.html.tree import Element
-from agent.text.whitespace import tidy
+from agent.text.lines import one_line
 
 _MOST_LINKS = 500
 _NEAR_HEADLINE = (*range(1, 6), -1, -2, *range(6, 13), -3, -4)
@@ -26,10 +26,10 @@ _NOT_A_NAME = re.compile(r"https?:|www\.|@\w+\.|\d{4}|^(?:admin\w*|staff|editor|
 
 def title_of(root: Element, outline: Outline, data: Structured) -> str:
     """The headline, without the site's name that title tags add."""
-    tagged = tidy(next((tag.text or "" for tag in root.iter("title") if tag.getparent().tag != "svg"), ""))
+    tagged = one_line(next((tag.text or "" for tag in root.iter("title") if tag.getparent().tag != "svg"), ""))
     stated = [data.first("citation_title"), data.first("og:title", "twitter:title")]
     stated += [thing["headline"] for thing in data.articles() if isinstance(thing.get("headline"), str)]
-    titles = [tidy(html.unescape(title)) for title in (*stated, tagged) if title]
+    titles = [one_line(html.unescape(title)) for title in (*stated, tagged) if title]
     site = data.first("og:site_name", "application-name")
     headlines = [block.text for block in outline.blocks if block.box.element.tag == "h1" and block.text != site]
     for headline in headlines[:5]:
@@ -74,7 +74,7 @@ def _bylines(opening: list[Block]) -> Iterable[str]:
         if len(block.text) > 200:
             continue
         marked = [x for x in block.inline if x.get("rel") == "author" or "author" in names_of(x)[0]]
-        if names := [name for x in marked if 0 < len(name := tidy(x.text_content())) < 40 and not len(x)]:
+        if names := [name for x in marked if 0 < len(name := one_line(x.text_content())) < 40 and not len(x)]:
             return names
         if byline := _BYLINE.match(block.text):
             return [byline[1] or byline[2]]
@@ -84,7 +84,7 @@ def _bylines(opening: list[Block]) -> Iterable[str]:
 def clean_names(names: Iterable[str]) -> list[str]:
     cleaned = []
     for name in names:
-        name = tidy(html.unescape(name))
+        name = one_line(html.unescape(name))
         name = name[by.end() :] if (by := _BY.match(name)) and by[0].lower().strip() not in ("von", "par") else name
         parts = re.split(r",? and |, | & |; ", name)
         # "Lee, Ann" and "Ann Lee, PhD" are one person; "Ann Lee, Bo Chen" are two.

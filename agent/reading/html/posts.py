@@ -10,7 +10,7 @@ from agent.reading.html.blocks import Block, Box, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.published import dates_in
 from agent.reading.html.tree import Element
-from agent.text.whitespace import tidy
+from agent.text.lines import one_line
 
 _AUTHOR_NAMES = frozenset({"author", "authi", "username", "user", "creator", "poster", "nickname", "hnuser", "member"})
 _POST_NAMES = frozenset({"post", "message", "comment", "answer", "question", "reply", "postcontainer", "<article>"})
@@ -90,7 +90,7 @@ def _author(block: Block) -> str | None:
         return None
     for element in (*block.inline[:8], block.box.element):
         if _names_a_person(element):
-            name = tidy(element.text_content()[:200])
+            name = one_line(element.text_content()[:200])
             if 1 < len(name) <= _LONGEST_NAME and name.count(" ") < 4 and not _NOT_A_NAME.match(name):
                 return name
     return None

@@ -8,7 +8,7 @@ from agent.reading.html.blocks import Block
 from agent.reading.html.cues import names_of
 from agent.reading.html.structured import Structured, Thing, types_of
 from agent.reading.html.tree import Element
-from agent.text.page_dates import find_date, parse_date
+from agent.text.dates import find_publication_date, publication_date
 
 _TAGS = (
     "article:published_time citation_publication_date citation_date citation_online_date datepublished "
@@ -33,7 +33,7 @@ def stated_date(data: Structured, things: list[Thing]) -> date | None:
     """From metadata that names it as an article's publication date."""
     values = [data.first(name) for name in _TAGS.split()]
     values += [value for thing in things for key in _KEYS if isinstance(value := thing.get(key), str)]
-    return next(filter(None, map(parse_date, values)), None)
+    return next(filter(None, map(publication_date, values)), None)
 
 
 def shown_date(root: Element, opening: list[Block], data: Structured, url: str) -> date | None:
@@ -50,7 +50,7 @@ def shown_date(root: Element, opening: list[Block], data: Structured, url: str) 
     in_address = _IN_ADDRESS.search(url)
     values = ["-".join(in_address.groups()) if in_address else "", *(data.first(name) for name in _VAGUE_TAGS)]
     values += [str(thing.get("datePublished")) for thing in pages]
-    return next(filter(None, map(parse_date, values)), None)
+    return next(filter(None, map(publication_date, values)), None)
 
 
 def revision_date(opening: list[Block]) -> date | None:
@@ -62,7 +62,7 @@ def dates_in(block: Block) -> Iterator[tuple[date, bool]]:
     text = block.text
     if len(text) > _LONGEST_DATELINE and "\t" not in text:
         return
-    found = find_date(text[:300])
+    found = find_publication_date(text[:300])
     label = text[max(0, found[1] - 25) : found[1]] if found else text
     if _OTHER_EVENT.search(label) or (_is_sentence(text) and not _PUBLISHED.search(label)):
         return
@@ -78,7 +78,7 @@ def dates_in(block: Block) -> Iterator[tuple[date, bool]]:
 def _date_of_element(element: Element) -> date | None:
     """What the reader sees comes first: the attribute is often in UTC, and so a day off."""
     values = (element.text_content()[:100], element.get("datetime"), element.get("content"), element.get("title"))
-    return next((day for value in values if value and (day := parse_date(value))), None)
+    return next((day for value in values if value and (day := publication_date(value))), None)
 
 
 def _is_sentence(text: str) -> bool:

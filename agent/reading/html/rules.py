@@ -1,6 +1,7 @@
 """Rules for much-used sites and platforms, read from TOML. A rule that finds no text is passed over."""
 
 import hashlib
+import json
 import re
 import tomllib
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 
 from agent.reading.html.tree import Element
 from agent.text.addresses import on_site
-from agent.text.whitespace import tidy
+from agent.text.lines import one_line
 
 _BUILT_IN = Path(__file__).with_name("site_rules.toml")
 
@@ -43,7 +44,7 @@ def select(within: Element, selector: str | None) -> list[Element]:
 def texts(within: Element, selector: str | None) -> list[str]:
     """What the matching elements say; for a meta or time element, what its attribute says."""
     values = (x.get("content") or x.get("datetime") or x.text_content() for x in select(within, selector))
-    return [text for value in values if (text := tidy(value))]
+    return [text for value in values if (text := one_line(value))]
 
 
 class Rule(BaseModel):
@@ -95,7 +96,7 @@ class SiteRules:
 def _read(path: Path) -> list[Rule]:
     try:
         data = path.read_bytes()
-        tables = tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        tables = tomllib.loads(data.decode(json.detect_encoding(data)))
     except OSError as error:
         raise ValueError(f"{path} cannot be read: {error.strerror}") from error
     except ValueError as error:

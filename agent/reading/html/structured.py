@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from agent.reading.html.tree import Element
-from agent.text.whitespace import tidy
+from agent.text.lines import one_line
 
 Thing = dict[str, Any]
 """A JSON-LD object, whose shape is the publisher's choice."""
@@ -25,7 +25,7 @@ class Structured:
         self._state = ""
         for tag in root.iter("meta"):
             name = tag.get("property") or tag.get("name") or tag.get("itemprop") or tag.get("http-equiv")
-            if name and (content := tidy(tag.get("content", ""))):
+            if name and (content := one_line(tag.get("content", ""))):
                 self.meta.setdefault(name.lower(), []).append(content)
         for script in root.iter("script"):
             if "ld+json" in script.get("type", ""):

@@ -3,13 +3,16 @@
 import re
 from xml.etree import ElementTree
 
-from agent.sources.markup import day_of, one_line
+from tenacity import retry, retry_if_result, stop_after_attempt
+
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.primary.pubmed import MEDICAL
 from agent.sources.query import Hit, Query, with_note
-from agent.sources.source import SourceError
+from agent.sources.source import Params, SourceError
+from agent.text.dates import parse_date
 from agent.text.keywords import keywords
+from agent.text.lines import one_line
 
 IDENTIFIER = re.compile(r"(?<![\d.])\d{4}\.\d{4,5}(?:v\d+)?(?!\d)|\b[a-z-]{1,20}(?:\.[A-Z]{2})?/\d{7}\b")
 NAMED = cue("arxiv")
@@ -47,12 +50,19 @@ class Arxiv(PrimarySource):
             params["search_query"] = " AND ".join(clauses)
         else:
             return []
-        # arXiv sometimes sends an empty page of a search that it says has results.
-        for _ in range(2):
-            feed = ElementTree.fromstring((await self.request("/api/query", params)).body)
-            if (hits := self.parse(feed)) or feed.findtext("{*}totalResults") == "0":
-                return with_note(hits, note)
-        raise SourceError("unreachable", "arXiv twice sent an empty page of results")
+        if (hits := await self._ask(params)) is None:
+            raise SourceError("unreachable", "arXiv twice sent an empty page of results")
+        return with_note(hits, note)
+
+    @retry(
+        retry=retry_if_result(lambda hits: hits is None),
+        stop=stop_after_attempt(2),
+        retry_error_callback=lambda _: None,
+    )
+    async def _ask(self, params: Params) -> list[Hit] | None:
+        """None for an empty page of a search that it says has results, which arXiv sometimes sends."""
+        feed = ElementTree.fromstring((await self.request("/api/query", params)).body)
+        return self.parse(feed) or ([] if feed.findtext("{*}totalResults") == "0" else None)
 
     def parse(self, feed: ElementTree.Element) -> list[Hit]:
         hits = []
@@ -68,7 +78,7 @@ class Arxiv(PrimarySource):
                 [title, summary],
                 "article",
                 authors=authors,
-                published=day_of(entry.findtext("{*}published")),
+                published=parse_date(entry.findtext("{*}published")),
                 labels=["preprint", "abstract only"],
             )
             hits.append(hit)

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from typing import Any
 
 from agent.document import Post
-from agent.sources.markup import spoken
 from agent.sources.query import Hit, Query, hit_with_page, with_note
 from agent.sources.source import Source, SourceError
+from agent.text.dates import format_date
 from agent.text.keywords import names, topic
 
 
@@ -32,7 +32,7 @@ class PrimarySource(Source):
         """For counts of which the service keeps no history. A day's margin allows for time zones."""
         if query.today >= self.context.now().date() - timedelta(days=1):
             return hits
-        return with_note(hits, f"The figures from {self.title} are today's, not those of {spoken(query.today)}.")
+        return with_note(hits, f"The figures from {self.title} are today's, not those of {format_date(query.today)}.")
 
     def refuse_longer(self, text: str, most: int) -> None:
         if len(text) > most:

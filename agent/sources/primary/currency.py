@@ -4,11 +4,11 @@ import re
 from datetime import date
 from decimal import Decimal
 
-from agent.sources.markup import spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, cue
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
+from agent.text.dates import format_date
 
 # Each currency's name, and what else people call it. Longer names come before the words they contain.
 CURRENCIES = {
@@ -102,7 +102,7 @@ class Currency(PrimarySource):
         ]
 
     def _rate_hit(self, base: str, quote: str, rate: Decimal, day: str, amount: Decimal | None) -> Hit:
-        when = spoken(date.fromisoformat(day))
+        when = format_date(date.fromisoformat(day))
         lines = [
             f"The exchange rate from {_name(base)} to {_name(quote)} is {rate:f} {quote} per {base}, as of {when}."
         ]

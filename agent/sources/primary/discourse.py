@@ -6,13 +6,15 @@ from collections import defaultdict
 from typing import Any
 
 from agent.failure import Failure
-from agent.sources.markup import day_of, one_line, plain_lines
+from agent.sources.markup import plain_lines
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
 from agent.sources.source import Context, SourceError
 from agent.text.addresses import host_of
+from agent.text.dates import parse_date
+from agent.text.lines import one_line
 
 FORUM = re.compile(
     r"(?<![\w./@-])(?:https?://[\w.:-]*\w|(?:discuss|discourse|forums?|community|meta|users)(?:\.[\w-]+){2,})(/\S*)?",
@@ -78,7 +80,9 @@ class Discourse(PrimarySource):
         whole = await self.get_json(f"/posts/{int(post['id'])}.json", base=forum)
         url = f"{forum}/t/{topic['slug']}/{topic['id']}/{post['post_number']}"
         lines = await asyncio.to_thread(lambda: plain_lines(own_words(whole["cooked"])))
-        return [self.post(url, topic["title"], lines, post["username"], day_of(post["created_at"]))] if lines else []
+        return (
+            [self.post(url, topic["title"], lines, post["username"], parse_date(post["created_at"]))] if lines else []
+        )
 
 
 def own_words(markup: str) -> str:

@@ -11,7 +11,7 @@ from agent.sources.feed_entries import search_feed
 from agent.sources.primary.base import PrimarySource
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.text.keywords import ADDRESS
+from agent.text.addresses import addresses_in, without_addresses
 
 LOOKS_LIKE_A_FEED = re.compile(r"[./](?:rss|atom)(?:[/?.]|$)|/feeds?(?:[/?.]|$)|/index\.xml$", re.IGNORECASE)
 BARE_ADDRESS = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+(?:/\S*)?")
@@ -26,16 +26,16 @@ class Feed(PrimarySource):
         return False  # One site's failure says nothing about the next.
 
     def route(self, question: str) -> list[str]:
-        return [address for address in ADDRESS.findall(question) if LOOKS_LIKE_A_FEED.search(address)]
+        return [address for address in addresses_in(question) if LOOKS_LIKE_A_FEED.search(address)]
 
     def addresses_in(self, query: Query) -> list[str]:
         bare = BARE_ADDRESS.match(query.text)
-        return ADDRESS.findall(query.text)[:1] or ([f"https://{bare[0]}"] if bare else [])
+        return addresses_in(query.text)[:1] or ([f"https://{bare[0]}"] if bare else [])
 
     async def find(self, query: Query) -> list[Hit]:
         if not (addresses := self.addresses_in(query)):
             raise SourceError("unsupported", "start the query with the feed's address")
-        words = BARE_ADDRESS.sub(" ", ADDRESS.sub(" ", query.text))
+        words = BARE_ADDRESS.sub(" ", without_addresses(query.text))
         hits = await self._entries(addresses[0], query.model_copy(update={"text": words}))
         for page in filter(None, (hit.page for hit in hits)):
             page.retrieved_at = self.context.now()

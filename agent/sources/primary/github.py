@@ -4,12 +4,13 @@ import re
 from datetime import date
 from typing import Any
 
-from agent.sources.markup import day_of, plain_lines, spoken
+from agent.sources.markup import plain_lines
 from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.releases import RECENT, latest_release, package_of, published
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import Context, SourceError
+from agent.text.dates import format_date, parse_date
 
 LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
 SLUG = re.compile(r"(?<![\w/.:-])(?!and/or\b)[a-z][\w-]+/[\w.-]+\w(?![\w/])", re.IGNORECASE | re.ASCII)
@@ -136,7 +137,7 @@ class GitHub(PrimarySource):
     def repository_hit(self, repository: Any) -> Hit:
         name, url = repository["full_name"], repository["html_url"]
         licence = (repository.get("license") or {}).get("spdx_id")
-        pushed = day_of(repository.get("pushed_at"))
+        pushed = parse_date(repository.get("pushed_at"))
         lines = [
             f"{name} has {counted(repository['stargazers_count'], 'star')} on GitHub.",
             f"The code of {name} is on GitHub at {url}.",
@@ -144,7 +145,7 @@ class GitHub(PrimarySource):
             f"{name} has {counted(repository['forks_count'], 'fork')} on GitHub.",
             licence not in (None, "NOASSERTION") and f"The license of {name} is {licence}.",
             repository.get("language") and f"{name} is written mainly in {repository['language']}.",
-            pushed and f"Code was last pushed to {name} on {spoken(pushed)}.",
+            pushed and f"Code was last pushed to {name} on {format_date(pushed)}.",
             repository.get("archived") and f"{name} is archived and no longer maintained.",
         ]
         return self.hit(url, f"{name} on GitHub", lines)
@@ -161,13 +162,12 @@ class GitHub(PrimarySource):
         hits = []
         for release in wanted[: MOST_RELEASES if query.since else 3]:
             tag, day = release["tag_name"], published(release)
-            fact = (
-                f"{name} published the {'pre-release' if release['prerelease'] else 'release'} {tag} on {spoken(day)}."
-            )
+            kind = "pre-release" if release["prerelease"] else "release"
+            fact = f"{name} published the {kind} {tag} on {format_date(day)}."
             if release is latest:
                 package = package_of(tag, name) if len(packages) > 1 else ""
                 subject = f"the package {package} in {name}" if package else name
-                fact = f"The latest release of {subject} is {tag}, published on {spoken(day)}."
+                fact = f"The latest release of {subject} is {tag}, published on {format_date(day)}."
             title = f"{name} {release.get('name') or tag}"
             hits.append(self.hit(release["html_url"], title, [fact, *_body(release)], published=day))
         if query.since and len(wanted) > len(hits):
@@ -179,7 +179,7 @@ class GitHub(PrimarySource):
         title = f"{issue['title']} ({issue['state']} issue #{issue['number']})"
         author = (issue.get("user") or {}).get("login", "ghost")
         lines = [issue["title"], *_body(issue)]
-        return self.post(issue["html_url"], title, lines, author, day_of(issue["created_at"]))
+        return self.post(issue["html_url"], title, lines, author, parse_date(issue["created_at"]))
 
 
 def _body(item: Any) -> list[str]:

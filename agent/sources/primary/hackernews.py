@@ -4,11 +4,12 @@ from calendar import timegm
 from datetime import timedelta
 from typing import Any
 
-from agent.sources.markup import day_of, plain_lines
+from agent.sources.markup import plain_lines
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, counted, cue
 from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
+from agent.text.dates import parse_date
 
 NAMED = cue(r"hacker ?news|(?:on|does|did) hn")
 TECHNICAL = cue(r"developers|devs|programmers|engineers")
@@ -37,7 +38,7 @@ class HackerNews(PrimarySource):
         return [hit for hit in hits if hit.snippet]
 
     def _item_hit(self, item: Any) -> Hit:
-        url, day = f"https://news.ycombinator.com/item?id={item['objectID']}", day_of(item["created_at"])
+        url, day = f"https://news.ycombinator.com/item?id={item['objectID']}", parse_date(item["created_at"])
         author = item.get("author") or "unknown"
         if "comment" in item["_tags"]:
             # A paragraph that opens with ">" repeats someone else's words.

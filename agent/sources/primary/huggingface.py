@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from agent.sources.markup import day_of, spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github import CODE
 from agent.sources.query import Hit, Query
+from agent.text.dates import format_date, parse_date
 
 LINK = re.compile(
     r"(?:https?://)?(?:huggingface|hf)\.co/(?!(?:datasets|spaces|blog|docs|papers)/)([\w.-]+/[\w.-]*\w)\S*"
@@ -65,11 +65,11 @@ class HuggingFace(PrimarySource):
         if query.since or any(map(NEWEST.fullmatch, text.split())):
             newest = await self._list(query, search=sought, author=maker, sort="createdAt", limit=10)
         if query.since:
-            return [self._model_hit(model, published=day_of(model["createdAt"])) for model in newest]
+            return [self._model_hit(model, published=parse_date(model["createdAt"])) for model in newest]
         family = f"{sought} model".strip()
         leads = defaultdict(list)
         for model in newest[:1]:
-            added = spoken(date.fromisoformat(model["createdAt"][:10]))
+            added = format_date(date.fromisoformat(model["createdAt"][:10]))
             leads[model["id"]].append(f"The latest new {family} from {maker} is {model['id']}, added on {added}.")
         top, downloads = popular[0]["id"], counted(popular[0]["downloads"], "download")
         leads[top].append(f"The most popular {family} on Hugging Face is {top}, with {downloads} in the last 30 days.")
@@ -80,13 +80,13 @@ class HuggingFace(PrimarySource):
         return [model for model in models if model.get("createdAt", "")[:10] <= str(query.today)]
 
     def _model_hit(self, model: Any, leads: Sequence[str] = (), published: date | None = None) -> Hit:
-        name, created = model["id"], day_of(model.get("createdAt"))
+        name, created = model["id"], parse_date(model.get("createdAt"))
         licence = next((tag[8:] for tag in model.get("tags", []) if tag.startswith("license:")), None)
         lines = [
             *leads,
             f"{name} had {counted(model['downloads'], 'download')} on Hugging Face in the last 30 days.",
             f"{name} has {counted(model['likes'], 'like')} on Hugging Face.",
-            created and f"The model {name} was added to Hugging Face on {spoken(created)}.",
+            created and f"The model {name} was added to Hugging Face on {format_date(created)}.",
             model.get("pipeline_tag") and f"{name} is a model for {model['pipeline_tag'].replace('-', ' ')}.",
             licence not in (None, "other", "unknown") and f"The license of {name} is {licence}.",
         ]

@@ -4,12 +4,13 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from agent.sources.markup import day_of, plain_lines
+from agent.sources.markup import plain_lines
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.query_shaping import OPINION
 from agent.text.addresses import host_of
+from agent.text.dates import parse_date
 from agent.text.keywords import keywords
 
 NAMED = cue(r"(?:on|from|and) (?:mastodon|the fediverse)|(?:mastodon|fediverse) (?:users|posts|says?|thinks?)")
@@ -53,5 +54,5 @@ class Mastodon(PrimarySource):
     def _status_hit(self, status: Any, server: str) -> Hit:
         account = status["account"]["acct"]
         author = account if "@" in account else f"{account}@{server}"
-        url, day = status.get("url") or status["uri"], day_of(status["created_at"])
+        url, day = status.get("url") or status["uri"], parse_date(status["created_at"])
         return self.post(url, f"Mastodon post by {author}", plain_lines(status["content"]), author, day)

@@ -3,11 +3,11 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from agent.sources.markup import day_of, spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
+from agent.text.dates import format_date, parse_date
 from agent.text.keywords import topic
 
 NAMED = cue(r"fda|openfda|faers")
@@ -113,12 +113,12 @@ class OpenFda(PrimarySource):
         hits = []
         for recall in await self._results(path, {"search": search, "sort": "report_date:desc", "limit": "5"}):
             firm, number, began = recall["recalling_firm"], recall["recall_number"], recall["recall_initiation_date"]
-            when = f" on {spoken(day)}" if (day := day_of(began)) else ""
+            when = f" on {format_date(day)}" if (day := parse_date(began)) else ""
             lines = [
                 f"{firm} began a recall{when} of: {recall['product_description']}",
                 f"The reason for the {product} recall by {firm} is: {recall['reason_for_recall']}",
                 f"The FDA rates the {product} recall by {firm} {recall['classification']}; it is {recall['status']}.",
             ]
             url = f"{self.address}{path}?" + urlencode({"search": f'recall_number:"{number}"'})
-            hits.append(self.hit(url, f"FDA recall {number}", lines, published=day_of(recall["report_date"])))
+            hits.append(self.hit(url, f"FDA recall {number}", lines, published=parse_date(recall["report_date"])))
         return hits

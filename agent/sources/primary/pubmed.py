@@ -1,13 +1,14 @@
 """PubMed: abstracts of medical research."""
 
 import re
-from datetime import date, datetime
+from datetime import date
 from xml.etree.ElementTree import Element, fromstring
 
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
+from agent.text.dates import parse_date
 
 PMID = re.compile(r"(?:pmid:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|^(?=\d{5,9}$))(\d{1,9})", re.IGNORECASE)
 NAMED = cue(
@@ -92,7 +93,7 @@ def _text(element: Element | None) -> str:
 
 def _day(element: Element | None) -> date | None:
     """Only a whole date: an issue's "Spring 1990" names no day."""
-    parts = [element.findtext(part, "") for part in ("Year", "Month", "Day")] if element is not None else [""]
-    if not all(parts):
+    if element is None:
         return None
-    return datetime.strptime(" ".join(parts), "%Y %m %d" if parts[1].isdigit() else "%Y %b %d").date()
+    year, month, day = (element.findtext(part, "") for part in ("Year", "Month", "Day"))
+    return parse_date(f"{year}-{month}-{day}" if month.isdigit() else f"{day} {month} {year}")

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from agent.sources.markup import day_of
+from agent.text.dates import parse_date
 
 RECENT = timedelta(days=365)
 """Older releases may follow a scheme of tags that has been given up, so they do not compete."""
@@ -15,7 +15,7 @@ _LONGEST_TAG = 255
 
 def published(release: Any) -> date:
     """A draft has no day, and so lies in the future."""
-    return day_of(release.get("published_at")) or date.max
+    return parse_date(release.get("published_at")) or date.max
 
 
 def latest_release(repository: str, releases: list[Any], marked: Any, today: date) -> Any:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
-from agent.sources.markup import spoken
 from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, cue, subjects
 from agent.sources.query import Hit, Query
+from agent.text.dates import format_date
 
 PRICE = cue(
     r"(?:stock|share) (?:prices?|quotes?)|(?:stock|shares) (?:trading at|worth)|price of \S+ (?:stock|shares)|股价"
@@ -32,7 +32,7 @@ class Stocks(PrimarySource):
         return "it turns away tools that do not pose as a browser" if status in (401, 403, 429) else None
 
     def web_query(self, query: Query) -> str | None:
-        day = f" {spoken(query.today)}" if self._is_past(query) else ""
+        day = f" {format_date(query.today)}" if self._is_past(query) else ""
         return f"{_company(query)} stock price{day}"
 
     def _is_past(self, query: Query) -> bool:
@@ -73,12 +73,12 @@ class Stocks(PrimarySource):
                 return []
             stamp, price = known[-1]
             day = datetime.fromtimestamp(stamp + meta.get("gmtoffset", 0), UTC).date()
-            lines = [f"The stock price of {company} closed at {_money(price)} {unit} on {spoken(day)}."]
+            lines = [f"The stock price of {company} closed at {_money(price)} {unit} on {format_date(day)}."]
             labels = ["adjusted for later splits"]
         else:
             moment, before = datetime.fromtimestamp(meta["regularMarketTime"], UTC), meta.get("chartPreviousClose")
             day, price = moment.date(), _money(meta["regularMarketPrice"])
-            lines = [f"The stock price of {company} is {price} {unit}, as of {spoken(day)}, {moment:%H:%M} UTC."]
+            lines = [f"The stock price of {company} is {price} {unit}, as of {format_date(day)}, {moment:%H:%M} UTC."]
             lines += [f"The previous close of {company} was {_money(before)} {unit}."] if before else []
             labels = ["may be delayed"]
         url = f"https://finance.yahoo.com/quote/{quote(meta['symbol'], safe='')}/"

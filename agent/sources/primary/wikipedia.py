@@ -11,10 +11,10 @@ from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, about, cue
 from agent.sources.query import Hit, Query
 from agent.sources.source import Context, SourceError
+from agent.text.language import SCRIPTS
 
 NAMED = cue(r"(?:according to|on|in|from|check|search) wikipedia|wikipedia (?:says?|article|page|entry)|维基百科上?")
 EDITION = re.compile(r"([a-z]{2}):\s*+(.+)")
-SCRIPTS = {"[\u3040-\u30ff]": "ja", "[\uac00-\ud7af]": "ko", "[\u4e00-\u9fff]": "zh", "[\u0400-\u04ff]": "ru"}
 
 LONGEST_SEARCH = 300
 
@@ -36,7 +36,7 @@ class Wikipedia(PrimarySource):
         return about(question, NAMED) if NAMED.search(question) else []
 
     async def find(self, query: Query) -> list[Hit]:
-        by_script = next((code for script, code in SCRIPTS.items() if re.search(script, query.text)), "en")
+        by_script = next((code for code in ("ja", "ko", "zh", "ru") if re.search(SCRIPTS[code], query.text)), "en")
         edition, text = named.groups() if (named := EDITION.fullmatch(query.text)) else (by_script, query.text)
         site = f"https://{edition}.wikipedia.org"
         self.refuse_longer(text, LONGEST_SEARCH)

@@ -4,11 +4,12 @@ from datetime import date
 from typing import Any
 
 from agent.sources.filters import LATE_DATING
-from agent.sources.markup import day_of, plain
+from agent.sources.markup import plain
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import Provider, with_operators
+from agent.text.dates import parse_date
 
 BEFORE_THE_WEB = date(1990, 1, 1)
 LANGUAGE_CODES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"}
@@ -58,7 +59,7 @@ def parse(reply: Any) -> list[Hit]:
             url=result["url"],
             title=plain(result.get("title")),
             snippet=plain(result.get("description")),
-            published=day_of(result.get("page_age")),
+            published=parse_date(result.get("page_age")),
         )
         for result in (reply.get("web") or {}).get("results", [])
     ]

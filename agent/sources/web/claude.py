@@ -2,17 +2,17 @@
 
 import asyncio
 import re
-from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from agent.failure import FailureKind
 from agent.llm.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
 from agent.llm.metering import FEWEST_OUTPUT_TOKENS
 from agent.llm.prompts import render
-from agent.sources.markup import day_of, one_line
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.provider import Provider
+from agent.text.dates import parse_date
+from agent.text.lines import one_line
 
 MOST_DOMAINS = 50
 NO_REST = 0.0
@@ -79,7 +79,4 @@ def _day(age: str | None, now: datetime) -> date | None:
     """From "April 30, 2025" or "3 days ago". "2 months ago" names no day."""
     if ago := _AGO.fullmatch(age or ""):
         return (now - timedelta(**{f"{ago[2]}s": int(ago[1])})).date()
-    for layout in ("%B %d, %Y", "%b %d, %Y"):
-        with suppress(ValueError):
-            return datetime.strptime(age or "", layout).date()
-    return day_of(age)
+    return parse_date(age)

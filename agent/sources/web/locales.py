@@ -1,12 +1,8 @@
 """The language and country to search in, for engines that otherwise assume English and the US."""
 
-from agent.text.language import language_of
+from babel.core import get_global
 
-_COUNTRIES = {
-    "ar": "sa", "el": "gr", "en": "us", "he": "il", "hi": "in", "ja": "jp",
-    "ko": "kr", "pt": "br", "sv": "se", "vi": "vn", "zh": "cn",
-}  # fmt: skip
-"""For the other languages that are told apart, the two codes are the same."""
+from agent.text.language import language_of
 
 
 def locale_of(text: str) -> tuple[str, str]:
@@ -14,4 +10,6 @@ def locale_of(text: str) -> tuple[str, str]:
     language = language_of(text)
     if language == "zh" and len(text.encode("big5", "ignore")) > len(text.encode("gb2312", "ignore")):
         return language, "tw"  # traditional characters
-    return language, _COUNTRIES.get(language, language)
+    if language == "ar":
+        return language, "sa"  # Babel says Egypt, which the engines do not list
+    return language, get_global("likely_subtags")[language][-2:].lower()

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from yarl import URL
 
 from agent.reading.errors import ReadError
-from agent.sources.markup import one_line
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import CONTROL_QUERY, MOST_HITS, Provider, with_operators
+from agent.text.lines import one_line
 
 # Its default order starts with two encyclopedias, whose one hit would hide that every engine has blocked us.
 DATED_ENGINES = ("duckduckgo", "brave", "startpage", "yahoo")

@@ -3,10 +3,11 @@
 from typing import Any
 
 from agent.sources.filters import keep_matching
-from agent.sources.markup import day_of, one_line
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.provider import CONTROL_QUERY, Provider, with_operators
+from agent.text.dates import parse_date
+from agent.text.lines import one_line
 
 USUALLY_SUSPENDED = 2
 
@@ -54,7 +55,7 @@ def parse(reply: Any) -> list[Hit]:
             url=result["url"],
             title=one_line(result.get("title")),
             snippet=one_line(result.get("content")),
-            published=day_of(result.get("publishedDate")),
+            published=parse_date(result.get("publishedDate")),
         )
         for result in reply["results"]
         if result.get("url")

@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from agent.reading import Response
-from agent.sources.markup import day_of, one_line
 from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.provider import MOST_HITS, Provider
+from agent.text.dates import parse_date
+from agent.text.lines import one_line
 
 
 class Tavily(Provider):
@@ -64,7 +65,7 @@ def parse(reply: Any) -> list[Hit]:
             url=result["url"],
             title=one_line(result.get("title")),
             snippet=one_line(result.get("content"))[:400],
-            published=day_of(result.get("published_date")),
+            published=parse_date(result.get("published_date")),
         )
         for result in reply["results"]
     ]

@@ -8,8 +8,8 @@ from agent.intent.followups import split_parts, stand_alone
 from agent.intent.triage import small_talk, split_depth
 from agent.report import Matrix, Report
 from agent.request import Request
+from agent.text.addresses import addresses_in
 from agent.text.arithmetic import asked_sum, evaluate, written
-from agent.text.strings import addresses_in
 
 
 def earlier(question, short_answer=None, **more):

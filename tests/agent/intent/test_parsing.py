@@ -10,8 +10,10 @@ from agent.intent.claims import split_claims
 from agent.intent.comparisons import requested_comparison
 from agent.intent.triage import split_depth
 from agent.request import Request
+from agent.text.addresses import addresses_in
 from agent.text.arithmetic import asked_sum, evaluate
-from agent.text.strings import addresses_in, mentions, without_markers
+from agent.text.citations import without_markers
+from agent.text.words import mentions
 
 NAME = st.from_regex(r"[QXZ][a-z]{3,8}", fullmatch=True)
 NAMES = st.lists(NAME, min_size=2, max_size=6, unique=True)

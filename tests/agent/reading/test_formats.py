@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from agent.reading.formats.encodings import decode
 from agent.reading.formats.feeds import read_feed
 from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
-from agent.text.page_dates import parse_date
-from agent.text.whitespace import tidy, unwrap
+from agent.text.dates import publication_date
+from agent.text.lines import one_line, unwrap
 from standins.documents import ARTICLE, STORY, pdf_of
 
 URL = "http://files.example/report"
@@ -121,12 +121,12 @@ async def test_what_is_no_document(reader, data, kind):
     "text", ["2024-03-25T23:10:00-08:00", "Mar. 25th, 2024", "25 März 2024", "2024年3月25日", "25.03.2024", "3/25/2024"]
 )
 def test_date_spellings(text):
-    assert str(parse_date(text)) == "2024-03-25"
+    assert str(publication_date(text)) == "2024-03-25"
 
 
 @pytest.mark.parametrize("text", ["03/04/2024", "March 2024", "2024-02-30", "1970-01-01", "2099-01-01", "© 2024"])
 def test_no_date_is_better_than_a_doubtful_one(text):
-    assert parse_date(text) is None
+    assert publication_date(text) is None
 
 
 @given(st.lists(st.text("ab .#-防\t", max_size=70)))
@@ -179,7 +179,7 @@ CELLS = st.lists(st.text('ab ,;"\n防', min_size=1).filter(str.strip), min_size=
 def test_csv_cells_come_back_as_written(rows, delimiter):
     rows = [["port", "gate", "cost"], *rows]
     csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
-    assert read_csv(file.getvalue(), URL).text == "\n".join("\t".join(map(tidy, row)) for row in rows)
+    assert read_csv(file.getvalue(), URL).text == "\n".join("\t".join(map(one_line, row)) for row in rows)
 
 
 WORDS = st.text("ab<&防", min_size=1)
@@ -219,4 +219,4 @@ def test_utf8_is_read_whatever_its_label(text, label):
 
 @given(st.dates(date(1971, 1, 1), date(2025, 1, 1)), st.sampled_from(["%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%d.%m.%Y"]))
 def test_a_written_date_is_read_back(day, form):
-    assert parse_date(f"Posted {day:{form}} by Ines") == day
+    assert publication_date(f"Posted {day:{form}} by Ines") == day

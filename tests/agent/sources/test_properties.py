@@ -14,12 +14,14 @@ from agent.sources import Query
 from agent.sources.feed_entries import announced_feed, read_entries
 from agent.sources.filters import lift_sites
 from agent.sources.folder import PIECE, count_terms
-from agent.sources.markup import day_of, one_line, plain_lines
+from agent.sources.markup import plain_lines
 from agent.sources.primary.discourse import own_words
 from agent.sources.primary.releases import latest_release
 from agent.sources.refusals import LONGEST_REASON, own_reason
 from agent.text.addresses import canonical_address, host_of, on_site, parse_address
+from agent.text.dates import parse_date
 from agent.text.keywords import keywords, names
+from agent.text.lines import one_line
 from agent.text.words import terms
 
 TODAY = date(2026, 3, 10)
@@ -88,8 +90,8 @@ def test_every_entry_of_a_feed_keeps_its_title_and_day(entries):
 
 @given(mixed("2026-", "02-30", "Mon, ", "9 Mar ", "99999999999999999999 ", "10:00 ", "+9999", "²"), st.dates())
 def test_a_time_stamp_gives_a_day_or_none(noise, day):
-    assert day_of(f"{day.isoformat()}T{noise}") == day
-    assert day_of(noise) is None or isinstance(day_of(noise), date)
+    assert parse_date(f"{day.isoformat()}T{noise}") == day
+    assert parse_date(noise) is None or isinstance(parse_date(noise), date)
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20)), min_size=1, max_size=9, unique=True))

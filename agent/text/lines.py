@@ -1,4 +1,4 @@
-"""Tidies text by changing nothing but its white space."""
+"""Lines of text: cleaning their white space, joining wrapped ones, and shortening them."""
 
 import re
 
@@ -8,12 +8,21 @@ _STARTS_BLOCK = re.compile(r"\s*(?:[-*+•▪◦>|]\s|#{1,6}\s|\d{1,3}[.)]\s|[-=
 _ENDS_SENTENCE = re.compile(r"""[.!?:。！？][)"'”’]?$""")
 
 
-def tidy(text: str) -> str:
-    """One line, single spaces, and no control or invisible characters."""
-    return " ".join(_CONTROLS.sub("", text).split())
+def one_line(text: str | None) -> str:
+    """With single spaces, and no control or invisible characters."""
+    return " ".join(_CONTROLS.sub("", text or "").split())
 
 
-def tidy_code(text: str) -> str:
+def shortened(text: str, limit: int) -> str:
+    """On one line of at most `limit` characters, cut between words unless that would lose half."""
+    text = one_line(text)
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", limit // 2, limit)
+    return text[: space if space > 0 else limit - 1].rstrip(",;:") + "…"
+
+
+def clean_code(text: str) -> str:
     """Keeps lines and indentation. Tabs become spaces, since a tab parts table cells."""
     return "\n".join(line.rstrip() for line in _CONTROLS.sub("", text).expandtabs(4).splitlines() if line.strip())
 
@@ -24,7 +33,7 @@ def unwrap(lines: list[str]) -> list[str]:
     width = lengths[int(len(lengths) * 0.8)] if lengths else 0
     blocks: list[list[str]] = []
     previous = ""
-    for line in map(tidy, lines):
+    for line in map(one_line, lines):
         if line and previous and not _STARTS_BLOCK.match(line) and _runs_on(previous, line, width):
             blocks[-1].append(line if _NO_SPACES.match(line) and _NO_SPACES.match(previous[-1]) else f" {line}")
         elif line:
