@@ -50,11 +50,15 @@ class Past:
         return [(earlier, told) for earlier, told, _ in ranked[:most]]
 
     def holds_copy_of(self, article: Article) -> bool:
-        if any(is_copy(article, earlier) for earlier, _ in self.nearest(article, 4 * RECALLED)):
+        near = self.nearest(article, 4 * RECALLED)
+        if any(is_copy(article, earlier) for earlier, _ in near):
             return True
-        # Announcements reuse a first sentence or a boilerplate, so the key sentence and most of the rest must be old.
+        openings = [set(told.fingerprints) for told in self.told if told.fingerprints]
+        openings += [set(map(fingerprint, earlier.sentences)) for earlier, told in near if told.detail == "opening"]
         key, mine = fingerprint(article.key_sentence()), set(map(fingerprint, article.sentences))
-        return any(key in told.fingerprints and overlap(set(told.fingerprints), mine) >= 0.8 for told in self.told)
+        # Announcements reuse a first sentence or a boilerplate, so the key sentence and most of the rest must be old.
+        # A whole opening will do without it, since another version's stemmer may have chosen another key sentence.
+        return any(overlap(old, mine) >= 0.8 if key in old else len(old) > 1 and old <= mine for old in openings)
 
 
 def new_figures(article: Article, earlier: Article) -> list[str]:
