@@ -20,7 +20,7 @@ from agent.evidence.options import EvidenceOptions
 from agent.evidence.ranking import SHORTLIST, shortlist
 from agent.evidence.sites import load_table
 from agent.inference.calls import Inference
-from agent.inference.predictions import Entailment, Span, Task
+from agent.inference.predictions import Entailment, ModelKind, Span
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from benchmarks.answers_offline import Case, RememberingWorker, arguments, as_report, load_cases, passages_for, tool
@@ -51,7 +51,7 @@ class TimedWorker(InferenceWorker):
         self.seconds: Counter[str] = Counter()
         self._turn = asyncio.Lock()
 
-    async def run(self, task: Task, name: str, items: Sequence[Hashable]) -> list[Any]:
+    async def run(self, task: ModelKind, name: str, items: Sequence[Hashable]) -> list[Any]:
         async with self._turn:
             started = time.process_time()
             results = await super().run(task, name, items)

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from agent.evidence.extractive.answers import usable_passages
-from agent.evidence.extractive.voting import WEIGHTS, WEIGHTS_FILE, vote
+from agent.evidence.extractive.scoring import WEIGHTS, WEIGHTS_FILE, score_candidates
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
@@ -60,9 +60,9 @@ async def main() -> None:
     for case in load_cases(args.data, args.tools, args.size):
         question = analyse(case.question)
         passages = usable_passages(question, await passages_for(finder, case), case.pages)
-        ballots = await vote(inference, question, passages, case.today)
-        signals = [[ballot.signals.get(name, 0.0) for name in WEIGHTS] for ballot in ballots]
-        right = [score.correct(ballot.candidate.text, case.row["gold"]) for ballot in ballots]
+        ranked = await score_candidates(inference, question, passages, case.today)
+        signals = [[scored.signals.get(name, 0.0) for name in WEIGHTS] for scored in ranked]
+        right = [score.correct(scored.candidate.text, case.row["gold"]) for scored in ranked]
         example = np.array([*signals, [0.0] * len(WEIGHTS)]), np.array([*right, not any(right)], dtype=float)
         halves[is_held_out(case.row["id"])].append(example)
     await finder.close()

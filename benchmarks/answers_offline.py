@@ -18,7 +18,7 @@ from agent.document import Page
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
-from agent.inference.predictions import Task
+from agent.inference.predictions import ModelKind
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from agent.reasoners.local.factual import PASSAGES_A_SEARCH
@@ -43,7 +43,7 @@ class RememberingWorker(InferenceWorker):
         self._store.execute("pragma synchronous=off")
         self._store.execute("create table if not exists c(k primary key, v)")
 
-    async def run(self, task: Task, name: str, items: Sequence[Hashable]) -> list[Any]:
+    async def run(self, task: ModelKind, name: str, items: Sequence[Hashable]) -> list[Any]:
         keys = {item: hashlib.md5(repr((task, name, item)).encode()).digest() for item in items}
         rows = {
             item: self._store.execute("select v from c where k = ?", [key]).fetchone() for item, key in keys.items()

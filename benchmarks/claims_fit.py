@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from agent.evidence.entailment import WEIGHTS, weigh
+from agent.evidence.entailment import WEIGHTS, measure_claim
 from agent.evidence.options import EvidenceOptions
 from agent.inference.calls import Inference
 from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, tool
@@ -32,14 +32,14 @@ async def main() -> None:
     rows = [row for row in rows if row["gold"] != "partial"]
     options = EvidenceOptions()
     inference = Inference(options, RememberingWorker(options, args.cache))
-    weighings = await asyncio.gather(*(weigh(inference, row["claim"], row["evidence"]) for row in rows))
+    measurements = await asyncio.gather(*(measure_claim(inference, row["claim"], row["evidence"]) for row in rows))
     await inference.worker.close()
 
     gold = np.array([row["gold"] for row in rows])
     # Pairs with the same claim stay in one half.
     held_out = np.array([is_held_out(row["claim"]) for row in rows])
-    open_ = np.array([weighing.signals is not None for weighing in weighings])
-    signals = np.array([[(weighing.signals or {}).get(name, 0) for name in WEIGHTS] for weighing in weighings])
+    open_ = np.array([measured.signals is not None for measured in measurements])
+    signals = np.array([[(measured.signals or {}).get(name, 0) for name in WEIGHTS] for measured in measurements])
     fitted_on = open_ & ~held_out
     weights = LogisticRegression().fit(signals[fitted_on], gold[fitted_on] == "supported").coef_[0].round(2)
     scores = np.where(open_, signals @ weights, -np.inf)

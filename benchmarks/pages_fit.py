@@ -22,15 +22,15 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from agent.reading.errors import ReadError
-from agent.reading.html.document import Document
+from agent.reading.html.dom import Dom
 from agent.reading.html.extract import read_html
-from agent.reading.html.features import Description
+from agent.reading.html.features import BlockFeatures
 from agent.reading.html.model import MODEL_FILE, ContentModel, Forest
 from agent.reading.html.rules import SiteRules
 from agent.text.addresses import domain_of
 
 FOLDS = 5
-FEWEST_SITES = 8
+MIN_SITES = 8
 """A word must occur on this many sites to get a weight, so that nothing is learnt about any one site."""
 RUN = 4
 TREES, DEPTH = 350, 6
@@ -53,7 +53,7 @@ BOOSTING = {
 @dataclass
 class Example:
     site: str
-    page: Description
+    page: BlockFeatures
     cues: list[Counter[str]]
     wanted: np.ndarray
     weight: np.ndarray
@@ -65,11 +65,11 @@ def fold_of(site: str, salt: str = "") -> int:
 
 
 def example_of(row: dict, tokens: Callable[[str], list[str]]) -> Example | None:
-    document = Document(row["html"], row["url"])
-    blocks = document.outline.blocks
+    dom = Dom(row["html"], row["url"])
+    blocks = dom.outline.blocks
     if not blocks:
         return None
-    page, words = Description(document), [tuple(tokens(block.text)) for block in blocks]
+    page, words = BlockFeatures(dom), [tuple(tokens(block.text)) for block in blocks]
     lines = [tuple(tokens(line)) for line in row["gold_text"].splitlines()]
     weight = np.minimum(list(map(len, words)), 150) * 1000 / max(sum(map(len, lines)), 150)
     weight *= [not block.box.hidden for block in blocks]
@@ -99,7 +99,7 @@ def label_blocks(blocks: list[tuple[str, ...]], gold_lines: list[tuple[str, ...]
     return wanted
 
 
-def cue_counts(page: Description) -> list[Counter[str]]:
+def cue_counts(page: BlockFeatures) -> list[Counter[str]]:
     """The cues whose weights Description.with_cues adds up."""
     rows = []
     for cues, box in zip(page.block_cues, page.layout.box, strict=True):
@@ -113,7 +113,7 @@ def cue_counts(page: Description) -> list[Counter[str]]:
 
 def fit(examples: list[Example]) -> ContentModel:
     sites = Counter(cue for _, cue in {(e.site, cue) for e in examples for row in e.cues for cue in row})
-    vectorizer = DictVectorizer().fit([{cue: 1 for cue, count in sites.items() if count >= FEWEST_SITES}])
+    vectorizer = DictVectorizer().fit([{cue: 1 for cue, count in sites.items() if count >= MIN_SITES}])
     cues = vectorizer.transform([row for e in examples for row in e.cues])
     wanted, weight = np.concatenate([e.wanted for e in examples]), np.concatenate([e.weight for e in examples])
     folds = np.concatenate([np.full(len(e.cues), fold_of(e.site, "cues")) for e in examples])
@@ -130,7 +130,7 @@ def fit(examples: list[Example]) -> ContentModel:
         BOOSTING, lightgbm.Dataset(columns[rows], wanted[rows], weight=weight[rows].clip(2)), TREES
     )
     forest = flatten(booster)
-    if not np.allclose(forest.chances(columns[:2000]), booster.predict(columns[:2000]), atol=0.02):
+    if not np.allclose(forest.probabilities(columns[:2000]), booster.predict(columns[:2000]), atol=0.02):
         raise RuntimeError("the flattened trees disagree with LightGBM")
     return ContentModel(cue_weights(folds >= 0), forest)
 
@@ -153,7 +153,7 @@ def flatten(booster: lightgbm.Booster) -> Forest:
 
 def read_row(row: dict, rules: SiteRules, model: ContentModel) -> dict:
     try:
-        page = read_html(Document(row["html"], row["url"]), rules, model=model).require_page()
+        page = read_html(Dom(row["html"], row["url"]), rules, model=model).require_page()
     except ReadError as refusal:
         return {"url": row["url"], "error": str(refusal)}
     return page.model_dump(mode="json")

@@ -24,10 +24,10 @@ from agent.sources import Hit, Query, SourceOptions
 from agent.sources.feed_entries import read_entries
 from agent.sources.primary import Arxiv, GitHub, PubMed
 from agent.sources.primary.pubmed import parse_ids
-from agent.sources.source import Context
+from agent.sources.source import SourceContext
 from agent.sources.web import brave, tavily
 
-CONTEXT = Context(SourceOptions(), Reader(ReadingOptions()), partial(datetime.now, UTC))
+CONTEXT = SourceContext(SourceOptions(), Reader(ReadingOptions()), partial(datetime.now, UTC))
 MARKUP = re.compile(r"</(?:p|a|div|span|strong|i)>|&(?:amp|quot|#\d+);")
 
 Case = tuple[Path, list[Hit], list[str]]

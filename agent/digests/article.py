@@ -45,19 +45,19 @@ class Article(BaseModel):
 
     @property
     def lead(self) -> str:
-        return " ".join(self._news[:LEAD_SENTENCES])[:700]
+        return " ".join(self._from_first_relevant[:LEAD_SENTENCES])[:700]
 
     @property
     def opening(self) -> list[str]:
         """The sentences in which its news is looked for."""
-        return self._news[:OPENING_SENTENCES]
+        return self._from_first_relevant[:OPENING_SENTENCES]
 
     @property
-    def _news(self) -> list[str]:
+    def _from_first_relevant(self) -> list[str]:
         """From the first sentence that bears on the title: captions, credits and anecdotes often come before."""
         wanted = set(terms(self.title))
-        bearing = (n for n, text in enumerate(self.sentences[:15]) if overlap(wanted, set(terms(text))) >= 0.2)
-        return self.sentences[next(bearing, 0) :]
+        relevant = (n for n, text in enumerate(self.sentences[:15]) if overlap(wanted, set(terms(text))) >= 0.2)
+        return self.sentences[next(relevant, 0) :]
 
     @property
     def gist(self) -> str:

@@ -25,7 +25,7 @@ _CLOCK = re.compile(
     r"\b(?:updated|modified|generated|rendered|refreshed|retrieved|reviewed|last (?:update|checked|edited)|as of"
     r"|(?:current|local|server) (?:time|date)|today|time (?:is|now)|it is now)\b|更新(?:时间|于)|当前时间"
 )
-_TICKING = re.compile(
+_COUNTERS = re.compile(
     r"\b(?:\d+|an?) ?(?:sec|min|h|hr|hour|day|week|month|year)\w* ago\b|\bjust now\b|\d{1,9} ?(?:分钟|小时|天)前"
     r"|\d[\d.]{0,15}+k? (?:page ?)?(?:views?|visitors?|visits|likes?|shares?|comments?|(?:people|users) (?:are )?"
     r"(?:online|viewing|reading|looking))\b|\b(?:views|visitors?|visits)(?: today| number)?:? #?\d+"
@@ -45,10 +45,10 @@ class Change:
     """Either is empty when a line only came or went."""
 
 
-def essence(line: str) -> str:
+def comparable_text(line: str) -> str:
     """What a line says once its clock and counters are taken out; empty for an advert."""
     pieces = [fold(piece) for piece in _pieces(line)]
-    return "" if not pieces or _ADVERT.match(pieces[0]) else " ".join(filter(None, map(_timeless_words, pieces)))
+    return "" if not pieces or _ADVERT.match(pieces[0]) else " ".join(filter(None, map(_stable_words, pieces)))
 
 
 def _pieces(line: str) -> Iterator[str]:
@@ -61,11 +61,11 @@ def _pieces(line: str) -> Iterator[str]:
         start = end
 
 
-def _timeless_words(text: str) -> str:
-    text = _TICKING.sub(" ", text)
-    timeless = _without_dates_and_times(text)
-    if _CLOCK.search(text) or not re.search(r"\w{3}", timeless):
-        text = timeless
+def _stable_words(text: str) -> str:
+    text = _COUNTERS.sub(" ", text)
+    undated = _without_dates_and_times(text)
+    if _CLOCK.search(text) or not re.search(r"\w{3}", undated):
+        text = undated
     return " ".join(re.findall(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|[$€£¥%✓✔✗✘]", text))
 
 
@@ -82,10 +82,10 @@ def snapshot_of(first: Page, second: Page) -> Snapshot:
     """From two reads a moment apart: what differs between them is rotating, whatever it looks like."""
     one = _lines(first)
     other = one if second.text == first.text else _lines(second)
-    steady = {said for _, said in one} & {said for _, said in other}
+    stable = {comparable for _, comparable in one} & {comparable for _, comparable in other}
     return Snapshot(
-        lines=[line for line, said in other if said in steady],
-        passing=[line for line, said in (*one, *other) if said not in steady],
+        lines=[line for line, comparable in other if comparable in stable],
+        passing=[line for line, comparable in (*one, *other) if comparable not in stable],
         whole=True,
     )
 
@@ -95,7 +95,11 @@ def _lines(page: Page) -> list[tuple[str, str]]:
     lines = [line.strip() for line in page.text.split("\n") if line.strip()]
     # A label on a line of its own marks the next line as the advert.
     labels = {n for n, line in enumerate(lines) if len(line) < PIECE and _ADVERT.fullmatch(fold(line))}
-    return [(line, said) for n, line in enumerate(lines) if n - 1 not in labels and (said := essence(line))]
+    return [
+        (line, comparable)
+        for n, line in enumerate(lines)
+        if n - 1 not in labels and (comparable := comparable_text(line))
+    ]
 
 
 def completed(old: Snapshot, page: Page) -> Snapshot:
@@ -103,8 +107,8 @@ def completed(old: Snapshot, page: Page) -> Snapshot:
     if old.whole:
         return old
     lines = _lines(page)
-    first_places = {said: n for n, (_, said) in reversed(list(enumerate(lines)))}
-    known = [essence(line) for line in old.lines]
+    first_places = {comparable: n for n, (_, comparable) in reversed(list(enumerate(lines)))}
+    known = [comparable_text(line) for line in old.lines]
     counts = Counter(known)
     # The last line that can be found again shows how far the snapshot reaches, even if lines came or went above it.
     anchor = next((n for n in reversed(range(len(known))) if counts[known[n]] == 1 and known[n] in first_places), None)
@@ -121,11 +125,13 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[Change]:
     """Those that alter a figure come first. Moved lines and mended spelling are no change."""
     if old.lines == new.lines:
         return []
-    said = {line: essence(line) for line in {*old.lines, *old.passing, *new.lines, *new.passing}}
-    was, now = ({said[line] for line in (*shot.lines, *shot.passing)} for shot in (old, new))
-    gone = list(dict.fromkeys(line for line in old.lines if said[line] not in now))
-    came = list(dict.fromkeys(line for line in new.lines if said[line] not in was))
-    changes = [one for one in _paired(gone, came) if not _is_spelling(said.get(one.old, ""), said.get(one.new, ""))]
+    comparable = {line: comparable_text(line) for line in {*old.lines, *old.passing, *new.lines, *new.passing}}
+    was, now = ({comparable[line] for line in (*shot.lines, *shot.passing)} for shot in (old, new))
+    gone = list(dict.fromkeys(line for line in old.lines if comparable[line] not in now))
+    came = list(dict.fromkeys(line for line in new.lines if comparable[line] not in was))
+    changes = [
+        one for one in _paired(gone, came) if not _is_spelling(comparable.get(one.old, ""), comparable.get(one.new, ""))
+    ]
     return sorted(changes, key=_rank)
 
 
@@ -150,12 +156,12 @@ def _ends(line: str) -> str:
 def _is_spelling(old: str, new: str) -> bool:
     before, after = old.split(), new.split()
     return len(before) == len(after) and all(
-        a == b or (4 < len(a) < 40 and 4 < len(b) < 40 and (a + b).isalpha() and a.isascii() and _is_a_slip(a, b))
+        a == b or (4 < len(a) < 40 and 4 < len(b) < 40 and (a + b).isalpha() and a.isascii() and _is_typo(a, b))
         for a, b in zip(before, after, strict=True)
     )
 
 
-def _is_a_slip(one: str, other: str) -> bool:
+def _is_typo(one: str, other: str) -> bool:
     return DamerauLevenshtein.distance(one, other) == 1
 
 

@@ -32,10 +32,10 @@ async def corrections(
         return []
     # Two undated pages that disagree would otherwise take turns at correcting each other.
     cited = {row.url for row in old.evidence}
-    spent = {(row.url, row.quote) for row in superseded if row.url not in cited}
+    superseded_rows = {(row.url, row.quote) for row in superseded if row.url not in cited}
     stories = []
     for fact in await _facts(finder, old, new):
-        fresh = [row for row in fact.evidence if _is_new(row, old) and (row.url, row.quote) not in spent]
+        fresh = [row for row in fact.evidence if _is_new(row, old) and (row.url, row.quote) not in superseded_rows]
         if fresh and await _differs(finder, fact):
             stories.append(
                 Story(

@@ -133,7 +133,7 @@ class Digest(BaseModel):
     def delivered(self, link: str, count: int | None = None) -> tuple[list[SentStory], WatchMemory]:
         """What to remember now that people have it, or its first `count` stories, at `link`."""
         earlier = Earlier(day=self.day, link=link)
-        told = [
+        sent = [
             SentStory(
                 articles=story.articles[:3],
                 addresses=[address for article in story.articles for address in article.addresses],
@@ -146,4 +146,4 @@ class Digest(BaseModel):
             theme.model_copy(update={"earlier": earlier}) if theme.told_authors and not theme.earlier else theme
             for theme in self.notebook.themes
         ]
-        return told, self.notebook.model_copy(update={"themes": themes})
+        return sent, self.notebook.model_copy(update={"themes": themes})

@@ -19,8 +19,8 @@ from agent.text.words import fold, terms
 
 SAME_THEME = 0.45
 """The mean cosine between an opinion and a theme's examples."""
-FEWEST_AUTHORS = 2
-MOST_OPINIONS, MOST_THEMES, MOST_TOLD, EXAMPLES, QUOTES = 400, 150, 5, 4, 3
+MIN_AUTHORS = 2
+MAX_OPINIONS, MAX_THEMES, MAX_REPORTED, EXAMPLES, QUOTES = 400, 150, 5, 4, 3
 LONE_OPINION_KEPT = timedelta(days=30)
 
 _CUE = re.compile(
@@ -35,10 +35,10 @@ _NOT_FEEDBACK = re.compile(
     r"|(?:consumer|market|investor) sentiment|sentiment analysis)\b",
     re.IGNORECASE,
 )
-_PRAISE = re.compile(
+_POSITIVE = re.compile(
     r"\b(?:love[sd]?|great|excellent|fantastic|amazing|awesome|wonderful|brilliant|impress\w+|best)\b|喜欢|很棒"
 )
-_BLAME = re.compile(
+_NEGATIVE = re.compile(
     r"\b(?:hate[sd]?|terrible|awful|horrible|worst|worse|poor|bad|broken?|crash\w*|drain\w*|disappoint\w*|useless|too"
     r"|annoy\w+|fail\w*)\b|太差|失望|崩溃"
 )
@@ -77,12 +77,12 @@ def opinions_in(pages: list[Page], product: str, since: date) -> list[Opinion]:
                 continue
             if overlap(wanted, in_title.union(terms(text))) <= 0.5:
                 continue
-            said = [one[:MAX_QUOTE] for one in split_sentences(text) if len(set(terms(one)) - wanted) >= 2]
-            said = [one for one in said if post.author not in one and (page.posts or one != page.title)]
-            said.sort(key=lambda one: (not _tone(one), not wanted & set(terms(one))))
-            found += [Opinion(quote, post, page) for quote in said[:2]]
-            if len(found) >= MOST_OPINIONS:
-                return found[:MOST_OPINIONS]
+            sentences = [one[:MAX_QUOTE] for one in split_sentences(text) if len(set(terms(one)) - wanted) >= 2]
+            sentences = [one for one in sentences if post.author not in one and (page.posts or one != page.title)]
+            sentences.sort(key=lambda one: (not _tone(one), not wanted & set(terms(one))))
+            found += [Opinion(quote, post, page) for quote in sentences[:2]]
+            if len(found) >= MAX_OPINIONS:
+                return found[:MAX_OPINIONS]
     return found
 
 
@@ -90,7 +90,7 @@ def _tone(text: str) -> int:
     text = text.lower()
     if re.search(r"\b(?:not|never|no)\b|n['’]t\b", text):
         return 0
-    return bool(_PRAISE.search(text)) - bool(_BLAME.search(text))
+    return bool(_POSITIVE.search(text)) - bool(_NEGATIVE.search(text))
 
 
 async def group_opinions(
@@ -111,7 +111,7 @@ async def group_opinions(
             return 0.0
         return sum(float(vectors[text] @ vectors[other]) for other in others) / len(others)
 
-    voiced: dict[int, list[Opinion]] = {}
+    new_opinions: dict[int, list[Opinion]] = {}
     for opinion in opinions:
         await asyncio.sleep(0)  # Each is compared with every theme, and other people's questions must not wait.
         best, index = max(((closeness(opinion.quote, t.examples), n) for n, t in enumerate(themes)), default=(0, 0))
@@ -123,26 +123,26 @@ async def group_opinions(
             theme.authors.append(opinion.author)
             theme.examples = [*theme.examples, opinion.quote][:EXAMPLES]
             theme.last_heard = today
-            voiced.setdefault(index, []).append(opinion)
+            new_opinions.setdefault(index, []).append(opinion)
 
     stories = []
     grown = sorted(
-        (n for n in voiced if _is_news(themes[n])), key=lambda n: themes[n].told_authors - len(themes[n].authors)
+        (n for n in new_opinions if _is_news(themes[n])), key=lambda n: themes[n].told_authors - len(themes[n].authors)
     )
-    for index in grown[:MOST_TOLD]:
+    for index in grown[:MAX_REPORTED]:
         theme = themes[index]
-        typical = sorted(voiced[index], key=lambda opinion: -closeness(opinion.quote, theme.examples))[:QUOTES]
+        typical = sorted(new_opinions[index], key=lambda opinion: -closeness(opinion.quote, theme.examples))[:QUOTES]
         theme.label = theme.label or _label(theme.examples, product)
         stories.append(_story(finder, theme, typical))
         theme.told_authors = len(theme.authors)
     kept = [theme for theme in themes if theme.told_authors or today - theme.last_heard <= LONE_OPINION_KEPT]
-    return stories, sorted(kept, key=lambda theme: (theme.told_authors > 0, theme.last_heard))[-MOST_THEMES:]
+    return stories, sorted(kept, key=lambda theme: (theme.told_authors > 0, theme.last_heard))[-MAX_THEMES:]
 
 
 def _is_news(theme: Theme) -> bool:
     """A told theme is news again when it has grown by half (three people at least), or by ten people."""
     more = len(theme.authors) - theme.told_authors
-    return more >= (min(max(3, theme.told_authors / 2), 10) if theme.told_authors else FEWEST_AUTHORS)
+    return more >= (min(max(3, theme.told_authors / 2), 10) if theme.told_authors else MIN_AUTHORS)
 
 
 def _label(examples: list[str], product: str) -> str:
@@ -174,11 +174,7 @@ def describe_sample(opinions: list[Opinion], reached: list[str], missed: list[st
     return (
         f"Sample: {len(posts)} post{'s' * (len(posts) != 1)} by {len(authors)} "
         f"{'person' if len(authors) == 1 else 'people'}. Reached: {', '.join(reached) or 'nothing'}. "
-        + (
-            f"Reading stops at {MOST_OPINIONS} opinions, so there may be more. "
-            if len(opinions) >= MOST_OPINIONS
-            else ""
-        )
+        + (f"Reading stops at {MAX_OPINIONS} opinions, so there may be more. " if len(opinions) >= MAX_OPINIONS else "")
         + (f"Could not reach: {', '.join(missed)}. " if missed else "")
         + "Reddit is not covered, as its robots.txt bars us. X and app stores are seen only where web search leads."
     )

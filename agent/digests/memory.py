@@ -7,12 +7,12 @@ NEWEST_KEPT: dict[Detail, int] = {"whole": 100, "opening": 1000, "fingerprints":
 """A story keeps that much detail while it is among this many newest. Past the last figure it is forgotten."""
 
 
-def shortened(told: SentStory, detail: Detail) -> SentStory:
+def shortened(story: SentStory, detail: Detail) -> SentStory:
     """An opening still shows a retelling or a sequel; fingerprints and addresses show the same page or a copy."""
     if detail == "whole":
-        return told
-    articles = [first.model_copy(update={"sentences": first.opening}) for first in told.articles[:1]]
+        return story
+    articles = [first.model_copy(update={"sentences": first.opening}) for first in story.articles[:1]]
     if detail == "opening":
-        return told.model_copy(update={"detail": detail, "articles": articles})
+        return story.model_copy(update={"detail": detail, "articles": articles})
     fingerprints = [fingerprint(sentence) for article in articles for sentence in article.sentences]
-    return told.model_copy(update={"detail": detail, "articles": [], "fingerprints": fingerprints})
+    return story.model_copy(update={"detail": detail, "articles": [], "fingerprints": fingerprints})

@@ -78,46 +78,48 @@ def is_copy(article: Article, earlier: Article) -> bool:
         return False
     if not set(terms(key)) & set(terms(article.title)):
         return True  # it is the copier's own introduction, which carries no news
-    lifted = overlap(_shingles(key), theirs) >= 0.3 or overlap(_shingles(article.lead), theirs) >= 0.4
-    return lifted and term_overlap(key, " ".join(known)) >= 0.75
+    is_copied = overlap(_shingles(key), theirs) >= 0.3 or overlap(_shingles(article.lead), theirs) >= 0.4
+    return is_copied and term_overlap(key, " ".join(known)) >= 0.75
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Cosines:
     """Cosines between the embeddings of two articles."""
 
     gists: float
     titles: float
 
 
-async def retells(finder: EvidenceFinder, article: Article, earlier: Article, alike: Likeness, was_told: bool) -> bool:
+async def is_same_story(
+    finder: EvidenceFinder, article: Article, earlier: Article, cosines: Cosines, was_sent: bool
+) -> bool:
     """False for another story, and for a development of the earlier one."""
     days = abs((article.published - earlier.published).days) if article.published and earlier.published else 1
     mine, theirs = _WEEKDAY.findall(article.lead), _WEEKDAY.findall(earlier.lead)
     other_day = bool(mine and theirs and mine[0] not in theirs)
     # Log-odds, from a logistic fit on 223 model-labelled pairs of news articles.
-    odds = 6.4 * alike.gists + 5.8 * alike.titles - 1.8 * math.log1p(min(days, 7)) - 2.4 * other_day - 8
+    odds = 6.4 * cosines.gists + 5.8 * cosines.titles - 1.8 * math.log1p(min(days, 7)) - 2.4 * other_day - 8
     odds += 1.4 * (days == 0)
     # Two reports of one day's event pick different figures from it.
-    if (days or was_told) and new_figures(article, earlier):
+    if (days or was_sent) and new_figures(article, earlier):
         return False
     key = article.key_sentence()
-    heard = _heard(article, earlier)
+    shared = _shared_words(article, earlier)
     # The topic's own words make any two short articles look alike, so they must share others too.
-    same_day = days == 0 and max(heard, _heard(earlier, article)) >= SHARED_WORDS
-    if odds > -1 and (same_day or (heard >= 0.6 and alike.gists >= 0.75 and not other_day)):
+    same_day = days == 0 and max(shared, _shared_words(earlier, article)) >= SHARED_WORDS
+    if odds > -1 and (same_day or (shared >= 0.6 and cosines.gists >= 0.75 and not other_day)):
         return True
-    if alike.gists < RELATED or other_day:
+    if cosines.gists < RELATED or other_day:
         return False
     # A retelling that comes days later looks like a sequel, until one asks whether the old text already says it.
     # A preview all but entails its event's lead, so unless the two are very close the title must be old as well.
-    for claim in [key] if alike.gists >= VERY_CLOSE else [article.title, key]:
+    for claim in [key] if cosines.gists >= VERY_CLOSE else [article.title, key]:
         if await finder.check(claim, _passage_on(claim, earlier)) != "supported":
             return False
     return True
 
 
-def _heard(article: Article, other: Article) -> float:
+def _shared_words(article: Article, other: Article) -> float:
     """The share of an article's title and key sentence that the other has words for."""
     return term_overlap(f"{article.title} {article.key_sentence()}", f"{other.title} {other.text}")
 
@@ -143,21 +145,23 @@ async def sort_out(finder: EvidenceFinder, articles: list[Article], past: Past) 
     gists, titles = (dict(zip(everything, vectors[first::2], strict=True)) for first in (0, 1))
     groups: list[Group] = []
     for article in articles:
-        alike = {
-            url: Likeness(float(gists[article.url] @ gists[url]), float(titles[article.url] @ titles[url]))
+        cosines = {
+            url: Cosines(float(gists[article.url] @ gists[url]), float(titles[article.url] @ titles[url]))
             for url in known
         }
-        ranked = sorted(known, key=lambda url: -alike[url].gists - alike[url].titles)
-        home = await asyncio.to_thread(_original_of, article, list(known.values()))
+        ranked = sorted(known, key=lambda url: -cosines[url].gists - cosines[url].titles)
+        match = await asyncio.to_thread(_original_of, article, list(known.values()))
         for url in ranked[:COMPARED]:
             earlier, story = known[url]
-            if home is None and await retells(finder, article, earlier, alike[url], isinstance(story, SentStory)):
-                home = story
-        if home is None:
-            related = [known[url][1] for url in ranked if alike[url].gists >= RELATED]
-            home = Group([], next((story for story in related if isinstance(story, SentStory)), None))
-            groups.append(home)
-        if isinstance(home, Group):
-            home.articles.append(article)
-        known[article.url] = (article, home)
+            if match is None and await is_same_story(
+                finder, article, earlier, cosines[url], isinstance(story, SentStory)
+            ):
+                match = story
+        if match is None:
+            related = [known[url][1] for url in ranked if cosines[url].gists >= RELATED]
+            match = Group([], next((story for story in related if isinstance(story, SentStory)), None))
+            groups.append(match)
+        if isinstance(match, Group):
+            match.articles.append(article)
+        known[article.url] = (article, match)
     return groups

@@ -14,7 +14,7 @@ from agent.research.tools import Tools
 SHOWN_CHANGES = 40
 QUOTED_CHANGES = 6
 SHORT_PART = 140
-MOST_PASSING = 300
+MAX_PASSING = 300
 
 
 class Visit(BaseModel):
@@ -34,17 +34,17 @@ def _compare(tools: Tools, first: Page, page: Page, before: Snapshot | None) -> 
     snapshot = snapshot_of(first, page)
     if before:
         # A rotating line can show in both reads by chance, so those that were caught once stay known.
-        snapshot.passing = list(dict.fromkeys(before.passing[-MOST_PASSING:] + snapshot.passing))
+        snapshot.passing = list(dict.fromkeys(before.passing[-MAX_PASSING:] + snapshot.passing))
     changes = changes_between(before, snapshot) if before else []
     if not changes:
         return Visit(snapshot=snapshot)
     # What was removed is no longer on the page, so it cannot be a quote.
     quotes = [
-        (differing_part(one, MAX_QUOTE).new, _told(one, MAX_QUOTE)) for one in changes[:QUOTED_CHANGES] if one.new
+        (differing_part(one, MAX_QUOTE).new, _describe(one, MAX_QUOTE)) for one in changes[:QUOTED_CHANGES] if one.new
     ]
     rows = [row_of(passage_of(tools.finder, page, quote), page, claim) for quote, claim in quotes]
-    line = _told(changes[0], SHORT_PART) + (f" (and {_more(len(changes) - 1)})" if len(changes) > 1 else "")
-    details = [_told(change, MAX_QUOTE) for change in changes[:SHOWN_CHANGES]]
+    line = _describe(changes[0], SHORT_PART) + (f" (and {_more(len(changes) - 1)})" if len(changes) > 1 else "")
+    details = [_describe(change, MAX_QUOTE) for change in changes[:SHOWN_CHANGES]]
     if len(changes) > SHOWN_CHANGES:
         details.append(f"Not listed: {_more(len(changes) - SHOWN_CHANGES)}. See the page itself.")
     story = Story(
@@ -62,8 +62,8 @@ def _more(count: int) -> str:
     return f"{count:,} more change{'s' * (count > 1)}"
 
 
-def _told(change: Change, most: int) -> str:
+def _describe(change: Change, most: int) -> str:
     part = differing_part(change, most)
     old, new = (text.replace("\t", " | ") for text in (part.old, part.new))
-    told = f"Was “{old}”, now “{new}”" if old and new else f"Added “{new}”" if new else f"Removed “{old}”"
-    return f"{told}, and more in that line" if differs_beyond(change, part) else told
+    described = f"Was “{old}”, now “{new}”" if old and new else f"Added “{new}”" if new else f"Removed “{old}”"
+    return f"{described}, and more in that line" if differs_beyond(change, part) else described

@@ -6,7 +6,7 @@ from agent.text.dates import is_month_or_day
 
 _NAME = r"(?:[Tt]he )?(?P<name>[A-Z][\w&.'’-]{0,40}+(?: (?:of |for |and )?[A-Z][\w&'’-]{0,40}+){0,4})"
 _DOCUMENT = r"(?:report|study|survey|statement|press release|news release|blog post|post|filing|analysis|story|article)"
-_RELAYS = [
+_CITATIONS = [
     re.compile(pattern)
     for pattern in (
         rf"\b[Aa]ccording to (?:(?:an? |the )?(?:new |recent )?(?:{_DOCUMENT}|data|figures) (?:by|from|in) |an? )?"
@@ -36,9 +36,9 @@ _NOT_SOURCES = re.compile(
 )
 
 
-def relayed_sources(text: str) -> set[str]:
+def cited_sources(text: str) -> set[str]:
     """The names to which a passage attributes what it says."""
-    return _names(_RELAYS, text)
+    return _names(_CITATIONS, text)
 
 
 def credited_sources(page_text: str) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from agent.evidence.origins import COPIED_PAGE
-from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, OWN_WORD
+from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, VENDOR_STATEMENT
 from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
@@ -57,7 +57,7 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
 def is_primary(question: str, passage: Passage) -> bool:
     """A maker is the primary source on its prices and features, but not on whether they are any good."""
     rating = passage.rating
-    if OWN_WORD in rating.labels:
+    if VENDOR_STATEMENT in rating.labels:
         return not _JUDGEMENT.search(question)
     if passage.kind == "data":
         return rating.reliability >= CREDIBLE

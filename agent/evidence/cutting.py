@@ -102,7 +102,7 @@ def _pieces(
             block += 1
             header = _header(line[0]) if is_row else ""
         if not is_row and _is_heading(content, following[0] if following else ""):
-            section = _marked_cut(content.lstrip("# "), LONGEST_HEADING)
+            section = _truncated(content.lstrip("# "), LONGEST_HEADING)
             block += 1
             if content.startswith("#") and len(content) <= LONGEST_HEADING:
                 continue
@@ -110,7 +110,7 @@ def _pieces(
             continue
         first = line.start() + line[0].index(content[0])
         for span in [(first, first + len(content))] if is_row else line_spans(line[0], language, line.start()):
-            for start, end in _within(text, *span, size):
+            for start, end in _split_long(text, *span, size):
                 if is_wanted(start, end):
                     yield start, end, header or section, block
 
@@ -118,10 +118,10 @@ def _pieces(
 def _header(row: str) -> str:
     """A first row of prose names no columns, and would only crowd the passages under it."""
     names_columns = all(len(cell) <= 80 for cell in re.split(r"\t| \| ", row[:LONGEST_HEADER]))
-    return _marked_cut(row, LONGEST_HEADER if names_columns else LONGEST_HEADING)
+    return _truncated(row, LONGEST_HEADER if names_columns else LONGEST_HEADING)
 
 
-def _marked_cut(text: str, limit: int) -> str:
+def _truncated(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}…"
 
 
@@ -132,7 +132,7 @@ def _is_heading(line: str, following: str) -> bool:
     return plain and len(following) > 100
 
 
-def _within(text: str, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
+def _split_long(text: str, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
     """A sentence too long for one quote is parted at its strongest late pause."""
     while end - start > size:
         window = text[start : start + size]

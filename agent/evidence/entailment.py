@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from agent.evidence.look_alikes import names_held
 from agent.evidence.questions import analyse
-from agent.evidence.subjects import names_held
 from agent.inference.calls import Inference
 from agent.inference.predictions import logit
 from agent.text.language import language_of
@@ -23,45 +23,45 @@ LONGEST_PREMISE = 1200
 LONGEST_CLAIM = 800
 """The model would not see the end of a longer one, so it may not vouch for it."""
 UNRELATED = 0.3
-SAME_MATTER = 0.5
+SAME_SUBJECT = 0.5
 CONTRADICTED = 0.8
 
 
 @dataclass(frozen=True)
-class Weighing:
+class ClaimSignals:
     signals: dict[str, float] | None
     """None when support is ruled out."""
     is_contradicted: bool = False
 
 
 async def check_claim(inference: Inference, claim: str, evidence: str) -> Verdict:
-    weighing = await weigh(inference, claim, evidence)
-    if weighing.signals and sum(WEIGHTS[name] * value for name, value in weighing.signals.items()) >= SUPPORTED:
+    measured = await measure_claim(inference, claim, evidence)
+    if measured.signals and sum(WEIGHTS[name] * value for name, value in measured.signals.items()) >= SUPPORTED:
         return "supported"
-    return "refuted" if weighing.is_contradicted else "unsupported"
+    return "refuted" if measured.is_contradicted else "unsupported"
 
 
-async def weigh(inference: Inference, claim: str, evidence: str) -> Weighing:
+async def measure_claim(inference: Inference, claim: str, evidence: str) -> ClaimSignals:
     wanted, sentences = set(terms(claim)), split_sentences(evidence)
     if not wanted or not sentences:
-        return Weighing(None)
+        return ClaimSignals(None)
     is_translated = language_of(claim) != language_of(evidence)
     # Across languages shared words mean nothing, so the model decides alone.
     words = 0.8 if is_translated else overlap(wanted, set(terms(evidence)))
     if words < UNRELATED:
-        return Weighing(None)
+        return ClaimSignals(None)
     premise = evidence if len(evidence) <= LONGEST_PREMISE else await _most_relevant(inference, claim, sentences)
     [whole] = await inference.entail([(premise, claim)])
     closest = premise if is_translated else _closest_two(wanted, sentences)
     if whole.entails < 0.1 or len(claim) > LONGEST_CLAIM or unmatched_values(claim, [evidence]):
         # The model also calls a text contradictory for being about something else.
-        is_on_the_matter = is_translated or overlap(wanted, set(terms(closest))) >= SAME_MATTER
-        return Weighing(None, is_on_the_matter and whole.contradicts >= CONTRADICTED)
+        is_same_subject = is_translated or overlap(wanted, set(terms(closest))) >= SAME_SUBJECT
+        return ClaimSignals(None, is_same_subject and whole.contradicts >= CONTRADICTED)
     [part] = await inference.entail([(closest, claim)])
     if max(whole.contradicts, part.contradicts) > 0.5:
-        return Weighing(None)
+        return ClaimSignals(None)
     names = 1.0 if is_translated else names_held(analyse(claim), evidence)
-    return Weighing({"whole": _odds(whole.entails), "closest": _odds(part.entails), "words": words, "names": names})
+    return ClaimSignals({"whole": _odds(whole.entails), "closest": _odds(part.entails), "words": words, "names": names})
 
 
 def _closest_two(wanted: set[str], sentences: list[str]) -> str:

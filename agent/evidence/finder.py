@@ -13,7 +13,7 @@ from agent.evidence.sites import load_table
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import Passage, Rating
-from agent.processes.pool import Processes
+from agent.processes.pool import ProcessPool
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,7 +25,7 @@ class EvidenceFinder:
     def __init__(self, options: EvidenceOptions, inference: Inference | None = None) -> None:
         self._inference = inference or Inference(options)
         self._table = load_table(options.reliability_table)
-        self._processes = Processes()
+        self._processes = ProcessPool()
         self._relevance_turns = asyncio.Semaphore(2)
 
     async def close(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from itertools import combinations
 
 from agent.document import Page
-from agent.evidence.attribution import credited_sources, relayed_sources
+from agent.evidence.attribution import cited_sources, credited_sources
 from agent.evidence.reliability import is_own_document
 from agent.evidence.sites import SiteTable, path_parts
 from agent.passage import Passage
@@ -26,15 +26,15 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
     best: dict[tuple[str, ...], Passage] = {}
     for n, passage in enumerate(passages):
         page = by_url.get(passage.url)
-        for key in _speakers(passage, page, table):
+        for key in _publisher_keys(passage, page, table):
             groups.join(n, key)
-        voice = (passage.url, *passage.authors)
-        if voice not in best or passage.score > best[voice].score:
-            best[voice] = passage
+        source = (passage.url, *passage.authors)
+        if source not in best or passage.score > best[source].score:
+            best[source] = passage
     for n, passage in enumerate(passages):
         # An aside that cites someone does not make a page a relay; its main passage on the matter does.
         if best[(passage.url, *passage.authors)] is passage:
-            for key in _sources(passage, by_url.get(passage.url), table):
+            for key in _credited_keys(passage, by_url.get(passage.url), table):
                 groups.join(n, key)
     _join_copies(groups, passages, by_url)
     numbers: dict[Hashable, int] = {}
@@ -44,38 +44,40 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
     ]
 
 
-def _speakers(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
+def _publisher_keys(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
     url = (page and page.final_url) or passage.url
     if is_own_document(url, page):
         return [f"page:{url}"]
     site = table.find(url)
     rules = site.labels if site else []
     publisher = (site and site.publisher) or domain_of(url)
-    authors = [_plain(author) for author in passage.authors if _plain(author)]
+    authors = [_name_key(author) for author in passage.authors if _name_key(author)]
     is_post = bool(page and (page.posts or page.kind == "forum"))
     if site and site.type == "academic" and "by-author" in rules:
         # A paper and its preprint, or two papers of one group, are one origin wherever they appear.
-        return [f"scholar:{_scholar(author)}" for author in passage.authors] + [f"page:{canonical_address(url)}"]
+        return [f"scholar:{_author_key(author)}" for author in passage.authors] + [f"page:{canonical_address(url)}"]
     if "by-account" in rules and site and not (is_post and authors):
         blog = host_of(url).removeprefix("www.").removesuffix(site.site).rstrip(".")
         folders = [part for part in path_parts(url) if part not in _SHARED_FOLDERS]
-        account = _plain(blog if blog not in ("", "api", "gist", "blog", "m") else "".join(folders[:1]))
+        account = _name_key(blog if blog not in ("", "api", "gist", "blog", "m") else "".join(folders[:1]))
         named = [f"name:{account}"] if len(account) > 3 else []
         return [f"author:{publisher}:{account}", *named]
     if authors and (is_post or "by-author" in rules):
         return [f"author:{publisher}:{author}" for author in authors]
-    keys = [f"site:{publisher}", f"name:{_plain(publisher.partition('.')[0])}"]
+    keys = [f"site:{publisher}", f"name:{_name_key(publisher.partition('.')[0])}"]
     if page and page.canonical_url and (original := domain_of(page.canonical_url)):
         keys.append(f"site:{original}")
     return keys
 
 
-def _sources(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
-    names = relayed_sources(passage.text) | {author for author in passage.authors if table.outlet(author)}
+def _credited_keys(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
+    names = cited_sources(passage.text) | {author for author in passage.authors if table.outlet(author)}
     if page and not page.posts:
         names |= credited_sources(page.text)
     outlets = {name: table.outlet(name) for name in names}
-    return [f"site:{site.publisher or site.site}" if site else f"name:{_plain(name)}" for name, site in outlets.items()]
+    return [
+        f"site:{site.publisher or site.site}" if site else f"name:{_name_key(name)}" for name, site in outlets.items()
+    ]
 
 
 def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Page]) -> None:
@@ -92,11 +94,11 @@ def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Pa
             groups.join(n, m)
 
 
-def _plain(name: str) -> str:
+def _name_key(name: str) -> str:
     return re.sub(r"[\W_]", "", re.sub(r"^the ?|,? (?:inc|ltd|corp)\b", "", fold(name)))
 
 
-def _scholar(author: str) -> str:
+def _author_key(author: str) -> str:
     """The same for "Ada Lovelace" and "Lovelace, Ada"."""
     return " ".join(sorted(re.findall(r"\w{2,}", fold(author)))) or author
 

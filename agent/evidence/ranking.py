@@ -9,17 +9,17 @@ from functools import lru_cache
 
 from agent.document import Page
 from agent.evidence.cutting import cut_passages
-from agent.evidence.long_pages import LONG_PAGE, promising_parts
+from agent.evidence.long_pages import LONG_PAGE, best_parts
 from agent.evidence.questions import Question, analyse
 from agent.evidence.reliability import may_be_maker, rate
-from agent.evidence.selection import SCORE_SCALE, choose_varied, specifics
+from agent.evidence.selection import SCORE_SCALE, choose_varied, names_and_figures
 from agent.evidence.sites import SiteTable
 from agent.evidence.tables import rows_as_sentences
 from agent.evidence.timing import freshness, wants_fresh
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
-from agent.processes.pool import Processes
+from agent.processes.pool import ProcessPool
 from agent.text.similarity import bm25, coverage, rarities
 from agent.text.words import terms
 
@@ -32,7 +32,13 @@ LONG_WORK = 4_000_000
 
 
 async def best_passages(
-    inference: Inference, processes: Processes, table: SiteTable, goal: str, pages: list[Page], today: date, limit: int
+    inference: Inference,
+    processes: ProcessPool,
+    table: SiteTable,
+    goal: str,
+    pages: list[Page],
+    today: date,
+    limit: int,
 ) -> list[Passage]:
     size = max(SHORTLIST, limit) if limit >= 8 else FEW_WANTED * limit
     characters = sum(len(page.text) for page in pages)
@@ -54,7 +60,7 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     question = analyse(goal)
     pages = list({page.url: page for page in pages}.values())
     wanted = terms(question.text)
-    parts = {page.url: promising_parts(page.text, wanted) for page in pages}
+    parts = {page.url: best_parts(page.text, wanted) for page in pages}
     cut = [placed for page in pages for placed in enumerate(cut_passages(page, parts[page.url]))]
     if not cut:
         return []
@@ -68,8 +74,8 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     for (place, passage), match in zip(cut, matches, strict=True):
         passage.rating = ratings[passage.url]
         prior = _prior(question, passage, place, today)
-        promise = 2.2 * match / best_match + titles[passage.url] + 0.4 * len(passage.text) / MAX_QUOTE + 0.42 * prior
-        rows.append((match / best_match, promise, passage, prior))
+        rank = 2.2 * match / best_match + titles[passage.url] + 0.4 * len(passage.text) / MAX_QUOTE + 0.42 * prior
+        rows.append((match / best_match, rank, passage, prior))
     # The very best matches get a hearing however old their pages are.
     sure = {id(row[2]) for row in sorted(rows, key=lambda row: -row[0])[: size // 8] if row[0]}
     # So do a long page's best stretches: a lone row loses to a pack of rows that each hold one of the words.
@@ -90,9 +96,9 @@ async def _scored(inference: Inference, goal: str, listed: list[tuple[Passage, f
 def _prior(question: Question, passage: Passage, place: int, today: date) -> float:
     """In log-odds, for being new, early on its page, specific and well sourced."""
     # An explanation ages more slowly than a fact does.
-    haste = 1.0 if question.form != "open" or wants_fresh(question.asked) else 0.3
+    age_weight = 1.0 if question.form != "open" or wants_fresh(question.asked) else 0.3
     return (
-        3.6 * haste * freshness(question.asked, dated(passage, today), today)
+        3.6 * age_weight * freshness(question.asked, date_of(passage, today), today)
         + 1.8 / (1 + place)
         + 2.0 * _could_answer(question, passage.text)
         + 1.5 * (passage.rating.reliability - 0.5)
@@ -100,7 +106,7 @@ def _prior(question: Question, passage: Passage, place: int, today: date) -> flo
     )
 
 
-def dated(passage: Passage, today: date) -> date | None:
+def date_of(passage: Passage, today: date) -> date | None:
     """An API's values are current, though they bear no date."""
     return passage.published or (today if passage.kind == "data" else None)
 
@@ -113,15 +119,15 @@ def in_context(passage: Passage) -> str:
 
 
 @lru_cache(maxsize=64)
-def _asked_specifics(question: str) -> frozenset[str]:
-    return frozenset(specifics(question))
+def _asked_names_and_figures(question: str) -> frozenset[str]:
+    return frozenset(names_and_figures(question))
 
 
 def _could_answer(question: Question, text: str) -> float:
     """Whether the text holds the sort of thing that is asked for, from 0 to 1."""
     if question.form != "short":
         return 0.3
-    new = specifics(text) - _asked_specifics(question.text)
+    new = names_and_figures(text) - _asked_names_and_figures(question.text)
     if question.expects in ("number", "money", "percent", "date"):
         return 0.6 * any(word[0].isdigit() for word in new)
     return math.tanh(len(new.intersection(re.findall(r"(?<=[^.\n] )[A-Z][^\W\d]+", text))) / 8)

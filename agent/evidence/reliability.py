@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from agent.document import Page
-from agent.evidence.makers import TRUSTED_LINKER, is_named, vouched_for_by
 from agent.evidence.sites import SiteTable, load_table, path_parts
+from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Rating, SourceType
 from agent.text.addresses import domain_of, host_of
 
-OWN_WORD = "maker's own word"
+VENDOR_STATEMENT = "maker's own word"
 UNCONFIRMED = "owner not confirmed"
 USERS_TEST = "user's test"
 OWN_DOCUMENT = "your document"
@@ -19,7 +19,7 @@ CREDIBLE = 0.5
 _ORIGIN_RULES = {"by-author", "by-account"}
 _FORUM_HOST = re.compile(r"(?:forums?|community|discuss(?:ions?)?|discourse|answers|bbs|users)\.")
 _FORUM_FOLDERS = {"forum", "forums", "threads", "issues", "discussions", "pull", "community"}
-_MAKER_FOLDERS = {
+_VENDOR_FOLDERS = {
     "pricing",
     "plans",
     "docs",
@@ -59,18 +59,18 @@ def rate(
         is_record = site is not None and (site.type == "official" or "by-account" in site.labels)
         kind: SourceType = "official" if is_record else "other"
         return Rating(source_type=kind, reliability=0.85, reason="values from the service's API", labels=page.labels)
-    rating = _by_speaker(address, question, page, table, others)
+    rating = _by_publisher(address, question, page, table, others)
     folders = {part.lower() for part in path_parts(address)[:-1]}
     for names, label, ceiling in _SECTIONS:
         if folders & names and rating.source_type in ("news", "other"):
-            _lower(rating, label, ceiling, f"filed under {label}")
+            _cap_reliability(rating, label, ceiling, f"filed under {label}")
     if page:
         if _SATIRE.search(page.text[:1500] + page.text[-1500:]):
-            _lower(rating, "satire", 0.05, "calls itself satire")
+            _cap_reliability(rating, "satire", 0.05, "calls itself satire")
         if "retracted" in page.labels:
-            _lower(rating, "retracted", 0.05, "the paper was retracted")
+            _cap_reliability(rating, "retracted", 0.05, "the paper was retracted")
         if "preprint" in page.labels:
-            _lower(rating, "preprint", 0.65, "a preprint, not peer-reviewed")
+            _cap_reliability(rating, "preprint", 0.65, "a preprint, not peer-reviewed")
         if rating.source_type == "community" and _TESTED.search(page.text[:20_000]):
             rating.labels.append(USERS_TEST)
         rating.labels = list(dict.fromkeys(rating.labels + page.labels))
@@ -86,15 +86,15 @@ def is_own_document(url: str, page: Page | None) -> bool:
     return not url.lower().startswith(("http://", "https://")) or bool(page and "attached file" in page.labels)
 
 
-def _by_speaker(url: str, question: str, page: Page | None, table: SiteTable, others: Sequence[Page]) -> Rating:
+def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, others: Sequence[Page]) -> Rating:
     site = table.find(url)
     folders = {part.lower() for part in path_parts(url)}
     is_forum = bool(_FORUM_HOST.match(host_of(url)) or (page and page.kind == "forum"))
     if site and site.type == "community":
         account = "".join(path_parts(url)[:1]) if "by-account" in site.labels else ""
         may_be_owner = is_named(account, question) and not is_forum and not folders & _FORUM_FOLDERS
-        if may_be_owner and (linkers := vouched_for_by(f"{site.site}/{account}", account, others, table)):
-            return _own_word("account", linkers)
+        if may_be_owner and (linkers := confirming_sites(f"{site.site}/{account}", account, others, table)):
+            return _vendor_rating("account", linkers)
     elif is_forum or (not site and folders & {"forum", "forums", "threads"}):
         return Rating(
             source_type="community", reliability=0.45, reason="forum posts by users", labels=["user-generated"]
@@ -104,15 +104,15 @@ def _by_speaker(url: str, question: str, page: Page | None, table: SiteTable, ot
         labels = [label for label in site.labels if label not in _ORIGIN_RULES]
         names = site.names or ([name] if site.reliability >= TRUSTED_LINKER else [])
         if site.type == "vendor" and any(is_named(word, question) for word in names):
-            labels.append(OWN_WORD)
+            labels.append(VENDOR_STATEMENT)
         return Rating(source_type=site.type, reliability=site.reliability, reason=site.reason, labels=labels)
-    sells = bool(folders & _MAKER_FOLDERS or host_of(url).startswith("docs.") or (page and page.kind == "product"))
+    sells = bool(folders & _VENDOR_FOLDERS or host_of(url).startswith("docs.") or (page and page.kind == "product"))
     # A common word in a domain (weather.example) makes no maker, unless it is written as a name.
     if is_named(name, question, as_proper_name=not sells):
-        if linkers := vouched_for_by(domain_of(url), name, others, table):
-            return _own_word("site", linkers)
-        if maker := table.maker(name):
-            reason = f"bears the name asked about, but the maker's known site is {domain_of(maker.site)}"
+        if linkers := confirming_sites(domain_of(url), name, others, table):
+            return _vendor_rating("site", linkers)
+        if vendor := table.vendor(name):
+            reason = f"bears the name asked about, but the maker's known site is {domain_of(vendor.site)}"
             return Rating(reason=reason, labels=[UNCONFIRMED])
         reason = "bears the name asked about, but nothing independent shows that it is the maker's"
         return Rating(source_type="vendor", reason=reason, labels=[UNCONFIRMED])
@@ -123,12 +123,12 @@ def _by_speaker(url: str, question: str, page: Page | None, table: SiteTable, ot
     return Rating()
 
 
-def _own_word(place: str, linkers: list[str]) -> Rating:
+def _vendor_rating(place: str, linkers: list[str]) -> Rating:
     reason = f"the maker's own {place}, as links from {' and '.join(linkers[:2])} show"
-    return Rating(source_type="vendor", reliability=0.7, reason=reason, labels=[OWN_WORD])
+    return Rating(source_type="vendor", reliability=0.7, reason=reason, labels=[VENDOR_STATEMENT])
 
 
-def _lower(rating: Rating, label: str, ceiling: float, reason: str) -> None:
+def _cap_reliability(rating: Rating, label: str, ceiling: float, reason: str) -> None:
     if label not in rating.labels:
         rating.labels.append(label)
     if rating.reliability > ceiling:

@@ -31,42 +31,42 @@ def choose_varied(
 
     `answers` are possible answers: each one's share of the likelihood, and the numbers of the passages that hold it.
     """
-    details = {id(p): specifics(p.text) or set(terms(p.text)) for p in [*passages, *after]}
-    wording = {id(p): shingles(p.text) for p in [*passages, *after]}
+    details = {id(p): names_and_figures(p.text) or set(terms(p.text)) for p in [*passages, *after]}
+    shingled = {id(p): shingles(p.text) for p in [*passages, *after]}
     chosen, left = list(after), list(passages)
     while left and len(chosen) < len(after) + limit:
-        known = specifics(goal).union(*(details[id(p)] for p in chosen))
+        known = names_and_figures(goal).union(*(details[id(p)] for p in chosen))
         sites, pages = {domain_of(p.url) for p in chosen}, Counter(p.url for p in chosen)
-        unshown = [(share, holders) for share, holders in answers if not any(p.number in holders for p in chosen)]
+        unshown = [(share, found_in) for share, found_in in answers if not any(p.number in found_in for p in chosen)]
         worth = [
-            merit(p)
+            log_odds(p)
             + NOVELTY * math.log(1 + len(details[id(p)] - known) / _rows(p)) * bool(chosen)
-            + OTHER_ANSWER * math.sqrt(sum(share for share, holders in unshown if p.number in holders))
+            + OTHER_ANSWER * math.sqrt(sum(share for share, found_in in unshown if p.number in found_in))
             + NEW_SITE * (domain_of(p.url) not in sites)
             - SAME_PAGE * pages[p.url]
             for p in left
         ]
         best = left.pop(worth.index(max(worth)))
         # Like wording with another figure or name is no duplicate: it may be the disagreement.
-        twins = [
+        duplicates = [
             n
             for n, p in enumerate(chosen)
             if (best.url, best.text) == (p.url, p.text)
-            or (shares_wording(wording[id(best)], wording[id(p)], NEAR_DUPLICATE) and not _new_facts(best, p))
+            or (shares_wording(shingled[id(best)], shingled[id(p)], NEAR_DUPLICATE) and not _new_facts(best, p))
         ]
-        if not twins:
+        if not duplicates:
             chosen.append(best)
-        elif twins[0] >= len(after) and _is_original(best, chosen[twins[0]]):
-            chosen[twins[0]] = best
+        elif duplicates[0] >= len(after) and _is_original(best, chosen[duplicates[0]]):
+            chosen[duplicates[0]] = best
     return chosen[len(after) :]
 
 
-def merit(passage: Passage) -> float:
+def log_odds(passage: Passage) -> float:
     """The score in log-odds."""
     return SCORE_SCALE * logit(passage.score)
 
 
-def specifics(text: str) -> set[str]:
+def names_and_figures(text: str) -> set[str]:
     """Capitalised words and figures."""
     return {word for word in re.findall(r"\b[A-Z][^\W\d]+|\d+(?:[.,]\d+)*", text) if word.lower() not in STOP_WORDS}
 
@@ -77,7 +77,7 @@ def _rows(passage: Passage) -> int:
 
 
 def _new_facts(passage: Passage, other: Passage) -> set[str]:
-    return specifics(passage.text.removeprefix(passage.title)) - specifics(other.text)
+    return names_and_figures(passage.text.removeprefix(passage.title)) - names_and_figures(other.text)
 
 
 def _is_original(passage: Passage, copy: Passage) -> bool:

@@ -52,14 +52,14 @@ class Site(BaseModel):
 
     @field_validator("reliability", mode="before")
     @classmethod
-    def _as_spreadsheets_write_it(cls, value: str) -> str | float:
+    def _from_spreadsheet(cls, value: str) -> str | float:
         number = unicodedata.normalize("NFKC", value).replace(",", ".")
         share = re.fullmatch(r"(\d{1,3}(?:\.\d+)?)\s?%", number)
         return float(share[1]) / 100 if share else number
 
     @field_validator("labels", "names", mode="before")
     @classmethod
-    def _parted(cls, value: str) -> list[str]:
+    def _split(cls, value: str) -> list[str]:
         return [part.strip() for part in value.split("|") if part.strip()]
 
 
@@ -67,7 +67,7 @@ class SiteTable:
     def __init__(self, sites: list[Site]) -> None:
         self._sites = {site.site: site for site in sites}
         self._outlets = {name.lower(): site for site in sites if site.type != "vendor" for name in site.names}
-        self._makers = {plain_name(name): site for site in sites[::-1] if site.type == "vendor" for name in site.names}
+        self._vendors = {plain_name(name): site for site in sites[::-1] if site.type == "vendor" for name in site.names}
 
     def find(self, url: str) -> Site | None:
         """The most specific row: a folder before its host, a host before its domain, a domain before its suffix."""
@@ -79,8 +79,8 @@ class SiteTable:
     def outlet(self, name: str) -> Site | None:
         return self._outlets.get(name.lower().removeprefix("the "))
 
-    def maker(self, name: str) -> Site | None:
-        return self._makers.get(plain_name(name))
+    def vendor(self, name: str) -> Site | None:
+        return self._vendors.get(plain_name(name))
 
 
 def plain_name(name: str) -> str:

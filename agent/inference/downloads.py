@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent.inference.damage import damaged_files
+from agent.inference.integrity import damaged_files
 from agent.inference.options import InferenceOptions
 
 _SETTINGS_FILES = ["*.json", "*.txt", "*.model"]

@@ -12,7 +12,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from agent.inference import quantising
 from agent.inference.options import InferenceOptions
-from agent.inference.predictions import Entailment, Span, Task
+from agent.inference.predictions import Entailment, ModelKind, Span
 
 MAX_TOKENS = 320
 LONGEST_SPAN = 20
@@ -36,17 +36,17 @@ _SAMPLE = [
 Network = Callable[[list[Any]], list[Any]]
 
 
-def load(task: Task, folder: Path, options: InferenceOptions) -> Network:
+def load(kind: ModelKind, folder: Path, options: InferenceOptions) -> Network:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     if options.inference_threads:
         torch.set_num_threads(options.inference_threads)
-    kinds: dict[Task, Any] = {"rank": Ranker, "embed": Embedder, "read": SpanReader, "entail": Entailer}
+    classes: dict[ModelKind, Any] = {"rank": Ranker, "embed": Embedder, "read": SpanReader, "entail": Entailer}
     precision = _precision(options)
-    network = kinds[task](str(folder), torch.float16 if precision == "int8" else getattr(torch, precision))
+    network = classes[kind](str(folder), torch.float16 if precision == "int8" else getattr(torch, precision))
     predict = torch.inference_mode()(network.predict)
     if precision == "int8":
-        sample = [" ".join(pair) for pair in _SAMPLE] if task == "embed" else _SAMPLE
+        sample = [" ".join(pair) for pair in _SAMPLE] if kind == "embed" else _SAMPLE
         quantising.quantise(network.model, lambda: predict(sample))
     # These libraries bring very many objects that never die. Each full garbage collection would stall on them.
     gc.freeze()

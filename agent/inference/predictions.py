@@ -3,7 +3,7 @@
 import math
 from typing import Literal, NamedTuple
 
-Task = Literal["rank", "embed", "read", "entail"]
+ModelKind = Literal["rank", "embed", "read", "entail"]
 
 
 class Span(NamedTuple):

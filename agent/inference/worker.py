@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.inference.downloads import ModelUnavailable, model_folder, remedy_for
 from agent.inference.options import InferenceOptions
-from agent.inference.predictions import Task
+from agent.inference.predictions import ModelKind
 
 if TYPE_CHECKING:
     from agent.inference.networks import Network
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 ITEMS_PER_TURN = 64
 BATCH_CHARACTERS = 4000
-REMEMBERED = 8000
+CACHED_RESULTS = 8000
 
 
 @dataclass(eq=False)
 class _Job:
-    model: tuple[Task, str]
+    model: tuple[ModelKind, str]
     items: Sequence[Hashable]
     result: Future[list[Any]] = field(default_factory=Future)
 
@@ -36,13 +36,13 @@ class InferenceWorker:
         self._waiting: list[_Job] = []
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
-        self._networks: dict[tuple[Task, str], Network] = {}
+        self._networks: dict[tuple[ModelKind, str], Network] = {}
         self._recent: OrderedDict[Hashable, Any] = OrderedDict()
 
-    async def run(self, task: Task, name: str, items: Sequence[Hashable]) -> list[Any]:
+    async def run(self, kind: ModelKind, name: str, items: Sequence[Hashable]) -> list[Any]:
         if not items:
             return []
-        job = _Job((task, name), items)
+        job = _Job((kind, name), items)
         with self._changed:
             self._waiting.append(job)
             if self._thread is None:
@@ -90,7 +90,7 @@ class InferenceWorker:
                 return jobs
         return []
 
-    def _predict(self, model: tuple[Task, str], items: list[Hashable]) -> dict[Hashable, Any]:
+    def _predict(self, model: tuple[ModelKind, str], items: list[Hashable]) -> dict[Hashable, Any]:
         results = {item: self._recent[model, item] for item in items if (model, item) in self._recent}
         for batch in _batches([item for item in dict.fromkeys(items) if item not in results]):
             if self._thread is not threading.current_thread():
@@ -99,18 +99,18 @@ class InferenceWorker:
         for item, result in results.items():
             self._recent[model, item] = result
             self._recent.move_to_end((model, item))
-        while len(self._recent) > REMEMBERED:
+        while len(self._recent) > CACHED_RESULTS:
             self._recent.popitem(last=False)
         return results
 
-    def _network(self, model: tuple[Task, str]) -> "Network":
+    def _network(self, model: tuple[ModelKind, str]) -> "Network":
         if model not in self._networks:
-            task, name = model
+            kind, name = model
             folder = model_folder(name)
             from agent.inference import networks
 
             try:
-                self._networks[model] = networks.load(task, folder, self._options)
+                self._networks[model] = networks.load(kind, folder, self._options)
             except Exception as error:  # The libraries that read the files raise bare ones too.
                 cause = str(error).strip().partition("\n")[0].rstrip(".")[:200]
                 raise ModelUnavailable(

@@ -18,7 +18,7 @@ _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
 _CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?", re.DOTALL)
 _SEPARATOR = re.compile(r", (?:and )?|[,;、，和与]| (?:and|&|vs\.?|versus|with|to|against) ", re.IGNORECASE)
 _ASPECT_SEPARATOR = re.compile(r", (?:and )?|,(?!\d)|[;、，和与]| (?:and|&) ", re.IGNORECASE)
-_MORE = re.compile(
+_ADDITION = re.compile(
     r"(?:(?:and|now|please|can you|could you|ok),? )*"
     r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
     r"|(?P<either>also compare |(?:what|how) about )"
@@ -30,7 +30,7 @@ _COMMON_ASPECT = (
     r"integrations?|performance|speed|storage|licen[cs](?:e|ing)|hosting|warranty|reviews?|plans?|tiers?|trial|apps?|"
     r"size|weight|capacity|battery|revenue|funding|价格|功能|支持|性能"
 )
-_TRAILER = re.compile(r" (?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix))$", re.IGNORECASE)
+_CLOSING_WORDS = re.compile(r" (?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix))$", re.IGNORECASE)
 
 
 def requested_comparison(request: Request) -> Comparison | None:
@@ -42,8 +42,8 @@ def requested_comparison(request: Request) -> Comparison | None:
             if request.history[-1].matrix and earlier
             else None
         )
-    text = _without_trailer(re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", without_addresses(request.question))[0])
-    if earlier and (more := _MORE.fullmatch(text)):
+    text = _without_closing_words(re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", without_addresses(request.question))[0])
+    if earlier and (more := _ADDITION.fullmatch(text)):
         added = _items(more["added"], _ASPECT_SEPARATOR)
         if added and all(len(item.split()) <= 4 for item in added):
             aspects = [item for item in added if _is_aspect(item, more)]
@@ -56,9 +56,9 @@ def last_matrix(request: Request) -> Matrix | None:
     return next((report.matrix for report in reversed(request.history) if report.matrix), None)
 
 
-def _without_trailer(text: str) -> str:
+def _without_closing_words(text: str) -> str:
     end = len(text.rstrip(".?!。？ "))
-    while trailer := _TRAILER.search(text, max(0, end - 30), end):
+    while trailer := _CLOSING_WORDS.search(text, max(0, end - 30), end):
         end = trailer.start()
     return text[:end]
 

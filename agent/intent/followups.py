@@ -14,7 +14,7 @@ from agent.text.language import HAN
 from agent.text.word_use import EVERYDAY, use_of
 from agent.text.words import mentions
 
-MOST_PARTS = 5
+MAX_PARTS = 5
 LONGEST_SWAP = 4
 
 _LEAD_IN = re.compile(
@@ -39,10 +39,10 @@ _ELLIPSIS = re.compile(
     r"(?:(?:for|in|at|with|on|against|from|by) )?(?:(?:which|what) (?!about)\w+|when|where|whom)\W*", re.I
 )
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_ASKS = r"(?:who|what|when|where|why|which|how)\b"
+_QUESTION_WORD = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
-    rf"(?<=[?？])\s*(?=\S)|,? and (?={_ASKS} \w+ \w)"
-    rf"|[,;:] (?={_ASKS} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
+    rf"(?<=[?？])\s*(?=\S)|,? and (?={_QUESTION_WORD} \w+ \w)"
+    rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
     re.IGNORECASE,
 )
 _NOT_NAMES = re.compile(r"C[EFT]O|API|SSO|GDP|URL|PDF|FYI|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
@@ -62,10 +62,10 @@ def stand_alone(question: str, request: Request) -> Standalone:
     text = without_addresses(question)
     earlier = [r for r in request.history if r.status != "unresearched" or r.stop_reason == "needs_clarification"]
     if earlier and request.task != "continue":
-        return _after(text, earlier[-1])
-    if not _leans_on_talk(text):
+        return _follow_up(text, earlier[-1])
+    if not _refers_to_discussion(text):
         return Standalone(text)
-    if subject := _discussed(request.discussion):
+    if subject := _discussed_name(request.discussion):
         return Standalone(_with_referent(_LEAD_IN.sub("", text), subject))
     return Standalone(text, unclear=bool(_PRONOUN.search(text)) and len(keywords(text)) <= 2 and not _names(text))
 
@@ -73,24 +73,24 @@ def stand_alone(question: str, request: Request) -> Standalone:
 def split_parts(question: str) -> list[str]:
     """ "When was Acme founded and who runs it?" is two questions, and the second gets its subject from the first."""
     pieces = [_LEAD_IN.sub("", piece.strip()) for piece in _PART_BREAK.split(question)]
-    if not 1 < len(pieces) <= MOST_PARTS or not all(map(looks_like_question, pieces)):
+    if not 1 < len(pieces) <= MAX_PARTS or not all(map(looks_like_question, pieces)):
         return [question]
     if any(len(piece.split()) < 3 and not HAN.search(piece) for piece in pieces):
         return [question]
     subject = next(iter(_names(pieces[0])), topic(pieces[0]))
-    parts = pieces[:1] + [_with_referent(piece, subject) if _points_back(piece) else piece for piece in pieces[1:]]
+    parts = pieces[:1] + [_with_referent(piece, subject) if _refers_back(piece) else piece for piece in pieces[1:]]
     return [part[0].upper() + part[1:] + ("" if part.endswith(("?", "？")) else "?") for part in parts]
 
 
-def _after(text: str, last: Report) -> Standalone:
+def _follow_up(text: str, last: Report) -> Standalone:
     before = last.standalone_question or without_addresses(last.question)
     if last.stop_reason == "needs_clarification":
         return Standalone(text if looks_like_question(text) else _with_referent(before, text.rstrip(".。")))
     bare = _LEAD_IN.sub("", text) or text
     if doubts_last_answer(bare):
         return Standalone(before, follows_up=True)
-    if _ELLIPSIS.fullmatch(bare) and last.short_answer and (retold := _with_answer(before, last.short_answer)):
-        return Standalone(f"{retold} {bare}", follows_up=True)
+    if _ELLIPSIS.fullmatch(bare) and last.short_answer and (statement := _with_answer(before, last.short_answer)):
+        return Standalone(f"{statement} {bare}", follows_up=True)
     swap = _WHAT_ABOUT.fullmatch(bare)
     is_fragment = not looks_like_question(bare.rstrip("?？")) and len(bare.split()) <= LONGEST_SWAP
     if swap or (is_fragment and (bare != text or _NARROWING.fullmatch(bare))):
@@ -98,7 +98,7 @@ def _after(text: str, last: Report) -> Standalone:
         if swapped := _swapped(before, new):
             return Standalone(swapped, follows_up=True)
         bare = f"{new}?"
-    elif not _points_back(bare):
+    elif not _refers_back(bare):
         return Standalone(bare, topic(before), follows_up=True) if bare != text else Standalone(text)
     standalone = _with_referent(bare, _referent(bare, before, last.short_answer))
     hints = [word for word in topic(before).split() if not mentions(standalone, word)]
@@ -113,16 +113,16 @@ def has_open_pronoun(text: str) -> bool:
     return not _names(head) and len(keywords(head)) <= 2 and len(keywords(text)) <= 8
 
 
-def _points_back(text: str) -> bool:
+def _refers_back(text: str) -> bool:
     """It has such a pronoun, or is too slight to have a subject of its own."""
     if _IMPERSONAL.search(text) or _PRONOUN.search(text):
         return has_open_pronoun(text)
     return not _names(text) and len(keywords(text)) <= 2 and len(text) <= (8 if HAN.search(text) else 45)
 
 
-def _leans_on_talk(text: str) -> bool:
+def _refers_to_discussion(text: str) -> bool:
     """Less leans on colleagues' talk than on an answer: "who is the CEO?" does, and "what is inflation?" does not."""
-    return has_open_pronoun(text) or (_points_back(text) and (not keywords(text) or bool(_ATTRIBUTE.fullmatch(text))))
+    return has_open_pronoun(text) or (_refers_back(text) and (not keywords(text) or bool(_ATTRIBUTE.fullmatch(text))))
 
 
 def _referent(text: str, before: str, answer: str | None) -> str:
@@ -167,7 +167,7 @@ def _names(text: str) -> list[str]:
     return [name for name in names(text) if not _NOT_NAMES.fullmatch(name)]
 
 
-def _discussed(discussion: list[str]) -> str | None:
+def _discussed_name(discussion: list[str]) -> str | None:
     """The name that the discussion is most about."""
     talk = " ".join(discussion)
     counts = Counter(name for message in discussion for name in _names(message) if _may_be_subject(name))

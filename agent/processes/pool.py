@@ -19,8 +19,8 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 QUICK_CPU_SECONDS = 2.0
-MOST_QUICK, MOST_LONG, MOST_IDLE = 6, 2, 3
-HEAD_START = 0.3
+MAX_QUICK, MAX_LONG, MAX_IDLE = 6, 2, 3
+WAIT_FOR_BUSY = 0.3
 """Seconds for which a busy process is waited for, before another is started. Starting one takes longer."""
 
 
@@ -28,7 +28,7 @@ class WorkFailed(Exception):
     """The function raised an error or its process died. Says which and where, and never holds the input."""
 
 
-class _NotQuick(Exception):
+class _TookTooLong(Exception):
     pass
 
 
@@ -55,7 +55,7 @@ class _Process:
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             code = self._child.wait()
             result, error = None, WorkFailed(f"its process ended with status {code}")
-            error = {-signal.SIGALRM: TimeoutError(), -signal.SIGPROF: _NotQuick()}.get(code, error)
+            error = {-signal.SIGALRM: TimeoutError(), -signal.SIGPROF: _TookTooLong()}.get(code, error)
         if error:
             raise WorkFailed(error) if isinstance(error, str) else error
         return result
@@ -87,13 +87,13 @@ def _take() -> _Process:
     return _Process()
 
 
-class Processes:
+class ProcessPool:
     """Work that turns out long is ended and begun again in a queue of its own, so that quick work need not wait."""
 
     def __init__(self, seconds: float = 0) -> None:
         """`seconds` limits each call, not counting its wait for a turn. 0 is no limit."""
         self._seconds = seconds
-        self._quick, self._long = asyncio.Semaphore(MOST_QUICK), asyncio.Semaphore(MOST_LONG)
+        self._quick, self._long = asyncio.Semaphore(MAX_QUICK), asyncio.Semaphore(MAX_LONG)
         self._next = asyncio.Lock()
         self._busy: set[_Process] = set()
 
@@ -105,7 +105,7 @@ class Processes:
     async def run(self, function: Callable[..., Result], *arguments: object, is_long: bool = False) -> Result:
         """The function must be a module's own. Raises TimeoutError, MemoryError or WorkFailed. Cancelling ends it."""
         if not is_long:
-            with contextlib.suppress(_NotQuick):
+            with contextlib.suppress(_TookTooLong):
                 async with self._quick:
                     return await self._call(function, arguments, QUICK_CPU_SECONDS)
         async with self._long:
@@ -121,9 +121,9 @@ class Processes:
                 await loop.run_in_executor(_pipes, process.call, callable, (function,), 0, 0)
                 call = loop.run_in_executor(_pipes, process.call, function, arguments, self._seconds, cpu_seconds)
                 if not _idle:
-                    await asyncio.wait([call], timeout=HEAD_START)
+                    await asyncio.wait([call], timeout=WAIT_FOR_BUSY)
             result = await call
-            reusable = bool(cpu_seconds) and len(_idle) < MOST_IDLE  # long work leaves a large heap behind
+            reusable = bool(cpu_seconds) and len(_idle) < MAX_IDLE  # long work leaves a large heap behind
             return result
         finally:
             if call and not call.cancel() and not call.cancelled():

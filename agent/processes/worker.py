@@ -8,7 +8,7 @@ import sys
 import traceback
 from pathlib import Path
 
-MOST_BYTES = 3_000_000_000
+MAX_BYTES = 3_000_000_000
 
 
 def serve() -> None:
@@ -16,7 +16,7 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever a library prints must not get among the answers
     if sys.platform == "linux":  # macOS does not enforce it
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(resource.RLIMIT_DATA, (hard if 0 <= hard < MOST_BYTES else MOST_BYTES, hard))
+        resource.setrlimit(resource.RLIMIT_DATA, (hard if 0 <= hard < MAX_BYTES else MAX_BYTES, hard))
     while True:  # until the parent closes the pipe, and reading fails
         answers.write(_answer())
         answers.flush()

@@ -22,12 +22,12 @@ log = structlog.get_logger()
 _FORMAT = 3
 """Raise it when extraction changes, or an unchanged page would keep its old text for ever."""
 _FOLDER = "pages"
-_SLACK = 0.1
+_HEADROOM = 0.1
 """The share of the limit that a sweep frees, and that a process may write before it sweeps again."""
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class Entry(BaseModel):
+class CacheEntry(BaseModel):
     page: Page
     validators: dict[str, str] = {}
     """Request headers that ask the site whether the page has changed."""
@@ -70,10 +70,10 @@ class PageCache:
         proxy = options.proxy and options.proxy.get_secret_value()
         self._scope = repr((_FORMAT, proxy, sorted(options.internal_hosts), options.user_agent, rules_digest))
 
-    def get(self, url: str) -> Entry | None:
+    def get(self, url: str) -> CacheEntry | None:
         path = self._path(url)
         try:
-            entry = Entry.model_validate_json(path.read_bytes())
+            entry = CacheEntry.model_validate_json(path.read_bytes())
             os.utime(path)
         except FileNotFoundError:
             return None
@@ -82,7 +82,7 @@ class PageCache:
             return None
         return entry
 
-    def put(self, url: str, entry: Entry | None) -> None:
+    def put(self, url: str, entry: CacheEntry | None) -> None:
         """None forgets the page."""
         data = entry.model_dump_json().encode() if entry else b""
         try:
@@ -94,7 +94,7 @@ class PageCache:
             draft.write_bytes(data)
             draft.replace(self._path(url))
             self._unswept += len(data)
-            if self._unswept >= self._limit * _SLACK:
+            if self._unswept >= self._limit * _HEADROOM:
                 self._sweep()
         except OSError as error:
             log.warning("page_cache_unwritable", error=error.strerror)
@@ -107,7 +107,7 @@ class PageCache:
             with contextlib.suppress(FileNotFoundError):
                 status = path.stat()
                 files.append((status.st_mtime, status.st_size, path))
-        room = self._limit * (1 - _SLACK)
+        room = self._limit * (1 - _HEADROOM)
         for _, size, path in sorted(files, reverse=True):
             room -= size
             if room < 0:

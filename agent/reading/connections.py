@@ -37,7 +37,7 @@ class GuardedResolver(AbstractResolver):
 
 
 @cache
-def _trust(_certificate_file: str | None) -> ssl.SSLContext:
+def _tls_context_for(_certificate_file: str | None) -> ssl.SSLContext:
     """The system's authorities, which hold a company's own, and certifi's for a Python that has none."""
     context = ssl.create_default_context()
     if not context.cert_store_stats()["x509_ca"]:
@@ -46,7 +46,7 @@ def _trust(_certificate_file: str | None) -> ssl.SSLContext:
 
 
 def tls_context() -> ssl.SSLContext:
-    return _trust(ssl.get_default_verify_paths().cafile)
+    return _tls_context_for(ssl.get_default_verify_paths().cafile)
 
 
 def open_session(options: ReadingOptions, guard: Guard | None) -> aiohttp.ClientSession:
@@ -63,13 +63,13 @@ def open_session(options: ReadingOptions, guard: Guard | None) -> aiohttp.Client
     )
 
 
-def name_error(error: Exception, options: ReadingOptions, proxy: Proxy | None = None) -> ReadError:
+def read_error_for(error: Exception, options: ReadingOptions, proxy: Proxy | None = None) -> ReadError:
     """Never quotes the error itself, whose text may hold an address with a key in it."""
     match error:
         case aiohttp.ClientConnectorError() if proxy and (error.host, error.port) == (proxy.url.host, proxy.url.port):
-            return proxy.refusal()
+            return proxy.error_for()
         case aiohttp.ClientHttpProxyError() if proxy:
-            return proxy.refusal(error.status)
+            return proxy.error_for(error.status)
         case aiohttp.ClientConnectorCertificateError():
             reason = getattr(error.certificate_error, "verify_message", None) or "it could not be verified"
             return ReadError("bad_certificate", f"the site's certificate is not valid: {reason}")

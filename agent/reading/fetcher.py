@@ -12,12 +12,12 @@ from multidict import CIMultiDict
 from yarl import URL
 
 from agent.failure import Failure
-from agent.reading.connections import name_error, open_session
+from agent.reading.connections import open_session, read_error_for
 from agent.reading.errors import ReadError, too_large
 from agent.reading.guard import Guard
 from agent.reading.options import MEGABYTE, ReadingOptions
-from agent.reading.pacing import Pacer
 from agent.reading.proxies import Proxies, Proxy
+from agent.reading.rate_limits import HostRateLimiter
 from agent.reading.response import Response
 from agent.text.addresses import parse_address
 
@@ -48,7 +48,7 @@ class FetchState:
             raise ReadError("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
         self.redirects_left -= 1
         try:
-            target = address(urljoin(str(self.url), location.strip()))
+            target = request_url(urljoin(str(self.url), location.strip()))
         except ValueError as error:
             raise ReadError("unsupported", "the site redirects to an address that is not valid") from error
         if target.origin() != self.url.origin():
@@ -61,7 +61,7 @@ class FetchState:
         self.url = target
 
 
-def address(url: str) -> URL:
+def request_url(url: str) -> URL:
     try:
         return parse_address(url)
     except ValueError as error:
@@ -73,7 +73,7 @@ class Fetcher:
         self.options = options
         self.guard = Guard(options.internal_hosts)
         self.proxies = Proxies(options, self.guard)
-        self.pacer = Pacer(options.host_rate)
+        self.rate_limiter = HostRateLimiter(options.host_rate)
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
 
     async def request(
@@ -93,50 +93,50 @@ class Fetcher:
             if trusted and (login := URL(url)).user is not None:
                 headers["Authorization"] = aiohttp.encode_basic_auth(login.user or "", login.password or "")
                 url = str(login.with_user(None))
-            journey = self.journey(url, method=method, headers=headers, json=json, trusted=trusted)
-            return await self.follow(journey)
-        except ReadError as refusal:
-            return refusal.failure
+            fetch = self.prepare(url, method=method, headers=headers, json=json, trusted=trusted)
+            return await self.follow(fetch)
+        except ReadError as error:
+            return error.failure
 
-    def journey(self, url: str, **details: Any) -> FetchState:
-        return FetchState(address(url), self.options.page_timeout, self.options.max_redirects, **details)
+    def prepare(self, url: str, **details: Any) -> FetchState:
+        return FetchState(request_url(url), self.options.page_timeout, self.options.max_redirects, **details)
 
-    async def follow(self, journey: FetchState) -> Response:
+    async def follow(self, fetch: FetchState) -> Response:
         while True:
             proxy = None
-            if not journey.trusted:
-                self.guard.check(journey.url.raw_host or "", journey.url.port or 0)
-                proxy = await self.proxies.route(journey.url)
-                if journey.before_hop:
-                    await journey.before_hop(journey.url)
-                await self.pacer.wait_turn(journey.url.raw_authority)
+            if not fetch.trusted:
+                self.guard.check(fetch.url.raw_host or "", fetch.url.port or 0)
+                proxy = await self.proxies.route(fetch.url)
+                if fetch.before_hop:
+                    await fetch.before_hop(fetch.url)
+                await self.rate_limiter.wait_turn(fetch.url.raw_authority)
             # Waiting for our own turn is not the site's slowness, so only the exchange is timed.
             started = time.monotonic()
             try:
-                async with asyncio.timeout(journey.seconds_left):
-                    response = await self._exchange(journey, proxy)
+                async with asyncio.timeout(fetch.seconds_left):
+                    response = await self._exchange(fetch, proxy)
             except (aiohttp.ClientError, OSError) as error:
-                raise name_error(error, self.options, proxy) from error
+                raise read_error_for(error, self.options, proxy) from error
             finally:
-                journey.seconds_left -= time.monotonic() - started
+                fetch.seconds_left -= time.monotonic() - started
             if proxy and response.status == 407:
-                raise proxy.refusal(407)
+                raise proxy.error_for(407)
             if response.status not in _REDIRECTS or "Location" not in response.headers:
                 return response
-            journey.redirect(response.headers["Location"], response.status)
+            fetch.redirect(response.headers["Location"], response.status)
 
-    async def _exchange(self, journey: FetchState, proxy: Proxy | None) -> Response:
-        session = self._session(guarded=not journey.trusted and not proxy)
-        headers = dict(journey.headers)
-        if cookies := journey.cookies.filter_cookies(journey.url):
+    async def _exchange(self, fetch: FetchState, proxy: Proxy | None) -> Response:
+        session = self._session(guarded=not fetch.trusted and not proxy)
+        headers = dict(fetch.headers)
+        if cookies := fetch.cookies.filter_cookies(fetch.url):
             headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in cookies.items())
         via = proxy.url if proxy else None
         async with session.request(
-            journey.method, journey.url, headers=headers, json=journey.json, proxy=via, allow_redirects=False
+            fetch.method, fetch.url, headers=headers, json=fetch.json, proxy=via, allow_redirects=False
         ) as reply:
-            journey.cookies.update_cookies(reply.cookies, journey.url)
-            body = b"" if reply.status in _REDIRECTS or journey.method == "HEAD" else await self._body(reply)
-            return Response(reply.status, CIMultiDict(reply.headers), body, str(journey.url))
+            fetch.cookies.update_cookies(reply.cookies, fetch.url)
+            body = b"" if reply.status in _REDIRECTS or fetch.method == "HEAD" else await self._body(reply)
+            return Response(reply.status, CIMultiDict(reply.headers), body, str(fetch.url))
 
     async def _body(self, reply: aiohttp.ClientResponse) -> bytes:
         if reply.content_type.startswith(_MEDIA):

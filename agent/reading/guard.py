@@ -15,7 +15,7 @@ INTERNAL_RULE = "internal pages are read only for full members, and never where 
 
 class Guard:
     def __init__(self, internal_hosts: Iterable[str] = ()) -> None:
-        self._allowed = [_allowance(entry) for entry in internal_hosts]
+        self._allowed = [_allowed_host(entry) for entry in internal_hosts]
         self.refuses_internal = False
         """For research whose asker or audience may not see the operator's internal hosts."""
 
@@ -23,7 +23,7 @@ class Guard:
         return self.allows_internal(host_of(url), None)
 
     def allows_internal(self, host: str, port: int | None) -> bool:
-        host = _plain(host)
+        host = _normal_host(host)
         return any(
             (host.endswith(name) if name.startswith(".") else host == name)
             and (port is None or only_port in (None, port))
@@ -32,7 +32,7 @@ class Guard:
 
     def check(self, host: str, port: int) -> None:
         """Refuses literal private addresses and local names, without a DNS query."""
-        host = _plain(host)
+        host = _normal_host(host)
         if self.refuses_internal and self.allows_internal(host, None):
             raise ReadError("not_allowed", INTERNAL_RULE)
         if not is_public_host(host) and not self.allows_internal(host, port):
@@ -51,11 +51,11 @@ class Guard:
         return addresses
 
 
-def _plain(host: str) -> str:
+def _normal_host(host: str) -> str:
     return str(ip_literal(host) or host.lower().rstrip("."))
 
 
-def _allowance(entry: str) -> tuple[str, int | None]:
+def _allowed_host(entry: str) -> tuple[str, int | None]:
     """An operator's entry as (host, port); a host with a leading dot stands for its subdomains."""
     entry = entry.split("://")[-1].split("/")[0].removeprefix("*")
     if address := ip_literal(entry):

@@ -6,10 +6,10 @@ from typing import TypeVar
 import structlog
 
 from agent.failure import Failure
-from agent.processes.pool import Processes, WorkFailed
+from agent.processes.pool import ProcessPool, WorkFailed
 from agent.reading.errors import ReadError
 from agent.reading.formats import sniff
-from agent.reading.formats.documents import check_size, read_document, read_rendered
+from agent.reading.formats.dispatch import check_size, read_bytes, read_rendered
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
@@ -25,18 +25,18 @@ class Parser:
     def __init__(self, options: ReadingOptions) -> None:
         self._options = options
         self.rules = SiteRules.load(options.site_rules)
-        self._processes = Processes(options.page_timeout)
+        self._processes = ProcessPool(options.page_timeout)
 
     async def parse(self, data: bytes, url: str, content_type: str, from_web: bool = True, refresh: str = "") -> Parsed:
         check_size(data, self._options)
         is_long = len(data) > _LONG_TEXT and not sniff.is_pdf(data)
         arguments = data, url, content_type, "http" if from_web else "file", refresh, self.rules, self._options
-        return await self.run(read_document, *arguments, is_long=is_long)
+        return await self.run(read_bytes, *arguments, is_long=is_long)
 
     async def parse_rendered(self, html: str, url: str) -> Parsed:
         return await self.run(read_rendered, html, url, self.rules, self._options, is_long=len(html) > _LONG_TEXT)
 
-    async def refuse_walls(self, html: str, url: str) -> None:
+    async def raise_for_wall(self, html: str, url: str) -> None:
         """For screenshots, where a page without text is fine but a wall is not."""
         await self.parse_rendered(html, url)
 

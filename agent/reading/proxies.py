@@ -25,7 +25,7 @@ class Proxy:
     setting: str
     """The variable that names it, for messages. Its address may hold a password."""
 
-    def refusal(self, status: int | None = None) -> ReadError:
+    def error_for(self, status: int | None = None) -> ReadError:
         """Why it did not carry a request: the status that it answered, or None if it could not be reached."""
         if status is None:
             return ReadError("unreachable", f"the proxy in {self.setting} cannot be reached")
@@ -66,7 +66,7 @@ class Proxies:
             return None
         if any(_covers(entry, host, port) for entry in self._environment.get("no", "").replace(",", " ").split()):
             return None
-        return _usable(self._environment[scheme].strip(), f"{scheme.upper()}_PROXY")
+        return _parse_proxy(self._environment[scheme].strip(), f"{scheme.upper()}_PROXY")
 
     async def _addresses(self, host: str) -> list[str]:
         """None are known where only the proxy can look up outside names, as on many closed networks."""
@@ -89,7 +89,7 @@ def _covers(entry: str, host: str, port: int) -> bool:
     return entry == "*" or (only_port in ("", str(port)) and on_site(host, name))
 
 
-def _usable(address: str, setting: str) -> Proxy:
+def _parse_proxy(address: str, setting: str) -> Proxy:
     """A proxy that cannot be used is never gone round: the operator may count on it."""
     with contextlib.suppress(ValueError):
         url = URL(address if "://" in address else f"http://{address}")

@@ -12,22 +12,22 @@ import structlog
 from agent.document import Page
 from agent.failure import Failure
 from agent.reading.browser.chromium import Browser
-from agent.reading.cache import Entry, PageCache
+from agent.reading.cache import CacheEntry, PageCache
+from agent.reading.crawler import Crawler
 from agent.reading.errors import ReadError
-from agent.reading.fetcher import Fetcher, FetchState, address
+from agent.reading.fetcher import Fetcher, FetchState, request_url
 from agent.reading.options import ReadingOptions
 from agent.reading.parsed import Parsed
 from agent.reading.parser import Parser
 from agent.reading.response import Response
 from agent.reading.shared_work import SharedWork
-from agent.reading.statuses import refuse_detour, refuse_status
-from agent.reading.visitor import Visitor
+from agent.reading.statuses import raise_for_redirect, raise_for_status
 
 log = structlog.get_logger()
 
-_MOST_DOWNLOADS = 64
-_WITHDRAWN = ("not_found", "not_allowed", "login_wall", "paywall")
-_PATIENCE_WITH_OURSELVES = 4
+_MAX_DOWNLOADS = 64
+_UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
+_EXTRA_WAITS = 4
 """While a page that has arrived waits for our parser or browser, the stragglers' wait is repeated this often."""
 
 
@@ -37,15 +37,15 @@ class Reader:
         self._options = options
         self.fetcher = Fetcher(options)
         self.fetcher.guard.refuses_internal = not internal
-        self._visitor = Visitor(self.fetcher)
+        self._crawler = Crawler(self.fetcher)
         self._parser = Parser(options)
-        self._browser = Browser(options, self.fetcher, self._visitor)
+        self._browser = Browser(options, self.fetcher, self._crawler)
         self._cache: PageCache | None = None
         if cache_dir and options.page_cache_mb:
             self._cache = PageCache(cache_dir, options, self._parser.rules.digest)
         self._reads: SharedWork[Page | Failure] = SharedWork()
-        self._downloads = asyncio.Semaphore(_MOST_DOWNLOADS)
-        self._arrived: dict[str, str] = {}
+        self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
+        self._downloaded: dict[str, str] = {}
         """Reads whose download is over, with the address where it ended."""
 
     async def __aenter__(self) -> Self:
@@ -53,7 +53,7 @@ class Reader:
 
     async def __aexit__(self, *_: object) -> None:
         await self._reads.close()
-        await self._visitor.close()
+        await self._crawler.close()
         await self._browser.close()
         await self.fetcher.close()
         self._parser.close()
@@ -65,8 +65,8 @@ class Reader:
         """With `fresh`, a cached page is used only if the site confirms that it has not changed."""
         try:
             target = _target(url)
-        except ReadError as refusal:
-            return refusal.failure
+        except ReadError as error:
+            return error.failure
         result = await self._reads.run((target, fresh), lambda: self._read_logged(target, fresh))
         return result.model_copy(update={"url": url}) if isinstance(result, Page) else result
 
@@ -76,7 +76,7 @@ class Reader:
         reads = [asyncio.create_task(self.read(url, fresh)) for url in urls]
         try:
             await self._wait_for_most(reads)
-            for _ in range(_PATIENCE_WITH_OURSELVES):
+            for _ in range(_EXTRA_WAITS):
                 if waiting := [read for read in reads if not read.done()]:
                     await asyncio.wait(waiting, timeout=self._options.straggler_wait)
                 if all(read.done() or self._waits_for_site(url) for url, read in zip(urls, reads, strict=True)):
@@ -91,60 +91,60 @@ class Reader:
         """Reads a file or an attachment. Nothing is fetched and no script runs."""
         try:
             return (await self._parser.parse(data, url, content_type, from_web=False)).require_page()
-        except ReadError as refusal:
-            return refusal.failure
+        except ReadError as error:
+            return error.failure
 
     async def screenshot(self, url: str) -> bytes | Failure:
         """A PNG of the top of the page, images included."""
         try:
-            journey = self._visitor.journey(_target(url))
-            response = await self._visitor.get(journey)
-            refuse_status(response)
-            refuse_detour(url, response.url)
+            fetch = self._crawler.prepare(_target(url))
+            response = await self._crawler.get(fetch)
+            raise_for_status(response)
+            raise_for_redirect(url, response.url)
             if response.body.startswith(b"%PDF-"):
                 raise ReadError("unsupported", "screenshots are of web pages and images, not of PDF files")
             rendered = await self._browser.render(response, screenshot=True)
-            await self._parser.refuse_walls(rendered.html, rendered.url)
-        except ReadError as refusal:
-            return refusal.failure
+            await self._parser.raise_for_wall(rendered.html, rendered.url)
+        except ReadError as error:
+            return error.failure
         return rendered.screenshot
 
     async def try_browser(self) -> Failure | None:
         """Starts the browser and loads nothing. A server may call it early, to spare the first shell the wait."""
         try:
             await self._browser.start()
-        except ReadError as refusal:
-            return refusal.failure
+        except ReadError as error:
+            return error.failure
         return None
 
     async def _wait_for_most(self, reads: list[asyncio.Task[Page | Failure]]) -> None:
         """Until as many pages are in as are still out. Quick failures must not cut off the only pages there are."""
         pending, pages = set(reads), 0
         while pages < len(pending):
-            lull = self._options.straggler_wait * 2 if pages else None
-            done, pending = await asyncio.wait(pending, timeout=lull, return_when=asyncio.FIRST_COMPLETED)
+            timeout = self._options.straggler_wait * 2 if pages else None
+            done, pending = await asyncio.wait(pending, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
             if not done:
                 return
             pages += sum(isinstance(read.result(), Page) for read in done)
 
     def _waits_for_site(self, url: str) -> bool:
-        arrived_from = self._arrived.get(_target(url))
-        return arrived_from is None or self._browser.stalled_for(arrived_from) > self._options.straggler_wait / 2
+        final_url = self._downloaded.get(_target(url))
+        return final_url is None or self._browser.stalled_for(final_url) > self._options.straggler_wait / 2
 
     async def _read_logged(self, url: str, fresh: bool) -> Page | Failure:
         started = time.monotonic()
         result: Page | Failure
         try:
             result = await self._read_through_cache(url, fresh)
-        except ReadError as refusal:
-            result = refusal.failure
-            if self._cache and result.kind in _WITHDRAWN:
+        except ReadError as error:
+            result = error.failure
+            if self._cache and result.kind in _UNCACHING_FAILURES:
                 await asyncio.to_thread(self._cache.put, url, None)
         finally:
-            self._arrived.pop(url, None)
+            self._downloaded.pop(url, None)
         # Only the host: a path or query may hold a token.
         log.debug(
-            "page_read", host=address(url).host, outcome=result.kind, seconds=round(time.monotonic() - started, 3)
+            "page_read", host=request_url(url).host, outcome=result.kind, seconds=round(time.monotonic() - started, 3)
         )
         return result
 
@@ -152,48 +152,48 @@ class Reader:
         known = await asyncio.to_thread(self._cache.get, url) if self._cache else None
         if known and known.is_fresh and not fresh:
             return known.page
-        journey = self._visitor.journey(url, known.validators if known else None)
+        fetch = self._crawler.prepare(url, known.validators if known else None)
         async with self._downloads:
-            response = await self._visitor.get(journey)
-        entry: Entry | None
+            response = await self._crawler.get(fetch)
+        entry: CacheEntry | None
         if known and response.status == 304:
             page = known.page.model_copy(update={"retrieved_at": datetime.now(UTC)})
             entry = known.model_copy(update={"page": page, "checked_at": time.time()})
         else:
-            page, direct = await self._read_response(url, journey, response)
-            entry = Entry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
+            page, direct = await self._read_response(url, fetch, response)
+            entry = CacheEntry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
         if self._cache:
             await asyncio.to_thread(self._cache.put, url, None if page.private else entry)
         return page
 
-    async def _read_response(self, url: str, journey: FetchState, response: Response) -> tuple[Page, bool]:
+    async def _read_response(self, url: str, fetch: FetchState, response: Response) -> tuple[Page, bool]:
         """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
         direct = True
-        self._arrived[url] = response.url
+        self._downloaded[url] = response.url
         while (parsed := await self._parse_response(url, response)).moved_to:
             direct = False
-            journey.headers = {name: value for name, value in journey.headers.items() if not name.startswith("If-")}
-            journey.redirect(parsed.moved_to)
-            self._arrived.pop(url, None)
-            response = await self._visitor.get(journey)
-            self._arrived[url] = response.url
+            fetch.headers = {name: value for name, value in fetch.headers.items() if not name.startswith("If-")}
+            fetch.redirect(parsed.moved_to)
+            self._downloaded.pop(url, None)
+            response = await self._crawler.get(fetch)
+            self._downloaded[url] = response.url
         final_url = response.url
         # Without a browser, what little a shell does say is better than nothing.
         if parsed.is_shell and (parsed.page is None or self._browser.is_available()):
             direct = False
             rendered = await self._browser.render(response, fragment=url.partition("#")[2])
             final_url = rendered.url
-            refuse_detour(url, final_url)
+            raise_for_redirect(url, final_url)
             parsed = await self._parser.parse_rendered(rendered.html, final_url)
         page = parsed.require_page()
-        page.final_url = final_url if final_url != str(address(url)) else None
+        page.final_url = final_url if final_url != str(request_url(url)) else None
         page.private = self.is_internal(url) or self.is_internal(final_url)
         page.retrieved_at = datetime.now(UTC)
         return page, direct
 
     async def _parse_response(self, url: str, response: Response) -> Parsed:
-        refuse_status(response)
-        refuse_detour(url, response.url)
+        raise_for_status(response)
+        raise_for_redirect(url, response.url)
         content_type, refresh = response.headers.get("Content-Type", ""), response.headers.get("Refresh", "")
         return await self._parser.parse(response.body, response.url, content_type, refresh=refresh)
 
@@ -201,4 +201,4 @@ class Reader:
 def _target(url: str) -> str:
     """What to read. A fragment is dropped unless it is a single-page application's route."""
     fragment = url.strip().partition("#")[2]
-    return str(address(url)) + (f"#{fragment}" if fragment.startswith(("/", "!")) else "")
+    return str(request_url(url)) + (f"#{fragment}" if fragment.startswith(("/", "!")) else "")

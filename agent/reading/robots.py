@@ -5,7 +5,7 @@ import re
 from protego import Protego
 
 BARRED = "the site's robots.txt asks us not to read this page"
-MOST_BYTES = 512 * 1024
+MAX_BYTES = 512 * 1024
 """RFC 9309 lets a crawler stop at 500 KiB."""
 
 _AGENT_LINE = re.compile(r"\s*+user[-\s]*+agent\s*+:?([^#]*)", re.IGNORECASE)
@@ -14,7 +14,7 @@ _AGENT_LINE = re.compile(r"\s*+user[-\s]*+agent\s*+:?([^#]*)", re.IGNORECASE)
 def parse_robots(body: bytes, name: str) -> Protego:
     """Protego copies each rule to every agent of its group, which is quadratic. So all other agents become one."""
     lines = []
-    for line in body[:MOST_BYTES].decode("utf-8-sig", "replace").splitlines():
+    for line in body[:MAX_BYTES].decode("utf-8-sig", "replace").splitlines():
         if named := _AGENT_LINE.match(line):
             agent = named[1].strip().lower()
             bare = agent.replace("*", "")

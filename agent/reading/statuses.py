@@ -13,8 +13,10 @@ from agent.text.lines import one_line
 
 log = structlog.get_logger()
 
-_WANT_A_CONTACT = ("sec.gov", "wikipedia.org", "wikimedia.org")
-_ASKS_WHO_WE_ARE = re.compile(rb"(?:declare|set|identify|provide|update|updating)\b[^.<>]{0,60}\buser[- ]agent", re.I)
+_SITES_REQUIRING_CONTACT = ("sec.gov", "wikipedia.org", "wikimedia.org")
+_ASKS_FOR_USER_AGENT = re.compile(
+    rb"(?:declare|set|identify|provide|update|updating)\b[^.<>]{0,60}\buser[- ]agent", re.I
+)
 _TITLE = re.compile(rb"<title>([^<]{1,100})</title>", re.I)
 _CHALLENGE = re.compile(
     rb"captcha|just a moment|cf[-_]chl|challenge-platform/h/|datadome|_incapsula_|are (?:you )?(?:a )?(?:human|robot)"
@@ -27,7 +29,7 @@ _LOGIN_PATH = re.compile(
 )
 
 
-def refuse_status(response: Response) -> None:
+def raise_for_status(response: Response) -> None:
     status, opening = response.status, response.body[:100_000]
     challenged = response.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in response.headers
     if challenged or (status in (401, 403, 405, 429, 503) and _CHALLENGE.search(opening)):
@@ -45,12 +47,14 @@ def refuse_status(response: Response) -> None:
     raise ReadError("blocked" if 400 <= status < 500 or status == 999 else "unreachable", f"the site answered {status}")
 
 
-def refuse_for_contact(response: Response, options: ReadingOptions) -> None:
+def raise_for_missing_contact(response: Response, options: ReadingOptions) -> None:
     """Some sites turn away tools that do not say who runs them. Only the operator can mend that."""
     if response.status != 403:
         return
     opening = response.body[:100_000]
-    if not _ASKS_WHO_WE_ARE.search(opening) and not any(on_site(response.url, site) for site in _WANT_A_CONTACT):
+    if not _ASKS_FOR_USER_AGENT.search(opening) and not any(
+        on_site(response.url, site) for site in _SITES_REQUIRING_CONTACT
+    ):
         return
     title = _TITLE.search(opening)
     detail = "the site answered 403" + (f" (“{one_line(title[1].decode(errors='replace'))}”)" if title else "")
@@ -61,7 +65,7 @@ def refuse_for_contact(response: Response, options: ReadingOptions) -> None:
     raise ReadError("blocked", detail)
 
 
-def refuse_detour(asked: str, reached: str) -> None:
+def raise_for_redirect(asked: str, reached: str) -> None:
     """A redirect to a login, or from a deep link to the front page, as many sites do when a page is gone."""
     before, after = urlsplit(asked), urlsplit(reached)
     if _LOGIN_PATH.search(after.path) and not _LOGIN_PATH.search(before.path):

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent.failure import Failure
-from agent.sources.filters import keep_matching, lift_sites
+from agent.sources.filters import extract_site_operators, keep_matching
 from agent.sources.folder import Folder
 from agent.sources.options import SourceOptions, source_name
 from agent.sources.primary import SOURCES
 from agent.sources.query import Hit, Query, with_note
-from agent.sources.source import Context
-from agent.sources.web.chain import Chain
+from agent.sources.source import SourceContext
+from agent.sources.web.chain import ProviderChain
 from agent.text.addresses import on_site
 
 if TYPE_CHECKING:
@@ -26,9 +26,9 @@ class Sources:
         """With `docs`, that folder takes the place of the web and every other source is off."""
         self.clock: Callable[[], datetime] = partial(datetime.now, UTC)
         """The time as the services see it. A replay of a saved web sets its own."""
-        context = Context(options, reader, lambda: self.clock())
+        context = SourceContext(options, reader, lambda: self.clock())
         self._folder = Folder(docs, reader) if docs else None
-        self._chain = Chain(context)
+        self._web = ProviderChain(context)
         enabled = () if docs else (source for source in SOURCES if source.name not in options.disabled_sources)
         self._primary = {source.name: source(context) for source in enabled}
 
@@ -47,7 +47,7 @@ class Sources:
     def addresses_in(self, query: Query) -> list[str]:
         """The feed or forum that a query's text names. A model's query may name only addresses that it was given."""
         source = self._primary.get(source_name(query.source))
-        return source.addresses_in(lift_sites(query)) if source else []
+        return source.addresses_in(extract_site_operators(query)) if source else []
 
     def unread_documents(self) -> dict[str, Failure]:
         """The files of the folder that the searches so far could not read, by address."""
@@ -55,21 +55,21 @@ class Sources:
 
     async def search(self, query: Query, meter: "Meter | None" = None) -> list[Hit] | Failure:
         """Hits, best first and never none: finding nothing is the failure "empty". A paid provider needs `meter`."""
-        query = lift_sites(query)
+        query = extract_site_operators(query)
         if not query.text and not query.sites:
             return Failure(kind="empty", detail="the query has no words")
         if source_name(query.source) != "web":
             found = await self._search_primary(query)
             if isinstance(found, Failure):
-                found = await self._web_instead(query, found, meter)
+                found = await self._search_web_instead(query, found, meter)
         else:
-            found = await (self._folder.search(query) if self._folder else self._chain.search(query, meter))
+            found = await (self._folder.search(query) if self._folder else self._web.search(query, meter))
         return found or Failure(kind="empty", detail=f"nothing was found{_bounds(query)}")
 
-    async def _web_instead(self, query: Query, failure: Failure, meter: "Meter | None") -> list[Hit] | Failure:
+    async def _search_web_instead(self, query: Query, failure: Failure, meter: "Meter | None") -> list[Hit] | Failure:
         """For a source that is down or turns us away, where the web has the same facts."""
         source = self._primary.get(source_name(query.source))
-        text = source.web_query(query) if source and source.should_rest(failure) else None
+        text = source.web_query(query) if source and source.needs_cooldown(failure) else None
         if not text:
             return failure
         found = await self.search(query.model_copy(update={"text": text, "source": "web"}), meter)
@@ -84,7 +84,7 @@ class Sources:
             return Failure(kind="not_allowed", detail=f"{query.source[:40]!r} is not a source; use one of {available}")
         if any(on_site(url, site) for url in source.addresses_in(query) for site in query.excluded_sites):
             return Failure(kind="not_allowed", detail="that site is excluded")
-        found = source.rest.cause or await source.attempt(query)
+        found = source.cooldown.cause or await source.attempt(query)
         return found if isinstance(found, Failure) else keep_matching(found, query)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from zlib import crc32
 
 from agent.sources.filters import keep_matching
-from agent.sources.markup import plain, plain_lines
+from agent.sources.markup import plain_lines, plain_text
 from agent.sources.query import Hit, Query, hit_with_page, with_note
 from agent.text.lines import one_line
 from agent.text.words import terms
@@ -17,7 +17,7 @@ from agent.text.words import terms
 LINK = re.compile(r"<link\b[^<>]*>", re.IGNORECASE)
 FEED_TYPE = re.compile(r"application/(?:rss|atom)\+xml", re.IGNORECASE)
 HREF = re.compile(r"""\bhref\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
-WHOLE_TEXT = 600
+MIN_FULL_ENTRY = 600
 """An entry shorter than this is a teaser, whose words need not be on the page that it links to."""
 
 
@@ -69,7 +69,7 @@ def _entry_hit(entry: Any, link: str | None, address: str) -> Hit:
     stamp = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
     # Some generators date an entry in the year 0, which no date can hold.
     published = date(*stamp[:3]) if stamp and date.min.year <= stamp[0] <= date.max.year else None
-    if link and len("".join(lines)) < WHOLE_TEXT and "#" not in link:
+    if link and len("".join(lines)) < MIN_FULL_ENTRY and "#" not in link:
         return Hit(url=link, title=title, snippet=" ".join(lines), published=published)
     identity = entry.get("id") or title or "".join(lines)
     url = link or f"{address}#{crc32(identity.encode(errors='replace')):08x}"
@@ -85,8 +85,8 @@ def _link(entry: Any, address: str) -> str | None:
 def _authors(entry: Any) -> list[str]:
     # feedparser garbles RSS's "address (Name)" when the address has a long ending.
     if named := re.fullmatch(r"[^\s@]++@\S++ \((.+)\)", entry.get("author", "")):
-        return [plain(named[1])]
-    return [plain(author["name"]) for author in entry.get("authors", []) if author.get("name")]
+        return [plain_text(named[1])]
+    return [plain_text(author["name"]) for author in entry.get("authors", []) if author.get("name")]
 
 
 def _lines(part: Any) -> list[str]:

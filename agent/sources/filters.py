@@ -8,13 +8,13 @@ from agent.sources.query import Hit, Query
 from agent.text.addresses import canonical_address, on_site
 from agent.text.lines import one_line
 
-LATE_DATING = timedelta(days=3)
+EDIT_DATE_MARGIN = timedelta(days=3)
 """Pages carry the date of their last edit, so one dated a little after a day may have existed on it."""
 
 SITE_OPERATOR = re.compile(r"(?:\bOR\s+)?\(?(?<![\w-])(-?)site:([^\s()]+)\)?", re.IGNORECASE)
 
 
-def lift_sites(query: Query) -> Query:
+def extract_site_operators(query: Query) -> Query:
     """Moves `site:` operators from the text to the fields, so that they work on every provider."""
     operators = SITE_OPERATOR.findall(query.text)
     return query.model_copy(
@@ -46,7 +46,7 @@ def keep_matching(hits: list[Hit], query: Query) -> list[Hit]:
 def _within_dates(hit: Hit, query: Query) -> bool:
     if hit.published is None:
         return True
-    return (query.since is None or hit.published >= query.since) and hit.published <= query.today + LATE_DATING
+    return (query.since is None or hit.published >= query.since) and hit.published <= query.today + EDIT_DATE_MARGIN
 
 
 def _is_web_address(url: str) -> bool:

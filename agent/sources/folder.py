@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from agent.document import Page
 from agent.failure import Failure
-from agent.sources.listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise
+from agent.sources.folder_listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise_failures
 from agent.sources.query import Hit, Query, with_note
 from agent.text.similarity import bm25
 from agent.text.words import terms
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from agent.reading import Reader
 
 LARGEST_FILE = 50 * 2**20
-MOST_HITS = 10
+MAX_HITS = 10
 PARALLEL_FILES = 4
 PIECE = 100_000
 
@@ -41,7 +41,7 @@ class Folder:
     @property
     def unread(self) -> dict[str, Failure]:
         failed = {path: read for path, (_, read) in self._files.items() if isinstance(read, Failure)}
-        return summarise(self._root, self._others | failed)
+        return summarise_failures(self._root, self._others | failed)
 
     async def search(self, query: Query) -> list[Hit] | Failure:
         async with self._refreshing:
@@ -53,10 +53,10 @@ class Folder:
             return Failure(kind="unsupported", detail=f"no file in {self._root} could be read ({reasons})")
         # Files that share no word with the query fill the list, since the passage ranker also knows synonyms.
         wanted = set(terms(query.text))
-        pages = [file.page for file in (await asyncio.to_thread(_ranked, files, wanted))[:MOST_HITS]]
+        pages = [file.page for file in (await asyncio.to_thread(_ranked, files, wanted))[:MAX_HITS]]
         hits = [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
-        if wanted and sum(wanted <= file.counts.keys() for file in files) > MOST_HITS:
-            return with_note(hits, f"More than {MOST_HITS} files match, and only the best {MOST_HITS} were searched.")
+        if wanted and sum(wanted <= file.counts.keys() for file in files) > MAX_HITS:
+            return with_note(hits, f"More than {MAX_HITS} files match, and only the best {MAX_HITS} were searched.")
         return hits
 
     async def _refresh(self) -> Failure | None:

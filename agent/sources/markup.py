@@ -15,5 +15,5 @@ def plain_lines(markup: str | None) -> list[str]:
     return [block for block in blocks if block]
 
 
-def plain(markup: str | None) -> str:
+def plain_text(markup: str | None) -> str:
     return " ".join(plain_lines(markup))

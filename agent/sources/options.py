@@ -141,7 +141,7 @@ class SourceOptions(BaseModel):
             return own  # people run SearXNG to keep their queries from third parties
         return list(dict.fromkeys([*own, "ddgs", "tavily", *["claude"] * bool(self.claude_options)]))
 
-    def own_address(self, name: str) -> str | None:
+    def configured_address(self, name: str) -> str | None:
         """Where the operator runs this service, if they do."""
         if name == "searxng":
             return self.searxng_url

@@ -13,30 +13,30 @@ from agent.text.lines import one_line
 LONGEST_QUERY = 300
 
 
-class Intent(NamedTuple):
+class QueryTemplate(NamedTuple):
     cue: re.Pattern[str]
     english: tuple[str, ...]
     chinese: tuple[str, ...]
 
 
-def _intent(cue: str, english: tuple[str, ...], chinese: tuple[str, ...]) -> Intent:
-    return Intent(re.compile(cue, re.IGNORECASE), english, chinese)
+def _template(cue: str, english: tuple[str, ...], chinese: tuple[str, ...]) -> QueryTemplate:
+    return QueryTemplate(re.compile(cue, re.IGNORECASE), english, chinese)
 
 
-COMPARISON = _intent(
+COMPARISON = _template(
     r"\b(?:compares?|comparisons?|vs|versus|differences? between|"
     r"(?:better|faster|cheaper|worse) than(?! .{0,80}\b(?:thought|expected|ever|usual)\b)|"
     r"which is (?:better|faster)|alternatives? to|pros and cons|stacks? up)\b|对比|比较|区别|哪个好",
     ("benchmark comparison", "independent technical review"),
     ("对比 评测", "基准测试"),
 )
-PRICE = _intent(
+PRICE = _template(
     r"\b(?:pricing|(?<!stock )(?<!share )price of|how much (?:does|do) (?=.{0,200}\b(?:cost|charge)\b)|"
     r"(?:costs?|prices?) per)\b|\bprice\W*$|多少钱|售价|定价",
     ("official pricing",),
     ("官网 价格",),
 )
-OPINION = _intent(
+OPINION = _template(
     r"\b(?:(?:people|users|developers|devs|customers|owners|community|everyone) "
     r"(?:say|saying|think|thinks|thinking|feel|like|dislike|complain|complaining|react|reacting)|"
     r"opinions? (?:on|of|about)|(?:user|customer) (?:reviews?|feedback|complaints)|feedback (?:on|about)|"
@@ -44,25 +44,25 @@ OPINION = _intent(
     ("user experience forum discussion", "review problems"),
     ("用户 评价 论坛", "使用体验 知乎"),
 )
-HOW_TO = _intent(
+HOW_TO = _template(
     r"^how (?:do|can|should) (?:i|we|you)\b|^how to\b|\b(?:api|rate) limits?\b"
     r"|怎么(?:用|配置|安装)|如何(?:使用|配置|安装)",
     ("official documentation",),
     ("官方文档",),
 )
-SCIENCE = _intent(
+SCIENCE = _template(
     r"\b(?:side effects?|clinical trials?|efficacy|(?:research|science|studies|evidence) (?:says?|shows?))\b"
     r"|副作用|疗效",
     ("systematic review study",),
     ("研究 综述",),
 )
-RELEASE = _intent(
+RELEASE = _template(
     r"\b(?:what(?:['’]s| is) new (?:in|with)|latest (?:version|release)|changelog)\b|最新版本|更新了什么",
     ("release notes announcement",),
     ("发布 更新日志",),
 )
-INTENTS = (COMPARISON, PRICE, OPINION, HOW_TO, SCIENCE, RELEASE)
-ANY_CUE = re.compile("|".join(intent.cue.pattern for intent in INTENTS), re.IGNORECASE)
+TEMPLATES = (COMPARISON, PRICE, OPINION, HOW_TO, SCIENCE, RELEASE)
+ANY_CUE = re.compile("|".join(template.cue.pattern for template in TEMPLATES), re.IGNORECASE)
 
 # In the order in which a missing kind of source is looked for.
 KIND_WORDS: dict[SourceType, tuple[str, str]] = {
@@ -79,7 +79,7 @@ POLITENESS = re.compile(
 )
 
 
-def _as_asked(question: str) -> str:
+def _bare_question(question: str) -> str:
     text = without_addresses(question)
     text = (POLITENESS.sub("", text) or text).strip("?？ ")
     if len(text) <= LONGEST_QUERY:
@@ -95,12 +95,14 @@ def is_cut_short(question: str) -> bool:
 
 def shape_queries(question: str) -> list[str]:
     """Web queries, best first: the question itself, those that its intent calls for, then its bare keywords."""
-    asked = _as_asked(question) or one_line(question)
+    asked = _bare_question(question) or one_line(question)
     if (rest := without_reddit(asked)) != one_line(asked) and (subject := topic(rest, ANY_CUE)):
         # Reddit's pages would fill the results, and none of them can be read.
         return [*(f"{subject} {end}" for end in (OPINION.chinese if HAN.search(asked) else OPINION.english)), subject]
     subject = topic(asked, ANY_CUE)
-    endings = [i.chinese if HAN.search(asked) else i.english for i in INTENTS if subject and i.cue.search(asked)]
+    endings = [
+        one.chinese if HAN.search(asked) else one.english for one in TEMPLATES if subject and one.cue.search(asked)
+    ]
     # Every intent gets its first query before any gets its second.
     shaped = [f"{subject} {each[rank]}" for rank in (0, 1) for each in endings if rank < len(each)]
     queries = {query.casefold(): query for query in [asked, *shaped, " ".join(keywords(asked))] if query}
@@ -109,13 +111,13 @@ def shape_queries(question: str) -> list[str]:
 
 def wants_judgement(question: str) -> bool:
     """Whether it asks for a comparison or for opinions, which no table of facts can give."""
-    return any(intent.cue.search(question) for intent in (COMPARISON, OPINION))
+    return any(template.cue.search(question) for template in (COMPARISON, OPINION))
 
 
 def other_kind_query(question: str, short_answer: str, seen: set[SourceType]) -> str:
     """A query that checks an answer against a kind of source not heard from yet."""
-    asked = without_reddit(_as_asked(question))
-    suited: dict[SourceType, Intent] = {"academic": SCIENCE, "vendor": PRICE, "community": OPINION}
-    order = [*(kind for kind, intent in suited.items() if intent.cue.search(asked)), *KIND_WORDS]
+    asked = without_reddit(_bare_question(question))
+    suited: dict[SourceType, QueryTemplate] = {"academic": SCIENCE, "vendor": PRICE, "community": OPINION}
+    order = [*(kind for kind, template in suited.items() if template.cue.search(asked)), *KIND_WORDS]
     english, chinese = KIND_WORDS[next((kind for kind in order if kind not in seen), "official")]
     return " ".join([*keywords(f"{short_answer or ''} {asked}"), chinese if HAN.search(asked) else english])

@@ -16,10 +16,10 @@ import structlog
 from agent.failure import Failure, FailureKind
 from agent.reading import Response
 from agent.reading.errors import ReadError
-from agent.reading.statuses import refuse_for_contact
-from agent.sources.pacing import Pace, Rate, Rest
+from agent.reading.statuses import raise_for_missing_contact
+from agent.sources.error_reasons import error_reason
 from agent.sources.query import Hit, Query
-from agent.sources.refusals import own_reason
+from agent.sources.rate_limits import Cooldown, Rate, RateLimiter
 
 if TYPE_CHECKING:
     from agent.reading import Reader
@@ -31,7 +31,15 @@ LONGEST_WAIT = 6.5
 """Seconds that a request may wait for its turn under a rate rule; past that it is refused at once."""
 LARGEST_REPLY = 10_000_000
 
-_NOT_AS_EXPECTED = (LookupError, TypeError, ValueError, AttributeError, SyntaxError, ArithmeticError, RecursionError)
+_MALFORMED_REPLY_ERRORS = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    SyntaxError,
+    ArithmeticError,
+    RecursionError,
+)
 
 Params = Mapping[str, str | int | list[str] | None]
 
@@ -44,7 +52,7 @@ class SourceError(Exception):
 
 
 @dataclass(frozen=True)
-class Context:
+class SourceContext:
     options: "SourceOptions"
     reader: "Reader"
     now: Callable[[], datetime]
@@ -56,14 +64,14 @@ class Source(ABC):
     """What people call it."""
     address: ClassVar[str] = ""
     rates: ClassVar[tuple[Rate, ...]] = ()
-    refusals: ClassVar[tuple[int, ...]] = ()
+    blocked_statuses: ClassVar[tuple[int, ...]] = ()
     """Statuses that elsewhere mean a bad request, and here that we are not let in."""
     largest_reply: ClassVar[int] = LARGEST_REPLY
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SourceContext) -> None:
         self.context, self.options = context, context.options
-        self.rest = Rest()
-        self.pace = Pace(self.rates)
+        self.cooldown = Cooldown()
+        self.limiter = RateLimiter(self.rates)
 
     @abstractmethod
     async def find(self, query: Query) -> list[Hit]:
@@ -75,25 +83,25 @@ class Source(ABC):
             hits = await self.find(query)
         except SourceError as error:
             problem = error
-        except _NOT_AS_EXPECTED as error:
+        except _MALFORMED_REPLY_ERRORS as error:
             # The error's own words may quote the reply, so only its type and place are logged.
             place = traceback.extract_tb(error.__traceback__)[-1]
             at = f"{place.name}:{place.lineno}"
             log.warning("source reply not understood", source=self.name, error=type(error).__name__, at=at)
             problem = SourceError("unsupported", f"{self.title} sent a reply that was not understood")
         else:
-            self.rest.end()
+            self.cooldown.end()
             return hits
         # A complaint about a query may quote it.
-        told = problem.failure.kind if problem.failure.kind == "unsupported" else str(problem.failure)
+        logged = problem.failure.kind if problem.failure.kind == "unsupported" else str(problem.failure)
         (log.warning if problem.failure.kind == "blocked" else log.info)(
-            "source failed", source=self.name, failure=told
+            "source failed", source=self.name, failure=logged
         )
-        if self.should_rest(problem.failure):
-            self.rest.begin(problem.failure, problem.retry_after)
+        if self.needs_cooldown(problem.failure):
+            self.cooldown.begin(problem.failure, problem.retry_after)
         return problem.failure
 
-    def should_rest(self, failure: Failure) -> bool:
+    def needs_cooldown(self, failure: Failure) -> bool:
         return failure.kind in ("blocked", "unreachable", "timed_out", "bad_certificate")
 
     def headers(self) -> dict[str, str]:
@@ -103,19 +111,25 @@ class Source(ABC):
         """The remedy for a refusal, where this service's own meaning of the status is known."""
         return None
 
-    async def take_turn(self, pace: Pace) -> None:
-        if (wait := pace.wait()) > LONGEST_WAIT:
+    async def wait_turn(self, limiter: RateLimiter) -> None:
+        if (wait := limiter.wait()) > LONGEST_WAIT:
             raise SourceError("limit_reached", f"{self.title}'s rate limit allows the next request in {wait:.0f} s")
-        await asyncio.sleep(pace.book())
+        await asyncio.sleep(limiter.book())
 
     async def request(
-        self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None
+        self,
+        path: str,
+        params: Params | None = None,
+        *,
+        post: object = None,
+        base: str = "",
+        limiter: RateLimiter | None = None,
     ) -> Response:
         """A successful reply. `base` replaces the service's usual address, but not the operator's own."""
-        own = self.options.own_address(self.name)
+        own = self.options.configured_address(self.name)
         given = {key: value for key, value in (params or {}).items() if value is not None}
         url = (own or base or self.address) + path + ("?" + urlencode(given, doseq=True) if given else "")
-        await self.take_turn(pace or self.pace)
+        await self.wait_turn(limiter or self.limiter)
         try:
             async with asyncio.timeout(self.options.search_timeout):
                 reply = await self.context.reader.fetcher.request(
@@ -134,20 +148,26 @@ class Source(ABC):
 
     def _error_for(self, reply: Response, sent: list[object]) -> SourceError:
         try:
-            refuse_for_contact(reply, self.context.reader.fetcher.options)
-        except ReadError as refusal:
-            return SourceError("blocked", f"{self.title}: {refusal.failure.detail}")
-        kind = "blocked" if reply.status in self.refusals else _kind_of(reply.status)
+            raise_for_missing_contact(reply, self.context.reader.fetcher.options)
+        except ReadError as error:
+            return SourceError("blocked", f"{self.title}: {error.failure.detail}")
+        kind = "blocked" if reply.status in self.blocked_statuses else _kind_of(reply.status)
         keys = [value for name, value in self.headers().items() if name != "Accept"]
-        reason = own_reason(reply.body, [*sent, *keys]) if kind != "not_found" else ""
+        reason = error_reason(reply.body, [*sent, *keys]) if kind != "not_found" else ""
         remedy = self.explain(reply.status, reply.body) or ""
         detail = f"{self.title} answered {reply.status}" + (f" (“{reason}”)" if reason not in remedy else "")
         return SourceError(kind, detail + (f": {remedy}" if remedy else ""), _retry_after(reply))
 
     async def get_json(
-        self, path: str, params: Params | None = None, *, post: object = None, base: str = "", pace: Pace | None = None
+        self,
+        path: str,
+        params: Params | None = None,
+        *,
+        post: object = None,
+        base: str = "",
+        limiter: RateLimiter | None = None,
     ) -> Any:
-        body = (await self.request(path, params, post=post, base=base, pace=pace)).body
+        body = (await self.request(path, params, post=post, base=base, limiter=limiter)).body
         if body.lstrip().startswith(b"<"):
             raise SourceError("blocked", f"{self.title} sent a web page instead of data, as a bot check does")
         return json.loads(body)

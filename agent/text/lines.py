@@ -34,7 +34,7 @@ def unwrap(lines: list[str]) -> list[str]:
     blocks: list[list[str]] = []
     previous = ""
     for line in map(one_line, lines):
-        if line and previous and not _STARTS_BLOCK.match(line) and _runs_on(previous, line, width):
+        if line and previous and not _STARTS_BLOCK.match(line) and _continues(previous, line, width):
             blocks[-1].append(line if _NO_SPACES.match(line) and _NO_SPACES.match(previous[-1]) else f" {line}")
         elif line:
             blocks.append([line])
@@ -42,7 +42,7 @@ def unwrap(lines: list[str]) -> list[str]:
     return ["".join(block) for block in blocks]
 
 
-def _runs_on(previous: str, line: str, width: int) -> bool:
+def _continues(previous: str, line: str, width: int) -> bool:
     if previous.startswith(("#", "|")) or _ENDS_SENTENCE.search(previous[-2:]):
         return False
     wide = 25 if _NO_SPACES.search(previous) else 45

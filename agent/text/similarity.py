@@ -8,7 +8,7 @@ from typing import TypeVar
 from agent.text.words import terms
 
 Item = TypeVar("Item")
-FEWEST_SHINGLES = 12
+MIN_SHINGLES = 12
 
 
 def overlap(part: Set[Item], whole: Set[Item]) -> float:
@@ -29,7 +29,7 @@ def shingles(text: str, size: int = 3) -> set[tuple[str, ...]]:
 def shares_wording(first: Set[Item], second: Set[Item], share: float) -> bool:
     """Of two sets of shingles. Short texts never do: independent writers state one fact in the same few words."""
     smaller = min(len(first), len(second))
-    return smaller >= FEWEST_SHINGLES and len(first & second) >= share * smaller
+    return smaller >= MIN_SHINGLES and len(first & second) >= share * smaller
 
 
 def rarity(holding: int, total: int) -> float:

@@ -43,7 +43,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _WORD_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
     w: 20 + 10 * n for n, w in enumerate(_TENS.split())
 }
-_LOOSE_WORDS = {word: n + 1 for n, word in enumerate(_ORDINALS.split())} | {"twice": 2, "both": 2, "dozen": 12}
+_INCIDENTAL_WORDS = {word: n + 1 for n, word in enumerate(_ORDINALS.split())} | {"twice": 2, "both": 2, "dozen": 12}
 _WORD = "|".join(_WORD_VALUES)
 _BIG = "hundred|thousand|million|billion|trillion"
 _SPELLED = re.compile(
@@ -88,13 +88,15 @@ def unmatched_values(claim: str, quotes: list[str]) -> list[str]:
     numbers = [number for number in numbers if not number.incidental]
     if not days and not numbers:
         return []
-    held = _Held(quotes)
-    missing = [day.text for day in days if not any(day.is_held_by(other, held.years) for other in held.days_like(day))]
-    missing += [n.text for n in numbers if not any(map(n.is_held_by, held.numbers.like(n)))]
+    quoted = _QuoteValues(quotes)
+    missing = [
+        day.text for day in days if not any(day.is_held_by(other, quoted.years) for other in quoted.days_like(day))
+    ]
+    missing += [n.text for n in numbers if not any(map(n.is_held_by, quoted.numbers.like(n)))]
     return list(dict.fromkeys(missing))
 
 
-class _Held:
+class _QuoteValues:
     """The values of some quotes, arranged so that each of a claim's is compared with a few and not with all."""
 
     def __init__(self, quotes: list[str]) -> None:
@@ -154,15 +156,15 @@ def find_values(text: str) -> tuple[list[DateMention], list[Number]]:
     rest = _NUMERAL.sub(" ", rest)
     numbers += [_from_words(match) for match in _SPELLED.finditer(rest)]
     numbers += [_from_han(match) for match in _HAN.finditer(rest)]
-    loose = [word for word in re.findall(r"[a-z]+", rest.lower()) if word in _LOOSE_WORDS]
-    return days, numbers + [Number(word, (Decimal(_LOOSE_WORDS[word]),), incidental=True) for word in loose]
+    incidental = [word for word in re.findall(r"[a-z]+", rest.lower()) if word in _INCIDENTAL_WORDS]
+    return days, numbers + [Number(word, (Decimal(_INCIDENTAL_WORDS[word]),), incidental=True) for word in incidental]
 
 
 def _from_digits(match: re.Match[str]) -> list[Number]:
     digits, (start, end) = match["digits"], match.span()
     before, after = match.string[max(0, start - 20) : start], match.string[end : end + 40]
     is_version = "." in digits and _VERSION.search(before)
-    plain = _readings(digits) if len(digits) < 25 and not is_version else []
+    plain = _possible_values(digits) if len(digits) < 25 and not is_version else []
     if not plain:
         parts = digits.split(",") if re.fullmatch(r"\d{1,20}(?:,\d{1,20})+", digits) else []
         return [Number(part, (Decimal(part),)) for part in parts] or [Number(digits, ())]
@@ -190,7 +192,7 @@ def _from_digits(match: re.Match[str]) -> list[Number]:
     return numbers
 
 
-def _readings(digits: str) -> list[Decimal]:
+def _possible_values(digits: str) -> list[Decimal]:
     digits = re.sub(r"[ '’]", "", digits)
     readings = []
     if re.fullmatch(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?", digits):

@@ -42,11 +42,11 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     """The words that carry meaning."""
-    return list(_remembered_terms(text)) if len(text) < 1000 else uncached_terms(text)
+    return list(_cached_terms(text)) if len(text) < 1000 else uncached_terms(text)
 
 
 @lru_cache(maxsize=4096)
-def _remembered_terms(text: str) -> tuple[str, ...]:
+def _cached_terms(text: str) -> tuple[str, ...]:
     return tuple(uncached_terms(text))
 
 

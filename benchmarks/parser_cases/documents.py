@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Callable
 
-from agent.reading.formats.documents import read_document
+from agent.reading.formats.dispatch import read_bytes
 from agent.reading.formats.encodings import decode
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import ReadingOptions
@@ -28,7 +28,7 @@ FEED = '<rss version="2.0"><channel>'
 def reading(name: str) -> Callable[[str | bytes], object]:
     def read(document: str | bytes) -> object:
         data = document.encode() if isinstance(document, str) else document
-        return read_document(data, f"http://site.example/{name}", "", "http", "", RULES, OPTIONS)
+        return read_bytes(data, f"http://site.example/{name}", "", "http", "", RULES, OPTIONS)
 
     return read
 

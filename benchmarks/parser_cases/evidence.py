@@ -3,7 +3,7 @@
 from datetime import date
 
 from agent.document import Page, Post
-from agent.evidence.attribution import relayed_sources
+from agent.evidence.attribution import cited_sources
 from agent.evidence.cutting import cut_passages
 from agent.evidence.ranking import SHORTLIST, shortlist
 from agent.evidence.sites import load_table
@@ -46,7 +46,7 @@ CASES = [
     Case("passages of posts", cut_passages, 30_000, {"ordinary": forum}),
     Case("long page", best, 300_000, {name: TEXTS[name] for name in ("ordinary", "one line of Chinese", "table")}),
     Case("words", terms, 2000, TEXTS | runs("a.", "1,", "é", "\u0301\u0316")),
-    Case("attribution", relayed_sources, 1000, runs("A", "Ab ", "according to ", "据", SENTENCE)),
+    Case("attribution", cited_sources, 1000, runs("A", "Ab ", "according to ", "据", SENTENCE)),
     Case(
         "values",
         lambda text: unmatched_values(text, [text.replace("1", "2")]),

@@ -10,14 +10,14 @@ from agent.reading import Reader, ReadingOptions
 from agent.reading.robots import parse_robots
 from agent.sources import Query, SourceOptions, Sources
 from agent.sources.feed_entries import announced_feed, read_entries
-from agent.sources.filters import lift_sites
+from agent.sources.filters import extract_site_operators
 from agent.sources.folder import count_terms
 from agent.sources.markup import plain_lines
 from agent.sources.primary import PubMed
-from agent.sources.primary.discourse import own_words
-from agent.sources.primary.releases import latest_release
+from agent.sources.primary.discourse import without_quotations
+from agent.sources.primary.github_releases import latest_release
 from agent.sources.query_shaping import other_kind_query, shape_queries
-from agent.sources.source import Context
+from agent.sources.source import SourceContext
 from agent.text.addresses import canonical_address, host_of, on_site, parse_address
 from agent.text.keywords import names, topic
 from benchmarks.parser_cases import Case, repeated, runs
@@ -25,7 +25,7 @@ from benchmarks.parser_cases import Case, repeated, runs
 TODAY = date(2026, 3, 10)
 READER = Reader(ReadingOptions())
 SOURCES = Sources(SourceOptions(), READER)
-PUBMED = PubMed(Context(SourceOptions(), READER, SOURCES.clock))
+PUBMED = PubMed(SourceContext(SourceOptions(), READER, SOURCES.clock))
 EVERY_CUE = "papers on FDA recalls: github stars, hugging face models, stock price, on wikipedia, on mastodon "
 QUESTIONS = {
     "ordinary": repeated("How many GitHub stars does Widget{n} have? "),
@@ -37,7 +37,7 @@ QUESTIONS = {
 
 def read_query(text: str) -> None:
     for source in ("feed", "discourse"):
-        SOURCES.addresses_in(lift_sites(Query(text=text, source=source, today=TODAY)))
+        SOURCES.addresses_in(extract_site_operators(Query(text=text, source=source, today=TODAY)))
 
 
 def read_address(url: str) -> None:
@@ -99,7 +99,7 @@ CASES = [
     ),
     Case(
         "markup in replies",
-        lambda text: plain_lines(own_words(text)),
+        lambda text: plain_lines(without_quotations(text)),
         10_000,
         runs("<p>Word</p>", "<", "<a ", "<aside>", "<script>", "&", "&#1"),
     ),

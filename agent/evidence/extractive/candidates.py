@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from agent.evidence.extractive.places import COUNTRIES, STATES, find_places, members_of
-from agent.evidence.extractive.spans import abbreviates, tidy
+from agent.evidence.extractive.spans import abbreviates, clean_span
+from agent.evidence.look_alikes import is_about_another
 from agent.evidence.questions import Question
 from agent.evidence.ranking import in_context
-from agent.evidence.subjects import speaks_of_another
 from agent.inference.predictions import Span
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
@@ -18,7 +18,7 @@ from agent.text.words import fold, terms
 
 UNREAD_MARGIN = -12.0
 """For a listed place that the reader model passed over."""
-FAINTEST_SHARE = 0.02
+MIN_SHARE = 0.02
 FIGURES = ("number", "money", "percent", "date")
 _UNITS = r"(?:kilo)?grams?|k?g|lit(?:re|er)s?|ml|[cmk]m|met(?:re|er)s?|watts?|(?:second|minute|hour|day)s?"
 _DURATION = re.compile(r"(?!(?:in|within|after|next|last|every) )(?:\S+ ){1,3}(?:years|decades|centuries)", re.I)
@@ -33,16 +33,16 @@ class Mention:
 
 
 @dataclass
-class Candidate:
+class AnswerCandidate:
     text: str
     mentions: list[Mention]
     """Where the reader model took it for the answer, the most telling first."""
-    holders: list[Passage] = field(default_factory=list)
+    found_in: list[Passage] = field(default_factory=list)
     """Every passage that contains it."""
 
     @property
     def best_passage(self) -> Passage:
-        return next((m.passage for m in self.mentions if m.passage in self.holders), self.holders[0])
+        return next((m.passage for m in self.mentions if m.passage in self.found_in), self.found_in[0])
 
 
 def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list[Mention]:
@@ -59,11 +59,11 @@ def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list
             found[text] = Mention(text, passage, max(known.margin, margin), known.share + share)
 
     for span in spans:
-        if span.share < FAINTEST_SHARE and span is not spans[0]:
+        if span.share < MIN_SHARE and span is not spans[0]:
             continue
-        if speaks_of_another(question, _sentence_at(context, span.start)):
+        if is_about_another(question, _sentence_at(context, span.start)):
             continue
-        text = tidy(question, context, span.start, span.end)
+        text = clean_span(question, context, span.start, span.end)
         places = [members[place[0]] for place in find_places(text, members)] or _by_adjective(text, members)
         for name in places or [text]:
             add(name, span.margin, span.share / (len(places) or 1))
@@ -74,21 +74,23 @@ def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list
     return [mention for mention in found.values() if mention.text not in named or is_choice]
 
 
-def group(mentions: list[Mention], passages: list[Passage], weight: Callable[[Mention], float]) -> list[Candidate]:
+def group_mentions(
+    mentions: list[Mention], passages: list[Passage], weight: Callable[[Mention], float]
+) -> list[AnswerCandidate]:
     """`weight` says how telling a mention is. A candidate needs a quote that contains it."""
-    candidates: list[Candidate] = []
+    candidates: list[AnswerCandidate] = []
     for mention in sorted(mentions, key=lambda mention: -weight(mention)):
         same = next((candidate for candidate in candidates if same_answer(candidate.text, mention.text)), None)
         if same:
             same.mentions.append(mention)
         else:
-            candidates.append(Candidate(mention.text, [mention]))
+            candidates.append(AnswerCandidate(mention.text, [mention]))
     for candidate in candidates:
-        candidate.text = _fullest(candidate)
+        candidate.text = _fullest_spelling(candidate)
         best = candidate.mentions[0].text
         spellings = {candidate.text, best, *(m.text for m in candidate.mentions if _is_one_name(m.text, best))}
-        candidate.holders = [p for p in passages if any(holds(p.text, spelling) for spelling in spellings)]
-    return [candidate for candidate in candidates if candidate.holders]
+        candidate.found_in = [p for p in passages if any(contains_answer(p.text, spelling) for spelling in spellings)]
+    return [candidate for candidate in candidates if candidate.found_in]
 
 
 def same_answer(first: str, second: str) -> bool:
@@ -103,7 +105,7 @@ def same_answer(first: str, second: str) -> bool:
     return bool(shorter) and shorter <= longer
 
 
-def holds(text: str, answer: str) -> bool:
+def contains_answer(text: str, answer: str) -> bool:
     for members in (COUNTRIES, STATES):
         if answer in members:
             return any(members[place[0]] == members[answer] for place in find_places(text, members))
@@ -111,13 +113,13 @@ def holds(text: str, answer: str) -> bool:
     return wanted in fold(text) and bool(re.search(rf"(?<![a-z\d]){re.escape(wanted)}(?![a-z\d])", fold(text)))
 
 
-def is_of_the_sort(question: Question, candidate: Candidate) -> bool:
+def is_expected_type(question: Question, candidate: AnswerCandidate) -> bool:
     """A price is no date, and a place no count."""
     answer = candidate.text
     if question.expects == "place" and answer not in COUNTRIES | STATES:
         links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)
         placed = re.compile(rf"(?:\b(?:{links})|[,:]) (?:\w+ ){{0,2}}?{re.escape(answer)}|^(?:{links}) ", re.I)
-        return any(placed.search(text) for text in (answer, *map(in_context, candidate.holders)))
+        return any(placed.search(text) for text in (answer, *map(in_context, candidate.found_in)))
     if question.expects == "money" and _is_measure(candidate):
         return False
     if question.expects == "date":
@@ -134,20 +136,20 @@ def has_figure(text: str) -> bool:
     return bool(days) or any(not number.incidental for number in numbers) or text.lower() in ("one", "zero")
 
 
-def _is_measure(candidate: Candidate) -> bool:
+def _is_measure(candidate: AnswerCandidate) -> bool:
     """A weight, size or span of time. The reader model may have left the unit out of its span."""
     figure = re.search(r"(?<![$€£¥\d,.])\d[\d,.]*", candidate.text)
     if figure is None or re.search(r"[$€£¥]", candidate.text):
         return False
     measured = re.compile(rf"(?<![$€£¥\d,.]){re.escape(figure[0])}[ -]?(?:{_UNITS})\b", re.I)
-    return any(measured.search(passage.text) for passage in candidate.holders)
+    return any(measured.search(passage.text) for passage in candidate.found_in)
 
 
 def _is_one_name(first: str, second: str) -> bool:
     return abbreviates(first, second) or abbreviates(second, first)
 
 
-def _fullest(candidate: Candidate) -> str:
+def _fullest_spelling(candidate: AnswerCandidate) -> str:
     """The full name rather than the surname, if the reader model gave both."""
     best = candidate.mentions[0].text
     if short := next((m.text for m in candidate.mentions if abbreviates(m.text, best)), None):

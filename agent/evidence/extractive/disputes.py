@@ -3,32 +3,34 @@
 import re
 from datetime import date
 
-from agent.evidence.extractive.candidates import Candidate, has_figure, holds
-from agent.evidence.extractive.voting import Ballot
+from agent.evidence.extractive.candidates import AnswerCandidate, contains_answer, has_figure
+from agent.evidence.extractive.scoring import ScoredCandidate
+from agent.evidence.look_alikes import names_held
 from agent.evidence.questions import Question
-from agent.evidence.ranking import dated
+from agent.evidence.ranking import date_of
 from agent.evidence.reliability import CREDIBLE
-from agent.evidence.subjects import names_held
 from agent.evidence.timing import can_change, time_window
 from agent.passage import Passage
 
-SURE_READING = 2.0
-BORNE_OUT = 0.5
+SURE_MARGIN = 2.0
+ENTAILED = 0.5
 CLEARLY_NEWER_DAYS = 21
 OUTNUMBERED = 4
 
 
-def weigh_rivals(question: Question, ballots: list[Ballot], today: date) -> tuple[Ballot, Ballot | None]:
+def find_rival(
+    question: Question, ranked: list[ScoredCandidate], today: date
+) -> tuple[ScoredCandidate, ScoredCandidate | None]:
     """The answer, and the one that credible sources set against it, if there is one."""
-    leader = ballots[0]
-    ours = _witnesses(question, leader)
-    for rival in ballots[1:4] if ours else []:
-        theirs = [p for p in _witnesses(question, rival) if _is_credible(p) and _sides_with(p, rival, leader)]
+    leader = ranked[0]
+    ours = _clear_sources(question, leader)
+    for rival in ranked[1:4] if ours else []:
+        theirs = [p for p in _clear_sources(question, rival) if _is_credible(p) and _supports_rival(p, rival, leader)]
         if not theirs or has_figure(leader.candidate.text) != has_figure(rival.candidate.text):
             continue
-        if not any(map(_is_credible, leader.candidate.holders)):
+        if not any(map(_is_credible, leader.candidate.found_in)):
             return rival, None
-        lead = _days_newer(leader.candidate.holders, theirs, today)
+        lead = _days_newer(leader.candidate.found_in, theirs, today)
         if can_change(question.asked, today) and abs(lead) > CLEARLY_NEWER_DAYS:
             # "This week" has already weighed in the vote, and a newer page may tell of another event.
             if lead < 0 and time_window(question.asked, today) is None:
@@ -41,28 +43,28 @@ def weigh_rivals(question: Question, ballots: list[Ballot], today: date) -> tupl
     return leader, None
 
 
-def _witnesses(question: Question, ballot: Ballot) -> list[Passage]:
+def _clear_sources(question: Question, scored: ScoredCandidate) -> list[Passage]:
     """Passages that plainly give this answer to this very question."""
-    candidate = ballot.candidate
+    candidate = scored.candidate
     # The entailment model is weak on figures in sentences built from a question, where the reader model is strong.
-    if ballot.entailed < BORNE_OUT and not (has_figure(candidate.text) and question.names):
+    if scored.entailed < ENTAILED and not (has_figure(candidate.text) and question.names):
         return []
     return [
         mention.passage
         for mention in candidate.mentions
-        if mention.margin >= SURE_READING and mention.share >= 0.3 and mention.passage in candidate.holders
+        if mention.margin >= SURE_MARGIN and mention.share >= 0.3 and mention.passage in candidate.found_in
         if names_held(question, f"{mention.passage.title} {mention.passage.text}") > 0.6
     ]
 
 
-def _sides_with(passage: Passage, rival: Ballot, leader: Ballot) -> bool:
+def _supports_rival(passage: Passage, rival: ScoredCandidate, leader: ScoredCandidate) -> bool:
     """A passage that lists both answers is no witness, unless it sets one against the other."""
     contrasts = re.search(r"\b(?:not|but|although|though|rather than|despite|claim(?:s|ed))\b", passage.text)
-    names_both = holds(passage.text, leader.candidate.text)
+    names_both = contains_answer(passage.text, leader.candidate.text)
     return not names_both or bool(contrasts and _margin(rival.candidate, passage) > _margin(leader.candidate, passage))
 
 
-def _margin(candidate: Candidate, passage: Passage) -> float:
+def _margin(candidate: AnswerCandidate, passage: Passage) -> float:
     return max((mention.margin for mention in candidate.mentions if mention.passage is passage), default=-99.0)
 
 
@@ -71,5 +73,5 @@ def _is_credible(passage: Passage) -> bool:
 
 
 def _days_newer(first: list[Passage], second: list[Passage], today: date) -> int:
-    newest = [max(filter(None, (dated(p, today) for p in side)), default=None) for side in (first, second)]
+    newest = [max(filter(None, (date_of(p, today) for p in side)), default=None) for side in (first, second)]
     return (newest[0] - newest[1]).days if newest[0] and newest[1] else 0

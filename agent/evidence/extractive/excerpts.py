@@ -2,14 +2,14 @@
 
 import re
 
-from agent.evidence.extractive.candidates import holds
+from agent.evidence.extractive.candidates import contains_answer
 from agent.evidence.tables import rows_as_sentences
 from agent.passage import Passage
 from agent.text.sentences import split_sentences
 from agent.text.similarity import overlap
 from agent.text.words import terms
 
-_LEANS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
+_REFERS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
 
 
@@ -26,18 +26,18 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
     def plainness(option: tuple[str, Passage]) -> float:
         sentence, passage = option
         return (
-            10 * holds(sentence, answer)
+            10 * contains_answer(sentence, answer)
             + overlap(asked, set(terms(sentence)))
             - 0.5 * bool(_FIRST_PERSON.search(sentence))
-            - 0.5 * bool(_LEANS_BACK.match(sentence))
+            - 0.5 * bool(_REFERS_BACK.match(sentence))
             - 0.5 * _is_title(sentence, passage)
             - 0.25 * passages.index(passage)
         )
 
     sentence, passage = max(((s, passage) for passage in passages for s in sentences_of(passage)), key=plainness)
-    if holds(sentence, answer) and answer not in ("Yes", "No", "是", "否"):
-        return _spoken(sentence), passage
-    return f"{answer}: {_spoken(sentence)}", passage
+    if contains_answer(sentence, answer) and answer not in ("Yes", "No", "是", "否"):
+        return _quoted_if_first_person(sentence), passage
+    return f"{answer}: {_quoted_if_first_person(sentence)}", passage
 
 
 def gist(question: str, passage: Passage) -> str:
@@ -46,13 +46,13 @@ def gist(question: str, passage: Passage) -> str:
     sentences = [sentence for sentence in sentences if not _is_title(sentence, passage)] or sentences
     asked = set(terms(question))
     first = max(range(len(sentences)), key=lambda n: overlap(asked, set(terms(sentences[n]))))
-    return _spoken(" ".join(sentences[first:]))
+    return _quoted_if_first_person(" ".join(sentences[first:]))
 
 
 def _is_title(sentence: str, passage: Passage) -> bool:
     return sentence in passage.title and not sentence.endswith((".", "。"))
 
 
-def _spoken(text: str) -> str:
+def _quoted_if_first_person(text: str) -> str:
     """Quotation marks keep a source's "we" from reading as ours."""
     return f"“{text}”" if _FIRST_PERSON.search(text) and not re.search(r"[\"“”]", text) else text

@@ -10,7 +10,7 @@ _EDGES = " \t\n,;:!?\"“”‘’'—–-()[]"
 _UNIT = r"(?:day|week|month|year|hour|minute|second)s?|(?:m|b|tr)illion|percent(?:age points?)?|[kmGTM][gmB]"
 
 
-def tidy(question: Question, context: str, start: int, end: int) -> str:
+def clean_span(question: Question, context: str, start: int, end: int) -> str:
     # The model's tokens can end inside a word or a figure.
     while start > 0 and re.fullmatch(r"[A-Za-z\d$€£][A-Za-z\d]", context[start - 1 : start + 1]):
         start -= 1

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 import structlog
 from tenacity import retry, retry_if_exception, stop_after_attempt
 
-from agent.reading.browser.egress import Egress
+from agent.reading.browser.egress import EgressProxy
 from agent.reading.browser_setup import find_browser
+from agent.reading.crawler import Crawler
 from agent.reading.errors import ReadError, is_transient
 from agent.reading.fetcher import Fetcher
 from agent.reading.options import ReadingOptions
 from agent.reading.response import Response
-from agent.reading.visitor import Visitor
 
 if TYPE_CHECKING:
     from playwright import async_api as playwright
@@ -52,17 +52,17 @@ _CLOSE_SECONDS = 5
 
 
 class Browser:
-    def __init__(self, options: ReadingOptions, fetcher: Fetcher, visitor: Visitor) -> None:
-        self._options, self._fetcher, self._visitor = options, fetcher, visitor
-        self._turns = asyncio.Semaphore(options.browser_pages)
+    def __init__(self, options: ReadingOptions, fetcher: Fetcher, crawler: Crawler) -> None:
+        self._options, self._fetcher, self._crawler = options, fetcher, crawler
+        self._slots = asyncio.Semaphore(options.browser_pages)
         self._launch: asyncio.Task[playwright.Browser] | None = None
         self._spare: asyncio.Task[Tab] | None = None
-        self._reading: dict[str, Tab] = {}
+        self._open_tabs: dict[str, Tab] = {}
         self._running = contextlib.AsyncExitStack()
         self._closing: set[asyncio.Task[None]] = set()
 
     async def render(self, shell: Response, fragment: str = "", screenshot: bool = False) -> "Rendered":
-        async with self._turns:
+        async with self._slots:
             return await self._render(shell, fragment, screenshot)
 
     async def start(self) -> None:
@@ -70,7 +70,7 @@ class Browser:
 
     def stalled_for(self, url: str) -> float:
         """For how many seconds the page being rendered from this address has been waiting for its site."""
-        return self._reading[url].stalled_for() if url in self._reading else 0
+        return self._open_tabs[url].stalled_for() if url in self._open_tabs else 0
 
     def is_available(self) -> bool:
         return self._options.browser and find_browser(self._options) is not None
@@ -97,7 +97,7 @@ class Browser:
     async def _render(self, shell: Response, fragment: str, screenshot: bool) -> "Rendered":
         opening, self._spare = self._spare or asyncio.create_task(self._open_tab()), None
         try:
-            tab = self._reading[shell.url] = await asyncio.shield(opening)
+            tab = self._open_tabs[shell.url] = await asyncio.shield(opening)
             async with asyncio.timeout(self._options.browser_timeout):
                 return await tab.render(shell, fragment, screenshot)
         except TimeoutError as error:
@@ -109,14 +109,14 @@ class Browser:
         except Exception as error:  # not only Playwright's Error: once its driver has died it raises bare ones
             raise ReadError("unreachable", "the browser failed on this page", transient=True) from error
         finally:
-            self._reading.pop(shell.url, None)
+            self._open_tabs.pop(shell.url, None)
             self._discard(opening)
 
     async def _open_tab(self) -> "Tab":
         browser = await self._browser()
         from agent.reading.browser.tab import Tab
 
-        tab = Tab(self._fetcher, self._visitor)
+        tab = Tab(self._fetcher, self._crawler)
         try:
             async with asyncio.timeout(self._options.page_timeout):
                 await tab.open(browser)
@@ -124,7 +124,7 @@ class Browser:
             # A browser that is hung, or whose driver has died, still calls itself connected.
             if self._launched() is browser:
                 self._launch = None
-            await _quietly(tab.close)
+            await _close_ignoring_errors(tab.close)
             raise
         return tab
 
@@ -134,7 +134,7 @@ class Browser:
         async def close() -> None:
             await asyncio.wait([opening])
             if not opening.cancelled() and not opening.exception():
-                await _quietly(opening.result().close)
+                await _close_ignoring_errors(opening.result().close)
 
         closing = asyncio.create_task(close())
         self._closing.add(closing)
@@ -160,17 +160,17 @@ class Browser:
         await self._running.aclose()
         library = await asyncio.to_thread(import_module, "playwright.async_api")
         driver = await library.async_playwright().start()
-        self._running.push_async_callback(_quietly, driver.stop)
+        self._running.push_async_callback(_close_ignoring_errors, driver.stop)
         # This proxy is never opened: it swallows what Chromium would send on its own account.
-        dead_end = Egress(self._fetcher)
-        await dead_end.start()
-        self._running.push_async_callback(dead_end.close)
+        closed_proxy = EgressProxy(self._fetcher)
+        await closed_proxy.start()
+        self._running.push_async_callback(closed_proxy.close)
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         try:
             browser = await driver.chromium.launch(
                 executable_path=program,
                 args=_FLAGS,
-                proxy=dead_end.settings,
+                proxy=closed_proxy.settings,
                 chromium_sandbox=self._options.browser_sandbox and not is_root,
                 env={name: value for name, value in os.environ.items() if name.upper().startswith(_ENVIRONMENT)},
                 timeout=self._options.page_timeout * 1000,
@@ -180,11 +180,11 @@ class Browser:
             sandboxed = self._options.browser_sandbox and not is_root and "sandbox" in error.message.lower()
             cause = "its sandbox is not available here (see FOOTNOTE_BROWSER_SANDBOX)" if sandboxed else "see the log"
             raise ReadError("unsupported", f"the page needs a browser, which did not start: {cause}") from error
-        self._running.push_async_callback(_quietly, browser.close)
+        self._running.push_async_callback(_close_ignoring_errors, browser.close)
         return browser
 
 
-async def _quietly(close: Callable[[], Awaitable[None]]) -> None:
+async def _close_ignoring_errors(close: Callable[[], Awaitable[None]]) -> None:
     """What has crashed cannot be closed, and need not be."""
     with contextlib.suppress(Exception):
         await asyncio.wait_for(close(), _CLOSE_SECONDS)

@@ -26,7 +26,7 @@ _HOP_HEADERS = (b"connection:", b"proxy-connection:", b"keep-alive:", b"proxy-au
 _Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
-class Egress:
+class EgressProxy:
     """Refuses everything until `open` is set."""
 
     def __init__(self, fetcher: Fetcher) -> None:
@@ -34,7 +34,7 @@ class Egress:
         self._bytes_left = self._options.max_download_mb * MEGABYTE
         self._connections: set[asyncio.Task[None]] = set()
         self.open = False
-        self.refusals: dict[str, ReadError] = {}
+        self.errors: dict[str, ReadError] = {}
         """Why a host was not reached, by its name."""
 
     async def start(self) -> None:
@@ -71,8 +71,8 @@ class Egress:
                         await self._tunnel(url, (source, sink), remote, proxy)
                     else:
                         await self._forward(method, url, headers, (source, sink), remote, proxy)
-            except ReadError as refusal:
-                self.refusals[url.raw_host or ""] = refusal
+            except ReadError as error:
+                self.errors[url.raw_host or ""] = error
                 sink.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
 
     @contextlib.asynccontextmanager
@@ -89,7 +89,7 @@ class Egress:
             else:
                 remote = await self._dial(await self._guard.resolve(host, port), port)
         except OSError as error:
-            raise (proxy.refusal() if proxy else ReadError("unreachable", f"no connection to {host}")) from error
+            raise (proxy.error_for() if proxy else ReadError("unreachable", f"no connection to {host}")) from error
         with contextlib.closing(remote[1]):
             yield remote, proxy
 
@@ -107,7 +107,7 @@ class Egress:
             remote[1].write(_head([f"CONNECT {target} HTTP/1.1".encode(), f"Host: {target}".encode(), *_login(proxy)]))
             status = (await _read_head(remote[0]))[0][9:12]
             if status != b"200":
-                raise proxy.refusal(int(status))
+                raise proxy.error_for(int(status))
         browser[1].write(_head([b"HTTP/1.1 200 Connected"]))
         directions = [
             asyncio.create_task(self._copy(*ends)) for ends in ((browser[0], remote[1]), (remote[0], browser[1]))
@@ -130,7 +130,7 @@ class Egress:
         remote[1].write(await browser[0].readexactly(length))
         status_line, *reply_headers = await _read_head(remote[0])
         if proxy and status_line[9:12] == b"407":
-            raise proxy.refusal(407)
+            raise proxy.error_for(407)
         browser[1].write(_head([status_line, *_closing(reply_headers)]))
         await self._copy(remote[0], browser[1])
 

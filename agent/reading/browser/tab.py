@@ -11,27 +11,27 @@ from multidict import CIMultiDict
 from playwright import async_api as playwright
 from tenacity import retry, retry_if_exception_message, wait_fixed
 
-from agent.reading.browser.egress import Egress
+from agent.reading.browser.egress import EgressProxy
+from agent.reading.crawler import Crawler
 from agent.reading.errors import ReadError
-from agent.reading.fetcher import Fetcher, address
+from agent.reading.fetcher import Fetcher, request_url
 from agent.reading.formats.encodings import decode
 from agent.reading.response import Response
-from agent.reading.statuses import refuse_status
-from agent.reading.visitor import Visitor
+from agent.reading.statuses import raise_for_status
 from agent.text.addresses import host_of
 
 _TOOLS = Path(__file__).with_name("page_tools.js").read_text(encoding="utf-8")
-_BRINGS_CONTENT = {"document", "script", "xhr", "fetch"}
+_CONTENT_REQUESTS = {"document", "script", "xhr", "fetch"}
 _ENOUGH_LETTERS = 200
 _WIDTH = 1280
 _TALLEST_SCREENSHOT = 2400
 _POLL = 0.06
 # Seconds for which a page must not change before it is taken as it is.
-_CALM_WITH_CONTENT = 0.1
-_CALM_WITH_LITTLE = 0.7
-_CALM_WHILE_LOADING = 2.5
-_CALM_WHEN_EMPTY = 3.0
-_CALM_WHEN_PROMISED = 8.0
+_QUIET_WITH_CONTENT = 0.1
+_QUIET_WITH_LITTLE = 0.7
+_QUIET_WHILE_LOADING = 2.5
+_QUIET_WHEN_EMPTY = 3.0
+_QUIET_WITH_SPINNER = 8.0
 
 
 @dataclass
@@ -42,15 +42,15 @@ class Rendered:
 
 
 class Tab:
-    def __init__(self, fetcher: Fetcher, visitor: Visitor) -> None:
-        self._fetcher, self._visitor = fetcher, visitor
-        self._egress = Egress(fetcher)
+    def __init__(self, fetcher: Fetcher, crawler: Crawler) -> None:
+        self._fetcher, self._crawler = fetcher, crawler
+        self._egress = EgressProxy(fetcher)
         self._context: playwright.BrowserContext | None = None
         self._loading: dict[playwright.Request, float] = {}
         self._last_traffic = 0.0
         self._navigations = 0
         self._shell: Response | None = None
-        self._refusal: ReadError | None = None
+        self._error: ReadError | None = None
         self._blocked = {"image", "font", "media"}
 
     async def open(self, browser: playwright.Browser) -> None:
@@ -79,7 +79,7 @@ class Tab:
         if screenshot:
             self._blocked = {"media"}
         await self._page.goto(shell.url + (f"#{fragment}" if fragment else ""), wait_until="commit", timeout=0)
-        await self._wait_for_content(any_will_do=screenshot)
+        await self._wait_for_content(allow_empty=screenshot)
         html = await self._run("serialise")
         self._check()
         return Rendered(html, self._page.url, await self._screenshot() if screenshot else b"")
@@ -88,32 +88,32 @@ class Tab:
         asked = [at for request, at in self._loading.items() if not request.is_navigation_request()]
         return time.monotonic() - min(asked) if asked else 0
 
-    async def _wait_for_content(self, any_will_do: bool) -> None:
+    async def _wait_for_content(self, allow_empty: bool) -> None:
         """A page with requests under way is slow and is waited for; one that is quiet and empty is dead."""
         letters, changed, asked = -1, time.monotonic(), False
-        last_call = changed + self._fetcher.options.browser_timeout * 0.8
+        deadline = changed + self._fetcher.options.browser_timeout * 0.8
         while True:
             state = await self._run("measure")
             self._check()
             now = time.monotonic()
             if state["letters"] != letters:
                 letters, changed = state["letters"], now
-            calm = now - max(changed, self._last_traffic)
+            quiet = now - max(changed, self._last_traffic)
             if letters >= _ENOUGH_LETTERS:
-                settled = not self._loading and not state["waiting"] and calm >= _CALM_WITH_CONTENT
+                settled = not self._loading and not state["waiting"] and quiet >= _QUIET_WITH_CONTENT
                 # Pages that poll or tick never go quiet.
-                if settled or now - changed >= _CALM_WHILE_LOADING * (2 if state["waiting"] else 1) or now > last_call:
+                if settled or now - changed >= _QUIET_WHILE_LOADING * (2 if state["waiting"] else 1) or now > deadline:
                     return
             elif not self._loading:
-                if not asked and calm >= _CALM_WITH_LITTLE / 2:
+                if not asked and quiet >= _QUIET_WITH_LITTLE / 2:
                     asked = True
                     await self._run("answerConsent")
-                little = _CALM_WITH_LITTLE if letters or any_will_do else _CALM_WHEN_EMPTY
-                if calm >= (_CALM_WHEN_PROMISED if state["waiting"] else little):
-                    if state["waiting"] and not any_will_do:
+                little = _QUIET_WITH_LITTLE if letters or allow_empty else _QUIET_WHEN_EMPTY
+                if quiet >= (_QUIET_WITH_SPINNER if state["waiting"] else little):
+                    if state["waiting"] and not allow_empty:
                         raise ReadError("empty", "the page never finished loading")
                     return
-            if now > last_call and letters and not state["waiting"]:
+            if now > deadline and letters and not state["waiting"]:
                 return
             await asyncio.sleep(_POLL)
 
@@ -124,14 +124,14 @@ class Tab:
 
     async def _screenshot(self) -> bytes:
         with contextlib.suppress(playwright.TimeoutError):  # an image that never comes need not spoil the rest
-            await self._page.wait_for_load_state("load", timeout=_CALM_WHILE_LOADING * 1000)
+            await self._page.wait_for_load_state("load", timeout=_QUIET_WHILE_LOADING * 1000)
         area: playwright.FloatRect = {"x": 0, "y": 0, "width": _WIDTH, "height": _TALLEST_SCREENSHOT}
         return await self._page.screenshot(full_page=True, clip=area, animations="disabled", timeout=0)
 
     def _check(self) -> None:
         self._egress.check_size()
-        if self._refusal:
-            raise self._refusal
+        if self._error:
+            raise self._error
 
     def _is_navigation(self, request: playwright.Request) -> bool:
         with contextlib.suppress(playwright.Error):  # a popup's first request has no frame yet
@@ -158,18 +158,18 @@ class Tab:
         try:
             if self._navigations > self._fetcher.options.max_redirects:
                 raise ReadError("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
-            target = address(route.request.url)
+            target = request_url(route.request.url)
             self._fetcher.guard.check(target.raw_host or "", target.port or 0)
-            await self._visitor.check_robots(target)
-            await self._fetcher.pacer.wait_turn(target.raw_authority)
-        except ReadError as refusal:
-            self._refusal = refusal
+            await self._crawler.check_robots(target)
+            await self._fetcher.rate_limiter.wait_turn(target.raw_authority)
+        except ReadError as error:
+            self._error = error
             await route.abort()
         else:
             await route.continue_()
 
     def _started(self, request: playwright.Request) -> None:
-        if request.resource_type in _BRINGS_CONTENT:
+        if request.resource_type in _CONTENT_REQUESTS:
             self._loading[request] = time.monotonic()
 
     def _ended(self, request: playwright.Request) -> None:
@@ -180,19 +180,19 @@ class Tab:
     def _failed(self, request: playwright.Request) -> None:
         self._ended(request)
         error = request.failure or ""
-        if self._is_navigation(request) and not self._refusal and "ERR_ABORTED" not in error:
+        if self._is_navigation(request) and not self._error and "ERR_ABORTED" not in error:
             if "ERR_CERT" in error:
-                self._refusal = ReadError("bad_certificate", "the site's certificate is not valid")
+                self._error = ReadError("bad_certificate", "the site's certificate is not valid")
             else:
                 unknown = ReadError("unreachable", f"the browser could not load the page ({error})")
-                self._refusal = self._egress.refusals.get(host_of(request.url), unknown)
+                self._error = self._egress.errors.get(host_of(request.url), unknown)
 
     def _answered(self, response: playwright.Response) -> None:
         if response.status >= 400 and self._is_navigation(response.request):
             try:
-                refuse_status(Response(response.status, CIMultiDict(response.headers), b"", response.url))
-            except ReadError as refusal:
-                self._refusal = self._egress.refusals.get(host_of(response.url), refusal)
+                raise_for_status(Response(response.status, CIMultiDict(response.headers), b"", response.url))
+            except ReadError as error:
+                self._error = self._egress.errors.get(host_of(response.url), error)
 
 
 def _replay(shell: Response) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from agent.reading.formats.plain import file_name
 from agent.text.dates import publication_date
 from agent.text.lines import one_line, unwrap
 
-_SCANT = 25
+_MIN_PAGE_TEXT = 25
 """A page with fewer characters than this holds at most a stamp or a page number."""
 _NO_TITLE = re.compile(r"^(?:untitled|microsoft (?:word|powerpoint)|slide \d|document\d*$)|\.\w{3,4}$", re.IGNORECASE)
 _NO_AUTHOR = re.compile(r"user|admin\w*|owner|author|anonymous|unknown|", re.IGNORECASE)
@@ -47,17 +47,17 @@ def _extract(data: bytes, most_pages: int) -> tuple[list[str], int, dict[str, st
     from pypdfium2 import raw
 
     try:
-        with pypdfium2.PdfDocument(data) as document:
-            if len(document) > most_pages:
-                detail = f"{len(document)} pages, over the limit of {most_pages} (FOOTNOTE_MAX_PDF_PAGES)"
+        with pypdfium2.PdfDocument(data) as pdf:
+            if len(pdf) > most_pages:
+                detail = f"{len(pdf)} pages, over the limit of {most_pages} (FOOTNOTE_MAX_PDF_PAGES)"
                 raise ReadError("too_large", detail)
             texts, scanned = [], 0
-            for page in document:
+            for page in pdf:
                 texts.append(page.get_textpage().get_text_range())
-                if len(texts[-1].strip()) < _SCANT:
+                if len(texts[-1].strip()) < _MIN_PAGE_TEXT:
                     scanned += any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
                 page.close()
-            return texts, scanned, document.get_metadata_dict()
+            return texts, scanned, pdf.get_metadata_dict()
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code == raw.FPDF_ERR_PASSWORD
         raise ReadError("unsupported", "the PDF needs a password" if is_locked else "the PDF is damaged") from error

@@ -41,7 +41,7 @@ def gunzip(data: bytes, most: int) -> bytes:
         raise ReadError("unsupported", "the compressed file is damaged or incomplete") from error
 
 
-def refuse_binary(data: bytes) -> None:
+def raise_for_binary(data: bytes) -> None:
     for signatures, name in _SIGNATURES.items():
         if data.startswith(signatures):
             raise ReadError("unsupported", f"this is {name}, which cannot be read")

@@ -12,7 +12,7 @@ from agent.reading.html.tables import Grid, is_data_table, is_term_list
 from agent.reading.html.tree import Element, is_hidden, parse_html
 from agent.text.lines import clean_code, one_line
 
-_UNREAD = frozenset(
+_SKIPPED_TAGS = frozenset(
     [
         "script",
         "style",
@@ -101,7 +101,7 @@ _INLINE = frozenset(
 _PROSE = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6"})
 _STYLED_APART = frozenset({"span", "a", "button", "label", "time", "small", "strong", "b", "del", "s", "ins"})
 _NEW_WORD = re.compile(r"[^\W\d][A-Z\d$€£]|\d[A-Za-z$€£]|[:)!?%][\w$€£]")
-_RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+_SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
 @dataclass(eq=False, slots=True)
@@ -140,7 +140,7 @@ class Outline:
 
 
 def outline_of(root: Element) -> Outline:
-    return _Cutter(root).cut()
+    return _OutlineBuilder(root).cut()
 
 
 def text_of_markup(markup: str) -> str:
@@ -149,7 +149,7 @@ def text_of_markup(markup: str) -> str:
     return "\n".join(block.text for block in outline_of(root).blocks if not block.box.hidden)
 
 
-class _Cutter:
+class _OutlineBuilder:
     def __init__(self, root: Element) -> None:
         self._root = root
         self._box = Box(root, None, 0, 0)
@@ -169,7 +169,7 @@ class _Cutter:
         skipped = None
         for event, element in walk:
             if event == "start":
-                if element.tag in _UNREAD or (self._flows(element) and is_hidden(element)):
+                if element.tag in _SKIPPED_TAGS or (self._flows(element) and is_hidden(element)):
                     skipped = element
                     walk.skip_subtree()
                 else:
@@ -196,7 +196,7 @@ class _Cutter:
             text = element.text
             # 10<sup>6</sup> must not read as 106.
             if tag == "sup" and self._pieces and self._pieces[-1][-1].isdigit() and text:
-                text = text.translate(_RAISED)
+                text = text.translate(_SUPERSCRIPTS)
             self._add(text)
             return
         self._flush()

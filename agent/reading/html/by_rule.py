@@ -4,21 +4,21 @@ import copy
 
 from agent.document import Page
 from agent.reading.html.blocks import Block, Outline
-from agent.reading.html.document import Document, visible_outline
+from agent.reading.html.dom import Dom, visible_outline
 from agent.reading.html.metadata import clean_names
-from agent.reading.html.posts import Contribution, locate
+from agent.reading.html.posts import PostBlocks, locate_posts
 from agent.reading.html.rules import Rule, select, texts
 from agent.text.dates import publication_date
 
 _SHORTEST = 40
 
 
-def read_by_rule(document: Document, rule: Rule) -> tuple[Page, list[Block]] | None:
+def read_by_rule(dom: Dom, rule: Rule) -> tuple[Page, list[Block]] | None:
     """The page, with only the details that the rule gives, and its blocks. None if the rule no longer matches."""
-    if not select(document.root, rule.content):
+    if not select(dom.root, rule.content):
         return None
     # The general path may yet need the page as it was.
-    root = copy.deepcopy(document.root)
+    root = copy.deepcopy(dom.root)
     for unwanted in select(root, rule.remove):
         if unwanted.getparent() is not None:
             unwanted.drop_tree()
@@ -36,9 +36,9 @@ def read_by_rule(document: Document, rule: Rule) -> tuple[Page, list[Block]] | N
     text = "\n".join(block.text for block in main)
     if len(text.encode()) < _SHORTEST:
         return None
-    posts = locate(_posts(outline, rule), outline, chosen)
+    posts = locate_posts(_posts(outline, rule), outline, chosen)
     page = Page(
-        url=document.url,
+        url=dom.url,
         title=next(iter(texts(root, rule.title)), ""),
         text=text,
         kind=rule.kind,
@@ -50,7 +50,7 @@ def read_by_rule(document: Document, rule: Rule) -> tuple[Page, list[Block]] | N
     return page, main
 
 
-def _posts(outline: Outline, rule: Rule) -> list[Contribution]:
+def _posts(outline: Outline, rule: Rule) -> list[PostBlocks]:
     elements = set(select(outline.boxes[0].element, rule.post))
     boxes = [box for box in outline.boxes if box.element in elements]
     posts = []
@@ -58,5 +58,5 @@ def _posts(outline: Outline, rule: Rule) -> list[Contribution]:
         if authors := texts(box.element, rule.author):
             last = min(box.last, following.first) if following else box.last  # replies may be nested in their parent
             published = next(map(publication_date, texts(box.element, rule.date)), None)
-            posts.append(Contribution(box.first, last, authors[0], box.first, published))
+            posts.append(PostBlocks(box.first, last, authors[0], box.first, published))
     return posts

@@ -11,7 +11,7 @@ import numpy as np
 
 from agent.reading.html.blocks import Outline
 from agent.reading.html.cues import ROLES, WORD, cues_of, names_of
-from agent.reading.html.document import Document
+from agent.reading.html.dom import Dom
 from agent.reading.html.kinds import KINDS, PRICE
 from agent.reading.html.layout import Indices, Layout, Numbers, shifted, since
 
@@ -30,9 +30,9 @@ _CLOSING = re.compile(
 )
 
 
-class Description:
-    def __init__(self, document: Document) -> None:
-        outline, summary = document.outline, document.data.first("description", "og:description")
+class BlockFeatures:
+    def __init__(self, dom: Dom) -> None:
+        outline, summary = dom.outline, dom.data.first("description", "og:description")
         self.layout = layout = Layout(outline)
         blocks = outline.blocks
         self.block_cues = [cues_of(block) for block in blocks]
@@ -49,13 +49,13 @@ class Description:
             [
                 stops,
                 *self._text_columns(outline, texts),
-                *self._place_columns(texts, document.title, summary),
-                *self._repetition_columns(document),
+                *self._place_columns(texts, dom.title, summary),
+                *self._repetition_columns(dom),
                 *self._role_columns(outline),
                 *self._mass_columns(self.prose),
                 *self._around(self.linked),
                 *self._around(self.prose),
-                *(np.full(len(blocks), document.kinds[kind]) for kind in KINDS),
+                *(np.full(len(blocks), dom.kinds[kind]) for kind in KINDS),
             ]
         ).astype(np.float32)
 
@@ -155,14 +155,14 @@ class Description:
         for boxes in layout.surroundings[:2]:
             yield from (places - layout.first[boxes], layout.last[boxes] - places)
 
-    def _repetition_columns(self, document: Document) -> Iterable[Numbers]:
+    def _repetition_columns(self, dom: Dom) -> Iterable[Numbers]:
         """Posts and cards: on a forum or a listing they are the content, and elsewhere they are beside it."""
-        layout, blocks = self.layout, document.outline.blocks
+        layout, blocks = self.layout, dom.outline.blocks
         in_post, signed = np.zeros(len(blocks)), np.zeros(len(blocks))
-        for number, post in enumerate(document.posts):
+        for number, post in enumerate(dom.posts):
             in_post[post.first : post.last] = 1 + (number > 0)
-            signed[post.signed_at] = 1
-        is_forum = document.kinds["forum"] > 0
+            signed[post.author_block] = 1
+        is_forum = dom.kinds["forum"] > 0
         yield from (in_post * is_forum, in_post * (not is_forum), signed)
         siblings = np.unique(layout.parent * (self._box_path.max() + 1) + self._box_path, return_inverse=True)[1]
         is_card = layout.last - layout.first > 1
@@ -177,7 +177,7 @@ class Description:
         yield count[cards] / max(count[cards].max(), 1)
         self.in_catalogue = (share * priced == (share * priced).max()) & (priced > 0) & (count[cards] >= 6)
         yield share * priced / max((share * priced).max(), 1e-9)
-        yield (cards > 0) * (document.kinds["listing"] - document.kinds["article"] - document.kinds["product"])
+        yield (cards > 0) * (dom.kinds["listing"] - dom.kinds["article"] - dom.kinds["product"])
 
     def _role_columns(self, outline: Outline) -> Iterable[Numbers]:
         """For each role: 2 if the block's own markup has it, 1 if a box around it does."""

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from agent.reading.html.blocks import Block
-from agent.reading.html.structured import Structured
+from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import Element
 
 KINDS = ("article", "documentation", "forum", "product", "listing")
@@ -26,7 +26,7 @@ _LIST_ADDRESS = re.compile(r"/(?:collections?|categor(?:y|ies)|tags?|search|shop
 PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:€|元|USD|EUR)")
 
 
-def signals(root: Element, data: Structured, url: str) -> dict[str, float]:
+def kind_scores(root: Element, data: StructuredData, url: str) -> dict[str, float]:
     """How strongly the markup and the address suggest each kind."""
     parts = urlsplit(url.lower())
     address = parts.netloc + parts.path

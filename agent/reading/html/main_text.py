@@ -6,52 +6,56 @@ import numpy as np
 
 from agent.reading.html.blocks import Box, Outline
 from agent.reading.html.cues import names_of
-from agent.reading.html.document import Document
-from agent.reading.html.features import Description
+from agent.reading.html.dom import Dom
+from agent.reading.html.features import BlockFeatures
 from agent.reading.html.kinds import PRICE
 from agent.reading.html.layout import Numbers
 from agent.reading.html.model import ContentModel, shipped_model
-from agent.reading.html.plain_pages import plain_content
-from agent.reading.html.second_opinion import trafilatura_votes
+from agent.reading.html.simple_pages import simple_content
+from agent.reading.html.trafilatura_votes import trafilatura_votes
 
-_DOUBTFUL = 0.5
+_MIN_EXPECTED_F1 = 0.5
 """Below this expected F1, trafilatura is asked too. It takes as long as all the rest."""
-_VOTE = 0.25
-_LIFT = 0.3
+_TRAFILATURA_WEIGHT = 0.25
+_KIND_BONUS = 0.3
 _PARAGRAPH = 80
 _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
 
 
-def choose(document: Document, model: ContentModel | None = None) -> list[int]:
+def choose(dom: Dom, model: ContentModel | None = None) -> list[int]:
     """The numbers of the chosen blocks, in order."""
-    if (plain := plain_content(document)) is not None:
+    if (plain := simple_content(dom)) is not None:
         return plain
-    page = Description(document)
-    shown = np.array([not block.box.hidden for block in document.outline.blocks])
-    chances = _suit_kind((model or shipped_model()).chances(page), document, page) * shown
-    chosen, expected_f1 = _best_cut(chances, page.layout.size)
-    if expected_f1 < _DOUBTFUL:
-        chances += _VOTE * trafilatura_votes(document) * (1 - chances) * shown
-        chosen, _ = _best_cut(chances, page.layout.size)
-    main = [n for n in _complete(document, chosen) if shown[n]]
+    features = BlockFeatures(dom)
+    shown = np.array([not block.box.hidden for block in dom.outline.blocks])
+    probabilities = _adjust_for_kind((model or shipped_model()).probabilities(features), dom, features) * shown
+    chosen, expected_f1 = _best_cut(probabilities, features.layout.size)
+    if expected_f1 < _MIN_EXPECTED_F1:
+        probabilities += _TRAFILATURA_WEIGHT * trafilatura_votes(dom) * (1 - probabilities) * shown
+        chosen, _ = _best_cut(probabilities, features.layout.size)
+    main = [n for n in _fill_gaps(dom, chosen) if shown[n]]
     # A reference may well say the same of two functions.
-    return main if document.kinds["documentation"] else _without_repeats(document.outline, main)
+    return main if dom.kinds["documentation"] else _without_repeats(dom.outline, main)
 
 
-def _suit_kind(chances: Numbers, document: Document, page: Description) -> Numbers:
+def _adjust_for_kind(probabilities: Numbers, dom: Dom, features: BlockFeatures) -> Numbers:
     """The model has seen mostly articles, where cards and other people's posts are beside the point."""
-    kinds = document.kinds
+    kinds = dom.kinds
     if kinds["listing"] >= kinds["product"] and kinds["article"] < 2:
-        chances = np.where(page.in_catalogue & (page.layout.size < 200), chances + _LIFT * (1 - chances), chances)
+        probabilities = np.where(
+            features.in_catalogue & (features.layout.size < 200),
+            probabilities + _KIND_BONUS * (1 - probabilities),
+            probabilities,
+        )
     if kinds["forum"]:
-        for post in document.posts:
+        for post in dom.posts:
             span = slice(post.first, post.last)
-            chances[span] += _LIFT * page.prose[span] * (1 - chances[span])
+            probabilities[span] += _KIND_BONUS * features.prose[span] * (1 - probabilities[span])
             for n in range(post.first, post.last):
                 # What a post quotes from another is not its author's word.
-                if _is_quoted(document.outline.blocks[n].box, post.first):
-                    chances[n] = 0
-    return chances
+                if _is_quoted(dom.outline.blocks[n].box, post.first):
+                    probabilities[n] = 0
+    return probabilities
 
 
 def _is_quoted(box: Box, post_start: int) -> bool:
@@ -63,24 +67,24 @@ def _is_quoted(box: Box, post_start: int) -> bool:
     return False
 
 
-def _best_cut(chances: Numbers, sizes: Numbers) -> tuple[list[bool], float]:
+def _best_cut(probabilities: Numbers, sizes: Numbers) -> tuple[list[bool], float]:
     """The likeliest blocks, as many as give the best expected balance of precision and recall."""
-    order = np.argsort(-chances)
-    gain = np.cumsum((chances * sizes)[order])
+    order = np.argsort(-probabilities)
+    gain = np.cumsum((probabilities * sizes)[order])
     expected_f1 = 2 * gain / (np.cumsum(sizes[order]) + gain[-1])
-    return (chances >= chances[order[np.argmax(expected_f1)]]).tolist(), float(expected_f1.max())
+    return (probabilities >= probabilities[order[np.argmax(expected_f1)]]).tolist(), float(expected_f1.max())
 
 
-def _complete(document: Document, chosen: list[bool]) -> list[int]:
+def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
     """Mends what a block-by-block choice can break: a table needs its header, and an argument its middle."""
-    blocks = document.outline.blocks
-    for box in document.outline.boxes:
+    blocks = dom.outline.blocks
+    for box in dom.outline.boxes:
         rows = range(box.first, box.last)
         if box.element.tag in ("table", "dl") and len(rows) > 1 and "\t" in blocks[box.last - 1].text:
-            is_specification = document.kinds["product"] > 1 and sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
+            is_specification = dom.kinds["product"] > 1 and sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
             if is_specification or sum(chosen[box.first : box.last]) * 4 >= len(rows):
                 chosen[box.first : box.last] = [True] * len(rows)
-    if (price := _price_block(document)) is not None:
+    if (price := _price_block(dom)) is not None:
         chosen[price] = True
     spans: dict[Box | None, tuple[int, int]] = {}
     for n, block in enumerate(blocks):
@@ -93,10 +97,10 @@ def _complete(document: Document, chosen: list[bool]) -> list[int]:
     return [n for n, keep in enumerate(chosen) if keep]
 
 
-def _price_block(document: Document) -> int | None:
+def _price_block(dom: Dom) -> int | None:
     """Among all the prices that a shop's page shows, its structured data tells which is the product's own."""
-    prices = document.data.prices()
-    for n, block in enumerate(document.outline.blocks if prices else []):
+    prices = dom.data.prices()
+    for n, block in enumerate(dom.outline.blocks if prices else []):
         if len(block.text) < _PARAGRAPH and not block.box.hidden and PRICE.search(block.text):
             amounts = re.findall(r"[0-9]+(?:[.,][0-9]{2}\b)?", re.sub(r"[.,](?=[0-9]{3})", "", block.text))
             if any(float(amount.replace(",", ".")) in prices for amount in amounts):

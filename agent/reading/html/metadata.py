@@ -8,11 +8,11 @@ from urllib.parse import urldefrag, urljoin
 
 from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.cues import names_of
-from agent.reading.html.structured import Structured, Thing, as_list
+from agent.reading.html.structured import StructuredData, Thing, as_list
 from agent.reading.html.tree import Element
 from agent.text.lines import one_line
 
-_MOST_LINKS = 500
+_MAX_LINKS = 500
 _NEAR_HEADLINE = (*range(1, 6), -1, -2, *range(6, 13), -3, -4)
 _LAST_SEPARATOR = re.compile(r"(?: [-–—·»:]+ | ?[|｜_] ?)$")
 _AUTHOR_TAGS = ("author", "article:author", "parsely-author", "dc.creator", "dcterms.creator", "sailthru.author", "byl")
@@ -24,7 +24,7 @@ _BYLINE = re.compile(
 _NOT_A_NAME = re.compile(r"https?:|www\.|@\w+\.|\d{4}|^(?:admin\w*|staff|editor|author|unknown|null|none|user)$", re.I)
 
 
-def title_of(root: Element, outline: Outline, data: Structured) -> str:
+def title_of(root: Element, outline: Outline, data: StructuredData) -> str:
     """The headline, without the site's name that title tags add."""
     tagged = one_line(next((tag.text or "" for tag in root.iter("title") if tag.getparent().tag != "svg"), ""))
     stated = [data.first("citation_title"), data.first("og:title", "twitter:title")]
@@ -55,7 +55,7 @@ def around_headline(outline: Outline, title: str, main: list[Block]) -> list[Blo
     return [blocks[n] for n in dict.fromkeys(places) if 0 <= n < len(blocks) and not blocks[n].in_margin]
 
 
-def authors_of(data: Structured, things: list[Thing], opening: list[Block]) -> list[str]:
+def authors_of(data: StructuredData, things: list[Thing], opening: list[Block]) -> list[str]:
     if scholars := data.meta.get("citation_author"):
         return clean_names(" ".join(reversed(name.split(", ", 1))) for name in scholars)
     by_id = {thing["@id"]: thing for thing in data.things if isinstance(thing.get("@id"), str) and "name" in thing}
@@ -103,7 +103,7 @@ def links_of(root: Element, main: list[Block], url: str) -> list[str]:
     base = absolute(url, root.xpath("string(//base/@href)")) or url
     targets = (x.get("href", "") for block in main for x in block.inline if x.tag == "a")
     links = (absolute(base, target) for target in targets if target and not target.startswith("#"))
-    return list(dict.fromkeys(islice((link for link in links if link and link != url), _MOST_LINKS)))
+    return list(dict.fromkeys(islice((link for link in links if link and link != url), _MAX_LINKS)))
 
 
 def absolute(base: str, target: str) -> str | None:

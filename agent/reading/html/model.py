@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.reading.html.features import Description
+from agent.reading.html.features import BlockFeatures
 from agent.reading.html.layout import Numbers
 
 MODEL_FILE = Path(__file__).with_name("content_model.npz")
@@ -32,7 +32,7 @@ class Forest:
     depth: int
     width: int
 
-    def chances(self, rows: Numbers) -> Numbers:
+    def probabilities(self, rows: Numbers) -> Numbers:
         if rows.shape[1] != self.width:
             raise ValueError("the features have changed since the content model was fitted")
         sums = [self._sums(rows[start : start + _ROWS_AT_ONCE]) for start in range(0, len(rows), _ROWS_AT_ONCE)]
@@ -52,8 +52,8 @@ class ContentModel:
     cue_weights: dict[str, float]
     forest: Forest
 
-    def chances(self, page: Description) -> Numbers:
-        return self.forest.chances(page.with_cues(self.cue_weights))
+    def probabilities(self, features: BlockFeatures) -> Numbers:
+        return self.forest.probabilities(features.with_cues(self.cue_weights))
 
     def save(self, path: Path) -> None:
         weights = np.array(list(self.cue_weights.values()), dtype=np.float32)

@@ -20,22 +20,20 @@ _LONGEST_NAME = 40
 
 
 @dataclass
-class Contribution:
+class PostBlocks:
     """One post: the blocks from `first` up to but not including `last`."""
 
     first: int
     last: int
     author: str
-    signed_at: int
+    author_block: int
     published: date | None
 
 
-def find_posts(outline: Outline) -> list[Contribution]:
+def find_posts(outline: Outline) -> list[PostBlocks]:
     """Posts are look-alike boxes that each name an author. Of the candidates, those covering most text win."""
-    signatures = {
-        n: name for n, block in enumerate(outline.blocks) if not block.box.hidden and (name := _author(block))
-    }
-    places = list(signatures)
+    authors = {n: name for n, block in enumerate(outline.blocks) if not block.box.hidden and (name := _author(block))}
+    places = list(authors)
     groups: dict[tuple[str, str], list[Box]] = {}
     for box in outline.boxes[1:]:
         after = bisect_left(places, box.first)
@@ -58,17 +56,16 @@ def find_posts(outline: Outline) -> list[Contribution]:
         if score > best_score:
             best, best_score = boxes, score
     return [
-        _post(outline, box, following, places, signatures)
-        for box, following in zip(best, [*best[1:], None], strict=False)
+        _post(outline, box, following, places, authors) for box, following in zip(best, [*best[1:], None], strict=False)
     ]
 
 
 def _distinct(boxes: list[Box], places: list[int]) -> list[Box]:
     """One box for each first signature, so that wrappers count once while nested replies each count."""
-    signed = [places[bisect_left(places, box.first)] for box in boxes]
-    starts = sorted(set(signed))
+    author_blocks = [places[bisect_left(places, box.first)] for box in boxes]
+    starts = sorted(set(author_blocks))
     kept: dict[int, Box] = {}
-    for place, box in zip(signed, boxes, strict=True):
+    for place, box in zip(author_blocks, boxes, strict=True):
         outer = kept.get(place)
         # The outer box is the post, unless it is a list that goes on to other posts.
         if outer is None or bisect_left(starts, box.last) < bisect_left(starts, outer.last):
@@ -76,13 +73,11 @@ def _distinct(boxes: list[Box], places: list[int]) -> list[Box]:
     return list(kept.values())
 
 
-def _post(
-    outline: Outline, box: Box, following: Box | None, places: list[int], signatures: dict[int, str]
-) -> Contribution:
+def _post(outline: Outline, box: Box, following: Box | None, places: list[int], authors: dict[int, str]) -> PostBlocks:
     last = min(box.last, following.first) if following else box.last
-    signed_at = places[bisect_left(places, box.first)]
+    author_block = places[bisect_left(places, box.first)]
     dates = (day for block in outline.blocks[box.first : last] for day, revised in dates_in(block) if not revised)
-    return Contribution(box.first, last, signatures[signed_at], signed_at, next(dates, None))
+    return PostBlocks(box.first, last, authors[author_block], author_block, next(dates, None))
 
 
 def _author(block: Block) -> str | None:
@@ -100,7 +95,7 @@ def _names_a_person(element: Element) -> bool:
     return bool(names_of(element)[0] & _AUTHOR_NAMES or _PROFILE.search(element.get("href", "")))
 
 
-def locate(posts: list[Contribution], outline: Outline, chosen: list[int]) -> list[Post]:
+def locate_posts(posts: list[PostBlocks], outline: Outline, chosen: list[int]) -> list[Post]:
     """Where each post lies in the text made of the chosen blocks."""
     offsets = [0]
     for n in chosen:

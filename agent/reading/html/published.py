@@ -6,7 +6,7 @@ from datetime import date
 
 from agent.reading.html.blocks import Block
 from agent.reading.html.cues import names_of
-from agent.reading.html.structured import Structured, Thing, types_of
+from agent.reading.html.structured import StructuredData, Thing, types_of
 from agent.reading.html.tree import Element
 from agent.text.dates import find_publication_date, publication_date
 
@@ -29,14 +29,14 @@ _REVISED_NAMES = frozenset({"modified", "updated", "update", "edited", "lastmod"
 _LONGEST_DATELINE = 130
 
 
-def stated_date(data: Structured, things: list[Thing]) -> date | None:
+def stated_date(data: StructuredData, things: list[Thing]) -> date | None:
     """From metadata that names it as an article's publication date."""
     values = [data.first(name) for name in _TAGS.split()]
     values += [value for thing in things for key in _KEYS if isinstance(value := thing.get(key), str)]
     return next(filter(None, map(publication_date, values)), None)
 
 
-def shown_date(root: Element, opening: list[Block], data: Structured, url: str) -> date | None:
+def shown_date(root: Element, opening: list[Block], data: StructuredData, url: str) -> date | None:
     """From the dateline among the blocks around the headline, nearest first, or else from weaker metadata."""
     marked = root.xpath("//*[@itemprop='datePublished']")
     if len(marked) == 1 and (day := _date_of_element(marked[0])):

@@ -20,15 +20,15 @@ _MOUNT_POINT = re.compile(
     r"_*(?:app|root|next|nuxt|gatsby|svelte|application|content|main)(?:[-_]?(?:root|app))?", re.I
 )
 _SENTENCE_END = re.compile(r"\w[.!?。]$")
-_NOTHING = 60
-_LITTLE = 400
+_NO_TEXT = 60
+_SHORT_TEXT = 400
 """Bytes of main text below which a page is a shell if it has scripts, or scripts and an empty place for them."""
 _PROMPT_REFRESH = 1
 
 
 def redirect_of(root: Element, main: list[Block], header: str) -> str | None:
     """A refresh that is prompt, or that leaves nothing to read, a script that only redirects, or a frameset."""
-    little = _size(main) < _LITTLE
+    little = _size(main) < _SHORT_TEXT
     in_markup = root.xpath("//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh'][not(ancestor::noscript)]")
     for value in (header, *(tag.get("content", "") for tag in in_markup)):
         if (refresh := _REFRESH.match(value)) and (little or int(refresh[1]) <= _PROMPT_REFRESH):
@@ -41,7 +41,7 @@ def redirect_of(root: Element, main: list[Block], header: str) -> str | None:
 
 def is_shell(root: Element, main: list[Block]) -> bool:
     size = _size(main)
-    if size >= _LITTLE or not any("json" not in script.get("type", "") for script in root.iter("script")):
+    if size >= _SHORT_TEXT or not any("json" not in script.get("type", "") for script in root.iter("script")):
         return False
     waiting = any(map(is_placeholder, main)) or any(
         _PLACEHOLDER.search(x.text_content()) for x in root.iter("noscript")
@@ -50,16 +50,16 @@ def is_shell(root: Element, main: list[Block]) -> bool:
     says_something = any(_SENTENCE_END.search(block.text) for block in main) and not root.xpath(
         "//div[@id][not(node())]"
     )
-    return (size < _NOTHING and not says_something) or waiting or awaits_content(root, main)
+    return (size < _NO_TEXT and not says_something) or waiting or awaits_content(root, main)
 
 
 def awaits_content(root: Element, main: list[Block]) -> bool:
     """There is little to read, and an empty place where an application would put more."""
-    return _size(main) < _LITTLE and any(map(_is_empty_mount, root.iter("div", "main", "article", "app-root")))
+    return _size(main) < _SHORT_TEXT and any(map(_is_empty_mount, root.iter("div", "main", "article", "app-root")))
 
 
-def has_substance(main: list[Block]) -> bool:
-    return _size(main) >= _NOTHING
+def has_content(main: list[Block]) -> bool:
+    return _size(main) >= _NO_TEXT
 
 
 def is_placeholder(block: Block) -> bool:

@@ -18,7 +18,7 @@ _SHORTEST_BODY = 200
 _DEEPEST = 30
 
 
-class Structured:
+class StructuredData:
     def __init__(self, root: Element) -> None:
         self.meta: dict[str, list[str]] = {}
         self.things: list[Thing] = []

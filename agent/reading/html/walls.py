@@ -8,10 +8,10 @@ import re
 
 from agent.reading.errors import ReadError
 from agent.reading.html.blocks import Block, Outline
-from agent.reading.html.structured import Structured
+from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import Element
 
-_LITTLE = 700
+_SHORT_TEXT = 700
 _TEASER = 1500
 _LONG_TEASER = 3500
 """Sizes of main text, in bytes, below which each kind of wall is believed."""
@@ -81,40 +81,46 @@ _PAY_NOTICE = _notice(
 )
 
 
-def refuse_walls(root: Element, outline: Outline, main: list[Block], title: str, data: Structured) -> None:
+def raise_for_wall(root: Element, outline: Outline, main: list[Block], title: str, data: StructuredData) -> None:
     size = sum(len(block.text.encode()) for block in main if block.linked < len(block.text) / 2)
     if size >= _LONG_TEASER:
         return
     shown = [block for block in outline.blocks if not block.box.hidden]
     headline = next((block.text for block in shown if block.box.element.tag == "h1"), "")
-    titles = [_plain(part) for text in (title, headline) for part in (text, *_TITLE_PARTS.split(text))]
+    titles = [_straight_quotes(part) for text in (title, headline) for part in (text, *_TITLE_PARTS.split(text))]
     notices = [block for block in shown if len(block.text) < _LONGEST_NOTICE]
 
     def titled(phrases: re.Pattern[str]) -> bool:
         return size < _TEASER and any(phrases.fullmatch(title) for title in titles if len(title) < _LONGEST_NOTICE)
 
     def says(phrases: re.Pattern[str], below: int) -> bool:
-        return size < below and any(phrases.search(_plain(block.text)) and not block.in_margin for block in notices)
+        return size < below and any(
+            phrases.search(_straight_quotes(block.text)) and not block.in_margin for block in notices
+        )
 
-    if titled(_BOT_TITLE) or says(_BOT_NOTICE, _LITTLE):
+    if titled(_BOT_TITLE) or says(_BOT_NOTICE, _SHORT_TEXT):
         raise ReadError("bot_check", "the site asks visitors to prove that they are human")
     if titled(_DENIED_TITLE):
         raise ReadError("blocked", "the site denied access")
-    if titled(_GONE_TITLE) or says(_GONE_NOTICE, _LITTLE):
+    if titled(_GONE_TITLE) or says(_GONE_NOTICE, _SHORT_TEXT):
         raise ReadError("not_found", "the site says that this page does not exist")
     paid = is_for_subscribers(data)
-    if (paid and size < _LITTLE) or says(_PAY_NOTICE, _LONG_TEASER if paid else _TEASER):
+    if (paid and size < _SHORT_TEXT) or says(_PAY_NOTICE, _LONG_TEASER if paid else _TEASER):
         raise ReadError("paywall", "the page is for subscribers")
     password = bool(root.xpath("//input[translate(@type, 'PASWORD', 'pasword') = 'password']"))
-    only_a_form = password and size < _LITTLE and not any(len(block.text.encode()) > 120 for block in main)
-    if only_a_form or (titled(_LOGIN_TITLE) and (password or size < _LITTLE / 2)) or says(_LOGIN_NOTICE, _LITTLE):
+    only_a_form = password and size < _SHORT_TEXT and not any(len(block.text.encode()) > 120 for block in main)
+    if (
+        only_a_form
+        or (titled(_LOGIN_TITLE) and (password or size < _SHORT_TEXT / 2))
+        or says(_LOGIN_NOTICE, _SHORT_TEXT)
+    ):
         raise ReadError("login_wall", "the page needs a login")
 
 
-def is_for_subscribers(data: Structured) -> bool:
+def is_for_subscribers(data: StructuredData) -> bool:
     marked = any(str(thing.get("isAccessibleForFree")).lower() == "false" for thing in data.things)
     return marked or data.first("article:content_tier").lower() == "locked"
 
 
-def _plain(text: str) -> str:
+def _straight_quotes(text: str) -> str:
     return text.replace("’", "'").strip()

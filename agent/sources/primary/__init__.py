@@ -1,6 +1,5 @@
 """Specialised sources. To add one, write its file and list its class in `SOURCES`."""
 
-from agent.sources.pacing import Rate
 from agent.sources.primary.arxiv import Arxiv
 from agent.sources.primary.base import PrimarySource
 from agent.sources.primary.currency import Currency
@@ -14,6 +13,7 @@ from agent.sources.primary.openfda import OpenFda
 from agent.sources.primary.pubmed import PubMed
 from agent.sources.primary.stocks import Stocks
 from agent.sources.primary.wikipedia import Wikipedia
+from agent.sources.rate_limits import Rate
 
 __all__ = ["SOURCES", "PrimarySource", "Rate"]
 

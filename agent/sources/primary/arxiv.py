@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 from tenacity import retry, retry_if_result, stop_after_attempt
 
-from agent.sources.pacing import Rate
-from agent.sources.primary.base import PrimarySource, about, cue
+from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.primary.pubmed import MEDICAL
 from agent.sources.query import Hit, Query, with_note
+from agent.sources.rate_limits import Rate
 from agent.sources.source import Params, SourceError
 from agent.text.dates import parse_date
 from agent.text.keywords import keywords
@@ -19,7 +19,7 @@ NAMED = cue("arxiv")
 PAPERS = cue(r"(?:papers|preprints) (?:on|about)|(?:research|recent|latest|new|academic) (?:papers|preprints)|论文")
 CUES = cue(f"{NAMED.pattern}|{PAPERS.pattern}|papers?|preprints?|关于")
 
-MOST_KEYWORDS = 6
+MAX_KEYWORDS = 6
 """A paper must have every one, so more would find nothing."""
 
 
@@ -31,8 +31,8 @@ class Arxiv(PrimarySource):
 
     def route(self, question: str) -> list[str]:
         if NAMED.search(question):
-            return [" ".join(ids)] if (ids := IDENTIFIER.findall(question)) else about(question, CUES)
-        return about(question, CUES) if PAPERS.search(question) and not MEDICAL.search(question) else []
+            return [" ".join(ids)] if (ids := IDENTIFIER.findall(question)) else topic_queries(question, CUES)
+        return topic_queries(question, CUES) if PAPERS.search(question) and not MEDICAL.search(question) else []
 
     async def find(self, query: Query) -> list[Hit]:
         params: dict[str, str | int] = {"max_results": 6, "sortBy": "relevance"}
@@ -40,9 +40,9 @@ class Arxiv(PrimarySource):
         if identifiers := IDENTIFIER.findall(query.text):
             params |= {"id_list": ",".join(identifiers), "max_results": len(identifiers)}
         elif words := keywords(query.text):
-            if len(words) > MOST_KEYWORDS:
-                words = words[:MOST_KEYWORDS]
-                note = f"arXiv was searched for the first {MOST_KEYWORDS} keywords only: {' '.join(words)}."
+            if len(words) > MAX_KEYWORDS:
+                words = words[:MAX_KEYWORDS]
+                note = f"arXiv was searched for the first {MAX_KEYWORDS} keywords only: {' '.join(words)}."
             clauses = [f'all:"{word}"' for word in words]
             if query.since or query.today < self.context.now().date():
                 first = f"{query.since:%Y%m%d}" if query.since else "19910101"

@@ -28,13 +28,13 @@ class PrimarySource(Source):
         """What to search the web for when this source cannot be used, if the web would do as well."""
         return None
 
-    def as_of_today(self, hits: list[Hit], query: Query) -> list[Hit]:
+    def with_current_figures_note(self, hits: list[Hit], query: Query) -> list[Hit]:
         """For counts of which the service keeps no history. A day's margin allows for time zones."""
         if query.today >= self.context.now().date() - timedelta(days=1):
             return hits
         return with_note(hits, f"The figures from {self.title} are today's, not those of {format_date(query.today)}.")
 
-    def refuse_longer(self, text: str, most: int) -> None:
+    def check_length(self, text: str, most: int) -> None:
         if len(text) > most:
             raise SourceError("too_large", f"The query has {len(text):,} characters, and {self.title} takes {most}")
 
@@ -59,25 +59,25 @@ def cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{pattern})(?:(?![a-z0-9])|(?<![a-z0-9]))", re.IGNORECASE)
 
 
-ASKING = cue(
+QUESTION_WORDS = cue(
     r"compares?|comparison|vs|versus|popular(?:ity)?|got|number|count|total|according|say|says|saying|said|"
     r"thinks?|people|search|check|summari[sz]e|explain|published|there|available|main|known|common|top|best|good"
 )
 
 
-MOST_GUESSES = 3
+MAX_GUESSED_NAMES = 3
 
 
 def subjects(question: str, cues: re.Pattern[str]) -> list[str]:
     """The things that a question names, less the words that only point at a source. Empty if that is unclear."""
-    rest = _blank(_blank(question, cues), ASKING)
+    rest = _remove_words(_remove_words(question, cues), QUESTION_WORDS)
     parts = [topic(part) for part in re.split(r"\b(?:and|or)\b|[,，、和]", rest)]
-    typed_plainly = [part for part in parts if part] if all(len(part.split()) <= 2 for part in parts) else []
+    listed = [part for part in parts if part] if all(len(part.split()) <= 2 for part in parts) else []
     # A list is taken whole. Names picked out of prose are guesses, of which the later are seldom meant.
-    return list(dict.fromkeys(typed_plainly)) or names(rest)[:MOST_GUESSES]
+    return list(dict.fromkeys(listed)) or names(rest)[:MAX_GUESSED_NAMES]
 
 
-def _blank(text: str, words: re.Pattern[str]) -> str:
+def _remove_words(text: str, words: re.Pattern[str]) -> str:
     """Takes out whole words only: the "code" in qwen-code stays."""
 
     def replacement(match: re.Match[str]) -> str:
@@ -88,9 +88,9 @@ def _blank(text: str, words: re.Pattern[str]) -> str:
     return words.sub(replacement, text)
 
 
-def about(question: str, cues: re.Pattern[str]) -> list[str]:
+def topic_queries(question: str, cues: re.Pattern[str]) -> list[str]:
     """A query of the question's topic, if anything is left of it."""
-    return [text] if (text := topic(_blank(question, cues), ASKING)) else []
+    return [text] if (text := topic(_remove_words(question, cues), QUESTION_WORDS)) else []
 
 
 def counted(number: int, noun: str) -> str:

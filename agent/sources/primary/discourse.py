@@ -7,11 +7,11 @@ from typing import Any
 
 from agent.failure import Failure
 from agent.sources.markup import plain_lines
-from agent.sources.pacing import Pace, Rate
-from agent.sources.primary.base import PrimarySource, about, cue
+from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
-from agent.sources.source import Context, SourceError
+from agent.sources.rate_limits import Rate, RateLimiter
+from agent.sources.source import SourceContext, SourceError
 from agent.text.addresses import host_of
 from agent.text.dates import parse_date
 from agent.text.lines import one_line
@@ -23,7 +23,7 @@ FORUM = re.compile(
 FORUM_HOSTS = ("discuss.", "discourse.", "forum.", "forums.", "community.", "meta.", "users.")
 CUES = cue(f"{OPINION.cue.pattern}|discourse|forums?|threads?|posts|users")
 ASIDE = re.compile(r"<(/?)aside\b[^<>]*>")
-MOST_POSTS = 8
+MAX_POSTS = 8
 
 
 class Discourse(PrimarySource):
@@ -31,61 +31,61 @@ class Discourse(PrimarySource):
     largest_reply = 2_000_000
     usage = "the address of a Discourse forum that the asker gave, then keywords"
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SourceContext) -> None:
         super().__init__(context)
-        self._search_paces: defaultdict[str, Pace] = defaultdict(lambda: Pace((Rate(15, 60),)))
-        self.pace = Pace((Rate(50, 10), Rate(200, 60)))
-        self._usual = [_with_scheme(forum).rstrip("/") for forum in self.options.discourse_forums]
-        if self._usual:
-            self.usage = f"keywords, to search the forums {', '.join(map(host_of, self._usual))}; or {self.usage}"
+        self._search_limiters: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter((Rate(15, 60),)))
+        self.limiter = RateLimiter((Rate(50, 10), Rate(200, 60)))
+        self._configured = [_with_scheme(forum).rstrip("/") for forum in self.options.discourse_forums]
+        if self._configured:
+            self.usage = f"keywords, to search the forums {', '.join(map(host_of, self._configured))}; or {self.usage}"
 
-    def should_rest(self, failure: Failure) -> bool:
+    def needs_cooldown(self, failure: Failure) -> bool:
         return False  # One forum's failure says nothing about the next.
 
     def explain(self, status: int, body: bytes) -> str | None:
         return {403: "it may need a login", 404: "it does not seem to run Discourse"}.get(status)
 
     def route(self, question: str) -> list[str]:
-        topics = about(FORUM.sub(" ", question), CUES)
+        topics = topic_queries(FORUM.sub(" ", question), CUES)
         named = FORUM.search(question)
         # A link to one thread is simply read.
         if named and not (named[1] or "").strip("/?.,") and host_of(named[0]).startswith(FORUM_HOSTS):
             return [f"{named[0].rstrip('?.,')} {text}" for text in topics]
-        return topics if self._usual and not named and OPINION.cue.search(question) else []
+        return topics if self._configured and not named and OPINION.cue.search(question) else []
 
     def addresses_in(self, query: Query) -> list[str]:
-        return [forum for forum in self._forums(query) if forum not in self._usual]
+        return [forum for forum in self._forums(query) if forum not in self._configured]
 
     def _forums(self, query: Query) -> list[str]:
         if not (named := FORUM.search(query.text)):
-            return self._usual
-        usual = [forum for forum in self._usual if host_of(forum) == host_of(named[0])]
-        return usual[:1] or [_with_scheme(named[0].removesuffix(named[1] or ""))]
+            return self._configured
+        configured = [forum for forum in self._configured if host_of(forum) == host_of(named[0])]
+        return configured[:1] or [_with_scheme(named[0].removesuffix(named[1] or ""))]
 
     async def find(self, query: Query) -> list[Hit]:
         if not (forums := self._forums(query)):
             raise SourceError("unsupported", "start the query with a forum's address, or set FOOTNOTE_DISCOURSE_FORUMS")
         words = one_line(FORUM.sub(" ", query.text)) + (f" after:{query.since}" if query.since else "")
         outcomes = await asyncio.gather(*(self._search(forum, words) for forum in forums), return_exceptions=True)
-        return _arrived(outcomes)
+        return _merged_hits(outcomes)
 
     async def _search(self, forum: str, words: str) -> list[Hit]:
-        found = await self.get_json("/search.json", {"q": words}, base=forum, pace=self._search_paces[forum])
+        found = await self.get_json("/search.json", {"q": words}, base=forum, limiter=self._search_limiters[forum])
         topics = {topic["id"]: topic for topic in found.get("topics", [])}
-        posts = [self._read(forum, post, topics[post["topic_id"]]) for post in found.get("posts", [])[:MOST_POSTS]]
-        return _arrived(await asyncio.gather(*posts, return_exceptions=True))
+        posts = [self._read(forum, post, topics[post["topic_id"]]) for post in found.get("posts", [])[:MAX_POSTS]]
+        return _merged_hits(await asyncio.gather(*posts, return_exceptions=True))
 
     async def _read(self, forum: str, post: Any, topic: Any) -> list[Hit]:
         # The search gives only a clipped blurb, which may hold words that the author quoted from someone else.
         whole = await self.get_json(f"/posts/{int(post['id'])}.json", base=forum)
         url = f"{forum}/t/{topic['slug']}/{topic['id']}/{post['post_number']}"
-        lines = await asyncio.to_thread(lambda: plain_lines(own_words(whole["cooked"])))
+        lines = await asyncio.to_thread(lambda: plain_lines(without_quotations(whole["cooked"])))
         return (
             [self.post(url, topic["title"], lines, post["username"], parse_date(post["created_at"]))] if lines else []
         )
 
 
-def own_words(markup: str) -> str:
+def without_quotations(markup: str) -> str:
     """A post without what it quotes, which may hold quotes of its own."""
     kept, depth, start = [], 0, 0
     for tag in ASIDE.finditer(markup):
@@ -99,7 +99,7 @@ def _with_scheme(forum: str) -> str:
     return forum if "://" in forum else f"https://{forum}"
 
 
-def _arrived(outcomes: list[list[Hit] | BaseException]) -> list[Hit]:
+def _merged_hits(outcomes: list[list[Hit] | BaseException]) -> list[Hit]:
     """The hits that came. If none did, a failure is raised, so that it is not taken for silence."""
     hits = [hit for outcome in outcomes if isinstance(outcome, list) for hit in outcome]
     for outcome in outcomes:

@@ -22,7 +22,7 @@ class Feed(PrimarySource):
     name, title = "feed", "The feed"
     usage = "the address of an RSS or Atom feed, or of a site that has one, that you were shown; then any keywords"
 
-    def should_rest(self, failure: Failure) -> bool:
+    def needs_cooldown(self, failure: Failure) -> bool:
         return False  # One site's failure says nothing about the next.
 
     def route(self, question: str) -> list[str]:
@@ -50,8 +50,8 @@ class Feed(PrimarySource):
         content_type = reply.headers.get("Content-Type", "")
         try:
             found = await self._parser.run(search_feed, reply.body, reply.url, content_type, query, MOST_ENTRIES)
-        except ReadError as refusal:
-            raise SourceError(refusal.failure.kind, f"{self.title}: {refusal.failure.detail}") from refusal
+        except ReadError as error:
+            raise SourceError(error.failure.kind, f"{self.title}: {error.failure.detail}") from error
         if isinstance(found, list):
             return found
         if follow_link and found:

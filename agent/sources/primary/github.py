@@ -5,11 +5,11 @@ from datetime import date
 from typing import Any
 
 from agent.sources.markup import plain_lines
-from agent.sources.pacing import Pace, Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
-from agent.sources.primary.releases import RECENT, latest_release, package_of, published
+from agent.sources.primary.github_releases import RECENT, latest_release, package_of, published
 from agent.sources.query import Hit, Query, with_note
-from agent.sources.source import Context, SourceError
+from agent.sources.rate_limits import Rate, RateLimiter
+from agent.sources.source import SourceContext, SourceError
 from agent.text.dates import format_date, parse_date
 
 LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
@@ -28,7 +28,7 @@ CUES = cue(
 )
 
 LONGEST_SEARCH = 256
-RELEASES_A_PAGE, MOST_PAGES, MOST_RELEASES = 100, 3, 10
+RELEASES_A_PAGE, MAX_PAGES, MOST_RELEASES = 100, 3, 10
 
 
 class GitHub(PrimarySource):
@@ -37,11 +37,11 @@ class GitHub(PrimarySource):
     largest_reply = 40_000_000  # A page of releases lists every file of each.
     usage = 'a project name or owner/repo, for stars and licence; add "releases", or "issues" and then words to find'
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SourceContext) -> None:
         super().__init__(context)
         signed_in = self.options.github_token is not None
-        self.pace = Pace((Rate(5000 if signed_in else 60, 3600),))
-        self._search_pace = Pace((Rate(30 if signed_in else 10, 60),))
+        self.limiter = RateLimiter((Rate(5000 if signed_in else 60, 3600),))
+        self._search_limiter = RateLimiter((Rate(30 if signed_in else 10, 60),))
 
     def headers(self) -> dict[str, str]:
         # The "full" type adds each body as rendered, which is what a reader of the linked page sees.
@@ -76,7 +76,7 @@ class GitHub(PrimarySource):
             return await self._issues(None, sought, query)
         repositories = await self._repositories(project or sought, query)
         hits = [self.repository_hit(found) for found in repositories] if "star" in aspects else []
-        hits = self.as_of_today(hits, query)
+        hits = self.with_current_figures_note(hits, query)
         for name in (found["full_name"] for found in repositories[:1]):
             if "release" in aspects:
                 hits += await self._releases(name, query)
@@ -88,9 +88,9 @@ class GitHub(PrimarySource):
         if SLUG.fullmatch(project):
             found = [await self.get_json(f"/repos/{project}")]
         else:
-            self.refuse_longer(project, LONGEST_SEARCH)
+            self.check_length(project, LONGEST_SEARCH)
             params = {"q": f"{project} is:public", "per_page": "5"}
-            found = (await self.get_json("/search/repositories", params, pace=self._search_pace))["items"]
+            found = (await self.get_json("/search/repositories", params, limiter=self._search_limiter))["items"]
             # A repository with the very name is meant, and its namesakes' figures would only mislead.
             same = [each for each in found if _letters(each["name"]) == _letters(project)]
             best = max(same, key=lambda each: each["stargazers_count"], default=None)
@@ -111,7 +111,7 @@ class GitHub(PrimarySource):
         back_to = min(query.since or date.max, query.today - RECENT if is_past else date.max)
         size = RELEASES_A_PAGE if back_to < date.max else RELEASES_A_PAGE // 4
         releases: list[Any] = []
-        for page in range(1, MOST_PAGES + 1):
+        for page in range(1, MAX_PAGES + 1):
             listed = await self.get_json(f"/repos/{name}/releases", {"per_page": size, "page": page})
             releases += listed
             if len(listed) < size or back_to == date.max or published(listed[-1]) < back_to:
@@ -122,16 +122,19 @@ class GitHub(PrimarySource):
         return with_note(hits, f"Only the newest {len(releases)} releases of {name} were listed.")
 
     async def _issues(self, name: str | None, sought: str, query: Query) -> list[Hit]:
-        self.refuse_longer(sought, LONGEST_SEARCH)
+        self.check_length(sought, LONGEST_SEARCH)
         scope = f"repo:{name}" if name else "is:public"
         narrowing = f"created:>={query.since}" if query.since else "" if sought else "is:open"
         params = {"q": f"{sought} {scope} is:issue {narrowing}".strip(), "per_page": "5"}
-        reply = await self.get_json("/search/issues", params, pace=self._search_pace)
+        reply = await self.get_json("/search/issues", params, limiter=self._search_limiter)
         hits = [self.issue_hit(issue) for issue in reply["items"]]
         if name and narrowing == "is:open" and not reply["incomplete_results"]:
             site = hits[0].url.split(f"/{name}/")[0] if hits else "https://github.com"
             fact = f"{name} has {counted(reply['total_count'], 'open issue')} on GitHub."
-            hits = self.as_of_today([self.hit(f"{site}/{name}/issues", f"Issues of {name}", [fact])], query) + hits
+            hits = (
+                self.with_current_figures_note([self.hit(f"{site}/{name}/issues", f"Issues of {name}", [fact])], query)
+                + hits
+            )
         return hits
 
     def repository_hit(self, repository: Any) -> Hit:

@@ -5,10 +5,10 @@ from datetime import timedelta
 from typing import Any
 
 from agent.sources.markup import plain_lines
-from agent.sources.pacing import Rate
-from agent.sources.primary.base import PrimarySource, about, counted, cue
+from agent.sources.primary.base import PrimarySource, counted, cue, topic_queries
 from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
+from agent.sources.rate_limits import Rate
 from agent.text.dates import parse_date
 
 NAMED = cue(r"hacker ?news|(?:on|does|did) hn")
@@ -24,7 +24,7 @@ class HackerNews(PrimarySource):
 
     def route(self, question: str) -> list[str]:
         wanted = NAMED.search(question) or (TECHNICAL.search(question) and OPINION.cue.search(question))
-        return about(question, CUES) if wanted else []
+        return topic_queries(question, CUES) if wanted else []
 
     async def find(self, query: Query) -> list[Hit]:
         bounds = [f"created_at_i<{timegm((query.today + timedelta(days=1)).timetuple())}"]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from agent.sources.pacing import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github import CODE
 from agent.sources.query import Hit, Query
+from agent.sources.rate_limits import Rate
 from agent.text.dates import format_date, parse_date
 
 LINK = re.compile(
@@ -47,15 +47,15 @@ class HuggingFace(PrimarySource):
         return [subject + ending for subject in subjects(question, CUES)]
 
     async def find(self, query: Query) -> list[Hit]:
-        return self.as_of_today(await self._find(query), query)
+        return self.with_current_figures_note(await self._find(query), query)
 
     async def _find(self, query: Query) -> list[Hit]:
         text = LINK.sub(r"\1", query.text)
         words = [word for word in text.split() if not any(c.fullmatch(word) for c in (NEWEST, MODELS, FACTS))]
         # Asking for a model by its path answers 401 when there is none, which would look like a refusal.
-        sought = " ".join(words)
-        popular = await self._list(query, search=sought, sort="downloads", limit=20)
-        if exact := [model for model in popular if model["id"].lower() == sought.lower()]:
+        search = " ".join(words)
+        popular = await self._list(query, search=search, sort="downloads", limit=20)
+        if exact := [model for model in popular if model["id"].lower() == search.lower()]:
             return [self._model_hit(exact[0])]
         if not popular:
             return []
@@ -63,10 +63,10 @@ class HuggingFace(PrimarySource):
         maker = popular[0]["id"].split("/")[0]
         newest = []
         if query.since or any(map(NEWEST.fullmatch, text.split())):
-            newest = await self._list(query, search=sought, author=maker, sort="createdAt", limit=10)
+            newest = await self._list(query, search=search, author=maker, sort="createdAt", limit=10)
         if query.since:
             return [self._model_hit(model, published=parse_date(model["createdAt"])) for model in newest]
-        family = f"{sought} model".strip()
+        family = f"{search} model".strip()
         leads = defaultdict(list)
         for model in newest[:1]:
             added = format_date(date.fromisoformat(model["createdAt"][:10]))

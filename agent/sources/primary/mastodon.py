@@ -5,10 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from agent.sources.markup import plain_lines
-from agent.sources.pacing import Rate
-from agent.sources.primary.base import PrimarySource, about, cue
+from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.query_shaping import OPINION
+from agent.sources.rate_limits import Rate
 from agent.text.addresses import host_of
 from agent.text.dates import parse_date
 from agent.text.keywords import keywords
@@ -21,7 +21,7 @@ HASHTAG = re.compile(r"#(\w+)")
 class Mastodon(PrimarySource):
     name, title = "mastodon", "Mastodon"
     rates = (Rate(300, 300),)
-    refusals = (422,)
+    blocked_statuses = (422,)
     usage = "a hashtag or a product's name, for recent public posts"
 
     def explain(self, status: int, body: bytes) -> str | None:
@@ -31,7 +31,7 @@ class Mastodon(PrimarySource):
     def route(self, question: str) -> list[str]:
         if not NAMED.search(question):
             return []
-        return [f"#{tag}" for tag in HASHTAG.findall(question)] or about(question, CUES)
+        return [f"#{tag}" for tag in HASHTAG.findall(question)] or topic_queries(question, CUES)
 
     async def find(self, query: Query) -> list[Hit]:
         tags = HASHTAG.findall(query.text)

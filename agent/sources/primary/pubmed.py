@@ -4,9 +4,9 @@ import re
 from datetime import date
 from xml.etree.ElementTree import Element, fromstring
 
-from agent.sources.pacing import Rate
-from agent.sources.primary.base import PrimarySource, about, cue
+from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query
+from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.text.dates import parse_date
 
@@ -36,7 +36,7 @@ class PubMed(PrimarySource):
         if pmids := PMID.findall(question):
             return [" ".join(f"PMID {pmid}" for pmid in dict.fromkeys(pmids))]
         wanted = NAMED.search(question) or (STUDIES.search(question) and MEDICAL.search(question))
-        return about(question, CUES) if wanted else []
+        return topic_queries(question, CUES) if wanted else []
 
     async def find(self, query: Query) -> list[Hit]:
         ids = PMID.findall(query.text) or await self._search(query)

@@ -6,11 +6,11 @@ from typing import Any
 from urllib.parse import quote
 
 from agent.document import Page
-from agent.sources.markup import plain
-from agent.sources.pacing import Pace, Rate
-from agent.sources.primary.base import PrimarySource, about, cue
+from agent.sources.markup import plain_text
+from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query
-from agent.sources.source import Context, SourceError
+from agent.sources.rate_limits import Rate, RateLimiter
+from agent.sources.source import SourceContext, SourceError
 from agent.text.language import SCRIPTS
 
 NAMED = cue(r"(?:according to|on|in|from|check|search) wikipedia|wikipedia (?:says?|article|page|entry)|维基百科上?")
@@ -23,29 +23,29 @@ class Wikipedia(PrimarySource):
     name, title = "wikipedia", "Wikipedia"
     usage = 'the subject of an article; start with a code such as "de:" for another language'
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SourceContext) -> None:
         super().__init__(context)
         has_contact = re.search(r"@|https?://", context.reader.fetcher.options.user_agent)
-        self.pace = Pace((Rate(200 if has_contact else 10, 60),))
+        self.limiter = RateLimiter((Rate(200 if has_contact else 10, 60),))
 
     def explain(self, status: int, body: bytes) -> str | None:
         anonymous = status in (403, 429) and not self.context.reader.fetcher.options.gives_email
         return "add your e-mail address to FOOTNOTE_USER_AGENT" if anonymous else None
 
     def route(self, question: str) -> list[str]:
-        return about(question, NAMED) if NAMED.search(question) else []
+        return topic_queries(question, NAMED) if NAMED.search(question) else []
 
     async def find(self, query: Query) -> list[Hit]:
         by_script = next((code for code in ("ja", "ko", "zh", "ru") if re.search(SCRIPTS[code], query.text)), "en")
         edition, text = named.groups() if (named := EDITION.fullmatch(query.text)) else (by_script, query.text)
         site = f"https://{edition}.wikipedia.org"
-        self.refuse_longer(text, LONGEST_SEARCH)
+        self.check_length(text, LONGEST_SEARCH)
         found = (await self._ask(site, "query", list="search", srsearch=text, srlimit="3"))["search"]
         hits = [
             Hit(
                 url=f"{site}/wiki/{quote(each['title'].replace(' ', '_'), safe='/:,')}",
                 title=f"{each['title']} - Wikipedia",
-                snippet=plain(each.get("snippet")),
+                snippet=plain_text(each.get("snippet")),
             )
             for each in found
         ]

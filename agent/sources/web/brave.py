@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Any
 
-from agent.sources.filters import LATE_DATING
-from agent.sources.markup import plain
-from agent.sources.pacing import Rate
+from agent.sources.filters import EDIT_DATE_MARGIN
+from agent.sources.markup import plain_text
 from agent.sources.query import Hit, Query
+from agent.sources.rate_limits import Rate
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import Provider, with_operators
 from agent.text.dates import parse_date
@@ -21,14 +21,14 @@ class Brave(Provider):
     name, title = "brave", "Brave Search"
     address = "https://api.search.brave.com"
     rates = (Rate(50, 1),)
-    refusals = (422,)
+    blocked_statuses = (422,)
 
     def headers(self) -> dict[str, str]:
         key = self.options.brave_api_key
         return {"Accept": "application/json", "X-Subscription-Token": key.get_secret_value() if key else ""}
 
     async def find(self, query: Query) -> list[Hit]:
-        last = query.today + LATE_DATING
+        last = query.today + EDIT_DATE_MARGIN
         bounded = query.since or last < self.context.now().date()
         freshness = f"{query.since or BEFORE_THE_WEB}to{last}" if bounded else None
         params = {"q": with_operators(query), "count": "20", "freshness": freshness}
@@ -57,8 +57,8 @@ def parse(reply: Any) -> list[Hit]:
     return [
         Hit(
             url=result["url"],
-            title=plain(result.get("title")),
-            snippet=plain(result.get("description")),
+            title=plain_text(result.get("title")),
+            snippet=plain_text(result.get("description")),
             published=parse_date(result.get("page_age")),
         )
         for result in (reply.get("web") or {}).get("results", [])

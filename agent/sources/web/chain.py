@@ -4,43 +4,47 @@ from agent.failure import Failure
 from agent.llm.metering import Meter
 from agent.sources.filters import keep_matching
 from agent.sources.query import Hit, Query
-from agent.sources.source import Context
+from agent.sources.source import SourceContext
 from agent.sources.web.brave import Brave
 from agent.sources.web.claude import ClaudeSearch
 from agent.sources.web.metasearch import Metasearch
-from agent.sources.web.provider import MOST_HITS, Provider
+from agent.sources.web.provider import MAX_HITS, Provider
 from agent.sources.web.searxng import Searxng
 from agent.sources.web.tavily import Tavily
 
 PROVIDERS = {provider.name: provider for provider in (Metasearch, Brave, Tavily, Searxng, ClaudeSearch)}
 
 
-class Chain:
-    def __init__(self, context: Context) -> None:
+class ProviderChain:
+    def __init__(self, context: SourceContext) -> None:
         self._providers = [PROVIDERS[name](context) for name in context.options.search_providers]
-        self._is_chosen = bool(context.options.search)
+        self._is_configured = bool(context.options.search)
 
     async def search(self, query: Query, meter: Meter | None) -> list[Hit] | Failure:
         """Hits, or none if a working provider has none, or a failure if no provider worked."""
-        failures = {provider: provider.rest.cause for provider in self._providers}
-        awake = [provider for provider, cause in failures.items() if not cause]
+        failures = {provider: provider.cooldown.cause for provider in self._providers}
+        available = [provider for provider, cause in failures.items() if not cause]
         # With only the last resort awake, one more try of those that rest is better than a certain failure.
-        retried = [] if any(not _is_last_resort(p) for p in awake) else [p for p in self._providers if p not in awake]
+        retried = (
+            []
+            if any(not _is_paid_fallback(p) for p in available)
+            else [p for p in self._providers if p not in available]
+        )
         one_works = False
-        for provider in awake + retried:
-            if one_works and (provider in retried or (_is_last_resort(provider) and not self._is_chosen)):
+        for provider in available + retried:
+            if one_works and (provider in retried or (_is_paid_fallback(provider) and not self._is_configured)):
                 continue  # a second opinion on "nothing found" is not worth a fee that nobody asked for
             found = await provider.paid_by(meter).attempt(query)
             if isinstance(found, Failure):
                 failures[provider] = found
             elif hits := keep_matching(found, query):
-                return hits[:MOST_HITS]
+                return hits[:MAX_HITS]
             else:
                 one_works = True
         return [] if one_works else _joined([failure for failure in failures.values() if failure])
 
 
-def _is_last_resort(provider: Provider) -> bool:
+def _is_paid_fallback(provider: Provider) -> bool:
     return isinstance(provider, ClaudeSearch)
 
 

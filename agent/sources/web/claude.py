@@ -14,8 +14,8 @@ from agent.sources.web.provider import Provider
 from agent.text.dates import parse_date
 from agent.text.lines import one_line
 
-MOST_DOMAINS = 50
-NO_REST = 0.0
+MAX_DOMAINS = 50
+NO_COOLDOWN = 0.0
 _DOMAIN = re.compile(r"[a-z0-9.-]+(/[!-~]*)?")
 _AGO = re.compile(r"(\d{1,3}) (minute|hour|day)s? ago")
 
@@ -33,11 +33,11 @@ class ClaudeSearch(Provider):
         )
         found = next((block["content"] for block in reply.content if block["type"] == "web_search_tool_result"), None)
         if found is None:
-            raise SourceError("blocked", f"{self.title} was not run: the model answered without it", NO_REST)
+            raise SourceError("blocked", f"{self.title} was not run: the model answered without it", NO_COOLDOWN)
         if isinstance(found, dict):
             about_query = found["error_code"] not in ("unavailable", "too_many_requests")
             raise SourceError(
-                "blocked", f"{self.title} failed with {found['error_code']}", NO_REST if about_query else None
+                "blocked", f"{self.title} failed with {found['error_code']}", NO_COOLDOWN if about_query else None
             )
         now = self.context.now()
         return [
@@ -59,9 +59,9 @@ class ClaudeSearch(Provider):
             raise SourceError("timed_out", f"{self.title} did not answer within {options.model_timeout:g} s") from None
         except ModelError as error:
             # One query's refusal, or one channel's budget, says nothing of the next search.
-            rest = None if error.gave_up.cause == "unavailable" else NO_REST
+            cooldown = None if error.gave_up.cause == "unavailable" else NO_COOLDOWN
             kind: FailureKind = "unreachable" if str(error).startswith(NO_CONNECTION) else "blocked"
-            raise SourceError(kind, f"{self.title} could not be used: {error}", rest) from None
+            raise SourceError(kind, f"{self.title} could not be used: {error}", cooldown) from None
         finally:
             await chat.close()
 
@@ -69,9 +69,9 @@ class ClaudeSearch(Provider):
 def _domains(query: Query) -> Json:
     """The tool takes one of the two lists. Filtering afterwards covers the other."""
     if query.sites:
-        fit = len(query.sites) <= MOST_DOMAINS and all(map(_DOMAIN.fullmatch, query.sites))
+        fit = len(query.sites) <= MAX_DOMAINS and all(map(_DOMAIN.fullmatch, query.sites))
         return {"allowed_domains": query.sites} if fit else {}
-    excluded = list(filter(_DOMAIN.fullmatch, query.excluded_sites))[:MOST_DOMAINS]
+    excluded = list(filter(_DOMAIN.fullmatch, query.excluded_sites))[:MAX_DOMAINS]
     return {"blocked_domains": excluded} if excluded else {}
 
 

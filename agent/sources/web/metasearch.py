@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from yarl import URL
 
 from agent.reading.errors import ReadError
-from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
+from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.sources.web.locales import locale_of
-from agent.sources.web.provider import CONTROL_QUERY, MOST_HITS, Provider, with_operators
+from agent.sources.web.provider import CONTROL_QUERY, MAX_HITS, Provider, with_operators
 from agent.text.lines import one_line
 
 # Its default order starts with two encyclopedias, whose one hit would hide that every engine has blocked us.
@@ -38,7 +38,7 @@ class Metasearch(Provider):
 
     async def _ask(self, text: str, locale: tuple[str, str], timelimit: str | None) -> list[Hit]:
         """Asks one engine after another, without waiting long for any, and keeps what has come when the time is up."""
-        await self.take_turn(self.pace)
+        await self.wait_turn(self.limiter)
         loop = asyncio.get_running_loop()
         engines, timeout = list(DATED_ENGINES if timelimit else ENGINES), self.options.search_timeout
         deadline, turn = loop.time() + timeout, timeout / (len(engines) + 1)
@@ -48,8 +48,8 @@ class Metasearch(Provider):
         while (engines or running) and len(hits) < ENOUGH_HITS and (left := deadline - loop.time()) > 0:
             if engines:
                 running.add(loop.run_in_executor(_threads, self._scrape, engines.pop(0), text, locale, timelimit))
-            patience = min(turn, left) if engines else left
-            done, running = await asyncio.wait(running, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+            seconds = min(turn, left) if engines else left
+            done, running = await asyncio.wait(running, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
             answers += [answer for future in done if (answer := future.result()) is not None]
             hits = {hit.url: hit for answer in answers for hit in answer}
         for future in running:
@@ -69,15 +69,15 @@ class Metasearch(Provider):
 
         try:
             proxy = self.context.reader.fetcher.proxies.choose(ANY_ENGINE)
-        except ReadError as refusal:
-            raise SourceError(refusal.failure.kind, refusal.failure.detail) from None
+        except ReadError as error:
+            raise SourceError(error.failure.kind, error.failure.detail) from None
         # A command cannot exit until this thread has, and one engine takes two requests.
-        patience = max(1, int(self.options.search_timeout / 2))
-        client = DDGS(proxy=str(proxy.url) if proxy else None, timeout=patience)
+        seconds = max(1, int(self.options.search_timeout / 2))
+        client = DDGS(proxy=str(proxy.url) if proxy else None, timeout=seconds)
         language, country = locale
         try:
             results = client.text(
-                text, region=f"{country}-{language}", timelimit=timelimit, max_results=MOST_HITS, backend=engine
+                text, region=f"{country}-{language}", timelimit=timelimit, max_results=MAX_HITS, backend=engine
             )
         except DDGSException as error:
             # It passes on the engine's error. Only the HTTP client's own errors mean no connection.

@@ -11,8 +11,8 @@ from agent.llm.metering import Meter
 from agent.sources.query import Query
 from agent.sources.source import Source, SourceError
 
-MOST_HITS = 10
-MOST_OPERATORS = 5
+MAX_HITS = 10
+MAX_OPERATORS = 5
 CONTROL_QUERY = "weather"
 """Every working engine has results for it, so it tells a refusal from a search that found nothing."""
 RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -47,8 +47,8 @@ class Provider(Source):
             remedy = f"If your plan is free, set FOOTNOTE_{self.name.upper()}_PRICE=0"
             raise SourceError("not_allowed", f"{self.title} costs money, and {error}. {remedy}") from None
 
-    def should_rest(self, failure: Failure) -> bool:
-        return super().should_rest(failure) or failure.kind == "not_found"
+    def needs_cooldown(self, failure: Failure) -> bool:
+        return super().needs_cooldown(failure) or failure.kind == "not_found"
 
     def time_range(self, query: Query) -> str | None:
         """The shortest named range that reaches back to `since`. Engines count from the real today, not the query's."""
@@ -60,8 +60,8 @@ class Provider(Source):
 
 def with_operators(query: Query, most_characters: int = 400, most_words: int = 50) -> str:
     """The text with `site:` operators, within an engine's limits. Filtering afterwards covers those left out."""
-    wanted = " OR ".join(f"site:{site}" for site in query.sites) if len(query.sites) <= MOST_OPERATORS else ""
-    operators = [*wanted.split(), *(f"-site:{site}" for site in query.excluded_sites[:MOST_OPERATORS])]
+    wanted = " OR ".join(f"site:{site}" for site in query.sites) if len(query.sites) <= MAX_OPERATORS else ""
+    operators = [*wanted.split(), *(f"-site:{site}" for site in query.excluded_sites[:MAX_OPERATORS])]
     while len(" ".join(operators)) > most_characters // 2:
         operators.pop()
     room = most_characters - sum(len(operator) + 1 for operator in operators)

@@ -19,7 +19,7 @@ class Searxng(Provider):
         params = {"q": with_operators(query), "format": "json", "time_range": self.time_range(query)}
         reply = await self.get_json("/search", params)
         hits = parse(reply)
-        if not hits and (silent := reply.get("unresponsive_engines")) and await self._is_down(silent):
+        if not hits and (silent := reply.get("unresponsive_engines")) and await self._are_engines_down(silent):
             reasons = ", ".join(f"{engine}: {reason}" for engine, reason, *_ in silent[:3])
             raise SourceError("blocked", f"SearXNG's engines did not answer ({one_line(reasons)[:120]})")
         if hits and not keep_matching(hits, query):
@@ -27,14 +27,14 @@ class Searxng(Provider):
             hits += parse(await self.get_json("/search", {**params, "pageno": 2}))
         return hits
 
-    async def _is_down(self, silent: list[list[str]]) -> bool:
+    async def _are_engines_down(self, silent: list[list[str]]) -> bool:
         """An engine stays listed for as long as it is suspended, while the others work."""
         only_suspended = all(reason.startswith("Suspended") for _, reason, *_ in silent)
-        if only_suspended and len(silent) <= USUALLY_SUSPENDED and not await self._has_only(silent):
+        if only_suspended and len(silent) <= USUALLY_SUSPENDED and not await self._has_no_other_engines(silent):
             return False
         return not parse(await self.get_json("/search", {"q": CONTROL_QUERY, "format": "json"}))
 
-    async def _has_only(self, silent: list[list[str]]) -> bool:
+    async def _has_no_other_engines(self, silent: list[list[str]]) -> bool:
         try:
             engines = (await self.get_json("/config"))["engines"]
         except SourceError:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from agent.reading import Response
-from agent.sources.pacing import Rate
 from agent.sources.query import Hit, Query
+from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
-from agent.sources.web.provider import MOST_HITS, Provider
+from agent.sources.web.provider import MAX_HITS, Provider
 from agent.text.dates import parse_date
 from agent.text.lines import one_line
 
@@ -29,7 +29,7 @@ class Tavily(Provider):
     async def _search(self, query: Query) -> list[Hit]:
         request = {
             "query": query.text[:400],
-            "max_results": MOST_HITS,
+            "max_results": MAX_HITS,
             "time_range": self.time_range(query),
             "include_domains": query.sites,
             "exclude_domains": query.excluded_sites[:150],

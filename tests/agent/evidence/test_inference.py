@@ -5,8 +5,8 @@ import pytest
 
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
-from agent.inference.damage import damaged_files
 from agent.inference.downloads import ModelUnavailable, missing_models, model_folder
+from agent.inference.integrity import damaged_files
 
 BRIDGE = "The Harwick bridge opened on 3 March 2021. It cost $24.5 million and carries a railway."
 

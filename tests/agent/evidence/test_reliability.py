@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
-from agent.evidence.reliability import OWN_WORD, rate
+from agent.evidence.reliability import VENDOR_STATEMENT, rate
 from agent.evidence.sites import SiteTable, parse_table
 from agent.evidence.timing import is_old, time_window, wants_fresh
 
@@ -49,15 +49,15 @@ def test_types_and_labels(url, source_type, label):
 )
 def test_a_name_in_an_address_proves_nothing(url):
     rating = rate(url, "What do Figma, Ozempic and Zephyr cost?")
-    assert OWN_WORD not in rating.labels and rating.reliability == rate(url).reliability
+    assert VENDOR_STATEMENT not in rating.labels and rating.reliability == rate(url).reliability
 
 
 def test_the_table_knows_makers():
-    assert rate("https://www.figma.com/pricing", "figma price?").labels == [OWN_WORD]
-    assert OWN_WORD not in rate("https://www.figma.com/community/file/1", "figma price?").labels
+    assert rate("https://www.figma.com/pricing", "figma price?").labels == [VENDOR_STATEMENT]
+    assert VENDOR_STATEMENT not in rate("https://www.figma.com/community/file/1", "figma price?").labels
     assert rate("https://figma.xyz/pricing", "figma price?").reason.endswith("known site is figma.com")
     ours = SiteTable(parse_table("site,type,reliability\nzephyr.example,vendor,0.8"))
-    assert rate("https://zephyr.example/pricing", "Zephyr price?", table=ours).labels == [OWN_WORD]
+    assert rate("https://zephyr.example/pricing", "Zephyr price?", table=ours).labels == [VENDOR_STATEMENT]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_the_table_knows_makers():
 def test_links_from_independent_sites_show_whose_site_it_is(page, home, linkers, confirmed):
     def is_own(**changes):
         others = [page(url, "See it.").model_copy(update={"links": [f"https://{home}/"]} | changes) for url in linkers]
-        return OWN_WORD in rate(f"https://{home}/pricing", "Zephyr or Figma?", others=others).labels
+        return VENDOR_STATEMENT in rate(f"https://{home}/pricing", "Zephyr or Figma?", others=others).labels
 
     assert is_own() == confirmed
     assert not any([is_own(kind="forum"), is_own(private=True), is_own(links=[f"https://{home}x.example/"])])

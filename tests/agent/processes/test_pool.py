@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from agent.processes.pool import MOST_LONG, Processes, WorkFailed
+from agent.processes.pool import MAX_LONG, ProcessPool, WorkFailed
 
 ENDLESS = (re.match, "(a+)+b", "a" * 60)
 """Holds the interpreter's lock for years."""
@@ -19,7 +19,7 @@ def is_running(process_id):
 
 
 async def test_endless_work_is_ended_at_the_limit():
-    processes = Processes(seconds=0.2)
+    processes = ProcessPool(seconds=0.2)
     process_id = await processes.run(os.getpid)
     with pytest.raises(TimeoutError):
         await processes.run(*ENDLESS)
@@ -27,9 +27,9 @@ async def test_endless_work_is_ended_at_the_limit():
 
 
 async def test_quick_work_passes_long_work_and_cancelling_ends_that():
-    processes = Processes()
+    processes = ProcessPool()
     process_id = await processes.run(os.getpid)
-    stuck = [asyncio.create_task(processes.run(*ENDLESS, is_long=True)) for _ in range(MOST_LONG + 1)]
+    stuck = [asyncio.create_task(processes.run(*ENDLESS, is_long=True)) for _ in range(MAX_LONG + 1)]
     await asyncio.sleep(0)
     assert await processes.run(len, "four") == 4
     assert is_running(process_id) and not any(task.done() for task in stuck)
@@ -43,12 +43,12 @@ async def test_quick_work_passes_long_work_and_cancelling_ends_that():
 async def test_work_that_proves_long_is_begun_again_and_finishes(tmp_path):
     starts = tmp_path / "starts"
     program = f"with open({str(starts)!r}, 'a') as file: file.write('x')\nwhile open({str(starts)!r}).read() == 'x': 0"
-    await Processes().run(exec, program, {})
+    await ProcessPool().run(exec, program, {})
     assert starts.read_text() == "xx"
 
 
 async def test_failures_are_named_without_the_input_and_harm_no_later_call():
-    processes = Processes()
+    processes = ProcessPool()
     with pytest.raises(WorkFailed, match=r"^ValueError at \S+$"):
         await processes.run(int, "secret")
     with pytest.raises(WorkFailed, match="status 7"):

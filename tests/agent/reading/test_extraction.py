@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.reading.html.blocks import text_of_markup
-from agent.reading.html.structured import Structured
+from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import parse_html
 from standins.documents import ARTICLE, STORY, busy_page, paragraphs
 from standins.web import article_html
@@ -193,4 +193,4 @@ def test_no_depth_of_nesting_changes_the_text(runs, wrapper):
 @given(st.text(" \n\t", max_size=20), st.sampled_from(["{}", "<![CDATA[{}]]>", "//<![CDATA[\n{}", "/* <![CDATA[ */{}"]))
 def test_json_ld_is_found_in_any_wrapping(space, wrapping):
     script = space + wrapping.format(space + '{"@type": "Article"}')
-    assert Structured(parse_html(f'<script type="application/ld+json">{script}</script>')).types == {"Article"}
+    assert StructuredData(parse_html(f'<script type="application/ld+json">{script}</script>')).types == {"Article"}

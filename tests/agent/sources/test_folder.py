@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from agent.failure import Failure
 from agent.sources.folder import LARGEST_FILE
-from agent.sources.listing import MOST_LISTED, summarise
+from agent.sources.folder_listing import MAX_LISTED, summarise_failures
 from standins.documents import pdf_of
 from standins.web import article_html
 
@@ -85,9 +85,9 @@ async def test_files_that_are_not_read_are_named_without_drowning_the_reply(sear
 @given(st.lists(st.sampled_from([".docx", ".pdf", *(f".x{n}" for n in range(20))]), max_size=60))
 def test_the_account_of_unread_files_is_short_and_counts_every_one(suffixes):
     failures = {Path(f"/d/f{n}{end}"): Failure(kind="unsupported", detail=end) for n, end in enumerate(suffixes)}
-    entries = summarise(Path("/d"), failures)
+    entries = summarise_failures(Path("/d"), failures)
     counted = sum(int(n) for failure in entries.values() for n in re.findall(r"(\d+) (?:more|other)", failure.detail))
-    assert len(entries) <= MOST_LISTED and counted + len(entries.keys() - {"file:///d"}) == len(suffixes)
+    assert len(entries) <= MAX_LISTED and counted + len(entries.keys() - {"file:///d"}) == len(suffixes)
 
 
 async def test_matching_files_that_were_not_searched_are_owned_up_to(search, make_sources, tmp_path):

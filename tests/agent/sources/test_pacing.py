@@ -2,33 +2,33 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.failure import Failure
-from agent.sources.pacing import Pace, Rate, Rest
+from agent.sources.rate_limits import Cooldown, Rate, RateLimiter
 
 
 @given(st.lists(st.integers(0, 12), max_size=40))
 def test_no_window_holds_more_requests_than_its_rule(gaps):
     now, sent, rates = 0, [], (Rate(2, 3), Rate(5, 30))
-    pace = Pace(rates, lambda: now)
+    limiter = RateLimiter(rates, lambda: now)
     for gap in gaps:
         now += gap
-        sent.append(now + pace.book())
+        sent.append(now + limiter.book())
     for requests, seconds in rates:
         assert all(later - earlier >= seconds for earlier, later in zip(sent, sent[requests:], strict=False))
 
 
 def test_rests_double_obey_the_service_and_start_over_after_a_success():
     now, failure = 0, Failure(kind="blocked", detail="429")
-    rest = Rest(lambda: now)
+    cooldown = Cooldown(lambda: now)
 
     def length(asked=None):
         nonlocal now
         start = now
-        rest.begin(failure, asked)
-        rest.begin(failure)
-        while rest.cause:
+        cooldown.begin(failure, asked)
+        cooldown.begin(failure)
+        while cooldown.cause:
             now += 1
         return now - start
 
     assert [length(), length(), length(5), length(10**9)] == [30, 60, 5, 3600]
-    rest.end()
+    cooldown.end()
     assert length() == 30

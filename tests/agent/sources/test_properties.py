@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from agent.digests.feedback import opinions_in
 from agent.document import Page, Post
 from agent.sources import Query
+from agent.sources.error_reasons import LONGEST_REASON, error_reason
 from agent.sources.feed_entries import announced_feed, read_entries
-from agent.sources.filters import lift_sites
+from agent.sources.filters import extract_site_operators
 from agent.sources.folder import PIECE, count_terms
 from agent.sources.markup import plain_lines
-from agent.sources.primary.discourse import own_words
-from agent.sources.primary.releases import latest_release
-from agent.sources.refusals import LONGEST_REASON, own_reason
+from agent.sources.primary.discourse import without_quotations
+from agent.sources.primary.github_releases import latest_release
 from agent.text.addresses import canonical_address, host_of, on_site, parse_address
 from agent.text.dates import parse_date
 from agent.text.keywords import keywords, names
@@ -47,7 +47,7 @@ def test_keywords_and_names_are_the_texts_own_words(text):
 def test_site_operators_are_lifted_wherever_they_stand(words, wanted, unwanted, chance):
     parts = [*words, *(f"site:https://www.{site}/" for site in wanted), *(f"-SITE:{site}" for site in unwanted)]
     chance.shuffle(parts)
-    query = lift_sites(Query(text=" ".join(parts), today=TODAY))
+    query = extract_site_operators(Query(text=" ".join(parts), today=TODAY))
     assert Counter(query.text.split()) == Counter(words)
     assert (set(query.sites), set(query.excluded_sites)) == (set(wanted), set(unwanted))
 
@@ -66,7 +66,10 @@ def test_markup_gives_back_its_text(lines, form):
 
 @given(st.recursive(st.just("theirs"), lambda inner: st.lists(inner).map(lambda p: f"<aside a>{'x'.join(p)}</aside>")))
 def test_no_quoted_word_is_taken_for_the_posters_own(quoted):
-    assert plain_lines(own_words(f"<p>Mine</p><aside>{quoted} theirs</aside>Also mine")) == ["Mine", "Also mine"]
+    assert plain_lines(without_quotations(f"<p>Mine</p><aside>{quoted} theirs</aside>Also mine")) == [
+        "Mine",
+        "Also mine",
+    ]
 
 
 @given(
@@ -106,7 +109,7 @@ def test_the_highest_version_is_the_latest_in_any_order_of_release(versions):
 @given(WORDS, st.text(max_size=300), st.booleans())
 def test_a_services_reason_is_short_and_never_repeats_what_we_sent(secret, noise, as_json):
     message = f"Bad “{secret}”: {noise}"
-    reason = own_reason((json.dumps({"error": {"message": message}}) if as_json else message).encode(), [secret])
+    reason = error_reason((json.dumps({"error": {"message": message}}) if as_json else message).encode(), [secret])
     assert f"“{secret}”" not in reason and len(reason) <= LONGEST_REASON
 
 

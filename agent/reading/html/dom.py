@@ -7,26 +7,26 @@ from typing import Literal
 
 from agent.reading.html.blocks import Box, Outline, outline_of
 from agent.reading.html.cues import names_of, role_mask
-from agent.reading.html.kinds import signals
+from agent.reading.html.kinds import kind_scores
 from agent.reading.html.metadata import title_of
-from agent.reading.html.posts import Contribution, find_posts
-from agent.reading.html.structured import Structured, Thing
+from agent.reading.html.posts import PostBlocks, find_posts
+from agent.reading.html.structured import StructuredData, Thing
 from agent.reading.html.tree import Element, is_hidden, parse_html
 
-Origin = Literal["http", "browser", "file"]
+LoadedBy = Literal["http", "browser", "file"]
 
 _FOLDED = role_mask("folded")
 _SUBSTANTIAL = 500
 _PARAGRAPH = 100
 
 
-class Document:
-    def __init__(self, markup: str, url: str, origin: Origin = "http") -> None:
-        self.markup, self.url, self.origin = markup, url, origin
+class Dom:
+    def __init__(self, markup: str, url: str, loaded_by: LoadedBy = "http") -> None:
+        self.markup, self.url, self.loaded_by = markup, url, loaded_by
         self.root = parse_html(markup)
-        self.data = Structured(self.root)
-        self.kinds = signals(self.root, self.data, url)
-        if origin != "browser":
+        self.data = StructuredData(self.root)
+        self.kinds = kind_scores(self.root, self.data, url)
+        if loaded_by != "browser":
             _show_noscript(self.root)
 
     @cached_property
@@ -38,7 +38,7 @@ class Document:
         return title_of(self.root, self.outline, self.data)
 
     @cached_property
-    def posts(self) -> list[Contribution]:
+    def posts(self) -> list[PostBlocks]:
         return find_posts(self.outline)
 
     def embedded_article(self) -> tuple[str, Thing]:
@@ -69,11 +69,11 @@ def visible_outline(root: Element) -> Outline:
         if box.hidden and box.parent:
             size = running[box.last] - running[box.first]
             is_the_page = size > max(_SUBSTANTIAL, 5 * shown) or box.element.tag == "body"
-            box.hidden = box.parent.hidden or (is_hidden(box.element) and not is_the_page and not _unfolds(box))
+            box.hidden = box.parent.hidden or (is_hidden(box.element) and not is_the_page and not _can_be_opened(box))
     return outline
 
 
-def _unfolds(box: Box) -> bool:
+def _can_be_opened(box: Box) -> bool:
     """A tab or an accordion's panel, or a part that React streams in and moves into place."""
     element = box.element
     if element.get("aria-labelledby") or re.fullmatch(r"S:\w+", element.get("id", "")):

@@ -5,14 +5,14 @@ from itertools import accumulate
 from agent.reading.html import shells
 from agent.reading.html.blocks import Outline
 from agent.reading.html.cues import names_of, role_mask
-from agent.reading.html.document import Document
+from agent.reading.html.dom import Dom
 
-_TRIMMINGS = role_mask("navigation", "footer", "aside", "related", "overlay", "promotion", "social")
+_BOILERPLATE = role_mask("navigation", "footer", "aside", "related", "overlay", "promotion", "social")
 _OVERLAY = role_mask("overlay")
 _SMALL_PAGE = 2500
 """Bytes of text. The model is fitted on real pages, nearly all of which are larger."""
 _FEW_LINKS = 8
-_MOST_BLOCKS = 50_000
+_MAX_BLOCKS = 50_000
 """Beyond this the trimmings are a speck, and the model's arrays would take hundreds of megabytes."""
 _PLAIN_TAGS = frozenset(
     [
@@ -50,24 +50,24 @@ _PLAIN_TAGS = frozenset(
 )
 
 
-def plain_content(document: Document) -> list[int] | None:
+def simple_content(dom: Dom) -> list[int] | None:
     """The content of a page that is small, huge, a shell or bare semantic markup. None for any other."""
-    outline = document.outline
+    outline = dom.outline
     offsets = list(accumulate((len(block.text.encode()) for block in outline.blocks), initial=0))
-    trimmed = _trimmed_boxes(outline, offsets)
-    rest = [n for n, block in enumerate(outline.blocks) if not trimmed[block.box.index]]
+    is_boilerplate = _boilerplate_boxes(outline, offsets)
+    rest = [n for n, block in enumerate(outline.blocks) if not is_boilerplate[block.box.index]]
     kept = [outline.blocks[n] for n in rest]
     is_small = offsets[-1] < _SMALL_PAGE and sum(block.linked > len(block.text) / 2 for block in kept) <= _FEW_LINKS
-    if is_small or len(rest) > _MOST_BLOCKS or shells.awaits_content(document.root, kept):
+    if is_small or len(rest) > _MAX_BLOCKS or shells.awaits_content(dom.root, kept):
         return rest
-    boxes = [box for box in outline.boxes if not trimmed[box.index] and box.last > box.first]
-    adorned = sum(box.element.tag not in _PLAIN_TAGS or "class" in box.element.attrib for box in boxes[2:])
+    boxes = [box for box in outline.boxes if not is_boilerplate[box.index] and box.last > box.first]
+    styled = sum(box.element.tag not in _PLAIN_TAGS or "class" in box.element.attrib for box in boxes[2:])
     is_text = sum(block.linked for block in kept) < sum(len(block.text) for block in kept) * 0.3
-    return rest if adorned <= 2 and is_text else None
+    return rest if styled <= 2 and is_text else None
 
 
-def _trimmed_boxes(outline: Outline, offsets: list[int]) -> list[bool]:
-    trimmed, in_article = [False], [False]
+def _boilerplate_boxes(outline: Outline, offsets: list[int]) -> list[bool]:
+    is_boilerplate, in_article = [False], [False]
     for box in outline.boxes[1:]:
         element, above = box.element, box.parent.index if box.parent else 0
         in_article.append(element.tag in ("article", "main") or in_article[above])
@@ -75,11 +75,11 @@ def _trimmed_boxes(outline: Outline, offsets: list[int]) -> list[bool]:
         # A wrapper of the whole page may be named for its sidebar, but a cookie notice may be all that a shell has.
         is_minor = offsets[box.last] - offsets[box.first] < offsets[-1] * 0.6
         is_cover = (roles & _OVERLAY and element.tag != "body") or (element.tag == "header" and not in_article[-1])
-        trimmed.append(
-            trimmed[above]
+        is_boilerplate.append(
+            is_boilerplate[above]
             or box.hidden
             or element.tag in ("nav", "footer", "aside")
-            or bool(roles & _TRIMMINGS and is_minor)
+            or bool(roles & _BOILERPLATE and is_minor)
             or bool(is_cover and next(element.iter("h1", "article", "main"), None) is None)
         )
-    return trimmed
+    return is_boilerplate

@@ -8,22 +8,22 @@ import copy
 import numpy as np
 
 from agent.reading.html.cues import WORD
-from agent.reading.html.document import Document
+from agent.reading.html.dom import Dom
 from agent.reading.html.layout import Numbers
 
-_MOST_BLOCKS = 1500
+_MAX_BLOCKS = 1500
 """Its time grows faster than the page, so beyond this size it is not asked."""
 _RUN = 4
 
 
-def trafilatura_votes(document: Document) -> Numbers:
+def trafilatura_votes(dom: Dom) -> Numbers:
     """For each block, the share of its runs of words that trafilatura kept."""
     import trafilatura
 
-    blocks = document.outline.blocks
-    if len(blocks) > _MOST_BLOCKS:
+    blocks = dom.outline.blocks
+    if len(blocks) > _MAX_BLOCKS:
         return np.zeros(len(blocks))
-    kept = WORD.findall(trafilatura.extract(copy.deepcopy(document.root), fast=True, include_comments=False) or "")
+    kept = WORD.findall(trafilatura.extract(copy.deepcopy(dom.root), fast=True, include_comments=False) or "")
     runs = {tuple(kept[start : start + length]) for length in range(1, _RUN + 1) for start in range(len(kept))}
     votes = []
     for block in blocks:

@@ -15,12 +15,12 @@ from agent.reading.parsed import Parsed
 from agent.text.lines import shortened
 
 if TYPE_CHECKING:
-    from agent.reading.html.document import Origin
+    from agent.reading.html.dom import LoadedBy
 
 LONGEST_NAME = 300
 """Of a title or an author."""
-MOST_AUTHORS = 20
-MOST_LINKS, LONGEST_LINK = 2000, 4000
+MAX_AUTHORS = 20
+MAX_LINKS, LONGEST_LINK = 2000, 4000
 
 _READERS = {"feed": read_feed, "json": read_json, "csv": read_csv, "xml": read_xml, "text": read_text}
 
@@ -30,32 +30,38 @@ def check_size(data: bytes, options: ReadingOptions) -> None:
         raise too_large(options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
 
 
-def read_document(
-    data: bytes, url: str, content_type: str, origin: "Origin", refresh: str, rules: SiteRules, options: ReadingOptions
+def read_bytes(
+    data: bytes,
+    url: str,
+    content_type: str,
+    loaded_by: "LoadedBy",
+    refresh: str,
+    rules: SiteRules,
+    options: ReadingOptions,
 ) -> Parsed | Failure:
     try:
         if sniff.is_gzip(data):
             data = sniff.gunzip(data, int(options.max_download_mb * MEGABYTE) + 1)
             check_size(data, options)
         if sniff.is_pdf(data):
-            return _bounded(Parsed(read_pdf(data, url, options.max_pdf_pages)), options)
-        sniff.refuse_binary(data)
+            return _within_limits(Parsed(read_pdf(data, url, options.max_pdf_pages)), options)
+        sniff.raise_for_binary(data)
         _check_text_size(len(data), options)
         text = decode(data, content_type)
         form = sniff.text_format(text, url, content_type)
         if form == "html" or (refresh and form == "text"):
-            return _bounded(_read_html(text, url, origin, rules, refresh), options)
-        return _bounded(Parsed(_READERS[form](text, url)), options)
-    except ReadError as refusal:
-        return refusal.failure
+            return _within_limits(_read_html(text, url, loaded_by, rules, refresh), options)
+        return _within_limits(Parsed(_READERS[form](text, url)), options)
+    except ReadError as error:
+        return error.failure
 
 
 def read_rendered(markup: str, url: str, rules: SiteRules, options: ReadingOptions) -> Parsed | Failure:
     try:
         _check_text_size(len(markup), options)
-        return _bounded(_read_html(markup, url, "browser", rules), options)
-    except ReadError as refusal:
-        return refusal.failure
+        return _within_limits(_read_html(markup, url, "browser", rules), options)
+    except ReadError as error:
+        return error.failure
 
 
 def _check_text_size(size: int, options: ReadingOptions) -> None:
@@ -63,25 +69,25 @@ def _check_text_size(size: int, options: ReadingOptions) -> None:
         raise too_large(options.max_html_mb, "FOOTNOTE_MAX_HTML_MB")
 
 
-def _read_html(markup: str, url: str, origin: "Origin", rules: SiteRules, refresh: str = "") -> Parsed:
-    from agent.reading.html.document import Document
+def _read_html(markup: str, url: str, loaded_by: "LoadedBy", rules: SiteRules, refresh: str = "") -> Parsed:
+    from agent.reading.html.dom import Dom
     from agent.reading.html.extract import read_html
 
-    return read_html(Document(markup, url, origin), rules, refresh)
+    return read_html(Dom(markup, url, loaded_by), rules, refresh)
 
 
-def _bounded(parsed: Parsed, options: ReadingOptions) -> Parsed:
+def _within_limits(parsed: Parsed, options: ReadingOptions) -> Parsed:
     """What stands beside the text is copied to every passage, or handled on the event loop, so it must be small."""
     if page := parsed.page:
         if len(page.text) > options.max_download_mb * MEGABYTE:  # a small PDF can unpack to any amount
             raise too_large(options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")
         page.title = shortened(page.title, LONGEST_NAME)
-        if len(page.authors) > MOST_AUTHORS:
-            page.authors[MOST_AUTHORS - 1 :] = [f"{page.authors[MOST_AUTHORS - 1]} et al."]
+        if len(page.authors) > MAX_AUTHORS:
+            page.authors[MAX_AUTHORS - 1 :] = [f"{page.authors[MAX_AUTHORS - 1]} et al."]
         page.authors = [shortened(author, LONGEST_NAME) for author in page.authors]
         for post in page.posts:
             post.author = shortened(post.author, LONGEST_NAME)
-        page.links = [link for link in page.links if len(link) <= LONGEST_LINK][:MOST_LINKS]
+        page.links = [link for link in page.links if len(link) <= LONGEST_LINK][:MAX_LINKS]
         if len(page.canonical_url or "") > LONGEST_LINK:
             page.canonical_url = None
     return parsed

@@ -12,7 +12,7 @@ _FIELDS = ("message", "detail", "error", "description", "errors", "code")
 _WORD = re.compile(r"\w{3,}")
 
 
-def own_reason(body: bytes, sent: Iterable[object]) -> str:
+def error_reason(body: bytes, sent: Iterable[object]) -> str:
     """Empty if it gave none. Whatever repeats our request is blanked, since that holds keys and people's words."""
     if len(body) > LONGEST_BODY:
         return ""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from agent.reading.errors import ReadError
 
 BURST = 10
-LONGEST_PAUSE = 10.0
+MAX_WAIT = 10.0
 """A site that wants a longer wait than this is reported as blocked, and left alone meanwhile."""
-_LONGEST_REST = 3600.0
-_MOST_HOSTS = 5000
+_MAX_RETRY_AFTER = 3600.0
+_MAX_HOSTS = 5000
 
 
 @dataclass
@@ -18,10 +18,10 @@ class _Host:
     interval: float
     burst: int = BURST
     busy_until: float = 0.0
-    rest_until: float = 0.0
+    paused_until: float = 0.0
 
 
-class Pacer:
+class HostRateLimiter:
     """A leaky bucket a host. Its own, as robots.txt and Retry-After change a bucket while requests wait in it."""
 
     def __init__(self, rate: float) -> None:
@@ -32,26 +32,26 @@ class Pacer:
         host = self._host(name)
         while True:
             now = time.monotonic()
-            if host.rest_until - now > LONGEST_PAUSE:
-                raise ReadError("blocked", f"the site asked us to wait; {host.rest_until - now:.0f} s are left")
-            wait = max(host.rest_until, host.busy_until - (host.burst - 1) * host.interval) - now
+            if host.paused_until - now > MAX_WAIT:
+                raise ReadError("blocked", f"the site asked us to wait; {host.paused_until - now:.0f} s are left")
+            wait = max(host.paused_until, host.busy_until - (host.burst - 1) * host.interval) - now
             if wait <= 0:
                 host.busy_until = max(host.busy_until, now) + host.interval
                 return
             await asyncio.sleep(wait)
 
-    def rest(self, name: str, seconds: float) -> None:
+    def pause(self, name: str, seconds: float) -> None:
         host = self._host(name)
-        host.rest_until = max(host.rest_until, time.monotonic() + min(seconds, _LONGEST_REST))
+        host.paused_until = max(host.paused_until, time.monotonic() + min(seconds, _MAX_RETRY_AFTER))
 
     def slow_down(self, name: str, crawl_delay: float) -> None:
         host = self._host(name)
         if crawl_delay > self._interval:
-            host.interval, host.burst, host.busy_until = min(crawl_delay, LONGEST_PAUSE), 1, 0.0
+            host.interval, host.burst, host.busy_until = min(crawl_delay, MAX_WAIT), 1, 0.0
 
     def _host(self, name: str) -> _Host:
         host = self._hosts.pop(name, None) or _Host(self._interval)
         self._hosts[name] = host
-        if len(self._hosts) > _MOST_HOSTS:
+        if len(self._hosts) > _MAX_HOSTS:
             del self._hosts[next(iter(self._hosts))]
         return host

@@ -26,13 +26,13 @@ def latest_release(repository: str, releases: list[Any], marked: Any, today: dat
     """
     stable = [each for each in releases if not each["prerelease"] and published(each) <= today]
     stable.sort(key=lambda each: each["published_at"], reverse=True)
-    leader = marked if marked and published(marked) <= today else next(iter(stable), None)
-    if leader is None:
+    latest = marked if marked and published(marked) <= today else next(iter(stable), None)
+    if latest is None:
         return None
-    rivals = [leader, *(each for each in stable if published(leader) - published(each) <= RECENT)]
-    versioned = [(each, *parts) for each in rivals if (parts := _parts(each["tag_name"], repository))]
-    if not versioned or versioned[0][0] is not leader:
-        return leader
+    recent = [latest, *(each for each in stable if published(latest) - published(each) <= RECENT)]
+    versioned = [(each, *parts) for each in recent if (parts := _parts(each["tag_name"], repository))]
+    if not versioned or versioned[0][0] is not latest:
+        return latest
     packages = [package for _, package, _, _ in versioned]
     marked_package = marked and package_of(marked["tag_name"], repository)
     wanted = next(package for package in ("", marked_package, packages[0]) if package in packages)

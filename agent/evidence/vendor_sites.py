@@ -25,7 +25,7 @@ def _names_in(question: str, proper: bool) -> frozenset[str]:
     return frozenset(run.lower() for run in runs if not (proper and run.islower()))
 
 
-def vouched_for_by(home: str, name: str, pages: Sequence[Page], table: SiteTable) -> list[str]:
+def confirming_sites(home: str, name: str, pages: Sequence[Page], table: SiteTable) -> list[str]:
     """The independent sites that link to `home` (a domain, or host/account), if they are enough to tie it to `name`."""
     wanted, ordinary = plain_name(name), []
     for page in pages:
@@ -42,4 +42,4 @@ def vouched_for_by(home: str, name: str, pages: Sequence[Page], table: SiteTable
         if is_neutral and wanted not in plain_name(domain) and domain not in ordinary:
             ordinary.append(domain)
     # Where the table knows the maker's address, a second one needs more than the word of unknown sites.
-    return ordinary if len(ordinary) >= ORDINARY_LINKERS and not table.maker(name) else []
+    return ordinary if len(ordinary) >= ORDINARY_LINKERS and not table.vendor(name) else []

@@ -26,7 +26,7 @@ _AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
 
 def is_look_alike(question: Question, passage: Passage, page: Page | None) -> bool:
     near = f"{passage.title}\n{passage.heading}\n{passage.text}"
-    whole = setting_of(passage, page) if page else f"{near}\n{passage.url}"
+    whole = text_around(passage, page) if page else f"{near}\n{passage.url}"
     return (
         _is_another_year(question, passage, near, whole)
         or _has_other_codes(question, near)
@@ -35,7 +35,7 @@ def is_look_alike(question: Question, passage: Passage, page: Page | None) -> bo
     )
 
 
-def setting_of(passage: Passage, page: Page) -> str:
+def text_around(passage: Passage, page: Page) -> str:
     """The text that says what a passage of this page is about."""
     text = page.text
     if len(text) > WHOLE_PAGE:
@@ -44,10 +44,10 @@ def setting_of(passage: Passage, page: Page) -> str:
     return f"{page.title}\n{text}\n{page.url}"
 
 
-def speaks_of_another(question: Question, sentence: str) -> bool:
+def is_about_another(question: Question, sentence: str) -> bool:
     """A sentence that names only another year or model, on a page that covers several."""
-    asked, told = years_in(question.text), years_in(sentence)
-    if asked and told and not asked & told and question.expects in ("number", "money", "percent"):
+    asked, stated = years_in(question.text), years_in(sentence)
+    if asked and stated and not asked & stated and question.expects in ("number", "money", "percent"):
         return True
     return _has_other_codes(question, sentence)
 
@@ -55,19 +55,19 @@ def speaks_of_another(question: Question, sentence: str) -> bool:
 def names_held(question: Question, text: str) -> float:
     """The share of the question's names that the text has; 1 if the question has none."""
     wanted = {word for name in question.names for word in terms(name) if word not in _TITLE_TERMS}
-    return len(wanted & words_of(text)) / len(wanted) if wanted else 1.0
+    return len(wanted & _term_set(text)) / len(wanted) if wanted else 1.0
 
 
 def names_missing(question: Question, text: str) -> list[str]:
     """Only the start of each name is sought, so that Ukraine will do for Ukrainian."""
     if not question.english or language_of(text) != "en":
         return []
-    starts = {word[:4] for word in words_of(text)}
+    starts = {word[:4] for word in _term_set(text)}
     return [word for word in _name_words(question) if stem(fold(word))[:4] not in starts]
 
 
 @lru_cache(maxsize=64)
-def words_of(text: str) -> frozenset[str]:
+def _term_set(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
@@ -102,7 +102,8 @@ def _has_other_codes(question: Question, text: str) -> bool:
     for word, number in _CODE.findall(fold(text)) if asked else ():
         numbers.setdefault(word, set()).add(f"{number}.")
     return any(
-        word in numbers and not any(told.startswith(f"{number}.") for told in numbers[word]) for word, number in asked
+        word in numbers and not any(stated.startswith(f"{number}.") for stated in numbers[word])
+        for word, number in asked
     )
 
 
@@ -122,7 +123,7 @@ def _is_namesake(question: Question, near: str, whole: str) -> bool:
     pairs = [pair for words in names for pair in pairwise(words)]
     if not pairs:
         return False
-    present = words_of(whole)
+    present = _term_set(whole)
     leading = {word for word, other in _BEFORE_NAME.findall(near) if other.lower() not in _NOT_NAMES}
     trailing = {word for other, word in _AFTER_NAME.findall(near) if other.lower() not in _NOT_NAMES}
     for first, second in pairs:

@@ -11,17 +11,17 @@ from yarl import URL
 
 from agent.reading.errors import ReadError, is_transient
 from agent.reading.fetcher import Fetcher, FetchState
-from agent.reading.pacing import LONGEST_PAUSE
+from agent.reading.rate_limits import MAX_WAIT
 from agent.reading.response import Response
 from agent.reading.robots import BARRED, parse_robots
 from agent.reading.shared_work import SharedWork
-from agent.reading.statuses import refuse_for_contact
+from agent.reading.statuses import raise_for_missing_contact
 
 _ATTEMPTS = 3
 _FIRST_BACKOFF = 0.3
 _WORTH_RETRYING = {408, 425, 429, 500, 502, 503, 504}
 _ROBOTS_SECONDS = 6 * 3600
-_MOST_SITES = 2000
+_MAX_SITES = 2000
 _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
     "Accept-Language": "en,*;q=0.5",
@@ -34,22 +34,22 @@ class _Robots:
     expires: float
 
 
-class Visitor:
+class Crawler:
     def __init__(self, fetcher: Fetcher) -> None:
         self._fetcher = fetcher
         self._name = re.split(r"[/ ]", fetcher.options.user_agent)[0]
         self._robots: dict[URL, _Robots] = {}
         self._loading: SharedWork[_Robots] = SharedWork()
 
-    def journey(self, url: str, validators: dict[str, str] | None = None) -> FetchState:
-        return self._fetcher.journey(url, headers=_HEADERS | (validators or {}), before_hop=self.check_robots)
+    def prepare(self, url: str, validators: dict[str, str] | None = None) -> FetchState:
+        return self._fetcher.prepare(url, headers=_HEADERS | (validators or {}), before_hop=self.check_robots)
 
-    async def get(self, journey: FetchState) -> Response:
-        response = await self._get_with_retries(journey)
-        refuse_for_contact(response, self._fetcher.options)
+    async def get(self, fetch: FetchState) -> Response:
+        response = await self._get_with_retries(fetch)
+        raise_for_missing_contact(response, self._fetcher.options)
         return response
 
-    async def _get_with_retries(self, journey: FetchState) -> Response:
+    async def _get_with_retries(self, fetch: FetchState) -> Response:
         """The last response, whatever its status. A retry starts at the hop that failed."""
         retrying = AsyncRetrying(
             retry=retry_if_exception(is_transient) | retry_if_result(_is_worth_retrying),
@@ -57,12 +57,12 @@ class Visitor:
             wait=wait_exponential_jitter(multiplier=_FIRST_BACKOFF, jitter=_FIRST_BACKOFF / 2),
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
         )
-        return await retrying(self._try, journey)
+        return await retrying(self._try, fetch)
 
-    async def _try(self, journey: FetchState) -> Response:
-        response = await self._fetcher.follow(journey)
+    async def _try(self, fetch: FetchState) -> Response:
+        response = await self._fetcher.follow(fetch)
         if response.status in _WORTH_RETRYING and response.retry_after:
-            self._fetcher.pacer.rest(journey.url.raw_authority, response.retry_after)
+            self._fetcher.rate_limiter.pause(fetch.url.raw_authority, response.retry_after)
         return response
 
     async def check_robots(self, url: URL) -> None:
@@ -75,8 +75,8 @@ class Visitor:
 
     async def _load_robots(self, site: URL) -> _Robots:
         rules = await asyncio.to_thread(parse_robots, await self._robots_file(site), self._name)
-        self._fetcher.pacer.slow_down(site.raw_authority, rules.crawl_delay(self._name) or 0)
-        if len(self._robots) >= _MOST_SITES:
+        self._fetcher.rate_limiter.slow_down(site.raw_authority, rules.crawl_delay(self._name) or 0)
+        if len(self._robots) >= _MAX_SITES:
             del self._robots[next(iter(self._robots))]
         self._robots[site] = _Robots(rules, time.monotonic() + _ROBOTS_SECONDS)
         return self._robots[site]
@@ -84,12 +84,12 @@ class Visitor:
     async def _robots_file(self, site: URL) -> bytes:
         """As RFC 9309 has it: a missing file allows everything, and a server error allows nothing."""
         try:
-            response = await self._get_with_retries(self._fetcher.journey(str(site.with_path("/robots.txt"))))
-        except ReadError as refusal:
-            if refusal.failure.kind in ("limit_reached", "too_large", "unsupported", "not_allowed"):
+            response = await self._get_with_retries(self._fetcher.prepare(str(site.with_path("/robots.txt"))))
+        except ReadError as error:
+            if error.failure.kind in ("limit_reached", "too_large", "unsupported", "not_allowed"):
                 return b""
             # Already retried here, so the page's own attempt must not multiply the tries.
-            raise ReadError(refusal.failure.kind, refusal.failure.detail) from refusal
+            raise ReadError(error.failure.kind, error.failure.detail) from error
         if response.status == 429:
             raise ReadError("blocked", "the site answered 429, too many requests")
         if response.status >= 500:
@@ -101,4 +101,4 @@ class Visitor:
 
 
 def _is_worth_retrying(response: Response) -> bool:
-    return response.status in _WORTH_RETRYING and (response.retry_after or 0) <= LONGEST_PAUSE
+    return response.status in _WORTH_RETRYING and (response.retry_after or 0) <= MAX_WAIT

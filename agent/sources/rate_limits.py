@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from agent.failure import Failure
 
-FIRST_REST = 30.0
-LONGEST_REST = 3600.0
-LONGEST_UNASKED_REST = 600.0
+FIRST_COOLDOWN = 30.0
+MAX_COOLDOWN = 3600.0
+MAX_DOUBLED_COOLDOWN = 600.0
 
 
 class Rate(NamedTuple):
@@ -17,7 +17,7 @@ class Rate(NamedTuple):
     seconds: float
 
 
-class Pace:
+class RateLimiter:
     """Books request times so that no span of `seconds` holds more than `requests`.
 
     A leaky bucket would allow twice that after a pause, and could not say in advance how long the wait is.
@@ -38,14 +38,14 @@ class Pace:
         return wait
 
 
-class Rest:
+class Cooldown:
     """Each rest in a row is twice as long as the last, unless the service names a time."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._cause: Failure | None = None
         self._until = 0.0
-        self._next = FIRST_REST
+        self._next = FIRST_COOLDOWN
 
     @property
     def cause(self) -> Failure | None:
@@ -56,8 +56,8 @@ class Rest:
         if seconds is None:
             if self.cause:  # Parallel requests that fail together are one failure.
                 return
-            seconds, self._next = self._next, min(2 * self._next, LONGEST_UNASKED_REST)
-        self._cause, self._until = cause, self._clock() + min(seconds, LONGEST_REST)
+            seconds, self._next = self._next, min(2 * self._next, MAX_DOUBLED_COOLDOWN)
+        self._cause, self._until = cause, self._clock() + min(seconds, MAX_COOLDOWN)
 
     def end(self) -> None:
-        self._cause, self._next = None, FIRST_REST
+        self._cause, self._next = None, FIRST_COOLDOWN

@@ -24,23 +24,23 @@ SAVE_AS = {
     **dict.fromkeys([".xlsx", ".xls", ".xlsm", ".ods", ".numbers"], "CSV"),
 }
 SKIPPED_NAMES = {"node_modules", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
-MOST_FILES = 5000
-MOST_OTHER_FILES = 100_000
-MOST_LISTED = 12
-MOST_NAMED = 3
+MAX_FILES = 5000
+MAX_OTHER_FILES = 100_000
+MAX_LISTED = 12
+MAX_NAMED = 3
 
 
 @dataclass
-class Listing:
+class FolderListing:
     stamps: dict[Path, tuple[int, int]] = field(default_factory=dict)
     """The time of change and the size of each document."""
     others: dict[Path, Failure] = field(default_factory=dict)
 
     @property
     def excess(self) -> str | None:
-        if len(self.stamps) > MOST_FILES:
-            return f"more than {MOST_FILES:,} documents"
-        return f"more than {MOST_OTHER_FILES:,} other files" if len(self.others) > MOST_OTHER_FILES else None
+        if len(self.stamps) > MAX_FILES:
+            return f"more than {MAX_FILES:,} documents"
+        return f"more than {MAX_OTHER_FILES:,} other files" if len(self.others) > MAX_OTHER_FILES else None
 
     def add(self, path: Path) -> None:
         suffix = path.suffix.lower()
@@ -59,8 +59,8 @@ class Listing:
             self.others[path] = Failure(kind="unsupported", detail=f"{sort} are not read{remedy}")
 
 
-def list_files(root: Path) -> Listing:
-    listing = Listing()
+def list_files(root: Path) -> FolderListing:
+    listing = FolderListing()
     if not root.is_dir():
         listing.add(root)
         return listing
@@ -69,16 +69,16 @@ def list_files(root: Path) -> Listing:
         listing.others[Path(error.filename)] = not_opened(error)
 
     for folder, subfolders, names in os.walk(root, onerror=closed):
-        subfolders[:] = sorted(filter(_is_meant, subfolders))
+        subfolders[:] = sorted(filter(_is_visible, subfolders))
         links = [name for name in subfolders if Path(folder, name).is_symlink()]
-        for name in [*sorted(filter(_is_meant, names)), *links]:
+        for name in [*sorted(filter(_is_visible, names)), *links]:
             listing.add(Path(folder, name))
         if listing.excess:
             break
     return listing
 
 
-def _is_meant(name: str) -> bool:
+def _is_visible(name: str) -> bool:
     """Not hidden, and not what a program left behind, such as Office's lock files."""
     return not name.startswith((".", "~$")) and name not in SKIPPED_NAMES
 
@@ -87,16 +87,16 @@ def not_opened(error: OSError) -> Failure:
     return Failure(kind="unreachable", detail=f"it could not be opened ({error.strerror})")
 
 
-def summarise(root: Path, failures: dict[Path, Failure]) -> dict[str, Failure]:
+def summarise_failures(root: Path, failures: dict[Path, Failure]) -> dict[str, Failure]:
     """Every file by its address while they are few. Past that, the commonest reasons get one entry each."""
     alike: defaultdict[str, list[Path]] = defaultdict(list)
     for path in sorted(failures):
         alike[failures[path].detail].append(path)
     # Documents come before pictures, programs and the like.
     groups = sorted(alike.values(), key=lambda paths: not _is_document(paths[0]))
-    rest = sorted(path for paths in groups[MOST_LISTED - 1 :] for path in paths) if len(groups) > MOST_LISTED else []
-    groups = groups[: MOST_LISTED - 1] if rest else groups
-    spare = MOST_LISTED - len(groups) - bool(rest)
+    rest = sorted(path for paths in groups[MAX_LISTED - 1 :] for path in paths) if len(groups) > MAX_LISTED else []
+    groups = groups[: MAX_LISTED - 1] if rest else groups
+    spare = MAX_LISTED - len(groups) - bool(rest)
     entries: dict[str, Failure] = {}
     for first, *more in sorted(groups, key=lambda paths: (not _is_document(paths[0]), len(paths))):
         failure = failures[first]
@@ -117,7 +117,7 @@ def _is_document(path: Path) -> bool:
 
 
 def _some_names(paths: list[Path]) -> str:
-    return ", ".join(printable(path.name) for path in paths[:MOST_NAMED]) + ", …" * (len(paths) > MOST_NAMED)
+    return ", ".join(printable(path.name) for path in paths[:MAX_NAMED]) + ", …" * (len(paths) > MAX_NAMED)
 
 
 def printable(name: str) -> str:
