@@ -1,4 +1,4 @@
-"""A page reduced to what is needed to tell what it reports, and whether that has been heard before."""
+"""A page reduced to what is needed to tell what it reports, and whether that was reported before."""
 
 import hashlib
 import re
@@ -54,7 +54,7 @@ class Article(BaseModel):
 
     @property
     def _from_first_relevant(self) -> list[str]:
-        """From the first sentence that bears on the title: captions, credits and anecdotes often come before."""
+        """From the first sentence that matches the title: captions, credits and anecdotes often come before."""
         wanted = set(terms(self.title))
         relevant = (n for n, text in enumerate(self.sentences[:15]) if overlap(wanted, set(terms(text))) >= 0.2)
         return self.sentences[next(relevant, 0) :]
@@ -68,7 +68,7 @@ class Article(BaseModel):
         return " ".join(self.sentences)
 
     def key_sentence(self, topic: str = "") -> str:
-        """The early sentence that best says what the title promises."""
+        """The early sentence that shares most words with the title and topic."""
         wanted = set(terms(f"{self.title} {topic}"))
         early = list(enumerate(self.opening))
         return max(early, key=lambda pair: overlap(wanted, set(terms(pair[1]))) - 0.08 * pair[0])[1]

@@ -11,10 +11,10 @@ from rapidfuzz.distance import DamerauLevenshtein, Postfix, Prefix
 from agent.digests.digest import Snapshot
 from agent.document import Page
 from agent.text.dates import TIME_OF_DAY, WEEKDAY, find_dates
+from agent.text.lines import pieces
 from agent.text.words import fold
 
 PIECE = 2000
-"""A longer line is read in pieces, because no other thread runs while a pattern does."""
 PAIRINGS_A_LINE = 50
 """Changed lines are paired within this many comparisons for each of them, however many there are."""
 COMPARED_ENDS = 200
@@ -47,18 +47,8 @@ class Change:
 
 def comparable_text(line: str) -> str:
     """What a line says once its clock and counters are taken out; empty for an advert."""
-    pieces = [fold(piece) for piece in _pieces(line)]
-    return "" if not pieces or _ADVERT.match(pieces[0]) else " ".join(filter(None, map(_stable_words, pieces)))
-
-
-def _pieces(line: str) -> Iterator[str]:
-    start = 0
-    while start < len(line):
-        end = start + PIECE
-        if end < len(line):
-            end = line.rfind(" ", start + PIECE // 2, end) + 1 or end
-        yield line[start:end]
-        start = end
+    folded = [fold(piece) for piece in pieces(line, PIECE)]
+    return "" if not folded or _ADVERT.match(folded[0]) else " ".join(filter(None, map(_stable_words, folded)))
 
 
 def _stable_words(text: str) -> str:
@@ -79,7 +69,7 @@ def _without_dates_and_times(text: str) -> str:
 
 
 def snapshot_of(first: Page, second: Page) -> Snapshot:
-    """From two reads a moment apart: what differs between them is rotating, whatever it looks like."""
+    """From two reads a moment apart: lines that differ between them rotate, and are no change."""
     one = _lines(first)
     other = one if second.text == first.text else _lines(second)
     stable = {comparable for _, comparable in one} & {comparable for _, comparable in other}
@@ -91,7 +81,7 @@ def snapshot_of(first: Page, second: Page) -> Snapshot:
 
 
 def _lines(page: Page) -> list[tuple[str, str]]:
-    """Each with its essence."""
+    """Each with its comparable text."""
     lines = [line.strip() for line in page.text.split("\n") if line.strip()]
     # A label on a line of its own marks the next line as the advert.
     labels = {n for n, line in enumerate(lines) if len(line) < PIECE and _ADVERT.fullmatch(fold(line))}

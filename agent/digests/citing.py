@@ -1,6 +1,7 @@
 """Rows of evidence for a digest. Quotes are cut from pages here, by code."""
 
 from agent.document import Page
+from agent.evidence.cutting import passage_at
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.links import link_to
 from agent.passage import Passage
@@ -11,19 +12,8 @@ CONTEXT_BEFORE, CONTEXT_AFTER = 200, 600
 
 def passage_of(finder: EvidenceFinder, page: Page, quote: str) -> Passage:
     start = page.text.index(quote)
-    return Passage(
-        text=quote,
-        url=page.url,
-        title=page.title,
-        start=start,
-        kind="data" if page.kind == "data" else "quote",
-        published=page.published,
-        retrieved_at=page.retrieved_at,
-        authors=page.authors,
-        page_number=sum(begins <= start for begins in page.page_starts) or None,
-        rating=finder.rate(page.url, "", page),
-        origin=1,
-    )
+    passage = passage_at(page, start, start + len(quote))
+    return passage.model_copy(update={"rating": finder.rate(page.url, "", page), "origin": 1})
 
 
 def row_of(passage: Passage, page: Page, claim: str) -> Evidence:

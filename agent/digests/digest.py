@@ -13,7 +13,7 @@ Detail = Literal["whole", "opening", "fingerprints"]
 
 
 class Earlier(BaseModel):
-    """The digest that first told of something."""
+    """The digest that first reported something."""
 
     day: date
     link: str = ""
@@ -33,7 +33,7 @@ class SentStory(BaseModel):
 
 
 class Snapshot(BaseModel):
-    """A followed page, as its readers last heard of it."""
+    """A followed page, as it was at the last delivered check."""
 
     lines: list[str]
     passing: list[str] = []
@@ -45,7 +45,7 @@ class Snapshot(BaseModel):
 class Theme(BaseModel):
     examples: list[str]
     authors: list[str]
-    """Digests of everyone's names, enough to count nobody twice."""
+    """Hashes of their names, so that nobody is counted twice."""
     told_authors: int = 0
     label: str = ""
     earlier: Earlier | None = None

@@ -96,7 +96,7 @@ def _tone(text: str) -> int:
 async def group_opinions(
     finder: EvidenceFinder, product: str, opinions: list[Opinion], known: list[Theme], today: date
 ) -> tuple[list[Story], list[Theme]]:
-    """The themes worth telling, and all themes as they should be remembered."""
+    """The themes worth reporting, and all themes as they should be remembered."""
     themes = [theme.model_copy(deep=True) for theme in known]
     texts = list(dict.fromkeys([*(text for theme in themes for text in theme.examples), *(o.quote for o in opinions)]))
     # Every opinion names the product, which would make them all alike.
@@ -140,7 +140,7 @@ async def group_opinions(
 
 
 def _is_news(theme: Theme) -> bool:
-    """A told theme is news again when it has grown by half (three people at least), or by ten people."""
+    """A reported theme is news again when it has grown by half (three people at least), or by ten people."""
     more = len(theme.authors) - theme.told_authors
     return more >= (min(max(3, theme.told_authors / 2), 10) if theme.told_authors else MIN_AUTHORS)
 

@@ -1,4 +1,4 @@
-"""How much a watch keeps of the stories that it told: the older a story, the less."""
+"""How much a watch keeps of the stories that it sent: the older a story, the less."""
 
 from agent.digests.article import fingerprint
 from agent.digests.digest import Detail, SentStory
@@ -8,7 +8,7 @@ NEWEST_KEPT: dict[Detail, int] = {"whole": 100, "opening": 1000, "fingerprints":
 
 
 def shortened(story: SentStory, detail: Detail) -> SentStory:
-    """An opening still shows a retelling or a sequel; fingerprints and addresses show the same page or a copy."""
+    """An opening can still match a rewrite or a follow-up; fingerprints and addresses match only a copy."""
     if detail == "whole":
         return story
     articles = [first.model_copy(update={"sentences": first.opening}) for first in story.articles[:1]]

@@ -1,4 +1,4 @@
-"""Tells a copy or a retelling from a development, and groups coverage into stories."""
+"""Tells a copy or a rewrite from a new development, and groups coverage into stories."""
 
 import asyncio
 import math
@@ -14,7 +14,7 @@ from agent.text.values import find_values, unmatched_values
 from agent.text.words import terms
 
 RELATED = 0.6
-"""The cosine between two articles' gists from which one may be the other's sequel."""
+"""The cosine between two articles' gists from which one may follow up on the other."""
 VERY_CLOSE = 0.82
 SHARED_WORDS = 0.4
 COMPARED = 3
@@ -36,7 +36,7 @@ class Group:
 
 @dataclass
 class Past:
-    """What a watch remembers having told, oldest first."""
+    """The stories that a watch has sent, oldest first."""
 
     told: list[SentStory]
     _entries: list[tuple[Article, SentStory, list[str]]] = field(init=False)
@@ -62,7 +62,7 @@ class Past:
 
 
 def new_figures(article: Article, earlier: Article) -> list[str]:
-    """Numbers in the title or lead that the earlier article lacks. Dates don't count: tellings differ in them."""
+    """Numbers in the title or lead that the earlier article lacks. Dates don't count: reports differ in them."""
     opening = f"{article.title}. {article.key_sentence()}"
     numbers = {number.text for number in find_values(opening)[1]}
     return [value for value in unmatched_values(opening, [earlier.title, earlier.text]) if value in numbers]
@@ -111,7 +111,7 @@ async def is_same_story(
         return True
     if cosines.gists < RELATED or other_day:
         return False
-    # A retelling that comes days later looks like a sequel, until one asks whether the old text already says it.
+    # A rewrite that comes days later looks like a follow-up, so check whether the old text entails it.
     # A preview all but entails its event's lead, so unless the two are very close the title must be old as well.
     for claim in [key] if cosines.gists >= VERY_CLOSE else [article.title, key]:
         if await finder.check(claim, _passage_on(claim, earlier)) != "supported":
@@ -135,7 +135,7 @@ def _original_of(article: Article, known: list[tuple[Article, SentStory | Group]
 
 
 async def sort_out(finder: EvidenceFinder, articles: list[Article], past: Past) -> list[Group]:
-    """The stories among the articles that the watch has not told. Give the articles oldest first."""
+    """The stories among the articles that the watch has not sent. Give the articles oldest first."""
     if not articles:
         return []
     recalled = await asyncio.to_thread(lambda: [pair for article in articles for pair in past.nearest(article)])

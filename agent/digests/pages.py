@@ -1,4 +1,4 @@
-"""Stories out of what changed on followed pages."""
+"""Makes stories from what changed on followed pages."""
 
 import asyncio
 

@@ -1,11 +1,10 @@
 """Whether an article is about a topic, rather than mentioning it."""
 
-import math
 import re
 
 from agent.digests.article import Article
 from agent.evidence.finder import EvidenceFinder
-from agent.inference.predictions import sigmoid
+from agent.inference.predictions import logit, sigmoid
 from agent.text.similarity import overlap, term_overlap
 from agent.text.words import terms
 
@@ -56,10 +55,9 @@ async def topicality(finder: EvidenceFinder, topic: str, articles: list[Article]
     vectors = await finder.embed([topic, *gists])
     ranks = await finder.relevance(topic, gists)
     scores = []
-    for article, rank, closeness in zip(articles, ranks, vectors[1:] @ vectors[0], strict=True):
-        log_odds = math.log(max(rank, 1e-6) / max(1 - rank, 1e-6))
+    for article, rank, cosine in zip(articles, ranks, vectors[1:] @ vectors[0], strict=True):
         # Weights from a logistic fit on the benchmark's tuning topics. The cap keeps a short page that repeats one
         # word of the topic from passing on that alone.
-        score = sigmoid(0.39 * log_odds + 3.5 * float(closeness) + 12 * min(_recurrence(topic, article), 0.25) - 1.6)
+        score = sigmoid(0.39 * logit(rank) + 3.5 * float(cosine) + 12 * min(_recurrence(topic, article), 0.25) - 1.6)
         scores.append(0.0 if _ROUNDUP.search(article.title) else score / 2 if _lacks_names(topic, article) else score)
     return scores

@@ -1,4 +1,4 @@
-"""Whose word a text passes on: wire credits, "according to", "said in a statement"."""
+"""The sources that a text credits: wire credits, "according to", "said in a statement"."""
 
 import re
 
@@ -49,6 +49,5 @@ def credited_sources(page_text: str) -> set[str]:
 def _names(patterns: list[re.Pattern[str]], text: str) -> set[str]:
     found = (match["name"] for pattern in patterns for match in pattern.finditer(text))
     names = {re.sub(r"^The |['’]s\b.*|(?<=[a-z]{2})\. .*|\.$", "", name) for name in found}
-    return {
-        name for name in names if len(name) > 1 and not (_NOT_SOURCES.fullmatch(name) or is_month_or_day(name, "en"))
-    }
+    names = {name for name in names if len(name) > 1 and not is_month_or_day(name, "en")}
+    return {name for name in names if not _NOT_SOURCES.fullmatch(name)}

@@ -55,7 +55,7 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
 
 
 def is_primary(question: str, passage: Passage) -> bool:
-    """A maker is the primary source on its prices and features, but not on whether they are any good."""
+    """A vendor is the primary source on its prices and features, but not on their quality."""
     rating = passage.rating
     if VENDOR_STATEMENT in rating.labels:
         return not _JUDGEMENT.search(question)

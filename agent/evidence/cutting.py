@@ -14,7 +14,7 @@ SHORTEST = 10
 DENSE_SCRIPT_QUOTE = 200
 """Chinese and Japanese say in this many characters more than English does in a full quote."""
 LONGEST_HEADING, LONGEST_HEADER = 200, 2000
-"""What stands above a passage is shortened to this: a section's title, and a row of column names."""
+"""The lengths to which a section's title and a table's header row are cut."""
 
 _BOILERPLATE = re.compile(
     r"^(?:advertisement|sponsored(?: content)?|share this(?: \w+)?|skip to (?:main )?content|loading\W*|广告)$"
@@ -30,14 +30,8 @@ def cut_passages(page: Page, parts: list[tuple[int, int]] | None = None) -> list
 
     With `parts`, which are pairs of offsets, only the sentences and rows that reach into one are cut.
     """
-    return list(iter_passages(page, parts))
-
-
-def iter_passages(page: Page, parts: list[tuple[int, int]] | None = None) -> Iterator[Passage]:
-    """As `cut_passages`, cutting no further than is asked for."""
-    for start, end, heading in _packed(page, [(0, len(page.text))] if parts is None else sorted(parts)):
-        if end - start >= SHORTEST:
-            yield passage_at(page, start, end, heading)
+    spans = _packed(page, [(0, len(page.text))] if parts is None else sorted(parts))
+    return [passage_at(page, start, end, heading) for start, end, heading in spans if end - start >= SHORTEST]
 
 
 def _packed(page: Page, parts: list[tuple[int, int]]) -> Iterator[tuple[int, int, str]]:
@@ -133,7 +127,7 @@ def _is_heading(line: str, following: str) -> bool:
 
 
 def _split_long(text: str, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
-    """A sentence too long for one quote is parted at its strongest late pause."""
+    """A sentence too long for one quote is split at the strongest punctuation in its second half."""
     while end - start > size:
         window = text[start : start + size]
         pauses = (m.end() for mark in _BREAKS for m in reversed(list(re.finditer(mark, window))) if m.end() > size / 2)

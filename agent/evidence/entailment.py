@@ -21,7 +21,7 @@ SUPPORTED = 1.57
 
 LONGEST_PREMISE = 1200
 LONGEST_CLAIM = 800
-"""The model would not see the end of a longer one, so it may not vouch for it."""
+"""The model would not see the end of a longer one, so a longer one is never supported."""
 UNRELATED = 0.3
 SAME_SUBJECT = 0.5
 CONTRADICTED = 0.8

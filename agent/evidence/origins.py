@@ -1,4 +1,4 @@
-"""Groups passages that are not independent of each other: one publisher, one author, copies and relays."""
+"""Groups passages that are not independent of each other: one publisher, one author, copies, or one cited source."""
 
 import re
 from collections.abc import Hashable
@@ -7,9 +7,9 @@ from itertools import combinations
 from agent.document import Page
 from agent.evidence.attribution import cited_sources, credited_sources
 from agent.evidence.reliability import is_own_document
-from agent.evidence.sites import SiteTable, path_parts
+from agent.evidence.sites import SiteTable
 from agent.passage import Passage
-from agent.text.addresses import canonical_address, domain_of, host_of
+from agent.text.addresses import canonical_address, domain_of, host_of, path_parts
 from agent.text.similarity import shares_wording, shingles
 from agent.text.words import fold
 
@@ -32,7 +32,7 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
         if source not in best or passage.score > best[source].score:
             best[source] = passage
     for n, passage in enumerate(passages):
-        # An aside that cites someone does not make a page a relay; its main passage on the matter does.
+        # A page counts as repeating another source only if its best passage cites that source.
         if best[(passage.url, *passage.authors)] is passage:
             for key in _credited_keys(passage, by_url.get(passage.url), table):
                 groups.join(n, key)

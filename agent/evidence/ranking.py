@@ -32,19 +32,13 @@ LONG_WORK = 4_000_000
 
 
 async def best_passages(
-    inference: Inference,
-    processes: ProcessPool,
-    table: SiteTable,
-    goal: str,
-    pages: list[Page],
-    today: date,
-    limit: int,
+    inference: Inference, pool: ProcessPool, table: SiteTable, goal: str, pages: list[Page], today: date, limit: int
 ) -> list[Passage]:
     size = max(SHORTLIST, limit) if limit >= 8 else FEW_WANTED * limit
     characters = sum(len(page.text) for page in pages)
     if characters > LONG_PAGE:
         # A busy thread would slow the event loop and the models for everybody, and could not be stopped.
-        listed = await processes.run(shortlist, table, goal, pages, today, size, is_long=characters > LONG_WORK)
+        listed = await pool.run(shortlist, table, goal, pages, today, size, is_long=characters > LONG_WORK)
     else:
         listed = await asyncio.to_thread(shortlist, table, goal, pages, today, size)
     return choose_varied(goal, await _scored(inference, goal, listed), limit)
@@ -56,7 +50,7 @@ async def rescore(inference: Inference, goal: str, passages: list[Passage], toda
 
 
 def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size: int) -> list[tuple[Passage, float]]:
-    """The passages worth a model's time, by shared words. Each comes with what favours it apart from its words."""
+    """The passages worth a model's time, by shared words. Each comes with its prior score."""
     question = analyse(goal)
     pages = list({page.url: page for page in pages}.values())
     wanted = terms(question.text)
@@ -76,9 +70,9 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
         prior = _prior(question, passage, place, today)
         rank = 2.2 * match / best_match + titles[passage.url] + 0.4 * len(passage.text) / MAX_QUOTE + 0.42 * prior
         rows.append((match / best_match, rank, passage, prior))
-    # The very best matches get a hearing however old their pages are.
+    # The very best matches are always shortlisted, however old their pages are.
     sure = {id(row[2]) for row in sorted(rows, key=lambda row: -row[0])[: size // 8] if row[0]}
-    # So do a long page's best stretches: a lone row loses to a pack of rows that each hold one of the words.
+    # So are a long page's best parts: one matching row would lose to a group of rows with one of the words each.
     middles = {url: [sum(part) // 2 for part in found[:-1][: size // 8 + 1]] for url, found in parts.items()}
     sure |= {id(p) for _, p in cut if any(0 <= middle - p.start <= len(p.text) for middle in middles[p.url])}
     rows.sort(key=lambda row: (id(row[2]) not in sure, -row[1]))
@@ -102,7 +96,7 @@ def _prior(question: Question, passage: Passage, place: int, today: date) -> flo
         + 1.8 / (1 + place)
         + 2.0 * _could_answer(question, passage.text)
         + 1.5 * (passage.rating.reliability - 0.5)
-        + 0.3 * may_be_maker(passage.rating)  # worth a hearing, though it earns no confidence
+        + 0.3 * may_be_maker(passage.rating)  # worth reading, though it adds no confidence
     )
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from agent.document import Page
-from agent.evidence.sites import SiteTable, load_table, path_parts
+from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Rating, SourceType
-from agent.text.addresses import domain_of, host_of
+from agent.text.addresses import domain_of, host_of, path_parts
 
 VENDOR_STATEMENT = "maker's own word"
 UNCONFIRMED = "owner not confirmed"
@@ -78,7 +78,7 @@ def rate(
 
 
 def may_be_maker(rating: Rating) -> bool:
-    """It bears the name and no other site is known to be the maker's. That is a hint, and no proof."""
+    """The site has the vendor's name, and no other is known to be the vendor's. That is a hint, not proof."""
     return rating.source_type == "vendor" and UNCONFIRMED in rating.labels
 
 
@@ -107,7 +107,7 @@ def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, 
             labels.append(VENDOR_STATEMENT)
         return Rating(source_type=site.type, reliability=site.reliability, reason=site.reason, labels=labels)
     sells = bool(folders & _VENDOR_FOLDERS or host_of(url).startswith("docs.") or (page and page.kind == "product"))
-    # A common word in a domain (weather.example) makes no maker, unless it is written as a name.
+    # A common word in a domain (weather.example) does not name a vendor, unless it is written as a name.
     if is_named(name, question, as_proper_name=not sells):
         if linkers := confirming_sites(domain_of(url), name, others, table):
             return _vendor_rating("site", linkers)

@@ -1,4 +1,4 @@
-"""Picks a few passages that between them say the most."""
+"""Picks a few passages that are relevant and differ from each other."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from agent.text.similarity import shares_wording, shingles
 from agent.text.words import STOP_WORDS, terms
 
 SCORE_SCALE = 2.0
-"""A passage's score is the sigmoid of its merit over this."""
+"""A passage's score is the sigmoid of its log-odds divided by this."""
 NOVELTY = 1.5
 NEW_SITE = 0.4
 SAME_PAGE = 0.1
@@ -47,7 +47,7 @@ def choose_varied(
             for p in left
         ]
         best = left.pop(worth.index(max(worth)))
-        # Like wording with another figure or name is no duplicate: it may be the disagreement.
+        # Similar wording with another figure or name is no duplicate: it may be the disagreement.
         duplicates = [
             n
             for n, p in enumerate(chosen)

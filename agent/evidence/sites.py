@@ -8,13 +8,13 @@ from collections import Counter
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from agent.passage import SourceType
 from agent.reading.formats.encodings import decode
-from agent.text.addresses import host_of
+from agent.text.addresses import bare_site, host_of, path_parts
+from agent.text.words import letters_and_digits
 
 BUILT_IN = Path(__file__).with_name("sites.csv")
 _END = "# end of the table"
@@ -30,12 +30,12 @@ class Site(BaseModel):
     publisher: str = ""
     """Another site with the same owner."""
     names: list[str] = []
-    """What others call an outlet when they relay it, or the products that a vendor makes."""
+    """What others call an outlet when they cite it, or the products that a vendor makes."""
 
     @field_validator("site", "publisher")
     @classmethod
     def _bare(cls, site: str) -> str:
-        return re.sub(r"^(?:https?://)?(?:www\.|\*?\.)?", "", site.lower()).rstrip("/")
+        return bare_site(site)
 
     @field_validator("site")
     @classmethod
@@ -67,7 +67,9 @@ class SiteTable:
     def __init__(self, sites: list[Site]) -> None:
         self._sites = {site.site: site for site in sites}
         self._outlets = {name.lower(): site for site in sites if site.type != "vendor" for name in site.names}
-        self._vendors = {plain_name(name): site for site in sites[::-1] if site.type == "vendor" for name in site.names}
+        self._vendors = {
+            letters_and_digits(name): site for site in sites[::-1] if site.type == "vendor" for name in site.names
+        }
 
     def find(self, url: str) -> Site | None:
         """The most specific row: a folder before its host, a host before its domain, a domain before its suffix."""
@@ -80,18 +82,7 @@ class SiteTable:
         return self._outlets.get(name.lower().removeprefix("the "))
 
     def vendor(self, name: str) -> Site | None:
-        return self._vendors.get(plain_name(name))
-
-
-def plain_name(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).lower()
-
-
-def path_parts(url: str) -> list[str]:
-    try:
-        return [part for part in urlsplit(url).path.split("/") if part]
-    except ValueError:
-        return []
+        return self._vendors.get(letters_and_digits(name))
 
 
 @cache

@@ -5,11 +5,9 @@ import re
 from datetime import date, timedelta
 from functools import lru_cache
 
-from agent.text.dates import years_in
+from agent.text.dates import EDIT_DATE_MARGIN, years_in
 
 UNDATED_AGE = 120
-LATE_DAYS = 3
-"""A page dated this little ahead may only have been edited since."""
 
 _UNIT_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 31, "year": 366}
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10, "few": 4, "couple of": 3}
@@ -50,7 +48,7 @@ def time_window(question: str, today: date) -> date | None:
 
 @lru_cache(maxsize=256)
 def wants_fresh(question: str) -> bool:
-    """The question asks how things stand now, so a stored copy of a page will not do."""
+    """The question asks how things stand now, so cached pages must be checked again."""
     return bool(_FRESH.search(question)) or time_window(question, date(2000, 6, 1)) is not None
 
 
@@ -92,7 +90,7 @@ def freshness(question: str, published: date | None, today: date) -> float:
             return 0.7
         return 0.3 if published is None or published.year > min(years) else 0.1
     days = UNDATED_AGE if published is None else (today - published).days
-    if days < -LATE_DAYS:
+    if days < -EDIT_DATE_MARGIN.days:
         return 0.0
     days = max(days, 0)
     return 0.45 * math.exp(-days / 14) + 0.55 * max(0.0, 1 - math.log1p(days) / 8.2)

@@ -1,12 +1,13 @@
-"""Whether a site belongs to the maker of what was asked about. Anyone can register a name, so others must show it."""
+"""Whether a site belongs to the vendor asked about. Anyone can register a name, so other sites must link to it."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from agent.document import Page
-from agent.evidence.sites import SiteTable, plain_name
+from agent.evidence.sites import SiteTable
 from agent.text.addresses import domain_of, on_site
+from agent.text.words import letters_and_digits
 
 TRUSTED_LINKER = 0.7
 """One link from a site that the table rates this high is enough."""
@@ -14,7 +15,7 @@ ORDINARY_LINKERS = 2
 
 
 def is_named(name: str, question: str, as_proper_name: bool = False) -> bool:
-    wanted = plain_name(name)
+    wanted = letters_and_digits(name)
     return len(wanted) > 2 and wanted in _names_in(question, as_proper_name)
 
 
@@ -27,7 +28,7 @@ def _names_in(question: str, proper: bool) -> frozenset[str]:
 
 def confirming_sites(home: str, name: str, pages: Sequence[Page], table: SiteTable) -> list[str]:
     """The independent sites that link to `home` (a domain, or host/account), if they are enough to tie it to `name`."""
-    wanted, ordinary = plain_name(name), []
+    wanted, ordinary = letters_and_digits(name), []
     for page in pages:
         address = page.final_url or page.url
         domain, site = domain_of(address), table.find(address)
@@ -39,7 +40,7 @@ def confirming_sites(home: str, name: str, pages: Sequence[Page], table: SiteTab
         if site and site.reliability >= TRUSTED_LINKER:
             return [domain]
         is_neutral = not site or (site.type != "community" and site.reliability >= 0.5)
-        if is_neutral and wanted not in plain_name(domain) and domain not in ordinary:
+        if is_neutral and wanted not in letters_and_digits(domain) and domain not in ordinary:
             ordinary.append(domain)
-    # Where the table knows the maker's address, a second one needs more than the word of unknown sites.
+    # Where the table knows the vendor's address, links from unknown sites cannot confirm a second one.
     return ordinary if len(ordinary) >= ORDINARY_LINKERS and not table.vendor(name) else []

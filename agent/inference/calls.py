@@ -26,7 +26,7 @@ class Inference:
         return await self.worker.run("rank", name, [(_query(goal), _text(text)) for text in texts])
 
     async def embed(self, texts: list[str], english: bool = False) -> "np.ndarray":
-        """`english` vouches for texts too short to tell, such as names."""
+        """`english` forces the English model, for texts too short to show their language, such as names."""
         import numpy as np
 
         english = english or all_english([], texts)

@@ -1,4 +1,4 @@
-"""Tells whether a local model's files are whole."""
+"""Finds the damaged or missing files of a local model."""
 
 import hashlib
 import json

@@ -17,7 +17,7 @@ LONGEST_SUBJECT = 80
 COPY_TERMS, COPY_SHARE = 20, 0.7
 """A page is a copy if it has this share of the material's wording. Shorter material recurs by chance."""
 MATERIAL_COMPARED, PAGE_COMPARED = 20_000, 200_000
-"""A copy is told by how it opens."""
+"""Only this many characters of each are compared."""
 
 _PREAMBLE = re.compile(
     r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+"

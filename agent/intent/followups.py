@@ -55,7 +55,7 @@ class Standalone:
     """Words of the earlier question that narrow a search, though the question does not need them."""
     follows_up: bool = False
     unclear: bool = False
-    """It points at something, and nothing says what."""
+    """It refers to something that nothing earlier names."""
 
 
 def stand_alone(question: str, request: Request) -> Standalone:
@@ -106,7 +106,7 @@ def _follow_up(text: str, last: Report) -> Standalone:
 
 
 def has_open_pronoun(text: str) -> bool:
-    """One with nothing before it to point at."""
+    """Whether it has a pronoun with nothing before it to refer to."""
     if _IMPERSONAL.search(text) or not (pronoun := _PRONOUN.search(text)):
         return False
     head = text[: pronoun.start()]
@@ -114,14 +114,14 @@ def has_open_pronoun(text: str) -> bool:
 
 
 def _refers_back(text: str) -> bool:
-    """It has such a pronoun, or is too slight to have a subject of its own."""
+    """It has an open pronoun, or is too short to have a subject of its own."""
     if _IMPERSONAL.search(text) or _PRONOUN.search(text):
         return has_open_pronoun(text)
     return not _names(text) and len(keywords(text)) <= 2 and len(text) <= (8 if HAN.search(text) else 45)
 
 
 def _refers_to_discussion(text: str) -> bool:
-    """Less leans on colleagues' talk than on an answer: "who is the CEO?" does, and "what is inflation?" does not."""
+    """Stricter than `_refers_back`: "who is the CEO?" refers to the discussion, "what is inflation?" does not."""
     return has_open_pronoun(text) or (_refers_back(text) and (not keywords(text) or bool(_ATTRIBUTE.fullmatch(text))))
 
 

@@ -66,7 +66,7 @@ class PageCache:
         self._folder = cache_dir / _FOLDER
         self._limit = options.page_cache_mb * MEGABYTE
         self._unswept = self._limit
-        # What was read under other permissions or rules is not this reader's to reuse.
+        # Pages that were read under other permissions or rules must not be reused.
         proxy = options.proxy and options.proxy.get_secret_value()
         self._scope = repr((_FORMAT, proxy, sorted(options.internal_hosts), options.user_agent, rules_digest))
 

@@ -1,4 +1,4 @@
-"""The aiohttp sessions behind the fetcher, and the names of the ways they fail."""
+"""The aiohttp sessions behind the fetcher, and their errors as ReadErrors."""
 
 import asyncio
 import socket

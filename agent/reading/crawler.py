@@ -1,4 +1,4 @@
-"""Fetches pages as a well-mannered crawler does: robots.txt first, and patient retries."""
+"""Fetches pages as a polite crawler: it obeys robots.txt, and retries with growing waits."""
 
 import asyncio
 import re
@@ -62,7 +62,7 @@ class Crawler:
     async def _try(self, fetch: FetchState) -> Response:
         response = await self._fetcher.follow(fetch)
         if response.status in _WORTH_RETRYING and response.retry_after:
-            self._fetcher.rate_limiter.pause(fetch.url.raw_authority, response.retry_after)
+            self._fetcher.rate_limit.pause(fetch.url.raw_authority, response.retry_after)
         return response
 
     async def check_robots(self, url: URL) -> None:
@@ -75,7 +75,7 @@ class Crawler:
 
     async def _load_robots(self, site: URL) -> _Robots:
         rules = await asyncio.to_thread(parse_robots, await self._robots_file(site), self._name)
-        self._fetcher.rate_limiter.slow_down(site.raw_authority, rules.crawl_delay(self._name) or 0)
+        self._fetcher.rate_limit.slow_down(site.raw_authority, rules.crawl_delay(self._name) or 0)
         if len(self._robots) >= _MAX_SITES:
             del self._robots[next(iter(self._robots))]
         self._robots[site] = _Robots(rules, time.monotonic() + _ROBOTS_SECONDS)

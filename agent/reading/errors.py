@@ -1,4 +1,4 @@
-"""How a failure travels inside this package. Public methods catch it and return the `Failure`."""
+"""The exception for a failure inside this package. Public methods catch it and return the `Failure`."""
 
 from agent.failure import Failure, FailureKind
 

@@ -1,4 +1,4 @@
-"""HTTP within limits: every hop is guarded, paced and proxied, and bodies are counted as they unpack."""
+"""HTTP within limits. Every hop is guarded, rate-limited and proxied, and bodies are measured as they unpack."""
 
 import asyncio
 import time
@@ -17,7 +17,7 @@ from agent.reading.errors import ReadError, too_large
 from agent.reading.guard import Guard
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.proxies import Proxies, Proxy
-from agent.reading.rate_limits import HostRateLimiter
+from agent.reading.rate_limits import HostRateLimit
 from agent.reading.response import Response
 from agent.text.addresses import parse_address
 
@@ -40,7 +40,7 @@ class FetchState:
     json: Any = None
     trusted: bool = False
     before_hop: HopCheck | None = None
-    # Some sites redirect in a circle until their cookie comes back. It is kept for this journey only.
+    # Some sites redirect in a circle until their cookie comes back. It is kept for this fetch only.
     cookies: aiohttp.CookieJar = field(default_factory=lambda: aiohttp.CookieJar(unsafe=True, quote_cookie=False))
 
     def redirect(self, location: str, status: int = 303) -> None:
@@ -56,7 +56,7 @@ class FetchState:
             self.trusted = self.trusted and target.raw_host == self.url.raw_host
             if self.json is not None and status in (307, 308) and target.raw_host != self.url.raw_host:
                 raise ReadError("not_allowed", "the service redirects our request to another host")
-        if status not in (307, 308) and self.method != "HEAD":
+        if status not in (307, 308):
             self.method, self.json = "GET", None
         self.url = target
 
@@ -73,7 +73,7 @@ class Fetcher:
         self.options = options
         self.guard = Guard(options.internal_hosts)
         self.proxies = Proxies(options, self.guard)
-        self.rate_limiter = HostRateLimiter(options.host_rate)
+        self.rate_limit = HostRateLimit(options.host_rate)
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
 
     async def request(
@@ -109,7 +109,7 @@ class Fetcher:
                 proxy = await self.proxies.route(fetch.url)
                 if fetch.before_hop:
                     await fetch.before_hop(fetch.url)
-                await self.rate_limiter.wait_turn(fetch.url.raw_authority)
+                await self.rate_limit.wait_turn(fetch.url.raw_authority)
             # Waiting for our own turn is not the site's slowness, so only the exchange is timed.
             started = time.monotonic()
             try:
@@ -135,7 +135,7 @@ class Fetcher:
             fetch.method, fetch.url, headers=headers, json=fetch.json, proxy=via, allow_redirects=False
         ) as reply:
             fetch.cookies.update_cookies(reply.cookies, fetch.url)
-            body = b"" if reply.status in _REDIRECTS or fetch.method == "HEAD" else await self._body(reply)
+            body = b"" if reply.status in _REDIRECTS else await self._body(reply)
             return Response(reply.status, CIMultiDict(reply.headers), body, str(fetch.url))
 
     async def _body(self, reply: aiohttp.ClientResponse) -> bytes:

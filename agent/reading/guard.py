@@ -45,10 +45,14 @@ class Guard:
     async def resolve(self, host: str, port: int) -> list[str]:
         """Vetted addresses. Connecting to exactly these leaves a second DNS answer no chance to differ."""
         self.check(host, port)
-        found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+        addresses = await look_up(host)
         self.check_resolved(host, port, addresses)
         return addresses
+
+
+async def look_up(host: str) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
 def _normal_host(host: str) -> str:

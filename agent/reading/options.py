@@ -1,10 +1,9 @@
 """Settings for reading pages."""
 
-from urllib.parse import urlsplit
-
 from pydantic import BaseModel, Field, SecretStr, field_validator
 
 from agent.options import WordList
+from agent.text.addresses import is_web_address
 
 MEGABYTE = 1_000_000
 
@@ -62,12 +61,7 @@ class ReadingOptions(BaseModel):
         if not address:
             return None
         address = address if "://" in address else f"http://{address}"
-        try:
-            parts = urlsplit(address)
-            valid = parts.scheme == "http" and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid:
+        if not is_web_address(address) or not address.lower().startswith("http:"):
             raise ValueError("must be an HTTP proxy, such as http://proxy.example:3128")
         return address
 

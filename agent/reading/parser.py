@@ -36,12 +36,8 @@ class Parser:
     async def parse_rendered(self, html: str, url: str) -> Parsed:
         return await self.run(read_rendered, html, url, self.rules, self._options, is_long=len(html) > _LONG_TEXT)
 
-    async def raise_for_wall(self, html: str, url: str) -> None:
-        """For screenshots, where a page without text is fine but a wall is not."""
-        await self.parse_rendered(html, url)
-
     async def run(self, parse: Callable[..., Result | Failure], *arguments: object, is_long: bool = False) -> Result:
-        """Runs a module's own parsing function within the limits. Raises Refusal."""
+        """Runs a module's own parsing function within the limits. Raises ReadError."""
         try:
             result = await self._processes.run(parse, *arguments, is_long=is_long)
         except TimeoutError as error:

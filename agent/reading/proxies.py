@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import ipaddress
-import socket
 import time
 from dataclasses import dataclass, field
 from urllib.request import getproxies_environment
@@ -11,7 +10,7 @@ from urllib.request import getproxies_environment
 from yarl import URL
 
 from agent.reading.errors import ReadError
-from agent.reading.guard import Guard
+from agent.reading.guard import Guard, look_up
 from agent.reading.options import ReadingOptions
 from agent.text.addresses import ip_literal, on_site
 
@@ -32,11 +31,6 @@ class Proxy:
         if status == 407:
             return ReadError("unreachable", f"the proxy wants a user name and password in {self.setting}")
         return ReadError("unreachable", f"the proxy answered {status}")
-
-
-async def look_up(host: str) -> list[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return [str(entry[4][0]) for entry in found]
 
 
 class Proxies:
@@ -90,7 +84,7 @@ def _covers(entry: str, host: str, port: int) -> bool:
 
 
 def _parse_proxy(address: str, setting: str) -> Proxy:
-    """A proxy that cannot be used is never gone round: the operator may count on it."""
+    """An unusable proxy is an error and is never bypassed, since the operator may rely on it."""
     with contextlib.suppress(ValueError):
         url = URL(address if "://" in address else f"http://{address}")
         if url.scheme in ("http", "https") and url.host and url.port:

@@ -1,4 +1,4 @@
-"""Keeps to a polite rate for each host, and stays away from one that asked us to."""
+"""Keeps to a polite rate for each host, and pauses for one that sent Retry-After."""
 
 import asyncio
 import time
@@ -21,8 +21,8 @@ class _Host:
     paused_until: float = 0.0
 
 
-class HostRateLimiter:
-    """A leaky bucket a host. Its own, as robots.txt and Retry-After change a bucket while requests wait in it."""
+class HostRateLimit:
+    """A leaky bucket for each host. No library's, as robots.txt and Retry-After change it while requests wait."""
 
     def __init__(self, rate: float) -> None:
         self._interval = 1 / rate

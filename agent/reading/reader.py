@@ -28,7 +28,7 @@ log = structlog.get_logger()
 _MAX_DOWNLOADS = 64
 _UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
 _EXTRA_WAITS = 4
-"""While a page that has arrived waits for our parser or browser, the stragglers' wait is repeated this often."""
+"""How often `straggler_wait` is repeated for a downloaded page that is waiting for our own parser or browser."""
 
 
 class Reader:
@@ -104,13 +104,13 @@ class Reader:
             if response.body.startswith(b"%PDF-"):
                 raise ReadError("unsupported", "screenshots are of web pages and images, not of PDF files")
             rendered = await self._browser.render(response, screenshot=True)
-            await self._parser.raise_for_wall(rendered.html, rendered.url)
+            await self._parser.parse_rendered(rendered.html, rendered.url)  # raises for a login wall or bot check
         except ReadError as error:
             return error.failure
         return rendered.screenshot
 
     async def try_browser(self) -> Failure | None:
-        """Starts the browser and loads nothing. A server may call it early, to spare the first shell the wait."""
+        """Starts the browser and loads nothing. A server may call it early, so that the first page need not wait."""
         try:
             await self._browser.start()
         except ReadError as error:
@@ -118,7 +118,7 @@ class Reader:
         return None
 
     async def _wait_for_most(self, reads: list[asyncio.Task[Page | Failure]]) -> None:
-        """Until as many pages are in as are still out. Quick failures must not cut off the only pages there are."""
+        """Until as many pages are read as are pending. Failures do not count, or quick ones would end the wait."""
         pending, pages = set(reads), 0
         while pages < len(pending):
             timeout = self._options.straggler_wait * 2 if pages else None

@@ -1,11 +1,9 @@
 """What a server answered."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -16,10 +14,6 @@ class Response:
     body: bytes
     url: str
     """Where redirects ended."""
-
-    def json(self) -> Any:
-        """Raises ValueError if the body is not JSON."""
-        return json.loads(self.body)
 
     @property
     def retry_after(self) -> float | None:

@@ -1,4 +1,4 @@
-"""Names what a response's status, or the place it led to, says about the page."""
+"""Turns a response's status, or the address that it was redirected to, into a ReadError."""
 
 import re
 from urllib.parse import urlsplit
@@ -13,10 +13,8 @@ from agent.text.lines import one_line
 
 log = structlog.get_logger()
 
-_SITES_REQUIRING_CONTACT = ("sec.gov", "wikipedia.org", "wikimedia.org")
-_ASKS_FOR_USER_AGENT = re.compile(
-    rb"(?:declare|set|identify|provide|update|updating)\b[^.<>]{0,60}\buser[- ]agent", re.I
-)
+_NEED_A_CONTACT = ("sec.gov", "wikipedia.org", "wikimedia.org")
+_ASKS_FOR_AGENT = re.compile(rb"(?:declare|set|identify|provide|update|updating)\b[^.<>]{0,60}\buser[- ]agent", re.I)
 _TITLE = re.compile(rb"<title>([^<]{1,100})</title>", re.I)
 _CHALLENGE = re.compile(
     rb"captcha|just a moment|cf[-_]chl|challenge-platform/h/|datadome|_incapsula_|are (?:you )?(?:a )?(?:human|robot)"
@@ -48,13 +46,11 @@ def raise_for_status(response: Response) -> None:
 
 
 def raise_for_missing_contact(response: Response, options: ReadingOptions) -> None:
-    """Some sites turn away tools that do not say who runs them. Only the operator can mend that."""
+    """Some sites block tools whose user agent has no contact address. Only the operator can add one."""
     if response.status != 403:
         return
     opening = response.body[:100_000]
-    if not _ASKS_FOR_USER_AGENT.search(opening) and not any(
-        on_site(response.url, site) for site in _SITES_REQUIRING_CONTACT
-    ):
+    if not _ASKS_FOR_AGENT.search(opening) and not any(on_site(response.url, site) for site in _NEED_A_CONTACT):
         return
     title = _TITLE.search(opening)
     detail = "the site answered 403" + (f" (“{one_line(title[1].decode(errors='replace'))}”)" if title else "")

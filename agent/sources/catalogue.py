@@ -1,12 +1,13 @@
-"""One way in to every place where research can look."""
+"""Sends a query to the web, a specialised source or the folder of documents."""
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from agent.failure import Failure
+from agent.llm.metering import Meter
+from agent.reading import Reader
 from agent.sources.filters import extract_site_operators, keep_matching
 from agent.sources.folder import Folder
 from agent.sources.options import SourceOptions, source_name
@@ -16,13 +17,9 @@ from agent.sources.source import SourceContext
 from agent.sources.web.chain import ProviderChain
 from agent.text.addresses import on_site
 
-if TYPE_CHECKING:
-    from agent.llm.metering import Meter
-    from agent.reading import Reader
-
 
 class Sources:
-    def __init__(self, options: SourceOptions, reader: "Reader", docs: Path | None = None) -> None:
+    def __init__(self, options: SourceOptions, reader: Reader, docs: Path | None = None) -> None:
         """With `docs`, that folder takes the place of the web and every other source is off."""
         self.clock: Callable[[], datetime] = partial(datetime.now, UTC)
         """The time as the services see it. A replay of a saved web sets its own."""
@@ -53,8 +50,8 @@ class Sources:
         """The files of the folder that the searches so far could not read, by address."""
         return self._folder.unread if self._folder else {}
 
-    async def search(self, query: Query, meter: "Meter | None" = None) -> list[Hit] | Failure:
-        """Hits, best first and never none: finding nothing is the failure "empty". A paid provider needs `meter`."""
+    async def search(self, query: Query, meter: Meter | None = None) -> list[Hit] | Failure:
+        """Hits, best first. Finding nothing is the failure "empty". A paid provider needs `meter`."""
         query = extract_site_operators(query)
         if not query.text and not query.sites:
             return Failure(kind="empty", detail="the query has no words")
@@ -66,8 +63,8 @@ class Sources:
             found = await (self._folder.search(query) if self._folder else self._web.search(query, meter))
         return found or Failure(kind="empty", detail=f"nothing was found{_bounds(query)}")
 
-    async def _search_web_instead(self, query: Query, failure: Failure, meter: "Meter | None") -> list[Hit] | Failure:
-        """For a source that is down or turns us away, where the web has the same facts."""
+    async def _search_web_instead(self, query: Query, failure: Failure, meter: Meter | None) -> list[Hit] | Failure:
+        """For a source that is down or blocks us, where the web has the same facts."""
         source = self._primary.get(source_name(query.source))
         text = source.web_query(query) if source and source.needs_cooldown(failure) else None
         if not text:

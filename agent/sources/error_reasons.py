@@ -1,4 +1,4 @@
-"""A service's own reason for turning a request away."""
+"""The reason that a service gives in the body of an error reply."""
 
 import json
 import re

@@ -1,15 +1,12 @@
-"""Holds every source to a query's sites and dates, whether or not the service can."""
+"""Filters hits by a query's sites and dates, since not every service can."""
 
 import re
-from datetime import timedelta
 from urllib.parse import urlsplit
 
 from agent.sources.query import Hit, Query
-from agent.text.addresses import canonical_address, on_site
+from agent.text.addresses import bare_site, canonical_address, is_web_address, on_site
+from agent.text.dates import EDIT_DATE_MARGIN
 from agent.text.lines import one_line
-
-EDIT_DATE_MARGIN = timedelta(days=3)
-"""Pages carry the date of their last edit, so one dated a little after a day may have existed on it."""
 
 SITE_OPERATOR = re.compile(r"(?:\bOR\s+)?\(?(?<![\w-])(-?)site:([^\s()]+)\)?", re.IGNORECASE)
 
@@ -27,15 +24,14 @@ def extract_site_operators(query: Query) -> Query:
 
 
 def _bare(sites: list[str]) -> list[str]:
-    bare = (re.sub(r"^(https?://)?(\*?\.|www\.)?", "", site.strip().lower()).rstrip("/,") for site in sites)
-    return list(dict.fromkeys(filter(None, bare)))
+    return list(dict.fromkeys(filter(None, map(bare_site, sites))))
 
 
 def keep_matching(hits: list[Hit], query: Query) -> list[Hit]:
     """The first hit for each address, within the query's sites and dates. Undated hits stay."""
     kept: dict[tuple[str, str], Hit] = {}
     for hit in hits:
-        if _is_web_address(hit.url) and _within_sites(hit, query) and _within_dates(hit, query):
+        if is_web_address(hit.url) and _within_sites(hit, query) and _within_dates(hit, query):
             # A feed's entries may be sections of one page, each with a text of its own.
             section = urlsplit(hit.url).fragment if hit.page else ""
             first = kept.setdefault((canonical_address(hit.url), section), hit)
@@ -47,14 +43,6 @@ def _within_dates(hit: Hit, query: Query) -> bool:
     if hit.published is None:
         return True
     return (query.since is None or hit.published >= query.since) and hit.published <= query.today + EDIT_DATE_MARGIN
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
 
 
 def _within_sites(hit: Hit, query: Query) -> bool:

@@ -1,21 +1,18 @@
 """A folder of documents, searched in place of the web."""
 
 import asyncio
-import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from agent.document import Page
 from agent.failure import Failure
+from agent.reading import Reader
 from agent.sources.folder_listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise_failures
 from agent.sources.query import Hit, Query, with_note
+from agent.text.lines import pieces
 from agent.text.similarity import bm25
 from agent.text.words import terms
-
-if TYPE_CHECKING:
-    from agent.reading import Reader
 
 LARGEST_FILE = 50 * 2**20
 MAX_HITS = 10
@@ -32,7 +29,7 @@ class IndexedFile:
 class Folder:
     """Reads each file once, and again when it changes."""
 
-    def __init__(self, root: Path, reader: "Reader") -> None:
+    def __init__(self, root: Path, reader: Reader) -> None:
         self._root, self._reader = root.expanduser().resolve(), reader
         self._files: dict[Path, tuple[tuple[int, int], IndexedFile | Failure]] = {}
         self._others: dict[Path, Failure] = {}
@@ -95,11 +92,7 @@ class Folder:
 
 
 def count_terms(text: str) -> Counter[str]:
-    """A piece at a time, as one pattern over a whole large file would hold up the event loop."""
-    counts: Counter[str] = Counter()
-    for piece in re.finditer(rf"(?s).{{1,{PIECE}}}\S{{0,100}}", text):
-        counts.update(terms(piece[0]))
-    return counts
+    return Counter(term for piece in pieces(text, PIECE) for term in terms(piece))
 
 
 def _ranked(files: list[IndexedFile], wanted: set[str]) -> list[IndexedFile]:

@@ -1,4 +1,4 @@
-"""Which files of a folder can be read, and a short account of those that cannot."""
+"""Which files of a folder can be read, and a summary of those that cannot."""
 
 import os
 import stat
@@ -88,7 +88,7 @@ def not_opened(error: OSError) -> Failure:
 
 
 def summarise_failures(root: Path, failures: dict[Path, Failure]) -> dict[str, Failure]:
-    """Every file by its address while they are few. Past that, the commonest reasons get one entry each."""
+    """One entry for each file, by address. When there are too many, files with the same reason share one."""
     alike: defaultdict[str, list[Path]] = defaultdict(list)
     for path in sorted(failures):
         alike[failures[path].detail].append(path)

@@ -1,12 +1,13 @@
 """Settings for where research looks."""
 
 from typing import Self
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
 
 from agent.llm.options import ModelOptions
 from agent.options import WordList
+from agent.text.addresses import is_web_address
+from agent.text.words import letters_and_digits
 
 PROVIDERS = ("ddgs", "brave", "tavily", "searxng", "claude")
 SPELLINGS = {
@@ -21,7 +22,7 @@ SPELLINGS = {
 
 def source_name(typed: str) -> str:
     """The name of a provider or source, however it was capitalised or hyphenated."""
-    name = "".join(filter(str.isalnum, typed.lower()))
+    name = letters_and_digits(typed)
     return SPELLINGS.get(name, name)
 
 
@@ -40,8 +41,7 @@ def _known(typed: list[str], known: tuple[str, ...]) -> list[str]:
 
 def _base_address(typed: str) -> str:
     address = typed.strip().rstrip("/")
-    parts = urlsplit(address)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if not is_web_address(address):
         raise ValueError("must be a whole address that starts with http:// or https://")
     return address
 

@@ -94,16 +94,15 @@ def is_cut_short(question: str) -> bool:
 
 
 def shape_queries(question: str) -> list[str]:
-    """Web queries, best first: the question itself, those that its intent calls for, then its bare keywords."""
+    """Web queries, best first: the question itself, those from matching templates, then its bare keywords."""
     asked = _bare_question(question) or one_line(question)
     if (rest := without_reddit(asked)) != one_line(asked) and (subject := topic(rest, ANY_CUE)):
         # Reddit's pages would fill the results, and none of them can be read.
         return [*(f"{subject} {end}" for end in (OPINION.chinese if HAN.search(asked) else OPINION.english)), subject]
     subject = topic(asked, ANY_CUE)
-    endings = [
-        one.chinese if HAN.search(asked) else one.english for one in TEMPLATES if subject and one.cue.search(asked)
-    ]
-    # Every intent gets its first query before any gets its second.
+    matching = [template for template in TEMPLATES if subject and template.cue.search(asked)]
+    endings = [template.chinese if HAN.search(asked) else template.english for template in matching]
+    # Every template gets its first query before any gets its second.
     shaped = [f"{subject} {each[rank]}" for rank in (0, 1) for each in endings if rank < len(each)]
     queries = {query.casefold(): query for query in [asked, *shaped, " ".join(keywords(asked))] if query}
     return list(queries.values())
@@ -115,7 +114,7 @@ def wants_judgement(question: str) -> bool:
 
 
 def other_kind_query(question: str, short_answer: str, seen: set[SourceType]) -> str:
-    """A query that checks an answer against a kind of source not heard from yet."""
+    """A query that checks an answer against a kind of source that is not in `seen`."""
     asked = without_reddit(_bare_question(question))
     suited: dict[SourceType, QueryTemplate] = {"academic": SCIENCE, "vendor": PRICE, "community": OPINION}
     order = [*(kind for kind, template in suited.items() if template.cue.search(asked)), *KIND_WORDS]

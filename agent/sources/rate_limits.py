@@ -1,4 +1,4 @@
-"""Keeps to a service's rate rule, and leaves a failing service alone for a while."""
+"""Keeps to a service's rate limit, and pauses the use of a failing service."""
 
 import time
 from collections import deque
@@ -17,7 +17,7 @@ class Rate(NamedTuple):
     seconds: float
 
 
-class RateLimiter:
+class RateLimit:
     """Books request times so that no span of `seconds` holds more than `requests`.
 
     A leaky bucket would allow twice that after a pause, and could not say in advance how long the wait is.
@@ -39,7 +39,7 @@ class RateLimiter:
 
 
 class Cooldown:
-    """Each rest in a row is twice as long as the last, unless the service names a time."""
+    """A pause after a failure. Each in a row is twice as long as the last, unless the service names a time."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -49,7 +49,7 @@ class Cooldown:
 
     @property
     def cause(self) -> Failure | None:
-        """The failure that began the rest, for as long as it lasts."""
+        """The failure that began the cooldown, or None once it is over."""
         return self._cause if self._clock() < self._until else None
 
     def begin(self, cause: Failure, seconds: float | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Reddit's robots.txt disallows every page, so Footnote cannot read it, and says so to whoever asks for it."""
+"""Reddit's robots.txt disallows every page, so Footnote cannot read it, and says so when asked to."""
 
 import re
 

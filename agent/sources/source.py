@@ -19,7 +19,7 @@ from agent.reading.errors import ReadError
 from agent.reading.statuses import raise_for_missing_contact
 from agent.sources.error_reasons import error_reason
 from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Cooldown, Rate, RateLimiter
+from agent.sources.rate_limits import Cooldown, Rate, RateLimit
 
 if TYPE_CHECKING:
     from agent.reading import Reader
@@ -28,26 +28,17 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 LONGEST_WAIT = 6.5
-"""Seconds that a request may wait for its turn under a rate rule; past that it is refused at once."""
+"""Seconds that a request may wait for its turn under a rate limit; past that it fails at once."""
 LARGEST_REPLY = 10_000_000
 
-_MALFORMED_REPLY_ERRORS = (
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
-    SyntaxError,
-    ArithmeticError,
-    RecursionError,
-)
+_BAD_REPLY_ERRORS = (LookupError, TypeError, ValueError, AttributeError, SyntaxError, ArithmeticError, RecursionError)
 
-Params = Mapping[str, str | int | list[str] | None]
+Params = Mapping[str, str | int | list[str] | None] | None
 
 
-class SourceError(Exception):
+class SourceError(ReadError):
     def __init__(self, kind: FailureKind, detail: str, retry_after: float | None = None) -> None:
-        super().__init__(detail)
-        self.failure = Failure(kind=kind, detail=detail)
+        super().__init__(kind, detail)
         self.retry_after = retry_after
 
 
@@ -65,25 +56,25 @@ class Source(ABC):
     address: ClassVar[str] = ""
     rates: ClassVar[tuple[Rate, ...]] = ()
     blocked_statuses: ClassVar[tuple[int, ...]] = ()
-    """Statuses that elsewhere mean a bad request, and here that we are not let in."""
+    """Statuses that elsewhere mean a bad request, and here that we are blocked."""
     largest_reply: ClassVar[int] = LARGEST_REPLY
 
     def __init__(self, context: SourceContext) -> None:
         self.context, self.options = context, context.options
         self.cooldown = Cooldown()
-        self.limiter = RateLimiter(self.rates)
+        self.limit = RateLimit(self.rates)
 
     @abstractmethod
     async def find(self, query: Query) -> list[Hit]:
         """Hits, best first. Raises SourceError when the service could not be asked."""
 
     async def attempt(self, query: Query) -> list[Hit] | Failure:
-        """`find`, with every way of failing named. A service that is down or refuses us begins a rest."""
+        """`find`, with errors returned as failures. A service that is down or blocks us begins a cooldown."""
         try:
             hits = await self.find(query)
         except SourceError as error:
             problem = error
-        except _MALFORMED_REPLY_ERRORS as error:
+        except _BAD_REPLY_ERRORS as error:
             # The error's own words may quote the reply, so only its type and place are logged.
             place = traceback.extract_tb(error.__traceback__)[-1]
             at = f"{place.name}:{place.lineno}"
@@ -92,11 +83,10 @@ class Source(ABC):
         else:
             self.cooldown.end()
             return hits
-        # A complaint about a query may quote it.
+        # An error about a query may quote it, and queries are not logged.
         logged = problem.failure.kind if problem.failure.kind == "unsupported" else str(problem.failure)
-        (log.warning if problem.failure.kind == "blocked" else log.info)(
-            "source failed", source=self.name, failure=logged
-        )
+        log_failure = log.warning if problem.failure.kind == "blocked" else log.info
+        log_failure("source failed", source=self.name, failure=logged)
         if self.needs_cooldown(problem.failure):
             self.cooldown.begin(problem.failure, problem.retry_after)
         return problem.failure
@@ -108,28 +98,22 @@ class Source(ABC):
         return {}
 
     def explain(self, status: int, body: bytes) -> str | None:
-        """The remedy for a refusal, where this service's own meaning of the status is known."""
+        """What the operator can do about an error, where this service's meaning of the status is known."""
         return None
 
-    async def wait_turn(self, limiter: RateLimiter) -> None:
-        if (wait := limiter.wait()) > LONGEST_WAIT:
+    async def wait_turn(self, limit: RateLimit) -> None:
+        if (wait := limit.wait()) > LONGEST_WAIT:
             raise SourceError("limit_reached", f"{self.title}'s rate limit allows the next request in {wait:.0f} s")
-        await asyncio.sleep(limiter.book())
+        await asyncio.sleep(limit.book())
 
     async def request(
-        self,
-        path: str,
-        params: Params | None = None,
-        *,
-        post: object = None,
-        base: str = "",
-        limiter: RateLimiter | None = None,
+        self, path: str, params: Params = None, *, post: object = None, base: str = "", limit: RateLimit | None = None
     ) -> Response:
         """A successful reply. `base` replaces the service's usual address, but not the operator's own."""
         own = self.options.configured_address(self.name)
         given = {key: value for key, value in (params or {}).items() if value is not None}
         url = (own or base or self.address) + path + ("?" + urlencode(given, doseq=True) if given else "")
-        await self.wait_turn(limiter or self.limiter)
+        await self.wait_turn(limit or self.limit)
         try:
             async with asyncio.timeout(self.options.search_timeout):
                 reply = await self.context.reader.fetcher.request(
@@ -158,16 +142,9 @@ class Source(ABC):
         detail = f"{self.title} answered {reply.status}" + (f" (“{reason}”)" if reason not in remedy else "")
         return SourceError(kind, detail + (f": {remedy}" if remedy else ""), _retry_after(reply))
 
-    async def get_json(
-        self,
-        path: str,
-        params: Params | None = None,
-        *,
-        post: object = None,
-        base: str = "",
-        limiter: RateLimiter | None = None,
-    ) -> Any:
-        body = (await self.request(path, params, post=post, base=base, limiter=limiter)).body
+    async def get_json(self, path: str, params: Params = None, **details: Any) -> Any:
+        """Takes the arguments of `request`."""
+        body = (await self.request(path, params, **details)).body
         if body.lstrip().startswith(b"<"):
             raise SourceError("blocked", f"{self.title} sent a web page instead of data, as a bot check does")
         return json.loads(body)

@@ -112,6 +112,14 @@ def ip_literal(host: str) -> IPAddress | None:
         return None
 
 
+def is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
 def host_of(url: str) -> str:
     """The lower-case ASCII host of an address or of a bare host name; empty if it has none."""
     url = url.strip()
@@ -158,10 +166,22 @@ def canonical_address(url: str) -> str:
     return f"https://{host}{port}{path}{'?' if query else ''}{query}{route}"
 
 
+def path_parts(url: str) -> list[str]:
+    try:
+        return [part for part in urlsplit(url).path.split("/") if part]
+    except ValueError:
+        return []
+
+
+def bare_site(site: str) -> str:
+    """A site as people write it, without `site:`, a scheme, `www.` or a wildcard."""
+    return re.sub(r"^(?:site:)?(?:https?://)?(?:\*?\.)?(?:www\.)?", "", site.strip().lower()).rstrip("/,")
+
+
 def on_site(url: str, site: str) -> bool:
     """Whether an address is on a site or its subdomains. The site may carry a path (github.com/qwenlm) or be `.gov`."""
-    name, _, folder = re.sub(r"^(?:site:)?(?:https?://)?\*?\.?", "", site.strip().lower()).partition("/")
-    wanted, folder = host_of(name).removeprefix("www."), folder.strip("/")
+    name, _, folder = bare_site(site).partition("/")
+    wanted, folder = host_of(name), folder.strip("/")
     if not wanted or not f".{host_of(url)}".endswith(f".{wanted}"):
         return False
     path = re.split(r"[?#]", url.lower().split("//", 1)[-1])[0].partition("/")[2]

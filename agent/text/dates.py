@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 
+EDIT_DATE_MARGIN = timedelta(days=3)
+"""Pages carry the date of their last edit, so one dated a little after a day may have existed on it."""
 _MONTH_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "ru")
 _ABBREVIATED_LANGUAGES = ("en", "de", "es")
 """The other languages' abbreviations include English words, such as "set", "out" and "mag"."""

@@ -27,6 +27,11 @@ def clean_code(text: str) -> str:
     return "\n".join(line.rstrip() for line in _CONTROLS.sub("", text).expandtabs(4).splitlines() if line.strip())
 
 
+def pieces(text: str, size: int) -> list[str]:
+    """Of about `size` characters, cut between words. No other thread runs while a pattern works on a long text."""
+    return re.findall(rf"(?s).{{1,{size}}}\S{{0,100}}", text)
+
+
 def unwrap(lines: list[str]) -> list[str]:
     """Joins lines that were broken only because they were full, so that a sentence stays on one line."""
     lengths = sorted(len(line) for line in lines if line.strip())

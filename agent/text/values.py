@@ -69,7 +69,7 @@ class Number:
     """The place of its last digit, when it is offered as a rounded figure."""
     is_floor: bool = False
     incidental: bool = False
-    """A word such as "one" or "second": it can bear a figure out, but often is none itself."""
+    """A word such as "one" or "second": it can confirm a figure, but often is not meant as one."""
 
     def is_held_by(self, other: "Number") -> bool:
         if not self.readings or not other.readings:

@@ -101,7 +101,7 @@ def _winning_answer(question: Question, ranked: list[ScoredCandidate], today: da
     texts = [passage.text for passage in supporters]
     answer = spelled_out(with_region(question, leader.candidate.text, texts[:MAX_SUPPORTING]), texts)
     if rival is None:
-        # An answer that a newer or better source displaced took likelihood that belongs to its successor.
+        # When a newer or better source displaces the likeliest answer, the winner inherits its likelihood.
         return Answer(answer, supporters, leader.likelihood + (ranked[0].likelihood if leader is not ranked[0] else 0))
     against = [p for p in _supporting(question, rival.candidate) if p is not supporters[0]]
     return Answer(answer, [p for p in supporters if p not in against], leader.likelihood, rival.candidate.text, against)
@@ -118,7 +118,7 @@ def _is_likely_enough(question: Question, scored: ScoredCandidate, today: date) 
 
 
 def _supporting(question: Question, candidate: AnswerCandidate) -> list[Passage]:
-    """To contain the answer is not enough: it must be read as the answer there, or stand among the question's words."""
+    """Passages where the reader model chose this answer, or that hold it and half of the question's words."""
     best, asked = candidate.best_passage, set(terms(question.text))
     read = [m.passage for m in candidate.mentions if m.share >= 0.1 and m.passage in candidate.found_in]
     close = [passage for passage in candidate.found_in if overlap(asked, set(terms(in_context(passage)))) >= 0.5]
@@ -136,7 +136,7 @@ def _passages_to_show(question: Question, passages: list[Passage]) -> list[Passa
 
 
 def _capped_by_likelihood(assessment: Assessment, found: Answer) -> Assessment:
-    """Good sources cannot make up for doubt about what they say."""
+    """Lowers the confidence when the answer itself is unlikely, however good its sources are."""
     if found.rival:
         return assessment
     if found.answer is None:

@@ -36,7 +36,7 @@ class Mention:
 class AnswerCandidate:
     text: str
     mentions: list[Mention]
-    """Where the reader model took it for the answer, the most telling first."""
+    """Where the reader model took it for the answer, the strongest first."""
     found_in: list[Passage] = field(default_factory=list)
     """Every passage that contains it."""
 
@@ -77,7 +77,7 @@ def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list
 def group_mentions(
     mentions: list[Mention], passages: list[Passage], weight: Callable[[Mention], float]
 ) -> list[AnswerCandidate]:
-    """`weight` says how telling a mention is. A candidate needs a quote that contains it."""
+    """`weight` says how strong a mention is. A candidate needs a quote that contains it."""
     candidates: list[AnswerCandidate] = []
     for mention in sorted(mentions, key=lambda mention: -weight(mention)):
         same = next((candidate for candidate in candidates if same_answer(candidate.text, mention.text)), None)
@@ -114,7 +114,7 @@ def contains_answer(text: str, answer: str) -> bool:
 
 
 def is_expected_type(question: Question, candidate: AnswerCandidate) -> bool:
-    """A price is no date, and a place no count."""
+    """Whether the answer is the type of thing asked for: a place, a price, a date or a number."""
     answer = candidate.text
     if question.expects == "place" and answer not in COUNTRIES | STATES:
         links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)

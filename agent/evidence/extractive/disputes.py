@@ -32,7 +32,7 @@ def find_rival(
             return rival, None
         lead = _days_newer(leader.candidate.found_in, theirs, today)
         if can_change(question.asked, today) and abs(lead) > CLEARLY_NEWER_DAYS:
-            # "This week" has already weighed in the vote, and a newer page may tell of another event.
+            # "This week" already counted in the score, and a newer page may be about another event.
             if lead < 0 and time_window(question.asked, today) is None:
                 return rival, None
             continue
@@ -58,7 +58,7 @@ def _clear_sources(question: Question, scored: ScoredCandidate) -> list[Passage]
 
 
 def _supports_rival(passage: Passage, rival: ScoredCandidate, leader: ScoredCandidate) -> bool:
-    """A passage that lists both answers is no witness, unless it sets one against the other."""
+    """A passage that lists both answers supports neither, unless it contrasts them."""
     contrasts = re.search(r"\b(?:not|but|although|though|rather than|despite|claim(?:s|ed))\b", passage.text)
     names_both = contains_answer(passage.text, leader.candidate.text)
     return not names_both or bool(contrasts and _margin(rival.candidate, passage) > _margin(leader.candidate, passage))

@@ -1,4 +1,4 @@
-"""Kinds of answer whose members can be listed, so that "Which country" is never answered with a city."""
+"""Countries and US states, so that "Which country" is never answered with a city."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""Lets passages vote for candidates, and turns the votes into the chance that each is right."""
+"""Scores candidate answers by the passages that give them, and estimates the chance that each is right."""
 
 import asyncio
 import json
@@ -31,7 +31,7 @@ class ScoredCandidate:
     candidate: AnswerCandidate
     signals: dict[str, float]
     entailed: float = 0.0
-    """How surely its best passage bears out the question with this answer put in."""
+    """The probability that its best passage entails the question with this answer put in."""
     likelihood: float = 0.0
 
 
@@ -78,7 +78,7 @@ def _with_signals(
 async def _check_entailment(inference: Inference, question: Question, ranked: list[ScoredCandidate]) -> None:
     least = max(0.0, ranked[0].signals["votes"] - CLOSE_VOTE) if ranked else 0.0
     close = [scored for scored in ranked[:CANDIDATES_CHECKED] if scored.signals["votes"] > least]
-    pairs = [(in_context(b.candidate.best_passage), question.statement(b.candidate.text)) for b in close]
+    pairs = [(in_context(one.candidate.best_passage), question.statement(one.candidate.text)) for one in close]
     for scored, result in zip(close, await inference.entail(pairs), strict=True):
         scored.entailed = result.entails
         scored.signals |= {"checked": 1.0, "entailed": logit(max(result.entails, 0.002)) / 3}

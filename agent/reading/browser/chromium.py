@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
-# Chromium heeds only the last such list, so this repeats what we need of Playwright's. The last row is window
-# furniture that headless Chromium would still build for every context, at twice the cost of the page itself.
+# Chromium heeds only the last such list, so this repeats what we need of Playwright's. The last row is browser
+# UI that headless Chromium would still build for every context, at twice the cost of the page itself.
 _FEATURES_OFF = (
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
     "PaintHolding,MediaRouter,LensOverlay,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,"
@@ -76,7 +76,7 @@ class Browser:
         return self._options.browser and find_browser(self._options) is not None
 
     def expect_pages(self) -> None:
-        """Opening a tab is most of a shell's cost, so a running browser opens one while downloads are under way."""
+        """Opening a tab is most of a rendering's cost, so a running browser opens one during the downloads."""
         if self._spare is None and self._launched():
             self._spare = asyncio.create_task(self._open_tab())
 
@@ -161,7 +161,7 @@ class Browser:
         library = await asyncio.to_thread(import_module, "playwright.async_api")
         driver = await library.async_playwright().start()
         self._running.push_async_callback(_close_ignoring_errors, driver.stop)
-        # This proxy is never opened: it swallows what Chromium would send on its own account.
+        # This proxy is never opened: it blocks the requests that Chromium makes for itself.
         closed_proxy = EgressProxy(self._fetcher)
         await closed_proxy.start()
         self._running.push_async_callback(closed_proxy.close)
@@ -185,6 +185,6 @@ class Browser:
 
 
 async def _close_ignoring_errors(close: Callable[[], Awaitable[None]]) -> None:
-    """What has crashed cannot be closed, and need not be."""
+    """Closing a crashed browser or tab fails, and does no harm."""
     with contextlib.suppress(Exception):
         await asyncio.wait_for(close(), _CLOSE_SECONDS)

@@ -89,7 +89,7 @@ class Tab:
         return time.monotonic() - min(asked) if asked else 0
 
     async def _wait_for_content(self, allow_empty: bool) -> None:
-        """A page with requests under way is slow and is waited for; one that is quiet and empty is dead."""
+        """Waits while requests are under way. A page with no traffic and no text is given up after a while."""
         letters, changed, asked = -1, time.monotonic(), False
         deadline = changed + self._fetcher.options.browser_timeout * 0.8
         while True:
@@ -161,7 +161,7 @@ class Tab:
             target = request_url(route.request.url)
             self._fetcher.guard.check(target.raw_host or "", target.port or 0)
             await self._crawler.check_robots(target)
-            await self._fetcher.rate_limiter.wait_turn(target.raw_authority)
+            await self._fetcher.rate_limit.wait_turn(target.raw_authority)
         except ReadError as error:
             self._error = error
             await route.abort()

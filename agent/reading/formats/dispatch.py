@@ -77,7 +77,7 @@ def _read_html(markup: str, url: str, loaded_by: "LoadedBy", rules: SiteRules, r
 
 
 def _within_limits(parsed: Parsed, options: ReadingOptions) -> Parsed:
-    """What stands beside the text is copied to every passage, or handled on the event loop, so it must be small."""
+    """Metadata is copied to every passage, or handled on the event loop, so it must be small."""
     if page := parsed.page:
         if len(page.text) > options.max_download_mb * MEGABYTE:  # a small PDF can unpack to any amount
             raise too_large(options.max_download_mb, "FOOTNOTE_MAX_DOWNLOAD_MB")

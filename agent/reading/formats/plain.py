@@ -82,7 +82,7 @@ def read_xml(text: str, url: str) -> Page:
     try:
         lines = _xml_lines(etree.fromstring(text.strip().encode(), parser))
     except etree.XMLSyntaxError:
-        # Damaged, or past a limit of libxml2. Its own recovery would drop text without a word.
+        # Damaged, or past a limit of libxml2. Its own recovery would silently drop text.
         pieces = enumerate(_XML_MARKUP.split(text))
         lines = [one_line(piece if n % 2 else html.unescape(piece)) for n, piece in pieces if piece]
     return Page(url=url, title=file_name(url), text="\n".join(filter(None, lines)), kind="text")

@@ -13,90 +13,14 @@ from agent.reading.html.tree import Element, is_hidden, parse_html
 from agent.text.lines import clean_code, one_line
 
 _SKIPPED_TAGS = frozenset(
-    [
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "svg",
-        "canvas",
-        "iframe",
-        "object",
-        "video",
-        "audio",
-        "select",
-        "textarea",
-        "datalist",
-        "title",
-        "rt",
-        "rp",
-        "annotation",
-        "annotation-xml",
-    ]
+    """script style noscript template svg canvas iframe object video audio select textarea datalist
+    title rt rp annotation annotation-xml""".split()  # noqa: SIM905
 )
 _INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "acronym",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "img",
-        "ins",
-        "kbd",
-        "label",
-        "mark",
-        "nobr",
-        "q",
-        "rb",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-        "button",
-        "input",
-        "picture",
-        "source",
-        "meta",
-        "link",
-        "math",
-        "mi",
-        "mn",
-        "mo",
-        "ms",
-        "mrow",
-        "msup",
-        "msub",
-        "msubsup",
-        "mfrac",
-        "msqrt",
-        "mtext",
-        "mstyle",
-        "mspace",
-        "mover",
-        "munder",
-        "semantics",
-    ]
+    """a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q
+    rb ruby s samp small span strike strong sub sup time tt u var wbr button input picture source
+    meta link math mi mn mo ms mrow msup msub msubsup mfrac msqrt mtext mstyle mspace mover munder
+    semantics""".split()  # noqa: SIM905
 )
 _PROSE = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6"})
 _STYLED_APART = frozenset({"span", "a", "button", "label", "time", "small", "strong", "b", "del", "s", "ins"})

@@ -1,8 +1,9 @@
-"""A parsed web page, with what every later step needs to know of it."""
+"""A parsed web page, with the outline, title and posts that later steps share."""
 
 import html
 import re
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
 from agent.reading.html.blocks import Box, Outline, outline_of
@@ -57,14 +58,12 @@ def _show_noscript(root: Element) -> None:
 
 
 def visible_outline(root: Element) -> Outline:
-    """Text that no visitor sees must not be quoted, but much that starts hidden is a click or a script away."""
+    """Hidden text must not be quoted, except where a click or a script would show it."""
     outline = outline_of(root)
     if not any(box.hidden for box in outline.boxes):
         return outline
     shown = sum(len(block.text) for block in outline.blocks if not block.box.hidden and len(block.text) > _PARAGRAPH)
-    running = [0]
-    for block in outline.blocks:
-        running.append(running[-1] + len(block.text))
+    running = list(accumulate((len(block.text) for block in outline.blocks), initial=0))
     for box in outline.boxes:
         if box.hidden and box.parent:
             size = running[box.last] - running[box.first]

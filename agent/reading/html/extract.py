@@ -20,7 +20,7 @@ _TEASER = 600
 
 
 def read_html(dom: Dom, rules: SiteRules, refresh: str = "", model: ContentModel | None = None) -> Parsed:
-    """Raises Refusal for a wall."""
+    """Raises ReadError for a login wall, paywall, bot check or soft 404."""
     page, main = _by_rules(dom, rules) or _by_model(dom, model)
     if dom.loaded_by != "file":
         if dom.loaded_by == "http" and (target := shells.redirect_of(dom.root, main, refresh)):

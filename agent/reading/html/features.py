@@ -156,7 +156,7 @@ class BlockFeatures:
             yield from (places - layout.first[boxes], layout.last[boxes] - places)
 
     def _repetition_columns(self, dom: Dom) -> Iterable[Numbers]:
-        """Posts and cards: on a forum or a listing they are the content, and elsewhere they are beside it."""
+        """Posts and cards: on a forum or a listing they are the content, and elsewhere they are not."""
         layout, blocks = self.layout, dom.outline.blocks
         in_post, signed = np.zeros(len(blocks)), np.zeros(len(blocks))
         for number, post in enumerate(dom.posts):

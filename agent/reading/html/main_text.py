@@ -39,7 +39,7 @@ def choose(dom: Dom, model: ContentModel | None = None) -> list[int]:
 
 
 def _adjust_for_kind(probabilities: Numbers, dom: Dom, features: BlockFeatures) -> Numbers:
-    """The model has seen mostly articles, where cards and other people's posts are beside the point."""
+    """The model has seen mostly articles, where cards and other people's posts are not content."""
     kinds = dom.kinds
     if kinds["listing"] >= kinds["product"] and kinds["article"] < 2:
         probabilities = np.where(
@@ -76,7 +76,7 @@ def _best_cut(probabilities: Numbers, sizes: Numbers) -> tuple[list[bool], float
 
 
 def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
-    """Mends what a block-by-block choice can break: a table needs its header, and an argument its middle."""
+    """Adds what a block-by-block choice can miss: the rest of a table, the price, and text between paragraphs."""
     blocks = dom.outline.blocks
     for box in dom.outline.boxes:
         rows = range(box.first, box.last)

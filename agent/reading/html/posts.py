@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
+from itertools import accumulate
 
 from agent.document import Post
 from agent.reading.html.blocks import Block, Box, Outline
@@ -43,9 +44,7 @@ def find_posts(outline: Outline) -> list[PostBlocks]:
             groups.setdefault(("", "reply") if role in ("answer", "question") else (box.element.tag, shape), []).append(
                 box
             )
-    sizes = [0]
-    for block in outline.blocks:
-        sizes.append(sizes[-1] + len(block.text) - block.linked)
+    sizes = list(accumulate((len(block.text) - block.linked for block in outline.blocks), initial=0))
     best: list[Box] = []
     best_score = 0.0
     for (_, shape), boxes in groups.items():
@@ -61,7 +60,7 @@ def find_posts(outline: Outline) -> list[PostBlocks]:
 
 
 def _distinct(boxes: list[Box], places: list[int]) -> list[Box]:
-    """One box for each first signature, so that wrappers count once while nested replies each count."""
+    """One box for each first author line, so that wrappers count once while nested replies each count."""
     author_blocks = [places[bisect_left(places, box.first)] for box in boxes]
     starts = sorted(set(author_blocks))
     kept: dict[int, Box] = {}
@@ -97,9 +96,7 @@ def _names_a_person(element: Element) -> bool:
 
 def locate_posts(posts: list[PostBlocks], outline: Outline, chosen: list[int]) -> list[Post]:
     """Where each post lies in the text made of the chosen blocks."""
-    offsets = [0]
-    for n in chosen:
-        offsets.append(offsets[-1] + len(outline.blocks[n].text) + 1)
+    offsets = list(accumulate((len(outline.blocks[n].text) + 1 for n in chosen), initial=0))
     spans = (
         (offsets[bisect_left(chosen, post.first)], offsets[bisect_left(chosen, post.last)], post) for post in posts
     )

@@ -1,4 +1,4 @@
-"""Tells when a document is only a step towards its content: a redirect, or a shell that scripts fill."""
+"""Recognises pages without content of their own: redirects, and empty shells that scripts fill."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Pages that need no model: all of their text is content, but for the trimmings."""
+"""Pages that need no model: all of their text is content, except for navigation and other boilerplate."""
 
 from itertools import accumulate
 
@@ -13,40 +13,10 @@ _SMALL_PAGE = 2500
 """Bytes of text. The model is fitted on real pages, nearly all of which are larger."""
 _FEW_LINKS = 8
 _MAX_BLOCKS = 50_000
-"""Beyond this the trimmings are a speck, and the model's arrays would take hundreds of megabytes."""
+"""Beyond this the boilerplate is negligible, and the model's arrays would take hundreds of megabytes."""
 _PLAIN_TAGS = frozenset(
-    [
-        "article",
-        "main",
-        "section",
-        "header",
-        "p",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "ul",
-        "ol",
-        "li",
-        "dl",
-        "dt",
-        "dd",
-        "pre",
-        "blockquote",
-        "table",
-        "thead",
-        "tbody",
-        "tfoot",
-        "tr",
-        "td",
-        "th",
-        "caption",
-        "figure",
-        "figcaption",
-        "hr",
-    ]
+    """article main section header p h1 h2 h3 h4 h5 h6 ul ol li dl dt dd pre blockquote table thead
+    tbody tfoot tr td th caption figure figcaption hr""".split()  # noqa: SIM905
 )
 
 

@@ -1,4 +1,4 @@
-"""What a page says of itself for machines: meta tags, JSON-LD, microdata and embedded application state."""
+"""A page's machine-readable data: meta tags, JSON-LD, microdata and embedded application state."""
 
 import json
 import re

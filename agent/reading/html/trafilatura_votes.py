@@ -1,4 +1,4 @@
-"""Trafilatura's view of the main text, as a vote on each of our blocks.
+"""Scores each of our blocks by whether trafilatura takes it for main text.
 
 Its own text is not used: it drops and reorders inline parts, and a quote must stand as it does on the page.
 """

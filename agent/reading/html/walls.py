@@ -1,4 +1,4 @@
-"""Recognises pages that stand in for the one we asked for: bot checks, logins, paywalls and soft 404s.
+"""Recognises pages that are served instead of the one asked for: bot checks, logins, paywalls and soft 404s.
 
 An article may be about any of these, so a phrase counts only on a page with little else to read, and only
 where it addresses the visitor: as the whole title, or at the start of a short paragraph's sentence.
@@ -11,7 +11,7 @@ from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import Element
 
-_SHORT_TEXT = 700
+_SHORT = 700
 _TEASER = 1500
 _LONG_TEASER = 3500
 """Sizes of main text, in bytes, below which each kind of wall is believed."""
@@ -87,33 +87,27 @@ def raise_for_wall(root: Element, outline: Outline, main: list[Block], title: st
         return
     shown = [block for block in outline.blocks if not block.box.hidden]
     headline = next((block.text for block in shown if block.box.element.tag == "h1"), "")
-    titles = [_straight_quotes(part) for text in (title, headline) for part in (text, *_TITLE_PARTS.split(text))]
+    titles = [_normal(part) for text in (title, headline) for part in (text, *_TITLE_PARTS.split(text))]
     notices = [block for block in shown if len(block.text) < _LONGEST_NOTICE]
 
     def titled(phrases: re.Pattern[str]) -> bool:
         return size < _TEASER and any(phrases.fullmatch(title) for title in titles if len(title) < _LONGEST_NOTICE)
 
     def says(phrases: re.Pattern[str], below: int) -> bool:
-        return size < below and any(
-            phrases.search(_straight_quotes(block.text)) and not block.in_margin for block in notices
-        )
+        return size < below and any(phrases.search(_normal(block.text)) and not block.in_margin for block in notices)
 
-    if titled(_BOT_TITLE) or says(_BOT_NOTICE, _SHORT_TEXT):
+    if titled(_BOT_TITLE) or says(_BOT_NOTICE, _SHORT):
         raise ReadError("bot_check", "the site asks visitors to prove that they are human")
     if titled(_DENIED_TITLE):
         raise ReadError("blocked", "the site denied access")
-    if titled(_GONE_TITLE) or says(_GONE_NOTICE, _SHORT_TEXT):
+    if titled(_GONE_TITLE) or says(_GONE_NOTICE, _SHORT):
         raise ReadError("not_found", "the site says that this page does not exist")
     paid = is_for_subscribers(data)
-    if (paid and size < _SHORT_TEXT) or says(_PAY_NOTICE, _LONG_TEASER if paid else _TEASER):
+    if (paid and size < _SHORT) or says(_PAY_NOTICE, _LONG_TEASER if paid else _TEASER):
         raise ReadError("paywall", "the page is for subscribers")
     password = bool(root.xpath("//input[translate(@type, 'PASWORD', 'pasword') = 'password']"))
-    only_a_form = password and size < _SHORT_TEXT and not any(len(block.text.encode()) > 120 for block in main)
-    if (
-        only_a_form
-        or (titled(_LOGIN_TITLE) and (password or size < _SHORT_TEXT / 2))
-        or says(_LOGIN_NOTICE, _SHORT_TEXT)
-    ):
+    only_a_form = password and size < _SHORT and not any(len(block.text.encode()) > 120 for block in main)
+    if only_a_form or (titled(_LOGIN_TITLE) and (password or size < _SHORT / 2)) or says(_LOGIN_NOTICE, _SHORT):
         raise ReadError("login_wall", "the page needs a login")
 
 
@@ -122,5 +116,5 @@ def is_for_subscribers(data: StructuredData) -> bool:
     return marked or data.first("article:content_tier").lower() == "locked"
 
 
-def _straight_quotes(text: str) -> str:
+def _normal(text: str) -> str:
     return text.replace("’", "'").strip()

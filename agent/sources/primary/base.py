@@ -28,9 +28,13 @@ class PrimarySource(Source):
         """What to search the web for when this source cannot be used, if the web would do as well."""
         return None
 
+    def is_past(self, query: Query) -> bool:
+        """Whether the query is asked as of an earlier day. A day's margin allows for time zones."""
+        return query.today < self.context.now().date() - timedelta(days=1)
+
     def with_current_figures_note(self, hits: list[Hit], query: Query) -> list[Hit]:
-        """For counts of which the service keeps no history. A day's margin allows for time zones."""
-        if query.today >= self.context.now().date() - timedelta(days=1):
+        """For counts of which the service keeps no history."""
+        if not self.is_past(query):
             return hits
         return with_note(hits, f"The figures from {self.title} are today's, not those of {format_date(query.today)}.")
 
@@ -47,7 +51,7 @@ class PrimarySource(Source):
         return hit_with_page(url, title, lines, kind, retrieved_at=self.context.now(), **details)
 
     def post(self, url: str, title: str, lines: list[str], author: str, published: date | None) -> Hit:
-        """One person's words."""
+        """A hit for one person's post or comment."""
         hit = self.hit(url, title, lines, "forum", authors=[author], published=published, labels=["user-generated"])
         if hit.page:
             hit.page.posts = [Post(start=0, end=len(hit.page.text), author=author, published=published)]
@@ -55,7 +59,7 @@ class PrimarySource(Source):
 
 
 def cue(pattern: str) -> re.Pattern[str]:
-    """Whole words in any case. Chinese has no spaces, so only Latin letters and digits continue a word."""
+    """Matches whole words in any case. Chinese has no spaces, so only Latin letters and digits continue a word."""
     return re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{pattern})(?:(?![a-z0-9])|(?<![a-z0-9]))", re.IGNORECASE)
 
 
@@ -69,11 +73,11 @@ MAX_GUESSED_NAMES = 3
 
 
 def subjects(question: str, cues: re.Pattern[str]) -> list[str]:
-    """The things that a question names, less the words that only point at a source. Empty if that is unclear."""
+    """The things that a question names, without the words that only choose a source. Empty if that is unclear."""
     rest = _remove_words(_remove_words(question, cues), QUESTION_WORDS)
     parts = [topic(part) for part in re.split(r"\b(?:and|or)\b|[,，、和]", rest)]
     listed = [part for part in parts if part] if all(len(part.split()) <= 2 for part in parts) else []
-    # A list is taken whole. Names picked out of prose are guesses, of which the later are seldom meant.
+    # A list is used whole. Names picked out of prose are guesses, so only the first few are used.
     return list(dict.fromkeys(listed)) or names(rest)[:MAX_GUESSED_NAMES]
 
 

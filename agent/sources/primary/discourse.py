@@ -10,7 +10,7 @@ from agent.sources.markup import plain_lines
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
-from agent.sources.rate_limits import Rate, RateLimiter
+from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
 from agent.text.addresses import host_of
 from agent.text.dates import parse_date
@@ -33,8 +33,8 @@ class Discourse(PrimarySource):
 
     def __init__(self, context: SourceContext) -> None:
         super().__init__(context)
-        self._search_limiters: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter((Rate(15, 60),)))
-        self.limiter = RateLimiter((Rate(50, 10), Rate(200, 60)))
+        self._search_limits: defaultdict[str, RateLimit] = defaultdict(lambda: RateLimit((Rate(15, 60),)))
+        self.limit = RateLimit((Rate(50, 10), Rate(200, 60)))
         self._configured = [_with_scheme(forum).rstrip("/") for forum in self.options.discourse_forums]
         if self._configured:
             self.usage = f"keywords, to search the forums {', '.join(map(host_of, self._configured))}; or {self.usage}"
@@ -70,7 +70,7 @@ class Discourse(PrimarySource):
         return _merged_hits(outcomes)
 
     async def _search(self, forum: str, words: str) -> list[Hit]:
-        found = await self.get_json("/search.json", {"q": words}, base=forum, limiter=self._search_limiters[forum])
+        found = await self.get_json("/search.json", {"q": words}, base=forum, limit=self._search_limits[forum])
         topics = {topic["id"]: topic for topic in found.get("topics", [])}
         posts = [self._read(forum, post, topics[post["topic_id"]]) for post in found.get("posts", [])[:MAX_POSTS]]
         return _merged_hits(await asyncio.gather(*posts, return_exceptions=True))
@@ -80,9 +80,8 @@ class Discourse(PrimarySource):
         whole = await self.get_json(f"/posts/{int(post['id'])}.json", base=forum)
         url = f"{forum}/t/{topic['slug']}/{topic['id']}/{post['post_number']}"
         lines = await asyncio.to_thread(lambda: plain_lines(without_quotations(whole["cooked"])))
-        return (
-            [self.post(url, topic["title"], lines, post["username"], parse_date(post["created_at"]))] if lines else []
-        )
+        day = parse_date(post["created_at"])
+        return [self.post(url, topic["title"], lines, post["username"], day)] if lines else []
 
 
 def without_quotations(markup: str) -> str:
@@ -100,7 +99,7 @@ def _with_scheme(forum: str) -> str:
 
 
 def _merged_hits(outcomes: list[list[Hit] | BaseException]) -> list[Hit]:
-    """The hits that came. If none did, a failure is raised, so that it is not taken for silence."""
+    """If there are no hits, any error is raised, so that it is not mistaken for an empty result."""
     hits = [hit for outcome in outcomes if isinstance(outcome, list) for hit in outcome]
     for outcome in outcomes:
         if isinstance(outcome, BaseException) and not (hits and isinstance(outcome, SourceError)):

@@ -8,9 +8,10 @@ from agent.sources.markup import plain_lines
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github_releases import RECENT, latest_release, package_of, published
 from agent.sources.query import Hit, Query, with_note
-from agent.sources.rate_limits import Rate, RateLimiter
+from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
 from agent.text.dates import format_date, parse_date
+from agent.text.words import letters_and_digits
 
 LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
 SLUG = re.compile(r"(?<![\w/.:-])(?!and/or\b)[a-z][\w-]+/[\w.-]+\w(?![\w/])", re.IGNORECASE | re.ASCII)
@@ -40,8 +41,8 @@ class GitHub(PrimarySource):
     def __init__(self, context: SourceContext) -> None:
         super().__init__(context)
         signed_in = self.options.github_token is not None
-        self.limiter = RateLimiter((Rate(5000 if signed_in else 60, 3600),))
-        self._search_limiter = RateLimiter((Rate(30 if signed_in else 10, 60),))
+        self.limit = RateLimit((Rate(5000 if signed_in else 60, 3600),))
+        self._search_limit = RateLimit((Rate(30 if signed_in else 10, 60),))
 
     def headers(self) -> dict[str, str]:
         # The "full" type adds each body as rendered, which is what a reader of the linked page sees.
@@ -90,9 +91,9 @@ class GitHub(PrimarySource):
         else:
             self.check_length(project, LONGEST_SEARCH)
             params = {"q": f"{project} is:public", "per_page": "5"}
-            found = (await self.get_json("/search/repositories", params, limiter=self._search_limiter))["items"]
-            # A repository with the very name is meant, and its namesakes' figures would only mislead.
-            same = [each for each in found if _letters(each["name"]) == _letters(project)]
+            found = (await self.get_json("/search/repositories", params, limit=self._search_limit))["items"]
+            # Prefer the repository with exactly this name: the figures of similar names would mislead.
+            same = [each for each in found if letters_and_digits(each["name"]) == letters_and_digits(project)]
             best = max(same, key=lambda each: each["stargazers_count"], default=None)
             if best and 10 * best["stargazers_count"] >= found[0]["stargazers_count"]:
                 found = [best, *(each for each in found if each is not best and each["owner"] == best["owner"])]
@@ -126,7 +127,7 @@ class GitHub(PrimarySource):
         scope = f"repo:{name}" if name else "is:public"
         narrowing = f"created:>={query.since}" if query.since else "" if sought else "is:open"
         params = {"q": f"{sought} {scope} is:issue {narrowing}".strip(), "per_page": "5"}
-        reply = await self.get_json("/search/issues", params, limiter=self._search_limiter)
+        reply = await self.get_json("/search/issues", params, limit=self._search_limit)
         hits = [self.issue_hit(issue) for issue in reply["items"]]
         if name and narrowing == "is:open" and not reply["incomplete_results"]:
             site = hits[0].url.split(f"/{name}/")[0] if hits else "https://github.com"
@@ -187,7 +188,3 @@ class GitHub(PrimarySource):
 
 def _body(item: Any) -> list[str]:
     return plain_lines(item["body_html"]) if item.get("body_html") else (item.get("body") or "").splitlines()
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))

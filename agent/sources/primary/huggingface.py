@@ -52,25 +52,25 @@ class HuggingFace(PrimarySource):
     async def _find(self, query: Query) -> list[Hit]:
         text = LINK.sub(r"\1", query.text)
         words = [word for word in text.split() if not any(c.fullmatch(word) for c in (NEWEST, MODELS, FACTS))]
-        # Asking for a model by its path answers 401 when there is none, which would look like a refusal.
+        # Asking for a model by its path answers 401 when there is none, which would look like a block.
         search = " ".join(words)
         popular = await self._list(query, search=search, sort="downloads", limit=20)
         if exact := [model for model in popular if model["id"].lower() == search.lower()]:
             return [self._model_hit(exact[0])]
         if not popular:
             return []
-        # Thousands of copies carry a family's name; its maker owns the most downloaded one.
-        maker = popular[0]["id"].split("/")[0]
+        # Thousands of copies carry a family's name; its publisher owns the most downloaded one.
+        publisher = popular[0]["id"].split("/")[0]
         newest = []
         if query.since or any(map(NEWEST.fullmatch, text.split())):
-            newest = await self._list(query, search=search, author=maker, sort="createdAt", limit=10)
+            newest = await self._list(query, search=search, author=publisher, sort="createdAt", limit=10)
         if query.since:
             return [self._model_hit(model, published=parse_date(model["createdAt"])) for model in newest]
         family = f"{search} model".strip()
         leads = defaultdict(list)
         for model in newest[:1]:
             added = format_date(date.fromisoformat(model["createdAt"][:10]))
-            leads[model["id"]].append(f"The latest new {family} from {maker} is {model['id']}, added on {added}.")
+            leads[model["id"]].append(f"The latest new {family} from {publisher} is {model['id']}, added on {added}.")
         top, downloads = popular[0]["id"], counted(popular[0]["downloads"], "download")
         leads[top].append(f"The most popular {family} on Hugging Face is {top}, with {downloads} in the last 30 days.")
         return [self._model_hit(model, leads[model["id"]]) for model in [*newest[:3], *popular[:4]]]

@@ -47,7 +47,7 @@ class Mastodon(PrimarySource):
     async def _tagged(self, tag: str) -> list[Hit]:
         server = host_of(self.options.mastodon_server)
         statuses = await self.get_json(f"/api/v1/timelines/tag/{quote(tag)}", {"limit": 40}, base=f"https://{server}")
-        # Bots hold no opinions, and people who opted out of search engines are left in peace.
+        # Leave out bots, and people who opted out of search engines.
         wanted = (each for each in statuses if not each["account"].get("bot") and not each["account"].get("noindex"))
         return [hit for status in wanted if (hit := self._status_hit(status, server)).snippet]
 

@@ -32,11 +32,8 @@ class Stocks(PrimarySource):
         return "it turns away tools that do not pose as a browser" if status in (401, 403, 429) else None
 
     def web_query(self, query: Query) -> str | None:
-        day = f" {format_date(query.today)}" if self._is_past(query) else ""
+        day = f" {format_date(query.today)}" if self.is_past(query) else ""
         return f"{_company(query)} stock price{day}"
-
-    def _is_past(self, query: Query) -> bool:
-        return query.today < self.context.now().date() - timedelta(days=1)
 
     def route(self, question: str) -> list[str]:
         tickers = CASHTAG.findall(question)
@@ -48,7 +45,7 @@ class Stocks(PrimarySource):
     async def find(self, query: Query) -> list[Hit]:
         if not (symbol := await self._symbol(_company(query))):
             return []
-        past = self._is_past(query)
+        past = self.is_past(query)
         end = timegm((query.today + timedelta(days=1)).timetuple())
         span = {"period1": str(end - 10 * 86400), "period2": str(end)} if past else {"range": "1d"}
         reply = await self.get_json(f"/v8/finance/chart/{quote(symbol, safe='')}", {"interval": "1d", **span})

@@ -9,7 +9,7 @@ from agent.document import Page
 from agent.sources.markup import plain_text
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Rate, RateLimiter
+from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
 from agent.text.language import SCRIPTS
 
@@ -26,7 +26,7 @@ class Wikipedia(PrimarySource):
     def __init__(self, context: SourceContext) -> None:
         super().__init__(context)
         has_contact = re.search(r"@|https?://", context.reader.fetcher.options.user_agent)
-        self.limiter = RateLimiter((Rate(200 if has_contact else 10, 60),))
+        self.limit = RateLimit((Rate(200 if has_contact else 10, 60),))
 
     def explain(self, status: int, body: bytes) -> str | None:
         anonymous = status in (403, 429) and not self.context.reader.fetcher.options.gives_email

@@ -3,13 +3,12 @@
 from datetime import date
 from typing import Any
 
-from agent.sources.filters import EDIT_DATE_MARGIN
 from agent.sources.markup import plain_text
 from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate
 from agent.sources.web.locales import locale_of
-from agent.sources.web.provider import Provider, with_operators
-from agent.text.dates import parse_date
+from agent.sources.web.provider import Provider, result_hit, with_operators
+from agent.text.dates import EDIT_DATE_MARGIN
 
 BEFORE_THE_WEB = date(1990, 1, 1)
 LANGUAGE_CODES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"}
@@ -55,11 +54,6 @@ def parse(reply: Any) -> list[Hit]:
     if reply["type"] != "search":
         raise ValueError("not a search reply")
     return [
-        Hit(
-            url=result["url"],
-            title=plain_text(result.get("title")),
-            snippet=plain_text(result.get("description")),
-            published=parse_date(result.get("page_age")),
-        )
-        for result in (reply.get("web") or {}).get("results", [])
+        result_hit(row["url"], plain_text(row.get("title")), plain_text(row.get("description")), row.get("page_age"))
+        for row in (reply.get("web") or {}).get("results", [])
     ]

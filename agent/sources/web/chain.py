@@ -24,16 +24,13 @@ class ProviderChain:
         """Hits, or none if a working provider has none, or a failure if no provider worked."""
         failures = {provider: provider.cooldown.cause for provider in self._providers}
         available = [provider for provider, cause in failures.items() if not cause]
-        # With only the last resort awake, one more try of those that rest is better than a certain failure.
-        retried = (
-            []
-            if any(not _is_paid_fallback(p) for p in available)
-            else [p for p in self._providers if p not in available]
-        )
+        # When no ordinary provider is available, try those in cooldown too, rather than fail for certain.
+        cooling = [provider for provider, cause in failures.items() if cause]
+        retried = cooling if all(map(_is_paid_fallback, available)) else []
         one_works = False
         for provider in available + retried:
             if one_works and (provider in retried or (_is_paid_fallback(provider) and not self._is_configured)):
-                continue  # a second opinion on "nothing found" is not worth a fee that nobody asked for
+                continue  # confirming "nothing found" is not worth a fee that nobody asked for
             found = await provider.paid_by(meter).attempt(query)
             if isinstance(found, Failure):
                 failures[provider] = found

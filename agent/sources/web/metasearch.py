@@ -11,8 +11,7 @@ from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.sources.web.locales import locale_of
-from agent.sources.web.provider import CONTROL_QUERY, MAX_HITS, Provider, with_operators
-from agent.text.lines import one_line
+from agent.sources.web.provider import CONTROL_QUERY, MAX_HITS, Provider, result_hit, with_operators
 
 # Its default order starts with two encyclopedias, whose one hit would hide that every engine has blocked us.
 DATED_ENGINES = ("duckduckgo", "brave", "startpage", "yahoo")
@@ -31,14 +30,14 @@ class Metasearch(Provider):
     async def find(self, query: Query) -> list[Hit]:
         started, time_range = time.monotonic(), self.time_range(query)
         hits = await self._ask(with_operators(query), locale_of(query.text), time_range[0] if time_range else None)
-        # ddgs reports a refusal as "no results", and a block can begin at any moment.
+        # ddgs reports a block as "no results", and a block can begin at any moment.
         if not hits and self._last_results < started and not await self._ask(CONTROL_QUERY, ("en", "us"), None):
             raise SourceError("blocked", "the search engines behind ddgs are refusing this machine")
         return hits
 
     async def _ask(self, text: str, locale: tuple[str, str], timelimit: str | None) -> list[Hit]:
         """Asks one engine after another, without waiting long for any, and keeps what has come when the time is up."""
-        await self.wait_turn(self.limiter)
+        await self.wait_turn(self.limit)
         loop = asyncio.get_running_loop()
         engines, timeout = list(DATED_ENGINES if timelimit else ENGINES), self.options.search_timeout
         deadline, turn = loop.time() + timeout, timeout / (len(engines) + 1)
@@ -82,4 +81,4 @@ class Metasearch(Provider):
         except DDGSException as error:
             # It passes on the engine's error. Only the HTTP client's own errors mean no connection.
             return None if isinstance(error.args[0], DDGSException) else []
-        return [Hit(url=r["href"], title=one_line(r.get("title")), snippet=one_line(r.get("body"))) for r in results]
+        return [result_hit(row["href"], row.get("title"), row.get("body")) for row in results]

@@ -8,13 +8,15 @@ from typing import Self
 from agent.failure import Failure
 from agent.llm.chat import ModelError
 from agent.llm.metering import Meter
-from agent.sources.query import Query
+from agent.sources.query import Hit, Query
 from agent.sources.source import Source, SourceError
+from agent.text.dates import parse_date
+from agent.text.lines import one_line
 
 MAX_HITS = 10
 MAX_OPERATORS = 5
 CONTROL_QUERY = "weather"
-"""Every working engine has results for it, so it tells a refusal from a search that found nothing."""
+"""Every working engine has results for it, so it tells a block from a search that found nothing."""
 RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
@@ -22,7 +24,7 @@ class Provider(Source):
     _meter: Meter | None = None
 
     def paid_by(self, meter: Meter | None) -> Self:
-        """This provider for one search. Its rest and pace are shared with the others."""
+        """This provider for one search. It shares the original's cooldown and rate limiter."""
         paid = copy(self)
         paid._meter = meter
         return paid
@@ -66,3 +68,7 @@ def with_operators(query: Query, most_characters: int = 400, most_words: int = 5
         operators.pop()
     room = most_characters - sum(len(operator) + 1 for operator in operators)
     return " ".join([*query.text[:room].split()[: most_words - len(operators)], *operators])
+
+
+def result_hit(url: str, title: str | None, snippet: str | None, published: object = None) -> Hit:
+    return Hit(url=url, title=one_line(title), snippet=one_line(snippet), published=parse_date(published))

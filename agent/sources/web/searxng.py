@@ -5,8 +5,7 @@ from typing import Any
 from agent.sources.filters import keep_matching
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.web.provider import CONTROL_QUERY, Provider, with_operators
-from agent.text.dates import parse_date
+from agent.sources.web.provider import CONTROL_QUERY, Provider, result_hit, with_operators
 from agent.text.lines import one_line
 
 USUALLY_SUSPENDED = 2
@@ -51,12 +50,7 @@ class Searxng(Provider):
 
 def parse(reply: Any) -> list[Hit]:
     return [
-        Hit(
-            url=result["url"],
-            title=one_line(result.get("title")),
-            snippet=one_line(result.get("content")),
-            published=parse_date(result.get("publishedDate")),
-        )
-        for result in reply["results"]
-        if result.get("url")
+        result_hit(row["url"], row.get("title"), row.get("content"), row.get("publishedDate"))
+        for row in reply["results"]
+        if row.get("url")
     ]

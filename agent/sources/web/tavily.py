@@ -8,8 +8,7 @@ from agent.reading import Response
 from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
-from agent.sources.web.provider import MAX_HITS, Provider
-from agent.text.dates import parse_date
+from agent.sources.web.provider import MAX_HITS, Provider, result_hit
 from agent.text.lines import one_line
 
 
@@ -61,11 +60,6 @@ class Tavily(Provider):
 def parse(reply: Any) -> list[Hit]:
     # `content` is stitched from pieces of the page, so it is a snippet and never something to quote.
     return [
-        Hit(
-            url=result["url"],
-            title=one_line(result.get("title")),
-            snippet=one_line(result.get("content"))[:400],
-            published=parse_date(result.get("published_date")),
-        )
-        for result in reply["results"]
+        result_hit(row["url"], row.get("title"), one_line(row.get("content"))[:400], row.get("published_date"))
+        for row in reply["results"]
     ]

@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import json
 import shutil
 import ssl
 import subprocess
@@ -86,7 +87,7 @@ async def test_apis_get_any_status_and_keys_stay_with_their_host(web, private, r
     web.add("http://api.example/a", status=302, headers={"Location": "http://other.example/b"})
     web.add("http://other.example/b", '{"wait": true}', status=429, headers={"retry-after": "7"})
     response = await reader.fetcher.request("http://api.example/a", headers={"X-Key": "k"})
-    assert (response.status, response.json(), response.retry_after) == (429, {"wait": True}, 7)
+    assert (response.status, json.loads(response.body), response.retry_after) == (429, {"wait": True}, 7)
     assert [seen.headers["X-Key"] for seen in web.seen] == ["k", None]
     assert (await reader.fetcher.request(f"{private.url}/secret", trusted=True)).status == 200
 

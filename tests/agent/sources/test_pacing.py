@@ -2,16 +2,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.failure import Failure
-from agent.sources.rate_limits import Cooldown, Rate, RateLimiter
+from agent.sources.rate_limits import Cooldown, Rate, RateLimit
 
 
 @given(st.lists(st.integers(0, 12), max_size=40))
 def test_no_window_holds_more_requests_than_its_rule(gaps):
     now, sent, rates = 0, [], (Rate(2, 3), Rate(5, 30))
-    limiter = RateLimiter(rates, lambda: now)
+    limit = RateLimit(rates, lambda: now)
     for gap in gaps:
         now += gap
-        sent.append(now + limiter.book())
+        sent.append(now + limit.book())
     for requests, seconds in rates:
         assert all(later - earlier >= seconds for earlier, later in zip(sent, sent[requests:], strict=False))
 
