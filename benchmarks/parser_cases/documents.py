@@ -58,7 +58,9 @@ CASES = [
         reading("notes.md"),
         50_000,
         {"ordinary": repeated(f"{SENTENCE}\n\n"), "wrapped Chinese": repeated("测量队再次测量了防潮闸" * 3 + "\n")}
-        | runs(SENTENCE, " ", "\n", "-", "=", "```\n", "http://a", "# ", before="a", after="x"),
+        | runs(
+            SENTENCE, " ", "\n", "-", "=", "```\n", "http://a", "http://a(", "http://a)", "# ", before="a", after="x"
+        ),
     ),
     Case(
         "json",
@@ -98,5 +100,10 @@ CASES = [
             "spaces in a label": lambda size: b"<meta charset=" + b" " * size,
         },
     ),
-    Case("date", find_publication_date, 1000, runs("2024 ", "1", "1-", "May ", SENTENCE, after=" 2024")),
+    Case(
+        "date",
+        find_publication_date,
+        1000,
+        runs("2024 ", "1", "1-", "May ", "3 May ", "2024-02-30 ", "3月", SENTENCE, after=" 2024"),
+    ),
 ]

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from agent.digests.article import article_of
 from agent.digests.changes import Change, changes_between, completed, differing_part, differs_beyond, snapshot_of
 from agent.digests.digest import Snapshot
-from agent.digests.feedback import product_of
 from agent.document import Page
 
 
@@ -30,7 +29,7 @@ def changes(old, new):
         ("You will recieve a bill.", "You will receive a bill"),
     ],
 )
-def test_clocks_adverts_and_tidying_are_no_change(old, new):
+def test_clocks_adverts_order_and_spelling_are_no_change(old, new):
     assert changes(old, new) == []
 
 
@@ -45,7 +44,7 @@ def test_clocks_adverts_and_tidying_are_no_change(old, new):
         ("Updated today: the plan costs $20", "Updated today: the plan costs $25"),
     ],
 )
-def test_substance_is(old, new):
+def test_prices_deadlines_and_terms_are_changes(old, new):
     assert changes(old, new) == [Change(old, new)]
 
 
@@ -63,7 +62,7 @@ def test_a_change_deep_in_a_very_long_line():
 
 
 @given(st.integers(1, 200), st.integers())
-def test_every_changed_line_is_told_once_and_no_other(count, seed):
+def test_every_changed_line_is_reported_once_and_no_other(count, seed):
     chance = random.Random(seed)
     old = [f"Item {number} costs ${chance.randint(1, 3)}" for number in range(count)]
     new = [line + "9" * chance.randint(0, 1) for line in old[chance.randint(0, 3) :]] + ["Open late"]
@@ -100,18 +99,3 @@ def test_an_article_s_sentences_are_on_its_page(pieces):
     page = Page(url="http://a.example", text="".join(pieces))
     article = article_of(page)
     assert all(sentence in page.text for sentence in article.sentences) if article else "Vans" not in page.text
-
-
-@pytest.mark.parametrize(
-    ("topic", "product"),
-    [
-        ("user feedback on Acme Notes", "Acme Notes"),
-        ("what people are saying about Figma", "Figma"),
-        ("Pixel 9 reviews", "Pixel 9"),
-        ("小米汽车的用户反馈", "小米汽车"),
-        ("Supreme Court opinions", ""),
-        ("EU AI Act", ""),
-    ],
-)
-def test_feedback_is_told_from_news(topic, product):
-    assert product_of(topic) == product

@@ -87,7 +87,7 @@ async def test_confidence_and_its_reason(marked, page, today, sources, confidenc
     assert reason in judged.reason
 
 
-async def test_a_maker_settles_its_price_but_not_its_merit(marked, page, today):
+async def test_a_vendor_settles_its_price_but_not_its_quality(marked, page, today):
     async def settled(question):
         passages = await marked(page("figma.com/pricing", "Figma is superb and costs $9."), question=question)
         return assess(question, passages, today).settled

@@ -1,6 +1,5 @@
 import csv
 import io
-from datetime import date
 
 import pytest
 from hypothesis import given
@@ -11,7 +10,6 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.reliability import VENDOR_STATEMENT, rate
 from agent.evidence.sites import SiteTable, parse_table
-from agent.evidence.timing import is_old, time_window, wants_fresh
 
 
 @pytest.mark.parametrize(
@@ -52,7 +50,7 @@ def test_a_name_in_an_address_proves_nothing(url):
     assert VENDOR_STATEMENT not in rating.labels and rating.reliability == rate(url).reliability
 
 
-def test_the_table_knows_makers():
+def test_the_table_knows_vendors():
     assert rate("https://www.figma.com/pricing", "figma price?").labels == [VENDOR_STATEMENT]
     assert VENDOR_STATEMENT not in rate("https://www.figma.com/community/file/1", "figma price?").labels
     assert rate("https://figma.xyz/pricing", "figma price?").reason.endswith("known site is figma.com")
@@ -146,14 +144,3 @@ def test_a_table_is_read_as_it_was_written(rows, columns, delimiter, opening):
     writer.writerows({"site": "a.example", "reliability": share / 100, "reason": why} for share, why in rows)
     sites = parse_table(opening.format(delimiter) + file.getvalue())
     assert [(s.reliability, s.reason) for s in sites] == [(share / 100, " ".join(why.split())) for share, why in rows]
-
-
-def test_time_words_count_from_the_given_day(today):
-    assert time_window("What happened THIS WEEK?", today) == date(2026, 3, 3)
-    assert time_window("outages in the past three days", today) == date(2026, 3, 7)
-    assert time_window("今年的票房冠军", today) == date(2026, 1, 1)
-    assert time_window("Who wrote Emma?", today) is None
-    assert wants_fresh("latest Python release") and not wants_fresh("Who wrote Emma?")
-    assert is_old("What does it cost?", date(2024, 1, 1), today)
-    assert not is_old("What did it cost in 2019?", date(2019, 1, 1), today)
-    assert not is_old("Who wrote Emma?", date(2001, 1, 1), today)

@@ -8,8 +8,6 @@ from agent.intent.followups import split_parts, stand_alone
 from agent.intent.triage import small_talk, split_depth
 from agent.report import Matrix, Report
 from agent.request import Request
-from agent.text.addresses import addresses_in
-from agent.text.arithmetic import asked_sum, evaluate, written
 
 
 def earlier(question, short_answer=None, **more):
@@ -49,34 +47,6 @@ def test_small_talk(text, kind):
 )
 def test_depth(text, split):
     assert split_depth(text) == split
-
-
-@pytest.mark.parametrize(
-    ("question", "result"),
-    [
-        ("What's 17 × 23?", "391"),
-        ("1,200 divided by 8", "150"),
-        ("2^10=", "1024"),
-        ("100 + 10%", "110"),
-        ("0.1+0.2", "0.3"),
-        ("12乘以12等于多少", "144"),
-    ],
-)
-def test_sums(question, result):
-    assert written(evaluate(asked_sum(question))) == result
-
-
-@pytest.mark.parametrize(
-    "question", ["What is 9/11?", "2026-03-10", "12/25/2026", "2024-2025", "What is 42?", "What is 5G?", "1984"]
-)
-def test_not_sums(question):
-    assert asked_sum(question) is None
-
-
-@pytest.mark.parametrize("expression", ["1/0", "9**9**9", "(1)(2)", "(-1)**0.5"])
-def test_impossible_sums_are_refused(expression):
-    with pytest.raises(ValueError):
-        evaluate(expression)
 
 
 @pytest.mark.parametrize(
@@ -159,13 +129,8 @@ def test_claims_leave_out_chatter_and_name_their_subject():
     "claim", ["Breaking Bad ended in 2013.", "-40 C equals -40 F.", "See's Candies opened in 1921."]
 )
 @pytest.mark.parametrize("framing", ["{}.", "I think {}.", "Did you know that {}?", "BREAKING: {}."])
-def test_a_claim_comes_through_its_framing_whole(claim, framing):
+def test_a_claim_is_kept_whole_without_its_preamble(claim, framing):
     assert split_claims(framing.format(claim[:-1])) == [claim]
-
-
-def test_addresses_lose_the_sentences_punctuation():
-    text = "See https://a.example/x_(y), (http://b.example/z). 还有https://c.example/中文。"
-    assert addresses_in(text) == ["https://a.example/x_(y)", "http://b.example/z", "https://c.example/中文"]
 
 
 PIECES = "and|what about|it|compare|on|vs|add|?|,|那|呢|Acme|2023|http://a.example|deep:|(|-|thanks"
@@ -173,7 +138,7 @@ WORDS = st.sampled_from(PIECES.split("|"))
 
 
 @given(st.one_of(st.text(max_size=60), st.lists(WORDS, max_size=8).map(" ".join)))
-def test_no_message_breaks_the_rules(text):
+def test_any_message_is_read_without_an_error(text):
     request = Request(question=text, history=[earlier(text[::-1] or "x", "y")])
     requested_comparison(request)
     assert all(isinstance(claim, str) and claim for claim in split_claims(text))

@@ -71,7 +71,7 @@ async def test_the_guard_holds_on_every_hop(web, private, make_reader, direct):
     assert not any("secret" in url for url in web.requests)
 
 
-async def test_the_resolver_refuses_for_itself(private):
+async def test_the_resolver_refuses_private_addresses_too(private):
     async with open_session(ReadingOptions(), Guard()) as session:
         with pytest.raises(ReadError, match="private"):
             await session.get(f"{private.url}/secret".replace("127.0.0.1", "localhost"))
@@ -160,7 +160,7 @@ async def test_a_site_that_asks_for_a_long_wait_is_left_alone(web, reader):
     assert web.requests == [URL]
 
 
-async def test_one_host_is_paced_after_a_burst_and_others_are_not(web, make_reader):
+async def test_one_host_is_rate_limited_after_a_burst_and_others_are_not(web, make_reader):
     fetcher = (await make_reader(host_rate=0.001)).fetcher
     requests = [asyncio.create_task(fetcher.request(f"{URL}/{n}")) for n in range(12)]
     await asyncio.gather(*requests[:10], fetcher.request("http://other.example/"))
@@ -184,7 +184,7 @@ async def test_one_slow_page_does_not_hold_up_the_rest(web, make_reader):
     assert [result.kind for result in results] == ["timed_out", "article", "unsupported"]
 
 
-async def test_nor_do_many_slow_pages(web, make_reader):
+async def test_many_slow_pages_do_not_hold_up_the_rest(web, make_reader):
     urls = [web.add(URL, ARTICLE), *(web.add(f"{URL}/{n}", ARTICLE, delay=600) for n in range(3))]
     results = await (await make_reader(straggler_wait=0.05, silence_timeout=600)).read_many(urls)
     assert [result.kind for result in results] == ["article", "timed_out", "timed_out", "timed_out"]

@@ -72,7 +72,7 @@ def test_no_proxy_as_people_write_it(environment, no_proxy, direct, proxied):
 
 
 @pytest.mark.parametrize("value", ["socks5://ann:hunter2@proxy:1080", "http://ann:hunter2@proxy:port"])
-def test_a_proxy_that_cannot_be_used_is_named_and_not_gone_round(environment, value):
+def test_a_proxy_that_cannot_be_used_is_named_and_not_bypassed(environment, value):
     environment(ALL_PROXY=value)
     with pytest.raises(ReadError, match="ALL_PROXY does not name an HTTP proxy") as refused:
         chosen("https://a.example")

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from datetime import date
 from pathlib import Path
 
@@ -6,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.failure import Failure
-from agent.sources.folder import LARGEST_FILE
+from agent.sources.folder import LARGEST_FILE, PIECE, count_terms
 from agent.sources.folder_listing import MAX_LISTED, summarise_failures
+from agent.text.words import terms
 from standins.documents import pdf_of
 from standins.web import article_html
 
@@ -90,7 +92,7 @@ def test_the_account_of_unread_files_is_short_and_counts_every_one(suffixes):
     assert len(entries) <= MAX_LISTED and counted + len(entries.keys() - {"file:///d"}) == len(suffixes)
 
 
-async def test_matching_files_that_were_not_searched_are_owned_up_to(search, make_sources, tmp_path):
+async def test_matching_files_that_were_not_searched_get_a_note(search, make_sources, tmp_path):
     for number in range(12):
         (tmp_path / f"{number}.txt").write_text(f"Invoice {number} was paid.")
     sources = make_sources(docs=tmp_path)
@@ -101,3 +103,8 @@ async def test_matching_files_that_were_not_searched_are_owned_up_to(search, mak
 async def test_a_missing_or_empty_folder_is_named(search, make_sources, tmp_path):
     assert "no folder" in (await search("price", using=make_sources(docs=tmp_path / "gone"))).detail
     assert "holds no Markdown" in (await search("price", using=make_sources(docs=tmp_path))).detail
+
+
+def test_a_long_document_is_indexed_whole():
+    text = "holiday allowance " * (PIECE // 8) + "zebra"
+    assert count_terms(text) == Counter(terms(text))

@@ -79,7 +79,7 @@ def test_questions_that_only_sound_like_it(question):
         ("Who heads the WHO in the US?", "heads WHO US"),
     ],
 )
-def test_queries_follow_the_intent(question, second):
+def test_queries_follow_the_matching_template(question, second):
     assert shape_queries(f"Hi, can you tell me {question}")[:2] == [question.rstrip("?"), second]
 
 

@@ -2,9 +2,14 @@ from datetime import date
 
 import pytest
 import structlog
+from hypothesis import given
+from hypothesis import strategies as st
 
 from agent.sources import Query
+from agent.sources.markup import plain_lines
 from agent.sources.primary import SOURCES
+from agent.sources.primary.discourse import without_quotations
+from agent.sources.primary.github_releases import latest_release
 from standins.apis import FORUM, GITHUB_TOKEN, arxiv_feed, data
 from standins.web import Reply
 
@@ -103,12 +108,12 @@ async def test_a_token_never_reveals_a_private_repository(search, make_sources, 
         assert (await search(text, "github", using=sources)).kind == "empty"
 
 
-async def test_past_its_rate_rule_a_source_refuses_without_asking(search, apis):
+async def test_past_its_rate_limit_a_source_fails_without_a_request(search, apis):
     outcomes = [(await search(f"widget{n}", "github")).kind for n in range(11)]
     assert outcomes == ["empty"] * 10 + ["limit_reached"] and len(apis.calls) == 10
 
 
-async def test_models_by_downloads_and_the_makers_newest(search, apis):
+async def test_models_by_downloads_and_the_publishers_newest(search, apis):
     apis.add_model("Acme/Wren-7B", 1200345, 800, "2025-04-01")
     apis.add_model("Acme/Wren2-9B", 500, 20, "2026-03-05")
     apis.add_model("copyist/Wren-7B-GGUF", 9000, 1, "2026-03-09")
@@ -275,7 +280,7 @@ async def test_a_refusal_gives_the_services_reason_and_the_log_holds_no_query(se
     assert refused.detail in str(logs) and "harlow" not in str(logs) and "exc_info" not in str(logs)
 
 
-async def test_yahoo_turning_us_away_gives_the_reason(search, apis):
+async def test_a_block_by_yahoo_gives_the_reason(search, apis):
     apis.yahoo_wants_chrome = True
     failure = await search("Acme", "stocks")
     assert failure.detail.startswith("Yahoo Finance answered 429 (“Too Many Requests”): it turns away tools")
@@ -330,3 +335,23 @@ async def test_sources_can_be_switched_off(search, make_sources, apis):
 def test_addresses_that_a_query_would_open_are_declared(make_sources, source, text, addresses):
     query = Query(text=text, source=source, today=date.today())
     assert make_sources(discourse_forums=FORUM).addresses_in(query) == addresses
+
+
+TODAY = date(2026, 3, 10)
+
+
+@given(st.recursive(st.just("theirs"), lambda inner: st.lists(inner).map(lambda p: f"<aside a>{'x'.join(p)}</aside>")))
+def test_no_quoted_word_is_taken_for_the_posters_own(quoted):
+    assert plain_lines(without_quotations(f"<p>Mine</p><aside>{quoted} theirs</aside>Also mine")) == [
+        "Mine",
+        "Also mine",
+    ]
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20)), min_size=1, max_size=9, unique=True))
+def test_the_highest_version_is_the_latest_in_any_order_of_release(versions):
+    releases = [
+        {"tag_name": f"v{major}.{minor}", "prerelease": False, "published_at": f"2026-01-0{day}"}
+        for day, (major, minor) in enumerate(versions, 1)
+    ]
+    assert latest_release("a/b", releases, releases[-1], TODAY)["tag_name"] == "v{}.{}".format(*max(versions))

@@ -1,48 +1,20 @@
 import asyncio
-import codecs
 import csv
 import gzip
 import io
 import json
-from datetime import date
 from html import escape
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.reading.formats.encodings import decode
 from agent.reading.formats.feeds import read_feed
 from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
-from agent.text.dates import publication_date
-from agent.text.lines import one_line, unwrap
+from agent.text.lines import one_line
 from standins.documents import ARTICLE, STORY, pdf_of
 
 URL = "http://files.example/report"
-TEXTS = {
-    "gbk": "港口管理局周一宣布，新的防潮闸已经建成，闸门可以在十一分钟内关闭。",
-    "big5": "港口管理局週一宣布，新的防潮閘已經建成，閘門可以在十一分鐘內關閉。",
-    "shift_jis": "港湾局は月曜日、新しい防潮堤が完成したと発表しました。",
-    "euc-jp": "港湾局は月曜日、新しい防潮堤が完成したと発表しました。",
-    "euc-kr": "항만청은 월요일에 새로운 방조제가 완성되었다고 발표했습니다.",
-    "windows-1251": "Управление порта в понедельник открыло новую защитную дамбу.",
-    "koi8-r": "Управление порта в понедельник открыло новую защитную дамбу.",
-    "windows-1252": "Le port a inauguré lundi sa “nouvelle” barrière, qui a coûté 412 M€.",
-    "utf-8": "Le port a inauguré lundi sa “nouvelle” barrière, 防潮闸.",
-}
-
-
-@pytest.mark.parametrize("encoding", TEXTS)
-@pytest.mark.parametrize(
-    ("header", "meta"), [("own", ""), ("", "own"), ("", ""), ("utf-8", ""), ("iso-8859-1", ""), ("iso-8859-1", "own")]
-)
-def test_encodings_with_right_missing_and_wrong_labels(encoding, header, meta):
-    markup = f'<meta charset="{meta.replace("own", encoding)}"><p>{TEXTS[encoding]}</p>'
-    assert decode(markup.encode(encoding), f"text/html; charset={header.replace('own', encoding)}") == markup
-
-
-def test_a_byte_order_mark_outranks_labels():
-    assert decode(codecs.BOM_UTF16_LE + "Größe".encode("utf-16-le"), "text/plain; charset=gbk") == "Größe"
 
 
 async def test_a_pdf_without_a_suffix_gives_its_pages(web, reader):
@@ -115,23 +87,6 @@ async def test_a_feed_gives_its_entries(reader):
 )
 async def test_what_is_no_document(reader, data, kind):
     assert (await reader.parse(data, URL)).kind == kind
-
-
-@pytest.mark.parametrize(
-    "text", ["2024-03-25T23:10:00-08:00", "Mar. 25th, 2024", "25 März 2024", "2024年3月25日", "25.03.2024", "3/25/2024"]
-)
-def test_date_spellings(text):
-    assert str(publication_date(text)) == "2024-03-25"
-
-
-@pytest.mark.parametrize("text", ["03/04/2024", "March 2024", "2024-02-30", "1970-01-01", "2099-01-01", "© 2024"])
-def test_no_date_is_better_than_a_doubtful_one(text):
-    assert publication_date(text) is None
-
-
-@given(st.lists(st.text("ab .#-防\t", max_size=70)))
-def test_unwrapping_changes_only_white_space(lines):
-    assert "".join("".join(unwrap(lines)).split()) == "".join("".join(lines).split())
 
 
 async def test_a_long_cell_and_every_member_of_a_gzip_file_are_read(reader):
@@ -210,13 +165,3 @@ def test_every_entry_of_a_feed_is_a_post(entries):
 @given(st.text("ab .#=\n\r\t防", max_size=200))
 def test_plain_text_keeps_all_but_its_white_space(text):
     assert "".join(read_text(text, URL).text.split()) == "".join(text.split())
-
-
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff\ufffd")), st.sampled_from(list(TEXTS)))
-def test_utf8_is_read_whatever_its_label(text, label):
-    assert decode(text.encode(), f"text/plain; charset={label}") == text
-
-
-@given(st.dates(date(1971, 1, 1), date(2025, 1, 1)), st.sampled_from(["%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%d.%m.%Y"]))
-def test_a_written_date_is_read_back(day, form):
-    assert publication_date(f"Posted {day:{form}} by Ines") == day

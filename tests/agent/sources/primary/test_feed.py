@@ -1,7 +1,13 @@
 from datetime import date
+from html import escape
+
+from hypothesis import given
+from hypothesis import strategies as st
 
 from agent.reading import Reader, ReadingOptions
 from agent.sources import Query, SourceOptions, Sources
+from agent.sources.feed_entries import announced_feed, read_entries
+from agent.text.lines import one_line
 from standins.web import Reply
 
 LONG = "The whole story is told in the feed. " * 20
@@ -36,7 +42,7 @@ async def test_a_sites_feed_is_found_and_sections_of_one_page_stay_apart(search,
     assert hits[2].url.startswith("http://acme.example/atom#")
 
 
-async def test_one_bad_feed_is_named_and_does_not_rest_the_others(search, apis):
+async def test_one_bad_feed_is_named_and_does_not_pause_the_others(search, apis):
     apis.add_handler("http://down.example/rss", lambda _: Reply(status=503))
     assert (await search("http://down.example/rss", "feed")).kind == "unreachable"
     assert "not a feed" in (await search(apis.add("http://plain.example/", "<p>Hello</p>"), "feed")).detail
@@ -75,3 +81,25 @@ async def test_a_feed_that_takes_too_long_to_parse_is_ended(apis):
     async with Reader(ReadingOptions(proxy=apis.url, page_timeout=1)) as reader:
         failure = await Sources(SourceOptions(), reader).search(Query(text=address, source="feed", today=date.today()))
     assert failure.kind == "timed_out" and "not parsed within 1 s" in failure.detail
+
+
+TODAY = date(2026, 3, 10)
+
+
+@given(
+    st.permutations(['rel="alternate"', "type='application/ATOM+xml'", 'href="/a?b=1&amp;c"']),
+    st.text("<>a ", max_size=9),
+)
+def test_an_announced_feed_is_found_in_any_order_of_attributes(attributes, noise):
+    assert announced_feed(f'<link href="/style.css">{noise}<link {" ".join(attributes)}>') == "/a?b=1&c"
+
+
+@given(
+    st.lists(
+        st.tuples(st.text("ab &<é中", min_size=1).map("x{}x".format), st.dates(date(1990, 1, 1), TODAY)), max_size=5
+    )
+)
+def test_every_entry_of_a_feed_keeps_its_title_and_day(entries):
+    body = "".join(f"<entry><title>{escape(title)}</title><updated>{day}</updated></entry>" for title, day in entries)
+    hits = read_entries(f'<feed xmlns="http://www.w3.org/2005/Atom">{body}</feed>'.encode(), "https://a.example")
+    assert [(hit.title, hit.published) for hit in hits] == [(one_line(title), day) for title, day in entries]

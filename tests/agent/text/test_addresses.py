@@ -1,22 +1,9 @@
-"""Addresses and the guard, as pure functions: nothing here opens a connection."""
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.reading import ReadingOptions
-from agent.reading.errors import ReadError
-from agent.reading.guard import Guard
-from agent.text.addresses import canonical_address, domain_of, on_site, parse_address
-
-
-def allowed(url, internal_hosts=()):
-    address = parse_address(url)
-    try:
-        Guard(internal_hosts).check(address.raw_host, address.port)
-    except ReadError:
-        return False
-    return True
+from agent.text.addresses import addresses_in, canonical_address, domain_of, host_of, on_site, parse_address
+from agent.text.keywords import keywords
 
 
 @pytest.mark.parametrize(
@@ -53,61 +40,6 @@ def test_any_text_gives_an_ascii_address_or_a_value_error(text, opening):
 
 
 @pytest.mark.parametrize(
-    "host",
-    [
-        "127.0.0.1",
-        "127.1",
-        "2130706433",
-        "0x7f.0.0.1",
-        "0177.0.0.1",
-        "0.0.0.0",
-        "10.0.0.8",
-        "172.16.3.4",
-        "192.168.1.1",
-        "169.254.1.1",
-        "100.64.0.1",
-        "224.0.0.1",
-        "[::1]",
-        "[::]",
-        "[fe80::1]",
-        "[fd00::1]",
-        "[::ffff:127.0.0.1]",
-        "[64:ff9b::a00:1]",
-        "[2002:a00:1::]",
-        "localhost",
-        "LOCALHOST.",
-        "app.localhost",
-        "printer.local",
-        "db.internal",
-        "intranet",
-        "１２７．０．０．１",
-        "%31%32%37.0.0.1",
-        "127.0.0.1.",
-        "1.2.3.4.5",
-    ],
-)
-def test_private_hosts_are_refused_in_every_spelling(host):
-    assert not allowed(f"http://{host}/")
-
-
-@pytest.mark.parametrize("host", ["a.example", "93.184.216.34", "[2606:4700::1]", "localhost.example.com", "163.com"])
-def test_public_hosts_pass(host):
-    assert allowed(f"http://{host}/")
-
-
-def test_a_name_with_any_private_address_is_refused():
-    Guard().check_resolved("a.example", 80, ["93.184.216.34"])
-    with pytest.raises(ReadError, match="private"):
-        Guard().check_resolved("a.example", 80, ["93.184.216.34", "10.0.0.1"])
-
-
-def test_the_operator_allows_only_the_named_hosts():
-    hosts = ReadingOptions(internal_hosts="HTTP://Wiki.corp/, *.eng.internal 10.1.2.3:8080").internal_hosts
-    assert all(allowed(url, hosts) for url in ["wiki.corp", "http://a.eng.internal", "http://10.1.2.3:8080"])
-    assert not any(allowed(url, hosts) for url in ["x.wiki.corp", "http://xeng.internal", "http://10.1.2.3"])
-
-
-@pytest.mark.parametrize(
     ("url", "domain"),
     [
         ("https://news.bbc.co.uk/x", "bbc.co.uk"),
@@ -131,3 +63,46 @@ def test_on_site():
     assert on_site("https://github.com/QwenLM/Qwen", "github.com/qwenlm")
     assert not on_site("https://github.com/QwenLM2", "github.com/qwenlm")
     assert not on_site("https://nota.example/", "a.example")
+
+
+def test_addresses_lose_the_sentences_punctuation():
+    text = "See https://a.example/x_(y), (http://b.example/z). 还有https://c.example/中文。"
+    assert addresses_in(text) == ["https://a.example/x_(y)", "http://b.example/z", "https://c.example/中文"]
+
+
+@given(st.from_regex(r"(/[a-z]{1,5}(_\([a-z]\))?){1,3}", fullmatch=True), st.text(").,!?", max_size=9))
+def test_an_address_is_found_without_the_punctuation_after_it(path, punctuation):
+    assert addresses_in(f"(see http://a.example{path}{punctuation} now") == [f"http://a.example{path}"]
+
+
+DOMAINS = st.text("abc", min_size=1, max_size=5).map("{}.example".format)
+
+
+def mixed(*pieces):
+    return st.lists(st.sampled_from(pieces) | st.text(max_size=5), max_size=30).map("".join)
+
+
+@given(DOMAINS, mixed("/", "..", "%2e", "?", "#", "&", "=", "\\", "@", "é", " "))
+def test_nothing_after_the_host_changes_the_host(host, rest):
+    url = parse_address(f"https://{host}/{rest}")
+    assert url.host == host_of(str(url)) == host and on_site(str(url), host)
+    assert parse_address(str(url)) == url and canonical_address(str(url)).startswith(f"https://{host}")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        (
+            "[https://a.example](https://a.example),[b](https://b.example/B_(c))",
+            "https://a.example https://b.example/B_(c)",
+        ),
+        ("见https://a.example/x，谢谢", "https://a.example/x"),
+        ("“HTTPS://a.example/x”", "HTTPS://a.example/x"),
+    ],
+)
+def test_an_address_ends_where_markdown_or_the_sentence_goes_on(text, found):
+    assert addresses_in(text) == found.split()
+
+
+def test_words_after_an_address_are_still_keywords():
+    assert keywords("https://a.example/x，价格") == ["价格"]

@@ -62,7 +62,7 @@ async def test_spellings_of_one_address_are_one_hit_and_other_schemes_none(searc
     assert [hit.url for hit in await search("anything")] == ["https://a.example/x"]
 
 
-async def test_a_failing_provider_is_passed_over_and_rests(search, make_sources, apis):
+async def test_a_failing_provider_is_skipped_during_its_cooldown(search, make_sources, apis):
     apis.faults["brave"] = data({"error": {"code": "RATE_LIMITED"}}, 429)
     sources = make_sources(search="brave, searxng")
     assert len(await search("bridge", using=sources)) == len(await search("bridge notes", using=sources)) == 3

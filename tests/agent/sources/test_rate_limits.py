@@ -16,7 +16,7 @@ def test_no_window_holds_more_requests_than_its_rule(gaps):
         assert all(later - earlier >= seconds for earlier, later in zip(sent, sent[requests:], strict=False))
 
 
-def test_rests_double_obey_the_service_and_start_over_after_a_success():
+def test_cooldowns_double_obey_the_service_and_start_over_after_a_success():
     now, failure = 0, Failure(kind="blocked", detail="429")
     cooldown = Cooldown(lambda: now)
 
