@@ -11,8 +11,9 @@ from agent.intent.comparisons import requested_comparison
 from agent.report import Matrix, Report
 from agent.request import Request
 from agent.research.checks.claims import unquoted
-from agent.text import strings as text
+from agent.text.addresses import addresses_in
 from agent.text.arithmetic import asked_sum
+from agent.text.words import mentions
 from benchmarks.parser_cases import Case, repeated, runs
 
 USUAL = 400
@@ -57,8 +58,8 @@ CASES = [
     ),
     Case("question", analyse.__wrapped__, USUAL, ANY | runs("how much ", "Which A. ", "what does ", "Ab ")),
     Case("time", partial(timing.can_change, today=date(2026, 3, 1)), 4000, ANY | runs("how many ", "last 1")),
-    Case("addresses", text.addresses_in, USUAL, runs(")", ".", "(", " see https://a.example/{n}.", before="http://a")),
-    Case("mentions", partial(text.mentions, name="a - - - b"), USUAL, runs("-", "a ", "a - ", before="a")),
+    Case("addresses", addresses_in, USUAL, runs(")", ".", "(", " see https://a.example/{n}.", before="http://a")),
+    Case("mentions", partial(mentions, name="a - - - b"), USUAL, runs("-", "a ", "a - ", before="a")),
     Case(
         "model's words",
         unquoted,
