@@ -31,7 +31,7 @@ from agent.host import Host
 from agent.request import Request
 from bot.settings import Settings
 from bot.watches import checking
-from bot.watches.keeper import Keeper
+from bot.watches.manager import Keeper
 from bot.watches.schedule import Schedule, Wish
 from bot.watches.watch import Plan
 from storage import Database

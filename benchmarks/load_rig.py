@@ -13,7 +13,7 @@ from agent.report import Evidence, Report
 from standins.deployment import Deployment
 from standins.towers import WORDINGS, is_answer
 from storage import Database, Question, RunStore
-from storage.outbox import Letter, OutboxStore
+from storage.outbox import OutboxItem, OutboxStore
 from storage.receipts import Receipts
 
 PATIENCE = 1800
@@ -94,5 +94,6 @@ async def _store_history(data_dir, count):
             at, channel = utc_now() - timedelta(days=30 * n / count), f"C{n % 200:08}"
             question = Question(channel=channel, thread_ts=f"{n}.0", ts=f"{n}.0", user=f"U{n % 500}", text="How tall?")
             await runs.record(question, report, at, [StepRecord(number=1, thought=text * 3, started_at=at)])
-            await receipts.first_time(f"question:{question.run_id}", at, f"{channel}:{question.user}")
-            await outbox.add(Letter(key=f"answer:{n}", channel=channel, content=None, status="delivered"))
+            database.clock = lambda at=at: at
+            await receipts.first_time(f"question:{question.run_id}", f"{channel}:{question.user}")
+            await outbox.add(OutboxItem(key=f"answer:{n}", channel=channel, content=None, status="delivered"))

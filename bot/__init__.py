@@ -1,0 +1,1 @@
+"""Footnote as a program: the Slack bot and the command line."""

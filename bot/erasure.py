@@ -3,18 +3,16 @@
 import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from agent.host import Clock
 from agent.reading.cache import drop_cached_pages
-from agent.reading.guard import Guard
 from agent.report import ATTACHED, Report
 from agent.research.privacy.details import private_details
 from agent.research.privacy.gate import IsInternal, own_words, public_quotes, with_marks
 from agent.research.privacy.indexed_texts import Texts
 from agent.text.strings import without_markers
 from agent.text.words import terms
-from bot.scrubbing import note_erasure
+from bot.engine.scrubbing import note_erasure
 from bot.watches.answers import watched_part
 from bot.watches.watch import Watch
 from storage import Database, Run, RunStore
@@ -22,22 +20,17 @@ from storage.queue import QUEUE, RunQueue
 from storage.threads import ThreadStore
 from storage.watches import WatchStore
 
-if TYPE_CHECKING:
-    from bot.settings import Settings
-
 EXPIRED_AT_ONCE = 20
 """Acknowledgements wait while a batch is deleted."""
 PROPOSALS_LAST = timedelta(days=1)
 
 
 class Erasure:
-    """Deleted rows linger in the files until `bot.scrubbing` has run."""
+    """Deleted rows linger in the files until `bot.engine.scrubbing` has run."""
 
-    def __init__(self, database: Database, settings: "Settings", clock: Clock) -> None:
+    def __init__(self, database: Database, is_internal: IsInternal) -> None:
         self._database = database
-        self._settings = settings
-        self._clock = clock
-        self._is_internal = Guard(settings.internal_hosts).is_internal
+        self._is_internal = is_internal
         self._runs = RunStore(database)
         self._watches = WatchStore(database)
         self._threads = ThreadStore(database)
@@ -53,7 +46,7 @@ class Erasure:
                 await self.delete_watch(Watch.of(row))
             await self._clear_watches([each for each in later if each.id not in gone], deleted)
             if await self._threads.drop_proposal(run_id):
-                await note_erasure(self._database, self._clock())
+                await note_erasure(self._database)
         return gone
 
     async def delete_steering(self, channel: str, ts: str) -> None:
@@ -62,16 +55,18 @@ class Erasure:
             if not (run := await self._runs.steered_by(channel, ts)):
                 return
             text = await self._runs.drop_steering(run.id, ts)
-            remark = run.model_copy(update={"question": run.question.model_copy(update={"text": text}), "report": None})
-            await note_erasure(self._database, self._clock())
+            steering = run.model_copy(
+                update={"question": run.question.model_copy(update={"text": text}), "report": None}
+            )
+            await note_erasure(self._database)
             if run.report is None:
                 if run.status == "running":
                     await RunQueue(self._database).start_over(run.id, run.attempt)
                 return
             report = run.report.model_copy(update={"steered_by": [s for s in run.report.steered_by if s != text]})
-            if cleared := _without(report, [remark], [run], self._is_internal):
+            if cleared := _without(report, [steering], [run], self._is_internal):
                 await self._runs.replace_report(run.id, cleared)
-                await self._clear_watches([run], [remark])
+                await self._clear_watches([run], [steering])
             else:
                 await self.delete_question(run.id)
 
@@ -79,22 +74,22 @@ class Erasure:
         """A watch on a follow-up asks it as it was reworded, which may be in a deleted question's words."""
         words = _own_terms(gone, kept)
         for watch in map(Watch.of, await self._watches.of_runs([run.id for run in kept])):
-            notebook = await self._watches.notebook(watch.id)
-            if not words.isdisjoint(terms(watch.what.subject.topic)):
+            memory = await self._watches.memory(watch.id)
+            if not words.isdisjoint(terms(watch.spec.subject.topic)):
                 await self.delete_watch(watch)
-            elif notebook.answer:
-                notebook.answer = notebook.answer.model_copy(update={"searched": [], "held": [], "steered_by": []})
-                await self._watches.update(watch.id, notebook=notebook.model_dump_json())
+            elif memory.answer:
+                memory.answer = memory.answer.model_copy(update={"searched": [], "held": [], "steered_by": []})
+                await self._watches.update(watch.id, notebook=memory.model_dump_json())
 
     async def delete_watch(self, watch: Watch) -> None:
         async with self._database.write():
             await self._watches.delete(watch.id)
             # The corrections to a watched answer repeat its question.
-            thread = await self._runs.thread(watch.channel, watch.what.thread_ts or "", limit=None)
+            thread = await self._runs.thread(watch.channel, watch.spec.thread_ts or "", limit=None)
             for run in thread:
                 if run.question.ts.startswith(f"watch:{watch.id}:"):
                     await self._runs.delete(run.id)
-            await note_erasure(self._database, self._clock())
+            await note_erasure(self._database)
 
     async def forget_thread(self, channel: str, thread_ts: str) -> None:
         """Watches are their owners' to delete, so they stay."""
@@ -102,14 +97,14 @@ class Erasure:
             for run in reversed(await self._runs.thread(channel, thread_ts, limit=None)):
                 await self._delete(run)
             await self._threads.forget(channel, thread_ts)
-            await note_erasure(self._database, self._clock())
+            await note_erasure(self._database)
 
-    async def expire(self) -> None:
-        """Delete what is older than the retention period."""
-        now, days = self._clock(), self._settings.retention_days
+    async def expire(self, days: int, cache_dir: Path) -> None:
+        """Delete what is older than `days`. With 0, only proposals expire."""
+        now = self._database.clock()
         before = now - timedelta(days=days) if days else None
         if await self._threads.purge(before, now - PROPOSALS_LAST):
-            await note_erasure(self._database, now)
+            await note_erasure(self._database)
         if before is None:
             return
         while expired := await self._runs.finished_before(before, EXPIRED_AT_ONCE):
@@ -117,23 +112,23 @@ class Erasure:
                 for run in expired:
                     await self._delete(run, but=expired)
         for watch in map(Watch.of, await self._watches.everywhere()):
-            if watch.what.answered_at and watch.what.answered_at < before:
+            if watch.spec.answered_at and watch.spec.answered_at < before:
                 await self._drop_attachments(watch)
-        await asyncio.to_thread(drop_cached_pages, self._settings.cache_dir, before.timestamp())
+        await asyncio.to_thread(drop_cached_pages, cache_dir, before.timestamp())
 
     async def _drop_attachments(self, watch: Watch) -> None:
         """A watched answer outlives its question, but the files that came with the question do not."""
         async with self._database.write():
-            notebook = await self._watches.notebook(watch.id)
-            kept = notebook.model_copy(
+            memory = await self._watches.memory(watch.id)
+            kept = memory.model_copy(
                 update={
-                    "answer": notebook.answer and watched_part(notebook.answer, self._is_internal),
-                    "superseded": [row for row in notebook.superseded if ATTACHED not in row.labels],
+                    "answer": memory.answer and watched_part(memory.answer, self._is_internal),
+                    "superseded": [row for row in memory.superseded if ATTACHED not in row.labels],
                 }
             )
-            if kept != notebook:
+            if kept != memory:
                 await self._watches.update(watch.id, notebook=kept.model_dump_json())
-                await note_erasure(self._database, self._clock())
+                await note_erasure(self._database)
 
     async def _delete(self, run: Run, but: Sequence[Run] = ()) -> list[Run]:
         """The run, and what later ones took from it. Those in `but` are about to go anyway."""
@@ -154,7 +149,7 @@ class Erasure:
                 gone.append(later)
         for each in gone:
             await self._runs.delete(each.id)
-        await note_erasure(self._database, self._clock())
+        await note_erasure(self._database)
         return gone
 
 

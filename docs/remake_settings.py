@@ -7,8 +7,8 @@ from agent.llm.options import ModelOptions
 from agent.reading.options import ReadingOptions
 from agent.sources.options import SourceOptions
 from bot.engine.options import EngineOptions
+from bot.policy.options import PolicyOptions
 from bot.settings import Settings, variable_names
-from bot.team.options import TeamOptions
 from bot.watches.options import WatchOptions
 
 PAGE = Path(__file__).with_name("settings.md")
@@ -18,7 +18,7 @@ GROUPS = {
     "Search and sources": SourceOptions,
     "Reading": ReadingOptions,
     "Local models and evidence": EvidenceOptions,
-    "Team": TeamOptions,
+    "Team": PolicyOptions,
     "Watches": WatchOptions,
     "Service": EngineOptions,
 }

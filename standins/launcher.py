@@ -23,7 +23,7 @@ PRELOADED = [
     "anthropic",
     "dbos",
     "storage.migrations",
-    "bot.engine.server",
+    "bot.server.process",
 ]
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 import yaml
 from aiohttp import web
 
-from standins.slack_delivery import SIGNING_SECRET, Delivery, Envelope, signed
+from standins.slack_delivery import SIGNING_SECRET, Delivery, ItemSummary, signed
 from standins.slack_faults import Fault, Faults
 from standins.slack_files import Downloads
 from standins.slack_people import People, locked
@@ -256,4 +256,4 @@ class StandinSlack(People):
     @locked
     def redeliver(self, message):
         """Send a message's events again, as retries."""
-        return [self.delivery.send(Envelope(one.type, one.payload, attempts=1)) for one in message.envelopes]
+        return [self.delivery.send(ItemSummary(one.type, one.payload, attempts=1)) for one in message.envelopes]

@@ -20,7 +20,7 @@ SIGNING_SECRET = "standin-signing-secret"
 
 
 @dataclass(eq=False)
-class Envelope:
+class ItemSummary:
     type: str
     """events_api, slash_commands or interactive."""
     payload: dict = field(repr=False)

@@ -6,7 +6,7 @@ import mimetypes
 import time
 import uuid
 
-from standins.slack_delivery import Envelope
+from standins.slack_delivery import ItemSummary
 from standins.slack_limits import Refused, check_view, walk
 from standins.slack_methods import FAMILY, with_block_ids
 from standins.slack_server import ResponseUrl
@@ -87,7 +87,7 @@ class People:
             if response.get("text") or response.get("blocks"):
                 self.server.show_response(target, response)
 
-        return self.delivery.send(Envelope("slash_commands", payload, self._noting_mistakes(show)))
+        return self.delivery.send(ItemSummary("slash_commands", payload, self._noting_mistakes(show)))
 
     @locked
     def click(self, surface, what, *, user=None, value=None):
@@ -98,20 +98,20 @@ class People:
         payload = self._interaction("block_actions", user) | {"actions": [self._action(surface, what, value)]}
         if not is_message:
             payload |= {"view": surface.as_json(), "container": {"type": "view", "view_id": surface.id}}
-            return self.delivery.send(Envelope("interactive", payload))
+            return self.delivery.send(ItemSummary("interactive", payload))
         container = {"type": "message", "message_ts": surface.ts, "channel_id": surface.channel}
         container |= {"thread_ts": surface.thread_ts} if surface.thread_ts else {}
         payload |= self._about(surface, user) | {"container": {**container, "is_ephemeral": bool(surface.only_for)}}
         if surface.only_for:
             del payload["message"]
-        return self.delivery.send(Envelope("interactive", payload))
+        return self.delivery.send(ItemSummary("interactive", payload))
 
     @locked
     def shortcut(self, message, callback_id, *, user=ASKER):
         assert self.shortcuts is None or callback_id in self.shortcuts, f"no shortcut {callback_id!r} in the manifest"
         payload = self._interaction("message_action", user) | self._about(message, user)
         payload |= {"callback_id": callback_id, "message_ts": message.ts}
-        return self.delivery.send(Envelope("interactive", payload))
+        return self.delivery.send(ItemSummary("interactive", payload))
 
     @locked
     def open_home(self, user=ASKER):
@@ -144,7 +144,7 @@ class People:
 
         payload = self._interaction("view_submission", view.user)
         payload |= {"view": {**view.as_json(), "state": {"values": state}}, "response_urls": []}
-        return self.delivery.send(Envelope("interactive", payload, self._noting_mistakes(apply)))
+        return self.delivery.send(ItemSummary("interactive", payload, self._noting_mistakes(apply)))
 
     @locked
     def emit(self, subscription=None, **event):
@@ -162,7 +162,7 @@ class People:
             "authorizations": [{"team_id": TEAM, "user_id": BOT, "is_bot": True, "is_enterprise_install": False}],
             "is_ext_shared_channel": bool(channel and channel.shared),
         }
-        return self.delivery.send(Envelope("events_api", payload))
+        return self.delivery.send(ItemSummary("events_api", payload))
 
     def announce(self, message):
         """The bot hears its own messages too. A mention is told twice, in either order."""

@@ -33,7 +33,7 @@ setting_changes = sa.Table(
 )
 
 
-class Change(BaseModel):
+class SettingChange(BaseModel):
     """A line of the record, with the values as people read them."""
 
     channel: str
@@ -54,7 +54,7 @@ class ChannelStore:
         async with self._database.read() as connection:
             return {row.name: json.loads(row.value) for row in await connection.execute(query)}
 
-    async def change(self, channel: str, values: Mapping[str, JsonValue], record: Sequence[Change]) -> None:
+    async def change(self, channel: str, values: Mapping[str, JsonValue], record: Sequence[SettingChange]) -> None:
         """A value of None removes the channel's own setting."""
         here = channel_settings.c.channel == channel
         async with self._database.write() as connection:
@@ -66,9 +66,9 @@ class ChannelStore:
             for change in record:
                 await connection.execute(setting_changes.insert(), change.model_dump() | {"new": storable(change.new)})
 
-    async def changes(self, channel: str | None = None, limit: int = 10) -> list[Change]:
+    async def changes(self, channel: str | None = None, limit: int = 10) -> list[SettingChange]:
         """Newest first, in one channel or in all."""
         where = sa.true() if channel is None else setting_changes.c.channel == channel
         query = setting_changes.select().where(where).order_by(setting_changes.c.number.desc()).limit(limit)
         async with self._database.read() as connection:
-            return [Change.model_validate(dict(row)) for row in (await connection.execute(query)).mappings()]
+            return [SettingChange.model_validate(dict(row)) for row in (await connection.execute(query)).mappings()]

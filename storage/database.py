@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from agent.host import Clock, utc_now
 from storage.sqlite_connection import connector
 
 SQLITE_FILE = "footnote.db"
@@ -91,12 +92,14 @@ def _with_password_quoted(url: str) -> str:
 class Database:
     """Use as `async with Database(url, data_dir) as database`, which also migrates it."""
 
-    def __init__(self, url: str | None, data_dir: Path = Path()) -> None:
+    def __init__(self, url: str | None, data_dir: Path = Path(), clock: Clock = utc_now) -> None:
+        self.clock = clock
+        """The time that new rows get."""
         self.url = resolve_url(url, data_dir)
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
         self._transactions: dict[object, tuple[AsyncConnection, list[Callable[[], None]]]] = {}
         self.refuses_writes = False
-        """Whether the latest transaction failed for a reason that may pass."""
+        """Whether the latest transaction failed for a temporary reason."""
         # SQLite has one writer, and its own waiting is by sleeping and trying again, which is slow and unfair.
         self._writer = asyncio.Lock()
         self._unhurried = asyncio.Lock()

@@ -22,7 +22,7 @@ inbox = sa.Table(
 )
 
 
-class Item(NamedTuple):
+class InboxItem(NamedTuple):
     key: str
     content: str
 
@@ -41,7 +41,7 @@ class InboxStore:
         async with self._database.read() as connection:
             return await connection.scalar(sa.select(inbox.c.number).where(inbox.c.key == key)) is not None
 
-    async def claim(self, limit: int) -> list[Item]:
+    async def claim(self, limit: int) -> list[InboxItem]:
         """Take the first request of each lane, unless a worker holds it. A hold lapses when it is not renewed."""
         firsts = sa.select(sa.func.min(inbox.c.number)).group_by(inbox.c.lane)
         now = self._clock.column()
@@ -55,7 +55,7 @@ class InboxStore:
         hold = inbox.update().where(inbox.c.number.in_(wanted), free).values(held_until=now + HOLD_SECONDS)
         async with self._database.write(urgent=True) as connection:
             rows = await connection.execute(hold.returning(inbox.c.number, inbox.c.key, inbox.c.content))
-            return [Item(key, content) for _, key, content in sorted(rows)]
+            return [InboxItem(key, content) for _, key, content in sorted(rows)]
 
     async def renew(self, keys: Collection[str]) -> None:
         hold = inbox.update().where(inbox.c.key.in_(keys)).values(held_until=self._clock.column() + HOLD_SECONDS)

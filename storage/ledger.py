@@ -7,11 +7,31 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from storage.database import Database
-from storage.tables import daily_usage, reservations
+from storage.tables import metadata
 
 MICRO = 1_000_000
 # A running total under this name keeps the monthly check at 31 rows, however many channels there are.
 WORKSPACE = "*"
+
+reservations = sa.Table(
+    "reservations",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("day", sa.Date, nullable=False),
+    sa.Column("micro_usd", sa.BigInteger, nullable=False),
+    sa.Index("reservations_by_day", "day"),
+)
+
+daily_usage = sa.Table(
+    "daily_usage",
+    metadata,
+    sa.Column("channel", sa.Text, primary_key=True),
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("runs", sa.Integer, nullable=False),
+    sa.Column("searches", sa.Integer, nullable=False),
+    sa.Column("micro_usd", sa.BigInteger, nullable=False),
+)
 
 
 class Caps(BaseModel):

@@ -1,4 +1,4 @@
-"""Messages that wait to be sent, and the allowances that all senders share. Deadlines are by `SharedClock`."""
+"""Messages that wait to be sent, and the rate limits that all senders share. Deadlines are by `SharedClock`."""
 
 import time
 from collections.abc import Collection, Mapping
@@ -10,13 +10,45 @@ from pydantic import BaseModel
 
 from storage.clock import SharedClock
 from storage.database import Database
-from storage.tables import outbox, rate_limits
+from storage.tables import metadata
 
 OUTBOX = "outbox"
 LAST_CLAIM = "last_claim"
 Kind = Literal["post", "ephemeral", "upload"]
 Status = Literal["pending", "sending", "delivered", "failed"]
 UNSENT = ("pending", "sending")
+
+outbox = sa.Table(
+    "outbox",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False, unique=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("thread_ts", sa.Text),
+    sa.Column("ts", sa.Text),
+    sa.Column("content", sa.Text),
+    sa.Column("priority", sa.Integer, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("final", sa.Boolean, nullable=False),
+    sa.Column("uncertain", sa.Boolean, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("worker", sa.Text),
+    sa.Column("not_before", sa.Double, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Index("outbox_by_status", "status", "created_at"),
+    sa.Index("outbox_by_thread", "channel", "thread_ts"),
+)
+
+rate_limits = sa.Table(
+    "rate_limits",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("rested_at", sa.Double, nullable=False),
+    sa.Column("paused_until", sa.Double, nullable=False),
+)
 
 
 class Priority(IntEnum):
@@ -26,7 +58,7 @@ class Priority(IntEnum):
     PROGRESS = 3
 
 
-class Letter(BaseModel):
+class OutboxItem(BaseModel):
     key: str
     kind: Kind = "post"
     channel: str
@@ -41,7 +73,7 @@ class Letter(BaseModel):
     final: bool = True
     """Its content will not be replaced."""
     uncertain: bool = False
-    """It may have arrived without our hearing of it: look before sending."""
+    """Slack may have it although no reply came: look for it before sending."""
     attempts: int = 0
     """Those that failed or were interrupted."""
     error: str | None = None
@@ -51,7 +83,7 @@ class Letter(BaseModel):
     """By Slack's clock, so that its message can be looked for."""
 
 
-class Envelope(NamedTuple):
+class ItemSummary(NamedTuple):
     """What it takes to decide whose turn it is."""
 
     key: str
@@ -66,7 +98,7 @@ class Envelope(NamedTuple):
     not_before: float
 
 
-class Allowance(NamedTuple):
+class RateState(NamedTuple):
     rested_at: float = 0.0
     """When the whole burst is available again."""
     paused_until: float = 0.0
@@ -77,21 +109,21 @@ class OutboxStore:
         self._database = database
         self.clock = SharedClock(database)
 
-    async def add(self, letter: Letter) -> None:
+    async def add(self, item: OutboxItem) -> None:
         """A key that was seen before changes nothing."""
         async with self._database.write() as connection:
-            await connection.execute(self._database.insert(outbox).on_conflict_do_nothing(), _row(letter))
+            await connection.execute(self._database.insert(outbox).on_conflict_do_nothing(), _row(item))
 
-    async def add_or_replace(self, letter: Letter) -> None:
-        insert = self._database.insert(outbox).values(_row(letter))
+    async def add_or_replace(self, item: OutboxItem) -> None:
+        insert = self._database.insert(outbox).values(_row(item))
         upsert = insert.on_conflict_do_update(
-            index_elements=["key"], set_=_replacement(letter.content), where=~outbox.c.final
+            index_elements=["key"], set_=_replacement(item.content), where=~outbox.c.final
         )
         async with self._database.write() as connection:
             await connection.execute(upsert)
 
     async def close(self, key: str, content: str) -> None:
-        """Give a replaceable letter its last content. One that nobody has seen yet is dropped instead."""
+        """Give a replaceable item its last content. One that nobody has seen yet is dropped instead."""
         still_open = sa.and_(outbox.c.key == key, ~outbox.c.final)
         unseen = sa.and_(outbox.c.ts.is_(None), outbox.c.status != "sending", ~outbox.c.uncertain)
         async with self._database.write():
@@ -100,59 +132,59 @@ class OutboxStore:
             ):
                 await self._update(still_open, **_replacement(content), final=True, not_before=0.0)
 
-    async def get(self, key: str) -> Letter | None:
+    async def get(self, key: str) -> OutboxItem | None:
         async with self._database.read() as connection:
             row = (await connection.execute(outbox.select().where(outbox.c.key == key))).mappings().first()
-        return Letter.model_validate(dict(row)) if row else None
+        return OutboxItem.model_validate(dict(row)) if row else None
 
-    async def unsent(self) -> list[Envelope]:
+    async def unsent(self) -> list[ItemSummary]:
         """Oldest first."""
-        query = sa.select(*(outbox.c[name] for name in Envelope._fields)).where(outbox.c.status.in_(UNSENT))
+        query = sa.select(*(outbox.c[name] for name in ItemSummary._fields)).where(outbox.c.status.in_(UNSENT))
         async with self._database.read() as connection:
-            return [Envelope(*row) for row in await connection.execute(query.order_by(outbox.c.number))]
+            return [ItemSummary(*row) for row in await connection.execute(query.order_by(outbox.c.number))]
 
-    async def claim(self, keys: Collection[str], worker: str) -> list[Letter]:
+    async def claim(self, keys: Collection[str], worker: str) -> list[OutboxItem]:
         update = outbox.update().where(outbox.c.key.in_(keys), outbox.c.status == "pending")
         async with self._database.write() as connection:
             await self.clock.note(LAST_CLAIM, await self.clock.now())
             rows = await connection.execute(update.values(status="sending", worker=worker).returning(outbox))
-            return [Letter.model_validate(dict(row)) for row in rows.mappings()]
+            return [OutboxItem.model_validate(dict(row)) for row in rows.mappings()]
 
-    async def delivered(self, letter: Letter, ts: str | None, rest: float = 0.0, stale: bool = False) -> None:
+    async def delivered(self, item: OutboxItem, ts: str | None, rest: float = 0.0, stale: bool = False) -> None:
         """Newer content, or content that is `stale` at the other end, stays pending and goes out as an update."""
-        current = sa.and_(outbox.c.version == letter.version, sa.literal(not stale))
+        current = sa.and_(outbox.c.version == item.version, sa.literal(not stale))
         await self._update(
-            outbox.c.key == letter.key,
+            outbox.c.key == item.key,
             status=sa.case((current | outbox.c.content.is_(None), "delivered"), else_="pending"),
             content=sa.case((current, sa.null()), else_=outbox.c.content),
             not_before=sa.case((outbox.c.final, 0.0), else_=self.clock.column() + rest),
-            channel=letter.channel,
+            channel=item.channel,
             ts=ts,
             uncertain=False,
             attempts=0,
             error=None,
         )
 
-    async def retry(self, letter: Letter, error: str, delay: float, *, uncertain: bool, counts: bool = True) -> None:
+    async def retry(self, item: OutboxItem, error: str, delay: float, *, uncertain: bool, counts: bool = True) -> None:
         await self._update(
-            outbox.c.key == letter.key,
+            outbox.c.key == item.key,
             outbox.c.status == "sending",
-            outbox.c.worker == letter.worker,
+            outbox.c.worker == item.worker,
             status="pending",
             error=error,
             uncertain=uncertain,
-            attempts=letter.attempts + counts,
+            attempts=item.attempts + counts,
             not_before=self.clock.column() + delay,
-            channel=letter.channel,
+            channel=item.channel,
         )
 
-    async def failed(self, letter: Letter, error: str) -> None:
-        await self._update(outbox.c.key == letter.key, status="failed", error=error, content=None, final=True)
+    async def failed(self, item: OutboxItem, error: str) -> None:
+        await self._update(outbox.c.key == item.key, status="failed", error=error, content=None, final=True)
 
-    async def rewrite(self, letter: Letter, content: str) -> None:
+    async def rewrite(self, item: OutboxItem, content: str) -> None:
         await self._update(
-            outbox.c.key == letter.key,
-            outbox.c.version == letter.version,
+            outbox.c.key == item.key,
+            outbox.c.version == item.version,
             outbox.c.status == "sending",
             content=content,
         )
@@ -165,10 +197,10 @@ class OutboxStore:
         await self._update(outbox.c.status == "sending", outbox.c.worker.in_(dead), **_INTERRUPTED)
 
     async def abandon(self, keys: Collection[str]) -> None:
-        """Take back letters whose sending was interrupted."""
+        """Take back items whose sending was interrupted."""
         await self._update(outbox.c.status == "sending", outbox.c.key.in_(keys), **_INTERRUPTED)
 
-    async def doubt_all(self) -> None:
+    async def mark_unsent_uncertain(self) -> None:
         """For a copy of the database: whatever it has as unsent may have been sent since."""
         await self._update(outbox.c.status.in_(UNSENT), status="pending", uncertain=True, attempts=0, not_before=0.0)
 
@@ -182,7 +214,7 @@ class OutboxStore:
         async with self._database.write(OUTBOX) as connection:
             if seconds := await self._seconds_set_back():
                 await self._update(outbox.c.not_before > 0, not_before=outbox.c.not_before - seconds)
-                moved = {name: rate_limits.c[name] - seconds for name in Allowance._fields}
+                moved = {name: rate_limits.c[name] - seconds for name in RateState._fields}
                 await connection.execute(rate_limits.update().values(moved))
                 await self.clock.note(LAST_CLAIM, await self.clock.now())
         return seconds
@@ -192,7 +224,7 @@ class OutboxStore:
         return seconds if seconds > 1 else 0.0
 
     async def forget(self, channel: str, thread_ts: str) -> None:
-        """Cancel a thread's unsent letters, except progress replies, which must still be closed."""
+        """Cancel a thread's unsent items, except progress replies, which must still be closed."""
         in_thread = sa.and_(outbox.c.channel == channel, outbox.c.thread_ts == thread_ts)
         await self._update(in_thread, outbox.c.status.in_(UNSENT), outbox.c.priority != Priority.PROGRESS, **_CANCELLED)
 
@@ -204,17 +236,17 @@ class OutboxStore:
                 )
             )
 
-    async def allowances(self, now: float) -> dict[str, Allowance]:
+    async def rate_states(self, now: float) -> dict[str, RateState]:
         in_use = sa.or_(rate_limits.c.rested_at > now, rate_limits.c.paused_until > now)
         async with self._database.read() as connection:
-            return {row[0]: Allowance(*row[1:]) for row in await connection.execute(rate_limits.select().where(in_use))}
+            return {row[0]: RateState(*row[1:]) for row in await connection.execute(rate_limits.select().where(in_use))}
 
-    async def save_allowances(self, allowances: Mapping[str, Allowance]) -> None:
-        if not allowances:
+    async def save_rate_states(self, rate_states: Mapping[str, RateState]) -> None:
+        if not rate_states:
             return
         insert = self._database.insert(rate_limits)
-        changes = {name: insert.excluded[name] for name in Allowance._fields}
-        rows = [{"name": name, **allowance._asdict()} for name, allowance in allowances.items()]
+        changes = {name: insert.excluded[name] for name in RateState._fields}
+        rows = [{"name": name, **rate_state._asdict()} for name, rate_state in rate_states.items()]
         async with self._database.write() as connection:
             await connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=changes), rows)
 
@@ -227,8 +259,8 @@ _CANCELLED = {"status": "failed", "error": "cancelled", "content": None, "final"
 _INTERRUPTED = {"status": "pending", "uncertain": True, "attempts": outbox.c.attempts + 1}
 
 
-def _row(letter: Letter) -> dict[str, Any]:
-    return letter.model_dump() | {"priority": int(letter.priority), "created_at": letter.created_at or time.time()}
+def _row(item: OutboxItem) -> dict[str, Any]:
+    return item.model_dump() | {"priority": int(item.priority), "created_at": item.created_at or time.time()}
 
 
 def _replacement(content: str | None) -> dict[str, Any]:

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from storage.database import Database
-from storage.runs import UNFINISHED, Question, RunStatus
-from storage.tables import runs, steps
+from storage.runs import UNFINISHED, Question, RunStatus, runs, steps
 
 QUEUE = "queue"
 
 
-class Entry(NamedTuple):
+class QueueEntry(NamedTuple):
     id: str
     channel: str
     thread_ts: str
@@ -28,11 +27,11 @@ class RunQueue:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def entries(self) -> list[Entry]:
+    async def entries(self) -> list[QueueEntry]:
         """Oldest first."""
-        query = sa.select(*(runs.c[name] for name in Entry._fields)).where(runs.c.status.in_(UNFINISHED))
+        query = sa.select(*(runs.c[name] for name in QueueEntry._fields)).where(runs.c.status.in_(UNFINISHED))
         async with self._database.read() as connection:
-            return [Entry(*row) for row in await connection.execute(query.order_by(runs.c.number))]
+            return [QueueEntry(*row) for row in await connection.execute(query.order_by(runs.c.number))]
 
     async def waiting(self, channel: str) -> tuple[int, int]:
         """How many runs wait in all, and how many of them in this channel."""

@@ -1,35 +1,48 @@
 """Remembers which deliveries were already handled."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
 from storage.database import Database
-from storage.tables import receipts
+from storage.tables import UtcTime, metadata
+
+# Holds no text, and outlives `forget`: a late redelivery must not bring a forgotten question back.
+receipts = sa.Table(
+    "receipts",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("asker", sa.Text),
+    sa.Column("at", UtcTime, nullable=False),
+    sa.Index("receipts_by_asker", "asker", "at"),
+    sa.Index("receipts_by_age", "at"),
+)
 
 
 class Receipts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def first_time(self, key: str, now: datetime, asker: str | None = None) -> bool:
+    async def first_time(self, key: str, asker: str | None = None) -> bool:
         """True once for each key. Call it inside the transaction whose work must happen only once."""
-        insert = self._database.insert(receipts).values(key=key, asker=asker, at=now).on_conflict_do_nothing()
+        row = {"key": key, "asker": asker, "at": self._database.clock()}
+        insert = self._database.insert(receipts).values(row).on_conflict_do_nothing()
         async with self._database.write() as connection:
             return await connection.scalar(insert.returning(receipts.c.key)) is not None
 
-    async def replace(self, asker: str, key: str, now: datetime) -> None:
+    async def replace(self, asker: str, key: str) -> None:
         """Keep only the latest key under a name."""
         async with self._database.write() as connection:
             await connection.execute(receipts.delete().where(receipts.c.asker == asker))
-            await self.first_time(key, now, asker)
+            await self.first_time(key, asker)
 
     async def keys_of(self, asker: str) -> list[str]:
         query = sa.select(receipts.c.key).where(receipts.c.asker == asker).order_by(receipts.c.key)
         async with self._database.read() as connection:
             return list(await connection.scalars(query))
 
-    async def count(self, asker: str, since: datetime) -> int:
+    async def count(self, asker: str, within: timedelta) -> int:
+        since = self._database.clock() - within
         query = sa.select(sa.func.count()).where(receipts.c.asker == asker, receipts.c.at > since)
         async with self._database.read() as connection:
             return await connection.scalar(query) or 0

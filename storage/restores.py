@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from storage.clock import SharedClock, moments
 from storage.database import Database
-from storage.tables import outbox
+from storage.outbox import outbox
 
 BACKED_UP, RESUMED = "backed_up", "resumed"
 DAY = 24 * 3600
@@ -14,7 +14,7 @@ DAY = 24 * 3600
 IN_THREADS, IN_CHANNELS = 33 * DAY, DAY
 
 
-class Gap(NamedTuple):
+class RestoreGap(NamedTuple):
     """The time, by Slack's clock, of which the database knows nothing."""
 
     start: float
@@ -43,12 +43,12 @@ class RestoreStore:
             await self._clock.note(BACKED_UP, float(last_posted or 0))
 
     async def close_gap(self, now: float) -> None:
-        """The first worker to start does."""
+        """Only the first worker to start has an effect."""
         async with self._database.write(RESUMED):
             if (gap := await self.gap()) and gap.end is None:
                 await self._clock.note(RESUMED, now)
 
-    async def gap(self) -> Gap | None:
+    async def gap(self) -> RestoreGap | None:
         """None for a database that was never restored."""
         start = await self._clock.noted(BACKED_UP)
-        return None if start is None else Gap(start, await self._clock.noted(RESUMED))
+        return None if start is None else RestoreGap(start, await self._clock.noted(RESUMED))

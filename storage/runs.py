@@ -12,12 +12,57 @@ from agent.host import StepRecord
 from agent.report import Report
 from agent.request import Depth, Task
 from storage.database import Database
-from storage.tables import runs, steering, steps
+from storage.tables import UtcTime, metadata
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
 HeldDecision = Literal["allowed", "declined"]
 UNFINISHED = ("deferred", "queued", "running")
+TERMINAL = "terminal"
+"""The channel of the questions and watches of the command line."""
+OPERATOR = "operator"
+"""Stands for whoever uses the command line."""
 HISTORY_LENGTH = 10
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("thread_ts", sa.Text, nullable=False),
+    sa.Column("user_id", sa.Text, nullable=False),
+    sa.Column("question", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("attempt", sa.Integer, nullable=False),
+    sa.Column("announced", sa.Boolean, nullable=False),
+    sa.Column("stop_requested", sa.Boolean, nullable=False),
+    sa.Column("worker", sa.Text),
+    sa.Column("report", sa.Text),
+    sa.Column("searches", sa.Integer, nullable=False),
+    sa.Column("cost_usd", sa.Double, nullable=False),
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("started_at", UtcTime),
+    sa.Column("finished_at", UtcTime),
+    sa.Index("runs_by_thread", "channel", "thread_ts"),
+    sa.Index("runs_by_status", "status", "finished_at"),
+    sa.Index("runs_by_user", "user_id", "created_at"),
+)
+
+steering = sa.Table(
+    "steering",
+    metadata,
+    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("ts", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
+steps = sa.Table(
+    "steps",
+    metadata,
+    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("record", sa.Text, nullable=False),
+)
 
 
 def run_id_for(channel: str, ts: str) -> str:
@@ -129,7 +174,7 @@ class RunStore:
         return row[0], row[1] or 0, row[2] or 0.0
 
     async def steer(self, run_id: str, ts: str, text: str) -> bool:
-        """Add the asker's remark, once for each ts. False when the run is over."""
+        """Add the asker's steering message, once for each ts. False when the run is over."""
         insert = self._database.insert(steering).values(run_id=run_id, ts=ts, text=storable(text))
         open_run = sa.select(runs.c.id).where(runs.c.id == run_id, runs.c.status != "done").with_for_update()
         async with self._database.write(urgent=True) as connection:

@@ -31,7 +31,7 @@ proposals = sa.Table(
 )
 
 
-class Followed(NamedTuple):
+class FollowedThread(NamedTuple):
     asker: str
     others_spoke: bool
     """Since the bot was last addressed. Who spoke, and what they said, is not kept."""
@@ -41,24 +41,26 @@ class ThreadStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def follow(self, channel: str, thread_ts: str, asker: str, now: datetime) -> None:
+    async def follow(self, channel: str, thread_ts: str, asker: str) -> None:
+        now = self._database.clock()
         row = {"channel": channel, "thread_ts": thread_ts, "asker": asker, "others_spoke": False, "at": now}
         async with self._database.write(urgent=True) as connection:
             await connection.execute(self._database.insert(followed_threads).on_conflict_do_nothing(), row)
 
-    async def followed(self, channel: str, thread_ts: str) -> Followed | None:
+    async def followed(self, channel: str, thread_ts: str) -> FollowedThread | None:
         query = followed_threads.select().where(_in(followed_threads, channel, thread_ts))
         async with self._database.read() as connection:
             row = (await connection.execute(query)).first()
-        return Followed(row.asker, row.others_spoke) if row else None
+        return FollowedThread(row.asker, row.others_spoke) if row else None
 
-    async def mark(self, channel: str, thread_ts: str, now: datetime, *, others_spoke: bool) -> None:
+    async def mark(self, channel: str, thread_ts: str, *, others_spoke: bool) -> None:
         update = followed_threads.update().where(_in(followed_threads, channel, thread_ts))
         async with self._database.write(urgent=True) as connection:
-            await connection.execute(update.values(others_spoke=others_spoke, at=now))
+            await connection.execute(update.values(others_spoke=others_spoke, at=self._database.clock()))
 
-    async def propose(self, question: Question, now: datetime) -> None:
+    async def propose(self, question: Question) -> None:
         """Keep a question, under the id of its future run, until its asker confirms it."""
+        now = self._database.clock()
         row = {"id": question.run_id, "channel": question.channel, "thread_ts": question.thread_ts, "at": now}
         async with self._database.write() as connection:
             await connection.execute(

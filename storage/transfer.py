@@ -61,7 +61,7 @@ async def load(file: Path, database: Database, *, replace: bool = False) -> dict
                 await _empty(database, connection, replace)
                 counts = await _copy(snapshot, database)
                 await RunQueue(database).start_all_over()
-                await OutboxStore(database).doubt_all()
+                await OutboxStore(database).mark_unsent_uncertain()
                 await RestoreStore(database).open_gap()
         finally:
             await snapshot.close()
@@ -99,8 +99,8 @@ def why_unusable(path: Path) -> str | None:
                 return None
             revisions = {revision for (revision,) in connection.execute("SELECT version_num FROM alembic_version")}
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        passing = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY)
-        return None if getattr(error, "sqlite_errorcode", 0) & 0xFF in passing else f"is damaged ({error})"
+        transient = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY)
+        return None if getattr(error, "sqlite_errorcode", 0) & 0xFF in transient else f"is damaged ({error})"
     known = {script.revision for script in ScriptDirectory(str(Path(migrations.__file__).parent)).walk_revisions()}
     return "was written by a newer Footnote" if revisions - known else None
 

@@ -5,7 +5,8 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from storage.database import Database
-from storage.tables import UtcTime, metadata, runs
+from storage.runs import runs
+from storage.tables import UtcTime, metadata
 
 votes = sa.Table(
     "votes",
@@ -21,8 +22,9 @@ class VoteStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def cast(self, run_id: str, user: str, up: bool, now: datetime) -> None:
+    async def cast(self, run_id: str, user: str, up: bool) -> None:
         """A person has one vote on an answer: the latest."""
+        now = self._database.clock()
         row = sa.select(runs.c.id, sa.literal(user), sa.literal(up), sa.literal(now, UtcTime))
         insert = self._database.insert(votes).from_select(list(votes.c), row.where(runs.c.id == run_id))
         async with self._database.write() as connection:

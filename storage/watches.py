@@ -143,12 +143,12 @@ class WatchStore:
             await connection.execute(checks.delete().where(checks.c.watch_id == watch_id))
             await self.update(watch_id, state="deleted", owner="", plan="", result="", notebook=None, next_due=None)
 
-    async def notebook(self, watch_id: str) -> WatchMemory:
+    async def memory(self, watch_id: str) -> WatchMemory:
         async with self._database.read() as connection:
             stored = await connection.scalar(sa.select(watches.c.notebook).where(watches.c.id == watch_id))
         return WatchMemory.model_validate_json(stored) if stored else WatchMemory()
 
-    async def told(self, watch_id: str) -> list[SentStory]:
+    async def sent_stories(self, watch_id: str) -> list[SentStory]:
         """Oldest first. Stories that were stored without a limit are brought within it before they are loaded."""
         await self._shorten_stories(watch_id)
         query = sa.select(stories.c.told).where(stories.c.watch_id == watch_id).order_by(stories.c.number)
@@ -156,11 +156,11 @@ class WatchStore:
             stored = list(await connection.scalars(query))
         return await asyncio.to_thread(lambda: [SentStory.model_validate_json(told) for told in stored])
 
-    async def remember(self, watch_id: str, told: Sequence[SentStory], notebook: WatchMemory) -> None:
+    async def remember(self, watch_id: str, sent: Sequence[SentStory], memory: WatchMemory) -> None:
         async with self._database.write(WATCHES) as connection:
-            for story in told:
+            for story in sent:
                 await connection.execute(stories.insert(), {"watch_id": watch_id, "told": story.model_dump_json()})
-            await self.update(watch_id, notebook=notebook.model_dump_json())
+            await self.update(watch_id, notebook=memory.model_dump_json())
             await self._shorten_stories(watch_id)
 
     async def _shorten_stories(self, watch_id: str) -> None:
@@ -204,21 +204,21 @@ class WatchStore:
             rows = await connection.execute(query.where(checks.c.watch_id == watch_id) if watch_id else query)
             return [Check.model_validate(dict(row)) for row in rows.mappings()]
 
-    async def attempt(self, check_id: str) -> Check | None:
+    async def count_attempt(self, check_id: str) -> Check | None:
         """Count a start. None when the check is over."""
         update = checks.update().where(checks.c.id == check_id).values(attempts=checks.c.attempts + 1)
         async with self._database.write(WATCHES) as connection:
             row = (await connection.execute(update.returning(checks))).mappings().first()
         return Check.model_validate(dict(row)) if row else None
 
-    async def hold(self, check_id: str, digest: Digest) -> Digest | None:
-        """Keep what a check found until it is delivered. The first digest held stays; None when the check is over."""
+    async def save_digest(self, check_id: str, digest: Digest) -> Digest | None:
+        """Keep what a check found until it is delivered. The first one stays; None when the check is over."""
         update = checks.update().where(checks.c.id == check_id, checks.c.digest.is_(None))
         async with self._database.write(WATCHES) as connection:
             await connection.execute(update.values(digest=digest.model_dump_json()))
-            return await self.held(check_id)
+            return await self.saved_digest(check_id)
 
-    async def held(self, check_id: str) -> Digest | None:
+    async def saved_digest(self, check_id: str) -> Digest | None:
         async with self._database.read() as connection:
             stored = await connection.scalar(sa.select(checks.c.digest).where(checks.c.id == check_id))
         return Digest.model_validate_json(stored) if stored else None

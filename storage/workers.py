@@ -6,10 +6,17 @@ import sqlalchemy as sa
 
 from storage.clock import SharedClock
 from storage.database import Database
-from storage.tables import workers
+from storage.tables import metadata
 
 WORKERS = "workers"
 JUMP_SECONDS = 1.0
+
+workers = sa.Table(
+    "workers",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("alive_until", sa.Double, nullable=False),
+)
 
 
 class WorkerStore:
@@ -19,11 +26,11 @@ class WorkerStore:
         self._clock_offset: float | None = None
         """How far the shared clock was ahead of this process's monotonic one at the last beat."""
 
-    async def beat(self, worker: str, seconds: float) -> None:
+    async def heartbeat(self, worker: str, seconds: float) -> None:
         """Count as alive for so much longer."""
         async with self._database.write(WORKERS, urgent=True) as connection:
             now = await self._clock.now()
-            until, undisturbed = now + seconds, self._had_it_not_jumped(now)
+            until, undisturbed = now + seconds, self._without_jump(now)
             if seconds > 0:
                 # Their time was given by a clock that has since been set back, or forward: they get it anew.
                 too_late = workers.c.alive_until > until + JUMP_SECONDS
@@ -35,16 +42,16 @@ class WorkerStore:
         self._clock_offset = offset
 
     async def alive(self) -> set[str]:
-        now = self._had_it_not_jumped(await self._clock.now())
+        now = self._without_jump(await self._clock.now())
         async with self._database.read() as connection:
             return set(await connection.scalars(sa.select(workers.c.id).where(workers.c.alive_until > now)))
 
     async def purge(self) -> None:
-        now = self._had_it_not_jumped(await self._clock.now())
+        now = self._without_jump(await self._clock.now())
         async with self._database.write() as connection:
             await connection.execute(workers.delete().where(workers.c.alive_until < now))
 
-    def _had_it_not_jumped(self, now: float) -> float:
+    def _without_jump(self, now: float) -> float:
         """The time without a jump forward since the last beat, which would make every worker look dead."""
         expected = now if self._clock_offset is None else time.monotonic() + self._clock_offset
         return expected if now - expected > JUMP_SECONDS else now

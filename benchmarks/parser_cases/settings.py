@@ -1,12 +1,12 @@
 """What an operator gives Footnote: settings, batch files and dates."""
 
 from benchmarks.parser_cases import Case, repeated, runs
-from bot.env_file import EnvFileError, parse_env
-from bot.inputs import InputError, parse_date, parse_rows
-from bot.setting_names import Names
-from bot.setting_values import expanded_path, plain_number
+from bot.cli.inputs import InputError, parse_date, parse_rows
+from bot.policy.options import PolicyOptions
 from bot.settings import Settings, variable_names
-from bot.team.options import TeamOptions
+from bot.settings.env_file import EnvFileError, parse_env
+from bot.settings.names import Names
+from bot.settings.values import expanded_path, plain_number
 
 NAMES = Names(list(variable_names().values()), {"FOOTNOTE_MONTHLY_BUDGET": str.isdigit})
 
@@ -50,7 +50,7 @@ CASES = [
     ),
     Case(
         "channel list",
-        lambda text: TeamOptions(channels=text),
+        lambda text: PolicyOptions(channels=text),
         200,
         {"ordinary": repeated("C0{n},"), **runs("C", " ", ",", "<#a|", "https://a.", after="!")},
         refusals=(ValueError,),

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from benchmarks.parser_cases import Case, Shape, repeated, runs
-from bot.slack.channel_references import is_about_a_channel, without_channels
-from bot.slack.message_content import content_of
-from bot.slack.text import channels_in, mentions_others, plain_text
-from bot.team.lookup import Json
+from bot.slack.events import Json
+from bot.slack.parsing.channel_references import is_about_a_channel, without_channels
+from bot.slack.parsing.markup import channels_in, mentions_others, plain_text
+from bot.slack.parsing.message_content import content_of
 
 TEXT = {"type": "mrkdwn", "text": "The bridge opened in 1998."}
 

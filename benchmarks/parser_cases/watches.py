@@ -7,10 +7,10 @@ from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
 from bot.export import export_report
 from bot.presentation.links import short_address
-from bot.slack.addressing import is_direction, is_for_the_bot
-from bot.slack.grammar import fact_check_material, mistyped_command, parse_command
+from bot.slack.parsing.addressing import is_direction, is_for_the_bot
+from bot.slack.parsing.commands import fact_check_material, mistyped_command, parse_command
 from bot.watches.errors import WatchError
-from bot.watches.wording import parse
+from bot.watches.parsing import parse
 
 ACCENTS = "\u0301\u0316"
 

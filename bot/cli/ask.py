@@ -39,9 +39,9 @@ def ask(
     import asyncio
 
     from agent.request import Limits, Request
+    from bot.cli.inputs import InputError, parse_date, read_rows
     from bot.cli.researching import Documents, ask_batch, ask_one
-    from bot.inputs import InputError, parse_date, read_rows
-    from bot.logs import configure_logging
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
 
     text = " ".join(question or []).strip()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from bot.inputs import Row
+    from bot.cli.inputs import Row
     from bot.settings import Settings
 
 AT_ONCE = 8
@@ -25,8 +25,8 @@ def check(
     """Say whether a text supports a claim: supported, refuted or unsupported."""
     import asyncio
 
-    from bot.inputs import InputError, Row, read_rows
-    from bot.logs import configure_logging
+    from bot.cli.inputs import InputError, Row, read_rows
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
 
     if bool(batch) == bool(claim) or bool(claim) != bool(evidence):
@@ -49,8 +49,8 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     from agent.inference.downloads import ModelUnavailable
     from agent.llm.chat import ModelError
     from agent.research.checks.judge import check_claim
-    from bot.inputs import InputError
-    from bot.terminal_store import open_database, terminal_budget
+    from bot.cli.inputs import InputError
+    from bot.cli.store import open_database, terminal_budget
 
     turns = asyncio.Semaphore(AT_ONCE)
     all_well = True

@@ -62,10 +62,10 @@ async def _back_up(file: Path) -> dict[str, int]:
 async def _load(file: Path, replace: bool) -> dict[str, int]:
     from bot.engine.workflows import discard_checkpoints
     from storage import DatabaseError, transfer
-    from storage.sole_use import sole_use
+    from storage.serve_lock import serve_lock
 
     database = _configured()
-    with sole_use(database):
+    with serve_lock(database):
         if database.path and (fault := transfer.why_unusable(database.path)):
             if not replace:
                 raise DatabaseError(f"{database} {fault}. Nothing was changed. Add --replace to put it aside.")
@@ -86,7 +86,7 @@ async def _move(source: Path | None, replace: bool) -> dict[str, int]:
     from bot.settings import load_settings
     from storage import Database, DatabaseError
     from storage.database import SQLITE_FILE
-    from storage.sole_use import sole_use
+    from storage.serve_lock import serve_lock
 
     if _configured().path:
         raise DatabaseError(
@@ -95,7 +95,7 @@ async def _move(source: Path | None, replace: bool) -> dict[str, int]:
     file = (source or load_settings().data_dir / SQLITE_FILE).expanduser()
     if not file.is_file():
         raise DatabaseError(f"There is no SQLite database at {file}. Name it with --from.")
-    with sole_use(Database(f"sqlite:///{file}")):
+    with serve_lock(Database(f"sqlite:///{file}")):
         return await _load(file, replace)
 
 

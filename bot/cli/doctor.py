@@ -12,15 +12,15 @@ def doctor() -> None:
     """Check the Slack tokens and scopes, the models, search, browser and stored data, and say how to mend each."""
     import asyncio
 
-    from bot.diagnosis import diagnose
-    from bot.logs import configure_logging
+    from bot.cli.diagnosis import diagnose
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
 
     settings = load_settings()
     configure_logging(settings, quiet=True)
-    findings = asyncio.run(diagnose(settings))
-    for finding in findings:
-        mark, colour = _MARKS[finding.level]
-        typer.echo(f"{typer.style(mark, fg=colour)}  {finding.subject}: {finding.text}")
-    if any(finding.level == "fail" for finding in findings):
+    diagnoses = asyncio.run(diagnose(settings))
+    for diagnosis in diagnoses:
+        mark, colour = _MARKS[diagnosis.level]
+        typer.echo(f"{typer.style(mark, fg=colour)}  {diagnosis.subject}: {diagnosis.text}")
+    if any(diagnosis.level == "fail" for diagnosis in diagnoses):
         raise typer.Exit(1)

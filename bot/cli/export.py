@@ -55,9 +55,9 @@ def _format(name: str | None, target: Path | None) -> "Format":
 
 
 async def _report_of(name: str) -> "Report":
+    from bot.cli.store import open_database
     from bot.cli.stored import find_run
     from bot.settings import load_settings
-    from bot.terminal_store import open_database
     from storage import RunStore
 
     settings = load_settings()

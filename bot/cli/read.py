@@ -23,7 +23,7 @@ def read(
     """Print the main text of pages, as research sees it."""
     import asyncio
 
-    from bot.logs import configure_logging
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
 
     settings = load_settings()

@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import structlog
@@ -15,17 +15,17 @@ from rich.console import Console
 from tzlocal import get_localzone_name
 
 from agent import Host, Report, Request, Researcher
-from agent.host import Progress, StepRecord, utc_now
+from agent.host import Progress, utc_now
 from agent.inference.downloads import ModelUnavailable, download_models
 from agent.intent.triage import split_depth
-from bot.inputs import InputError, Row, parse_date
+from bot.cli.inputs import InputError, Row, parse_date
+from bot.cli.output import TerminalProgress, print_report
+from bot.cli.store import open_database, terminal_budget
+from bot.engine.host import StepRecorder
 from bot.presentation.text import one_line
 from bot.settings import Settings
-from bot.terminal import TerminalProgress, print_report
-from bot.terminal_store import open_database, terminal_budget
-from bot.watches.watch import TERMINAL
 from storage import Database, Ledger
-from storage.runs import Question, Run, RunStore
+from storage.runs import TERMINAL, Question, Run, RunStore
 
 OFFLINE_HINT = "Without a network, `footnote ask --docs DIR` researches a folder of your own documents."
 KEPT_HERE = "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."
@@ -47,7 +47,7 @@ class Documents:
 
 
 @dataclass
-class _Desk:
+class _Session:
     """The researcher and the store, for as long as the command runs."""
 
     researcher: Researcher
@@ -81,7 +81,7 @@ class _Desk:
                 "local_only": stays_here,
             }
         )
-        observer, started = _Recorder(self, show), time.monotonic()
+        observer, started = _Observer(self, show), time.monotonic()
         host = Host(observer=observer, budget=terminal_budget(self.settings, self.database))
         report = await self.researcher.research(request, host)
         report.usage.seconds = round(time.monotonic() - started, 2)
@@ -106,33 +106,29 @@ class _Desk:
             await self.researcher.finder.warm_up()
 
 
-@dataclass
-class _Recorder:
-    desk: _Desk
-    on_progress: Show | None
-    steps: dict[int, StepRecord] = field(default_factory=dict)
+class _Observer(StepRecorder):
+    def __init__(self, session: _Session, on_progress: Show | None) -> None:
+        super().__init__()
+        self.session, self.on_progress = session, on_progress
 
     async def show(self, progress: Progress) -> None:
         # Models load while the first pages arrive. Any earlier, and "no network" would have to wait for them.
-        if progress.phase == "reading" and not self.desk.researcher.has_model:
-            self.desk.warming = self.desk.warming or asyncio.create_task(self.desk.warm_up())
+        if progress.phase == "reading" and not self.session.researcher.has_model:
+            self.session.warming = self.session.warming or asyncio.create_task(self.session.warm_up())
         if self.on_progress:
             await self.on_progress(progress)
-
-    async def record(self, step: StepRecord) -> None:
-        self.steps[step.number] = step
 
 
 async def ask_one(
     settings: Settings, request: Request, thread: str | None, documents: Documents, as_json: bool
 ) -> bool:
     errors = Console(stderr=True, markup=False, highlight=False)
-    async with _open_desk(settings, documents) as desk:
+    async with _open_session(settings, documents) as session:
         repeats = None
         while True:
             with TerminalProgress(errors) as progress:
-                run_id, report = await desk.research(request, thread, progress.show, repeats)
-            if not report.held or (allowed := await desk.ask_permission(run_id, report)) is None:
+                run_id, report = await session.research(request, thread, progress.show, repeats)
+            if not report.held or (allowed := await session.ask_permission(run_id, report)) is None:
                 break
             repeats = repeats or allowed.number
             request.allowed_queries += [held.query for held in report.held]
@@ -150,12 +146,12 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docu
     """Reports come out in the file's order. A bad line gets a failed report, and the rest go on."""
     turns = asyncio.Semaphore(jobs)
 
-    async def answer(desk: _Desk, row: Row) -> tuple[str, Report]:
+    async def answer(session: _Session, row: Row) -> tuple[str, Report]:
         try:
             as_of = parse_date(day) if (day := row.optional_text("as_of")) else template.as_of
             request = template.model_copy(update={"id": row.id, "question": row.text("question"), "as_of": as_of})
             async with turns:
-                run_id, report = await desk.research(request)
+                run_id, report = await session.research(request)
             return f"run {run_id}", report
         except InputError as error:
             problem = f"Line {row.line}: {error}"
@@ -166,8 +162,8 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docu
         return problem, Report(id=row.id, question=asked, status="failed", answer=problem, stop_reason="error")
 
     all_well = True
-    async with _open_desk(settings, documents) as desk:
-        tasks = [asyncio.create_task(answer(desk, row)) for row in rows]
+    async with _open_session(settings, documents) as session:
+        tasks = [asyncio.create_task(answer(session, row)) for row in rows]
         for number, task in enumerate(tasks, 1):
             detail, report = await task
             print(report.model_dump_json(), flush=True)
@@ -177,7 +173,7 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docu
 
 
 @asynccontextmanager
-async def _open_desk(settings: Settings, documents: Documents) -> AsyncIterator[_Desk]:
+async def _open_session(settings: Settings, documents: Documents) -> AsyncIterator[_Session]:
     try:
         download_models(settings)  # before the run, so that a first download does not use up its time
     except ModelUnavailable as error:
@@ -186,12 +182,12 @@ async def _open_desk(settings: Settings, documents: Documents) -> AsyncIterator[
         open_database(settings) as database,
         Researcher(settings, settings.cache_dir, documents.folder) as researcher,
     ):
-        desk = _Desk(researcher, settings, database, documents)
+        session = _Session(researcher, settings, database, documents)
         try:
-            yield desk
+            yield session
         finally:
-            if desk.warming:
-                desk.warming.cancel()
+            if session.warming:
+                session.warming.cancel()
 
 
 def local_zone() -> str:

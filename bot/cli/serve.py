@@ -14,19 +14,19 @@ def serve() -> None:
     import logging
     import os
 
-    from bot.engine import server
     from bot.engine.errors import CannotServe
-    from bot.logs import configure_logging
+    from bot.server import process
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
     from storage import DatabaseError
 
     settings = load_settings()
     configure_logging(settings)
     try:
-        asyncio.run(server.serve(settings))
+        asyncio.run(process.serve(settings))
     except (CannotServe, DatabaseError) as error:
         typer.echo(str(error), err=True)
-        raise typer.Exit(WRONG_SETTING if isinstance(error, CannotServe) and not error.passing else 1) from None
+        raise typer.Exit(WRONG_SETTING if isinstance(error, CannotServe) and not error.transient else 1) from None
     # All is stored and closed. Python's own exit would spend seconds more on taking torch apart.
     logging.shutdown()
     os._exit(0)

@@ -12,8 +12,8 @@ def setup() -> None:
 
     from agent.inference.downloads import damaged_models, missing_models, model_folder, model_names
     from agent.reading.browser_setup import find_browser, install_browser
-    from bot.browser_diagnosis import browser_problem
-    from bot.logs import configure_logging
+    from bot.cli.browser_diagnosis import browser_problem
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
 
     settings = load_settings()

@@ -21,8 +21,8 @@ def trace(
 
     from rich.console import Console
 
+    from bot.cli.output import print_trace
     from bot.settings import load_settings
-    from bot.terminal import print_trace
 
     steps = asyncio.run(_steps_of(load_settings(), run))
     if as_json:
@@ -33,8 +33,8 @@ def trace(
 
 
 async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
+    from bot.cli.store import open_database
     from bot.cli.stored import find_run
-    from bot.terminal_store import open_database
     from storage.runs import RunStore
 
     async with open_database(settings) as database:

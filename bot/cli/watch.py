@@ -25,33 +25,33 @@ def watch(
     """
     import asyncio
 
-    from bot.inputs import InputError
+    from bot.cli.inputs import InputError
     from bot.watches.errors import WatchError
 
     try:
-        succeeded = asyncio.run(_obey(" ".join(words).strip(), channel.strip().upper(), wait, as_of, as_json))
+        succeeded = asyncio.run(_execute(" ".join(words).strip(), channel.strip().upper(), wait, as_of, as_json))
     except (WatchError, InputError) as error:
         typer.echo(str(error), err=True)
         raise typer.Exit(2) from None
     raise typer.Exit(0 if succeeded else 1)
 
 
-async def _obey(words: str, channel: str, wait: bool, as_of: str, as_json: bool) -> bool:
+async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bool) -> bool:
     import asyncio
     import re
     from datetime import datetime, time
     from zoneinfo import ZoneInfo
 
     from agent.host import utc_now
+    from bot.cli.inputs import parse_date
     from bot.cli.researching import local_zone
-    from bot.inputs import parse_date
-    from bot.logs import configure_logging
+    from bot.cli.store import apply_retention, open_database
+    from bot.cli.watch_commands import TerminalWatches
+    from bot.server.logs import configure_logging
     from bot.settings import load_settings
-    from bot.terminal_store import apply_retention, open_database
     from bot.watches.errors import WatchError
-    from bot.watches.keeper import Keeper
-    from bot.watches.terminal import Terminal
-    from bot.watches.watch import TERMINAL
+    from bot.watches.manager import WatchManager
+    from storage.runs import TERMINAL
 
     if channel and not re.fullmatch("[CGD][A-Z0-9]{2,}", channel):
         raise WatchError("--channel takes a channel's id, such as C0123ABCD. Slack shows it in the channel's details.")
@@ -68,8 +68,10 @@ async def _obey(words: str, channel: str, wait: bool, as_of: str, as_json: bool)
     day = parse_date(as_of) if as_of else None
     clock = (lambda: datetime.combine(day, time(12), ZoneInfo(zone))) if day else utc_now
     async with open_database(settings) as database:
-        terminal = Terminal(settings, Keeper(database, settings, clock), channel or TERMINAL, zone, as_json, day)
-        await (terminal.run_checks() if due else terminal.obey(words))
+        terminal = TerminalWatches(
+            settings, WatchManager(database, settings, clock), channel or TERMINAL, zone, as_json, day
+        )
+        await (terminal.run_checks() if due else terminal.execute(words))
         await apply_retention(settings, database)  # also scrubs what a `delete` left
         while wait:
             await asyncio.sleep(WAIT_SECONDS)

@@ -1,1 +1,1 @@
-"""Durable work: the queue of questions, the workflows that answer them, and the process that runs both."""
+"""The queue of questions and the durable workflows that answer them. It knows nothing of Slack."""

@@ -3,10 +3,10 @@
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 
-from storage.queue import Entry
+from storage.queue import QueueEntry
 
 
-def next_runs(entries: Sequence[Entry], room: int, last_served: Mapping[str, float]) -> list[Entry]:
+def next_runs(entries: Sequence[QueueEntry], room: int, last_served: Mapping[str, float]) -> list[QueueEntry]:
     """Up to `room` of the queued entries, which are given oldest first.
 
     A thread runs one question at a time, in order. Among channels, the one with the fewest runs under way goes
@@ -14,13 +14,13 @@ def next_runs(entries: Sequence[Entry], room: int, last_served: Mapping[str, flo
     """
     running = [entry for entry in entries if entry.status == "running"]
     taken = {(entry.channel, entry.thread_ts) for entry in running}
-    lines: dict[str, deque[Entry]] = {}
+    lines: dict[str, deque[QueueEntry]] = {}
     for entry in entries:
         if entry.status == "queued" and (entry.channel, entry.thread_ts) not in taken:
             taken.add((entry.channel, entry.thread_ts))
             lines.setdefault(entry.channel, deque()).append(entry)
     load = Counter(entry.channel for entry in running)
-    chosen: list[Entry] = []
+    chosen: list[QueueEntry] = []
     while lines and len(chosen) < room:
         channel = min(lines, key=lambda name: (load[name], last_served.get(name, 0.0)))
         chosen.append(lines[channel].popleft())

@@ -5,8 +5,8 @@ import secrets
 from dataclasses import dataclass, field
 
 from agent.host import Clock, Progress, StepRecord
-from bot.engine.patience import patiently
 from bot.engine.replies import Replies
+from bot.engine.retry import retry_database
 from storage import Caps, Ledger, Run, RunStore
 
 
@@ -22,24 +22,24 @@ class LedgerBudget:
 
     async def reserve(self, key: str, usd: float) -> bool:
         name = f"{self.scope}:{self._execution}:{key}"
-        return await patiently(lambda: self.ledger.reserve(name, self.channel, usd, self.caps, self.clock()))
+        return await retry_database(lambda: self.ledger.reserve(name, self.channel, usd, self.caps, self.clock()))
 
     async def settle(self, key: str, usd: float) -> None:
-        await patiently(lambda: self.ledger.settle(f"{self.scope}:{self._execution}:{key}", usd))
+        await retry_database(lambda: self.ledger.settle(f"{self.scope}:{self._execution}:{key}", usd))
 
 
 @dataclass
 class StoredSteering:
     runs: RunStore
     run_id: str
-    halted: asyncio.Event
+    stop: asyncio.Event
     """Set by the dispatcher, which watches the rows of all this worker's runs with one query."""
 
     async def stop_requested(self) -> bool:
-        return self.halted.is_set()
+        return self.stop.is_set()
 
     async def messages(self) -> list[str]:
-        return await patiently(lambda: self.runs.steering(self.run_id))
+        return await retry_database(lambda: self.runs.steering(self.run_id))
 
 
 @dataclass
@@ -47,13 +47,26 @@ class ThreadObserver:
     runs: RunStore
     replies: Replies
     run: Run
-    halted: asyncio.Event
+    stop: asyncio.Event
     _shown: Progress | None = field(default=None, init=False)
 
     async def show(self, progress: Progress) -> None:
-        if progress != self._shown and not self.halted.is_set():
+        if progress != self._shown and not self.stop.is_set():
             self._shown = progress.model_copy(deep=True)
-            await patiently(lambda: self.replies.progress(self.run, progress))
+            await retry_database(lambda: self.replies.progress(self.run, progress))
 
     async def record(self, step: StepRecord) -> None:
-        await patiently(lambda: self.runs.save_step(self.run.id, step, self.run.attempt))
+        await retry_database(lambda: self.runs.save_step(self.run.id, step, self.run.attempt))
+
+
+class StepRecorder:
+    """For research outside the queue, whose trace is stored together with its report."""
+
+    def __init__(self) -> None:
+        self.steps: dict[int, StepRecord] = {}
+
+    async def show(self, progress: Progress) -> None:
+        """There is no progress reply."""
+
+    async def record(self, step: StepRecord) -> None:
+        self.steps[step.number] = step

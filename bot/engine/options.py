@@ -7,12 +7,6 @@ class EngineOptions(BaseModel):
     concurrent_runs: int = Field(10, ge=1, description="Questions that one worker researches at the same time.")
     queue_size: int = Field(500, ge=1, description="Questions that may wait; further ones are politely refused.")
     channel_queue_size: int = Field(100, ge=1, description="Questions that may wait in one channel.")
-    monthly_budget: float = Field(
-        100.0,
-        ge=0,
-        allow_inf_nan=False,
-        description="Dollars that the whole workspace may spend on paid models and searches in a calendar month (UTC).",
-    )
     retention_days: int = Field(
         90, ge=0, le=36_500, description="Days for which questions, answers and traces are kept; 0 keeps them for ever."
     )

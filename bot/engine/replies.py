@@ -1,54 +1,20 @@
-"""The two replies that every question gets: one for progress, changed in place, and one for the outcome."""
+"""What the engine says to an asker. bot/slack/outbox/question_replies.py says it in Slack."""
 
-import structlog
+from typing import Protocol
 
 from agent.host import Progress
 from agent.report import Report
-from bot.slack import blocks
-from bot.slack.outbox import Outbox, Priority
 from storage import Question, Run
-from storage.queue import Entry
-
-log = structlog.get_logger()
-
-BEHIND_THREAD = "Queued as a follow-up. Waiting for the earlier question in this thread."
-BEHIND_OTHERS = "Waiting for my turn: other questions came first."
-FOR_BUDGET = "Waiting until there is budget again. I will start by myself and answer here."
+from storage.queue import QueueEntry
 
 
-class Replies:
-    def __init__(self, outbox: Outbox) -> None:
-        self._outbox = outbox
+class Replies(Protocol):
+    """Each call only stores a message, in the caller's transaction, so that a change and its reply are never apart."""
 
-    async def announce(self, entry: Entry, waiting: str | None) -> None:
-        message = blocks.render_progress(None, entry.id, waiting)
-        await self._outbox.show(f"progress:{entry.id}", entry.channel, entry.thread_ts, message)
+    async def announce(self, entry: QueueEntry, waiting: str | None) -> None: ...
 
-    async def progress(self, run: Run, progress: Progress) -> None:
-        message = blocks.render_progress(progress, run.id)
-        await self._outbox.show(f"progress:{run.id}", run.question.channel, run.question.thread_ts, message)
+    async def progress(self, run: Run, progress: Progress) -> None: ...
 
-    async def outcome(self, run: Run, report: Report) -> None:
-        try:
-            parts, done = blocks.render_outcome(report, run.id), blocks.render_progress_done(report)
-        except Exception:
-            log.exception("answer_not_rendered", run=run.id)
-            parts = [blocks.render_notice([f"{report.answer}\n\nI could not lay out the evidence for this answer."])]
-            done = blocks.render_notice("Finished.")
-        await self._outbox.close(f"progress:{run.id}", done)
-        channel, thread_ts = run.question.channel, run.question.thread_ts
-        only_asks = report.held and report.stop_reason == "needs_permission"
-        for number, part in enumerate([] if only_asks else parts):
-            await self._outbox.post(f"answer:{run.id}:{number}", channel, part, thread_ts, Priority.ANSWER)
-        if report.held:
-            held = blocks.render_held(report, run.id)
-            await self._outbox.post(f"answer:{run.id}:held", channel, held, thread_ts, Priority.ANSWER)
+    async def outcome(self, run: Run, report: Report) -> None: ...
 
-    async def refuse(self, question: Question, text: str) -> None:
-        await self._outbox.post(
-            f"refusal:{question.run_id}", question.channel, blocks.render_notice(text), question.thread_ts
-        )
-
-    async def withdraw(self, run_id: str, text: str) -> None:
-        await self._outbox.close(f"progress:{run_id}", blocks.render_notice(text))
-        await self._outbox.store.cancel(f"answer:{run_id}:")
+    async def refuse(self, question: Question, text: str) -> None: ...

@@ -102,7 +102,8 @@ Workflow = Callable[[str, DurableSteps], Awaitable[None]]
 
 
 class Workflows:
-    def __init__(self) -> None:
+    def __init__(self, database: Database, worker: str) -> None:
+        self._database, self.worker = database, worker
         self._functions: dict[str, Workflow] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self._entry: Any = None
@@ -123,15 +124,15 @@ class Workflows:
         with SetWorkflowID(workflow_id):
             await DBOS.start_workflow_async(self._entry, name, argument)
 
-    def launch(self, database: Database, worker: str) -> None:
+    def launch(self) -> None:
         """Connect, and resume what this worker left unfinished. Workflows run on the calling event loop."""
-        file = checkpoint_file(database.path) if database.path else None
+        file = checkpoint_file(path) if (path := self._database.path) else None
         try:
             if file and (damage := checkpoint_damage(file)):
                 # Its runs start over. No copy is kept, as it holds text that `forget` could not reach.
                 log.warning("checkpoints_discarded", file=str(file), reason=damage)
                 _delete(file)
-            self._launch(database, worker)
+            self._launch(self._database)
         except (OSError, sqlite3.Error, sa.exc.SQLAlchemyError) as error:
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
             if file:
@@ -140,7 +141,7 @@ class Workflows:
                 why = f"{reason}. The database's user must be able to create and use the schema {POSTGRES_SCHEMA}."
             raise DatabaseError(f"The checkpoints cannot be opened: {why}") from None
 
-    def _launch(self, database: Database, worker: str) -> None:
+    def _launch(self, database: Database) -> None:
         from dbos import DBOS
 
         @DBOS.workflow(name="footnote", max_recovery_attempts=MAX_RECOVERIES)
@@ -151,7 +152,7 @@ class Workflows:
         config: Any = {
             "name": "footnote",
             "application_version": APPLICATION_VERSION,
-            "executor_id": worker,
+            "executor_id": self.worker,
             "serializer": _json_serializer(),
             "log_level": "ERROR",
             "sys_db_pool_size": 8,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from agent.report import Matrix, Report
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.links import quote_address, short_address, web_address
 from bot.presentation.text import clean, one_line, page_text, split_citations
 
@@ -17,17 +17,17 @@ def to_markdown(report: Report) -> str:
 
 
 def _parts(report: Report) -> Iterator[str]:
-    yield "# " + _escape(wording.title(report))
-    yield _literal_line(wording.long_question(report))
-    if headline := wording.headline(report):
+    yield "# " + _escape(describe.title(report))
+    yield _literal_line(describe.long_question(report))
+    if headline := describe.headline(report):
         yield f"**{_escape(headline)}**"
     yield _prose(report, report.answer)
-    label, reason = wording.standing(report)
+    label, reason = describe.trust(report)
     if label:
         yield f"**{label}**" + (f" · {_escape(reason)}" if reason else "")
     yield from (f"*{_escape(line)}*" for note in report.notes if (line := one_line(note)))
     verdicts = [
-        f"**{wording.VERDICTS[claim.verdict][1]}:** {_escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
+        f"**{describe.VERDICTS[claim.verdict][1]}:** {_escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
         for claim in report.claims
     ]
     yield _listed("Verdicts", verdicts)
@@ -37,7 +37,7 @@ def _parts(report: Report) -> Iterator[str]:
         yield f"## {_escape(one_line(section.heading))}\n\n{_prose(report, section.text)}"
     yield _listed("Open questions", [_line(report, question) for question in report.open_questions])
     if report.evidence:
-        yield "## " + wording.evidence_heading(report)
+        yield "## " + describe.evidence_heading(report)
     yield from (_row(report, number) for number in range(1, len(report.evidence) + 1))
     unread = [
         f"{_link(short_address(page.url), page.url)} ({_escape(one_line(page.reason))})" for page in report.unread
@@ -45,7 +45,7 @@ def _parts(report: Report) -> Iterator[str]:
     yield _listed("Pages that could not be read", unread)
     yield _listed("Searches", [_literal_line(query) for query in report.searched])
     yield "---"
-    making = ["Footnote", wording.read_on(report), wording.effort(report.usage), wording.reasoner_label(report)]
+    making = ["Footnote", describe.read_on(report), describe.effort(report.usage), describe.reasoner_label(report)]
     yield _escape(" · ".join(filter(None, making)))
     addresses = enumerate(map(quote_address, report.evidence), 1)
     yield "\n".join(f"[{number}]: {_destination(address)}" for number, address in addresses if address)
@@ -77,7 +77,7 @@ def _mark(report: Report, number: int) -> str:
 
 
 def _marks(report: Report, numbers: Sequence[int]) -> str:
-    return "".join(" " + _mark(report, number) for number in wording.resolved(report, list(numbers)))
+    return "".join(" " + _mark(report, number) for number in describe.resolved(report, list(numbers)))
 
 
 def _line(report: Report, text: str) -> str:
@@ -100,7 +100,7 @@ def _matrix(report: Report, matrix: Matrix) -> str:
 
     lines = [line(["", *(_escape(one_line(aspect)) for aspect in matrix.aspects)])]
     lines.append(line(["---"] * (len(matrix.aspects) + 1)))
-    for subject, cells in zip(matrix.subjects, wording.grid(matrix), strict=True):
+    for subject, cells in zip(matrix.subjects, describe.grid(matrix), strict=True):
         values = [
             _escape(one_line(cell.value)) + _marks(report, cell.citations)
             if cell.status == "found"
@@ -113,9 +113,9 @@ def _matrix(report: Report, matrix: Matrix) -> str:
 
 def _row(report: Report, number: int) -> str:
     row = report.evidence[number - 1]
-    facts = [wording.row_title(row), *wording.row_facts(row), wording.row_reliability(row)]
-    source = [f"**\\[{number}\\]** {_link(wording.row_source(row), quote_address(row) or '')}"]
+    facts = [describe.row_title(row), *describe.row_facts(row), describe.row_reliability(row)]
+    source = [f"**\\[{number}\\]** {_link(describe.row_source(row), quote_address(row) or '')}"]
     source += [_escape(fact) for fact in facts if fact]
-    source += [f"*{_escape(caveat)}*" for caveat in wording.row_caveats(report, number)]
+    source += [f"*{_escape(caveat)}*" for caveat in describe.row_caveats(report, number)]
     quote = "\\\n".join(f"> {_literal_line(line)}" for line in page_text(row.quote).split("\n"))
     return " · ".join(source) + "\n\n" + quote

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from agent.report import Matrix, Report
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.links import quote_address
 from bot.presentation.text import one_line, page_text
 
@@ -39,16 +39,16 @@ def _evidence_rows(report: Report) -> Iterator[list[str]]:
         yield line + [verdicts.get(number, "")] * bool(report.claims)
     # A claim for which nothing was found is a result too.
     for claim in report.claims:
-        if not wording.resolved(report, claim.citations):
+        if not describe.resolved(report, claim.citations):
             yield ["", claim.claim, *[""] * (len(columns) - 2), claim.verdict]
 
 
 def _matrix_rows(report: Report, matrix: Matrix) -> Iterator[list[str]]:
     """The values side by side first, then what each rests on."""
     yield ["option", *matrix.aspects, *(f"{aspect}: {part}" for aspect in matrix.aspects for part in ("quote", "url"))]
-    for subject, cells in zip(matrix.subjects, wording.grid(matrix), strict=True):
+    for subject, cells in zip(matrix.subjects, describe.grid(matrix), strict=True):
         line = [subject, *(cell.value if cell.status == "found" else cell.status for cell in cells)]
         for cell in cells:
-            rows = [report.evidence[number - 1] for number in wording.resolved(report, cell.citations)]
+            rows = [report.evidence[number - 1] for number in describe.resolved(report, cell.citations)]
             line += ["\n".join(one_line(page_text(row.quote)) for row in rows), "\n".join(row.url for row in rows)]
         yield line

@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from agent.report import Report
-from bot.presentation import links, text, wording
+from bot.presentation import describe, links, text
 from bot.presentation.excerpt import excerpt
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def to_html(report: Report) -> str:
-    page = _template().render(report=report, wording=wording, links=links, text=text, in_context=_in_context)
+    page = _template().render(report=report, describe=describe, links=links, text=text, in_context=_in_context)
     return text.clean(page)
 
 

@@ -1,1 +1,1 @@
-"""What Slack, the terminal and the exports share: one wording of a report, and the cleaning of its text and links."""
+"""What Slack, the terminal and the exports share: how a report is described, and safe text and links."""

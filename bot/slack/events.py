@@ -6,6 +6,9 @@ from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from storage import Question
 
+Json = dict[str, Any]
+"""A piece of Slack's own JSON."""
+
 
 class File(BaseModel):
     """The fields are Slack's own."""
@@ -145,7 +148,7 @@ class Clicked(Origin):
         return f"{self.channel}:{self.message_ts}:{self.user}:{self.value}"
 
 
-class Picked(Origin):
+class ShortcutUsed(Origin):
     """The fact-check shortcut was used on a message."""
 
     kind: Literal["picked"] = "picked"
@@ -172,5 +175,5 @@ class ClaimsSaved(Origin):
     claims: list[str]
 
 
-Event = Said | Edited | Deleted | Clicked | Picked | HomeOpened | SettingsSaved | ClaimsSaved
+Event = Said | Edited | Deleted | Clicked | ShortcutUsed | HomeOpened | SettingsSaved | ClaimsSaved
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -14,9 +14,9 @@ from agent.digests.request import CheckRequest, look_back
 from agent.host import Host
 from agent.inference.downloads import ModelUnavailable
 from agent.request import Request
-from bot.engine.patience import patiently
+from bot.engine.retry import retry_database
 from bot.watches.answers import asked_again
-from bot.watches.keeper import Keeper
+from bot.watches.manager import WatchManager
 from bot.watches.watch import Watch
 
 log = structlog.get_logger()
@@ -27,8 +27,8 @@ NOT_ALLOWED = (
 )
 
 
-def today_for(watch: Watch, keeper: Keeper) -> date:
-    return keeper.clock().astimezone(ZoneInfo(watch.schedule.zone)).date()
+def today_for(watch: Watch, manager: WatchManager) -> date:
+    return manager.clock().astimezone(ZoneInfo(watch.schedule.zone)).date()
 
 
 def failed(watch: Watch, today: date, reason: str) -> Digest:
@@ -37,19 +37,19 @@ def failed(watch: Watch, today: date, reason: str) -> Digest:
 
 
 async def check(
-    researcher: Researcher, keeper: Keeper, watch: Watch, request: Request, host: Host, today: date
+    researcher: Researcher, manager: WatchManager, watch: Watch, request: Request, host: Host, today: date
 ) -> Digest:
     """Memory is read outside any step: nothing changes it while a check is open, so a replay sees the same."""
-    notebook = await patiently(lambda: keeper.store.notebook(watch.id))
-    past = await asyncio.to_thread(Past, await patiently(lambda: keeper.store.told(watch.id)))
-    request = request.model_copy(update={"timezone": watch.schedule.zone, "allowed_queries": watch.what.allowed})
+    memory = await retry_database(lambda: manager.store.memory(watch.id))
+    past = await asyncio.to_thread(Past, await retry_database(lambda: manager.store.sent_stories(watch.id)))
+    request = request.model_copy(update={"timezone": watch.schedule.zone, "allowed_queries": watch.spec.allowed})
     try:
-        if notebook.answer:
-            known = request.model_copy(update={"history": [notebook.answer]})
-            if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(notebook.answer)), known):
+        if memory.answer:
+            known = request.model_copy(update={"history": [memory.answer]})
+            if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(memory.answer)), known):
                 return failed(watch, today, NOT_ALLOWED)
-            return await ask_again(researcher, notebook, request, host, today)
-        assignment = CheckRequest(watch.what.subject, watch.covered_until, past, notebook)
+            return await ask_again(researcher, memory, request, host, today)
+        assignment = CheckRequest(watch.spec.subject, watch.covered_until, past, memory)
         return await make_digest(researcher, assignment, request, host)
     except ModelUnavailable as error:
         return failed(watch, today, str(error))

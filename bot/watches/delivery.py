@@ -1,103 +1,87 @@
 """Sends what a check found, and only then remembers it. Any part of this may run twice."""
 
+from dataclasses import dataclass
+
 from agent.digests.digest import Digest
 from agent.host import StepRecord
-from bot.service import Service
-from bot.slack import blocks
-from bot.slack.outbox import Delivery, Priority
-from bot.watches import rendering
-from bot.watches.commands import keeper_of
-from bot.watches.watch import OPERATOR, Watch
-from storage import Question
+from bot.watches.manager import WatchManager
+from bot.watches.replies import DigestReplies, NotPosted
+from bot.watches.watch import Watch
+from storage import Ledger, Question, RunStore
+from storage.runs import OPERATOR
 from storage.watches import WATCHES, Check
 
-ARCHIVED, REMOVED = "the channel was archived", "I can no longer post in the channel"
-THREAD_GONE = ("thread_not_found", "cannot_reply_to_message")
 
+@dataclass(frozen=True)
+class DigestDelivery:
+    manager: WatchManager
+    replies: DigestReplies
 
-async def deliver(service: Service, check: Check, found: Digest, trace: list[StepRecord]) -> None:
-    keeper, key, most = keeper_of(service), f"watch:{check.id}", service.settings.digest_stories
-    async with service.database.write(WATCHES):
-        digest, watch = await keeper.store.hold(check.id, found), await keeper.get(check.watch_id)
-        if digest is None or watch is None:
+    async def deliver(self, check: Check, found: Digest, trace: list[StepRecord]) -> None:
+        manager, key = self.manager, f"watch:{check.id}"
+        async with manager.database.write(WATCHES):
+            digest, watch = await manager.store.save_digest(check.id, found), await manager.get(check.watch_id)
+            if digest is None or watch is None:
+                return
+            if digest.stories:
+                await self.replies.post_digest(key, watch, digest)
+        if not digest.stories:
+            await self.finish(check, digest)
             return
-        if digest.stories:
-            message = (
-                rendering.render_correction(watch, digest)
-                if watch.run_id
-                else rendering.render_digest(watch, digest, most)
-            )
-            await service.outbox.post(key, watch.channel, message, watch.what.thread_ts, Priority.DIGEST)
-    if not digest.stories:
-        await finish(service, check, digest)
-        return
-    delivery = await service.outbox.wait(key)
-    if not delivery.delivered or delivery.ts is None:
-        failure = f"Slack did not accept the digest ({delivery.error}). Its stories are kept for the next one."
-        await finish(service, check, digest.model_copy(update={"failure": failure, "stories": []}), refused=delivery)
-        return
-    report = digest.notebook.answer or digest.as_report()
-    thread_ts = watch.what.thread_ts or delivery.ts
-    question = Question(
-        channel=watch.channel, thread_ts=thread_ts, ts=key, user=service.identity.user_id, text=report.question
-    )
-    replies = [] if watch.run_id else rendering.render_thread(digest, most)
-    async with service.database.write():
-        await service.runs.record(question, report.model_copy(update={"id": question.run_id}), service.clock(), trace)
-        for number, reply in enumerate(replies):
-            await service.outbox.post(f"{key}:{number}", watch.channel, reply, thread_ts, Priority.DIGEST)
-    whole = all([(await service.outbox.wait(f"{key}:{number}")).delivered for number in range(len(replies))])
-    link = f"{service.identity.url}archives/{watch.channel}/p{delivery.ts.replace('.', '')}"
-    await finish(service, check, digest, link, None if whole else rendering.in_channel(digest, most))
-
-
-async def finish(
-    service: Service,
-    check: Check,
-    digest: Digest,
-    link: str = "",
-    count: int | None = None,
-    refused: Delivery | None = None,
-) -> None:
-    """End the check, record its outcome, and send the notices that are owed."""
-    keeper, key = keeper_of(service), f"watch:{check.id}"
-    async with service.database.write(WATCHES):
-        watch = await keeper.get(check.watch_id)
-        if watch is None or not await keeper.store.end_check(check.id):
+        posted = await self.replies.wait_for_digest(key, watch)
+        if isinstance(posted, NotPosted):
+            failure = f"{posted.reason} Its stories are kept for the next one."
+            await self.finish(check, digest.model_copy(update={"failure": failure, "stories": []}), refused=posted)
             return
-        health = await keeper.record(watch, digest, link, count)
-        await service.ledger.count_run(watch.channel, digest.usage.searches, service.clock())
-        if refused and refused.channel_closed:
-            await close_channel(service, check, watch.channel, ARCHIVED if refused.error == "is_archived" else REMOVED)
-            return
-        if refused and refused.error in THREAD_GONE:
-            await keeper.pause(watch.channel, watch.number, "its thread was deleted")
-            return
-        watch = await keeper.numbered(watch.channel, watch.number)
-        if health:
-            # A watched answer's thread hears of changes only, so its owner is told instead.
-            audience = watch.owner if watch.run_id else watch.channel
-            await service.outbox.post(f"{key}:health", audience, rendering.render_health(watch, health))
-        if _owes_outcome(service, check, watch, digest, told=health == "failing" and not watch.run_id):
-            said = " ".join([watch.result, *([] if link else [digest.sample, *digest.notes])]).strip()
-            pointer: list[blocks.Inline] = [" ", blocks.link(link, "See the message")] if link else []
-            outcome = rendering.about(watch, said, *pointer)
-            await service.outbox.post(f"{key}:outcome", watch.channel, outcome, check.thread_ts or watch.what.thread_ts)
+        report, thread_ts = digest.notebook.answer or digest.as_report(), watch.spec.thread_ts or posted.ts
+        question = Question(
+            channel=watch.channel, thread_ts=thread_ts, ts=key, user=posted.author, text=report.question
+        )
+        report = report.model_copy(update={"id": question.run_id})
+        async with manager.database.write():
+            await RunStore(manager.database).record(question, report, manager.clock(), trace)
+            keys = await self.replies.post_thread(key, watch, digest, thread_ts)
+        await self.finish(check, digest, posted.link, await self.replies.wait_for_thread(keys, digest))
 
+    async def finish(
+        self, check: Check, digest: Digest, link: str = "", count: int | None = None, refused: NotPosted | None = None
+    ) -> None:
+        """End the check, record its outcome, and send the notices that are due."""
+        manager, key = self.manager, f"watch:{check.id}"
+        async with manager.database.write(WATCHES):
+            watch = await manager.get(check.watch_id)
+            if watch is None or not await manager.store.end_check(check.id):
+                return
+            health = await manager.record(watch, digest, link, count)
+            await Ledger(manager.database).count_run(watch.channel, digest.usage.searches, manager.clock())
+            if refused and refused.channel_closed:
+                await self.close_channel(check, watch.channel, refused.channel_closed)
+                return
+            if refused and refused.thread_gone:
+                await manager.pause(watch.channel, watch.number, "its thread was deleted")
+                return
+            watch = await manager.numbered(watch.channel, watch.number)
+            if health:
+                # A watched answer's thread gets only changes, so its owner is told instead.
+                audience = watch.owner if watch.run_id else watch.channel
+                await self.replies.post_health(f"{key}:health", audience, watch, health)
+            if self._needs_notice(check, watch, digest, told=health == "failing" and not watch.run_id):
+                text = " ".join([watch.result, *([] if link else [digest.sample, *digest.notes])]).strip()
+                thread_ts = check.thread_ts or watch.spec.thread_ts
+                await self.replies.post_notice(f"{key}:outcome", watch, text, link, thread_ts)
 
-async def close_channel(service: Service, check: Check, channel: str, reason: str) -> None:
-    """Pause the channel's watches. It cannot be told, so their owners are, and whoever asked for the check."""
-    keeper = keeper_of(service)
-    async with service.database.write(WATCHES):
-        people = {watch.owner for watch in await keeper.in_channel(channel) if watch.state == "active"}
-        await keeper.pause_channel(channel, reason)
-        await keeper.store.end_check(check.id)
-        for user in sorted((people | {check.asked_by or OPERATOR}) - {OPERATOR}):
-            await service.outbox.post(f"watch:{check.id}:closed:{user}", user, rendering.render_closed(channel, reason))
+    async def close_channel(self, check: Check, channel: str, reason: str) -> None:
+        """Pause the channel's watches. It cannot be told, so their owners are, and whoever asked for the check."""
+        manager = self.manager
+        async with manager.database.write(WATCHES):
+            people = {watch.owner for watch in await manager.in_channel(channel) if watch.state == "active"}
+            await manager.pause_channel(channel, reason)
+            await manager.store.end_check(check.id)
+            for user in sorted((people | {check.asked_by or OPERATOR}) - {OPERATOR}):
+                await self.replies.post_closed(f"watch:{check.id}:closed:{user}", user, channel, reason)
 
-
-def _owes_outcome(service: Service, check: Check, watch: Watch, digest: Digest, told: bool) -> bool:
-    """Whoever asks for a check hears how it went where they asked, unless that place has just heard."""
-    if not check.asked_by:
-        return service.settings.watch_quiet_days and not (digest.stories or digest.failure or watch.run_id)
-    return check.thread_ts not in (None, watch.what.thread_ts) or not (digest.stories or told)
+    def _needs_notice(self, check: Check, watch: Watch, digest: Digest, told: bool) -> bool:
+        """Whoever asked for a check is told its outcome where they asked, unless it was just posted there."""
+        if not check.asked_by:
+            return self.manager.options.watch_quiet_days and not (digest.stories or digest.failure or watch.run_id)
+        return check.thread_ts not in (None, watch.spec.thread_ts) or not (digest.stories or told)

@@ -123,7 +123,7 @@ class Schedule(Dates, frozen=True):
         return every if all_day else f"{every} from {_clock(first)} to {_clock(last)}"
 
 
-class Wish(BaseModel, frozen=True):
+class PartialSchedule(BaseModel, frozen=True):
     """The parts of a schedule that somebody named."""
 
     dates: Dates | None = None
@@ -132,7 +132,7 @@ class Wish(BaseModel, frozen=True):
     once_a_day: bool = False
     """True for "daily" or "weekly", which an hourly watch cannot be; false for "on weekdays", which it can."""
 
-    def over(self, defaults: Schedule) -> Schedule:
+    def applied_to(self, defaults: Schedule) -> Schedule:
         dates = self.dates or defaults.dates
         return Schedule(
             **dates.model_dump(),

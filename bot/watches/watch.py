@@ -1,6 +1,8 @@
 """A watch, and how it reads to people."""
 
 from datetime import datetime
+from functools import cached_property
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -10,15 +12,13 @@ from bot.presentation.text import counted, one_line
 from bot.watches.schedule import Schedule
 from storage.watches import WatchRow
 
-TERMINAL = "terminal"
-"""The channel of watches that the command line runs and prints."""
 COULD_NOT_CHECK = "Could not check"
 """How the result of a check begins when it failed, wholly or in part."""
-OPERATOR = "operator"
-"""Stands for whoever uses the command line."""
+
+Health = Literal["failing", "incomplete", "recovered"]
 
 
-class Plan(BaseModel):
+class WatchSpec(BaseModel):
     subject: Subject
     schedule: Schedule
     thread_ts: str | None = None
@@ -29,19 +29,21 @@ class Plan(BaseModel):
 
 
 class Watch(WatchRow):
-    what: Plan
-
     @classmethod
     def of(cls, row: WatchRow) -> "Watch":
-        return cls(**row.model_dump(), what=Plan.model_validate_json(row.plan))
+        return cls(**row.model_dump())
+
+    @cached_property
+    def spec(self) -> WatchSpec:
+        return WatchSpec.model_validate_json(self.plan)
 
     @property
     def schedule(self) -> Schedule:
-        return self.what.schedule
+        return self.spec.schedule
 
     @property
     def title(self) -> str:
-        title = one_line(self.what.subject.title, 120)
+        title = one_line(self.spec.subject.title, 120)
         return f"the answer to “{title}”" if self.run_id else title
 
     @property

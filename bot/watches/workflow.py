@@ -1,31 +1,30 @@
 """Runs due checks on the durable engine. Every worker ticks; the watches' table and the workflow's id make it once."""
 
+from dataclasses import dataclass
 from datetime import date
 
-import aiohttp
 from pydantic import BaseModel
-from slack_sdk.errors import SlackApiError
 
-from agent.host import Host, Progress, StepRecord
+from agent import Researcher
+from agent.host import Host
 from agent.request import Request
 from bot.engine import metrics
-from bot.engine.patience import patiently
-from bot.engine.workflows import DurableSteps
-from bot.service import Service
-from bot.team.access import is_direct, is_open
-from bot.team.policy import channel_policy
-from bot.team.rights import keep_to_rights
+from bot.engine.host import LedgerBudget, StepRecorder
+from bot.engine.retry import retry_database
+from bot.engine.workflows import DurableSteps, Workflows
+from bot.policy.channels import Policies
 from bot.watches import checking
-from bot.watches.commands import keeper_of
-from bot.watches.delivery import ARCHIVED, REMOVED, close_channel, deliver, finish
+from bot.watches.delivery import DigestDelivery
+from bot.watches.replies import Channels
 from bot.watches.watch import Watch
+from storage import Ledger
 from storage.watches import Check
 
 WORKFLOW = "watch_check"
 MOST_ATTEMPTS = 3
 
 
-class _Opening(BaseModel):
+class _Prepared(BaseModel):
     check: Check
     watch: Watch
     request: Request
@@ -33,89 +32,69 @@ class _Opening(BaseModel):
     today: date
 
 
-class _Trace:
-    def __init__(self) -> None:
-        self.steps: dict[int, StepRecord] = {}
-
-    async def show(self, progress: Progress) -> None:
-        """A digest has no progress reply."""
-
-    async def record(self, step: StepRecord) -> None:
-        self.steps[step.number] = step
-
-
-class Checks:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._keeper = keeper_of(service)
+@dataclass(frozen=True)
+class CheckWorkflow:
+    delivery: DigestDelivery
+    workflows: Workflows
+    researcher: Researcher
+    policies: Policies
+    channels: Channels
 
     async def tick(self) -> None:
         """At nine many watches fall due at once, so only the oldest few run, besides those that people wait for."""
-        checks = await self._keeper.checks_to_run(in_terminal=False)
+        manager = self.delivery.manager
+        checks = await manager.checks_to_run(in_terminal=False)
         metrics.UNFINISHED_CHECKS.set(len(checks))
-        most = self._service.settings.concurrent_digests
+        most = manager.options.concurrent_digests
         for waited_for in (True, False):
             for check in [check for check in checks if bool(check.asked_by) == waited_for][:most]:
-                await self._service.workflows.start(WORKFLOW, f"watch:{check.id}", check.id)
+                await self.workflows.start(WORKFLOW, f"watch:{check.id}", check.id)
 
     async def run(self, check_id: str, steps: DurableSteps) -> None:
-        service = self._service
-        begun = await steps.one("open", lambda: patiently(lambda: self._open(check_id)))
-        if not begun:
+        manager = self.delivery.manager
+        saved = await steps.one("open", lambda: retry_database(lambda: self._prepare(check_id)))
+        if not saved:
             return
-        opening, trace = _Opening.model_validate_json(begun), _Trace()
-        check, watch = opening.check, opening.watch
+        prepared, trace = _Prepared.model_validate_json(saved), StepRecorder()
+        check, watch = prepared.check, prepared.watch
         if check.attempts > MOST_ATTEMPTS:
-            digest = checking.failed(watch, opening.today, "the check was cut off again and again.")
+            digest = checking.failed(watch, prepared.today, "the check was cut off again and again.")
         else:
-            budget = service.budget(f"watch:{check.id}:{check.attempts}", watch.channel, opening.daily_usd)
-            host = Host(steps=steps, budget=budget, observer=trace, clock=service.clock)
-            digest = await checking.check(service.researcher, self._keeper, watch, opening.request, host, opening.today)
+            scope, caps = f"watch:{check.id}:{check.attempts}", self.policies.caps(prepared.daily_usd)
+            budget = LedgerBudget(Ledger(manager.database), scope, watch.channel, caps, manager.clock)
+            host = Host(steps=steps, budget=budget, observer=trace, clock=manager.clock)
+            digest = await checking.check(self.researcher, manager, watch, prepared.request, host, prepared.today)
 
         async def send() -> str:
-            await patiently(lambda: deliver(service, check, digest, list(trace.steps.values())))
+            await retry_database(lambda: self.delivery.deliver(check, digest, list(trace.steps.values())))
             return ""
 
         await steps.one("deliver", send)
 
-    async def _open(self, check_id: str) -> str:
+    async def _prepare(self, check_id: str) -> str:
         """Empty when there is nothing to do."""
-        service, keeper = self._service, self._keeper
-        check = await keeper.store.attempt(check_id)
-        watch = await keeper.get(check.watch_id) if check else None
+        manager = self.delivery.manager
+        check = await manager.store.count_attempt(check_id)
+        watch = await manager.get(check.watch_id) if check else None
         if check is None or watch is None:
             return ""
-        if held := await keeper.store.held(check_id):
+        if digest := await manager.store.saved_digest(check_id):
             # Its checkpoints are gone, as after a restore, but what it found is not.
             if check.attempts > MOST_ATTEMPTS:
-                await finish(service, check, checking.failed(watch, held.day, "its digest could not be sent."))
+                await self.delivery.finish(check, checking.failed(watch, digest.day, "its digest could not be sent."))
             else:
-                await deliver(service, check, held, [])
+                await self.delivery.deliver(check, digest, [])
             return ""
-        if reason := await self._closed(watch.channel):
-            await close_channel(service, check, watch.channel, reason)
+        # Asked before every check, or a quiet watch would search on in a channel that is gone.
+        if reason := await self.channels.why_closed(watch.channel):
+            await self.delivery.close_channel(check, watch.channel, reason)
             return ""
-        policy = await channel_policy(service, watch.channel)
+        policy = await self.policies.of(watch.channel)
         # A quick channel's few steps would leave a digest short; its limits still hold.
         request = policy.request("", "standard", id=check_id)
         # Asked each time: the owner may have become a guest, or the channel been shared.
-        await keep_to_rights(service, request, watch.owner, watch.channel)
-        today = checking.today_for(watch, keeper)
-        return _Opening(
+        await self.channels.keep_to_rights(request, watch.owner, watch.channel)
+        today = checking.today_for(watch, manager)
+        return _Prepared(
             check=check, watch=watch, request=request, daily_usd=policy.daily_usd, today=today
         ).model_dump_json()
-
-    async def _closed(self, channel: str) -> str | None:
-        """Asked before every check, or a quiet watch would search on in a channel that is gone."""
-        if not is_open(self._service.settings, channel):
-            return "I am not switched on for this channel"
-        if is_direct(channel):
-            return None
-        try:
-            info = (await self._service.slack.conversations_info(channel=channel))["channel"]
-        except SlackApiError as error:
-            # To a bot that has left it, a private channel does not exist.
-            return REMOVED if "channel_not_found" in str(error) else None
-        except (aiohttp.ClientError, TimeoutError):
-            return None  # posting will tell
-        return ARCHIVED if info.get("is_archived") else REMOVED if info.get("is_member") is False else None

@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 
 
 class UnknownSchema(Exception):
-    """The database is at a revision that this program has never heard of."""
+    """The database is at a revision that this program does not know."""
 
 
 def upgrade(connection: sa.Connection) -> None:

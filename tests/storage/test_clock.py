@@ -4,13 +4,12 @@ import time
 
 from structlog.testing import capture_logs
 
-from bot.slack.slack_clock import SlackClock
+from bot.slack.outbox.clock import SlackClock
 from storage.clock import moments
 from storage.inbox import InboxStore, inbox
-from storage.outbox import Allowance, Letter, OutboxStore
-from storage.restores import DAY, Gap
-from storage.tables import outbox, rate_limits, workers
-from storage.workers import WorkerStore
+from storage.outbox import OutboxItem, OutboxStore, RateState, outbox, rate_limits
+from storage.restores import DAY, RestoreGap
+from storage.workers import WorkerStore, workers
 
 HOUR = 3600
 
@@ -23,16 +22,16 @@ async def shift(database, seconds, *columns):
 
 async def test_the_outbox_s_deadlines_follow_the_clock_back(database):
     store = OutboxStore(database)
-    await store.add(Letter(key="a", channel="C1", content="text"))
-    (letter,) = await store.claim(["a"], "one")
-    await store.retry(letter, "ratelimited", 300, uncertain=False)
-    await store.save_allowances({"post": Allowance(await store.clock.now() + 1, await store.clock.now() + 300)})
+    await store.add(OutboxItem(key="a", channel="C1", content="text"))
+    (item,) = await store.claim(["a"], "one")
+    await store.retry(item, "ratelimited", 300, uncertain=False)
+    await store.save_rate_states({"post": RateState(await store.clock.now() + 1, await store.clock.now() + 300)})
     assert await store.follow_clock_back() == 0
     await shift(database, HOUR, outbox.c.not_before, rate_limits.c.rested_at, rate_limits.c.paused_until, moments.c.at)
     assert HOUR - 60 < await store.follow_clock_back() <= HOUR
     now = await store.clock.now()
     assert 240 < (await store.get("a")).not_before - now < 360
-    assert 240 < (await store.allowances(now))["post"].paused_until - now < 360
+    assert 240 < (await store.rate_states(now))["post"].paused_until - now < 360
     assert await store.follow_clock_back() == 0
 
 
@@ -45,24 +44,24 @@ async def test_a_hold_from_before_the_clock_was_set_back_has_lapsed(database):
 
 
 async def test_a_dead_worker_is_not_alive_for_the_hour_that_the_clock_was_set_back(database):
-    await WorkerStore(database).beat("dead", 20)
+    await WorkerStore(database).heartbeat("dead", 20)
     await shift(database, HOUR, workers.c.alive_until)
     store = WorkerStore(database)
-    await store.beat("live", 20)
+    await store.heartbeat("live", 20)
     assert await store.alive() == {"dead", "live"}
     await shift(database, -21, workers.c.alive_until)
     assert await store.alive() == set()
 
 
 async def test_a_jump_forward_kills_no_worker_and_revives_none(database):
-    await WorkerStore(database).beat("other", 20)
-    await WorkerStore(database).beat("gone", -5)
+    await WorkerStore(database).heartbeat("other", 20)
+    await WorkerStore(database).heartbeat("gone", -5)
     store = WorkerStore(database)
-    await store.beat("this", 20)
+    await store.heartbeat("this", 20)
     await shift(database, -HOUR, workers.c.alive_until)
     store._clock_offset -= HOUR
     assert await store.alive() == {"this", "other"}
-    await store.beat("this", 20)
+    await store.heartbeat("this", 20)
     assert await store.alive() == {"this", "other"}
 
 
@@ -85,6 +84,6 @@ async def test_slack_s_time_is_kept_and_each_jump_is_logged():
 
 
 def test_after_a_restore_only_places_that_the_original_knew_are_read_and_not_for_ever():
-    gap = Gap(100, 200)
+    gap = RestoreGap(100, 200)
     assert gap.may_hold("150.0", 30 * DAY) and gap.may_hold(None, 300)
     assert not (gap.may_hold("250.0", 300) or gap.may_hold("150.0", 40 * DAY) or gap.may_hold(None, 2 * DAY))

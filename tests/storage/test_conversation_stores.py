@@ -2,7 +2,7 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 
 from storage import Question, RunStore
-from storage.channels import Change, ChannelStore
+from storage.channels import ChannelStore, SettingChange
 from storage.inbox import InboxStore, inbox
 from storage.threads import ThreadStore
 from storage.votes import VoteStore
@@ -13,7 +13,7 @@ QUESTION = Question(channel="C1", thread_ts="1.0", ts="1.0", user="U1", text="Wh
 
 async def test_settings_are_kept_by_channel_with_their_record(database):
     store = ChannelStore(database)
-    change = Change(channel="C1", user_id="U1", name="searches", old="12", new="3", at=NOW)
+    change = SettingChange(channel="C1", user_id="U1", name="searches", old="12", new="3", at=NOW)
     await store.change("C1", {"searches": 3, "blocked_domains": ["a.example"]}, [change])
     await store.change("C1", {"searches": None, "steps": 2}, [])
     assert await store.settings("C1") == {"blocked_domains": ["a.example"], "steps": 2}
@@ -23,10 +23,11 @@ async def test_settings_are_kept_by_channel_with_their_record(database):
 
 async def test_a_person_has_one_vote_and_it_goes_with_the_run(database):
     votes, runs = VoteStore(database), RunStore(database)
+    database.clock = lambda: NOW
     await runs.add(QUESTION, NOW)
     for user, up in [("U1", True), ("U1", False), ("U2", True)]:
-        await votes.cast(QUESTION.run_id, user, up, NOW)
-    await votes.cast("forgotten", "U1", True, NOW)
+        await votes.cast(QUESTION.run_id, user, up)
+    await votes.cast("forgotten", "U1", True)
     assert (await votes.totals(NOW), await votes.voted_down(NOW)) == ((1, 1), [QUESTION.run_id])
     await runs.delete(QUESTION.run_id)
     assert await votes.totals(NOW) == (0, 0)
@@ -55,10 +56,12 @@ async def test_a_dead_workers_hold_lapses(database):
 
 async def test_threads_and_proposals_expire(database):
     store, later = ThreadStore(database), NOW + timedelta(days=2)
+    database.clock = lambda: NOW
     for thread in ("1.0", "2.0"):
-        await store.follow("C1", thread, "U1", NOW)
-    await store.mark("C1", "2.0", later, others_spoke=True)
-    await store.propose(QUESTION, NOW)
+        await store.follow("C1", thread, "U1")
+    await store.propose(QUESTION)
+    database.clock = lambda: later
+    await store.mark("C1", "2.0", others_spoke=True)
     assert await store.proposal(QUESTION.run_id) == QUESTION
     await store.purge(later, later)
     assert (await store.followed("C1", "1.0"), await store.followed("C1", "2.0")) == (None, ("U1", True))

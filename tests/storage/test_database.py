@@ -11,12 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import storage
-from agent.host import utc_now
 from standins.postgres import free_port
 from storage import Database, DatabaseError
 from storage.database import resolve_url
 from storage.receipts import Receipts
-from storage.sole_use import sole_use
+from storage.serve_lock import serve_lock
 from storage.tables import metadata
 
 
@@ -32,11 +31,11 @@ async def test_nested_writes_succeed_or_fail_together(database):
     receipts, told = Receipts(database), []
     with pytest.raises(RuntimeError):
         async with database.write():
-            await receipts.first_time("a", utc_now())
+            await receipts.first_time("a")
             database.after_commit(lambda: told.append("failed"))
             raise RuntimeError
     async with database.write():
-        assert await receipts.first_time("a", utc_now())
+        assert await receipts.first_time("a")
         database.after_commit(lambda: told.append("committed"))
         assert told == []
     assert told == ["committed"]
@@ -47,7 +46,7 @@ async def test_a_cancelled_transaction_leaves_no_lock(database):
 
     async def write(key):
         async with database.write("test"):
-            await receipts.first_time(key, utc_now())
+            await receipts.first_time(key)
 
     for number in range(20):
         task = asyncio.create_task(write(f"cancelled{number}"))
@@ -55,7 +54,7 @@ async def test_a_cancelled_transaction_leaves_no_lock(database):
         task.cancel()
         await asyncio.wait([task])
         await write(f"kept{number}")
-    assert not await receipts.first_time("kept19", utc_now())
+    assert not await receipts.first_time("kept19")
 
 
 async def test_a_newer_database_is_refused(database, database_url):
@@ -108,5 +107,9 @@ def test_an_unusable_address_gets_an_example(url, tmp_path):
 
 def test_sqlite_is_served_by_one_process(tmp_path):
     database = Database(None, tmp_path)
-    with sole_use(database), pytest.raises(DatabaseError, match="Several workers need PostgreSQL"), sole_use(database):
+    with (
+        serve_lock(database),
+        pytest.raises(DatabaseError, match="Several workers need PostgreSQL"),
+        serve_lock(database),
+    ):
         pass

@@ -7,7 +7,7 @@ from agent.report import Report, Usage
 from storage import Question, RunStore
 from storage.queue import RunQueue
 from storage.receipts import Receipts
-from storage.tables import steering, steps
+from storage.runs import steering, steps
 from storage.workers import WorkerStore
 
 NOW = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
@@ -81,13 +81,13 @@ async def test_purging_spares_recent_and_unfinished_runs(database):
 
 async def test_a_receipt_is_given_once(database):
     receipts = Receipts(database)
-    assert [await receipts.first_time("event", NOW, "U1") for _ in range(2)] == [True, False]
-    assert [await receipts.count("U1", since) for since in (NOW - timedelta(hours=1), NOW)] == [1, 0]
+    assert [await receipts.first_time("event", "U1") for _ in range(2)] == [True, False]
+    assert [await receipts.count("U1", within) for within in (timedelta(hours=1), timedelta())] == [1, 0]
 
 
 async def test_a_worker_lives_until_its_beat_lapses(database):
     workers = WorkerStore(database)
-    await workers.beat("a", 600)
-    await workers.beat("b", 600)
-    await workers.beat("b", -1)
+    await workers.heartbeat("a", 600)
+    await workers.heartbeat("b", 600)
+    await workers.heartbeat("b", -1)
     assert await workers.alive() == {"a"}

@@ -34,7 +34,7 @@ async def test_what_an_older_version_wrote_can_be_read(revision, database, tmp_p
     assert "metres" in answered.report.evidence[0].quote and await runs.trace(answered.id)
     assert len(await runs.with_status("queued")) == 2
     assert (await ChannelStore(database).settings(answered.question.channel))["searches"] == 7
-    assert await watches.told((await watches.everywhere())[0].id)
+    assert await watches.sent_stories((await watches.everywhere())[0].id)
 
 
 async def test_every_row_survives_a_restore_and_a_backup(old_file, database, tmp_path):
@@ -81,10 +81,10 @@ async def test_a_damaged_or_newer_backup_changes_nothing(old_file, database, tmp
 async def test_a_restore_spares_live_workers_and_other_programs_tables(old_file, database):
     async with database.write() as connection:
         await connection.exec_driver_sql("CREATE TABLE invoices AS SELECT 1 AS id")
-    await WorkerStore(database).beat("busy", 600)
+    await WorkerStore(database).heartbeat("busy", 600)
     with pytest.raises(DatabaseError, match="Stop all workers"):
         await transfer.load(old_file, database, replace=True)
-    await WorkerStore(database).beat("busy", -1)
+    await WorkerStore(database).heartbeat("busy", -1)
     await transfer.load(old_file, database, replace=True)
     async with database.read() as connection:
         assert (await connection.exec_driver_sql("SELECT id FROM invoices")).all() == [(1,)]

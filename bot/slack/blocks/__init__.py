@@ -1,8 +1,8 @@
 """Pure rendering of Slack messages. Each fits Slack's limits, and no text in it can ping or forge a link."""
 
 from bot.slack.blocks import actions
-from bot.slack.blocks.answer import render_answer, render_outcome
-from bot.slack.blocks.bricks import (
+from bot.slack.blocks.answer import render_outcome
+from bot.slack.blocks.builders import (
     Block,
     bullets,
     button,
@@ -27,7 +27,7 @@ from bot.slack.blocks.trace import render_trace
 __all__ = [
     "Block", "Element", "Inline", "Message", "actions", "bold", "bullets", "button", "channel", "cited", "code",
     "context", "controls", "divider", "escape", "evidence_table", "header", "italic", "link", "markup", "menu",
-    "message", "paginate", "paragraph", "plain", "quotation", "render_answer", "render_evidence", "render_held",
+    "message", "paginate", "paragraph", "plain", "quotation", "render_evidence", "render_held",
     "render_notice", "render_outcome", "render_progress", "render_progress_done", "render_refused_file", "render_trace",
     "section", "table", "user",
 ]  # fmt: skip

@@ -3,10 +3,10 @@
 import re
 
 from agent.report import LIMITS, Report
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.text import counted, one_line
 from bot.slack.blocks import actions
-from bot.slack.blocks.bricks import Block, bullets, button, context, controls, header, menu, paragraph
+from bot.slack.blocks.builders import Block, bullets, button, context, controls, header, menu, paragraph
 from bot.slack.blocks.evidence import citations, cited, evidence_table
 from bot.slack.blocks.fitting import Message, paginate, size
 from bot.slack.blocks.inline import Element, Inline, bold, italic
@@ -22,13 +22,13 @@ _SIGNS = {"disputed": "⚖️", "not_found": "🔍", "failed": "⚠️", "unrese
 def render_outcome(report: Report, run_id: str) -> list[Message]:
     """The answer, then whatever needs further messages: a deep report's sections, the rest of a large matrix."""
     opening, overflow = _opening(report)
-    body = [*opening, *_standing(report), *_notes(report), *_verdicts(report), *_searches(report)]
+    body = [*opening, *_trust(report), *_notes(report), *_verdicts(report), *_searches(report)]
     sequel = [*overflow, *_sections(report)]
     if report.matrix:
         messages = paginate([*body, *matrix_tables(report, report.matrix)], footer=_footer(report, run_id, 0, sequel))
     else:
         for limit in range(BEST_ROWS, 1 if report.status == "disputed" else 0, -1):
-            rows = wording.best_rows(report, limit)
+            rows = describe.best_rows(report, limit)
             shown = [evidence_table(report, rows)] if rows else []
             messages = paginate([*body, *shown], footer=_footer(report, run_id, len(rows), sequel))
             if len(messages) == 1:
@@ -36,16 +36,11 @@ def render_outcome(report: Report, run_id: str) -> list[Message]:
     return messages + (paginate(sequel) if sequel else [])
 
 
-def render_answer(report: Report, run_id: str) -> Message:
-    """The first message of `render_outcome`, which for a plain question is the only one."""
-    return render_outcome(report, run_id)[0]
-
-
 def _opening(report: Report) -> tuple[list[Block], list[Block]]:
     parts = cited(report, report.answer)
-    if headline := wording.headline(report):
+    if headline := describe.headline(report):
         parts = [bold(headline), "\n", *parts]
-    elif pattern := wording.short_answer_pattern(report):
+    elif pattern := describe.short_answer_pattern(report):
         parts = _emphasised(parts, pattern)
     if size(paragraph(*parts)) > MAX_OPENING_BYTES:
         parts = _linked_once(parts)
@@ -80,8 +75,8 @@ def _emphasised(parts: list[Inline], pattern: re.Pattern[str]) -> list[Inline]:
     return parts
 
 
-def _standing(report: Report) -> list[Block]:
-    label, reason = wording.standing(report)
+def _trust(report: Report) -> list[Block]:
+    label, reason = describe.trust(report)
     if not label:
         return []
     sign = _SIGNS.get(report.status) or _LIGHTS[report.confidence]
@@ -95,14 +90,14 @@ def _notes(report: Report) -> list[Block]:
 def _verdicts(report: Report) -> list[Block]:
     blocks = []
     for claim in report.claims:
-        sign, verdict = wording.VERDICTS[claim.verdict]
+        sign, verdict = describe.VERDICTS[claim.verdict]
         sources = citations(report, claim.citations)
         blocks.append(paragraph(f"{sign} ", bold(f"{verdict}: "), one_line(claim.claim), *sources))
     return blocks
 
 
 def _searches(report: Report) -> list[Block]:
-    if not (untold := wording.searches_tried(report)):
+    if not (untold := describe.searches_tried(report)):
         return []
     return [context("Searched for " + ", ".join(f"“{query}”" for query in untold))]
 
@@ -124,7 +119,7 @@ def _footer(report: Report, run_id: str, shown: int, sequel: list[Block]) -> lis
         f"{counted(len(report.unread), 'page')} could not be read" if report.unread else "",
         "The report continues below" if sequel else "",
     ]
-    lines = [line for line in (" · ".join(filter(None, counts)), wording.reasoner_label(report)) if line]
+    lines = [line for line in (" · ".join(filter(None, counts)), describe.reasoner_label(report)) if line]
     items = _controls(report, run_id)
     return ([context("\n".join(lines))] if lines else []) + ([controls(*items)] if items else [])
 

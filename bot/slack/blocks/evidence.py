@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from agent.passage import MAX_QUOTE
 from agent.report import Report
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, short_address
 from bot.presentation.text import clean, clip, counted, one_line, page_text, split_citations
-from bot.slack.blocks.bricks import Block, bullets, paragraph, table
+from bot.slack.blocks.builders import Block, bullets, paragraph, table
 from bot.slack.blocks.fitting import Message, paginate
 from bot.slack.blocks.inline import Element, Inline, bold, italic, link
 
@@ -18,7 +18,7 @@ def citation(report: Report, number: int) -> Element:
 
 
 def citations(report: Report, numbers: list[int]) -> list[Inline]:
-    return [part for number in wording.resolved(report, numbers) for part in (" ", citation(report, number))]
+    return [part for number in describe.resolved(report, numbers) for part in (" ", citation(report, number))]
 
 
 def cited(report: Report, value: str) -> list[Inline]:
@@ -32,18 +32,18 @@ def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, deta
     rows = []
     for number in range(1, len(report.evidence) + 1) if numbers is None else numbers:
         row = report.evidence[number - 1]
-        source: list[Inline] = [bold(f"[{number}] "), link(quote_address(row) or "", wording.row_source(row))]
-        if detailed and (title := wording.row_title(row, 90)):
+        source: list[Inline] = [bold(f"[{number}] "), link(quote_address(row) or "", describe.row_source(row))]
+        if detailed and (title := describe.row_title(row, 90)):
             source.append("\n" + title)
-        if facts := wording.row_facts(row):
+        if facts := describe.row_facts(row):
             source.append("\n" + " · ".join(facts))
-        if detailed and (reliability := wording.row_reliability(row)):
+        if detailed and (reliability := describe.row_reliability(row)):
             source.append("\n" + reliability)
-        if caveats := wording.row_caveats(report, number):
+        if caveats := describe.row_caveats(report, number):
             source += ["\n", italic(" · ".join(caveats))]
         quote = page_text(clip(row.quote, MAX_QUOTE) if detailed else excerpt(report, number))
         rows.append([source, cited(report, quote) if row.kind == "derived" else [quote]])
-    heading = wording.evidence_heading(report)
+    heading = describe.evidence_heading(report)
     return table(["Source", "Quote" if heading == "Evidence" else heading], rows)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.slack.blocks.bricks import Block
+from bot.slack.blocks.builders import Block
 from bot.slack.blocks.inline import Element, Inline, elements, escape, mrkdwn_of, to_mrkdwn
 
 MAX_TEXT_BYTES = 3900

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from bot.presentation.text import one_line
-from bot.slack.blocks.bricks import Block, context, paragraph
+from bot.slack.blocks.builders import Block, context, paragraph
 from bot.slack.blocks.fallback import fallback_text
 from bot.slack.blocks.inline import Element, bold, escape
 

@@ -3,7 +3,7 @@
 from agent.report import Report
 from bot.presentation.text import one_line
 from bot.slack.blocks import actions
-from bot.slack.blocks.bricks import bullets, button, context, controls, paragraph
+from bot.slack.blocks.builders import bullets, button, context, controls, paragraph
 from bot.slack.blocks.fitting import Message, message
 from bot.slack.blocks.inline import bold, code
 from storage.runs import HeldDecision

@@ -1,9 +1,9 @@
 """A comparison as tables in which every cell has its citation or says why it is empty."""
 
 from agent.report import Cell, Matrix, Report
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.text import one_line
-from bot.slack.blocks.bricks import Block, Line, table
+from bot.slack.blocks.builders import Block, Line, table
 from bot.slack.blocks.evidence import citations
 from bot.slack.blocks.inline import Inline, bold, italic
 
@@ -12,7 +12,7 @@ COLUMNS_PER_TABLE = 5
 
 
 def matrix_tables(report: Report, matrix: Matrix) -> list[Block]:
-    cells = wording.grid(matrix)
+    cells = describe.grid(matrix)
     tables = []
     for start in range(0, len(matrix.aspects), COLUMNS_PER_TABLE):
         shown = slice(start, start + COLUMNS_PER_TABLE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.slack.blocks.bricks import code_block, controls, paragraph
+from bot.slack.blocks.builders import code_block, controls, paragraph
 from bot.slack.blocks.fitting import Message, message, paginate
 from bot.slack.blocks.inline import Element, Inline, code, markup
 

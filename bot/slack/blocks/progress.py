@@ -5,11 +5,11 @@ It holds no links, since an update may unfurl them, and no rich text, which Slac
 
 from agent.host import Progress
 from agent.report import Report
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.links import source_name
 from bot.presentation.text import counted, one_line
 from bot.slack.blocks import actions
-from bot.slack.blocks.bricks import Block, button, context, controls, section
+from bot.slack.blocks.builders import Block, button, context, controls, section
 from bot.slack.blocks.fitting import Message, message
 
 
@@ -18,7 +18,7 @@ def render_progress(progress: Progress | None, run_id: str, waiting: str | None 
     if waiting:
         sign, title = "⏳", one_line(waiting, 300)
     else:
-        sign, title = "🔎", f"{wording.PHASES[progress.phase]}…" if progress else "Looking into it…"
+        sign, title = "🔎", f"{describe.PHASES[progress.phase]}…" if progress else "Looking into it…"
     blocks = [section(f"{sign} {title}"), *(_details(progress) if progress else [])]
     return message(blocks, footer=[controls(button("Stop", actions.STOP, run_id))], text=title)
 
@@ -33,7 +33,7 @@ def render_progress_done(report: Report) -> Message:
         return message([context("No research was needed.")])
     word = "Stopped" if report.stop_reason == "stopped" else "Not finished" if report.status == "failed" else "Done"
     worked = report.usage.searches or report.usage.pages
-    parts = [word, wording.effort(report.usage) if worked else "", wording.ending(report) if word == "Done" else ""]
+    parts = [word, describe.effort(report.usage) if worked else "", describe.ending(report) if word == "Done" else ""]
     return message([context(" · ".join(filter(None, parts)))])
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from agent.host import StepRecord
-from bot.presentation import wording
+from bot.presentation import describe
 from bot.presentation.text import one_line
-from bot.slack.blocks.bricks import bullets, paragraph
+from bot.slack.blocks.builders import bullets, paragraph
 from bot.slack.blocks.fitting import Message, paginate
 from bot.slack.blocks.inline import Inline, bold, italic
 
@@ -15,7 +15,7 @@ def render_trace(steps: Sequence[StepRecord]) -> list[Message]:
         return paginate([paragraph("No research steps were recorded for this answer.")])
     blocks = [paragraph(bold("How this was researched"))]
     for step in steps:
-        title: list[Inline] = [bold(f"Step {step.number}"), f" · {wording.step_effort(step)}"]
+        title: list[Inline] = [bold(f"Step {step.number}"), f" · {describe.step_effort(step)}"]
         if step.thought.strip():
             title.append("\n" + one_line(step.thought))
         lines = [*_labelled("Did: ", step.actions), *_labelled("Got: ", step.observations)]

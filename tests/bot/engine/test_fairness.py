@@ -1,9 +1,9 @@
 from bot.engine.fairness import next_runs
-from storage.queue import Entry
+from storage.queue import QueueEntry
 
 
 def entry(name, channel="C1", thread=None, status="queued"):
-    return Entry(name, channel, thread or name, status, 1, True, False, None)
+    return QueueEntry(name, channel, thread or name, status, 1, True, False, None)
 
 
 def chosen(entries, room, last_served=None):

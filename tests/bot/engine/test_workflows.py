@@ -24,9 +24,9 @@ async def test_a_replay_with_latencies_reversed_gives_each_branch_its_own_result
             results.put_nowait(await steps.run("read", [fetch(url) for url in argument[:3]]))
             results.put_nowait(await steps.run("read", [fetch(url) for url in argument[3:]]))
 
-        workflows = Workflows()
+        workflows = Workflows(database, "local")
         workflows.register("read", workflow)
-        workflows.launch(database, "local")
+        workflows.launch()
         try:
             await workflows.start("read", "only", "abcdef")
             return await asyncio.wait_for(interrupt(), 90)

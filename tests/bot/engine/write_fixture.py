@@ -10,14 +10,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from agent.host import utc_now
 from bot.slack.events import HomeOpened
 from standins.slack import ADMIN, ASKER, GENERAL
 from standins.towers import is_spinning
 from storage import Database, Question
 from storage.inbox import InboxStore
 from storage.threads import ThreadStore
-from tests.bot.engine.stage import staged
+from tests.bot.deployed_bot import staged
 from tests.storage.old_versions import FIXTURES
 
 
@@ -49,7 +48,7 @@ async def add_what_lasts_only_a_moment(data_dir):
         event = HomeOpened(key="interaction:Ev1", user=ASKER)
         await InboxStore(database).add(event.key, event.lane, event.model_dump_json())
         claim = Question(channel=GENERAL, thread_ts="1.0", ts="1.0", user=ASKER, text="It is tall.", task="fact_check")
-        await ThreadStore(database).propose(claim, utc_now())
+        await ThreadStore(database).propose(claim)
 
 
 def main():

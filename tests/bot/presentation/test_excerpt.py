@@ -1,7 +1,7 @@
 import pytest
 
+from bot.presentation.describe import best_rows, row_caveats
 from bot.presentation.excerpt import excerpt
-from bot.presentation.wording import best_rows, row_caveats
 from tests.bot.sample_reports import row, variant
 
 PRICE, SUPPORT = "The Team plan costs $12 a month.", "Support answers within 4 hours."

@@ -5,11 +5,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import pytest_asyncio
 
-from bot.engine.server import running
+from bot.server.process import running
 from bot.settings import Settings, variable_names
-from bot.watches.commands import keeper_of
+from bot.watches.manager import WatchManager
 from standins.apis import StandinApis
 from standins.slack import StandinSlack
+from storage.outbox import OutboxStore
 
 MONDAY = datetime(2025, 6, 2, 6, tzinfo=UTC)
 
@@ -37,7 +38,7 @@ class Office:
     slack: StandinSlack
     web: StandinApis
     clock: Clock
-    service: object
+    watches: WatchManager
     channel: str = ""
 
     @property
@@ -56,14 +57,18 @@ class Office:
         return await self.slack.until(lambda: self.slack.find(where, expect), what=repr(expect))
 
     async def watch(self, number=1):
-        return await keeper_of(self.service).numbered(self.channel, number)
+        return await self.watches.numbered(self.channel, number)
 
     async def wait(self, **span):
         """Let time pass, then wait until all that fell due is done and sent."""
         self.clock.advance(**span)
-        store = keeper_of(self.service).store
+        store = self.watches.store
         async with asyncio.timeout(180):
-            while await store.due(self.clock.now) or await store.checks() or await self.service.outbox.store.unsent():
+            while (
+                await store.due(self.clock.now)
+                or await store.checks()
+                or await OutboxStore(self.watches.database).unsent()
+            ):
                 await asyncio.sleep(0.05)
 
 
@@ -74,8 +79,9 @@ async def whole_bot(tmp_path_factory):
         given = {fields[variable]: value for variable, value in (slack.env() | web.env()).items()}
         quick = {"slack_pace": 100, "watch_tick_seconds": 0.05, "watches_per_channel": 3}
         clock = Clock()
-        async with running(Settings(**given, **quick, data_dir=tmp_path_factory.mktemp("bot")), clock) as service:
-            yield Office(slack, web, clock, service)
+        settings = Settings(**given, **quick, data_dir=tmp_path_factory.mktemp("bot"))
+        async with running(settings, clock) as worker:
+            yield Office(slack, web, clock, WatchManager(worker.questions.database, settings, clock))
 
 
 @pytest_asyncio.fixture(loop_scope="module")
@@ -85,7 +91,7 @@ async def office(whole_bot):
     whole_bot.channel = whole_bot.slack.add_channel()
     whole_bot.clock.now = MONDAY
     yield whole_bot
-    store = keeper_of(whole_bot.service).store
+    store = whole_bot.watches.store
     for watch in await store.everywhere():
         await store.delete(watch.id)
     whole_bot.slack.heal()

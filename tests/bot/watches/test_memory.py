@@ -38,9 +38,9 @@ async def test_old_stories_shrink_and_their_copies_are_still_known(database_url)
             await connection.execute(
                 stories.insert(), [{"watch_id": busy, "told": one.model_dump_json(include=RELEASED)} for one in told]
             )
-        kept = await store.told(busy)
+        kept = await store.sent_stories(busy)
         assert [one.addresses for one in kept] == [one.addresses for one in told[50:]]
-        assert kept[-1] == told[-1] and await store.told(calm) == [told[60]]
+        assert kept[-1] == told[-1] and await store.sent_stories(calm) == [told[60]]
         assert len(kept[-500].model_dump_json()) < 1000 and len(kept[10].model_dump_json()) < 250
 
         await store.remember(busy, [story("wire.example/today")], WatchMemory())

@@ -6,10 +6,10 @@ import threading
 from datetime import UTC, datetime, timedelta
 
 from agent.digests.subject import Followed, Subject
-from bot.watches.keeper import Keeper
+from bot.watches.manager import WatchManager
 from bot.watches.options import WatchOptions
-from bot.watches.schedule import Schedule, Wish
-from bot.watches.watch import Plan
+from bot.watches.schedule import PartialSchedule, Schedule
+from bot.watches.watch import WatchSpec
 from standins.deployment import Deployment
 from standins.postgres import shared_postgres
 from standins.slack import GENERAL, StandinSlack
@@ -38,21 +38,23 @@ async def test_a_digest_outlives_its_worker_and_arrives_once(tmp_path):
         env = slack.env() | web.env() | {"FOOTNOTE_DATABASE_URL": url, "FOOTNOTE_TAKEOVER_SECONDS": "5"}
         first, second, third = (Deployment(tmp_path / name, env) for name in "abc")
         async with Database(url) as database:
-            keeper = Keeper(database, WatchOptions(), lambda: datetime.now(UTC) - timedelta(days=3))
+            manager = WatchManager(database, WatchOptions(), lambda: datetime.now(UTC) - timedelta(days=3))
             subject = Subject(followed=[Followed(kind="address", name=PRICING)])
-            watch, _ = await keeper.create(GENERAL, "U1", Plan(subject=subject, schedule=Schedule(month_day=1)), Wish())
+            watch, _ = await manager.create(
+                GENERAL, "U1", WatchSpec(subject=subject, schedule=Schedule(month_day=1)), PartialSchedule()
+            )
 
             async def check_done():
                 async with asyncio.timeout(180):
-                    while await keeper.store.due(datetime.now(UTC)) or await keeper.store.checks():
+                    while await manager.store.due(datetime.now(UTC)) or await manager.store.checks():
                         await asyncio.sleep(0.1)
 
             web.add(PRICING, pricing("$20"))
             with first:
-                await keeper.store.update(watch.id, next_due=keeper.clock())
+                await manager.store.update(watch.id, next_due=manager.clock())
                 await check_done()
                 web.add_handler(PRICING, held_page)
-                await keeper.store.update(watch.id, next_due=keeper.clock())
+                await manager.store.update(watch.id, next_due=manager.clock())
                 assert await asyncio.to_thread(reached.wait, 120)
             release.set()
             with second, third:

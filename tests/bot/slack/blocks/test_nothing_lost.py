@@ -11,8 +11,7 @@ from agent.report import Cell, CheckedClaim, Matrix, Section
 from bot.slack import blocks
 from bot.slack.blocks.fallback import split_mrkdwn
 from bot.slack.blocks.inline import from_mrkdwn, to_mrkdwn
-from bot.slack.outbox import Content
-from bot.slack.outbox_layout import CUT_SHORT, laid_out
+from bot.slack.outbox.layout import CUT_SHORT, OutboxContent, laid_out
 from standins import slack_text
 from standins.slack_limits import check_blocks
 from standins.slack_workspace import Message
@@ -55,7 +54,7 @@ def test_a_message_and_its_rest_hold_every_letter(stack, small_print):
 @given(stacks, st.sampled_from(["rich_text", "sections", "text", "short_text"]))
 def test_a_simpler_layout_holds_every_letter_or_says_so(stack, layout):
     first = blocks.message([brick(text) for brick, text in stack], footer=[STOP])
-    sent = Message("C", "1", "U", *laid_out(Content(text=first.text, blocks=first.blocks, layout=layout)))
+    sent = Message("C", "1", "U", *laid_out(OutboxContent(text=first.text, blocks=first.blocks, layout=layout)))
     assert sent.pings == [] and len(sent.text) <= (40_000 if layout == "text" else 4000)
     assert sent.readable.count(MARK) == shown(first).count(MARK) or sent.text.endswith(CUT_SHORT)
 

@@ -33,7 +33,7 @@ def test_the_answer_comes_first_then_confidence_then_the_cited_rows():
 
 
 def test_the_fallback_text_can_stand_alone():
-    text = blocks.render_answer(ANSWERED, "run7").text
+    text = blocks.render_outcome(ANSWERED, "run7")[0].text
     assert text.startswith("The Team plan costs *$12 per user* a month [1][2]")
     assert ROWS[0].quote in text
     assert f"<{ROWS[0].link}|docs.quillbase.example>" in text
@@ -101,7 +101,7 @@ def test_a_limit_offers_a_way_on(status, stop_reason, offers):
 
 
 def test_the_menu_s_values_name_the_choice_and_the_run():
-    menu = blocks.render_answer(ANSWERED, "a:b").blocks[-1]["elements"][-1]
+    menu = blocks.render_outcome(ANSWERED, "a:b")[0].blocks[-1]["elements"][-1]
     assert [actions.parse_menu(o["value"]) for o in menu["options"]] == [(c, "a:b") for c in actions.MENU_LABELS]
 
 

@@ -1,0 +1,152 @@
+"""Watches on the command line. Its own are run and printed here; a Slack channel's are left to the bot."""
+
+import asyncio
+import json
+import uuid
+from dataclasses import dataclass
+from datetime import date
+
+import typer
+from filelock import FileLock, Timeout
+from rich.console import Console
+
+from agent import Researcher
+from agent.digests.digest import Digest
+from agent.host import Host
+from bot.cli.store import erasure_of, terminal_budget
+from bot.cli.watch_output import digest_as_json, print_digest
+from bot.policy.channels import policy_from
+from bot.presentation.text import one_line
+from bot.settings import Settings
+from bot.watches import checking
+from bot.watches.errors import WatchError
+from bot.watches.manager import WatchManager
+from bot.watches.parsing import Control, Create, ListWatches, Reschedule, parse
+from bot.watches.watch import Watch, sources_of
+from storage import Ledger, Question, RunStore
+from storage.runs import OPERATOR, TERMINAL
+from storage.watches import WATCHES, Check
+
+
+@dataclass
+class TerminalWatches:
+    settings: Settings
+    manager: WatchManager
+    channel: str
+    zone: str
+    as_json: bool = False
+    as_of: date | None = None
+    failed: bool = False
+    """A check could not be made."""
+
+    async def execute(self, words: str) -> None:
+        match command := parse(f"watch {words}", self.zone):
+            case Create():
+                spec = command.spec(self.zone)
+                watch, opening = await self.manager.create(self.channel, OPERATOR, spec, command.requested)
+                lines = [
+                    f"{opening} {watch.title} {watch.schedule}, as watch {watch.number}.",
+                    *sources_of(watch.spec.subject),
+                ]
+                by_cron = "Due checks run when you call `footnote watch due`, by cron or with --wait."
+                self._show(watch, *lines, watch.next_run, *([by_cron] if self.channel == TERMINAL else []))
+            case Reschedule():
+                watch = await self.manager.reschedule(self.channel, command.number, command.requested)
+                self._show(watch, f"Watch {watch.number} now runs {watch.schedule}. {watch.next_run}")
+            case Control():
+                await self._control(command)
+            case ListWatches():
+                watches = await self.manager.in_channel(self.channel)
+                for watch in watches:
+                    details = [f"{watch.schedule}. {watch.next_run}", *sources_of(watch.spec.subject), watch.last_check]
+                    self._show(watch, f"{watch.number}. {watch.title}", *(f"   {line}" for line in details))
+                if not watches and not self.as_json:
+                    typer.echo("No watches yet. Start one like this: footnote watch EU AI Act every weekday at 8:00")
+            case _:
+                raise WatchError(
+                    "Name a topic and a schedule, or see `footnote watch --help`. For one answer, use `footnote ask`."
+                )
+
+    async def _control(self, command: Control) -> None:
+        manager = self.manager
+        watch = await manager.numbered(self.channel, command.number)
+        if command.verb == "run":
+            await manager.request_check(
+                Check(id=f"{watch.id}:{uuid.uuid4().hex}", watch_id=watch.id, asked_by=OPERATOR)
+            )
+            if self.channel == TERMINAL:
+                await self.run_checks(watch)
+            else:
+                self._show(watch, f"The bot will check watch {watch.number} and report in {self.channel}.")
+        elif command.verb == "delete":
+            await erasure_of(self.settings, manager.database).delete_watch(watch)
+            self._show(watch.model_copy(update={"state": "deleted"}), f"Deleted watch {watch.number}, {watch.title}.")
+        else:
+            watch = await (manager.pause if command.verb == "pause" else manager.resume)(self.channel, command.number)
+            self._show(watch, f"Watch {watch.number}, {watch.title}. {watch.next_run}")
+
+    async def run_checks(self, only: Watch | None = None) -> None:
+        """All that are due, or those of one watch. Commands that overlap, as cron's may, take turns."""
+        self.settings.data_dir.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.settings.data_dir / "watches.lock", blocking=False)
+        while not lock.is_locked:
+            try:
+                lock.acquire()
+            except Timeout:
+                await asyncio.sleep(0.5)
+        try:
+            checks = await (
+                self.manager.store.checks(only.id) if only else self.manager.checks_to_run(in_terminal=True)
+            )
+            if checks:
+                async with Researcher(self.settings, cache_dir=self.settings.cache_dir) as researcher:
+                    researcher.sources.clock = self.manager.clock
+                    for check in checks:
+                        await self._run(researcher, check)
+        finally:
+            lock.release()
+
+    async def _run(self, researcher: Researcher, check: Check) -> None:
+        manager, database = self.manager, self.manager.database
+        watch = await manager.get(check.watch_id)
+        if watch is None:
+            return
+        policy, ledger = policy_from(self.settings, {}), Ledger(database)
+        host = Host(budget=terminal_budget(self.settings, database, manager.clock), clock=manager.clock)
+        request = policy.request("", id=check.id, as_of=self.as_of)
+        digest = await checking.check(researcher, manager, watch, request, host, checking.today_for(watch, manager))
+        self.failed |= digest.failure is not None
+        if digest.stories or digest.failure or digest.gaps or check.asked_by or self.settings.watch_quiet_days:
+            self._print(watch, digest)
+        async with database.write(WATCHES):
+            if not await manager.store.end_check(check.id):
+                return
+            health = await manager.record(watch, digest)
+            await ledger.count_run(TERMINAL, digest.usage.searches, manager.clock())
+            if digest.stories:
+                report = digest.as_report()
+                question = Question(
+                    channel=TERMINAL,
+                    thread_ts=f"watch-{watch.number}",
+                    ts=check.id,
+                    user=OPERATOR,
+                    text=report.question,
+                )
+                await RunStore(database).record(question, report, manager.clock())
+        if health == "recovered":
+            typer.echo(f"Watch {watch.number} is working again.", err=True)
+
+    def _print(self, watch: Watch, digest: Digest) -> None:
+        if self.as_json:
+            typer.echo(json.dumps(digest_as_json(watch, digest), ensure_ascii=False))
+        else:
+            print_digest(watch, digest, Console())
+
+    def _show(self, watch: Watch, *lines: str) -> None:
+        if self.as_json:
+            facts = watch.model_dump(
+                mode="json", include={"number", "channel", "state", "next_due", "checked_at", "result"}
+            )
+            typer.echo(json.dumps({**facts, "topic": watch.title, "schedule": str(watch.schedule)}, ensure_ascii=False))
+        else:
+            typer.echo("\n".join(line[: len(line) - len(line.lstrip())] + one_line(line) for line in lines))

@@ -1,0 +1,172 @@
+"""Checks a change of channel settings, as typed in `limits` or in the settings dialog."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import JsonValue
+
+from bot.policy.channels import ChannelPolicy, ceilings, policy_from
+from bot.policy.options import PolicyOptions
+
+MAX_CONTEXT = 500
+MAX_DOMAINS = 40
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    """What people type."""
+    field: str
+    label: str
+    kind: Literal["count", "seconds", "dollars", "depth", "domains", "text"]
+    aliases: tuple[str, ...] = ()
+    least: float = 0
+
+
+SETTINGS = (
+    Setting("searches", "searches", "Searches per question", "count", ("search", "max_searches"), 1),
+    Setting("steps", "steps", "Steps per question", "count", ("step", "max_steps"), 1),
+    Setting("time", "seconds", "Time per question", "seconds", ("seconds",), 10),
+    Setting("cost", "cost_usd", "Cost per question", "dollars"),
+    Setting("daily", "daily_usd", "Spend per day", "dollars", ("budget",)),
+    Setting("hourly", "hourly_runs", "Questions per person per hour", "count", ("runs",), 1),
+    Setting("depth", "depth", "Usual depth", "depth"),
+    Setting("prefer", "preferred_domains", "Preferred sites", "domains", ("preferred",)),
+    Setting("block", "blocked_domains", "Blocked sites", "domains", ("blocked",)),
+    Setting("context", "context", "Standing context", "text"),
+)
+BY_NAME = {name: setting for setting in SETTINGS for name in (setting.name, setting.field, *setting.aliases)}
+
+_NOTHING = {"", "none", "-", "off"}
+_NUMBER = r"(\d{1,9}(?:\.\d+)?|\.\d+)"
+_DOMAIN = re.compile(r"(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.)*[^\W\d_][\w-]{1,62}")
+
+
+class BadValue(ValueError):
+    """Its message is for the person who typed the value."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    changes: dict[str, JsonValue]
+    """By field. None returns a setting to the operator's default."""
+    problems: dict[str, str]
+    """By the name that was typed. With any problem, nothing is to be changed."""
+
+
+def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyOptions, is_admin: bool) -> Outcome:
+    changes: dict[str, JsonValue] = {}
+    problems: dict[str, str] = {}
+    defaults = policy_from(options, {})
+    for name, text in typed.items():
+        setting = BY_NAME.get(name)
+        if setting is None:
+            problems[name] = f"There is no setting “{name[:40]}”. There are: {', '.join(s.name for s in SETTINGS)}."
+            continue
+        old = getattr(now, setting.field)
+        to_default = text.strip().lower() == "default"
+        try:
+            new = getattr(defaults, setting.field) if to_default else _parse(setting, text.strip(), old, options)
+            if not is_admin:
+                _refuse_loosening(setting, old, new)
+        except BadValue as error:
+            problems[name] = str(error)
+            continue
+        if new != old:
+            changes[setting.field] = None if to_default else new
+    return Outcome({} if problems else changes, problems)
+
+
+def display(setting: Setting, value: object) -> str:
+    """A value as people read it, which is also a way to type it."""
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    if setting.kind == "dollars" and isinstance(value, int | float):
+        return f"${value:.2f}" if round(value, 2) == value else f"${value:g}"
+    if setting.kind == "seconds" and isinstance(value, int | float):
+        return f"{value / 60:g} min" if value % 60 == 0 else f"{value:g} s"
+    return str(value) or "none"
+
+
+def allowed_range(setting: Setting, options: PolicyOptions) -> str:
+    return f"from {display(setting, setting.least)} to {display(setting, ceilings(options)[setting.field])}"
+
+
+def _refuse_loosening(setting: Setting, old: JsonValue, new: JsonValue) -> None:
+    if isinstance(old, int | float) and isinstance(new, int | float) and new > old:
+        raise BadValue(f"Only an admin can raise {setting.name} above {display(setting, old)}. Anyone can lower it.")
+    if setting.name == "block" and isinstance(old, list) and isinstance(new, list):
+        unblocked = [site for site in old if site not in new]
+        if unblocked:
+            raise BadValue(
+                f"Only an admin can unblock {display(setting, unblocked)}. To add a site: block=+example.com"
+            )
+
+
+def _parse(setting: Setting, text: str, old: JsonValue, options: PolicyOptions) -> JsonValue:
+    if setting.kind == "text":
+        if len(text) > MAX_CONTEXT:
+            raise BadValue(f"context can have up to {MAX_CONTEXT} characters; this has {len(text)}.")
+        return "" if text.lower() in _NOTHING else " ".join(text.split())
+    text = unicodedata.normalize("NFKC", text).lower()
+    if setting.kind == "depth":
+        if text not in ("quick", "standard", "deep"):
+            raise BadValue("depth must be quick, standard or deep.")
+        return text
+    if setting.kind == "domains":
+        return list(_domains(setting, text, [str(site) for site in old] if isinstance(old, list) else []))
+    number = _number(setting, text)
+    if number is None or not setting.least <= number <= ceilings(options)[setting.field]:
+        what = {"count": "a whole number", "seconds": "a time", "dollars": "an amount in US dollars"}[setting.kind]
+        raise BadValue(f"{setting.name} must be {what} {allowed_range(setting, options)}.")
+    return number
+
+
+def _number(setting: Setting, text: str) -> float | None:
+    if re.search(r"\d,\d{3}(?!\d)", text):
+        raise BadValue(f"{setting.name}: “{text[:20]}” could be thousands or decimals. Write it without a comma.")
+    text = text.replace(",", ".")
+    if setting.kind == "dollars":
+        found = re.fullmatch(rf"(?:us)?\$? ?{_NUMBER} ?(?:\$|usd|dollars?|(c|¢|cents?))?", text)
+        return round(float(found[1]) / (100 if found[2] else 1), 4) if found else None
+    if setting.kind == "seconds":
+        found = re.fullmatch(rf"{_NUMBER} ?(?:s|secs?|seconds?|(m|mins?|minutes?))?", text)
+        return round(float(found[1]) * (60 if found[2] else 1)) if found else None
+    return int(float(text)) if re.fullmatch(r"\d{1,9}(\.0)?", text) else None
+
+
+def _domains(setting: Setting, text: str, old: list[str]) -> list[str]:
+    """A plain list replaces the old one; a list that starts with + or - edits it."""
+    if text in _NOTHING:
+        return []
+    words = [word for word in re.split(r"[\s,;]+", text) if word and word != "and"]
+    sites = list(old) if text[0] in "+-" else []
+    adding = True
+    for word in words:
+        if word[0] in "+-":
+            adding = word[0] == "+"
+        if word in ("+", "-"):
+            continue
+        site = _domain(setting, word.lstrip("+-"))
+        if adding and site not in sites:
+            sites.append(site)
+        elif not adding and site in sites:
+            sites.remove(site)
+    if len(sites) > MAX_DOMAINS:
+        raise BadValue(f"{setting.name} can list up to {MAX_DOMAINS} sites.")
+    return sites
+
+
+def _domain(setting: Setting, word: str) -> str:
+    try:
+        host = urlsplit(word if "://" in word else f"//{word}").hostname or ""
+    except ValueError:
+        host = ""
+    site = host.removeprefix("*.").removeprefix("www.").strip(".")
+    if "." not in site or len(site) > 70 or not _DOMAIN.fullmatch(site):
+        raise BadValue(f"{setting.name} takes sites such as example.com, and “{word[:40]}” is not one.")
+    return site

@@ -1,0 +1,71 @@
+"""The settings in force in a channel: the operator's defaults, the channel's changes, the operator's ceilings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, JsonValue
+
+from agent.request import Depth, Limits, Request
+from bot.policy.options import PolicyOptions
+from storage import Caps, Database
+from storage.channels import ChannelStore
+
+
+class ChannelPolicy(BaseModel):
+    searches: int
+    steps: int
+    seconds: int
+    cost_usd: float
+    daily_usd: float
+    hourly_runs: int
+    depth: Depth = "standard"
+    preferred_domains: list[str] = []
+    blocked_domains: list[str] = []
+    context: str = ""
+
+    def request(self, question: str, depth: Depth | None = None, **fields: Any) -> Request:
+        """A request that keeps to these settings."""
+        return Request(
+            question=question,
+            depth=depth or self.depth,
+            limits=Limits(searches=self.searches, steps=self.steps, seconds=self.seconds, cost_usd=self.cost_usd),
+            standing_context=self.context,
+            preferred_domains=self.preferred_domains,
+            blocked_domains=self.blocked_domains,
+            **fields,
+        )
+
+
+def ceilings(options: PolicyOptions) -> dict[str, float]:
+    return {
+        "searches": options.ceiling_searches,
+        "steps": options.ceiling_steps,
+        "seconds": options.ceiling_seconds,
+        "cost_usd": options.ceiling_cost_usd,
+        "daily_usd": options.ceiling_daily_usd,
+        "hourly_runs": options.ceiling_hourly_runs,
+    }
+
+
+def policy_from(options: PolicyOptions, changed: Mapping[str, JsonValue]) -> ChannelPolicy:
+    """A ceiling that the operator has since lowered also binds values that were stored before."""
+    defaults = Limits().model_dump() | {
+        "daily_usd": options.channel_daily_usd,
+        "hourly_runs": options.channel_hourly_runs,
+    }
+    policy = ChannelPolicy.model_validate(defaults | dict(changed))
+    capped = {name: min(getattr(policy, name), most) for name, most in ceilings(options).items()}
+    return ChannelPolicy.model_validate(policy.model_dump() | capped)
+
+
+@dataclass(frozen=True)
+class Policies:
+    database: Database
+    options: PolicyOptions
+
+    async def of(self, channel: str) -> ChannelPolicy:
+        return policy_from(self.options, await ChannelStore(self.database).settings(channel))
+
+    def caps(self, daily_usd: float | None) -> Caps:
+        return Caps(daily_usd=daily_usd, monthly_usd=self.options.monthly_budget)

@@ -1,0 +1,229 @@
+"""How a report describes itself, in plain text."""
+
+import re
+
+from agent.host import StepRecord
+from agent.report import ATTACHED, LIMITS, Cell, Evidence, Matrix, Report, Usage
+from bot.presentation.links import file_name, source_name
+from bot.presentation.text import counted, one_line, split_citations
+
+# The label of a row that is about the subject but is no proof of the answer.
+BACKGROUND = "context"
+PHASES = {
+    "planning": "Planning",
+    "searching": "Searching",
+    "reading": "Reading",
+    "thinking": "Weighing the evidence",
+    "checking": "Checking the answer against its quotes",
+}
+VERDICTS = {
+    "supported": ("✅", "Supported"),
+    "refuted": ("❌", "Refuted"),
+    "disputed": ("⚖️", "Disputed"),
+    "unsupported": ("❔", "No evidence found"),
+    "not checked": ("⏸️", "Not checked"),
+}
+_KINDS = {
+    "data": "data, not a quote",
+    "derived": "derived, not a quote",
+    "seen": "seen in a screenshot, not a quote",
+}
+_ENDINGS = {
+    "sources_agree": "independent sources agree",
+    "primary_source": "settled by the primary source",
+    "no_progress": "further searches added nothing",
+    "step_limit": "step limit reached",
+    "search_limit": "search limit reached",
+    "time_limit": "time limit reached",
+    "cost_limit": "cost limit reached",
+    "budget_spent": "the budget is spent",
+    "stopped": "stopped on request",
+    "search_failed": "search failed",
+}
+
+
+def trust(report: Report) -> tuple[str, str]:
+    """How far the answer can be trusted, and why. Both are empty for a clarifying question."""
+    reason = one_line(report.confidence_reason, 300)
+    if report.stop_reason == "needs_clarification":
+        return "", ""
+    if report.stop_reason == "needs_permission":
+        return "Not researched", "the search would have given private details away"
+    if report.status == "unresearched":
+        return "Not researched", "answered without looking at sources"
+    if report.status == "failed":
+        return "Not finished", ending(report)
+    if report.status == "not_found" and (report.stop_reason in LIMITS or report.stop_reason == "stopped"):
+        return "No answer yet", ending(report)
+    if report.status == "not_found":
+        return "Not found", reason
+    if report.status == "disputed":
+        return f"Disputed, {report.confidence} confidence", reason
+    return f"{report.confidence.capitalize()} confidence", reason
+
+
+def reasoner_label(report: Report) -> str:
+    if report.status in ("unresearched", "failed") or report.stop_reason == "needs_clarification":
+        return ""
+    if report.stop_reason == "stopped" and not report.evidence:
+        return ""
+    if report.reasoner == "local":
+        return "Local reasoner: it only picks sentences from pages, and can misread them"
+    return f"Written by {one_line(report.reasoner, 60)}" if report.evidence else ""
+
+
+def read_on(report: Report) -> str:
+    """Dates a report that is read long after it was made."""
+    days = [row.retrieved_at.date() for row in report.evidence if row.retrieved_at]
+    return f"sources read {max(days)}" if days else ""
+
+
+def ending(report: Report) -> str:
+    return _ENDINGS.get(report.stop_reason, "")
+
+
+def effort(usage: Usage) -> str:
+    parts = [counted(usage.searches, "search", "searches")] if usage.searches else []
+    parts += [counted(usage.pages, "page") + " read", duration(usage.seconds)]
+    if usage.cost_usd:
+        parts.append(money(usage.cost_usd))
+    return " · ".join(parts)
+
+
+def step_effort(step: StepRecord) -> str:
+    return duration(step.seconds) + (f" · {money(step.cost_usd)}" if step.cost_usd else "")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 10:
+        return f"{seconds:.1f} s"
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+
+
+def money(usd: float) -> str:
+    return f"${usd:,.2f}" if usd >= 0.01 else "under $0.01"
+
+
+def title(report: Report) -> str:
+    """The question, worded for someone who has not seen its thread."""
+    question = one_line(report.standalone_question or report.question, 300)
+    return f"Fact check: {question}" if report.claims else question or "Report"
+
+
+def long_question(report: Report) -> str:
+    """The question, if the title has no room for all of it."""
+    question = one_line(report.standalone_question or report.question)
+    return "" if question in title(report) else question
+
+
+def headline(report: Report) -> str:
+    """The short answer, when the answer does not already spell it out."""
+    short = "" if report.claims or report.matrix else one_line(report.short_answer or "", 200)
+    return short if report.status == "answered" and short.casefold() not in one_line(report.answer).casefold() else ""
+
+
+def short_answer_pattern(report: Report) -> re.Pattern[str] | None:
+    """Finds the short answer where it stands as words of its own, to emphasise it."""
+    if report.status != "answered" or not report.short_answer:
+        return None
+    return re.compile(rf"(?<![A-Za-z0-9]){re.escape(report.short_answer)}(?![A-Za-z0-9])", re.IGNORECASE)
+
+
+def evidence_heading(report: Report) -> str:
+    return "Closest passages, not an answer" if report.status == "not_found" and not report.claims else "Evidence"
+
+
+def row_source(row: Evidence) -> str:
+    if row.kind == "derived":
+        return "calculation"
+    if ATTACHED in row.labels:
+        return one_line(row.title, 60) if "/archives/" in row.url else f"file {file_name(row.url)}"
+    return source_name(row.url) or one_line(row.title, 60) or "unnamed source"
+
+
+def row_title(row: Evidence, limit: int = 200) -> str:
+    return "" if row.kind == "derived" else one_line(row.title, limit)
+
+
+def row_facts(row: Evidence) -> list[str]:
+    """When, of which type and by whom."""
+    if row.kind == "derived":
+        return [f"inputs from {name}"] if (name := source_name(row.url)) else []
+    if row.kind == "data" and row.retrieved_at:
+        when = f"retrieved {row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip()
+    else:
+        when = row.published.isoformat() if row.published else "undated"
+    is_own_file = ATTACHED in row.labels or (row.source_type == "other" and not row.url.startswith("http"))
+    facts = [when] if is_own_file else [when, row.source_type]
+    if row.page_number:
+        facts.append(f"page {row.page_number}")
+    if names := [name for author in row.authors if (name := one_line(author, 40))]:
+        facts.append("by " + (" and ".join(names) if len(names) <= 2 else f"{names[0]} et al."))
+    return facts
+
+
+def row_caveats(report: Report, number: int) -> list[str]:
+    """What a reader should know before counting this row as one more witness."""
+    row = report.evidence[number - 1]
+    caveats: list[str] = []
+    # Where nothing contradicts, "supports" on every row would only be noise.
+    if BACKGROUND not in row.labels and any(other.stance == "contradicts" for other in report.evidence):
+        caveats.append(row.stance)
+    if row.kind in _KINDS:
+        caveats.append(_KINDS[row.kind])
+    for earlier, other in enumerate(report.evidence[: number - 1], 1):
+        if other.origin == row.origin and "derived" not in (row.kind, other.kind):
+            caveats.append(f"same {'page' if other.url == row.url else 'origin'} as [{earlier}]")
+            break
+    return caveats + [label for raw in list(dict.fromkeys(row.labels))[:5] if (label := one_line(raw, 40))]
+
+
+def row_reliability(row: Evidence) -> str:
+    if row.kind == "derived":
+        return ""
+    reason = one_line(row.reliability_reason, 120)
+    return f"reliability {row.reliability:.1f}" + (f": {reason}" if reason else "")
+
+
+def searches_tried(report: Report) -> list[str]:
+    """For a search that found nothing, the queries that the answer does not already name."""
+    if report.status != "not_found" or report.claims or report.matrix:
+        return []
+    return [one_line(query, 120) for query in report.searched if f"“{query}”" not in report.answer]
+
+
+def best_rows(report: Report, limit: int | None = None) -> list[int]:
+    """Numbers of the rows to show first: both sides of a dispute, then those cited, then the best of the rest."""
+    rows = len(report.evidence)
+    proof = [number for number, row in enumerate(report.evidence, 1) if BACKGROUND not in row.labels]
+    sides = {report.evidence[number - 1].stance: number for number in reversed(proof)}
+    cited = [part for part in split_citations(report.answer, rows) if isinstance(part, int)]
+    cited += [number for claim in report.claims for number in resolved(report, claim.citations)[:1]]
+    wanted = [*(sides.values() if len(sides) > 1 else []), *cited, *(proof or range(1, rows + 1))[:3]]
+    return sorted(list(dict.fromkeys(wanted))[:limit])
+
+
+def cited_rows(report: Report) -> set[int]:
+    """Every row that some part of the report points to."""
+    texts = [report.answer, *(section.text for section in report.sections), *report.open_questions]
+    texts += [row.quote for row in report.evidence if row.kind == "derived"]
+    parts = split_citations("\n".join(texts), len(report.evidence))
+    listed = [number for claim in report.claims for number in claim.citations]
+    listed += [number for cell in (report.matrix.cells if report.matrix else []) for number in cell.citations]
+    return {part for part in parts if isinstance(part, int)} | set(resolved(report, listed))
+
+
+def resolved(report: Report, citations: list[int]) -> list[int]:
+    return [number for number in dict.fromkeys(citations) if 1 <= number <= len(report.evidence)]
+
+
+def grid(matrix: Matrix) -> list[list[Cell]]:
+    """A row for each subject, a column for each aspect."""
+    cells = {(cell.subject, cell.aspect): cell for cell in matrix.cells}
+    return [
+        [
+            cells.get((subject, aspect)) or Cell(subject=subject, aspect=aspect, status="not found")
+            for aspect in matrix.aspects
+        ]
+        for subject in matrix.subjects
+    ]

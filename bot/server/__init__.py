@@ -1,0 +1,1 @@
+"""The `footnote serve` process: its wiring and its HTTP endpoints."""

@@ -1,0 +1,139 @@
+"""The one place where the parts of a worker are built and handed to each other."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+from slack_bolt.async_app import AsyncApp
+
+from agent import Researcher
+from bot.engine.answering import Answering
+from bot.engine.dispatcher import Dispatcher
+from bot.engine.questions import Questions
+from bot.engine.scrubbing import Scrubber
+from bot.engine.upkeep import Upkeep
+from bot.engine.workflows import Workflows
+from bot.erasure import Erasure
+from bot.policy.channels import Policies
+from bot.settings import Settings
+from bot.slack.blocks.watches import MENU
+from bot.slack.connection import TokenCheck, secret_text
+from bot.slack.context.attachments import Attachments
+from bot.slack.context.check_material import Materials
+from bot.slack.context.prepare import Preparer
+from bot.slack.handlers.answer_actions import AnswerActions
+from bot.slack.handlers.app_messages import AppMessages
+from bot.slack.handlers.asking import Asking
+from bot.slack.handlers.budget_warning import BudgetWarning
+from bot.slack.handlers.fact_check import FactChecks
+from bot.slack.handlers.forget import Forgetting
+from bot.slack.handlers.held_searches import HeldSearches
+from bot.slack.handlers.home import Home
+from bot.slack.handlers.limits import ChannelSettings
+from bot.slack.handlers.routing import Router
+from bot.slack.handlers.usage import UsageReports
+from bot.slack.handlers.watch_answer import WatchAnswer
+from bot.slack.handlers.watch_commands import WatchCommands
+from bot.slack.handlers.watch_offers import WatchOffers
+from bot.slack.intake import listeners
+from bot.slack.intake.app import bolt_app
+from bot.slack.intake.inbox import Inbox
+from bot.slack.intake.message_filter import MessageFilter
+from bot.slack.outbox.calls import SlackCalls
+from bot.slack.outbox.digest_replies import SlackDigestReplies
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.outbox.question_replies import SlackReplies
+from bot.slack.outbox.sender import Sender
+from bot.slack.workspace.workspace import Workspace
+from bot.watches.delivery import DigestDelivery
+from bot.watches.manager import WatchManager
+from bot.watches.workflow import WORKFLOW, CheckWorkflow
+from storage import Database
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Runs on every worker: at start-up, every so many seconds, and when woken. An error ends only that turn."""
+
+    seconds: float
+    turn: Callable[[], Awaitable[None]]
+    wake: asyncio.Event | None = None
+
+
+@dataclass(frozen=True)
+class Worker:
+    """What process.py starts and stops. No part is given this object."""
+
+    app: AsyncApp
+    ticks: list[Tick]
+    questions: Questions
+    workflows: Workflows
+    upkeep: Upkeep
+    sender: Sender
+    token: TokenCheck
+
+
+def build_worker(
+    name: str, settings: Settings, database: Database, researcher: Researcher, workspace: Workspace, calls: SlackCalls
+) -> Worker:
+    """Starts nothing."""
+    me, policies, workflows = workspace.identity, Policies(database, settings), Workflows(database, name)
+    outbox, token = Outbox(database), TokenCheck(workspace.client)
+    sender = Sender(outbox, calls, token, settings, name)
+    attachments = Attachments(workspace.client, researcher.reader)
+    erasure = Erasure(database, workspace.is_internal)
+
+    questions = Questions(database, policies, SlackReplies(outbox), settings)
+    preparer = Preparer(database, workspace, attachments, policies, outbox)
+    answering = Answering(questions, workflows, researcher, preparer.prepare)
+    upkeep = Upkeep(questions, answering)
+
+    watches = WatchManager(database, settings, database.clock)
+    delivery = DigestDelivery(watches, SlackDigestReplies(outbox, me, settings.digest_stories))
+    checks = CheckWorkflow(delivery, workflows, researcher, policies, workspace)
+    workflows.register(WORKFLOW, checks.run)
+
+    asking = Asking(database, questions, attachments, outbox)
+    answers = AnswerActions(database, questions, workspace, outbox)
+    materials = Materials(database, workspace, attachments, outbox)
+    fact_checks = FactChecks(database, questions, workspace, materials, outbox)
+    forgetting = Forgetting(database, questions, erasure, workspace, outbox)
+    held = HeldSearches(database, questions, outbox)
+    limits = ChannelSettings(database, policies, workspace, outbox)
+    usage = UsageReports(database, workspace, outbox, researcher.has_model)
+    commands = WatchCommands(watches, erasure, workspace, outbox)
+    home = Home(database, workspace, usage, commands, outbox)
+    offers = WatchOffers(commands, asking, outbox)
+    watch_answer = WatchAnswer(database, commands, researcher, workspace, outbox)
+    buttons = answers, fact_checks, held, limits, offers, watch_answer
+    clicks = {action: each.on_click for each in buttons for action in each.ACTIONS} | {MENU: home.on_watch_menu}
+    apps = AppMessages(database, workspace, outbox)
+    router = Router(
+        workspace, outbox, apps, asking, answers, fact_checks, forgetting, held, home, limits, usage, commands, clicks
+    )
+
+    inbox = Inbox(database, outbox, router.route)
+    app = bolt_app(workspace.client, me, secret_text(settings.slack_signing_secret))
+    listeners.register(app, inbox, MessageFilter(database, workspace, inbox), router)
+    app.event("app_uninstalled")(token.check)
+    app.event("tokens_revoked")(token.check)
+
+    # Only on PostgreSQL can another process change the queue or the outbox in a hurry.
+    poll = 1.0 if database.path else 0.25
+    ticks = [
+        Tick(1, inbox.work),
+        Tick(poll, Dispatcher(questions, answering, lambda: bool(token.halted)).turn, questions.changed),
+        Tick(poll, sender.turn, outbox.changed),
+        Tick(settings.watch_tick_seconds, checks.tick),
+        Tick(settings.takeover_seconds / 5, upkeep.heartbeat),
+        Tick(min(settings.takeover_seconds / 5, 5), upkeep.take_over),
+        Tick(2, upkeep.clear_workflows),
+        Tick(2, Scrubber(database, settings.cache_dir).turn),
+        Tick(5, questions.release_deferred),
+        Tick(5, BudgetWarning(database, workspace, outbox).check),
+        Tick(10, token.check_if_halted),
+        Tick(3600, partial(erasure.expire, settings.retention_days, settings.cache_dir)),
+        Tick(3600, upkeep.purge),
+    ]
+    return Worker(app, ticks, questions, workflows, upkeep, sender, token)

@@ -1,0 +1,172 @@
+"""Slack messages about watches. Pure functions."""
+
+from datetime import date
+
+from agent.digests.digest import Digest, Story
+from bot.presentation.links import quote_address, source_name
+from bot.presentation.text import counted, one_line
+from bot.slack import blocks
+from bot.slack.blocks import Block, Element, Inline, Message
+from bot.watches.watch import Health, Watch, sources_of
+
+CREATE, ANSWER_ONCE, MENU = "watch_create", "watch_answer_once", "watch_menu"
+ALLOW = "watch_allow"
+LONGEST_LINE = 240
+LONGEST_SMALL_PRINT = 1200
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b}"
+
+
+def in_channel(digest: Digest, most: int) -> int:
+    """How many stories the channel message has. Page changes and themes go to the thread only for lack of room."""
+    count = min(len(digest.stories), max(most, sum(story.kind != "news" for story in digest.stories)))
+    # As long as any heading and footer can be.
+    heading, footer = one_line(digest.title, 200) + "x" * 50, [blocks.context(_small_print(digest), "x" * 200)]
+    while (
+        count > 1 and blocks.paginate([blocks.bullets(map(_story, digest.stories[:count]), title=heading)], footer)[1:]
+    ):
+        count -= 1
+    return count
+
+
+def _notes(digest: Digest) -> list[str]:
+    return [one_line(note) for note in (*digest.gaps, digest.sample, *digest.notes) if note]
+
+
+def _small_print(digest: Digest) -> str:
+    return one_line(" ".join(_notes(digest)), LONGEST_SMALL_PRINT)
+
+
+def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
+    shown = in_channel(digest, most)
+    heading: list[Inline] = [blocks.bold(watch.title), f" · {len(digest.stories)} new since {day(digest.since)}"]
+    rest = f"{len(digest.stories) - shown} more and the evidence" if shown < len(digest.stories) else "Evidence"
+    maker = "local reasoner: it only picks sentences from pages" if digest.reasoner == "local" else digest.reasoner
+    small_print = f"{_small_print(digest)} {rest} in the thread · Watch {watch.number} · {maker}"
+    return blocks.message(
+        [blocks.bullets(map(_story, digest.stories[:shown]), title=heading)],
+        footer=[blocks.context(one_line(small_print))],
+    )
+
+
+def _story(story: Story) -> list[Inline]:
+    address = (quote_address(story.evidence[0]) if story.evidence else None) or story.url
+    parts: list[Inline] = [blocks.bold("Update: ")] if story.updates else []
+    parts += [blocks.link(address, one_line(story.title, 110)), f" ({source_name(story.url)})"]
+    parts.append("\n" + one_line(story.line, LONGEST_LINE + 130 * (story.kind != "news")))
+    if story.updates:
+        parts += [" ", blocks.link(story.updates.link, f"Earlier: {day(story.updates.day)}")]
+    return parts
+
+
+def render_thread(digest: Digest, most: int) -> list[Message]:
+    """The stories that the channel message had no room for, then the evidence."""
+    body: list[Block] = []
+    if rest := digest.stories[in_channel(digest, most) :]:
+        body.append(blocks.bullets(map(_story, rest), title=blocks.bold("Also new")))
+    for story in digest.stories:
+        if story.details:
+            title = blocks.bold(f"Changes to {one_line(story.title, 110)}")
+            body.append(blocks.bullets([one_line(detail) for detail in story.details], title=title))
+    if _small_print(digest) != " ".join(_notes(digest)):
+        body.append(blocks.bullets(_notes(digest), title=blocks.bold("All notes")))
+    report = digest.as_report()
+    return [*(blocks.paginate(body) if body else []), *(blocks.render_evidence(report) if report.evidence else [])]
+
+
+def render_permission(queries: list[str], details: list[str], run_id: str) -> Message:
+    named = ", ".join(f"“{one_line(detail)}”" for detail in details)
+    body = [
+        blocks.paragraph(f"To watch that answer I must search for {named}, which I know only from private text."),
+        blocks.bullets([[blocks.code(one_line(query))] for query in queries], title="Every check would look for:"),
+    ]
+    return blocks.message(body, footer=[blocks.controls(blocks.button("Search and watch", ALLOW, run_id, "primary"))])
+
+
+def render_correction(watch: Watch, digest: Digest) -> Message:
+    body = [blocks.paragraph(blocks.bold("This answer has changed."))]
+    for story in digest.stories:
+        was, now = one_line(story.before, 300), one_line(story.line, 300)
+        body.append(blocks.paragraph(one_line(story.title, 300), f"\nWas: {was}\nNow: ", blocks.bold(now)))
+    body.append(blocks.evidence_table(digest.as_report()))
+    small_print = [*digest.notes, f"Watch {watch.number} asks again {watch.schedule}."]
+    return blocks.message(body, footer=[blocks.context(one_line(" ".join(small_print)))])
+
+
+def about(watch: Watch, *parts: Inline) -> Message:
+    return blocks.render_notice([f"Watch {watch.number}, ", blocks.bold(watch.title), ": ", *parts])
+
+
+def render_created(watch: Watch, opening: str) -> Message:
+    promise = (
+        "I'll reply here only if a fact changes."
+        if watch.run_id
+        else "I post only what is new, and nothing on a quiet day."
+    )
+    subject = watch.spec.subject
+    in_full = [f"In full: {subject.title}"] if watch.title.endswith("…") else []
+    lines = [*in_full, *sources_of(subject), f"{watch.next_run} {promise}"]
+    hint = f"`watch run {watch.number}` checks now. `watch change {watch.number} Mondays at 8:30` moves it."
+    heading: list[Inline] = [f"{opening} ", blocks.bold(watch.title), f" {watch.schedule}, as watch {watch.number}."]
+    return blocks.message(
+        [blocks.paragraph(*heading, "".join(f"\n{one_line(line)}" for line in lines))],
+        footer=[blocks.context(*blocks.markup(hint))],
+    )
+
+
+def render_choice(title: str, details: list[str], request: str, may_be_question: bool) -> Message:
+    buttons = [
+        blocks.button("Create the watch", CREATE, request, "primary"),
+        blocks.button("Answer once", ANSWER_ONCE, request),
+    ]
+    question = blocks.paragraph("Shall I watch ", blocks.bold(one_line(title, 300)), " ", one_line(" ".join(details)))
+    hint = [blocks.context("If you meant it as a question, ask again with a question mark.")] if may_be_question else []
+    return blocks.message([question], footer=[blocks.controls(*buttons), *hint])
+
+
+def watch_lines(watch: Watch) -> list[Inline]:
+    return [
+        blocks.bold(f"{watch.number}. {watch.title}"),
+        f"\n{str(watch.schedule)[0].upper()}{str(watch.schedule)[1:]}. {watch.next_run}",
+        "".join(f"\n{one_line(line, 150)}" for line in sources_of(watch.spec.subject)),
+        f"\n{one_line(watch.last_check, 300)}",
+    ]
+
+
+def render_list(watches: list[Watch]) -> Message:
+    if not watches:
+        return blocks.render_notice("No watches here yet. Start one like this: `watch EU AI Act every weekday at 8:00`")
+    hint = "`watch run`, `pause`, `resume`, `change` or `delete`, then the number."
+    # The fuller form would not fit in one message.
+    lines = watch_lines if len(watches) <= 12 else _short_line
+    return blocks.message(
+        [blocks.paragraph(*lines(watch)) for watch in watches], footer=[blocks.context(*blocks.markup(hint))]
+    )
+
+
+def _short_line(watch: Watch) -> list[Inline]:
+    state = "Paused." if watch.state == "paused" else watch.result or "Not checked yet."
+    return [f"{watch.number}. {one_line(watch.title, 40)}: {one_line(state, 30)}"]
+
+
+def watch_menu(watch: Watch) -> Element:
+    switch = ("Resume", "resume") if watch.state == "paused" else ("Pause", "pause")
+    choices = [("Check now", "run"), switch, ("Delete", "delete")]
+    return blocks.menu(MENU, [(label, f"{verb}:{watch.id}") for label, verb in choices])
+
+
+def render_health(watch: Watch, health: Health) -> Message:
+    if health == "recovered":
+        covered = watch.result if watch.failure_told else "The days that I could not check are now covered."
+        return about(watch, f"working again. {covered}")
+    if health == "incomplete":
+        return about(watch, f"a source keeps failing. {watch.result} I'll say so when it works again.")
+    checks = "the last check" if watch.failures == 1 else f"the last {counted(watch.failures, 'check')}"
+    return about(watch, f"{checks} failed. {watch.result} I'll keep trying, and say so when it works again.")
+
+
+def render_closed(channel: str, reason: str) -> Message:
+    remedy = blocks.markup("Once I can post there again, `watch resume` with a watch's number restarts it.")
+    return blocks.render_notice(["I have paused the watches in ", blocks.channel(channel), f": {reason}. ", *remedy])

@@ -1,0 +1,1 @@
+"""Reads what a question needs from Slack: its thread and its attachments."""

@@ -1,0 +1,121 @@
+"""Gathers what a fact check is to check, and says what of it had to be left out."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+
+from agent.intent.claims import split_claims
+from agent.request import MAX_QUESTION
+from agent.research.privacy.gate import with_marks
+from agent.text.strings import addresses_in, without_markers
+from bot.presentation.text import one_line
+from bot.slack.context.attachments import Attachment, Attachments, is_media, listed
+from bot.slack.context.discussion import ThreadMessage, read_thread
+from bot.slack.events import Said, Shared, ShortcutUsed
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.workspace.workspace import Workspace
+from storage import Database, RunStore
+
+# Shorter replies are mostly reactions ("no way!") to the message that is really meant.
+SHORTEST_MATERIAL = 30
+USE_THE_SHORTCUT = "So I can't tell which message you mean. Pick “Fact-check this” from its ⋮ menu."
+
+
+@dataclass(frozen=True)
+class Material:
+    text: str
+    notes: list[str] = field(default_factory=list)
+    is_typed: bool = False
+    """The asker wrote it to Footnote."""
+    is_private: bool = False
+    """Wherever it was said: it holds a file, a forwarded message, or an answer that was made from private text."""
+
+
+def is_checkable(text: str) -> bool:
+    opening = text[:MAX_QUESTION]
+    return bool(split_claims(opening) or addresses_in(opening))
+
+
+@dataclass(frozen=True)
+class Materials:
+    database: Database
+    workspace: Workspace
+    attachments: Attachments
+    outbox: Outbox
+
+    async def for_message(self, said: Said, typed: str) -> Material:
+        """What the person typed, else what they attached, else the message above."""
+        attached = said.details.attachments
+        if typed and not attached:
+            return Material(typed, is_typed=True)
+        if is_checkable(typed):
+            note = f"I am checking what you typed, not {listed(attached)}. For that, send it with only “is this true?”."
+            return Material(typed, [note], is_typed=True)
+        if attached or not said.in_thread:
+            return await self._gather("", attached)
+        assert said.ts and said.thread_ts
+        thread = await read_thread(self.workspace, said.channel, said.thread_ts, before=said.ts)
+        if thread.gap:
+            return Material("", [thread.gap, USE_THE_SHORTCUT])
+        history = await RunStore(self.database).history(said.channel, said.thread_ts, limit=1)
+        has_answer = history and history[0].evidence and not history[0].claims
+        our_answer = without_markers(history[0].answer) if has_answer else ""
+        words, attached = await asyncio.to_thread(_meant, thread.messages, our_answer)
+        material = await self._gather(words, attached)
+        if our_answer and words == our_answer and with_marks(history[0], self.workspace.is_internal).private:
+            return replace(material, is_private=True)
+        return material
+
+    async def for_shortcut(self, shortcut: ShortcutUsed) -> Material:
+        """Of Footnote's own answer, only the answer's sentences."""
+        thread_ts = shortcut.thread_ts or ""
+        runs = await RunStore(self.database).thread(shortcut.channel, thread_ts) if shortcut.our_ts else []
+        text, is_private = shortcut.text, False
+        for run in runs:
+            if run.report:
+                is_private |= with_marks(run.report, self.workspace.is_internal).private
+                posted = await self.outbox.outcome(f"answer:{run.id}:0")
+                text = without_markers(run.report.answer) if posted and posted.ts == shortcut.our_ts else text
+        material = await self._gather(text, shortcut.details.attachments if text == shortcut.text else [])
+        return replace(material, is_private=material.is_private or is_private)
+
+    async def _gather(self, words: str, attached: list[Attachment]) -> Material:
+        pages, notes = await self.attachments.read(attached)
+        kept: list[str] = []
+        room = MAX_QUESTION
+        for name, text in [("the message", words), *((one_line(page.title, 60), page.text) for page in pages)]:
+            opening = _opening(text, room)
+            if len(opening) < len(text):
+                part = f"the first {len(opening):,} of the {len(text):,} characters" if opening else "none"
+                notes.append(f"A fact check takes {MAX_QUESTION:,} characters, so I am checking {part} of {name}.")
+                room = 0
+            if opening:
+                kept.append(opening)
+                room = max(0, room - len(opening) - 1)
+        is_apps_own = all(isinstance(part, Shared) and part.kind == "card" for part in attached)
+        return Material("\n".join(kept), notes, is_private=bool(pages) and not is_apps_own)
+
+
+def _opening(text: str, most: int) -> str:
+    """Up to the end of a sentence or a line, since half a claim may say something else."""
+    if len(text) <= most:
+        return text
+    end = max(text.rfind(mark, 0, most) for mark in ("\n", ". ", "。"))
+    return text[: end + 1 if end > 0 else most].rstrip()
+
+
+def _meant(messages: list[ThreadMessage], our_answer: str) -> tuple[str, list[Attachment]]:
+    """The nearest earlier message that states something. Then an app's reply will do, and last the thread's first."""
+    for by_other_app in (False, True):
+        for message in reversed(messages):
+            if message.ours and our_answer:
+                return our_answer, []
+            if not message.ours and message.by_other_app == by_other_app and _states_something(message):
+                return "" if message.to_us else message.words, [*message.shared, *message.files]
+    first = next((message for message in messages if not (message.ours or message.to_us)), None)
+    return (first.words, [*first.shared, *first.files]) if first else ("", [])
+
+
+def _states_something(message: ThreadMessage) -> bool:
+    if message.shared or not all(map(is_media, message.files)):
+        return True
+    return not message.to_us and len(message.words) >= SHORTEST_MATERIAL and is_checkable(message.words)

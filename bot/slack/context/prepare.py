@@ -1,0 +1,90 @@
+"""Gathers what a stored question needs when its run starts: the channel's settings, the thread's talk, its files."""
+
+from dataclasses import dataclass
+
+from agent.request import Request
+from bot.engine.answering import Prepared
+from bot.policy.channels import Policies
+from bot.slack import blocks
+from bot.slack.context.attachments import Attachment, Attachments, is_media
+from bot.slack.context.discussion import ThreadMessage, as_context, read_thread
+from bot.slack.events import Details
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.workspace.workspace import Workspace
+from bot.watches.watch import Watch
+from storage import Database, Run, RunStore
+from storage.runs import HISTORY_LENGTH
+from storage.watches import WatchStore
+
+
+@dataclass(frozen=True)
+class Preparer:
+    database: Database
+    workspace: Workspace
+    attachments: Attachments
+    policies: Policies
+    outbox: Outbox
+
+    async def prepare(self, run: Run) -> Prepared:
+        question, details = run.question, Details.of(run.question)
+        policy = await self.policies.of(question.channel)
+        request = policy.request(
+            question.text,
+            question.depth,
+            task=question.task,
+            claims=question.claims,
+            question_is_private=question.is_private,
+            timezone=(await self.workspace.person(question.user)).timezone,
+        )
+        await self.workspace.keep_to_rights(request, question.user, question.channel)
+        asked = await recall_thread(self.database, run, request)
+        # A fact check gets neither talk nor files: they are the material, which must not become its own evidence.
+        if question.task == "fact_check":
+            return Prepared(request=request, daily_usd=policy.daily_usd)
+
+        notes: list[str] = []
+        first = next((other for other in asked if other.number == question.repeats), run)
+        earlier = [attached for other in asked if other.number < first.number for attached in _kept_from(other)]
+        if details.read_thread:
+            thread = await read_thread(self.workspace, question.channel, question.thread_ts, before=first.question.ts)
+            request.discussion, cuts = as_context(thread.messages)
+            notes += [thread.gap, *cuts] if thread.gap else cuts
+            earlier += [attached for message in thread.messages for attached in _posted_with(message)]
+        request.documents, unread = await self.attachments.read([*details.attachments, *reversed(earlier)])
+        if notes := [*notes, *unread]:
+            notice = blocks.render_notice(["\n".join(notes)])
+            await self.outbox.post(f"unread:{first.id}", question.channel, notice, question.thread_ts)
+        return Prepared(request=request, daily_usd=policy.daily_usd)
+
+
+async def recall_thread(database: Database, run: Run, request: Request) -> list[Run]:
+    """Give the request the thread's answers and what was decided there about searches. Returns the thread's runs."""
+    question, runs, channel = run.question, RunStore(database), run.question.channel
+    threads, asked = [question.thread_ts], await runs.thread(channel, question.thread_ts)
+    # In a DM, a question outside any thread can carry on from the one before it, and that one likewise.
+    while asked and len(threads) < HISTORY_LENGTH and (earlier := Details.of(asked[0].question).earlier_thread):
+        if earlier in threads:
+            break
+        threads.insert(0, earlier)
+        asked = await runs.thread(channel, earlier) + asked
+    for thread_ts in threads:
+        request.history += await runs.history(channel, thread_ts, before=question.repeats)
+        request.allowed_queries += await runs.held_queries(channel, thread_ts, "allowed")
+        request.declined_queries += await runs.held_queries(channel, thread_ts, "declined")
+    del request.history[:-HISTORY_LENGTH]
+    for watch in map(Watch.of, await WatchStore(database).in_channel(channel)):
+        request.allowed_queries += watch.spec.allowed if watch.spec.thread_ts in threads else []
+    return asked
+
+
+def _kept_from(run: Run) -> list[Attachment]:
+    """Its pictures were named as unread at the time."""
+    details = Details.of(run.question)
+    return [*details.shared, *(file for file in details.files if not is_media(file))]
+
+
+def _posted_with(message: ThreadMessage) -> list[Attachment]:
+    """An app's card is that app's own text, and so already part of the thread's discussion."""
+    if message.ours:
+        return []
+    return [*(part for part in message.shared if part.kind != "card"), *message.files]

@@ -1,0 +1,1 @@
+"""What each recorded event leads to. routing.py chooses the handler."""

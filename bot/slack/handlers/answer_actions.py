@@ -1,0 +1,179 @@
+"""The buttons and the menu on progress and answers, and the commands that do the same."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import cast
+
+from agent.reading.guard import INTERNAL_RULE
+from agent.report import LIMITS
+from bot.engine.questions import Questions
+from bot.export import Format, export_report
+from bot.slack import blocks
+from bot.slack.blocks import Message, actions
+from bot.slack.events import Clicked, Origin, Said
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.outbox.short_replies import reply, reply_privately
+from bot.slack.parsing.commands import Command
+from bot.slack.workspace.workspace import Workspace
+from storage import Database, Question, Run
+from storage.queue import QUEUE
+from storage.runs import run_id_for
+from storage.votes import VoteStore
+
+VOTES = (actions.THUMBS_UP, actions.THUMBS_DOWN)
+GONE = "I no longer have that research: it was forgotten or has expired. Ask again and I'll redo it."
+NOT_YOURS = "Only the person who asked, or an admin, can stop this."
+ALREADY_HERE = "That is already in this thread."
+
+
+@dataclass(frozen=True)
+class AnswerActions:
+    ACTIONS = (actions.STOP, actions.ALL_EVIDENCE, actions.CONTINUE, actions.WAIT, actions.MENU, *VOTES)
+
+    database: Database
+    questions: Questions
+    workspace: Workspace
+    outbox: Outbox
+
+    async def on_click(self, click: Clicked) -> None:
+        is_menu = click.action == actions.MENU
+        choice, run_id = actions.parse_menu(click.value) if is_menu else (click.action, click.value)
+        run = await self.questions.runs.get(run_id)
+        if run is None or run.question.channel != click.channel:
+            await reply_privately(self.outbox, click, GONE)
+            return
+        click.thread_ts = run.question.thread_ts
+        if choice == actions.STOP:
+            if not await self._may_stop(click.user, run):
+                await reply_privately(self.outbox, click, NOT_YOURS)
+            elif not await self.questions.stop(run.id):
+                await reply_privately(self.outbox, click, "That research has already finished.")
+        elif run.report is None:
+            await reply_privately(self.outbox, click, "That research is still under way.")
+        elif choice in VOTES:
+            await self._vote(click, run, up=choice == actions.THUMBS_UP)
+        elif choice == actions.CONTINUE:
+            await self._continue_run(click, run)
+        elif choice == actions.WAIT:
+            await self._ask_once(click, "wait", run, run.question, deferred=True)
+        elif choice == "dig_deeper":
+            await self._dig_deeper(click, run)
+        elif await refuse_internal(self.outbox, self.workspace, click, run):
+            return
+        elif choice == actions.ALL_EVIDENCE:
+            await self._show(click, f"evidence:{run.id}", blocks.render_evidence(run.report))
+        elif choice == "trace":
+            await self._show(click, f"trace:{run.id}", blocks.render_trace(await self.questions.runs.trace(run.id)))
+        else:
+            await self._export(click, run, cast(Format, choice.removeprefix("export_")))
+
+    async def on_stop(self, said: Said) -> None:
+        """In a thread, its work; elsewhere, this person's work in the channel. Each stopped run reports by itself."""
+        if said.in_thread:
+            runs = await self.questions.runs.unfinished(said.channel, said.thread_ts or "")
+        else:
+            mine = await self.questions.runs.recent(said.user, limit=50)
+            runs = [run for run in mine if run.status != "done" and run.question.channel == said.channel]
+        allowed = [run for run in runs if await self._may_stop(said.user, run)]
+        # Together, so that a queued follow-up cannot start in the gap.
+        async with self.database.write(QUEUE, urgent=True):
+            stopped = [await self.questions.stop(run.id) for run in allowed]
+        if not any(stopped):
+            await reply(self.outbox, said, NOT_YOURS if runs and not allowed else "There is nothing to stop.")
+        elif not said.in_thread:
+            await reply(self.outbox, said, "Stopped. What I had found is in the question's thread.")
+
+    async def on_further(self, said: Said, command: Command) -> None:
+        latest = await self.questions.runs.thread(said.channel, said.thread_ts or "", limit=1) if said.in_thread else []
+        if not latest:
+            await reply(self.outbox, said, "Say that in the thread of the answer that I should take further.")
+        elif latest[0].report is None:
+            await reply(self.outbox, said, "I'm still on it. Say that again once the answer is here.")
+        elif command.name == "continue":
+            await self._continue_run(said, latest[0])
+        else:
+            await self._dig_deeper(said, latest[0])
+
+    async def _may_stop(self, user: str, run: Run) -> bool:
+        asker = run.question.user
+        return user == asker or (await self.workspace.rights(user, run.question.channel)).ends(asker)
+
+    async def _continue_run(self, origin: Origin, run: Run) -> None:
+        if run.report is None or run.report.stop_reason not in LIMITS:
+            await reply(self.outbox, origin, "No limit cut that answer short. Say `dig deeper` for a fuller report.")
+            return
+        # Research continues from the thread's last report, so an older question is asked afresh.
+        (last,) = await self.questions.runs.thread(run.question.channel, run.question.thread_ts, limit=1)
+        is_last = last.id == run.id
+        question = run.question.model_copy(update={"task": "continue"}) if is_last else _standalone(run)
+        await self._ask_once(origin, "continue", run, question)
+
+    async def _dig_deeper(self, origin: Origin, run: Run) -> None:
+        await self._ask_once(origin, "deeper", run, _standalone(run).model_copy(update={"depth": "deep"}))
+
+    async def _ask_once(
+        self, origin: Origin, purpose: str, run: Run, question: Question, *, deferred: bool = False
+    ) -> None:
+        """A double click, or two people's clicks, start one run. One that was refused can be tried again."""
+        if await refuse_internal(self.outbox, self.workspace, origin, run):
+            return
+        anew = {"user": origin.user, "ts": f"{purpose}:{run.id}", "repeats": None, "held_decision": None}
+        question = question.model_copy(update=anew)
+        for attempt in range(1, 100):
+            if await self.questions.submit(question, deferred=deferred) != "duplicate":
+                return
+            if await self.questions.runs.get(run_id_for(question.channel, question.ts)):
+                break
+            question = question.model_copy(update={"ts": f"{purpose}:{run.id}:{attempt}"})
+        await reply(self.outbox, origin, "I have already taken that up, further down in this thread.")
+
+    async def _vote(self, click: Clicked, run: Run, up: bool) -> None:
+        await VoteStore(self.database).cast(run.id, click.user, up)
+        hint = "" if up else " Tell me what was wrong in this thread, or say `dig deeper`, and I'll look again."
+        await reply_privately(self.outbox, click, f"Thanks, your {'👍' if up else '👎'} is noted for the admins.{hint}")
+
+    async def _unused_key(self, click: Clicked, key: str) -> str | None:
+        """None, with a reply, when the thread already has it. A failed delivery is tried anew."""
+        earlier = await self.outbox.outcome(key)
+        if earlier and earlier.delivered:
+            await reply_privately(self.outbox, click, ALREADY_HERE)
+            return None
+        return f"{key}:{click.key}" if earlier else key
+
+    async def _show(self, click: Clicked, key: str, messages: list[Message]) -> None:
+        if unused := await self._unused_key(click, key):
+            async with self.database.write():
+                for number, message in enumerate(messages):
+                    part = f"{unused}:{number}" if number else unused
+                    await self.outbox.post(part, click.channel, message, click.thread_ts)
+
+    async def _export(self, click: Clicked, run: Run, format: Format) -> None:
+        assert run.report
+        if key := await self._unused_key(click, f"export:{run.id}:{format}"):
+            filename, data = await asyncio.to_thread(export_report, run.report, format)
+            # If Slack refuses the file, its text is posted, but only once. A web page's source would help nobody.
+            text, posted = "", await self.outbox.outcome(f"export:{run.id}:{format}:instead")
+            if not (posted and posted.delivered):
+                readable = (await asyncio.to_thread(export_report, run.report, "md"))[1] if format == "html" else data
+                text = readable.decode("utf-8-sig")
+            await self.outbox.upload(key, click.channel, click.thread_ts, filename, data, text)
+
+
+async def refuse_internal(outbox: Outbox, workspace: Workspace, origin: Origin, run: Run) -> bool:
+    """True, with a reply, if the run quotes internal pages that this person or channel may not be shown."""
+    if run.report is None or not any(workspace.is_internal(row.url) for row in run.report.evidence):
+        return False
+    if await workspace.reads_internal_pages(origin.user, run.question.channel):
+        return False
+    await reply(outbox, origin, f"I cannot take that answer further: {INTERNAL_RULE}.")
+    return True
+
+
+def _standalone(run: Run) -> Question:
+    question, report = run.question, run.report
+    if report and report.claims:
+        return question.model_copy(update={"task": "fact_check"})
+    if not report or report.standalone_question in ("", question.text):
+        return question.model_copy(update={"task": "question"})
+    reworded = {"task": "question", "text": report.standalone_question, "is_private": report.private}
+    return question.model_copy(update=reworded)

@@ -1,0 +1,168 @@
+"""Turns what somebody said into a run, or into a direction for the run that is under way."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from agent.intent.triage import split_depth
+from agent.request import MAX_QUESTION
+from agent.research.opening import SHORT_MESSAGE
+from agent.text.strings import addresses_in
+from bot.engine.questions import Questions
+from bot.slack import blocks
+from bot.slack.context.attachments import Attachments, is_media
+from bot.slack.events import Clicked, Details, Edited, Said, Shared
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately
+from bot.slack.parsing.addressing import continues_earlier, is_direction, is_new_question, is_steering
+from bot.slack.parsing.channel_references import CANNOT_READ, NOT_READ, is_about_a_channel, without_channels
+from bot.slack.parsing.commands import parse_command
+from bot.slack.workspace.channels import is_direct
+from storage import Database, Question, RunStore
+from storage.queue import QUEUE
+from storage.runs import run_id_for
+from storage.threads import ThreadStore
+
+SAME_CONVERSATION = timedelta(hours=1)
+SUMMARISE = "Summarise this."
+FORWARDED_QUESTION = (
+    "That message asks a question, and I don't send forwarded words to a search engine unasked. "
+    "Type the question here and I'll research it."
+)
+
+
+def too_long(text: str) -> str | None:
+    if len(text) <= MAX_QUESTION:
+        return None
+    return (
+        f"That is {len(text):,} characters, and I take up to {MAX_QUESTION:,}. "
+        "Please shorten it, or attach the long part as a text file."
+    )
+
+
+@dataclass(frozen=True)
+class Asking:
+    database: Database
+    questions: Questions
+    attachments: Attachments
+    outbox: Outbox
+
+    async def on_question(self, said: Said) -> None:
+        ts, thread_ts = said.ts, said.thread_ts
+        assert ts and thread_ts
+        if await self.questions.runs.get(run_id_for(said.channel, ts)):
+            return
+        if said.channels:
+            brings_its_own = said.shared or not all(map(is_media, said.details.files))
+            if not brings_its_own and is_about_a_channel(said.text, said.channels):
+                await reply(self.outbox, said, CANNOT_READ)
+                return
+            await self.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), thread_ts)
+            said = said.model_copy(update={"text": without_channels(said.text, said.channels)})
+        if await self._steers(said):
+            return
+        depth, text = split_depth(said.text)
+        details = said.details.model_copy()
+        if not text and (nothing_to_do := await self._without_words(details)):
+            await reply(self.outbox, said, nothing_to_do)
+            return
+        last = await self.questions.runs.thread(said.channel, thread_ts, limit=1) if said.in_thread else []
+        if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
+            depth = depth or last[0].question.depth
+        if is_direct(said.channel) and not said.in_thread and continues_earlier(text):
+            details.earlier_thread = await _latest_thread(self.database, said)
+        question = Question(
+            channel=said.channel,
+            thread_ts=thread_ts,
+            ts=ts,
+            user=said.user,
+            text=text or SUMMARISE,
+            depth=depth,
+            details=details.model_dump(),
+        )
+        await self.questions.submit(question)
+
+    async def ask_for(self, click: Clicked, key: str, text: str) -> None:
+        """A question that a button asks in the person's name."""
+        said = Said(key=key, user=click.user, channel=click.channel, thread_ts=click.thread_ts, text=text)
+        if (threaded := said if said.thread_ts else await self.open_thread(said)) and threaded.thread_ts:
+            question = Question(channel=click.channel, thread_ts=threaded.thread_ts, ts=key, user=click.user, text=text)
+            await self.questions.submit(question)
+
+    async def open_thread(self, said: Said) -> Said | None:
+        """A slash command leaves no message, so post one for the answer to hang under. None if that is not possible."""
+        opening = blocks.message([blocks.paragraph(blocks.user(said.user), " asked:"), blocks.quotation(said.text)])
+        delivery = await self.outbox.post_and_wait(f"opening:{said.key}", said.channel, opening)
+        if not delivery.delivered or delivery.ts is None:
+            await reply_privately(self.outbox, said, INVITE_ME)
+            return None
+        await ThreadStore(self.database).follow(said.channel, delivery.ts, said.user)
+        return said.model_copy(update={"ts": delivery.ts, "thread_ts": delivery.ts, "response_url": None})
+
+    async def on_edit(self, edit: Edited) -> None:
+        run = await self.questions.runs.get(run_id_for(edit.channel, edit.ts))
+        _, text = split_depth(edit.text)
+        if run is None or run.question.task != "question" or parse_command(text) or text == run.question.text:
+            return
+        problem = too_long(text)
+        if edit.channels and not problem:
+            problem = CANNOT_READ if is_about_a_channel(text, edit.channels) else None
+            text = without_channels(text, edit.channels)
+        if problem:
+            await reply_privately(self.outbox, edit, f"I am keeping to your earlier wording. {problem}")
+        elif text != run.question.text and not await self.questions.edit(edit.channel, edit.ts, text):
+            await reply_privately(
+                self.outbox,
+                edit,
+                "My answer is to the earlier wording. Ask the new question in this thread and I'll look again.",
+            )
+
+    async def _without_words(self, details: Details) -> blocks.Message | str | None:
+        """The reply to a message with no question, unless something came with it that can be summarised."""
+        match details.attachments:
+            case []:
+                return "What shall I research? Put the question after the depth: `deep: your question`."
+            case [Shared(kind="forwarded", text=text)] if len(text) <= SHORT_MESSAGE:
+                return FORWARDED_QUESTION if text.endswith(("?", "？")) and not addresses_in(text) else None
+        if details.shared or not all(self.attachments.known_problem(file) for file in details.files):
+            return None
+        _, notes = await self.attachments.read(details.attachments)
+        return blocks.render_notice(["\n".join(notes)])
+
+    async def _steers(self, said: Said) -> bool:
+        """True when the message went to the asker's open run."""
+        # With a mention, or outside the thread, a bare topic ("population of France") is a question of its own.
+        stands_apart = said.mentioned or not said.in_thread
+        if (
+            said.details.attachments
+            or is_new_question(said.text)
+            or (stands_apart and not (is_direction if said.in_thread else is_steering)(said.text))
+        ):
+            return False
+        thread_ts = await thread_meant(self.database, said)
+        if not thread_ts:
+            return False
+        if await self.outbox.store.get(f"reply:{said.key}"):
+            return True
+        async with self.database.write(QUEUE, urgent=True):
+            for run in await self.questions.runs.unfinished(said.channel, thread_ts):
+                mine = run.question.user == said.user and not run.stop_requested and run.status != "deferred"
+                if mine and await self.questions.runs.steer(run.id, said.ts or "", said.text):
+                    await reply(
+                        self.outbox, said, "Got it. I'll apply that to the research under way, from its next step."
+                    )
+                    return True
+        return False
+
+
+async def thread_meant(database: Database, said: Said) -> str | None:
+    """The message's own thread, or in a DM the conversation that it carries on."""
+    if said.in_thread:
+        return said.thread_ts
+    return await _latest_thread(database, said) if is_direct(said.channel) else None
+
+
+async def _latest_thread(database: Database, said: Said) -> str | None:
+    for run in await RunStore(database).recent(said.user):
+        if run.question.channel == said.channel and database.clock() - run.created_at < SAME_CONVERSATION:
+            return run.question.thread_ts
+    return None

@@ -1,0 +1,63 @@
+"""Tells the admins, once a month each, when most and when all of the monthly budget is spent."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import structlog
+
+from bot.slack.blocks import Message, render_notice
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.workspace.workspace import Workspace
+from storage import Database, Ledger
+from storage.ledger import month_of
+from storage.receipts import Receipts
+
+log = structlog.get_logger()
+
+WARN_AT = 0.8
+# A call is refused when its greatest possible cost does not fit, so the last cents are never spent.
+SPENT_AT = 0.99
+
+
+@dataclass
+class BudgetWarning:
+    database: Database
+    workspace: Workspace
+    outbox: Outbox
+    _spent_before: float = 0.0
+
+    async def check(self) -> None:
+        receipts = Receipts(self.database)
+        cap, now = self.workspace.options.monthly_budget, self.database.clock()
+        month = month_of(now)
+        # The total includes the most that calls under way can cost, so a level counts only when seen twice running.
+        spent_now = (await Ledger(self.database).spent(None, month)).cost_usd
+        spent, self._spent_before = min(spent_now, self._spent_before), spent_now
+        if cap <= 0 or spent < round(cap * WARN_AT, 6):
+            return
+        is_spent = spent >= cap * SPENT_AT
+        key = f"budget-warning:{month}:{cap}:{'spent' if is_spent else 'most'}"
+        if await receipts.count(key, timedelta(days=32)):
+            return
+        # If Slack does not list its admins, it is asked again in an hour.
+        tried = f"{key}:tried"
+        if await receipts.count(tried, timedelta(hours=1)):
+            return
+        listed = await self.workspace.slack_admins()
+        admins = set(self.workspace.options.admins) | (listed or set())
+        log.warning("monthly_budget", spent_usd=spent, cap_usd=cap, admins_told=len(admins))
+        async with self.database.write():
+            for admin in sorted(admins):
+                await self.outbox.post(f"{key}:{admin}", admin, _warning(spent, cap, month, is_spent))
+            await receipts.first_time(f"{key}:{now}", asker=tried if listed is None else key)
+
+
+def _warning(spent: float, cap: float, month: date, is_spent: bool) -> Message:
+    renewal = (month + timedelta(days=32)).replace(day=1)
+    opening = "This month's budget is spent" if is_spent else f"{spent / cap:.0%} of this month's budget is spent"
+    return render_notice(
+        f"⚠️ *{opening}:* ${spent:,.2f} of ${cap:,.2f}.\n"
+        f"{'Until' if is_spent else 'If it runs out before'} {renewal.day} {renewal:%B}, simple questions and "
+        "digests go on without the paid model, and harder questions can wait.\n"
+        "Say `admin` to see where the money went. Whoever runs Footnote can raise `FOOTNOTE_MONTHLY_BUDGET`."
+    )

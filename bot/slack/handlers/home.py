@@ -1,0 +1,96 @@
+"""The Home tab. It is built for one person, from what that person may see now."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from bot.presentation.text import one_line
+from bot.slack import blocks
+from bot.slack.blocks import Block, Inline
+from bot.slack.events import Clicked, Origin
+from bot.slack.handlers.limits import OPEN_CHOSEN
+from bot.slack.handlers.usage import UsageReports, figures, month_start, question_line
+from bot.slack.handlers.watch_commands import WatchCommands
+from bot.slack.handlers.watch_overview import home_blocks
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.workspace.api import reply_or_none
+from bot.slack.workspace.channels import is_direct
+from bot.slack.workspace.workspace import IsVisible, Workspace
+from bot.watches.errors import WatchError
+from bot.watches.parsing.commands import Control, Verb
+from storage import Database, Run, RunStore
+from storage.ledger import Spent
+
+RECENT = 5
+_OUTCOMES = {"not_found": "Nothing found", "disputed": "Sources disagree", "failed": "Not finished"}
+
+
+@dataclass(frozen=True)
+class Home:
+    database: Database
+    workspace: Workspace
+    usage: UsageReports
+    commands: WatchCommands
+    outbox: Outbox
+
+    async def publish(self, user: str) -> None:
+        who, is_visible = await self.workspace.person(user), await self.workspace.visibility(user)
+        runs, searches, cost = await RunStore(self.database).usage_of(user, month_start(self.database.clock()))
+        body = [
+            *_how_to_start(),
+            blocks.header("Your recent questions"),
+            await self._recent(user, is_visible),
+            blocks.context(f"Your usage this month: {figures(Spent(runs=runs, searches=searches, cost_usd=cost))}"),
+            *await home_blocks(self.database, user, is_visible),
+            blocks.header("Settings"),
+            blocks.section(
+                "Limits, usual depth, sites and standing context are set for each channel.",
+                accessory={
+                    "type": "conversations_select",
+                    "action_id": OPEN_CHOSEN,
+                    "placeholder": blocks.plain("Choose a channel", 150),
+                    "filter": {"include": ["public", "private"]},
+                },
+            ),
+        ]
+        if who.is_admin:
+            body += [blocks.header("For admins"), *await self.usage.admin_view(is_visible)]
+        await reply_or_none(self.workspace.client.views_publish(user_id=user, view={"type": "home", "blocks": body}))
+
+    async def on_watch_menu(self, click: Clicked) -> None:
+        verb, _, watch_id = click.value.partition(":")
+        watch = await self.commands.watches.get(watch_id)
+        is_visible = await self.workspace.visibility(click.user)
+        if watch and watch.owner == click.user and (is_direct(watch.channel) or await is_visible(watch.channel)):
+            starts = verb in ("run", "resume")
+            if starts and (reason := await self.workspace.refusal(click.user, watch.channel, click.team)):
+                raise WatchError(reason)
+            origin = Origin(key=click.key, user=click.user, channel=watch.channel)
+            notice = await self.commands.control(origin, Control(cast(Verb, verb), watch.number))
+            if verb != "run":
+                await self.outbox.post(f"reply:{click.key}", watch.channel, notice, watch.spec.thread_ts)
+        await self.publish(click.user)
+
+    async def _recent(self, user: str, is_visible: IsVisible) -> Block:
+        lines: list[list[Inline]] = []
+        for run in await RunStore(self.database).recent(user, limit=4 * RECENT):
+            channel = run.question.channel
+            if len(lines) < RECENT and (is_direct(channel) or await is_visible(channel)):
+                lines.append([*question_line(self.workspace.identity, run.question), "\n", _outcome(run)])
+        return blocks.bullets(lines) if lines else blocks.paragraph("None yet.")
+
+
+def _how_to_start() -> list[Block]:
+    ways = [
+        "In a channel: `/invite @Footnote`, then `@Footnote your question`",
+        "In private: write to me in the *Messages* tab",
+        "To fact-check a message: pick *Fact-check this* from its ⋮ menu",
+        "For everything else: `/footnote help`",
+    ]
+    title = "Ask me a question. I search the web and answer with quotes that you can check."
+    return [blocks.header("Get started"), blocks.bullets([blocks.markup(way) for way in ways], title=title)]
+
+
+def _outcome(run: Run) -> str:
+    if run.report is None:
+        return "Under way" if run.status == "running" else "Waiting"
+    return _OUTCOMES.get(run.report.status) or one_line(run.report.short_answer or run.report.answer, 100)

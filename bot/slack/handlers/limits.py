@@ -1,0 +1,216 @@
+"""The `limits` command and the settings dialog: two ways to the same checks and the same record."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.policy.changes import MAX_CONTEXT, SETTINGS, Setting, allowed_range, check_changes, display
+from bot.policy.channels import ChannelPolicy, Policies, ceilings
+from bot.policy.options import PolicyOptions
+from bot.slack import blocks
+from bot.slack.blocks import Block, Inline, Message
+from bot.slack.events import Clicked, Json, Origin, Said, SettingsSaved
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_members
+from bot.slack.workspace.api import reply_or_none
+from bot.slack.workspace.channels import is_open
+from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
+from bot.slack.workspace.workspace import Workspace
+from storage import Database
+from storage.channels import ChannelStore, SettingChange
+
+OPEN_HERE, OPEN_CHOSEN = "settings_open", "settings_choose"
+DIALOG = "settings_dialog"
+
+_NOT_FOR_GUESTS = GUESTS_CHANGE_NOTHING.format(what="a channel's settings")
+_HINTS = {
+    "depth": "Quick is fastest; deep gives a report in sections.",
+    "prefer": "Read first, such as gov.uk, who.int.",
+    "block": "Never read or cited.",
+    "context": "What I should always know here, such as “we sell payroll software in Germany”.",
+}
+
+
+@dataclass(frozen=True)
+class ChannelSettings:
+    ACTIONS = (OPEN_HERE, OPEN_CHOSEN)
+
+    database: Database
+    policies: Policies
+    workspace: Workspace
+    outbox: Outbox
+
+    async def on_limits(self, said: Said, typed: Mapping[str, str]) -> None:
+        rights = await self.workspace.rights(said.user, said.channel)
+        message = await (self._change(rights, typed) if typed else self._overview(rights))
+        await reply_to_members(self.outbox, self.workspace, said, message)
+
+    async def _overview(self, rights: Rights) -> Message:
+        policy = await self.policies.of(rights.channel)
+        lines: list[list[Inline]] = [
+            [blocks.code(setting.name), f" {setting.label}: ", blocks.bold(_shown(setting, policy))]
+            for setting in SETTINGS
+            if setting.name != "context" or rights.changes_settings
+        ]
+        listed = blocks.bullets(lines, title=blocks.bold("Limits and settings here"))
+        if not rights.changes_settings:
+            return blocks.message([listed])
+        hint = blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")
+        body = [listed, *_unused_context(policy, rights), blocks.context(*hint)]
+        return blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, rights.channel))])
+
+    async def _change(self, rights: Rights, typed: Mapping[str, str]) -> Message:
+        """All of the changes are made, or none. Returns what to tell the person."""
+        if not rights.changes_settings:
+            return blocks.render_notice(_NOT_FOR_GUESTS)
+        store, channel = ChannelStore(self.database), rights.channel
+        async with self.database.write(f"settings:{channel}"):
+            before = await self.policies.of(channel)
+            result = check_changes(typed, before, self.policies.options, rights.is_admin)
+            if result.problems:
+                return blocks.render_notice(["\n".join(["Nothing was changed:", *list(result.problems.values())[:10]])])
+            await store.change(channel, result.changes, [])
+            after = await self.policies.of(channel)
+            record = [
+                SettingChange(
+                    channel=channel,
+                    user_id=rights.user,
+                    name=setting.label,
+                    old=_shown(setting, before),
+                    new=_shown(setting, after),
+                    at=self.database.clock(),
+                )
+                for setting in SETTINGS
+                if setting.field in result.changes
+            ]
+            await store.change(channel, {}, record)
+        if not record:
+            return blocks.render_notice("Those are already the settings here.")
+        lines: list[list[Inline]] = [[f"{c.name}: ", blocks.bold(c.new), f" (was {c.old})"] for c in record]
+        saved = blocks.bullets(lines, title="Saved. From the next question on:")
+        return blocks.message([saved, *_unused_context(after, rights)])
+
+    async def on_changes(self, said: Said) -> None:
+        if not (await self.workspace.rights(said.user, said.channel)).changes_settings:
+            await reply_privately(self.outbox, said, "The record of changes is for full members of the workspace.")
+            return
+        changes = await ChannelStore(self.database).changes(said.channel)
+        if not changes:
+            await reply(self.outbox, said, "Nobody has changed the settings here.")
+            return
+        # In private, since naming people in a channel would notify them.
+        lines = [change_line(change) for change in changes]
+        await reply_privately(
+            self.outbox, said, blocks.message([blocks.bullets(lines, title=blocks.bold("Latest changes here"))])
+        )
+
+    async def on_click(self, click: Clicked) -> None:
+        channel = click.channel or click.value
+        if not is_open(self.policies.options, channel):
+            view = _notice("I am not switched on for that channel.")
+        elif not click.channel and not await self._may_open(click.user, channel):
+            view = _notice(
+                "You can see the settings of channels that you are in. A private one must have me in it too."
+            )
+        elif not (await self.workspace.rights(click.user, channel)).changes_settings:
+            view = _notice(_NOT_FOR_GUESTS)
+        else:
+            policy, who = await self.policies.of(channel), await self.workspace.person(click.user)
+            view = _dialog(self.policies.options, channel, policy, who.is_admin, from_home=not click.channel)
+        if await reply_or_none(self.workspace.client.views_open(trigger_id=click.trigger_id, view=view)) is None:
+            await reply_privately(
+                self.outbox, click, "Slack did not open the dialog. Please try again, or use `limits`."
+            )
+
+    async def _may_open(self, user: str, channel: str) -> bool:
+        """Members may. So may an admin, or anyone when Slack names no memberships, if the channel is open to them."""
+        member_of, who = await self.workspace.memberships(user), await self.workspace.person(user)
+        is_lenient = (not member_of or who.is_admin) and not who.is_guest
+        return channel in member_of or (is_lenient and not await self.workspace.is_private(channel))
+
+    async def read_dialog(self, origin: Origin, view: Json) -> SettingsSaved | dict[str, str]:
+        """What the person changed, or the errors to show in the dialog. Slack waits on this, so it makes no call."""
+        opened = json.loads(view["private_metadata"])
+        shown = {block["block_id"]: _initial(block["element"]) for block in view["blocks"] if block["type"] == "input"}
+        typed = {}
+        for name, fields in view["state"]["values"].items():
+            value = (fields[name].get("selected_option") or fields[name]).get("value") or ""
+            # An untouched field must not undo what somebody else changed while the dialog was open.
+            if value != shown[name]:
+                typed[name] = value
+        policy = await self.policies.of(opened["channel"])
+        problems = check_changes(typed, policy, self.policies.options, opened["is_admin"]).problems
+        return problems or SettingsSaved(**origin.model_dump() | opened, typed=typed)
+
+    async def on_saved(self, saved: SettingsSaved) -> None:
+        if not saved.typed:
+            return
+        outcome = await self._change(await self.workspace.rights(saved.user, saved.channel), saved.typed)
+        if saved.from_home:
+            # They are not looking at the channel, and the bot may not be in it.
+            about = blocks.paragraph("Settings of ", blocks.channel(saved.channel))
+            await self.outbox.post(f"reply:{saved.key}", saved.user, blocks.message([about, *outcome.blocks]))
+        else:
+            await reply_privately(self.outbox, saved, outcome)
+
+
+def _shown(setting: Setting, policy: ChannelPolicy) -> str:
+    return display(setting, getattr(policy, setting.field))
+
+
+def _unused_context(policy: ChannelPolicy, rights: Rights) -> list[Block]:
+    if not policy.context or rights.uses_standing_context:
+        return []
+    return [blocks.context("The standing context is not used here, as people of another organisation read my answers.")]
+
+
+def change_line(change: SettingChange) -> list[Inline]:
+    old, new = (value if len(value) <= 80 else value[:80] + "…" for value in (change.old, change.new))
+    return [f"{change.name}: {old} → {new}, by ", blocks.user(change.user_id), f" on {change.at.day} {change.at:%b %Y}"]
+
+
+def _initial(element: Json) -> str:
+    return (element.get("initial_option") or {}).get("value") or element.get("initial_value") or ""
+
+
+def _notice(text: str) -> Json:
+    return {"type": "modal", "title": blocks.plain("Channel settings", 24), "blocks": [blocks.section(text)]}
+
+
+def _dialog(options: PolicyOptions, channel: str, policy: ChannelPolicy, is_admin: bool, from_home: bool) -> Json:
+    where: Inline = "this conversation" if channel.startswith("D") else blocks.channel(channel)
+    rule = "" if is_admin else " You can lower a limit; only an admin can raise one."
+    return {
+        "type": "modal",
+        "callback_id": DIALOG,
+        "private_metadata": json.dumps({"channel": channel, "is_admin": is_admin, "from_home": from_home}),
+        "title": blocks.plain("Channel settings", 24),
+        "submit": blocks.plain("Save", 24),
+        "blocks": [
+            blocks.section("For everyone in ", where, f".{rule}"),
+            *(_field(options, setting, policy) for setting in SETTINGS),
+        ],
+    }
+
+
+def _field(options: PolicyOptions, setting: Setting, policy: ChannelPolicy) -> Block:
+    value, is_number = getattr(policy, setting.field), setting.field in ceilings(options)
+    element: Json = {"type": "plain_text_input", "action_id": setting.name}
+    if setting.kind == "depth":
+        depths = {
+            name: {"text": blocks.plain(name.title(), 75), "value": name} for name in ("quick", "standard", "deep")
+        }
+        element |= {"type": "static_select", "options": list(depths.values()), "initial_option": depths[value]}
+    elif value or is_number:
+        element["initial_value"] = display(setting, value)
+    if setting.kind == "text":
+        element |= {"multiline": True, "max_length": MAX_CONTEXT}
+    hint = f"Allowed: {allowed_range(setting, options)}." if is_number else _HINTS[setting.name]
+    return {
+        "type": "input",
+        "block_id": setting.name,
+        "optional": setting.kind in ("domains", "text"),
+        "label": blocks.plain(setting.label, 100),
+        "hint": blocks.plain(hint, 150),
+        "element": element,
+    }

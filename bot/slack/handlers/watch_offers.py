@@ -1,0 +1,41 @@
+"""The buttons under the offer of a watch: create it, or answer once."""
+
+from dataclasses import dataclass
+
+from bot.slack.blocks.watches import ANSWER_ONCE, CREATE
+from bot.slack.events import Clicked
+from bot.slack.handlers.asking import Asking
+from bot.slack.handlers.watch_commands import WatchCommands
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.outbox.short_replies import INVITE_ME, reply_privately
+from bot.watches.errors import WatchError
+from bot.watches.parsing import Create, parse
+
+
+@dataclass(frozen=True)
+class WatchOffers:
+    ACTIONS = (CREATE, ANSWER_ONCE)
+
+    commands: WatchCommands
+    asking: Asking
+    outbox: Outbox
+
+    async def on_click(self, click: Clicked) -> None:
+        zone, _, request = click.value.partition(" ")
+        command = parse(request, zone)
+        if not isinstance(command, Create):
+            raise WatchError("I can no longer read that request. Please send it again.")
+        # Keyed by the offer, so that a double click acts once.
+        key = f"{click.action}:{click.channel}:{click.message_ts}"
+        if click.action == CREATE:
+            confirmation = await self.commands.create(click, command.spec(zone), command.requested)
+            # The offer's buttons outlive the watch, and making it anew needs a confirmation of its own.
+            watches = await self.commands.watches.in_channel(click.channel)
+            key += "".join(f":{w.number}" for w in watches if w.spec.subject.identity() == command.subject.identity())
+            if not (await self.outbox.post_and_wait(key, click.channel, confirmation, click.thread_ts)).delivered:
+                await reply_privately(self.outbox, click, INVITE_ME)
+            return
+        subject = command.subject
+        addresses = " ".join(source.name for source in subject.followed if subject.topic)
+        text = f"What is the latest on {subject.title}? {addresses}".strip()
+        await self.asking.ask_for(click, key, text)

@@ -1,0 +1,57 @@
+"""What watches post in Slack."""
+
+from dataclasses import dataclass
+
+from agent.digests.digest import Digest
+from bot.slack import blocks
+from bot.slack.blocks import watches
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.workspace.channels import ARCHIVED, REMOVED
+from bot.slack.workspace.identity import Identity
+from bot.watches.replies import NotPosted, Posted
+from bot.watches.watch import Health, Watch
+from storage.outbox import Priority
+
+THREAD_GONE = ("thread_not_found", "cannot_reply_to_message")
+
+
+@dataclass(frozen=True)
+class SlackDigestReplies:
+    outbox: Outbox
+    identity: Identity
+    most_stories: int
+
+    async def post_digest(self, key: str, watch: Watch, digest: Digest) -> None:
+        if watch.run_id:
+            message = watches.render_correction(watch, digest)
+        else:
+            message = watches.render_digest(watch, digest, self.most_stories)
+        await self.outbox.post(key, watch.channel, message, watch.spec.thread_ts, Priority.DIGEST)
+
+    async def wait_for_digest(self, key: str, watch: Watch) -> Posted | NotPosted:
+        delivery = await self.outbox.wait(key)
+        if delivery.delivered and delivery.ts:
+            return Posted(delivery.ts, self.identity.link(watch.channel, delivery.ts), self.identity.user_id)
+        closed = ARCHIVED if delivery.error == "is_archived" else REMOVED if delivery.channel_closed else None
+        return NotPosted(f"Slack did not accept the digest ({delivery.error}).", closed, delivery.error in THREAD_GONE)
+
+    async def post_thread(self, key: str, watch: Watch, digest: Digest, thread_ts: str) -> list[str]:
+        messages = [] if watch.run_id else watches.render_thread(digest, self.most_stories)
+        keys = [f"{key}:{number}" for number in range(len(messages))]
+        for part, message in zip(keys, messages, strict=True):
+            await self.outbox.post(part, watch.channel, message, thread_ts, Priority.DIGEST)
+        return keys
+
+    async def wait_for_thread(self, keys: list[str], digest: Digest) -> int:
+        is_whole = all([(await self.outbox.wait(key)).delivered for key in keys])
+        return len(digest.stories) if is_whole else watches.in_channel(digest, self.most_stories)
+
+    async def post_notice(self, key: str, watch: Watch, text: str, link: str, thread_ts: str | None) -> None:
+        pointer: list[blocks.Inline] = [" ", blocks.link(link, "See the message")] if link else []
+        await self.outbox.post(key, watch.channel, watches.about(watch, text, *pointer), thread_ts)
+
+    async def post_health(self, key: str, audience: str, watch: Watch, health: Health) -> None:
+        await self.outbox.post(key, audience, watches.render_health(watch, health))
+
+    async def post_closed(self, key: str, user: str, channel: str, reason: str) -> None:
+        await self.outbox.post(key, user, watches.render_closed(channel, reason))

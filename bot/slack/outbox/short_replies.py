@@ -1,0 +1,69 @@
+"""Short replies, sent the way that suits how the request came."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+import aiohttp
+import structlog
+from slack_sdk.webhook.async_client import AsyncWebhookClient
+
+from bot.slack.blocks import Message, render_notice
+from bot.slack.events import Origin, Said
+from bot.slack.outbox.outbox import Outbox
+from bot.slack.workspace.workspace import Workspace
+
+log = structlog.get_logger()
+
+INVITE_ME = (
+    "I can't post in this conversation. In a channel, add me with `/invite @Footnote`; or send me a direct message."
+)
+
+
+async def reply(outbox: Outbox, origin: Origin, message: Message | str) -> None:
+    """A message is answered in its thread. A slash command or a click is answered for that person alone."""
+    if isinstance(origin, Said) and origin.ts:
+        await outbox.post(f"reply:{origin.key}", origin.channel, _message(message), origin.thread_ts)
+    else:
+        await reply_privately(outbox, origin, message)
+
+
+async def reply_to_members(outbox: Outbox, workspace: Workspace, said: Said, message: Message) -> None:
+    """Privately where another organisation is in the channel, since the team's limits and usage are its own affair."""
+    await (reply_privately if await workspace.is_shared(said.channel) else reply)(outbox, said, message)
+
+
+async def reply_privately(outbox: Outbox, origin: Origin, message: Message | str) -> None:
+    message, key = _message(message), f"whisper:{origin.key}"
+    while origin.response_url and await _respond(origin.response_url, message):
+        if not message.rest:
+            return
+        message = replace(message.rest[0], rest=message.rest[1:])
+    if not origin.channel:
+        await outbox.post(key, origin.user, message)
+        return
+    # Slack does not show an ephemeral reply under a message that has no thread yet.
+    thread_ts = None if isinstance(origin, Said) and not origin.in_thread else origin.thread_ts
+    await outbox.ephemeral(key, origin.channel, origin.user, message, thread_ts)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(10):
+            if not (await outbox.wait(key)).delivered:
+                await outbox.post(f"{key}:direct", origin.user, message)
+
+
+async def _respond(url: str, message: Message) -> bool:
+    """The response address works even where the bot is no member, which the outbox does not."""
+    try:
+        response = await AsyncWebhookClient(url, timeout=5, retry_handlers=[]).send(
+            text=message.text, blocks=message.blocks, response_type="ephemeral", replace_original=False
+        )
+    except (aiohttp.ClientError, TimeoutError) as error:
+        log.warning("response_url_failed", reason=type(error).__name__)
+        return False
+    if response.status_code != 200:
+        log.warning("response_url_failed", status=response.status_code)
+    return response.status_code == 200
+
+
+def _message(message: Message | str) -> Message:
+    return render_notice(message) if isinstance(message, str) else message

@@ -1,0 +1,1 @@
+"""Reads what a Slack message says. Pure functions."""

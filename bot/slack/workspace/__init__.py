@@ -1,0 +1,1 @@
+"""Who people are, what channels are like, and the rights that follow."""

@@ -1,0 +1,171 @@
+"""Turns a message into what its writer wants done."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from agent.digests.subject import Subject
+from bot.watches.errors import WatchError
+from bot.watches.parsing.free_requests import split_foreign_schedule, watched_topic, without_politeness, without_thanks
+from bot.watches.parsing.schedules import names_a_repeat, split_schedule
+from bot.watches.parsing.sources import split_sources, with_topic
+from bot.watches.parsing.zones import zone_named
+from bot.watches.schedule import PartialSchedule, Schedule
+from bot.watches.watch import WatchSpec
+
+MAX_REQUEST = 1500
+
+Verb = Literal["run", "pause", "resume", "delete"]
+_VERBS: dict[str, Verb] = {
+    "run": "run",
+    "check": "run",
+    "pause": "pause",
+    "stop": "pause",
+    "resume": "resume",
+    "unpause": "resume",
+    "delete": "delete",
+    "remove": "delete",
+    "cancel": "delete",
+}
+_VERB = "|".join(_VERBS)
+_CHANGE = "change|edit|schedule|reschedule|move|set"
+_NUMBER = r"(?:#|no\.? ?|number )?(?P<number>\d{1,9})"
+_CONTROL = re.compile(rf"(?:watch (?P<verb>{_VERB})|(?P<first>{_VERB}) watch|unwatch)(?: {_NUMBER})?(?: now)?", re.I)
+_RESCHEDULE = re.compile(rf"(?:watch (?:{_CHANGE})|(?:{_CHANGE}) watch) {_NUMBER}\b:?(?: to)? ?(?P<when>.*)", re.I)
+_NO_SINGLE_NUMBER = re.compile(r"watch (run|pause|resume|delete) (?:[-#]?\d+(?:[ ,].*)?|\w+)", re.I)
+_LISTING = re.compile(r"watch ?(?:list|ls)|watches(?: list)?|(?:list|show)(?: my| the| all)? watches", re.I)
+
+
+@dataclass(frozen=True)
+class Create:
+    subject: Subject
+    requested: PartialSchedule
+    sure: bool
+    """False when the writer may have wanted a single answer, and so gets the choice."""
+
+    def spec(self, zone: str) -> WatchSpec:
+        return WatchSpec(subject=self.subject, schedule=self.requested.applied_to(Schedule(zone=zone)))
+
+
+@dataclass(frozen=True)
+class Control:
+    verb: Verb
+    number: int
+
+
+@dataclass(frozen=True)
+class Reschedule:
+    number: int
+    requested: PartialSchedule
+
+
+class ListWatches:
+    pass
+
+
+class Help:
+    pass
+
+
+WatchCommand = Create | Control | Reschedule | ListWatches | Help
+
+
+def is_about_watches(text: str) -> bool:
+    try:
+        return parse(text) is not None
+    except WatchError:
+        return True
+
+
+def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
+    """None for a text that is not about watches. Raises WatchError for one that is, but cannot be followed."""
+    whole = " ".join(text.split())
+    # Normalising takes quadratic time on a heap of accents, so what is plainly too long gets only its start normalised.
+    text = _normalised(whole[: 2 * MAX_REQUEST])
+    opening = re.match(r"watch\b(?![-'])[:,]? ?", text, re.I)
+    if len(text) > MAX_REQUEST or len(whole) > 2 * MAX_REQUEST:
+        if opening and not {"?", "？"} & set(whole):
+            raise WatchError(f"That request is too long. Keep it within {MAX_REQUEST} characters.")
+        return None
+    bare = without_politeness(text.rstrip(" .!?"))
+    if bare.lower() in ("watch", "watch help"):
+        return Help()
+    if _LISTING.fullmatch(bare):
+        return ListWatches()
+    if control := _CONTROL.fullmatch(bare):
+        verb = _VERBS[(control["verb"] or control["first"] or "delete").lower()]
+        if not control["number"]:
+            raise WatchError(f'Which one? Say "watch {verb} 1"; "watch list" shows the numbers.')
+        return Control(verb, int(control["number"]))
+    if change := _RESCHEDULE.fullmatch(bare):
+        return Reschedule(int(change["number"]), _new_schedule(change["when"], own_zone))
+    if mistyped := _NO_SINGLE_NUMBER.fullmatch(bare):
+        raise WatchError(f'Give one watch\'s number, as in "watch {mistyped[1].lower()} 1"; "watch list" shows them.')
+    if numbered := re.fullmatch(rf"watch {_NUMBER} (?P<when>.+)", bare, re.I):
+        requested, rest = split_schedule(numbered["when"], own_zone)
+        if requested and not rest and int(numbered["number"]) < 100:
+            return Reschedule(int(numbered["number"]), requested)
+    return _command(text[opening.end() :], own_zone) if opening else _free_request(text, own_zone)
+
+
+def _normalised(text: str) -> str:
+    if "://" in text:  # NFKC makes these marks ASCII, and then they would not end an address.
+        text = re.sub("[，、；。]", r"\g<0> ", text)
+    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\ufeff", "").replace("\u200b", "")
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split()).strip("`*")
+
+
+def _new_schedule(words: str, own_zone: str) -> PartialSchedule:
+    is_hour = re.match(r"[\d.]+(?:$|,| (?!times|days|to ))", words)
+    requested, rest = split_schedule(f"at {words}" if is_hour else words, own_zone)
+    if requested and not rest:
+        return requested
+    if zone := zone_named(words, own_zone):
+        return PartialSchedule(zone=zone)
+    raise WatchError('I could not read that schedule. For example: "watch change 1 every weekday at 8:00".')
+
+
+def _command(text: str, own_zone: str) -> Create | None:
+    subject, rest = split_sources(text.rstrip("? "))
+    is_question, repeats = text.endswith("?"), names_a_repeat(rest)
+    if is_question and not repeats:
+        return None
+    follows_subject = bool(subject.followed) and not text.startswith(rest)
+    foreign, rest = (None, rest) if repeats else split_foreign_schedule(rest)
+    requested, rest = split_schedule(without_thanks(rest), own_zone, follows_subject)
+    if is_question and not requested:
+        return None
+    sure = bool(requested and requested.dates) and not is_question
+    return Create(with_topic(subject, rest), _joined(foreign, requested) or PartialSchedule(), sure)
+
+
+def _free_request(text: str, own_zone: str) -> Create | None:
+    subject, rest = split_sources(text.rstrip("? "))
+    stand_in = " …" if subject.followed else ""  # "keep an eye on URL" has lost its object, and perhaps its "on"
+    foreign, rest = split_foreign_schedule(rest)
+    repeats = bool(foreign) or names_a_repeat(rest)
+    try:
+        requested, rest = split_schedule(without_thanks(rest), own_zone)
+    except WatchError:
+        if watched_topic(rest + stand_in, scheduled=bool(foreign)):
+            raise
+        return None
+    requested = _joined(foreign, requested)
+    rest, repeats = rest.strip(" ,"), repeats and bool(requested and requested.dates)
+    asked = watched_topic(rest + stand_in, repeats) or (stand_in and watched_topic(f"{rest} on …", repeats))
+    # Without a schedule or a "could you", a question mark means a question: "监控摄像头哪个好?"
+    if not asked or (
+        text.endswith("?") and not requested and not re.match(r"(can|could|would|will|keep|please) ", text, re.I)
+    ):
+        return None
+    topic, often = asked
+    requested = _joined(split_schedule(often)[0], requested) or PartialSchedule()
+    return Create(with_topic(subject, topic.replace("…", "")), requested, sure=False)
+
+
+def _joined(first: PartialSchedule | None, second: PartialSchedule | None) -> PartialSchedule | None:
+    """For "a weekly digest of fusion news at 8". Where both name a part, the second wins."""
+    if not (first and second):
+        return first or second
+    return first.model_copy(update={name: value for name, value in second if value})

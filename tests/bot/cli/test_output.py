@@ -1,0 +1,74 @@
+import io
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from rich.cells import cell_len
+from rich.console import Console
+
+from agent.host import Progress
+from bot.cli.output import TerminalProgress, print_report, print_trace
+from tests.bot.sample_reports import ANSWERED, COMPARISON, FACT_CHECK, hostile_reports, hostile_steps, variant
+
+OUR_ESCAPES = re.compile(r"\x1b\[[0-9;]*m|\x1b\]8;[^;]*;(https://good\.example[!-~]*)?\x1b\\")
+
+
+def console(**options):
+    return Console(file=io.StringIO(), **{"width": 100, "force_terminal": False} | options)
+
+
+def printed(report, **options):
+    print_report(report, screen := console(**options))
+    return screen.file.getvalue()
+
+
+def test_the_answer_comes_first_and_addresses_can_be_copied():
+    output = printed(ANSWERED)
+    assert output.startswith(ANSWERED.answer + "\nHigh confidence · 3 independent sources")
+    for expected in (
+        "2026-03-02 · vendor",
+        "same origin as [2]",
+        "[2] https://gazette.example/page",
+        "paywall",
+        "3 more",
+    ):
+        assert expected in output
+    assert "\x1b" not in output
+
+
+@pytest.mark.parametrize("width", [40, 80, 140])
+def test_tables_fit_the_screen_and_lose_no_word(width):
+    output = printed(COMPARISON, width=width)
+    assert max(cell_len(line) for line in output.splitlines() if "https://" not in line) <= width
+    assert {"Papyra", "reached", "yearly.”", "docs.quillbase.example"} <= set(output.split())
+
+
+def test_verdicts_are_listed():
+    assert re.search(r"Refuted +Quillbase Team has no SSO\. \[4\]", printed(FACT_CHECK))
+
+
+def test_markup_stays_text():
+    assert "[bold]a[/] :smile:" in printed(variant(answer="[bold]a[/] :smile:"))
+
+
+@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@given(hostile_reports, hostile_steps)
+def test_no_text_can_steer_the_terminal(report, steps):
+    screen = console(force_terminal=True, color_system="standard", width=200)
+    print_report(report.model_copy(update={"evidence": report.evidence[:3]}), screen)
+    print_trace(steps[:1], screen)
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", OUR_ESCAPES.sub("", screen.file.getvalue()))
+
+
+async def test_progress_in_a_log_tells_each_thing_once():
+    with TerminalProgress(screen := console()) as progress:
+        await progress.show(Progress(phase="searching", searches=["[red]one"]))
+        await progress.show(Progress(phase="reading", searches=["[red]one"], reading=["https://a.example/x"]))
+    assert screen.file.getvalue() == "Search: [red]one\nReading: a.example\n"
+
+
+async def test_progress_on_a_terminal_is_drawn_and_gives_the_cursor_back():
+    with TerminalProgress(screen := console(force_terminal=True, force_interactive=True, _environ={})) as progress:
+        await progress.show(Progress(phase="reading", searches=["one"], pages_read=2))
+    assert "2 pages read" in screen.file.getvalue()
+    assert "\x1b[?25h" in screen.file.getvalue()

@@ -1,0 +1,75 @@
+import pytest
+
+from bot.policy.changes import SETTINGS, check_changes, display
+from bot.policy.channels import policy_from
+from bot.policy.options import PolicyOptions
+
+OPTIONS = PolicyOptions()
+NOW = policy_from(OPTIONS, {"searches": 5, "blocked_domains": ["spam.example"]})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "changes"),
+    [
+        ("searches", " ３ ", {"searches": 3}),
+        ("searches", "default", {"searches": None}),
+        ("searches", "5", {}),
+        ("time", "2 min", {"seconds": 120}),
+        ("time", "90s", {"seconds": 90}),
+        ("cost", "$0.25", {"cost_usd": 0.25}),
+        ("cost", "0,25 USD", {"cost_usd": 0.25}),
+        ("cost", "25 cents", {"cost_usd": 0.25}),
+        ("daily", "0", {"daily_usd": 0}),
+        ("depth", "Deep", {"depth": "deep"}),
+        ("prefer", "https://www.Gov.uk/x, who.int", {"preferred_domains": ["gov.uk", "who.int"]}),
+        ("block", "+b.example", {"blocked_domains": ["spam.example", "b.example"]}),
+        ("block", "-spam.example", {"blocked_domains": []}),
+        ("context", "We sell  payroll\nsoftware", {"context": "We sell payroll software"}),
+    ],
+)
+def test_values_as_people_type_them(name, text, changes):
+    result = check_changes({name: text}, NOW, OPTIONS, is_admin=True)
+    assert (result.changes, result.problems) == (changes, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "told"),
+    [
+        *[("searches", bad, "from 1 to 40") for bad in ("0", "41", "-1", "2.5", "many", "", "1e1", "9" * 5000)],
+        ("cost", "nan", "from $0.00 to $5.00"),
+        ("cost", "€1", "US dollars"),
+        ("daily", "1,000", "thousands or decimals"),
+        ("time", "1 hour", "from 10 s to 15 min"),
+        ("depth", "huge", "quick, standard or deep"),
+        ("block", "reddit", "such as example.com"),
+        ("block", "http://[", "such as example.com"),
+        ("context", "x" * 501, "up to 500"),
+        ("serches", "3", "There are: searches, steps"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_value_is_explained_and_changes_nothing(name, text, told):
+    result = check_changes({"steps": "2", name: text}, NOW, OPTIONS, is_admin=True)
+    assert told in result.problems[name]
+    assert result.changes == {}
+
+
+@pytest.mark.parametrize("typed", [{"searches": "6"}, {"searches": "default"}, {"block": "none"}, {"daily": "6"}])
+def test_only_admins_loosen(typed):
+    assert "Only an admin" in next(iter(check_changes(typed, NOW, OPTIONS, is_admin=False).problems.values()))
+    assert check_changes(typed, NOW, OPTIONS, is_admin=True).changes
+
+
+def test_anyone_tightens():
+    result = check_changes({"searches": "4", "block": "+b.example"}, NOW, OPTIONS, is_admin=False)
+    assert set(result.changes) == {"searches", "blocked_domains"}
+
+
+def test_a_lowered_ceiling_binds_stored_values_and_defaults():
+    policy = policy_from(PolicyOptions(ceiling_searches=4, ceiling_steps=2), {"searches": 30})
+    assert (policy.searches, policy.steps) == (4, 2)
+
+
+def test_what_is_shown_can_be_typed_back():
+    result = check_changes({s.name: display(s, getattr(NOW, s.field)) for s in SETTINGS}, NOW, OPTIONS, is_admin=False)
+    assert (result.changes, result.problems) == ({}, {})
