@@ -22,7 +22,7 @@ from agent.inference.predictions import ModelKind
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from agent.reasoners.local.factual import PASSAGES_A_SEARCH
-from agent.sources.filters import LATE_DATING
+from agent.text.dates import EDIT_DATE_MARGIN
 
 
 @dataclass
@@ -83,7 +83,7 @@ def load_cases(data: Path, tools: Path, size: int | None) -> list[Case]:
         for row in frozenweb.load(data / "questions.jsonl")[:size]:
             today = date.fromisoformat(row["as_of"]) if row.get("as_of") else date.today()
             pages = [_page(saved[hit["url"]]) for hit in web.search(row["question"])]
-            cases.append(Case(row, today, [p for p in pages if (p.published or today) <= today + LATE_DATING]))
+            cases.append(Case(row, today, [p for p in pages if (p.published or today) <= today + EDIT_DATE_MARGIN]))
     return cases
 
 
