@@ -31,9 +31,9 @@ from agent.host import Host
 from agent.request import Request
 from bot.settings import Settings
 from bot.watches import checking
-from bot.watches.manager import Keeper
-from bot.watches.schedule import Schedule, Wish
-from bot.watches.watch import Plan
+from bot.watches.manager import WatchManager
+from bot.watches.schedule import PartialSchedule, Schedule
+from bot.watches.watch import WatchSpec
 from storage import Database
 
 LABELS = Path(__file__).with_name("digests_labels.jsonl")
@@ -118,20 +118,23 @@ async def replay(web, topics, days, folder):
     dates = [first + timedelta(days=n) for n in range(min(days, (last - first).days + 1))]
     scores, items, totals = [Score(labels) for labels in topics], [], Counter()
     async with Database(None, folder) as database, Researcher(settings, settings.cache_dir) as researcher:
-        keeper = Keeper(database, settings, lambda: now)
-        researcher.sources.clock = keeper.clock
+        manager = WatchManager(database, settings, lambda: now)
+        researcher.sources.clock = manager.clock
         for number, labels in enumerate(topics):
-            await keeper.create(
-                f"C{number}", "", Plan(subject=Subject(topic=labels["topic"]), schedule=Schedule()), Wish()
+            await manager.create(
+                f"C{number}",
+                "",
+                WatchSpec(subject=Subject(topic=labels["topic"]), schedule=Schedule()),
+                PartialSchedule(),
             )
         for today in dates:
             now, web.server.today = datetime(today.year, today.month, today.day, 9, tzinfo=UTC), str(today)
             for number, score in enumerate(scores):
-                watch = await keeper.numbered(f"C{number}", 1)
+                watch = await manager.numbered(f"C{number}", 1)
                 digest = await checking.check(
-                    researcher, keeper, watch, Request(question=""), Host(clock=keeper.clock), today
+                    researcher, manager, watch, Request(question=""), Host(clock=manager.clock), today
                 )
-                await keeper.record(watch, digest)
+                await manager.record(watch, digest)
                 totals.update(checks=1, failed_checks=bool(digest.failure), searches=digest.usage.searches)
                 for story in digest.stories:
                     verdict = score.judge(web.original.get(story.url, story.url))
