@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from bot.engine.workflows import POSTGRES_SCHEMA, checkpoint_file
+from bot.engine.checkpoints import POSTGRES_SCHEMA, checkpoint_file
 from standins.towers import Tower, is_answer, is_spinning
 from storage.database import resolve_url
 from storage.runs import run_id_for

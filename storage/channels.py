@@ -7,7 +7,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import BaseModel, JsonValue
 
-from storage.database import Database
+from storage.database import Store
 from storage.runs import storable
 from storage.tables import UtcTime, metadata
 
@@ -44,10 +44,7 @@ class SettingChange(BaseModel):
     at: datetime
 
 
-class ChannelStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ChannelStore(Store):
     async def settings(self, channel: str) -> dict[str, JsonValue]:
         """Only those that the channel has changed."""
         query = channel_settings.select().where(channel_settings.c.channel == channel)

@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Store
 from storage.tables import metadata
 
 moments = sa.Table(
@@ -15,11 +15,8 @@ moments = sa.Table(
 )
 
 
-class SharedClock:
+class SharedClock(Store):
     """Seconds since 1970 on the database's machine. It can be set back or forward like any other."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def column(self) -> sa.ColumnElement[float]:
         if self._database.path:

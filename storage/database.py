@@ -238,3 +238,10 @@ class Database:
             else:
                 why = f"{reason}. Check FOOTNOTE_DATABASE_URL."
             raise DatabaseError(f"The database {self} cannot be opened: {why}") from None
+
+
+class Store:
+    """The queries on one subject's tables. They join a transaction that the calling task has open."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database

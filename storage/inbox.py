@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from storage.clock import SharedClock
-from storage.database import Database
+from storage.database import Database, Store
 from storage.tables import metadata
 
 HOLD_SECONDS = 8.0
@@ -27,9 +27,9 @@ class InboxItem(NamedTuple):
     content: str
 
 
-class InboxStore:
+class InboxStore(Store):
     def __init__(self, database: Database) -> None:
-        self._database = database
+        super().__init__(database)
         self._clock = SharedClock(database)
 
     async def add(self, key: str, lane: str, content: str) -> None:

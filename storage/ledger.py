@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from storage.database import Database
+from storage.database import Store
 from storage.tables import metadata
 
 MICRO = 1_000_000
@@ -56,10 +56,7 @@ def month_of(now: datetime) -> date:
     return day_of(now).replace(day=1)
 
 
-class Ledger:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Ledger(Store):
     async def reserve(self, key: str, channel: str, usd: float, caps: Caps, now: datetime) -> bool:
         """Set money aside unless that would pass a cap. Repeating a granted key changes nothing."""
         async with self._database.write("ledger") as connection:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from storage.clock import SharedClock
-from storage.database import Database
+from storage.database import Database, Store
 from storage.tables import metadata
 
 OUTBOX = "outbox"
@@ -104,9 +104,9 @@ class RateState(NamedTuple):
     paused_until: float = 0.0
 
 
-class OutboxStore:
+class OutboxStore(Store):
     def __init__(self, database: Database) -> None:
-        self._database = database
+        super().__init__(database)
         self.clock = SharedClock(database)
 
     async def add(self, item: OutboxItem) -> None:

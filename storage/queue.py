@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Store
 from storage.runs import UNFINISHED, Question, RunStatus, runs, steps
 
 QUEUE = "queue"
@@ -23,10 +23,7 @@ class QueueEntry(NamedTuple):
     worker: str | None
 
 
-class RunQueue:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class RunQueue(Store):
     async def entries(self) -> list[QueueEntry]:
         """Oldest first."""
         query = sa.select(*(runs.c[name] for name in QueueEntry._fields)).where(runs.c.status.in_(UNFINISHED))

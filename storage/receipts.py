@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Store
 from storage.tables import UtcTime, metadata
 
 # Holds no text, and outlives `forget`: a late redelivery must not bring a forgotten question back.
@@ -19,10 +19,7 @@ receipts = sa.Table(
 )
 
 
-class Receipts:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Receipts(Store):
     async def first_time(self, key: str, asker: str | None = None) -> bool:
         """True once for each key. Call it inside the transaction whose work must happen only once."""
         row = {"key": key, "asker": asker, "at": self._database.clock()}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from storage.clock import SharedClock, moments
-from storage.database import Database
+from storage.database import Database, Store
 from storage.outbox import outbox
 
 BACKED_UP, RESUMED = "backed_up", "resumed"
@@ -30,9 +30,9 @@ class RestoreGap(NamedTuple):
         return float(thread_ts) < self.end and written_at < self.end + IN_THREADS
 
 
-class RestoreStore:
+class RestoreStore(Store):
     def __init__(self, database: Database) -> None:
-        self._database = database
+        super().__init__(database)
         self._clock = SharedClock(database)
 
     async def open_gap(self) -> None:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, JsonValue, field_validator
 from agent.host import StepRecord
 from agent.report import Report
 from agent.request import Depth, Task
-from storage.database import Database
+from storage.database import Store
 from storage.tables import UtcTime, metadata
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
@@ -116,10 +116,7 @@ class Run(BaseModel):
     finished_at: datetime | None
 
 
-class RunStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class RunStore(Store):
     async def add(self, question: Question, now: datetime, status: RunStatus = "queued") -> None:
         row = _new_row(question, now) | {"status": status}
         async with self._database.write() as connection:

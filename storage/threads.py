@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Store
 from storage.runs import Question
 from storage.tables import UtcTime, metadata
 
@@ -37,10 +37,7 @@ class FollowedThread(NamedTuple):
     """Since the bot was last addressed. Who spoke, and what they said, is not kept."""
 
 
-class ThreadStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ThreadStore(Store):
     async def follow(self, channel: str, thread_ts: str, asker: str) -> None:
         now = self._database.clock()
         row = {"channel": channel, "thread_ts": thread_ts, "asker": asker, "others_spoke": False, "at": now}

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Store
 from storage.runs import runs
 from storage.tables import UtcTime, metadata
 
@@ -18,10 +18,7 @@ votes = sa.Table(
 )
 
 
-class VoteStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class VoteStore(Store):
     async def cast(self, run_id: str, user: str, up: bool) -> None:
         """A person has one vote on an answer: the latest."""
         now = self._database.clock()

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from agent.digests.digest import Detail, Digest, SentStory, WatchMemory
 from agent.digests.memory import NEWEST_KEPT, shortened
-from storage.database import Database
+from storage.database import Store
 from storage.runs import storable
 from storage.tables import UtcTime, metadata
 
@@ -94,10 +94,7 @@ class Check(BaseModel):
     attempts: int = 0
 
 
-class WatchStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class WatchStore(Store):
     async def add(self, channel: str, owner: str, plan: str, due: datetime, run_id: str | None = None) -> WatchRow:
         """Deleted watches keep their rows, so a number is never given twice."""
         highest = sa.select(sa.func.max(watches.c.number)).where(watches.c.channel == channel)

@@ -5,7 +5,7 @@ import time
 import sqlalchemy as sa
 
 from storage.clock import SharedClock
-from storage.database import Database
+from storage.database import Database, Store
 from storage.tables import metadata
 
 WORKERS = "workers"
@@ -19,9 +19,9 @@ workers = sa.Table(
 )
 
 
-class WorkerStore:
+class WorkerStore(Store):
     def __init__(self, database: Database) -> None:
-        self._database = database
+        super().__init__(database)
         self._clock = SharedClock(database)
         self._clock_offset: float | None = None
         """How far the shared clock was ahead of this process's monotonic one at the last beat."""

@@ -1,9 +1,12 @@
 """`footnote ask`."""
 
+import asyncio
 from pathlib import Path
 from typing import Literal
 
 import typer
+
+from bot.cli.start import start_command
 
 commands = typer.Typer()
 
@@ -36,13 +39,10 @@ def ask(
     jobs: int = typer.Option(1, min=1, max=64, help="Questions of a batch to research at once."),
 ) -> None:
     """Research a question, and print the answer with its evidence."""
-    import asyncio
 
     from agent.request import Limits, Request
     from bot.cli.inputs import InputError, parse_date, read_rows
     from bot.cli.researching import Documents, ask_batch, ask_one
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
 
     text = " ".join(question or []).strip()
     if go_on and not thread:
@@ -51,8 +51,7 @@ def ask(
         raise typer.BadParameter("--batch takes its questions from the file, and has no thread.")
     if not (text or batch or go_on):
         raise typer.BadParameter('Give a question, as in: footnote ask "Who makes Figma?"')
-    settings = load_settings()
-    configure_logging(settings, quiet=True)
+    settings = start_command()
     given = {"searches": searches, "steps": steps, "seconds": seconds, "cost_usd": cost}
     try:
         request = Request(

@@ -1,9 +1,13 @@
 """`footnote check`."""
 
+import asyncio
 import json
+from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 import typer
+
+from bot.cli.start import start_command
 
 if TYPE_CHECKING:
     from bot.cli.inputs import Row
@@ -23,16 +27,12 @@ def check(
     ),
 ) -> None:
     """Say whether a text supports a claim: supported, refuted or unsupported."""
-    import asyncio
 
     from bot.cli.inputs import InputError, Row, read_rows
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
 
     if bool(batch) == bool(claim) or bool(claim) != bool(evidence):
         raise typer.BadParameter("Give a claim and its evidence, or --batch FILE.")
-    settings = load_settings()
-    configure_logging(settings, quiet=True)
+    settings = start_command()
     try:
         rows = read_rows(batch) if batch else [Row(1, {"claim": claim, "evidence": evidence})]
     except InputError as error:
@@ -42,8 +42,6 @@ def check(
 
 
 async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
-    import asyncio
-    from contextlib import AsyncExitStack
 
     from agent import Limits, Researcher
     from agent.inference.downloads import ModelUnavailable

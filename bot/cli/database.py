@@ -1,5 +1,6 @@
 """`footnote database`: back up, restore, and move to PostgreSQL."""
 
+import asyncio
 from collections.abc import Coroutine
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -60,7 +61,7 @@ async def _back_up(file: Path) -> dict[str, int]:
 
 
 async def _load(file: Path, replace: bool) -> dict[str, int]:
-    from bot.engine.workflows import discard_checkpoints
+    from bot.engine.checkpoints import discard_checkpoints
     from storage import DatabaseError, transfer
     from storage.serve_lock import serve_lock
 
@@ -100,7 +101,6 @@ async def _move(source: Path | None, replace: bool) -> dict[str, int]:
 
 
 def _report(work: Coroutine[Any, Any, dict[str, int]], done: str) -> None:
-    import asyncio
 
     from storage import DatabaseError
 

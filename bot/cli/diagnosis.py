@@ -24,8 +24,8 @@ from agent.reading.browser_setup import find_browser
 from agent.sources import Query, Sources
 from bot.cli.browser_diagnosis import browser_problem
 from bot.cli.store import terminal_budget
+from bot.engine.checkpoints import checkpoint_damage, checkpoint_file
 from bot.engine.errors import CannotServe
-from bot.engine.workflows import checkpoint_damage, checkpoint_file
 from bot.settings import Settings, env_file, lookalikes
 from bot.settings.private_files import data_files, is_public
 from bot.slack import connection

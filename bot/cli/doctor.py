@@ -1,6 +1,10 @@
 """`footnote doctor`."""
 
+import asyncio
+
 import typer
+
+from bot.cli.start import start_command
 
 commands = typer.Typer()
 
@@ -10,14 +14,10 @@ _MARKS = {"ok": ("ok  ", "green"), "note": ("note", "yellow"), "fail": ("FAIL", 
 @commands.command()
 def doctor() -> None:
     """Check the Slack tokens and scopes, the models, search, browser and stored data, and say how to mend each."""
-    import asyncio
 
     from bot.cli.diagnosis import diagnose
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
 
-    settings = load_settings()
-    configure_logging(settings, quiet=True)
+    settings = start_command()
     diagnoses = asyncio.run(diagnose(settings))
     for diagnosis in diagnoses:
         mark, colour = _MARKS[diagnosis.level]

@@ -1,5 +1,6 @@
 """`footnote export`."""
 
+import asyncio
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -26,7 +27,6 @@ def export(
     ),
 ) -> None:
     """Write a run's report as Markdown, CSV or one self-contained web page."""
-    import asyncio
 
     from bot.export import export_report
 

@@ -9,8 +9,7 @@ from importlib.metadata import version
 import typer
 
 from bot.cli import ask, check, database, doctor, export, read, serve, setup, trace, watch
-
-WRONG_SETTING = 2
+from bot.cli.start import WRONG_SETTING
 
 app = typer.Typer(
     help="A research colleague that answers with a table of evidence.",

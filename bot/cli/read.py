@@ -1,9 +1,12 @@
 """`footnote read`."""
 
+import asyncio
 import json
 from typing import TYPE_CHECKING
 
 import typer
+
+from bot.cli.start import start_command
 
 if TYPE_CHECKING:
     from agent.document import Page
@@ -21,20 +24,14 @@ def read(
     fresh: bool = typer.Option(False, "--fresh", help="Check cached pages with their sites first."),
 ) -> None:
     """Print the main text of pages, as research sees it."""
-    import asyncio
 
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
-
-    settings = load_settings()
-    configure_logging(settings, quiet=True)
+    settings = start_command()
     if not asyncio.run(_read_all(settings, urls, as_json, fresh)):
         raise typer.Exit(1)
 
 
 async def _read_all(settings: "Settings", urls: list[str], as_json: bool, fresh: bool) -> bool:
     """True if any page was read: an unreadable page among others is a result like any other."""
-    import asyncio
 
     from agent.failure import Failure
     from agent.reading import Reader

@@ -1,27 +1,25 @@
 """`footnote serve`."""
 
+import asyncio
+import logging
+import os
+
 import typer
 
-commands = typer.Typer()
+from bot.cli.start import WRONG_SETTING, start_command
 
-WRONG_SETTING = 2
+commands = typer.Typer()
 
 
 @commands.command()
 def serve() -> None:
     """Run the Slack bot until it is stopped."""
-    import asyncio
-    import logging
-    import os
 
     from bot.engine.errors import CannotServe
     from bot.server import process
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
     from storage import DatabaseError
 
-    settings = load_settings()
-    configure_logging(settings)
+    settings = start_command(quiet=False)
     try:
         asyncio.run(process.serve(settings))
     except (CannotServe, DatabaseError) as error:

@@ -1,6 +1,10 @@
 """`footnote setup`."""
 
+import asyncio
+
 import typer
+
+from bot.cli.start import start_command
 
 commands = typer.Typer()
 
@@ -8,16 +12,12 @@ commands = typer.Typer()
 @commands.command()
 def setup() -> None:
     """Download the local models or mend them, and find or install a browser."""
-    import asyncio
 
     from agent.inference.downloads import damaged_models, missing_models, model_folder, model_names
     from agent.reading.browser_setup import find_browser, install_browser
     from bot.cli.browser_diagnosis import browser_problem
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
 
-    settings = load_settings()
-    configure_logging(settings, quiet=True)
+    settings = start_command()
     missing, damaged = missing_models(settings), damaged_models(settings, thorough=True)
     if missing:
         typer.echo(f"Downloading {len(missing)} of the local models. This happens once.", err=True)

@@ -1,5 +1,6 @@
 """`footnote trace`."""
 
+import asyncio
 from typing import TYPE_CHECKING
 
 import typer
@@ -17,7 +18,6 @@ def trace(
     as_json: bool = typer.Option(False, "--json", help="Print one JSON object a step."),
 ) -> None:
     """Print each step of a run: its thought, actions, observations, reflection, time and cost."""
-    import asyncio
 
     from rich.console import Console
 

@@ -1,6 +1,13 @@
 """`footnote watch`: the same words as in Slack."""
 
+import asyncio
+import re
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
+
 import typer
+
+from bot.cli.start import start_command
 
 commands = typer.Typer()
 
@@ -23,7 +30,6 @@ def watch(
 
     `footnote watch due` runs the checks whose time has come.
     """
-    import asyncio
 
     from bot.cli.inputs import InputError
     from bot.watches.errors import WatchError
@@ -37,18 +43,12 @@ def watch(
 
 
 async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bool) -> bool:
-    import asyncio
-    import re
-    from datetime import datetime, time
-    from zoneinfo import ZoneInfo
 
     from agent.host import utc_now
     from bot.cli.inputs import parse_date
     from bot.cli.researching import local_zone
     from bot.cli.store import apply_retention, open_database
     from bot.cli.watch_commands import TerminalWatches
-    from bot.server.logs import configure_logging
-    from bot.settings import load_settings
     from bot.watches.errors import WatchError
     from bot.watches.manager import WatchManager
     from storage.runs import TERMINAL
@@ -62,8 +62,7 @@ async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bo
         )
     if wait and not due:
         raise WatchError("--wait goes with `footnote watch due`.")
-    settings = load_settings()
-    configure_logging(settings, quiet=True)
+    settings = start_command()
     zone = local_zone()
     day = parse_date(as_of) if as_of else None
     clock = (lambda: datetime.combine(day, time(12), ZoneInfo(zone))) if day else utc_now

@@ -7,9 +7,9 @@ import structlog
 
 from bot.engine import metrics
 from bot.engine.answering import WORKFLOW, Answering, workflow_id
+from bot.engine.checkpoints import checkpoint_file
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import FileScrubber, note_erasure
-from bot.engine.workflows import checkpoint_file
 from storage import Ledger
 from storage.ledger import day_of
 from storage.outbox import OutboxStore

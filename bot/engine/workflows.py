@@ -11,8 +11,10 @@ from typing import Any
 
 import sqlalchemy as sa
 import structlog
+from dbos import DBOS, Serializer, SetWorkflowID
 
 from agent.host import Branch
+from bot.engine.checkpoints import POSTGRES_SCHEMA, checkpoint_damage, checkpoint_file, delete_file
 from storage import Database, DatabaseError
 from storage.database import is_damage, why_unwritable
 
@@ -21,45 +23,9 @@ log = structlog.get_logger()
 # Constant, because DBOS resumes only workflows of its own version: a new one would strand them on upgrade.
 APPLICATION_VERSION = "footnote"
 CHECKPOINT_FORMAT = 1
-POSTGRES_SCHEMA = "footnote_checkpoints"
 MAX_RECOVERIES = 25
 GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", GIVEN_UP]
-
-
-def checkpoint_file(database_file: Path) -> Path:
-    return database_file.with_name(f"{database_file.stem}-checkpoints.db")
-
-
-async def discard_checkpoints(database: Database) -> None:
-    """After a restore they belong to another history. No worker may be running."""
-    if database.path:
-        _delete(checkpoint_file(database.path))
-    else:
-        async with database.write() as connection:
-            await connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {POSTGRES_SCHEMA} CASCADE")
-
-
-def checkpoint_damage(file: Path) -> str | None:
-    """What SQLite finds wrong in it. Raises sqlite3.Error if it cannot look."""
-    if not file.exists():
-        return None
-    try:
-        with closing(sqlite3.connect(file, timeout=30)) as connection:
-            verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
-    except sqlite3.Error as error:
-        # The plain error is "unsupported file format".
-        if not is_damage(error) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
-            raise
-        return str(error)
-    except UnicodeDecodeError:  # SQLite's complaint quotes the damaged bytes
-        return "its schema cannot be read"
-    return None if verdict == "ok" else verdict.splitlines()[-1]
-
-
-def _delete(file: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{file}{suffix}").unlink(missing_ok=True)
 
 
 class DurableSteps:
@@ -70,8 +36,6 @@ class DurableSteps:
         """Whether any step was answered from a checkpoint, or found another's checkpoint in its place."""
 
     async def run(self, name: str, branches: Sequence[Branch]) -> list[str]:
-        from dbos import DBOS
-
         # Numbers are drawn here, in list order, so a replay matches them whichever branch is quickest.
         reserved = [DBOS.reserve_step() for _ in branches]
         tasks = [asyncio.ensure_future(self._one(name, *pair)) for pair in zip(reserved, branches, strict=True)]
@@ -119,8 +83,6 @@ class Workflows:
         Ended workflows are purged within seconds, and their ids can then be started again: whether work is still to
         be done is for the caller's own table to say.
         """
-        from dbos import DBOS, SetWorkflowID
-
         with SetWorkflowID(workflow_id):
             await DBOS.start_workflow_async(self._entry, name, argument)
 
@@ -131,7 +93,7 @@ class Workflows:
             if file and (damage := checkpoint_damage(file)):
                 # Its runs start over. No copy is kept, as it holds text that `forget` could not reach.
                 log.warning("checkpoints_discarded", file=str(file), reason=damage)
-                _delete(file)
+                delete_file(file)
             self._launch(self._database)
         except (OSError, sqlite3.Error, sa.exc.SQLAlchemyError) as error:
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
@@ -142,8 +104,6 @@ class Workflows:
             raise DatabaseError(f"The checkpoints cannot be opened: {why}") from None
 
     def _launch(self, database: Database) -> None:
-        from dbos import DBOS
-
         @DBOS.workflow(name="footnote", max_recovery_attempts=MAX_RECOVERIES)
         async def entry(name: str, argument: str) -> None:
             await self._execute(name, argument)
@@ -153,7 +113,7 @@ class Workflows:
             "name": "footnote",
             "application_version": APPLICATION_VERSION,
             "executor_id": self.worker,
-            "serializer": _json_serializer(),
+            "serializer": _VersionedJson(),
             "log_level": "ERROR",
             "sys_db_pool_size": 8,
         }
@@ -177,8 +137,6 @@ class Workflows:
             await asyncio.wait(self._tasks, timeout=2)
 
     def close(self) -> None:
-        from dbos import DBOS
-
         DBOS.destroy(destroy_registry=True)
 
     async def known(self, workflow_ids: list[str]) -> set[str]:
@@ -198,8 +156,6 @@ class Workflows:
         return False
 
     async def take_over(self, dead: Collection[str]) -> int:
-        from dbos import DBOS
-
         return len(await DBOS.recover_workflows_async(list(dead)))
 
     async def ended(self) -> dict[str, bool]:
@@ -207,8 +163,6 @@ class Workflows:
         return {found.workflow_id: found.status == GIVEN_UP for found in await _list(status=ENDED, limit=500)}
 
     async def delete(self, workflow_ids: list[str]) -> None:
-        from dbos import DBOS
-
         if workflow_ids:
             await DBOS.delete_workflows_async(workflow_ids)
 
@@ -226,8 +180,6 @@ class Workflows:
 
 
 async def _list(**filters: Any) -> list[Any]:
-    from dbos import DBOS
-
     return await DBOS.list_workflows_async(load_input=False, load_output=False, **filters)
 
 
@@ -247,22 +199,17 @@ def _sqlite_engine(path: Path) -> sa.Engine:
     return engine
 
 
-def _json_serializer() -> Any:
-    from dbos import Serializer
+class _VersionedJson(Serializer):
+    def name(self) -> str:
+        return "footnote_json"
 
-    class VersionedJson(Serializer):
-        def name(self) -> str:
-            return "footnote_json"
+    def serialize(self, data: Any) -> str:
+        if isinstance(data, BaseException):
+            return json.dumps({"format": CHECKPOINT_FORMAT, "error": f"{type(data).__name__}: {data}"})
+        return json.dumps({"format": CHECKPOINT_FORMAT, "value": data})
 
-        def serialize(self, data: Any) -> str:
-            if isinstance(data, BaseException):
-                return json.dumps({"format": CHECKPOINT_FORMAT, "error": f"{type(data).__name__}: {data}"})
-            return json.dumps({"format": CHECKPOINT_FORMAT, "value": data})
-
-        def deserialize(self, serialized_data: str) -> Any:
-            checkpoint = json.loads(serialized_data)
-            if checkpoint["format"] != CHECKPOINT_FORMAT:
-                raise ValueError(f"checkpoint format {checkpoint['format']} is not known to this version")
-            return RuntimeError(checkpoint["error"]) if "error" in checkpoint else checkpoint["value"]
-
-    return VersionedJson()
+    def deserialize(self, serialized_data: str) -> Any:
+        checkpoint = json.loads(serialized_data)
+        if checkpoint["format"] != CHECKPOINT_FORMAT:
+            raise ValueError(f"checkpoint format {checkpoint['format']} is not known to this version")
+        return RuntimeError(checkpoint["error"]) if "error" in checkpoint else checkpoint["value"]

@@ -4,7 +4,8 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from bot.engine.workflows import Workflows, checkpoint_file
+from bot.engine.checkpoints import checkpoint_file
+from bot.engine.workflows import Workflows
 from storage import Database
 
 
