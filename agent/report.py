@@ -34,7 +34,7 @@ StopReason = Literal[
     "search_failed",
     "error",
 ]
-LIMITS: frozenset[StopReason] = frozenset({"step_limit", "search_limit", "time_limit", "cost_limit"})
+LIMIT_ENDINGS: frozenset[StopReason] = frozenset({"step_limit", "search_limit", "time_limit", "cost_limit"})
 """Endings after which a run can be continued."""
 
 

@@ -18,10 +18,10 @@ from agent.report import Report, Unread
 from agent.request import MAX_QUESTION, Request
 from agent.research.compose.report import compose
 from agent.research.loop import run_loop
-from agent.research.opening import initial_state
 from agent.research.options import ResearchOptions
-from agent.research.privacy.gate import Gate, with_marks
+from agent.research.privacy.gate import Gate, with_private_marks
 from agent.research.run import Run
+from agent.research.start import initial_state
 from agent.research.tools import Tools
 from agent.sources import Sources
 
@@ -76,7 +76,7 @@ class Researcher:
         except ModelUnavailable as error:
             return _failed(request, str(error)).model_copy(update={"usage": run.state.usage})
         report = compose(run.state, draft)
-        report.unread += [Unread(url=url, reason=str(why)) for url, why in self.sources.unread_documents().items()]
+        report.unread += [Unread(url=url, reason=str(why)) for url, why in self.sources.unread_files().items()]
         return report
 
     async def start_run(self, request: Request, host: Host) -> Run:
@@ -100,7 +100,7 @@ class Researcher:
 
     def _with_private_marks(self, request: Request) -> Request:
         shown = [r for r in request.history if request.reads_internal_hosts or not self.quotes_internal_pages(r)]
-        history = [with_marks(report, self.reader.is_internal) for report in shown]
+        history = [with_private_marks(report, self.reader.is_internal) for report in shown]
         documents = [page.model_copy(update={"private": True}) for page in request.documents]
         return request.model_copy(update={"history": history, "documents": documents})
 

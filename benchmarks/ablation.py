@@ -23,7 +23,8 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import Entailment, ModelKind, Span
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
-from benchmarks.answers_offline import Case, RememberingWorker, arguments, as_report, load_cases, passages_for, tool
+from benchmarks import score
+from benchmarks.answers_offline import Case, RememberingWorker, arguments, as_report, load_cases, passages_for
 
 ROWS = 8
 
@@ -92,8 +93,8 @@ async def main() -> None:
     parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
     parser.add_argument("--timed", type=int, default=20, help="questions on which to measure CPU time")
     args = parser.parse_args()
-    options, score = EvidenceOptions(), tool(args.tools, "score")
-    cases, worker = load_cases(args.data, args.tools, args.size), RememberingWorker(options, args.cache)
+    options = EvidenceOptions()
+    cases, worker = load_cases(args.data, args.size), RememberingWorker(options, args.cache)
     kinds = {
         "all stages": Inference,
         "without entailment": WithoutEntailment,

@@ -15,7 +15,8 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
 from agent.inference.calls import Inference
-from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, load_cases, passages_for, tool
+from benchmarks import score
+from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, load_cases, passages_for
 
 SHRINKAGE = 2.0
 BANDS = [0, 0.15, 0.35, 0.6, 1]
@@ -53,11 +54,11 @@ async def main() -> None:
     parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
     parser.add_argument("--write", action="store_true", help="replace the product's weights")
     args = parser.parse_args()
-    options, score = EvidenceOptions(), tool(args.tools, "score")
+    options = EvidenceOptions()
     inference = Inference(options, RememberingWorker(options, args.cache))
     finder = EvidenceFinder(options, inference)
     halves: dict[bool, list[Example]] = {False: [], True: []}
-    for case in load_cases(args.data, args.tools, args.size):
+    for case in load_cases(args.data, args.size):
         question = analyse(case.question)
         passages = usable_passages(question, await passages_for(finder, case), case.pages)
         ranked = await score_candidates(inference, question, passages, case.today)

@@ -2,16 +2,13 @@
 
 import argparse
 import hashlib
-import importlib
 import pickle
 import sqlite3
-import sys
 import zlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from agent.document import Page
@@ -21,8 +18,9 @@ from agent.evidence.options import EvidenceOptions
 from agent.inference.predictions import ModelKind
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
-from agent.reasoners.local.factual import PASSAGES_A_SEARCH
+from agent.reasoners.local.factual import PASSAGES_PER_SEARCH
 from agent.text.dates import EDIT_DATE_MARGIN
+from benchmarks import frozenweb
 
 
 @dataclass
@@ -59,14 +57,8 @@ class RememberingWorker(InferenceWorker):
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder of one data set")
-    parser.add_argument("tools", type=Path, help="the folder with frozenweb.py and score.py")
     parser.add_argument("--size", type=int, help="use only the first so many rows")
     return parser
-
-
-def tool(tools: Path, name: str) -> ModuleType:
-    sys.path.insert(0, str(tools))
-    return importlib.import_module(name)
 
 
 def is_held_out(key: str) -> bool:
@@ -74,9 +66,8 @@ def is_held_out(key: str) -> bool:
     return zlib.crc32(key.encode()) % 2 == 1
 
 
-def load_cases(data: Path, tools: Path, size: int | None) -> list[Case]:
+def load_cases(data: Path, size: int | None) -> list[Case]:
     """Each question with the pages of one search."""
-    frozenweb = tool(tools, "frozenweb")
     saved = {row["url"]: row for row in frozenweb.load(data / "web.jsonl.gz")}
     cases = []
     with frozenweb.FrozenWeb(saved.values()) as web:
@@ -88,7 +79,7 @@ def load_cases(data: Path, tools: Path, size: int | None) -> list[Case]:
 
 
 async def passages_for(finder: EvidenceFinder, case: Case) -> list[Passage]:
-    passages = await finder.best_passages(case.question, case.pages, case.today, PASSAGES_A_SEARCH)
+    passages = await finder.best_passages(case.question, case.pages, case.today, PASSAGES_PER_SEARCH)
     numbered = [passage.model_copy(update={"number": n}) for n, passage in enumerate(passages, 1)]
     return await finder.mark_origins(numbered, case.pages)
 

@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from agent.evidence.entailment import WEIGHTS, measure_claim
 from agent.evidence.options import EvidenceOptions
 from agent.inference.calls import Inference
-from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, tool
+from benchmarks import frozenweb
+from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out
 
 PRECISION_AIMED_AT = 0.87
 """A little above what is promised, since a threshold flatters the half that it was chosen on."""
@@ -28,7 +29,7 @@ async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
     args = parser.parse_args()
-    rows = tool(args.tools, "frozenweb").load(args.data / "claims.jsonl")[: args.size]
+    rows = frozenweb.load(args.data / "claims.jsonl")[: args.size]
     rows = [row for row in rows if row["gold"] != "partial"]
     options = EvidenceOptions()
     inference = Inference(options, RememberingWorker(options, args.cache))

@@ -1,6 +1,6 @@
 """Replays weeks of a saved web through real watches, with no model key, and scores the digests.
 
-    python -m benchmarks.digests DATA/news TOOLS [--split held_out] [--topics 13] [--days 60] [--items FILE]
+    python -m benchmarks.digests DATA/news [--split held_out] [--topics 13] [--days 60] [--items FILE]
 
 The labels in digests_labels.jsonl are model-labelled from titles and opening lines, and name pages by a hash of their
 address. `stories` are the events that a topic's digests should report, each with the pages that tell it; `marginal`
@@ -10,7 +10,6 @@ ones are on topic but not required; `roundups` only list what others report.
 import argparse
 import asyncio
 import hashlib
-import importlib
 import json
 import logging
 import random
@@ -29,6 +28,7 @@ from agent import Researcher
 from agent.digests.subject import Subject
 from agent.host import Host
 from agent.request import Request
+from benchmarks import frozenweb
 from bot.settings import Settings
 from bot.watches import checking
 from bot.watches.manager import WatchManager
@@ -62,10 +62,8 @@ def copy_of(page, kind, day, number):
 class Web:
     """The saved web, with a day that moves and room for copies."""
 
-    def __init__(self, data, tools):
-        sys.path.insert(0, str(tools))
-        self._tool = importlib.import_module("frozenweb")
-        self.server = self._tool.FrozenWeb(self._tool.load(data / "web.jsonl.gz"))
+    def __init__(self, data):
+        self.server = frozenweb.FrozenWeb(frozenweb.load(data / "web.jsonl.gz"))
         self.pages = {page["url"]: page for page in self.server.pages}
         self.original = {}
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
@@ -77,7 +75,7 @@ class Web:
         copy = copy_of(self.pages[url], COPY_KINDS[number % 4], today + timedelta(days=1 + number % 5), number)
         self.original[copy["url"]] = url
         self.pages[copy["url"]] = server.by_url[copy["url"]] = copy
-        words = [" ".join(self._tool.terms(copy[part])) for part in ("title", "text")]
+        words = [" ".join(frozenweb.terms(copy[part])) for part in ("title", "text")]
         with server.lock:
             server.index.execute("insert into page(rowid, title, body) values (?, ?, ?)", (len(server.pages), *words))
             server.pages.append(copy)
@@ -159,7 +157,6 @@ async def replay(web, topics, days, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder with web.jsonl.gz")
-    parser.add_argument("tools", type=Path, help="the folder with frozenweb.py")
     parser.add_argument("--split", choices=["held_out", "second_held_out", "tuning"], default="held_out")
     parser.add_argument("--topics", type=int, default=13)
     parser.add_argument("--days", type=int, default=60)
@@ -171,7 +168,7 @@ def main():
     )
     labels = [json.loads(line) for line in LABELS.read_text().splitlines()]
     topics = [row for row in labels if row["split"] == options.split][: options.topics]
-    web, started = Web(options.data, options.tools), time.monotonic()
+    web, started = Web(options.data), time.monotonic()
     known = set(map(key_of, web.pages))
     if any(key not in known for row in topics for group in row["stories"] for key in group):
         parser.error("the labels are for other pages than those in this folder")

@@ -1,6 +1,6 @@
 """Times the real `footnote serve` with no model key and 0.2 s of web latency. Linux only.
 
-python -m benchmarks.load idle|burst|soak|flood|engine|takeover [--size N] [--data FOLDER --tools FOLDER]
+python -m benchmarks.load idle|burst|soak|flood|engine|takeover [--size N] [--data FOLDER]
 
 Questions are about made-up towers with three short pages each, or with --data from a saved web of real news.
 """
@@ -16,6 +16,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks import frozenweb
 from benchmarks.load_rig import PATIENCE, Rig, spread
 from standins.kill_audit import Records
 from standins.postgres import shared_postgres
@@ -137,12 +138,12 @@ def _steadily(rig, count, at_once, text=None):
     return asked
 
 
-def _web(stack, data, tools):
+def _web(stack, data):
     """The settings that lead to it, and a source of questions."""
     towers = stack.enter_context(TowerWeb(latency=LATENCY))
     if data is None:
         return towers.env(), lambda: towers.add_tower().question
-    command = [sys.executable, tools / "frozenweb.py", data / "web.jsonl.gz", "--port", "0", "--latency", str(LATENCY)]
+    command = [sys.executable, frozenweb.__file__, data / "web.jsonl.gz", "--port", "0", "--latency", str(LATENCY)]
     server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     stack.callback(server.terminate)
     url = re.search(r"http://\S+", server.stdout.readline())[0]
@@ -156,14 +157,11 @@ def main():
     parser.add_argument("scenario", choices=scenarios)
     parser.add_argument("--size", type=int, help="the number of questions")
     parser.add_argument("--data", type=Path, help="the folder with questions.jsonl and web.jsonl.gz")
-    parser.add_argument("--tools", type=Path, help="the folder with frozenweb.py")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the logs and the databases")
     options = parser.parse_args()
-    if bool(options.data) != bool(options.tools):
-        parser.error("--data and --tools go together")
     with ExitStack() as stack:
         folder = options.keep or stack.enter_context(tempfile.TemporaryDirectory())
-        rig = Rig(stack, folder, stack.enter_context(StandinSlack()), *_web(stack, options.data, options.tools))
+        rig = Rig(stack, folder, stack.enter_context(StandinSlack()), *_web(stack, options.data))
         result = scenarios[options.scenario](rig, *filter(None, [options.size]))
     print(json.dumps({options.scenario: result}, indent=2))
 

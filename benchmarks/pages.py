@@ -1,6 +1,6 @@
 """Measures reading against a saved web on loopback, and prints JSON.
 
-    python -m benchmarks.pages DATA TOOLS [--parts quality baselines speed] [--pages N] [--rounds N]
+    python -m benchmarks.pages DATA [--parts quality baselines speed] [--pages N] [--rounds N]
 
 quality: text and dates of the saved pages. The shipped model was fitted on one such set, so on that set see
          benchmarks.pages_fit --cross-validate instead.
@@ -18,7 +18,6 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -32,15 +31,16 @@ from agent.document import Page
 from agent.reading import Reader, ReadingOptions
 from agent.reading.browser_setup import find_browser
 from agent.reading.html.tree import parse_html
+from benchmarks import frozenweb, score
 
 LATENCY = 0.2
 BATCH = 10
 
 
 @contextlib.contextmanager
-def frozen_web(data: Path, tools: Path, latency: float = 0) -> Iterator[ReadingOptions]:
+def frozen_web(data: Path, latency: float = 0) -> Iterator[ReadingOptions]:
     """In a process of its own, so that serving does not share our interpreter."""
-    command = [sys.executable, tools / "frozenweb.py", data / "web.jsonl.gz", "--port", "0", "--latency", str(latency)]
+    command = [sys.executable, frozenweb.__file__, data / "web.jsonl.gz", "--port", "0", "--latency", str(latency)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             settings = dict(setting.split("=", 1) for setting in server.stdout.readline().split())
@@ -54,7 +54,7 @@ async def quality(options: ReadingOptions, urls: list[str], data: Path) -> dict:
         results = await asyncio.gather(*map(reader.read, urls))
     rows = [result.model_dump(mode="json") | {"url": url} for url, result in zip(urls, results, strict=True)]
     unread = Counter(result.kind for result in results if not isinstance(result, Page))
-    return import_module("score").pages(data, rows) | {"unread": unread}
+    return score.pages(data, rows) | {"unread": unread}
 
 
 def baselines(rows: list[dict], data: Path) -> dict:
@@ -64,9 +64,7 @@ def baselines(rows: list[dict], data: Path) -> dict:
         return " ".join(root.itertext())
 
     return {
-        name: import_module("score").pages(data, [{"url": row["url"], "text": read(row["html"])} for row in rows])[
-            "f1_by_kind"
-        ]
+        name: score.pages(data, [{"url": row["url"], "text": read(row["html"])} for row in rows])["f1_by_kind"]
         for name, read in (("trafilatura", trafilatura.extract), ("all_text", all_text))
     }
 
@@ -116,7 +114,6 @@ async def speed(options: ReadingOptions, urls: list[str], rounds: int) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("tools", type=Path, help="the folder of frozenweb.py and score.py")
     parts = ["quality", "baselines", "speed"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--pages", type=int, help="score only the first so many")
@@ -126,17 +123,16 @@ def main() -> None:
         wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
-    sys.path.insert(0, str(arguments.tools))
-    rows = import_module("frozenweb").load(arguments.data / "web.jsonl.gz")
+    rows = frozenweb.load(arguments.data / "web.jsonl.gz")
     urls = [row["url"] for row in rows]
     figures = {}
     if "quality" in arguments.parts:
-        with frozen_web(arguments.data, arguments.tools) as options:
+        with frozen_web(arguments.data) as options:
             figures["quality"] = asyncio.run(quality(options, urls[: arguments.pages], arguments.data))
     if "baselines" in arguments.parts:
         figures["baselines"] = baselines(rows[: arguments.pages], arguments.data)
     if "speed" in arguments.parts:
-        with frozen_web(arguments.data, arguments.tools, LATENCY) as options:
+        with frozen_web(arguments.data, LATENCY) as options:
             figures["speed"] = asyncio.run(speed(options, urls, arguments.rounds))
     print(json.dumps(figures))
 

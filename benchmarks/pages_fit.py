@@ -1,19 +1,17 @@
 """Fits the model that picks a page's main text, or measures it on sites that it was not fitted on.
 
-    python -m benchmarks.pages_fit DATA TOOLS --cross-validate    prints the scores as JSON; changes nothing
-    python -m benchmarks.pages_fit DATA TOOLS                     fits on every page and replaces the shipped model
+    python -m benchmarks.pages_fit DATA --cross-validate    prints the scores as JSON; changes nothing
+    python -m benchmarks.pages_fit DATA                     fits on every page and replaces the shipped model
 
 DATA holds web.jsonl.gz, with `url`, `html` and `gold_text` in each row. Needs `pip install lightgbm`.
 """
 
 import argparse
 import json
-import sys
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 import lightgbm
@@ -28,6 +26,7 @@ from agent.reading.html.features import BlockFeatures
 from agent.reading.html.model import MODEL_FILE, ContentModel, Forest
 from agent.reading.html.rules import SiteRules
 from agent.text.addresses import domain_of
+from benchmarks import frozenweb, score
 
 FOLDS = 5
 MIN_SITES = 8
@@ -162,13 +161,10 @@ def read_row(row: dict, rules: SiteRules, model: ContentModel) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("tools", type=Path, help="the folder of frozenweb.py and score.py")
     parser.add_argument("--cross-validate", action="store_true")
     parser.add_argument("--pages", type=int, help="use only the first so many")
     arguments = parser.parse_args()
-    sys.path.insert(0, str(arguments.tools))
-    score = import_module("score")
-    rows = score.load(arguments.data / "web.jsonl.gz")[: arguments.pages]
+    rows = frozenweb.load(arguments.data / "web.jsonl.gz")[: arguments.pages]
     examples = [example for row in rows if (example := example_of(row, score.tokens))]
     if not arguments.cross_validate:
         fit(examples).save(MODEL_FILE)

@@ -1,6 +1,6 @@
-"""Footnote beside the real gpt-researcher on one saved web; prints JSON. docs/comparison.md gives the method.
+"""Footnote beside the real gpt-researcher on one saved web; prints JSON. docs/benchmarks.md gives the method.
 
-python -m benchmarks.peer DATA TOOLS --peer-python ENV/bin/python [--questions 40] [--no-sweep]
+python -m benchmarks.peer DATA --peer-python ENV/bin/python [--questions 40] [--no-sweep]
 """
 
 import argparse
@@ -28,6 +28,7 @@ import structlog
 from agent.request import Request
 from agent.research.options import ResearchOptions
 from agent.researcher import Researcher
+from benchmarks import frozenweb, score
 from benchmarks.peer_planner import Planner
 
 SHORT_TEXT = 3000
@@ -179,25 +180,23 @@ def summarise(outcomes: dict[str, list[Outcome]], golds: list[list[str]], holds:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder with questions.jsonl and web.jsonl.gz")
-    parser.add_argument("tools", type=Path, help="the folder with frozenweb.py and score.py")
     parser.add_argument("--peer-python", type=Path, required=True, help="the Python that has gpt-researcher")
     parser.add_argument("--questions", type=int, default=40)
     parser.add_argument("--latency", default="0.2")
     parser.add_argument("--no-sweep", action="store_true", help="leave out the peer's other settings")
     given = parser.parse_args()
-    sys.path.append(str(given.tools))
-    from score import holds, load
-
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
-    *answerable, warm_up = (question for question in load(given.data / "questions.jsonl") if question["answerable"])
+    *answerable, warm_up = (
+        question for question in frozenweb.load(given.data / "questions.jsonl") if question["answerable"]
+    )
     questions = answerable[: given.questions]
-    serve = [given.tools / "frozenweb.py", given.data / "web.jsonl.gz", "--port", "0", "--latency", given.latency]
+    serve = [frozenweb.__file__, given.data / "web.jsonl.gz", "--port", "0", "--latency", given.latency]
     with started([sys.executable, *serve]) as server, Planner() as planner:
         web = re.search(r"http://\S+", server.stdout.readline())[0]
         with running_peer(given.peer_python, web, planner) as peer:
             version = peer.ask(version=True)
             outcomes = asyncio.run(measure([warm_up, *questions], web, planner, peer, not given.no_sweep))
-    result = summarise(outcomes, [question["gold"] for question in questions], holds)
+    result = summarise(outcomes, [question["gold"] for question in questions], score.holds)
     print(json.dumps({"questions": len(questions), "gpt_researcher": version, **result}, indent=2))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download
 from wordfreq import zipf_frequency
 
-from agent.text.word_use import RARE, WORD_CASE
+from agent.text.word_frequency import RARE, WORD_CASE
 
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 UNLISTED = -17.0

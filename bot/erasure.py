@@ -8,9 +8,9 @@ from pathlib import Path
 from agent.reading.cache import drop_cached_pages
 from agent.report import ATTACHED, Report
 from agent.research.privacy.details import private_details
-from agent.research.privacy.gate import IsInternal, own_words, public_quotes, with_marks
-from agent.research.privacy.indexed_texts import Texts
-from agent.text.strings import without_markers
+from agent.research.privacy.gate import IsInternal, generated_texts, public_quotes, with_private_marks
+from agent.research.privacy.indexed_texts import IndexedTexts
+from agent.text.citations import without_markers
 from agent.text.words import terms
 from bot.engine.scrubbing import note_erasure
 from bot.watches.answers import watched_part
@@ -174,13 +174,13 @@ def _own_terms(gone: list[Run], kept: list[Run]) -> set[str]:
 def _without(report: Report, gone: list[Run], kept: list[Run], is_internal: IsInternal) -> Report | None:
     """A follow-up's report without the deleted questions' words. None if the answer itself holds them."""
     given = " ".join(run.question.model_dump_json() for run in gone)
-    report = with_marks(report, is_internal)
-    reports = [with_marks(run.report, is_internal) for run in gone if run.report]
+    report = with_private_marks(report, is_internal)
+    reports = [with_private_marks(run.report, is_internal) for run in gone if run.report]
     quoted = {row.url for earlier in reports for row in earlier.evidence if row.private}
     if any(row.url in quoted or (row.private and row.url in given) for row in report.evidence):
         return None
     deleted = [run.question.text for run in gone]
-    deleted += [text for earlier in reports if earlier.private for text in own_words(earlier)]
+    deleted += [text for earlier in reports if earlier.private for text in generated_texts(earlier)]
     typed, public = [run.question.text for run in kept], public_quotes(report)
     own = set(terms("\n".join(deleted))) - set(terms("\n".join([*typed, *public])))
     report = report.model_copy(
@@ -193,5 +193,5 @@ def _without(report: Report, gone: list[Run], kept: list[Run], is_internal: IsIn
             "open_questions": [question for question in report.open_questions if own.isdisjoint(terms(question))],
         }
     )
-    texts = Texts(deleted), Texts(typed), Texts(public)
-    return None if any(private_details(text, *texts) for text in own_words(report)) else report
+    texts = IndexedTexts(deleted), IndexedTexts(typed), IndexedTexts(public)
+    return None if any(private_details(text, *texts) for text in generated_texts(report)) else report

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from agent.digests.digest import Detail, Digest, SentStory, WatchMemory
-from agent.digests.memory import NEWEST_KEPT, shortened
+from agent.digests.memory import NEWEST_KEPT, with_less_detail
 from storage.database import Store
 from storage.runs import storable
 from storage.tables import UtcTime, metadata
@@ -178,7 +178,7 @@ class WatchStore(Store):
     async def _rewrite_stories(self, which: sa.ColumnElement[bool], detail: Detail) -> None:
         def shorter(rows: Sequence[Any]) -> list[dict[str, Any]]:
             return [
-                {"row": number, "told": shortened(SentStory.model_validate_json(told), detail).model_dump_json()}
+                {"row": number, "told": with_less_detail(SentStory.model_validate_json(told), detail).model_dump_json()}
                 for number, told in rows
             ]
 

@@ -63,7 +63,7 @@ def _without_dates_and_times(text: str) -> str:
     """A month without a day stays: it is more likely a deadline than a clock."""
     text = WEEKDAY.sub(" ", TIME_OF_DAY.sub(" ", re.sub(r"(?<=\d)t(?=\d\d:)", " ", text))).title()  # for "May"
     for found in find_dates(text)[0]:
-        if any(day for _, day in found.readings):
+        if any(day for _, day in found.meanings):
             text = text[: found.start] + " " * len(found.text) + text[found.start + len(found.text) :]
     return _SHORT_DATE.sub(" ", text).lower()
 
@@ -92,7 +92,7 @@ def _lines(page: Page) -> list[tuple[str, str]]:
     ]
 
 
-def completed(old: Snapshot, page: Page) -> Snapshot:
+def extend_partial_snapshot(old: Snapshot, page: Page) -> Snapshot:
     """If `old` stops short of its page's end, the rest of the page as it is now counts as known."""
     if old.whole:
         return old

@@ -12,8 +12,8 @@ from agent.digests.article import address_key
 from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Story, Theme, WatchMemory
 from agent.digests.gaps import PLATFORMS, note_gaps, platforms_reached
-from agent.digests.novelty import Past
-from agent.digests.pages import Visit, visit
+from agent.digests.novelty import SentStories
+from agent.digests.page_stories import PageCheck, check_page
 from agent.digests.reasoner import DigestReasoner, headlines
 from agent.digests.request import CheckRequest, look_back
 from agent.failure import GaveUp
@@ -24,14 +24,14 @@ from agent.research.actions import Read, Search
 from agent.research.loop import run_loop
 from agent.research.run import Run
 from agent.researcher import Researcher
-from agent.sources.primary.feed import MOST_ENTRIES
-from agent.sources.primary.github import MOST_RELEASES
+from agent.sources.primary.feed import MAX_ENTRIES
+from agent.sources.primary.github import MAX_RELEASES
 from agent.text.addresses import canonical_address
 
 MAX_EDITED = 30
 MAX_PASSED_OVER = 2000
 MAX_SUPERSEDED = 100
-MAX_LISTED = {"feed": MOST_ENTRIES, "github": MOST_RELEASES}
+MAX_LISTED = {"feed": MAX_ENTRIES, "github": MAX_RELEASES}
 """How many of its newest entries a source gives."""
 
 _WITHOUT_MODEL = {
@@ -92,10 +92,10 @@ class _DigestBuilder:
         read = {canonical_address(url): page for url, page in state.pages.items()}
         pages = {url: read[canonical_address(url)] for url in urls if canonical_address(url) in read}
 
-        async def look(url: str, _: Meter) -> Visit:
-            return await visit(self.run.tools, pages[url], snapshots.get(url))
+        async def look(url: str, _: Meter) -> PageCheck:
+            return await check_page(self.run.tools, pages[url], snapshots.get(url))
 
-        visits = await self.run.parallel("compare", Visit, [partial(look, url) for url in pages]) if pages else []
+        visits = await self.run.parallel("compare", PageCheck, [partial(look, url) for url in pages]) if pages else []
         for url, seen in zip(pages, visits, strict=True):
             assert seen
             if url not in snapshots:
@@ -124,7 +124,7 @@ class _DigestBuilder:
         async def write_locally(_: Meter) -> editor.Stories:
             # The model's stories count as sent, so that they are not written twice.
             told, _memory = digest.model_copy(update={"stories": stories}).delivered("")
-            past = await asyncio.to_thread(Past, self.check.past.told + told) if told else self.check.past
+            past = await asyncio.to_thread(SentStories, self.check.past.stories + told) if told else self.check.past
             written = await replace(writer, check=replace(self.check, past=past)).write_locally(unedited)
             for story in written:
                 story.updates = None if told and story.updates == told[0].earlier else story.updates

@@ -10,13 +10,13 @@ from agent.report import Evidence
 CONTEXT_BEFORE, CONTEXT_AFTER = 200, 600
 
 
-def passage_of(finder: EvidenceFinder, page: Page, quote: str) -> Passage:
+def quoted_passage(finder: EvidenceFinder, page: Page, quote: str) -> Passage:
     start = page.text.index(quote)
     passage = passage_at(page, start, start + len(quote))
-    return passage.model_copy(update={"rating": finder.rate(page.url, "", page), "origin": 1})
+    return passage.model_copy(update={"rating": finder.rate_source(page.url, "", page), "origin": 1})
 
 
-def row_of(passage: Passage, page: Page, claim: str) -> Evidence:
+def evidence_row(passage: Passage, page: Page, claim: str) -> Evidence:
     end = passage.start + len(passage.text)
     return Evidence(
         **passage.model_dump(

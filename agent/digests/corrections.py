@@ -8,8 +8,8 @@ from rapidfuzz import fuzz
 from agent.digests.digest import Story
 from agent.evidence.finder import EvidenceFinder
 from agent.report import Evidence, Report
+from agent.text.numbers import find_values, unmatched_values
 from agent.text.similarity import overlap, term_overlap
-from agent.text.values import find_values, unmatched_values
 from agent.text.words import fold, terms
 
 NO_ANSWER = "No answer found"

@@ -12,7 +12,7 @@ from agent.text.addresses import domain_of
 Detail = Literal["whole", "opening", "fingerprints"]
 
 
-class Earlier(BaseModel):
+class EarlierDigest(BaseModel):
     """The digest that first reported something."""
 
     day: date
@@ -27,7 +27,7 @@ class SentStory(BaseModel):
     articles: list[Article]
     """Its coverage, the one that was shown first."""
     addresses: list[str]
-    earlier: Earlier
+    earlier: EarlierDigest
     fingerprints: list[str] = []
     """Of its opening sentences, once its text is no longer kept."""
 
@@ -48,7 +48,7 @@ class Theme(BaseModel):
     """Hashes of their names, so that nobody is counted twice."""
     told_authors: int = 0
     label: str = ""
-    earlier: Earlier | None = None
+    earlier: EarlierDigest | None = None
     last_heard: date
 
 
@@ -77,7 +77,7 @@ class Story(BaseModel):
     before: str = ""
     """What an answer said until now."""
     evidence: list[Evidence]
-    updates: Earlier | None = None
+    updates: EarlierDigest | None = None
     weight: float = 0.0
     articles: list[Article] = []
 
@@ -132,7 +132,7 @@ class Digest(BaseModel):
 
     def delivered(self, link: str, count: int | None = None) -> tuple[list[SentStory], WatchMemory]:
         """What to remember now that people have it, or its first `count` stories, at `link`."""
-        earlier = Earlier(day=self.day, link=link)
+        earlier = EarlierDigest(day=self.day, link=link)
         sent = [
             SentStory(
                 articles=story.articles[:3],

@@ -2,15 +2,15 @@
 
 from pydantic import BaseModel
 
-from agent.digests.digest import Earlier, Story
+from agent.digests.digest import EarlierDigest, Story
 from agent.digests.news import Candidate, StoryWriter
-from agent.digests.novelty import Group
+from agent.digests.novelty import StoryGroup
 from agent.failure import GaveUp
 from agent.llm.metering import Meter
 from agent.llm.prompts import render
 from agent.research.checks.judge import ask_judge
 from agent.research.run import Run
-from agent.text.values import find_values, unmatched_values
+from agent.text.numbers import find_values, unmatched_values
 
 SENTENCES_SHOWN = 6
 MAX_LINE_LENGTH, MAX_NAME_LENGTH = 300, 60
@@ -38,7 +38,7 @@ class Names(BaseModel):
 class _EarlierStory(BaseModel):
     gist: str
     published: str
-    earlier: Earlier
+    earlier: EarlierDigest
 
 
 class _EarlierStories(BaseModel):
@@ -74,7 +74,7 @@ async def edit(run: Run, writer: StoryWriter, candidates: list[Candidate]) -> li
         for pick in picks.stories:
             if chosen := [unused.pop(number) for number in pick.articles if number in unused]:
                 cited = chosen[0].sentences[pick.sentence - 1 : pick.sentence] if pick.sentence > 0 else []
-                story = await writer.story(Group(chosen), *cited)
+                story = await writer.story(StoryGroup(chosen), *cited)
                 story.updates = earlier[pick.updates - 1].earlier if 0 < pick.updates <= len(earlier) else None
                 line = " ".join(pick.line.split())
                 if 0 < len(line) <= MAX_LINE_LENGTH and "://" not in line and not unmatched_values(line, [story.line]):

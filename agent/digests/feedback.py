@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from agent.digests.citing import passage_of, row_of
+from agent.digests.citing import evidence_row, quoted_passage
 from agent.digests.digest import Story, Theme
 from agent.document import Page, Post
 from agent.evidence.finder import EvidenceFinder
@@ -162,8 +162,8 @@ def _story(finder: EvidenceFinder, theme: Theme, typical: list[Opinion]) -> Stor
     rows = []
     for origin, opinion in enumerate(typical, 1):
         own = {"authors": [opinion.post.author], "published": opinion.post.published or opinion.page.published}
-        passage = passage_of(finder, opinion.page, opinion.quote).model_copy(update={**own, "origin": origin})
-        rows.append(row_of(passage, opinion.page, theme.label))
+        passage = quoted_passage(finder, opinion.page, opinion.quote).model_copy(update={**own, "origin": origin})
+        rows.append(evidence_row(passage, opinion.page, theme.label))
     line = f"{count}. “{typical[0].quote}”"
     return Story(kind="theme", url=rows[0].url, title=theme.label, line=line, evidence=rows, updates=theme.earlier)
 

@@ -1,7 +1,7 @@
 """What a check could not see. "Could not check" must never pass for "nothing new"."""
 
 from agent.digests.digest import Digest
-from agent.reading.robots import BARRED
+from agent.reading.robots import DISALLOWED
 from agent.research.actions import Action, Result, Search
 from agent.research.compose.source_notes import reddit_notes
 from agent.research.state import State
@@ -35,7 +35,7 @@ def _problem(result: Result) -> str | None:
         return None if found_nothing else result.failure.detail
     # Paywalls are permanent, but when every page fails in a temporary way the fault is likely on our side.
     # And a site whose robots.txt bars every page, as Reddit's does, has not been looked at.
-    unseen = [page.reason.startswith(_TEMPORARY) or page.reason.endswith(BARRED) for page in result.unread]
+    unseen = [page.reason.startswith(_TEMPORARY) or page.reason.endswith(DISALLOWED) for page in result.unread]
     if unseen and not result.covered and all(unseen):
         return f"none of the pages found could be read ({result.unread[0].reason})"
     return None

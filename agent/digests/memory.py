@@ -7,7 +7,7 @@ NEWEST_KEPT: dict[Detail, int] = {"whole": 100, "opening": 1000, "fingerprints":
 """A story keeps that much detail while it is among this many newest. Past the last figure it is forgotten."""
 
 
-def shortened(story: SentStory, detail: Detail) -> SentStory:
+def with_less_detail(story: SentStory, detail: Detail) -> SentStory:
     """An opening can still match a rewrite or a follow-up; fingerprints and addresses match only a copy."""
     if detail == "whole":
         return story

@@ -8,10 +8,10 @@ from datetime import date, timedelta
 from pydantic import BaseModel
 
 from agent.digests.article import Article, article_of
-from agent.digests.citing import passage_of, row_of
+from agent.digests.citing import evidence_row, quoted_passage
 from agent.digests.digest import Story
-from agent.digests.novelty import Group, sort_out
-from agent.digests.relevance import ON_TOPIC, mentions, topicality
+from agent.digests.novelty import StoryGroup, group_new_stories
+from agent.digests.relevance import ON_TOPIC, lead_has_words, topicality
 from agent.digests.request import CheckRequest
 from agent.evidence.finder import EvidenceFinder
 from agent.research.state import State
@@ -56,8 +56,8 @@ class StoryWriter:
         """The local reasoner's stories, most important first."""
         scores = {one.article.url: one.topicality for one in candidates}
         articles = [one.article for one in candidates if one.topicality >= ON_TOPIC and not one.is_release]
-        groups = [Group([one.article]) for one in candidates if one.is_release]
-        groups += await sort_out(self.finder, articles, self.check.past)
+        groups = [StoryGroup([one.article]) for one in candidates if one.is_release]
+        groups += await group_new_stories(self.finder, articles, self.check.past)
         stories = []
         for group in groups:
             group.articles.sort(key=lambda article: -round(self._source_weight(article) + scores[article.url], 1))
@@ -69,12 +69,12 @@ class StoryWriter:
             stories.append(story)
         return sorted(stories, key=lambda story: -story.weight)
 
-    async def story(self, group: Group, quote: str = "") -> Story:
+    async def story(self, group: StoryGroup, quote: str = "") -> Story:
         """In the words of the group's first article."""
         topic, first = self.check.subject.topic, group.articles[0]
         pages = [self.state.pages[article.url] for article in group.articles]
         quotes = [quote or first.key_sentence(topic), *(article.key_sentence(topic) for article in group.articles[1:])]
-        passages = [passage_of(self.finder, page, text) for page, text in zip(pages, quotes, strict=True)]
+        passages = [quoted_passage(self.finder, page, text) for page, text in zip(pages, quotes, strict=True)]
         if len(passages) > 1:
             passages = await self.finder.mark_origins(passages, pages)
         # Reversed, so that the first of each origin is the one that stays.
@@ -84,7 +84,7 @@ class StoryWriter:
             url=first.url,
             title=first.title,
             line=quotes[0],
-            evidence=[row_of(passage, page, quotes[0]) for passage, page in shown],
+            evidence=[evidence_row(passage, page, quotes[0]) for passage, page in shown],
             updates=group.updates.earlier if group.updates else None,
             articles=group.articles,
         )
@@ -105,8 +105,8 @@ class StoryWriter:
             judged += article.addresses
             # An undated page from a search engine is more often an old one than a new one.
             recent = page.published >= since if page.published else source != "web"
-            unwanted = any(mentions(article, words) for words in subject.left_out_words)
-            if not recent or unwanted or "satire" in self.finder.rate(url, "", page).labels:
+            unwanted = any(lead_has_words(article, words) for words in subject.left_out_words)
+            if not recent or unwanted or "satire" in self.finder.rate_source(url, "", page).labels:
                 continue
             if source == "github":
                 releases.add(url)
@@ -118,5 +118,5 @@ class StoryWriter:
     def _source_weight(self, article: Article) -> float:
         followed = [source.name for source in self.check.subject.followed if source.kind == "site"]
         preferred = self.state.is_preferred(article.url) or any(on_site(article.url, site) for site in followed)
-        rating = self.finder.rate(article.url, "", self.state.pages[article.url])
+        rating = self.finder.rate_source(article.url, "", self.state.pages[article.url])
         return 0.5 * rating.reliability + PREFERRED_BONUS * preferred

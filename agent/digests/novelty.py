@@ -9,8 +9,8 @@ from functools import lru_cache, partial
 from agent.digests.article import Article, fingerprint
 from agent.digests.digest import SentStory
 from agent.evidence.finder import EvidenceFinder
+from agent.text.numbers import find_values, unmatched_values
 from agent.text.similarity import coverage, overlap, rarities, shingles, term_overlap
-from agent.text.values import find_values, unmatched_values
 from agent.text.words import terms
 
 RELATED = 0.6
@@ -27,7 +27,7 @@ _WEEKDAY = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:周|星期
 
 
 @dataclass
-class Group:
+class StoryGroup:
     """Articles that tell one story."""
 
     articles: list[Article]
@@ -35,26 +35,26 @@ class Group:
 
 
 @dataclass
-class Past:
+class SentStories:
     """The stories that a watch has sent, oldest first."""
 
-    told: list[SentStory]
+    stories: list[SentStory]
     _entries: list[tuple[Article, SentStory, list[str]]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self._entries = [(article, told, terms(article.gist)) for told in self.told for article in told.articles]
+        self._entries = [(article, sent, terms(article.gist)) for sent in self.stories for article in sent.articles]
 
     def nearest(self, article: Article, most: int = RECALLED) -> list[tuple[Article, SentStory]]:
         weights = rarities(terms(f"{article.title} {article.text[:1500]}"), [words for *_, words in self._entries])
         ranked = sorted(self._entries, key=lambda entry: coverage(weights, set(entry[2])))[::-1]
-        return [(earlier, told) for earlier, told, _ in ranked[:most]]
+        return [(earlier, sent) for earlier, sent, _ in ranked[:most]]
 
     def holds_copy_of(self, article: Article) -> bool:
         near = self.nearest(article, 4 * RECALLED)
         if any(is_copy(article, earlier) for earlier, _ in near):
             return True
-        openings = [set(told.fingerprints) for told in self.told if told.fingerprints]
-        openings += [set(map(fingerprint, earlier.sentences)) for earlier, told in near if told.detail == "opening"]
+        openings = [set(sent.fingerprints) for sent in self.stories if sent.fingerprints]
+        openings += [set(map(fingerprint, earlier.sentences)) for earlier, sent in near if sent.detail == "opening"]
         key, mine = fingerprint(article.key_sentence()), set(map(fingerprint, article.sentences))
         # Announcements reuse a first sentence or a boilerplate, so the key sentence and most of the rest must be old.
         # A whole opening will do without it, since another version's stemmer may have chosen another key sentence.
@@ -130,20 +130,24 @@ def _passage_on(claim: str, article: Article) -> str:
     return f"{article.title}. " + " ".join(sentence for sentence in article.sentences if sentence in best)
 
 
-def _original_of(article: Article, known: list[tuple[Article, SentStory | Group]]) -> SentStory | Group | None:
+def _original_of(
+    article: Article, known: list[tuple[Article, SentStory | StoryGroup]]
+) -> SentStory | StoryGroup | None:
     return next((story for earlier, story in known if is_copy(article, earlier)), None)
 
 
-async def sort_out(finder: EvidenceFinder, articles: list[Article], past: Past) -> list[Group]:
+async def group_new_stories(finder: EvidenceFinder, articles: list[Article], past: SentStories) -> list[StoryGroup]:
     """The stories among the articles that the watch has not sent. Give the articles oldest first."""
     if not articles:
         return []
     recalled = await asyncio.to_thread(lambda: [pair for article in articles for pair in past.nearest(article)])
-    known: dict[str, tuple[Article, SentStory | Group]] = {earlier.url: (earlier, told) for earlier, told in recalled}
+    known: dict[str, tuple[Article, SentStory | StoryGroup]] = {
+        earlier.url: (earlier, sent) for earlier, sent in recalled
+    }
     everything = {one.url: one for one in [*(earlier for earlier, _ in known.values()), *articles]}
     vectors = await finder.embed([text for one in everything.values() for text in (one.gist, one.title)])
     gists, titles = (dict(zip(everything, vectors[first::2], strict=True)) for first in (0, 1))
-    groups: list[Group] = []
+    groups: list[StoryGroup] = []
     for article in articles:
         cosines = {
             url: Cosines(float(gists[article.url] @ gists[url]), float(titles[article.url] @ titles[url]))
@@ -159,9 +163,9 @@ async def sort_out(finder: EvidenceFinder, articles: list[Article], past: Past) 
                 match = story
         if match is None:
             related = [known[url][1] for url in ranked if cosines[url].gists >= RELATED]
-            match = Group([], next((story for story in related if isinstance(story, SentStory)), None))
+            match = StoryGroup([], next((story for story in related if isinstance(story, SentStory)), None))
             groups.append(match)
-        if isinstance(match, Group):
+        if isinstance(match, StoryGroup):
             match.articles.append(article)
         known[article.url] = (article, match)
     return groups

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agent.digests.article import Article
 from agent.digests.feedback import product_of
-from agent.digests.relevance import core_of
+from agent.digests.relevance import bare_topic
 from agent.digests.request import CheckRequest
 from agent.digests.subject import Followed
 from agent.llm.chat import Chat, ModelError
@@ -21,7 +21,7 @@ from agent.research.limits import is_repeat
 from agent.research.state import State
 from agent.sources.query import Hit
 from agent.text.addresses import domain_of
-from agent.text.words import overlap, terms
+from agent.text.similarity import term_overlap
 
 BUSY_TOPIC = 4
 """With this many results on the topic, more may lie beyond the first page."""
@@ -36,7 +36,7 @@ class Queries(BaseModel):
 
 def headlines(check: CheckRequest) -> list[Article]:
     """The latest stories, which a model is shown to propose searches from."""
-    return [told.articles[0] for told in check.past.told[-8:]]
+    return [told.articles[0] for told in check.past.stories[-8:]]
 
 
 @dataclass
@@ -79,10 +79,10 @@ class DigestReasoner:
     @property
     def _query(self) -> str:
         topic = self.check.subject.topic
-        return f"{product} user experience forum discussion" if (product := product_of(topic)) else core_of(topic)
+        return f"{product} user experience forum discussion" if (product := product_of(topic)) else bare_topic(topic)
 
     def _search(self, query: str, **fields: Any) -> Search:
-        recent = [address for told in self.check.past.told for address in told.addresses][-MAX_SKIPPED:]
+        recent = [address for told in self.check.past.stories for address in told.addresses][-MAX_SKIPPED:]
         # A thread that was read before may have new posts.
         rereads = bool(product_of(self.check.subject.topic))
         skip = [] if rereads else recent + self.check.memory.passed_over[-MAX_SKIPPED:]
@@ -93,7 +93,7 @@ class DigestReasoner:
         if source.kind == "repository":
             return self._search(f"{source.name} {'issues' if product else 'releases'}", source="github")
         if source.kind == "site":
-            return self._search(product or core_of(self.check.subject.topic) or source.name, sites=[source.name])
+            return self._search(product or bare_topic(self.check.subject.topic) or source.name, sites=[source.name])
         page = state.pages.get(source.name)
         if source.name in self.check.memory.feeds or (page and page.kind == "feed"):
             return self._search(source.name, source="feed", pages=20)
@@ -119,7 +119,7 @@ class DigestReasoner:
         if not any(sum(map(self._looks_relevant, result.hits)) >= BUSY_TOPIC for result in latest):
             return []
         found = Counter(domain_of(hit.url) for result in searches for hit in result.hits if self._looks_relevant(hit))
-        shown = Counter(domain_of(told.articles[0].url) for told in self.check.past.told[-50:])
+        shown = Counter(domain_of(told.articles[0].url) for told in self.check.past.stories[-50:])
         # Engines offer no reliable second page, so the results are split by site instead.
         frequent = [site for site, _ in (shown + shown + found).most_common(2)]
         return [
@@ -129,7 +129,7 @@ class DigestReasoner:
         ]
 
     def _looks_relevant(self, hit: Hit) -> bool:
-        return overlap(set(terms(self._query)), set(terms(f"{hit.title} {hit.snippet}"))) >= 0.5
+        return term_overlap(self._query, f"{hit.title} {hit.snippet}") >= 0.5
 
     async def _model_searches(self, chat: Chat, state: State, meter: Meter) -> list[Search]:
         prompt = render(

@@ -24,12 +24,12 @@ _ASKING_FOR_NEWS = re.compile(
 )
 
 
-def core_of(topic: str) -> str:
+def bare_topic(topic: str) -> str:
     """ "news about Acme" is about Acme."""
     return _ASKING_FOR_NEWS.sub("", topic) or topic
 
 
-def mentions(article: Article, words: str) -> bool:
+def lead_has_words(article: Article, words: str) -> bool:
     return term_overlap(words, article.gist) == 1
 
 
@@ -50,7 +50,7 @@ async def topicality(finder: EvidenceFinder, topic: str, articles: list[Article]
     """From 0 to 1, out of three signals: a ranking model, an embedding, and how often the topic's words recur."""
     if not articles:
         return []
-    topic = core_of(topic)
+    topic = bare_topic(topic)
     gists = [article.gist for article in articles]
     vectors = await finder.embed([topic, *gists])
     ranks = await finder.relevance(topic, gists)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from agent.digests.digest import WatchMemory
-from agent.digests.novelty import Past
+from agent.digests.novelty import SentStories
 from agent.digests.subject import Subject
 
 FIRST_LOOK_BACK = timedelta(days=7)
@@ -24,9 +24,9 @@ def look_back(covered_until: date | None, today: date) -> date:
 class CheckRequest:
     subject: Subject
     covered_until: date | None
-    past: Past
+    past: SentStories
     memory: WatchMemory
 
     @cached_property
     def seen(self) -> set[str]:
-        return {address for told in self.past.told for address in told.addresses} | set(self.memory.passed_over)
+        return {address for told in self.past.stories for address in told.addresses} | set(self.memory.passed_over)

@@ -8,9 +8,9 @@ from agent.evidence.questions import analyse
 from agent.inference.calls import Inference
 from agent.inference.predictions import logit
 from agent.text.language import language_of
+from agent.text.numbers import unmatched_values
 from agent.text.sentences import split_sentences
 from agent.text.similarity import overlap
-from agent.text.values import unmatched_values
 from agent.text.words import terms
 
 Verdict = Literal["supported", "refuted", "unsupported"]

@@ -40,9 +40,9 @@ class EvidenceFinder:
         await self._inference.entail([(text, text)])
         await self._inference.embed([text])
 
-    def rate(self, url: str, question: str = "", page: Page | None = None) -> Rating:
-        """As `reliability.rate`, with the operator's table."""
-        return reliability.rate(url, question, page, self._table)
+    def rate_source(self, url: str, question: str = "", page: Page | None = None) -> Rating:
+        """As `reliability.rate_source`, with the operator's table."""
+        return reliability.rate_source(url, question, page, self._table)
 
     async def best_passages(self, goal: str, pages: list[Page], today: date, limit: int = 8) -> list[Passage]:
         return await ranking.best_passages(self._inference, self._processes, self._table, goal, pages, today, limit)

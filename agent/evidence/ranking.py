@@ -11,7 +11,7 @@ from agent.document import Page
 from agent.evidence.cutting import cut_passages
 from agent.evidence.long_pages import LONG_PAGE, best_parts
 from agent.evidence.questions import Question, analyse
-from agent.evidence.reliability import may_be_maker, rate
+from agent.evidence.reliability import may_be_vendor, rate_source
 from agent.evidence.selection import SCORE_SCALE, choose_varied, names_and_figures
 from agent.evidence.sites import SiteTable
 from agent.evidence.tables import rows_as_sentences
@@ -63,7 +63,7 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     matches, weights = bm25(wanted, counts), rarities(wanted, counts)
     best_match = max(matches) or 1
     titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
-    ratings = {page.url: rate(page.url, goal, page, table, pages) for page in pages}
+    ratings = {page.url: rate_source(page.url, goal, page, table, pages) for page in pages}
     rows = []
     for (place, passage), match in zip(cut, matches, strict=True):
         passage.rating = ratings[passage.url]
@@ -96,7 +96,7 @@ def _prior(question: Question, passage: Passage, place: int, today: date) -> flo
         + 1.8 / (1 + place)
         + 2.0 * _could_answer(question, passage.text)
         + 1.5 * (passage.rating.reliability - 0.5)
-        + 0.3 * may_be_maker(passage.rating)  # worth reading, though it adds no confidence
+        + 0.3 * may_be_vendor(passage.rating)  # worth reading, though it adds no confidence
     )
 
 

@@ -44,7 +44,7 @@ _TESTED = re.compile(
 )
 
 
-def rate(
+def rate_source(
     url: str, question: str = "", page: Page | None = None, table: SiteTable | None = None, others: Sequence[Page] = ()
 ) -> Rating:
     """Works from the address alone, to order reading. The page adds signals, and `others` may show whose site it is."""
@@ -77,7 +77,7 @@ def rate(
     return rating
 
 
-def may_be_maker(rating: Rating) -> bool:
+def may_be_vendor(rating: Rating) -> bool:
     """The site has the vendor's name, and no other is known to be the vendor's. That is a hint, not proof."""
     return rating.source_type == "vendor" and UNCONFIRMED in rating.labels
 

@@ -1,6 +1,5 @@
 """The four kinds of local model. Importing this loads torch, so only the inference worker does."""
 
-import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -48,8 +47,6 @@ def load(kind: ModelKind, folder: Path, options: InferenceOptions) -> Network:
     if precision == "int8":
         sample = [" ".join(pair) for pair in _SAMPLE] if kind == "embed" else _SAMPLE
         quantising.quantise(network.model, lambda: predict(sample))
-    # These libraries bring very many objects that never die. Each full garbage collection would stall on them.
-    gc.freeze()
     return predict
 
 

@@ -10,7 +10,7 @@ from agent.text.sentences import split_sentences
 from agent.text.similarity import overlap, shingles
 from agent.text.words import terms
 
-MOST_CLAIMS = 8
+MAX_CLAIMS = 8
 LONGEST_CLAIM = 300
 """For a claim that a person types on its own. One found in a text is kept whole, or half would get the verdict."""
 LONGEST_SUBJECT = 80
@@ -34,7 +34,7 @@ _PRONOUN = re.compile(
 )
 
 
-def split_claims(text: str, most: int | None = MOST_CLAIMS) -> list[str]:
+def split_claims(text: str, most: int | None = MAX_CLAIMS) -> list[str]:
     claims: list[str] = []
     subject = ""
     for line in text.splitlines():

@@ -11,7 +11,7 @@ from agent.text.addresses import without_addresses
 from agent.text.dates import is_month_or_day
 from agent.text.keywords import keywords, names, topic
 from agent.text.language import HAN
-from agent.text.word_use import EVERYDAY, use_of
+from agent.text.word_frequency import EVERYDAY, zipf_frequency
 from agent.text.words import mentions
 
 MAX_PARTS = 5
@@ -58,7 +58,7 @@ class Standalone:
     """It refers to something that nothing earlier names."""
 
 
-def stand_alone(question: str, request: Request) -> Standalone:
+def make_standalone(question: str, request: Request) -> Standalone:
     text = without_addresses(question)
     earlier = [r for r in request.history if r.status != "unresearched" or r.stop_reason == "needs_clarification"]
     if earlier and request.task != "continue":
@@ -175,7 +175,9 @@ def _discussed_name(discussion: list[str]) -> str | None:
     inner = set(re.findall(r"(?<=[\w,] )\w+", talk))
     counts.update({name: count for name, count in counts.items() if re.split(r"\W", name)[0] in inner})
     ranked = (name for name, _ in counts.most_common())
-    return next((name for name in ranked if name in inner or " " in name or use_of(name, {"en"}) < EVERYDAY), None)
+    return next(
+        (name for name in ranked if name in inner or " " in name or zipf_frequency(name, {"en"}) < EVERYDAY), None
+    )
 
 
 def _may_be_subject(name: str) -> bool:

@@ -17,7 +17,7 @@ from agent.report import Usage
 
 TRIES = 3
 FIRST_WAIT, MAX_WAIT = 0.5, 20.0
-FEWEST_OUTPUT_TOKENS = 1024
+MIN_OUTPUT_TOKENS = 1024
 BYTES_PER_TOKEN = 2.5
 """Fewer than in any common language, so that estimates of cost err on the high side."""
 IMAGE_TOKENS = 3000
@@ -99,7 +99,7 @@ class Meter:
         raise error
 
     @asynccontextmanager
-    async def paying(self, usd: float) -> AsyncIterator[Fee]:
+    async def fixed_fee(self, usd: float) -> AsyncIterator[Fee]:
         """For a call with a fixed price. Lower the fee if the call turns out not to be billed."""
         self._fees += 1
         if usd > self.dollars_left:
@@ -137,9 +137,9 @@ class Meter:
 
     def _within_allowance(self, chat: Chat, prompt: Prompt) -> Prompt:
         while max_cost(chat, prompt) > self.dollars_left:
-            if prompt.max_tokens <= FEWEST_OUTPUT_TOKENS:
+            if prompt.max_tokens <= MIN_OUTPUT_TOKENS:
                 raise ModelError("cost_limit", _NO_ROOM)
-            prompt = replace(prompt, max_tokens=max(FEWEST_OUTPUT_TOKENS, prompt.max_tokens * 3 // 4))
+            prompt = replace(prompt, max_tokens=max(MIN_OUTPUT_TOKENS, prompt.max_tokens * 3 // 4))
         return prompt
 
 

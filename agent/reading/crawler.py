@@ -13,7 +13,7 @@ from agent.reading.errors import ReadError, is_transient
 from agent.reading.fetcher import Fetcher, FetchState
 from agent.reading.rate_limits import MAX_WAIT
 from agent.reading.response import Response
-from agent.reading.robots import BARRED, parse_robots
+from agent.reading.robots import DISALLOWED, parse_robots
 from agent.reading.shared_work import SharedWork
 from agent.reading.statuses import raise_for_missing_contact
 
@@ -71,7 +71,7 @@ class Crawler:
         if robots is None or robots.expires < time.monotonic():
             robots = await self._loading.run(site, lambda: self._load_robots(site))
         if url.path != "/robots.txt" and not await asyncio.to_thread(robots.rules.can_fetch, str(url), self._name):
-            raise ReadError("not_allowed", BARRED)
+            raise ReadError("not_allowed", DISALLOWED)
 
     async def _load_robots(self, site: URL) -> _Robots:
         rules = await asyncio.to_thread(parse_robots, await self._robots_file(site), self._name)

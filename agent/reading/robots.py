@@ -4,7 +4,7 @@ import re
 
 from protego import Protego
 
-BARRED = "the site's robots.txt asks us not to read this page"
+DISALLOWED = "the site's robots.txt asks us not to read this page"
 MAX_BYTES = 512 * 1024
 """RFC 9309 lets a crawler stop at 500 KiB."""
 

@@ -5,7 +5,7 @@ from agent.report import Cell
 from agent.request import Comparison, Request
 from agent.research.actions import Search
 from agent.research.state import State
-from agent.text.strings import mentions
+from agent.text.words import mentions
 
 PASSAGES_PER_CELL = 4
 PAGES_PER_SUBJECT = 6

@@ -5,9 +5,9 @@ from agent.research.checks.review import Review
 from agent.research.draft import Draft
 from agent.research.limits import end_at_limit, search_is_down
 from agent.research.messages import translate
-from agent.research.opening import read_given_pages
 from agent.research.rounds import Reasoner, act, observe, plan, reflect
 from agent.research.run import Run
+from agent.research.start import read_given_pages
 from agent.research.state import State
 
 

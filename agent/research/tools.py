@@ -98,7 +98,7 @@ class Tools:
     async def _next_passages(self, page: Page, state: State, limit: int) -> list[Passage]:
         """The passages that the run does not hold yet, in the page's own order."""
         shown = {passage.text for passage in state.passages if passage.url == page.url}
-        rating = self.finder.rate(page.url, state.question, page)
+        rating = self.finder.rate_source(page.url, state.question, page)
         rest = [passage for passage in await asyncio.to_thread(cut_passages, page) if passage.text not in shown]
         return [passage.model_copy(update={"rating": rating, "score": UNRANKED}) for passage in rest[:limit]]
 
@@ -120,13 +120,13 @@ class Tools:
             title=page.title,
             published=page.published,
             kind="seen",
-            rating=self.finder.rate(url, state.question),
+            rating=self.finder.rate_source(url, state.question),
             score=1,
         )
         return Observation(pages=pages, passages={"screenshot": [screenshot]}, image=base64.b64encode(image).decode())
 
     def _reading_order(self, hits: list[Hit], state: State) -> list[Hit]:
-        rest = sorted(hits[TOP_RESULTS:], key=lambda hit: -self.finder.rate(hit.url, state.question).reliability)
+        rest = sorted(hits[TOP_RESULTS:], key=lambda hit: -self.finder.rate_source(hit.url, state.question).reliability)
         return sorted(hits[:TOP_RESULTS] + rest, key=lambda hit: not state.is_preferred(hit.url))
 
     async def _rank(self, goal: str, pages: list[Page], state: State, limit: int) -> list[Passage]:

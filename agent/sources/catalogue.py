@@ -46,7 +46,7 @@ class Sources:
         source = self._primary.get(source_name(query.source))
         return source.addresses_in(extract_site_operators(query)) if source else []
 
-    def unread_documents(self) -> dict[str, Failure]:
+    def unread_files(self) -> dict[str, Failure]:
         """The files of the folder that the searches so far could not read, by address."""
         return self._folder.unread if self._folder else {}
 

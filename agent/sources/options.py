@@ -69,9 +69,7 @@ class SourceOptions(BaseModel):
         8, gt=0, description="Seconds that one search provider or specialised source may take to reply."
     )
     disabled_sources: WordList = Field(
-        [],
-        description="Specialised sources to switch off: all, or any of github, huggingface, arxiv, pubmed, openfda, "
-        "wikipedia, hackernews, mastodon, discourse, feed, stocks, currency.",
+        [], description="Specialised sources to switch off: all, or their names, such as stocks,mastodon."
     )
     github_token: SecretStr | None = Field(
         None, description="A GitHub token with no scopes. It raises GitHub's limit from 60 to 5,000 requests an hour."

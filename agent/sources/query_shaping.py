@@ -88,7 +88,7 @@ def _bare_question(question: str) -> str:
     return words if len(words) <= LONGEST_QUERY else words[: LONGEST_QUERY + 1].rsplit(" ", 1)[0][:LONGEST_QUERY]
 
 
-def is_cut_short(question: str) -> bool:
+def is_too_long(question: str) -> bool:
     """Whether even its keywords are too long for a query."""
     return len(" ".join(keywords(question))) > LONGEST_QUERY
 

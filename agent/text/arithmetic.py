@@ -52,13 +52,13 @@ def operands(expression: str) -> list[float]:
     return [_value(node) for node in ast.walk(_tree(expression)) if isinstance(node, ast.Constant)]
 
 
-def written(value: float) -> str:
+def format_number(value: float) -> str:
     if abs(value) >= 1e15 or 0 < abs(value) < 1e-4:
         return f"{value:.10g}"
     return f"{value + 0.0:.6f}".rstrip("0").rstrip(".")
 
 
-def asked_sum(question: str) -> str | None:
+def arithmetic_in(question: str) -> str | None:
     """The expression, if the question is nothing but arithmetic. "What is 9/11?" and "24/7" are not."""
     expression = _ASKING.sub("", question.strip().casefold()).strip()
     if _NAME_OR_DATE.fullmatch(expression):

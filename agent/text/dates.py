@@ -30,23 +30,23 @@ class DateMention:
     text: str
     start: int
     year: int | None
-    readings: frozenset[tuple[int, int | None]]
+    meanings: frozenset[tuple[int, int | None]]
     """Month and day. 03/04/2025 can mean two; "March 2025" has no day."""
 
     @property
     def full_dates(self) -> list[date]:
         """The days that it can mean. There are none if it is partial or impossible."""
         found = []
-        for month, day in self.readings:
+        for month, day in self.meanings:
             with suppress(ValueError):
                 found.append(date(self.year or 0, month, day or 0))
         return sorted(found)
 
-    def is_held_by(self, other: "DateMention", other_years: set[int]) -> bool:
+    def is_matched_by(self, other: "DateMention", other_years: set[int]) -> bool:
         """A date without its year may take one that stands elsewhere in the text."""
         if self.year and (self.year != other.year if other.year else self.year not in other_years):
             return False
-        return any(month == m and day in (None, d) for month, day in self.readings for m, d in other.readings)
+        return any(month == m and day in (None, d) for month, day in self.meanings for m, d in other.meanings)
 
 
 @cache
@@ -91,10 +91,10 @@ def find_dates(text: str) -> tuple[list[DateMention], str]:
 
     def take(match: re.Match[str]) -> str:
         parts = match.groupdict()
-        if not (readings := _months_and_days(parts)):
+        if not (meanings := _months_and_days(parts)):
             return match[0]
         year = int(parts["year"]) if parts.get("year") else None
-        found.append(DateMention(match[0].strip(), match.start(), year, frozenset(readings)))
+        found.append(DateMention(match[0].strip(), match.start(), year, frozenset(meanings)))
         return ";".center(len(match[0]))
 
     if re.search(r"\d", text):

@@ -67,10 +67,6 @@ def mentions(text: str, name: str) -> bool:
     return bool(pattern) and bool(re.search(rf"(?<![a-z0-9]){pattern}(?![a-z0-9])", text, re.IGNORECASE))
 
 
-def overlap(part: set[str], whole: set[str]) -> float:
-    return len(part & whole) / len(part) if part else 0.0
-
-
 def letters_and_digits(name: str) -> str:
     """Equal for a name however it is capitalised, spaced or hyphenated."""
     return "".join(filter(str.isalnum, name.lower()))

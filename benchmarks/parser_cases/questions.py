@@ -12,7 +12,7 @@ from agent.report import Matrix, Report
 from agent.request import Request
 from agent.research.checks.claims import unquoted
 from agent.text.addresses import addresses_in
-from agent.text.arithmetic import asked_sum
+from agent.text.arithmetic import arithmetic_in
 from agent.text.words import mentions
 from benchmarks.parser_cases import Case, repeated, runs
 
@@ -39,7 +39,7 @@ def kind_of_message(message: str) -> object:
 
 
 CASES = [
-    Case("sum", asked_sum, USUAL, ANY | runs("12 plus ", "1%", "= ", before="what is ", after="1x")),
+    Case("sum", arithmetic_in, USUAL, ANY | runs("12 plus ", "1%", "= ", before="what is ", after="1x")),
     Case("triage", kind_of_message, USUAL, ANY | runs("thanks ", "and ", "the ", ":a", "deep ", after="x")),
     Case(
         "comparison",

@@ -4,7 +4,7 @@ from datetime import date
 
 from agent.digests.feedback import opinions_in, product_of
 from agent.document import Page, Post
-from agent.evidence.reliability import rate
+from agent.evidence.reliability import rate_source
 from agent.evidence.sites import parse_table
 from agent.reading import Reader, ReadingOptions
 from agent.reading.robots import parse_robots
@@ -41,7 +41,7 @@ def read_query(text: str) -> None:
 
 
 def read_address(url: str) -> None:
-    canonical_address(url), host_of(url), on_site(url, "a.example/docs"), rate(url, "Is Zephyr good?")
+    canonical_address(url), host_of(url), on_site(url, "a.example/docs"), rate_source(url, "Is Zephyr good?")
     parse_address(url)
 
 

@@ -1,7 +1,7 @@
 """What people type to the bot, the pages that watches read, and the text of reports."""
 
 from agent.digests.article import article_of
-from agent.digests.changes import changes_between, completed, differing_part, differs_beyond, snapshot_of
+from agent.digests.changes import changes_between, differing_part, differs_beyond, extend_partial_snapshot, snapshot_of
 from agent.document import Page
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
@@ -30,7 +30,7 @@ def page_of(text: str) -> Page:
 def compare(text: str) -> object:
     """The page against itself with every 1 made a 2, and from a snapshot that may be partial."""
     old, new = page_of(text), page_of(text.replace("1", "2") + "x")
-    before = completed(snapshot_of(old, old).model_copy(update={"whole": False}), old)
+    before = extend_partial_snapshot(snapshot_of(old, old).model_copy(update={"whole": False}), old)
     changes = changes_between(before, snapshot_of(new, new))
     return [differs_beyond(change, differing_part(change, 300)) for change in changes[:40]]
 

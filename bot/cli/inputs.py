@@ -5,14 +5,12 @@ import os
 import re
 import sys
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from difflib import get_close_matches
-from itertools import product
 
-from dateutil import parser
+from agent.text.dates import parse_typed_date
 
 LARGEST_FILE = 50 * 2**20
-LONGEST_DATE = 80
 # Numbers stay as typed, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.
 _JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
@@ -84,29 +82,10 @@ def parse_rows(data: bytes, source: str) -> list[Row]:
 
 
 def parse_date(text: str) -> date:
-    """Any usual spelling of a day. One that can be read two ways, such as 03/04/2026 or 24-03-14, is refused."""
-    if len(text) > LONGEST_DATE:
-        raise InputError(f'"{text[:LONGEST_DATE]}…" is not a date. Write it as 2026-03-31.')
-    spelled = re.sub(r" ?[年月] ?", "-", " ".join(text.split())).removesuffix("日")
-    if re.match(r"\d{4}(?!\d\d\b)", spelled) or "年" in text:
-        orders = [(False, True)]
-    elif re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", spelled):
-        orders = [(True, False)]
-    else:
-        orders = [(False, False), (True, False), (False, True)]
     try:
-        # Two defaults show whether a part was left out, and the orders whether parts can be swapped.
-        readings = [
-            parser.parse(spelled, default=default, dayfirst=day_first, yearfirst=year_first, ignoretz=True).date()
-            for (day_first, year_first), default in product(orders, (datetime(2000, 1, 1), datetime(2004, 3, 2)))
-        ]
-    except (ValueError, ArithmeticError):
-        raise InputError(f'"{text}" is not a date. Write it as 2026-03-31.') from None
-    if readings[0] != readings[1]:
-        raise InputError(f'"{text}" lacks a day, month or year. Write it as 2026-03-31.')
-    if len(days := sorted(set(readings))) > 1:
-        raise InputError(f'"{text}" could be {" or ".join(map(str, days))}. Write it year first, with all four digits.')
-    return days[0]
+        return parse_typed_date(text)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _not_unicode(source: str, line: int) -> InputError:

@@ -3,7 +3,7 @@
 import re
 
 from agent.host import StepRecord
-from agent.report import ATTACHED, LIMITS, Cell, Evidence, Matrix, Report, Usage
+from agent.report import ATTACHED, LIMIT_ENDINGS, Cell, Evidence, Matrix, Report, Usage
 from bot.presentation.links import file_name, source_name
 from bot.presentation.text import counted, one_line, split_citations
 
@@ -53,7 +53,7 @@ def trust(report: Report) -> tuple[str, str]:
         return "Not researched", "answered without looking at sources"
     if report.status == "failed":
         return "Not finished", ending(report)
-    if report.status == "not_found" and (report.stop_reason in LIMITS or report.stop_reason == "stopped"):
+    if report.status == "not_found" and (report.stop_reason in LIMIT_ENDINGS or report.stop_reason == "stopped"):
         return "No answer yet", ending(report)
     if report.status == "not_found":
         return "Not found", reason

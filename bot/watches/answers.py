@@ -1,8 +1,8 @@
 """What a watch keeps of an answer."""
 
 from agent.report import Evidence, Report
-from agent.research.privacy.gate import IsInternal, with_marks
-from agent.text.strings import without_addresses
+from agent.research.privacy.gate import IsInternal, with_private_marks
+from agent.text.addresses import without_addresses
 
 
 def is_given(row: Evidence, is_internal: IsInternal) -> bool:
@@ -18,7 +18,7 @@ def asked_again(report: Report) -> list[str]:
 
 def watched_part(report: Report, is_internal: IsInternal) -> Report:
     """Without the words of such files and messages."""
-    rows = with_marks(report, is_internal).evidence
+    rows = with_private_marks(report, is_internal).evidence
     given = {number for number, row in enumerate(rows, 1) if is_given(row, is_internal)}
     if not given:
         return report

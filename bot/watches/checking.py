@@ -9,7 +9,7 @@ import structlog
 from agent import Researcher
 from agent.digests.check import ask_again, make_digest
 from agent.digests.digest import Digest
-from agent.digests.novelty import Past
+from agent.digests.novelty import SentStories
 from agent.digests.request import CheckRequest, look_back
 from agent.host import Host
 from agent.inference.downloads import ModelUnavailable
@@ -41,7 +41,7 @@ async def check(
 ) -> Digest:
     """Memory is read outside any step: nothing changes it while a check is open, so a replay sees the same."""
     memory = await retry_database(lambda: manager.store.memory(watch.id))
-    past = await asyncio.to_thread(Past, await retry_database(lambda: manager.store.sent_stories(watch.id)))
+    past = await asyncio.to_thread(SentStories, await retry_database(lambda: manager.store.sent_stories(watch.id)))
     request = request.model_copy(update={"timezone": watch.schedule.zone, "allowed_queries": watch.spec.allowed})
     try:
         if memory.answer:

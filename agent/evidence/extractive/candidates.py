@@ -12,8 +12,8 @@ from agent.evidence.ranking import in_context
 from agent.inference.predictions import Span
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
+from agent.text.numbers import find_values, unmatched_values
 from agent.text.sentences import sentence_spans
-from agent.text.values import find_values, unmatched_values
 from agent.text.words import fold, terms
 
 UNREAD_MARGIN = -12.0

@@ -40,7 +40,7 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
     return f"{answer}: {_quoted_if_first_person(sentence)}", passage
 
 
-def gist(question: str, passage: Passage) -> str:
+def excerpt_of(question: str, passage: Passage) -> str:
     """The passage from its sentence closest to the question, less a leading title."""
     sentences = sentences_of(passage)
     sentences = [sentence for sentence in sentences if not _is_title(sentence, passage)] or sentences

@@ -15,8 +15,8 @@ from agent.evidence.selection import log_odds
 from agent.inference.calls import Inference
 from agent.passage import Passage
 from agent.text.language import language_of
+from agent.text.numbers import unmatched_values
 from agent.text.similarity import overlap
-from agent.text.values import unmatched_values
 from agent.text.words import terms
 
 MAX_PASSAGES = 8

@@ -6,7 +6,7 @@ from functools import partial
 
 from agent.evidence.confidence import is_primary
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.reliability import ESTABLISHED, may_be_maker
+from agent.evidence.reliability import ESTABLISHED, may_be_vendor
 from agent.intent.comparisons import USUAL_ASPECTS
 from agent.passage import Passage
 from agent.request import Comparison
@@ -18,10 +18,11 @@ from agent.research.limits import is_repeat
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.text.addresses import host_of
-from agent.text.keywords import HAN
+from agent.text.language import HAN
+from agent.text.lines import shortened
 from agent.text.sentences import split_sentences
-from agent.text.strings import mentions, shortened
-from agent.text.words import overlap, terms
+from agent.text.similarity import term_overlap
+from agent.text.words import mentions, terms
 
 SEARCHES_PER_CELL = 2
 MAX_VALUE_LENGTH = 200
@@ -78,7 +79,7 @@ def _second_search(state: State, subject: str, aspect: str) -> Search | None:
 
 def _is_weak(state: State, cell: DraftCell) -> bool:
     passages = [state.passage(n) for n in cell.passages]
-    if any(may_be_maker(passage.rating) for passage in passages):
+    if any(may_be_vendor(passage.rating) for passage in passages):
         return False  # A search for the official page would find this one again.
     return rests_on_one_origin(state, cell_goal(cell.subject, cell.aspect), passages)
 
@@ -103,7 +104,7 @@ async def _fill(
     has_known = any(is_primary(goal, p) or p.rating.reliability >= ESTABLISHED for _, p in candidates)
 
     def source_weight(passage: Passage) -> float:
-        is_first_hand = is_primary(goal, passage) if has_known else may_be_maker(passage.rating)
+        is_first_hand = is_primary(goal, passage) if has_known else may_be_vendor(passage.rating)
         return passage.rating.reliability + is_first_hand
 
     fitting = [
@@ -127,7 +128,7 @@ def _cue(aspect: str) -> str | None:
 def _covers_aspect(aspect: str, sentence: str, heading: str, score: float) -> bool:
     if cue := _cue(aspect):
         return bool(re.search(cue, sentence, re.IGNORECASE))
-    named = overlap(set(terms(aspect)), set(terms(f"{heading} {sentence}")))
+    named = term_overlap(aspect, f"{heading} {sentence}")
     says_more = len(terms(sentence)) > len(terms(aspect))
     return says_more and (named == 1 or (named > 0 and score >= CLEARLY_RELEVANT))
 

@@ -14,10 +14,11 @@ from agent.research.limits import is_repeat
 from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.reddit import without_reddit
-from agent.text.keywords import HAN, names, topic
+from agent.text.keywords import names, topic
+from agent.text.language import HAN
 from agent.text.sentences import split_sentences
-from agent.text.strings import mentions
-from agent.text.words import overlap, terms
+from agent.text.similarity import term_overlap
+from agent.text.words import mentions, terms
 
 SENTENCES_PER_SECTION = 3
 ON_TOPIC = 0.3
@@ -124,6 +125,6 @@ async def _section(
         if score < ON_TOPIC or len(chosen) == SENTENCES_PER_SECTION:
             break
         earlier = [*said, *(statement.text for statement in chosen)]
-        if all(overlap(set(terms(sentence)), set(terms(other))) < 0.6 for other in earlier):
+        if all(term_overlap(sentence, other) < 0.6 for other in earlier):
             chosen.append(Statement(text=sentence, passages=[passage.number], section=subtopic.heading))
     return chosen

@@ -11,7 +11,8 @@ from agent.research.limits import is_repeat
 from agent.research.state import State
 from agent.text.keywords import names
 from agent.text.sentences import split_sentences
-from agent.text.words import overlap, terms
+from agent.text.similarity import overlap, term_overlap
+from agent.text.words import terms
 
 PASSAGES_PER_CLAIM = 5
 SAME_TOPIC = 0.5
@@ -57,7 +58,7 @@ def _has_subject(claim: str, passage: Passage) -> bool:
 
 
 def _is_on_topic(claim: str, passage: Passage) -> bool:
-    return overlap(set(terms(claim)), set(terms(_closest_sentence(claim, passage)))) >= SAME_TOPIC
+    return term_overlap(claim, _closest_sentence(claim, passage)) >= SAME_TOPIC
 
 
 def _closest_sentence(claim: str, passage: Passage) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from agent.evidence.extractive.answers import SURE
-from agent.evidence.extractive.excerpts import gist, sentence_with
+from agent.evidence.extractive.excerpts import excerpt_of, sentence_with
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
@@ -20,7 +20,7 @@ from agent.sources import Sources
 from agent.sources.query_shaping import shape_queries, wants_judgement
 
 WEB_SEARCHES_PER_PART = 2
-PASSAGES_A_SEARCH = 20
+PASSAGES_PER_SEARCH = 20
 PAGES_READ_AGAIN = 3
 
 
@@ -119,7 +119,7 @@ def _web_searches(state: State, part: Part) -> list[Search]:
     pages = 5 if state.request.depth == "quick" else 10
     queries = [f"{query} {part.hints}".strip() for query in shape_queries(part.goal)]
     windowed = [Search(query=queries[0], since=since)] if since else []
-    extent = {"goals": [part.goal], "pages": pages, "passages": PASSAGES_A_SEARCH}
+    extent = {"goals": [part.goal], "pages": pages, "passages": PASSAGES_PER_SEARCH}
     return [search.model_copy(update=extent) for search in windowed + [Search(query=query) for query in queries]]
 
 
@@ -165,7 +165,7 @@ def _untried(state: State, searches: list[Search]) -> Search | None:
 def _statements(state: State, part: Part, finding: Finding, is_only: bool) -> list[Statement]:
     if not finding.short_answer:
         best = [state.passage(number) for number in finding.supporting[: 3 if is_only else 2]]
-        return [Statement(text=gist(part.question, passage), passages=[passage.number]) for passage in best]
+        return [Statement(text=excerpt_of(part.question, passage), passages=[passage.number]) for passage in best]
     sides = [(finding.short_answer, finding.supporting, False)]
     if finding.rival_answer and finding.contradicting:
         sides.append((finding.rival_answer, finding.contradicting, True))

@@ -1,7 +1,7 @@
 """Decides which kind of work a request is, and hands it to the rules for that kind."""
 
 from agent.evidence.finder import EvidenceFinder
-from agent.intent.followups import stand_alone
+from agent.intent.followups import make_standalone
 from agent.intent.triage import small_talk
 from agent.llm.metering import Meter
 from agent.reasoners.local.comparing import compare
@@ -14,8 +14,8 @@ from agent.research.draft import Draft
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text.arithmetic import asked_sum, evaluate, written
-from agent.text.strings import addresses_in
+from agent.text.addresses import addresses_in
+from agent.text.arithmetic import arithmetic_in, evaluate, format_number
 
 
 class LocalReasoner:
@@ -29,14 +29,14 @@ class LocalReasoner:
         """True when a model could add nothing but cost."""
         if state.request.task == "fact_check":
             return not (state.claims or state.request.documents or addresses_in(state.question))
-        return asked_sum(state.question) is not None
+        return arithmetic_in(state.question) is not None
 
     async def decide(self, state: State, meter: Meter) -> Decision:
         if state.claims:
             return await check_facts(state, self._finder)
         if state.request.task == "fact_check":
             return _direct_reply(translate("no_claims", state.question))
-        if expression := asked_sum(state.question):
+        if expression := arithmetic_in(state.question):
             return _calculate(expression, state.question)
         if not state.request.documents and (kind := small_talk(state.question)):
             return _direct_reply(translate(kind, state.question))
@@ -44,7 +44,7 @@ class LocalReasoner:
             return summarise(state)
         if state.comparison:
             return await compare(state, state.comparison, self._finder)
-        asked = stand_alone(state.question, state.request)
+        asked = make_standalone(state.question, state.request)
         if asked.unclear and not state.rounds and not state.in_folder:
             draft = Draft(status="clarify", remark=translate("clarify", state.question), extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)
@@ -55,7 +55,7 @@ class LocalReasoner:
 
 def _calculate(expression: str, question: str) -> Decision:
     try:
-        result = written(evaluate(expression))
+        result = format_number(evaluate(expression))
     except ValueError as error:
         return _direct_reply(translate("no_sum", question, reason=error))
     return _direct_reply(f"{expression} = {result}", result)

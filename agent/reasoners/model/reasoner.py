@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from agent.failure import GaveUp
 from agent.intent.triage import small_talk
 from agent.llm.chat import Chat, Json, ModelError, Prompt, Reply, text_block
-from agent.llm.metering import FEWEST_OUTPUT_TOKENS, Meter, max_cost
+from agent.llm.metering import MIN_OUTPUT_TOKENS, Meter, max_cost
 from agent.llm.prompts import render
 from agent.reasoners.model import toolset
 from agent.reasoners.model.conversation import next_message
@@ -21,7 +21,8 @@ from agent.research.checks.claims import unquoted
 from agent.research.draft import Draft, Statement
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text.strings import without_addresses, without_markers
+from agent.text.addresses import without_addresses
+from agent.text.citations import without_markers
 
 MAX_MALFORMED, MAX_MALFORMED_AT_THE_END = 3, 2
 MAX_THOUGHT_LENGTH = 600
@@ -61,7 +62,7 @@ class ModelReasoner:
         decision.transcript = [message, {"role": "assistant", "content": said}]
         if not history or prompt.system != preamble["system"]:
             decision.preamble = preamble | {"system": prompt.system}
-        smallest_call = max_cost(self._chat, replace(prompt, max_tokens=FEWEST_OUTPUT_TOKENS))
+        smallest_call = max_cost(self._chat, replace(prompt, max_tokens=MIN_OUTPUT_TOKENS))
         decision.last_affordable = meter.dollars_left < smallest_call * CALLS_PER_ROUND
         return decision
 

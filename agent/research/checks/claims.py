@@ -8,9 +8,10 @@ from typing import Literal
 from agent.passage import Passage
 from agent.research.draft import Draft, DraftCell, Statement
 from agent.research.state import State
-from agent.text.arithmetic import evaluate, operands, written
-from agent.text.strings import without_addresses, without_markers
-from agent.text.values import unmatched_values
+from agent.text.addresses import without_addresses
+from agent.text.arithmetic import evaluate, format_number, operands
+from agent.text.citations import without_markers
+from agent.text.numbers import unmatched_values
 from agent.text.words import normalized
 
 MAX_CITATIONS = 8
@@ -146,7 +147,7 @@ def problem_with(claim: Claim, state: State) -> str:
         except ValueError as error:
             return f"its calculation cannot be done: {error}"
         given, constants = [*evidence, state.question], (*UNIT_FACTORS, len(inputs) - 1)
-        if unsourced := [written(n) for n in inputs if n not in constants and not _is_given(n, given)]:
+        if unsourced := [format_number(n) for n in inputs if n not in constants and not _is_given(n, given)]:
             return f"its calculation uses {', '.join(unsourced)}, which the cited passages do not give"
         if not any(_is_given(number, evidence) for number in inputs):
             return "its calculation uses no figure from the cited passages"
@@ -166,14 +167,14 @@ def evidence_text(passage: Passage) -> str:
 
 def _is_given(number: float, texts: list[str], scales: Sequence[float] = _SCALES) -> bool:
     # Models drop the scale word ("4.5 billion" becomes 4.5) or turn a percentage into a fraction.
-    forms = [written(number * scale) for scale in scales] + [f"{written(number * 100)}%"] * (1 in scales)
+    forms = [format_number(number * scale) for scale in scales] + [f"{format_number(number * 100)}%"] * (1 in scales)
     return any(not unmatched_values(form, texts) for form in forms)
 
 
 def _roundings(value: float, scales: list[float]) -> list[str]:
     """The ways to write a result: as a share, or at the scale of one of its inputs."""
-    figures = {written(round(abs(value), places)) for places in (0, 1, 2, 3, 6)}
-    return [form for f in figures for form in (f, f"{f}%", *(written(float(f) * scale) for scale in scales))]
+    figures = {format_number(round(abs(value), places)) for places in (0, 1, 2, 3, 6)}
+    return [form for f in figures for form in (f, f"{f}%", *(format_number(float(f) * scale) for scale in scales))]
 
 
 def _letters(text: str) -> str:

@@ -16,8 +16,8 @@ from agent.llm.structured import ask_for
 from agent.research.checks.claims import Claim, evidence_text, problem_with
 from agent.research.run import Run
 from agent.research.state import State
-from agent.text.arithmetic import evaluate, written
-from agent.text.values import unmatched_values
+from agent.text.arithmetic import evaluate, format_number
+from agent.text.numbers import unmatched_values
 
 GRACE_SECONDS = 10
 """For the local check once the time is up. What it does not reach is marked unverified."""
@@ -116,5 +116,5 @@ def _claim_text(claim: Claim, state: State) -> str:
 def _evidence(claim: Claim, state: State) -> list[str]:
     texts = [evidence_text(state.passage(number)) for number in claim.passages]
     if claim.calculation:
-        texts.append(f"Arithmetic checked by code: {claim.calculation} = {written(evaluate(claim.calculation))}")
+        texts.append(f"Arithmetic checked by code: {claim.calculation} = {format_number(evaluate(claim.calculation))}")
     return texts

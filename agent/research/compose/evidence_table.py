@@ -7,8 +7,8 @@ from agent.report import SOURCE_FIELDS, Evidence, Stance
 from agent.research.draft import DraftCell, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text.arithmetic import evaluate, written
-from agent.text.strings import shortened
+from agent.text.arithmetic import evaluate, format_number
+from agent.text.lines import shortened
 
 CONTEXT_CHARACTERS = 300
 MARKERS_PER_SENTENCE = 3
@@ -42,7 +42,7 @@ class EvidenceTable:
         rows = self.cite(finding.passages, claim, stance)
         caveats = ["unverified"] * finding.unverified + ["seen"] * any(self.rows[n - 1].kind == "seen" for n in rows)
         if finding.calculation:
-            worked = f"{finding.calculation} = {written(evaluate(finding.calculation))}"
+            worked = f"{finding.calculation} = {format_number(evaluate(finding.calculation))}"
             first = self.rows[rows[0] - 1]
             derived = {"kind": "derived", "quote": worked, "claim": claim, "link": first.url, "before": "", "after": ""}
             rows.append(self._add(first.model_copy(update=derived)))

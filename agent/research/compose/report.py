@@ -1,7 +1,7 @@
 """Turns the end of a run into its report."""
 
 from agent.evidence.confidence import assess
-from agent.report import LIMITS, MAX_SHORT_ANSWER, Report, Section, Status, StopReason
+from agent.report import LIMIT_ENDINGS, MAX_SHORT_ANSWER, Report, Section, Status, StopReason
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.compose.held_searches import add_held_searches
 from agent.research.compose.matrix import comparison_made, fill_matrix, matrix_confidence
@@ -50,7 +50,7 @@ def compose(state: State, draft: Draft | None) -> Report:
     else:
         _add_findings(report, state, draft)
         add_held_searches(report, state)
-    if report.stop_reason in LIMITS:
+    if report.stop_reason in LIMIT_ENDINGS:
         report.notes.append(translate(report.stop_reason, state.question, limits=state.limits))
     return report
 

@@ -3,9 +3,9 @@
 from agent.research.actions import Result
 from agent.research.state import State
 from agent.sources import reddit
-from agent.sources.query_shaping import LONGEST_QUERY, is_cut_short
-from agent.text.keywords import HAN
-from agent.text.strings import addresses_in
+from agent.sources.query_shaping import LONGEST_QUERY, is_too_long
+from agent.text.addresses import addresses_in
+from agent.text.language import HAN
 
 MAX_FAILURES = 3
 _SOURCE_FAILURES = ("blocked", "unreachable", "timed_out", "bad_certificate", "too_large")
@@ -23,7 +23,7 @@ def source_notes(state: State) -> list[str]:
     )
     notes += [f"A source could not be used. {detail}." for detail in list(failures)[:MAX_FAILURES]]
     goals = {goal for search, _ in state.searches("web") for goal in search.goals}
-    if state.reasoner == "local" and any(map(is_cut_short, goals)):
+    if state.reasoner == "local" and any(map(is_too_long, goals)):
         notes.append(f"The question is long, so only its first {LONGEST_QUERY} characters of keywords were searched.")
     return notes
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from agent.research.privacy.indexed_texts import GROUPED_DIGITS, Texts, decimals_in, joined_keys, words_of
+from agent.research.privacy.indexed_texts import GROUPED_DIGITS, IndexedTexts, decimals_in, joined_keys, words_of
 from agent.research.privacy.names import private_names
-from agent.text.values import Number, find_values
+from agent.text.numbers import Number, find_values
 from agent.text.words import UNSPACED, UNSPACED_CHARACTER, fold, normalized
 
 MAX_DETAILS = 30
@@ -19,22 +19,24 @@ _PIECE = re.compile(rf"[^\s\"“”,;()<>{UNSPACED}]+")
 _CODE = re.compile(r"\w[@/._]\w|[^\W\d]-?\d")
 
 
-def private_details(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool = False) -> list[str]:
+def private_details(
+    query: str, private: IndexedTexts, typed: IndexedTexts, public: IndexedTexts, has_pronoun_subject: bool = False
+) -> list[str]:
     """The parts of the query that private text holds, and that no person typed and no public page said.
 
-    `points_back`: the question has a pronoun for its subject.
+    `has_pronoun_subject`: the question has a pronoun for its subject.
     """
     if not private.text:
         return []
     query = normalized("NFKC", query)
     known = (typed, public)
-    names = private_names(query, private, typed, public, points_back)
+    names = private_names(query, private, typed, public, has_pronoun_subject)
     found = list(islice(chain(_codes(query, private, known), _figures(query, private, known), names), MAX_DETAILS))
     found = list(dict.fromkeys(found or _copied(query, private, known)))
     return [detail for detail in found if not any(detail != other and detail in other for other in found)]
 
 
-def _codes(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str]:
+def _codes(query: str, private: IndexedTexts, known: Sequence[IndexedTexts]) -> Iterator[str]:
     """Email and web addresses, tickets, keys and long numbers."""
     for piece in _PIECE.findall(query):
         code = piece.strip(".:!?'’")
@@ -49,31 +51,31 @@ def _codes(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str]:
             yield run
 
 
-def _figures(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str]:
+def _figures(query: str, private: IndexedTexts, known: Sequence[IndexedTexts]) -> Iterator[str]:
     days, numbers = find_values(query)
     for day in days:
-        exact = {reading for reading in day.readings if reading[1]}
+        exact = {meaning for meaning in day.meanings if meaning[1]}
         if exact & private.days and not any(exact & texts.days for texts in known):
             yield day.text
     for number in numbers:
-        is_count = number.text.isalnum() and bool(number.readings) and number.readings[0] <= 10 and not number.percent
+        is_count = number.text.isalnum() and bool(number.meanings) and number.meanings[0] <= 10 and not number.percent
         if number.incidental or is_count or _is_year(number.text):
             continue
         if _contains(private, number) and not any(_contains(texts, number) for texts in known):
             yield number.text
 
 
-def _contains(texts: Texts, number: Number) -> bool:
+def _contains(texts: IndexedTexts, number: Number) -> bool:
     if decimals_in(number.text) & texts.decimals:
         return True
-    return any(number.is_held_by(other) or other.is_held_by(number) for other in texts.numbers.like(number))
+    return any(number.is_matched_by(other) or other.is_matched_by(number) for other in texts.numbers.near(number))
 
 
 def _is_year(text: str) -> bool:
     return bool(re.fullmatch(r"(?:19|20)\d\d", text))
 
 
-def _copied(query: str, private: Texts, known: Sequence[Texts]) -> Iterator[str]:
+def _copied(query: str, private: IndexedTexts, known: Sequence[IndexedTexts]) -> Iterator[str]:
     """ "We will close the office" gives a plan away without a name or a figure."""
     words = list(words_of(query))
     length = COPIED_WORDS * (2 if UNSPACED_CHARACTER.search(query) else 1)  # Pairs of characters overlap.

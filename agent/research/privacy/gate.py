@@ -10,10 +10,9 @@ from agent.report import ATTACHED, Report
 from agent.request import Request
 from agent.research.actions import Search
 from agent.research.privacy.details import private_details
-from agent.research.privacy.indexed_texts import Texts
+from agent.research.privacy.indexed_texts import IndexedTexts
 from agent.research.state import State
-from agent.text.addresses import host_of
-from agent.text.strings import addresses_in
+from agent.text.addresses import addresses_in, host_of
 
 OPENING_CHARACTERS = 20_000
 """Besides its passages, a reasoner may see this much of a private page's start, in a screenshot or a fact check."""
@@ -33,9 +32,9 @@ class Gate:
         for link in links:
             typed = typed.replace(link, " ")
         typed = "\n".join([typed, *state.request.allowed_queries])
-        self._private = Texts([*_private_texts(state), *links])
-        self._typed = Texts([typed])
-        self._public = Texts(list(_public_texts(state)))
+        self._private = IndexedTexts([*_private_texts(state), *links])
+        self._typed = IndexedTexts([typed])
+        self._public = IndexedTexts(list(_public_texts(state)))
 
     def withheld(self, search: Search) -> list[str]:
         """The details that keep this search from being sent."""
@@ -58,15 +57,15 @@ class Gate:
 
 def were_declined(details: list[str], request: Request) -> bool:
     """Whether the asker has refused all of these earlier in the thread."""
-    declined, nothing = Texts(request.declined_queries), Texts([])
-    return all(private_details(detail, declined, nothing, nothing, points_back=True) for detail in details)
+    declined, nothing = IndexedTexts(request.declined_queries), IndexedTexts([])
+    return all(private_details(detail, declined, nothing, nothing, has_pronoun_subject=True) for detail in details)
 
 
 def saw_private_text(state: State) -> bool:
     return any(_private_texts(state))
 
 
-def with_marks(report: Report, is_internal: IsInternal) -> Report:
+def with_private_marks(report: Report, is_internal: IsInternal) -> Report:
     """A stored report, with the rows marked that only their address or label shows to be private."""
     evidence = [
         row.model_copy(update={"private": True})
@@ -91,7 +90,7 @@ def _private_texts(state: State) -> Iterator[str]:
             yield f"{passage.heading}\n{passage.text}"
     for report in request.history:
         if report.private:
-            yield from own_words(report)
+            yield from generated_texts(report)
             yield from (row.quote for row in report.evidence if row.private)
 
 
@@ -117,7 +116,7 @@ def _public_texts(state: State) -> Iterator[str]:
         yield from public_quotes(report)
 
 
-def own_words(report: Report) -> list[str]:
+def generated_texts(report: Report) -> list[str]:
     """What a reasoner wrote, which may repeat anything that it was shown."""
     words = [report.question, report.standalone_question, report.answer, report.short_answer or "", *report.notes]
     words += [*report.searched, *report.open_questions, *(held.query for held in report.held)]

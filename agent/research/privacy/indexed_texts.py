@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from agent.text.language import language_of
-from agent.text.values import NumberIndex, find_values
+from agent.text.numbers import NumberIndex, find_values
 from agent.text.words import STOP_WORDS, UNSPACED, UNSPACED_CHARACTER, fold, normalized, stem
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}]+")
@@ -31,7 +31,7 @@ class Word:
         return self.written != self.written.lower()
 
 
-class Texts:
+class IndexedTexts:
     """Some texts, indexed for the comparisons that are made of them."""
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -90,7 +90,7 @@ class Texts:
 
     @cached_property
     def days(self) -> set[tuple[int, int | None]]:
-        return {reading for text in self._texts for day in find_values(text)[0] for reading in day.readings}
+        return {meaning for text in self._texts for day in find_values(text)[0] for meaning in day.meanings}
 
 
 def decimals_in(text: str) -> set[str]:

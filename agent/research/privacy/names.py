@@ -4,21 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from agent.research.privacy.indexed_texts import Texts, Word, joined_keys, words_of
+from agent.research.privacy.indexed_texts import IndexedTexts, Word, joined_keys, words_of
+from agent.text.dates import is_month_or_day
 from agent.text.language import language_of
-from agent.text.months import is_month_or_day
-from agent.text.word_use import EVERYDAY, FAMILIAR, RARE, use_of, usual_case
+from agent.text.word_frequency import EVERYDAY, FAMILIAR, RARE, usual_case, zipf_frequency
 from agent.text.words import UNSPACED_CHARACTER
 
 MIN_PART_LENGTH, MAX_JOINED_LENGTH = 3, 40
 
 
-def private_names(query: str, private: Texts, typed: Texts, public: Texts, points_back: bool) -> Iterator[str]:
+def private_names(
+    query: str, private: IndexedTexts, typed: IndexedTexts, public: IndexedTexts, has_pronoun_subject: bool
+) -> Iterator[str]:
     words = list(words_of(query))
     known = {word for word in words if word.key in typed.keys or word.key in public.keys}
     has_subject = any(usual_case(w.written) != "lower" and (w.is_capital or _is_rare(w)) for w in known)
     classifier = _NameClassifier(
-        private, {"en", language_of(query), private.language}, has_subject, len(known) > 2, points_back
+        private, {"en", language_of(query), private.language}, has_subject, len(known) > 2, has_pronoun_subject
     )
     for place, word in enumerate(words):
         if word in known or is_month_or_day(word.written):
@@ -40,32 +42,32 @@ def private_names(query: str, private: Texts, typed: Texts, public: Texts, point
 
 
 def _is_rare(word: Word) -> bool:
-    return use_of(word.written, {"en"}) < RARE
+    return zipf_frequency(word.written, {"en"}) < RARE
 
 
 @dataclass(frozen=True)
 class _NameClassifier:
     """Capitals are not enough to go by: people type names without them, and every sentence and heading has one."""
 
-    private: Texts
+    private: IndexedTexts
     languages: set[str]
     has_subject: bool
     """The query names something that may be searched for, so its other words are likelier to be ordinary."""
     has_known_words: bool
-    points_back: bool
+    has_pronoun_subject: bool
 
     @property
     def needs_subject(self) -> bool:
         """For "who founded it?", whatever the query is about has come from the private text."""
-        return self.points_back and not self.has_subject
+        return self.has_pronoun_subject and not self.has_subject
 
     def is_name(self, word: Word, is_first: bool) -> bool:
-        private, use, usual = self.private, use_of(word.written, self.languages), usual_case(word.written)
+        private, use, usual = self.private, zipf_frequency(word.written, self.languages), usual_case(word.written)
         is_ever_lower = word.key in private.lower_keys
         if word.written.isupper():
             return use < FAMILIAR
         if UNSPACED_CHARACTER.match(word.written):
-            return use < (FAMILIAR if self.has_known_words and not self.points_back else EVERYDAY)
+            return use < (FAMILIAR if self.has_known_words and not self.has_pronoun_subject else EVERYDAY)
         if private.language == "de":
             return use < (RARE if is_ever_lower or word.key in private.german_nouns else EVERYDAY)
         if usual == "capital":
@@ -82,10 +84,10 @@ class _NameClassifier:
     def lies_between_words(self, words: list[Word], place: int, known: set[Word]) -> bool:
         """In a script without spaces, a pair of characters may be the end of one word and the start of the next."""
         pair = words[place].written
-        if not (0 < place < len(words) - 1 and UNSPACED_CHARACTER.match(pair)) or use_of(pair, self.languages):
+        if not (0 < place < len(words) - 1 and UNSPACED_CHARACTER.match(pair)) or zipf_frequency(pair, self.languages):
             return False
         before, after = words[place - 1], words[place + 1]
-        are_words = all(word in known or use_of(word.written, self.languages) for word in (before, after))
+        are_words = all(word in known or zipf_frequency(word.written, self.languages) for word in (before, after))
         return are_words and before.written[1] + after.written[0] == pair
 
     def is_name_of_two(self, first: Word, second: Word, is_half_known: bool) -> bool:
@@ -94,7 +96,7 @@ class _NameClassifier:
         is_ordinary = [usual_case(word.written) == "lower" for word in (first, second)]
         joined = first.written + second.written
         if first.is_capital and second.is_capital and any(word.key in private.keys for word in words_of(joined)):
-            return not usual_case(joined) and use_of(joined, self.languages) < RARE
+            return not usual_case(joined) and zipf_frequency(joined, self.languages) < RARE
         if keys not in private.capital_pairs:
             is_copied = first.is_lower and not is_half_known and joined_keys([first, second]) in private.key_sequences
             return self.needs_subject and is_copied and not any(is_ordinary) and private.language == "en"
@@ -102,7 +104,7 @@ class _NameClassifier:
             return True
         return private.lower_keys.isdisjoint(keys) and (self.needs_subject or not any(is_ordinary))
 
-    def joins_names(self, word: Word, *known: Texts) -> bool:
+    def joins_names(self, word: Word, *known: IndexedTexts) -> bool:
         """As in harlowrobotics.com."""
         text = word.written
         if len(text) > MAX_JOINED_LENGTH or usual_case(text) or not _is_rare(word):

@@ -15,7 +15,7 @@ from agent.text.addresses import addresses_in, without_addresses
 
 LOOKS_LIKE_A_FEED = re.compile(r"[./](?:rss|atom)(?:[/?.]|$)|/feeds?(?:[/?.]|$)|/index\.xml$", re.IGNORECASE)
 BARE_ADDRESS = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+(?:/\S*)?")
-MOST_ENTRIES = 20
+MAX_ENTRIES = 20
 
 
 class Feed(PrimarySource):
@@ -49,7 +49,7 @@ class Feed(PrimarySource):
         reply = await self.request("", base=address)
         content_type = reply.headers.get("Content-Type", "")
         try:
-            found = await self._parser.run(search_feed, reply.body, reply.url, content_type, query, MOST_ENTRIES)
+            found = await self._parser.run(search_feed, reply.body, reply.url, content_type, query, MAX_ENTRIES)
         except ReadError as error:
             raise SourceError(error.failure.kind, f"{self.title}: {error.failure.detail}") from error
         if isinstance(found, list):

@@ -29,7 +29,7 @@ CUES = cue(
 )
 
 LONGEST_SEARCH = 256
-RELEASES_A_PAGE, MAX_PAGES, MOST_RELEASES = 100, 3, 10
+RELEASES_A_PAGE, MAX_PAGES, MAX_RELEASES = 100, 3, 10
 
 
 class GitHub(PrimarySource):
@@ -164,7 +164,7 @@ class GitHub(PrimarySource):
         ]
         packages = {package_of(each["tag_name"], name) for each in releases}
         hits = []
-        for release in wanted[: MOST_RELEASES if query.since else 3]:
+        for release in wanted[: MAX_RELEASES if query.since else 3]:
             tag, day = release["tag_name"], published(release)
             kind = "pre-release" if release["prerelease"] else "release"
             fact = f"{name} published the {kind} {tag} on {format_date(day)}."

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from agent.failure import FailureKind
 from agent.llm.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
-from agent.llm.metering import FEWEST_OUTPUT_TOKENS
+from agent.llm.metering import MIN_OUTPUT_TOKENS
 from agent.llm.prompts import render
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
@@ -27,9 +27,7 @@ class ClaudeSearch(Provider):
         # The model writes the query that is sent, so it is shown nothing but ours.
         message = {"role": "user", "content": [{"type": "text", "text": query.text[:400] or " ".join(query.sites)}]}
         reply = await self._call(
-            Prompt(
-                [message], render(__package__, "search"), max_tokens=FEWEST_OUTPUT_TOKENS, web_search=_domains(query)
-            )
+            Prompt([message], render(__package__, "search"), max_tokens=MIN_OUTPUT_TOKENS, web_search=_domains(query))
         )
         found = next((block["content"] for block in reply.content if block["type"] == "web_search_tool_result"), None)
         if found is None:

@@ -38,7 +38,7 @@ class Provider(Source):
         if self._meter is None:
             raise SourceError("not_allowed", f"{self.title} costs money, so it needs a budget")
         try:
-            async with self._meter.paying(usd_a_thousand / 1000) as fee:
+            async with self._meter.fixed_fee(usd_a_thousand / 1000) as fee:
                 try:
                     yield
                 except SourceError as error:

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.report import LIMITS, Report
+from agent.report import LIMIT_ENDINGS, Report
 from bot.presentation import describe
 from bot.presentation.text import counted, one_line
 from bot.slack.blocks import actions
@@ -128,7 +128,7 @@ def _controls(report: Report, run_id: str) -> list[Element]:
     if report.status == "unresearched" or report.stop_reason == "needs_clarification":
         return []
     items = []
-    if report.stop_reason in LIMITS:
+    if report.stop_reason in LIMIT_ENDINGS:
         items.append(button("Continue", actions.CONTINUE, run_id, "primary"))
     if report.status == "failed" and report.stop_reason == "budget_spent":
         items.append(button("Wait for the budget", actions.WAIT, run_id, "primary"))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from agent.intent.claims import split_claims
 from agent.request import MAX_QUESTION
-from agent.research.privacy.gate import with_marks
-from agent.text.strings import addresses_in, without_markers
+from agent.research.privacy.gate import with_private_marks
+from agent.text.addresses import addresses_in
+from agent.text.citations import without_markers
 from bot.presentation.text import one_line
 from bot.slack.context.attachments import Attachment, Attachments, is_media, listed
 from bot.slack.context.discussion import ThreadMessage, read_thread
@@ -61,7 +62,7 @@ class Materials:
         our_answer = without_markers(history[0].answer) if has_answer else ""
         words, attached = await asyncio.to_thread(_meant, thread.messages, our_answer)
         material = await self._gather(words, attached)
-        if our_answer and words == our_answer and with_marks(history[0], self.workspace.is_internal).private:
+        if our_answer and words == our_answer and with_private_marks(history[0], self.workspace.is_internal).private:
             return replace(material, is_private=True)
         return material
 
@@ -72,7 +73,7 @@ class Materials:
         text, is_private = shortcut.text, False
         for run in runs:
             if run.report:
-                is_private |= with_marks(run.report, self.workspace.is_internal).private
+                is_private |= with_private_marks(run.report, self.workspace.is_internal).private
                 posted = await self.outbox.outcome(f"answer:{run.id}:0")
                 text = without_markers(run.report.answer) if posted and posted.ts == shortcut.our_ts else text
         material = await self._gather(text, shortcut.details.attachments if text == shortcut.text else [])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from agent.reading.guard import INTERNAL_RULE
-from agent.report import LIMITS
+from agent.report import LIMIT_ENDINGS
 from bot.engine.questions import Questions
 from bot.export import Format, export_report
 from bot.slack import blocks
@@ -99,7 +99,7 @@ class AnswerActions:
         return user == asker or (await self.workspace.rights(user, run.question.channel)).ends(asker)
 
     async def _continue_run(self, origin: Origin, run: Run) -> None:
-        if run.report is None or run.report.stop_reason not in LIMITS:
+        if run.report is None or run.report.stop_reason not in LIMIT_ENDINGS:
             await reply(self.outbox, origin, "No limit cut that answer short. Say `dig deeper` for a fuller report.")
             return
         # Research continues from the thread's last report, so an older question is asked afresh.

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from agent.intent.triage import split_depth
 from agent.request import MAX_QUESTION
-from agent.research.opening import SHORT_MESSAGE
-from agent.text.strings import addresses_in
+from agent.research.start import SHORT_MESSAGE
+from agent.text.addresses import addresses_in
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.context.attachments import Attachments, is_media

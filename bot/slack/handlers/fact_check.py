@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import dataclass
 
-from agent.intent.claims import LONGEST_CLAIM, MOST_CLAIMS, split_claims
-from agent.text.strings import addresses_in
+from agent.intent.claims import LONGEST_CLAIM, MAX_CLAIMS, split_claims
+from agent.text.addresses import addresses_in
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import note_erasure
 from bot.slack import blocks
@@ -112,8 +112,8 @@ class FactChecks:
             blocks.paragraph(blocks.bold("OK to search the web for these claims?"), " They are from private text."),
             blocks.bullets(claims, numbered=True),
         ]
-        if len(claims) == MOST_CLAIMS:
-            body.append(blocks.context(f"I check up to {MOST_CLAIMS} claims at a time. Edit them to check others."))
+        if len(claims) == MAX_CLAIMS:
+            body.append(blocks.context(f"I check up to {MAX_CLAIMS} claims at a time. Edit them to check others."))
         buttons = blocks.controls(
             blocks.button("Check them", CONFIRM, question.run_id, "primary"),
             blocks.button("Edit", EDIT, question.run_id),
@@ -155,8 +155,8 @@ def read_dialog(origin: Origin, view: Json) -> ClaimsSaved | dict[str, str]:
     claims = [
         claim for line in typed.splitlines() if (claim := re.sub(r"^\s*(?:[-•*]|\d\d?[.)])\s+", "", line).strip())
     ]
-    if not 1 <= len(claims) <= MOST_CLAIMS or any(len(claim) > LONGEST_CLAIM for claim in claims):
-        return {"claims": f"Give 1 to {MOST_CLAIMS} claims, one a line, each of up to {LONGEST_CLAIM} characters."}
+    if not 1 <= len(claims) <= MAX_CLAIMS or any(len(claim) > LONGEST_CLAIM for claim in claims):
+        return {"claims": f"Give 1 to {MAX_CLAIMS} claims, one a line, each of up to {LONGEST_CLAIM} characters."}
     return ClaimsSaved(**origin.model_dump() | json.loads(view["private_metadata"]), claims=claims)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 
-from agent.text.strings import without_addresses
+from agent.text.addresses import without_addresses
 from bot.policy.channels import Policies
 from bot.presentation.text import counted, one_line
 from bot.slack import blocks

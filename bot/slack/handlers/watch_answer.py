@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agent import Researcher
 from agent.digests.subject import Subject
 from agent.request import Request
-from agent.research.privacy.gate import with_marks
+from agent.research.privacy.gate import with_private_marks
 from bot.slack.blocks import actions
 from bot.slack.blocks.watches import ALLOW, render_permission
 from bot.slack.context.prepare import recall_thread
@@ -43,7 +43,7 @@ class WatchAnswer:
         if await refuse_internal(self.outbox, self.workspace, click, run):
             return
         is_internal = self.workspace.is_internal
-        report = with_marks(run.report, is_internal).model_copy(update={"id": run.id})
+        report = with_private_marks(run.report, is_internal).model_copy(update={"id": run.id})
         if report.evidence and all(is_given(row, is_internal) for row in report.evidence):
             raise WatchError("That answer comes only from what was attached or forwarded, which I cannot check again.")
         if report.private and not await self._may_search(click, run):

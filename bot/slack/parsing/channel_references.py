@@ -3,8 +3,8 @@
 import re
 
 from agent.intent.triage import looks_like_question
+from agent.text.addresses import addresses_in
 from agent.text.keywords import keywords, names
-from agent.text.strings import addresses_in
 from bot.slack.parsing.addressing import is_new_question
 
 CANNOT_READ = (

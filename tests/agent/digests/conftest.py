@@ -7,7 +7,7 @@ import pytest_asyncio
 from agent import Researcher
 from agent.digests.check import make_digest
 from agent.digests.digest import WatchMemory
-from agent.digests.novelty import Past
+from agent.digests.novelty import SentStories
 from agent.digests.request import CheckRequest
 from agent.host import Host, NoSharedBudget
 from agent.request import Request
@@ -34,7 +34,7 @@ class Watch:
         self.researcher.sources.clock = lambda: now
         digest = await make_digest(
             self.researcher,
-            CheckRequest(subject, self.covered_until, Past(self.told), self.notebook),
+            CheckRequest(subject, self.covered_until, SentStories(self.told), self.notebook),
             Request(question="", local_only=not with_model, **request),
             Host(clock=lambda: now, budget=budget or NoSharedBudget()),
         )

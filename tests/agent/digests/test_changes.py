@@ -5,7 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.digests.article import article_of
-from agent.digests.changes import Change, changes_between, completed, differing_part, differs_beyond, snapshot_of
+from agent.digests.changes import (
+    Change,
+    changes_between,
+    differing_part,
+    differs_beyond,
+    extend_partial_snapshot,
+    snapshot_of,
+)
 from agent.digests.digest import Snapshot
 from agent.document import Page
 
@@ -87,7 +94,7 @@ ROWS = [f"Part {number} costs $5" for number in range(3400)]
 )
 def test_a_snapshot_of_a_page_s_start_does_not_announce_the_rest(stored, lines, expected):
     page = Page(url="http://a.example", text="\n".join(lines))
-    assert changes_between(completed(Snapshot(lines=stored), page), snapshot_of(page, page)) == expected
+    assert changes_between(extend_partial_snapshot(Snapshot(lines=stored), page), snapshot_of(page, page)) == expected
 
 
 @given(

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from agent.digests.article import Article, fingerprint
-from agent.digests.digest import Earlier, SentStory
-from agent.digests.novelty import Past
+from agent.digests.digest import EarlierDigest, SentStory
+from agent.digests.novelty import SentStories
 
 SENTENCES = [
     "The connection of the islands was celebrated with fireworks.",
@@ -24,7 +24,7 @@ def test_a_copy_is_known_although_the_stored_opening_began_at_another_sentence(d
         if detail == "opening"
         else {"articles": [], "fingerprints": list(map(fingerprint, SENTENCES[1:]))}
     )
-    past = Past([SentStory(detail=detail, addresses=[], earlier=Earlier(day=date(2025, 1, 1)), **kept)])
+    past = SentStories([SentStory(detail=detail, addresses=[], earlier=EarlierDigest(day=date(2025, 1, 1)), **kept)])
     assert ARTICLE.key_sentence() == SENTENCES[0] and past.holds_copy_of(ARTICLE)
     assert not past.holds_copy_of(ARTICLE.model_copy(update={"sentences": SENTENCES[:2]}))
 

@@ -18,7 +18,7 @@ OWN = ["Traffic returns to Harwick bridge in June.", "June is the month for Harw
 def marked(finder):
     async def mark(*pages, question=QUESTION):
         passages = [
-            passage.model_copy(update={"rating": finder.rate(page.url, question, page)})
+            passage.model_copy(update={"rating": finder.rate_source(page.url, question, page)})
             for page in pages
             for passage in cut_passages(page)
         ]

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
-from agent.evidence.reliability import VENDOR_STATEMENT, rate
+from agent.evidence.reliability import VENDOR_STATEMENT, rate_source
 from agent.evidence.sites import SiteTable, parse_table
 
 
@@ -30,7 +30,7 @@ from agent.evidence.sites import SiteTable, parse_table
     ],
 )
 def test_types_and_labels(url, source_type, label):
-    rating = rate(url, "How long does the Zephyr battery last?")
+    rating = rate_source(url, "How long does the Zephyr battery last?")
     assert (rating.source_type, rating.labels) == (source_type, [label] if label else [])
 
 
@@ -46,16 +46,16 @@ def test_types_and_labels(url, source_type, label):
     ],
 )
 def test_a_name_in_an_address_proves_nothing(url):
-    rating = rate(url, "What do Figma, Ozempic and Zephyr cost?")
-    assert VENDOR_STATEMENT not in rating.labels and rating.reliability == rate(url).reliability
+    rating = rate_source(url, "What do Figma, Ozempic and Zephyr cost?")
+    assert VENDOR_STATEMENT not in rating.labels and rating.reliability == rate_source(url).reliability
 
 
 def test_the_table_knows_vendors():
-    assert rate("https://www.figma.com/pricing", "figma price?").labels == [VENDOR_STATEMENT]
-    assert VENDOR_STATEMENT not in rate("https://www.figma.com/community/file/1", "figma price?").labels
-    assert rate("https://figma.xyz/pricing", "figma price?").reason.endswith("known site is figma.com")
+    assert rate_source("https://www.figma.com/pricing", "figma price?").labels == [VENDOR_STATEMENT]
+    assert VENDOR_STATEMENT not in rate_source("https://www.figma.com/community/file/1", "figma price?").labels
+    assert rate_source("https://figma.xyz/pricing", "figma price?").reason.endswith("known site is figma.com")
     ours = SiteTable(parse_table("site,type,reliability\nzephyr.example,vendor,0.8"))
-    assert rate("https://zephyr.example/pricing", "Zephyr price?", table=ours).labels == [VENDOR_STATEMENT]
+    assert rate_source("https://zephyr.example/pricing", "Zephyr price?", table=ours).labels == [VENDOR_STATEMENT]
 
 
 @pytest.mark.parametrize(
@@ -74,18 +74,18 @@ def test_the_table_knows_vendors():
 def test_links_from_independent_sites_show_whose_site_it_is(page, home, linkers, confirmed):
     def is_own(**changes):
         others = [page(url, "See it.").model_copy(update={"links": [f"https://{home}/"]} | changes) for url in linkers]
-        return VENDOR_STATEMENT in rate(f"https://{home}/pricing", "Zephyr or Figma?", others=others).labels
+        return VENDOR_STATEMENT in rate_source(f"https://{home}/pricing", "Zephyr or Figma?", others=others).labels
 
     assert is_own() == confirmed
     assert not any([is_own(kind="forum"), is_own(private=True), is_own(links=[f"https://{home}x.example/"])])
 
 
 def test_an_unknown_site_is_neutral_and_a_page_adds_signals(page):
-    assert rate("http://a.example").reliability == 0.5
+    assert rate_source("http://a.example").reliability == 0.5
     joke = page("a.example/x", "Moon sold. This article is satire.")
-    assert rate(joke.url, page=joke).reliability < 0.1
+    assert rate_source(joke.url, page=joke).reliability < 0.1
     post = page("a.example/t/1", "I measured nine hours.", kind="forum")
-    assert rate(post.url, page=post).labels == ["user-generated", "user's test"]
+    assert rate_source(post.url, page=post).labels == ["user-generated", "user's test"]
 
 
 @pytest.mark.parametrize(
@@ -101,9 +101,9 @@ def test_an_unknown_site_is_neutral_and_a_page_adds_signals(page):
 def test_the_operators_table_overrides_however_it_was_saved(tmp_path, saved):
     (tmp_path / "sites.csv").write_bytes(saved)
     finder = EvidenceFinder(EvidenceOptions(reliability_table=tmp_path / "sites.csv"))
-    rating = finder.rate("https://edition.cnn.com/x")
+    rating = finder.rate_source("https://edition.cnn.com/x")
     assert (rating.reliability, rating.reason) == (0.2, "we doubt it")
-    assert finder.rate("https://cdc.gov").source_type == "official"
+    assert finder.rate_source("https://cdc.gov").source_type == "official"
 
 
 def test_a_bad_table_is_refused_with_its_line(tmp_path):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from agent.intent.claims import split_claims
 from agent.intent.comparisons import requested_comparison
-from agent.intent.followups import split_parts, stand_alone
+from agent.intent.followups import make_standalone, split_parts
 from agent.intent.triage import small_talk, split_depth
 from agent.report import Matrix, Report
 from agent.request import Request
@@ -78,7 +78,7 @@ def test_depth(text, split):
     ],
 )
 def test_follow_ups_are_made_to_stand_alone(before, follow_up, standalone):
-    assert stand_alone(follow_up, Request(question=follow_up, history=[before])).text == standalone
+    assert make_standalone(follow_up, Request(question=follow_up, history=[before])).text == standalone
 
 
 def test_questions_are_split_only_between_questions():
@@ -142,4 +142,4 @@ def test_any_message_is_read_without_an_error(text):
     request = Request(question=text, history=[earlier(text[::-1] or "x", "y")])
     requested_comparison(request)
     assert all(isinstance(claim, str) and claim for claim in split_claims(text))
-    assert split_parts(stand_alone(text, request).text)
+    assert split_parts(make_standalone(text, request).text)

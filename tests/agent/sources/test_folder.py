@@ -59,7 +59,7 @@ async def test_unreadable_files_are_reported_and_spoil_nothing(search, make_sour
     assert "broken.pdf" in (await search("price", using=sources)).detail
     (tmp_path / "a.txt").write_text("The price of a licence is 5 euros.")
     assert len(await search("price", using=sources)) == 1
-    assert sorted(url.rsplit("/")[-1] for url in sources.unread_documents()) == ["broken.pdf", "huge.txt"]
+    assert sorted(url.rsplit("/")[-1] for url in sources.unread_files()) == ["broken.pdf", "huge.txt"]
 
 
 async def test_json_and_tsv_are_read_and_every_page_is_private(search, make_sources, tmp_path):
@@ -78,7 +78,7 @@ async def test_files_that_are_not_read_are_named_without_drowning_the_reply(sear
     (tmp_path / "loop").symlink_to(tmp_path)
     sources = make_sources(docs=tmp_path)
     assert "holds no Markdown" in (await search("price", using=sources)).detail
-    unread = {url.rsplit("/")[-1]: failure.detail for url, failure in sources.unread_documents().items()}
+    unread = {url.rsplit("/")[-1]: failure.detail for url, failure in sources.unread_files().items()}
     assert set(unread) == {*names, "gone.md", "loop", "photo000.png"} - {"~$policy.docx", ".DS_Store"}
     assert unread["budget.xlsx"] == ".xlsx files are not read; save as CSV"
     assert unread["photo000.png"].endswith("likewise 299 more: photo001.png, photo002.png, photo003.png, …")

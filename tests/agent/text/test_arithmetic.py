@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.text.arithmetic import asked_sum, evaluate, written
+from agent.text.arithmetic import arithmetic_in, evaluate, format_number
 
 
 @pytest.mark.parametrize(
@@ -17,14 +17,14 @@ from agent.text.arithmetic import asked_sum, evaluate, written
     ],
 )
 def test_sums(question, result):
-    assert written(evaluate(asked_sum(question))) == result
+    assert format_number(evaluate(arithmetic_in(question))) == result
 
 
 @pytest.mark.parametrize(
     "question", ["What is 9/11?", "2026-03-10", "12/25/2026", "2024-2025", "What is 42?", "What is 5G?", "1984"]
 )
 def test_not_sums(question):
-    assert asked_sum(question) is None
+    assert arithmetic_in(question) is None
 
 
 @pytest.mark.parametrize("expression", ["1/0", "9**9**9", "(1)(2)", "(-1)**0.5"])
@@ -36,4 +36,4 @@ def test_impossible_sums_are_refused(expression):
 @given(st.integers(1, 10**6), st.integers(1, 999), st.sampled_from(["plus", "minus", "times", "% of"]))
 def test_a_sum_in_words_has_its_value(first, second, word):
     value = {"plus": first + second, "minus": first - second, "times": first * second, "% of": first / 100 * second}
-    assert evaluate(asked_sum(f"What is {first:,} {word} {second} = ?")) == value[word]
+    assert evaluate(arithmetic_in(f"What is {first:,} {word} {second} = ?")) == value[word]

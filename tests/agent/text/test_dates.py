@@ -55,7 +55,7 @@ def test_a_claim_a_page_and_a_service_read_a_date_alike(text):
     "text", ["2024 年 5 月 3 篇", "at 10:25 March 2024", "2 years ago 2019", "5 may differ", "5 set 2024"]
 )
 def test_a_number_beside_a_month_or_its_look_alike_is_no_day(text):
-    assert not any(day for mention in find_dates(text)[0] for _, day in mention.readings)
+    assert not any(day for mention in find_dates(text)[0] for _, day in mention.meanings)
 
 
 def test_only_a_publication_date_must_be_in_the_past():

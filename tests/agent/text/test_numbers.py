@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.text.values import find_values, unmatched_values
+from agent.text.numbers import find_values, unmatched_values
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ VALUES = st.lists(st.sampled_from(FIGURES.split("|")), max_size=8).map(" or ".jo
 def test_a_value_is_missing_exactly_when_none_of_the_quotes_values_holds_it(claim, quote):
     (days, numbers), (held_days, held) = find_values(claim), find_values(quote)
     held += [number for day in held_days if day.year for number in find_values(str(day.year))[1]]
-    years = {int(number.readings[0]) for number in held if number.readings}
-    missing = {day.text for day in days if not any(day.is_held_by(other, years) for other in held_days)}
-    missing |= {number.text for number in numbers if not any(map(number.is_held_by, held))}
+    years = {int(number.meanings[0]) for number in held if number.meanings}
+    missing = {day.text for day in days if not any(day.is_matched_by(other, years) for other in held_days)}
+    missing |= {number.text for number in numbers if not any(map(number.is_matched_by, held))}
     assert set(unmatched_values(claim, [quote])) == missing

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 import sqlalchemy as sa
 
 from agent.digests.article import Article
-from agent.digests.digest import Earlier, SentStory, WatchMemory
-from agent.digests.novelty import Past
+from agent.digests.digest import EarlierDigest, SentStory, WatchMemory
+from agent.digests.novelty import SentStories
 from standins.news import FACTORY, RECALL, RECALL_FINE
 from storage import Database
 from storage.watches import WatchStore, stories
@@ -22,7 +22,7 @@ def article(url, title, text):
 
 
 def story(url, title="Filler", text="Nothing happened."):
-    return SentStory(articles=[article(url, title, text)], addresses=[url], earlier=Earlier(day=date(2025, 1, 1)))
+    return SentStory(articles=[article(url, title, text)], addresses=[url], earlier=EarlierDigest(day=date(2025, 1, 1)))
 
 
 async def test_old_stories_shrink_and_their_copies_are_still_known(database_url):  # noqa: F811
@@ -49,7 +49,7 @@ async def test_old_stories_shrink_and_their_copies_are_still_known(database_url)
             details = Counter(SentStory.model_validate_json(one).detail for one in stored)
         assert details == {"whole": 100, "opening": 900, "fingerprints": 9000}
 
-    past = Past(kept)
+    past = SentStories(kept)
     for _, text in (RECALL, FACTORY):
         assert past.holds_copy_of(article("copy.example", "Zephyr Motors in the news", "\n".join([text, *BACKGROUND])))
     another_recall = RECALL[1].replace("40,000", "9,000")

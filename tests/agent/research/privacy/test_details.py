@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.intent.followups import has_open_pronoun, stand_alone
+from agent.intent.followups import has_open_pronoun, make_standalone
 from agent.request import Request
 from agent.research.privacy.details import private_details
-from agent.research.privacy.indexed_texts import Texts
+from agent.research.privacy.indexed_texts import IndexedTexts
 
 MEMO = """Confidential. Orvane will pay $4,200,000 for Harlow Robotics on 14 March.
 Dana Whitfield leads it: john.smith@gmail.com, +44 20 7946 0958, ticket OPS-4471. We call it Blue Harbor.
@@ -14,7 +14,9 @@ We will close the northern office next month. Apple is not to know. btw we also 
 
 
 def withheld(query, private=MEMO, typed="", public=""):
-    return private_details(query, Texts([private]), Texts([typed]), Texts([public]), has_open_pronoun(typed))
+    return private_details(
+        query, IndexedTexts([private]), IndexedTexts([typed]), IndexedTexts([public]), has_open_pronoun(typed)
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_a_name_is_held_without_its_capital_or_its_space(private, typed, query):
 def test_only_a_question_that_refers_to_the_discussion_gets_its_subject(question, uses_discussion):
     discussion = ["Good morning, happy Friday! See you on Friday", "We are buying Orvane"]
     assert (
-        "Orvane" in stand_alone(question, Request(question=question, discussion=discussion)).text
+        "Orvane" in make_standalone(question, Request(question=question, discussion=discussion)).text
     ) == uses_discussion
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.text.strings import addresses_in
+from agent.text.addresses import addresses_in
 from bot.slack.events import Details
 from bot.slack.parsing.channel_references import is_about_a_channel, without_channels
 from bot.slack.parsing.markup import channels_in, plain_text

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from agent.document import Page
 from agent.failure import Failure
-from agent.intent.claims import MOST_CLAIMS, split_claims
+from agent.intent.claims import MAX_CLAIMS, split_claims
 from agent.intent.comparisons import requested_comparison
 from agent.intent.triage import asks_for_summary
 from agent.llm.metering import Meter
@@ -20,7 +20,7 @@ from agent.research.messages import translate
 from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.run import Run
 from agent.research.state import State
-from agent.text.strings import addresses_in, without_addresses
+from agent.text.addresses import addresses_in, without_addresses
 
 EARLIER_REPORTS = 4
 MAX_GIVEN_PAGES = 8
@@ -52,9 +52,9 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
         state.claims = [checked.claim for checked in last.claims]
     elif request.task == "fact_check":
         claims = request.claims or split_claims(request.question, most=None)
-        state.claims = claims[:MOST_CLAIMS]
-        if len(claims) > MOST_CLAIMS:
-            state.add_note(translate("too_many_claims", state.question, most=MOST_CLAIMS, count=len(claims)))
+        state.claims = claims[:MAX_CLAIMS]
+        if len(claims) > MAX_CLAIMS:
+            state.add_note(translate("too_many_claims", state.question, most=MAX_CLAIMS, count=len(claims)))
     if request.task != "fact_check":
         state.comparison = requested_comparison(request)
     for report in request.history[-EARLIER_REPORTS:]:

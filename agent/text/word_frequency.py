@@ -12,7 +12,7 @@ WORD_CASE = Path(__file__).with_name("word_case.gz")
 """Made by benchmarks/word_case_fit.py."""
 
 
-def use_of(word: str, languages: set[str]) -> float:
+def zipf_frequency(word: str, languages: set[str]) -> float:
     import wordfreq  # Slow to import, and most questions come with no private text.
 
     listed = languages & wordfreq.available_languages("small").keys()

@@ -62,7 +62,7 @@ _VERSION = re.compile(r"(?:\bversion |\bv|版本 ?)$", re.I)
 @dataclass(frozen=True)
 class Number:
     text: str
-    readings: tuple[Decimal, ...]
+    meanings: tuple[Decimal, ...]
     """Likeliest first: "1,234" may be either side of a thousand. Empty for a version such as 3.11.2."""
     percent: bool = False
     step: Decimal = Decimal(0)
@@ -71,14 +71,14 @@ class Number:
     incidental: bool = False
     """A word such as "one" or "second": it can confirm a figure, but often is not meant as one."""
 
-    def is_held_by(self, other: "Number") -> bool:
-        if not self.readings or not other.readings:
+    def is_matched_by(self, other: "Number") -> bool:
+        if not self.meanings or not other.meanings:
             return f"{other.text}.".startswith(f"{self.text}.")
         if self.percent and not other.percent:
             return False
-        if self.text == other.text or self.readings[0] in other.readings:
+        if self.text == other.text or self.meanings[0] in other.meanings:
             return True
-        gap = other.readings[0] - self.readings[0]
+        gap = other.meanings[0] - self.meanings[0]
         return 0 <= gap < self.step if self.is_floor else abs(gap) <= self.step / 2
 
 
@@ -90,9 +90,9 @@ def unmatched_values(claim: str, quotes: list[str]) -> list[str]:
         return []
     quoted = _QuoteValues(quotes)
     missing = [
-        day.text for day in days if not any(day.is_held_by(other, quoted.years) for other in quoted.days_like(day))
+        day.text for day in days if not any(day.is_matched_by(other, quoted.years) for other in quoted.days_near(day))
     ]
-    missing += [n.text for n in numbers if not any(map(n.is_held_by, quoted.numbers.like(n)))]
+    missing += [n.text for n in numbers if not any(map(n.is_matched_by, quoted.numbers.near(n)))]
     return list(dict.fromkeys(missing))
 
 
@@ -104,18 +104,18 @@ class _QuoteValues:
         days = [day for days, _ in found for day in days]
         numbers = [number for _, numbers in found for number in numbers]
         numbers += [Number(str(day.year), (Decimal(day.year),)) for day in days if day.year]
-        self.years = {int(number.readings[0]) for number in numbers if number.readings}
+        self.years = {int(number.meanings[0]) for number in numbers if number.meanings}
         self._days = {
             (month, number, year): day
             for day in days
-            for month, own_number in day.readings
+            for month, own_number in day.meanings
             for number in (own_number, None)
             for year in (day.year, 0)  # 0 stands for any
         }
         self.numbers = NumberIndex(numbers)
 
-    def days_like(self, day: DateMention) -> Iterator[DateMention]:
-        keys = ((*reading, year) for reading in day.readings for year in (day.year or 0, None))
+    def days_near(self, day: DateMention) -> Iterator[DateMention]:
+        keys = ((*meaning, year) for meaning in day.meanings for year in (day.year or 0, None))
         return (self._days[key] for key in keys if key in self._days)
 
 
@@ -125,17 +125,17 @@ class NumberIndex:
     def __init__(self, numbers: Iterable[Number]) -> None:
         kinds: dict[tuple[bool, bool, Decimal], list[Number]] = {}
         for number in numbers:
-            kinds.setdefault((number.percent, bool(number.readings), number.step), []).append(number)
+            kinds.setdefault((number.percent, bool(number.meanings), number.step), []).append(number)
         self._by_text = [_ordered((f"{n.text}.", n) for n in kind) for kind in kinds.values()]
         self._by_value = [
-            _ordered((value, n) for n in kind for value in n.readings[readings])
+            _ordered((value, n) for n in kind for value in n.meanings[meanings])
             for kind in kinds.values()
-            for readings in (slice(1), slice(1, None))
+            for meanings in (slice(1), slice(1, None))
         ]
 
-    def like(self, number: Number) -> Iterator[Number]:
+    def near(self, number: Number) -> Iterator[Number]:
         sought: list[tuple[list[tuple[Any, Number]], Any]] = [(index, f"{number.text}.") for index in self._by_text]
-        sought += [(index, value) for value in number.readings[:1] for index in self._by_value]
+        sought += [(index, value) for value in number.meanings[:1] for index in self._by_value]
         for index, key in sought:
             place = bisect_left(index, key, key=itemgetter(0))
             yield from (other for _, other in index[max(0, place - 1) : place + 1])
@@ -174,19 +174,19 @@ def _from_digits(match: re.Match[str]) -> list[Number]:
     if link and not scale and not percent and plain[0] < 1000 and (second := _NUMERAL.match(after[link.end() :])):
         scale, percent = second["scale"] or second["letter"] or "", bool(second["percent"])
     factor = Decimal(10) ** _POWER.get(scale.lower(), 0) * (-1 if match["sign"] else 1)
-    readings = [value * factor for value in plain]
+    meanings = [value * factor for value in plain]
     if match["letter"]:
-        readings += plain  # "100m" may be metres.
+        meanings += plain  # "100m" may be metres.
     if match["sign"]:
-        readings += [-value for value in readings]  # A dash, or a fall that the claim puts in words.
+        meanings += [-value for value in meanings]  # A dash, or a fall that the claim puts in words.
     is_floor = bool(_ABOVE.search(before))
     step = Decimal(0)
     if is_floor or _ROUGHLY.search(before):
         last_place = int(plain[0].as_tuple().exponent) or int(plain[0].normalize().as_tuple().exponent)
-        step = min(Decimal(10) ** last_place * abs(factor), abs(readings[0]) / 5)
+        step = min(Decimal(10) ** last_place * abs(factor), abs(meanings[0]) / 5)
     elif scale and len(plain[0].as_tuple().digits) > 1:
         step = Decimal(10) ** int(plain[0].as_tuple().exponent) * abs(factor)
-    numbers = [Number(match[0].strip(), tuple(readings), percent, step, is_floor)]
+    numbers = [Number(match[0].strip(), tuple(meanings), percent, step, is_floor)]
     if " " in digits:  # Perhaps two figures side by side.
         numbers += [Number(p, (Decimal(p),), incidental=True) for p in digits.split() if p.isdecimal()]
     return numbers
@@ -194,12 +194,12 @@ def _from_digits(match: re.Match[str]) -> list[Number]:
 
 def _possible_values(digits: str) -> list[Decimal]:
     digits = re.sub(r"[ '’]", "", digits)
-    readings = []
+    meanings = []
     if re.fullmatch(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?", digits):
-        readings.append(Decimal(digits.replace(",", "")))
+        meanings.append(Decimal(digits.replace(",", "")))
     if re.fullmatch(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?", digits):
-        readings.append(Decimal(digits.replace(".", "").replace(",", ".")))
-    return list(dict.fromkeys(readings))
+        meanings.append(Decimal(digits.replace(".", "").replace(",", ".")))
+    return list(dict.fromkeys(meanings))
 
 
 def _from_words(match: re.Match[str]) -> Number:

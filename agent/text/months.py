@@ -1,1 +1,0 @@
-from agent.text.dates import is_month_or_day as is_month_or_day
