@@ -7,9 +7,8 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import BaseModel, JsonValue
 
-from storage.database import Store
+from storage.database import Store, UtcTime, metadata
 from storage.runs import storable
-from storage.tables import UtcTime, metadata
 
 channel_settings = sa.Table(
     "channel_settings",
@@ -48,8 +47,7 @@ class ChannelStore(Store):
     async def settings(self, channel: str) -> dict[str, JsonValue]:
         """Only those that the channel has changed."""
         query = channel_settings.select().where(channel_settings.c.channel == channel)
-        async with self._database.read() as connection:
-            return {row.name: json.loads(row.value) for row in await connection.execute(query)}
+        return {row.name: json.loads(row.value) for row in await self._read(query)}
 
     async def change(self, channel: str, values: Mapping[str, JsonValue], record: Sequence[SettingChange]) -> None:
         """A value of None removes the channel's own setting."""
@@ -67,5 +65,4 @@ class ChannelStore(Store):
         """Newest first, in one channel or in all."""
         where = sa.true() if channel is None else setting_changes.c.channel == channel
         query = setting_changes.select().where(where).order_by(setting_changes.c.number.desc()).limit(limit)
-        async with self._database.read() as connection:
-            return [SettingChange.model_validate(dict(row)) for row in (await connection.execute(query)).mappings()]
+        return [SettingChange.model_validate(dict(row)) for row in (await self._read(query)).mappings()]

@@ -4,14 +4,10 @@ import time
 
 import sqlalchemy as sa
 
-from storage.database import Store
-from storage.tables import metadata
+from storage.database import Store, metadata
 
 moments = sa.Table(
-    "moments",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("at", sa.Double, nullable=False),
+    "moments", metadata, sa.Column("name", sa.Text, primary_key=True), sa.Column("at", sa.Double, nullable=False)
 )
 
 
@@ -26,14 +22,11 @@ class SharedClock(Store):
     async def now(self) -> float:
         if self._database.path:
             return time.time()
-        async with self._database.read() as connection:
-            return (await connection.execute(sa.select(self.column()))).scalar_one()
+        return (await self._read(sa.select(self.column()))).scalar_one()
 
     async def note(self, name: str, at: float) -> None:
         insert = self._database.insert(moments).on_conflict_do_update(index_elements=["name"], set_={"at": at})
-        async with self._database.write() as connection:
-            await connection.execute(insert, {"name": name, "at": at})
+        await self._write(insert, {"name": name, "at": at})
 
     async def noted(self, name: str) -> float | None:
-        async with self._database.read() as connection:
-            return await connection.scalar(sa.select(moments.c.at).where(moments.c.name == name))
+        return (await self._read(sa.select(moments.c.at).where(moments.c.name == name))).scalar()

@@ -8,6 +8,7 @@ import tempfile
 import zlib
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote, unquote
@@ -21,6 +22,9 @@ from storage.sqlite_connection import connector
 
 SQLITE_FILE = "footnote.db"
 TRIAL_BYTES = 2**20
+
+metadata = sa.MetaData()
+"""Each table is defined beside its store, and created by a migration."""
 
 
 class DatabaseError(Exception):
@@ -87,6 +91,19 @@ def _with_password_quoted(url: str) -> str:
     if "\ufffd" not in unquote(password):  # otherwise its % signs are its own
         password = unquote(password)
     return f"{scheme}://{user}:{quote(password, safe='')}@{place}"
+
+
+class UtcTime(sa.TypeDecorator[datetime]):
+    """An aware datetime, kept as seconds since 1970 so that both databases compare it alike."""
+
+    impl = sa.Double
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> float | None:
+        return None if value is None else value.timestamp()
+
+    def process_result_value(self, value: float | None, dialect: sa.Dialect) -> datetime | None:
+        return None if value is None else datetime.fromtimestamp(value, UTC)
 
 
 class Database:
@@ -243,5 +260,18 @@ class Database:
 class Store:
     """The queries on one subject's tables. They join a transaction that the calling task has open."""
 
+    LOCK: str | None = None
+    """Taken by each `_write`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    async def _read(self, query: sa.Executable) -> sa.CursorResult[*tuple[Any, ...]]:
+        async with self._database.read() as connection:
+            return await connection.execute(query)
+
+    async def _write(
+        self, statement: sa.Executable, rows: Any = None, urgent: bool = False
+    ) -> sa.CursorResult[*tuple[Any, ...]]:
+        async with self._database.write(self.LOCK, urgent=urgent) as connection:
+            return await connection.execute(statement, rows)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from storage.clock import SharedClock
-from storage.database import Database, Store
-from storage.tables import metadata
+from storage.database import Database, Store, metadata
 
 HOLD_SECONDS = 8.0
 
@@ -34,12 +33,10 @@ class InboxStore(Store):
 
     async def add(self, key: str, lane: str, content: str) -> None:
         row = {"key": key, "lane": lane, "content": content, "held_until": 0.0}
-        async with self._database.write(urgent=True) as connection:
-            await connection.execute(self._database.insert(inbox).on_conflict_do_nothing(), row)
+        await self._write(self._database.insert(inbox).on_conflict_do_nothing(), row, urgent=True)
 
     async def holds(self, key: str) -> bool:
-        async with self._database.read() as connection:
-            return await connection.scalar(sa.select(inbox.c.number).where(inbox.c.key == key)) is not None
+        return (await self._read(sa.select(inbox.c.number).where(inbox.c.key == key))).scalar() is not None
 
     async def claim(self, limit: int) -> list[InboxItem]:
         """Take the first request of each lane, unless a worker holds it. A hold lapses when it is not renewed."""
@@ -48,8 +45,7 @@ class InboxStore(Store):
         # No hold is given for longer, so one that ends later dates from before the clock was set back.
         free = ~inbox.c.held_until.between(now, now + 2 * HOLD_SECONDS)
         wanted = sa.select(inbox.c.number).where(inbox.c.number.in_(firsts), free).order_by(inbox.c.number).limit(limit)
-        async with self._database.read() as connection:
-            numbers = list(await connection.scalars(wanted))
+        numbers = list((await self._read(wanted)).scalars())
         if not numbers:
             return []
         hold = inbox.update().where(inbox.c.number.in_(wanted), free).values(held_until=now + HOLD_SECONDS)
@@ -59,9 +55,7 @@ class InboxStore(Store):
 
     async def renew(self, keys: Collection[str]) -> None:
         hold = inbox.update().where(inbox.c.key.in_(keys)).values(held_until=self._clock.column() + HOLD_SECONDS)
-        async with self._database.write(urgent=True) as connection:
-            await connection.execute(hold)
+        await self._write(hold, urgent=True)
 
     async def remove(self, key: str) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(inbox.delete().where(inbox.c.key == key))
+        await self._write(inbox.delete().where(inbox.c.key == key))

@@ -6,8 +6,7 @@ from datetime import UTC, date, datetime
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from storage.database import Store
-from storage.tables import metadata
+from storage.database import Store, metadata
 
 MICRO = 1_000_000
 # A running total under this name keeps the monthly check at 31 rows, however many channels there are.
@@ -99,8 +98,7 @@ class Ledger(Store):
 
     async def purge(self, before: date) -> None:
         """Drop single reservations; the daily totals stay."""
-        async with self._database.write() as connection:
-            await connection.execute(reservations.delete().where(reservations.c.day < before))
+        await self._write(reservations.delete().where(reservations.c.day < before))
 
     async def _room(self, channel: str, caps: Caps, now: datetime) -> float:
         room = math.inf
@@ -113,8 +111,7 @@ class Ledger(Store):
     async def _totals(self, since: date, where: sa.ColumnElement[bool]) -> dict[str, Spent]:
         sums = (sa.func.sum(daily_usage.c[name]) for name in ("runs", "searches", "micro_usd"))
         query = sa.select(daily_usage.c.channel, *sums).where(where, daily_usage.c.day >= since)
-        async with self._database.read() as connection:
-            rows = await connection.execute(query.group_by(daily_usage.c.channel))
+        rows = await self._read(query.group_by(daily_usage.c.channel))
         return {row[0]: Spent(runs=row[1], searches=row[2], cost_usd=int(row[3]) / MICRO) for row in rows}
 
     async def _add(self, channel: str, day: date, runs: int = 0, searches: int = 0, micro_usd: int = 0) -> None:
@@ -122,10 +119,7 @@ class Ledger(Store):
         insert = self._database.insert(daily_usage)
         added = {name: daily_usage.c[name] + insert.excluded[name] for name in amounts}
         upsert = insert.on_conflict_do_update(index_elements=["channel", "day"], set_=added)
-        async with self._database.write() as connection:
-            await connection.execute(
-                upsert, [{"channel": name, "day": day, **amounts} for name in (WORKSPACE, channel)]
-            )
+        await self._write(upsert, [{"channel": name, "day": day, **amounts} for name in (WORKSPACE, channel)])
 
 
 def _micro(usd: float) -> int:

@@ -9,8 +9,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from storage.clock import SharedClock
-from storage.database import Database, Store
-from storage.tables import metadata
+from storage.database import Database, Store, metadata
 
 OUTBOX = "outbox"
 LAST_CLAIM = "last_claim"
@@ -111,16 +110,14 @@ class OutboxStore(Store):
 
     async def add(self, item: OutboxItem) -> None:
         """A key that was seen before changes nothing."""
-        async with self._database.write() as connection:
-            await connection.execute(self._database.insert(outbox).on_conflict_do_nothing(), _row(item))
+        await self._write(self._database.insert(outbox).on_conflict_do_nothing(), _row(item))
 
     async def add_or_replace(self, item: OutboxItem) -> None:
         insert = self._database.insert(outbox).values(_row(item))
         upsert = insert.on_conflict_do_update(
             index_elements=["key"], set_=_replacement(item.content), where=~outbox.c.final
         )
-        async with self._database.write() as connection:
-            await connection.execute(upsert)
+        await self._write(upsert)
 
     async def close(self, key: str, content: str) -> None:
         """Give a replaceable item its last content. One that nobody has seen yet is dropped instead."""
@@ -133,15 +130,13 @@ class OutboxStore(Store):
                 await self._update(still_open, **_replacement(content), final=True, not_before=0.0)
 
     async def get(self, key: str) -> OutboxItem | None:
-        async with self._database.read() as connection:
-            row = (await connection.execute(outbox.select().where(outbox.c.key == key))).mappings().first()
+        row = (await self._read(outbox.select().where(outbox.c.key == key))).mappings().first()
         return OutboxItem.model_validate(dict(row)) if row else None
 
     async def unsent(self) -> list[ItemSummary]:
         """Oldest first."""
         query = sa.select(*(outbox.c[name] for name in ItemSummary._fields)).where(outbox.c.status.in_(UNSENT))
-        async with self._database.read() as connection:
-            return [ItemSummary(*row) for row in await connection.execute(query.order_by(outbox.c.number))]
+        return [ItemSummary(*row) for row in await self._read(query.order_by(outbox.c.number))]
 
     async def claim(self, keys: Collection[str], worker: str) -> list[OutboxItem]:
         update = outbox.update().where(outbox.c.key.in_(keys), outbox.c.status == "pending")
@@ -183,10 +178,7 @@ class OutboxStore(Store):
 
     async def rewrite(self, item: OutboxItem, content: str) -> None:
         await self._update(
-            outbox.c.key == item.key,
-            outbox.c.version == item.version,
-            outbox.c.status == "sending",
-            content=content,
+            outbox.c.key == item.key, outbox.c.version == item.version, outbox.c.status == "sending", content=content
         )
 
     async def cancel(self, key_prefix: str) -> None:
@@ -229,17 +221,15 @@ class OutboxStore(Store):
         await self._update(in_thread, outbox.c.status.in_(UNSENT), outbox.c.priority != Priority.PROGRESS, **_CANCELLED)
 
     async def purge(self, before: float) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(
-                outbox.delete().where(
-                    outbox.c.status.in_(("delivered", "failed")), outbox.c.created_at < before, outbox.c.final
-                )
+        await self._write(
+            outbox.delete().where(
+                outbox.c.status.in_(("delivered", "failed")), outbox.c.created_at < before, outbox.c.final
             )
+        )
 
     async def rate_states(self, now: float) -> dict[str, RateState]:
         in_use = sa.or_(rate_limits.c.rested_at > now, rate_limits.c.paused_until > now)
-        async with self._database.read() as connection:
-            return {row[0]: RateState(*row[1:]) for row in await connection.execute(rate_limits.select().where(in_use))}
+        return {row[0]: RateState(*row[1:]) for row in await self._read(rate_limits.select().where(in_use))}
 
     async def save_rate_states(self, rate_states: Mapping[str, RateState]) -> None:
         if not rate_states:
@@ -247,12 +237,10 @@ class OutboxStore(Store):
         insert = self._database.insert(rate_limits)
         changes = {name: insert.excluded[name] for name in RateState._fields}
         rows = [{"name": name, **rate_state._asdict()} for name, rate_state in rate_states.items()]
-        async with self._database.write() as connection:
-            await connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=changes), rows)
+        await self._write(insert.on_conflict_do_update(index_elements=["name"], set_=changes), rows)
 
     async def _update(self, *where: sa.ColumnElement[bool], **values: Any) -> int:
-        async with self._database.write() as connection:
-            return (await connection.execute(outbox.update().where(*where).values(values))).rowcount
+        return (await self._write(outbox.update().where(*where).values(values))).rowcount
 
 
 _CANCELLED = {"status": "failed", "error": "cancelled", "content": None, "final": True}

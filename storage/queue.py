@@ -27,14 +27,12 @@ class RunQueue(Store):
     async def entries(self) -> list[QueueEntry]:
         """Oldest first."""
         query = sa.select(*(runs.c[name] for name in QueueEntry._fields)).where(runs.c.status.in_(UNFINISHED))
-        async with self._database.read() as connection:
-            return [QueueEntry(*row) for row in await connection.execute(query.order_by(runs.c.number))]
+        return [QueueEntry(*row) for row in await self._read(query.order_by(runs.c.number))]
 
     async def waiting(self, channel: str) -> tuple[int, int]:
         """How many runs wait in all, and how many of them in this channel."""
         query = sa.select(sa.func.count(), sa.func.count().filter(runs.c.channel == channel))
-        async with self._database.read() as connection:
-            everywhere, here = (await connection.execute(query.where(runs.c.status == "queued"))).one()
+        everywhere, here = (await self._read(query.where(runs.c.status == "queued"))).one()
         return everywhere, here
 
     async def claim(self, run_ids: Collection[str], worker: str, now: datetime) -> None:
@@ -75,5 +73,4 @@ class RunQueue(Store):
         if not run_ids:
             return 0
         update = runs.update().where(runs.c.id.in_(run_ids), runs.c.status != "done", *where).values(values)
-        async with self._database.write() as connection:
-            return (await connection.execute(update)).rowcount
+        return (await self._write(update)).rowcount

@@ -4,8 +4,7 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from storage.database import Store
-from storage.tables import UtcTime, metadata
+from storage.database import Store, UtcTime, metadata
 
 # Holds no text, and outlives `forget`: a late redelivery must not bring a forgotten question back.
 receipts = sa.Table(
@@ -24,8 +23,7 @@ class Receipts(Store):
         """True once for each key. Call it inside the transaction whose work must happen only once."""
         row = {"key": key, "asker": asker, "at": self._database.clock()}
         insert = self._database.insert(receipts).values(row).on_conflict_do_nothing()
-        async with self._database.write() as connection:
-            return await connection.scalar(insert.returning(receipts.c.key)) is not None
+        return (await self._write(insert.returning(receipts.c.key))).scalar() is not None
 
     async def replace(self, asker: str, key: str) -> None:
         """Keep only the latest key under a name."""
@@ -35,20 +33,16 @@ class Receipts(Store):
 
     async def keys_of(self, asker: str) -> list[str]:
         query = sa.select(receipts.c.key).where(receipts.c.asker == asker).order_by(receipts.c.key)
-        async with self._database.read() as connection:
-            return list(await connection.scalars(query))
+        return list((await self._read(query)).scalars())
 
     async def count(self, asker: str, within: timedelta) -> int:
         since = self._database.clock() - within
         query = sa.select(sa.func.count()).where(receipts.c.asker == asker, receipts.c.at > since)
-        async with self._database.read() as connection:
-            return await connection.scalar(query) or 0
+        return (await self._read(query)).scalar() or 0
 
     async def discount(self, key: str) -> None:
         """A refused question does not count against its asker."""
-        async with self._database.write() as connection:
-            await connection.execute(receipts.update().where(receipts.c.key == key).values(asker=None))
+        await self._write(receipts.update().where(receipts.c.key == key).values(asker=None))
 
     async def purge(self, before: datetime) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(receipts.delete().where(receipts.c.at < before))
+        await self._write(receipts.delete().where(receipts.c.at < before))

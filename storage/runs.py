@@ -11,8 +11,7 @@ from pydantic import BaseModel, JsonValue, field_validator
 from agent.host import StepRecord
 from agent.report import Report
 from agent.request import Depth, Task
-from storage.database import Store
-from storage.tables import UtcTime, metadata
+from storage.database import Store, UtcTime, metadata
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
 HeldDecision = Literal["allowed", "declined"]
@@ -119,8 +118,7 @@ class Run(BaseModel):
 class RunStore(Store):
     async def add(self, question: Question, now: datetime, status: RunStatus = "queued") -> None:
         row = _new_row(question, now) | {"status": status}
-        async with self._database.write() as connection:
-            await connection.execute(self._database.insert(runs).on_conflict_do_nothing(), row)
+        await self._write(self._database.insert(runs).on_conflict_do_nothing(), row)
 
     async def record(self, question: Question, report: Report, now: datetime, trace: Sequence[StepRecord] = ()) -> str:
         """Keep research that ran outside the queue, so that follow-ups know it. Returns the run's id."""
@@ -134,8 +132,7 @@ class RunStore(Store):
     async def finish(self, run: Run, report: Report, now: datetime) -> bool:
         """False when the run already has an outcome, has started over or was forgotten."""
         update = runs.update().where(runs.c.id == run.id, runs.c.attempt == run.attempt, runs.c.status != "done")
-        async with self._database.write() as connection:
-            return (await connection.execute(update.values(_outcome(report, now)))).rowcount == 1
+        return (await self._write(update.values(_outcome(report, now)))).rowcount == 1
 
     async def get(self, run_id: str) -> Run | None:
         found = await self._select(runs.c.id == storable(run_id), limit=1)
@@ -166,8 +163,7 @@ class RunStore(Store):
     async def usage_of(self, user: str, since: datetime) -> tuple[int, int, float]:
         """A person's runs, searches and dollars."""
         query = sa.select(sa.func.count(), sa.func.sum(runs.c.searches), sa.func.sum(runs.c.cost_usd))
-        async with self._database.read() as connection:
-            row = (await connection.execute(query.where(runs.c.user_id == user, runs.c.created_at >= since))).one()
+        row = (await self._read(query.where(runs.c.user_id == user, runs.c.created_at >= since))).one()
         return row[0], row[1] or 0, row[2] or 0.0
 
     async def steer(self, run_id: str, ts: str, text: str) -> bool:
@@ -188,13 +184,11 @@ class RunStore(Store):
     async def drop_steering(self, run_id: str, ts: str) -> str:
         """Returns what it said."""
         delete = steering.delete().where(steering.c.run_id == run_id, steering.c.ts == ts)
-        async with self._database.write() as connection:
-            return str(await connection.scalar(delete.returning(steering.c.text)))
+        return str((await self._write(delete.returning(steering.c.text))).scalar())
 
     async def steering(self, run_id: str) -> list[str]:
         query = sa.select(steering.c.text).where(steering.c.run_id == run_id).order_by(steering.c.ts)
-        async with self._database.read() as connection:
-            return list(await connection.scalars(query))
+        return list((await self._read(query)).scalars())
 
     async def save_step(self, run_id: str, step: StepRecord, attempt: int | None = None) -> None:
         """Does nothing for a run that was forgotten, or has moved on from `attempt`."""
@@ -203,19 +197,14 @@ class RunStore(Store):
         if attempt is not None:
             row = row.where(runs.c.attempt == attempt)
         insert = self._database.insert(steps).from_select(list(steps.c), row.with_for_update(read=True))
-        async with self._database.write() as connection:
-            await connection.execute(
-                insert.on_conflict_do_update(index_elements=["run_id", "number"], set_={"record": record})
-            )
+        await self._write(insert.on_conflict_do_update(index_elements=["run_id", "number"], set_={"record": record}))
 
     async def trace(self, run_id: str) -> list[StepRecord]:
         query = sa.select(steps.c.record).where(steps.c.run_id == run_id).order_by(steps.c.number)
-        async with self._database.read() as connection:
-            return [StepRecord.model_validate_json(record) for record in await connection.scalars(query)]
+        return [StepRecord.model_validate_json(record) for record in (await self._read(query)).scalars()]
 
     async def delete(self, run_id: str) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(runs.delete().where(runs.c.id == run_id))
+        await self._write(runs.delete().where(runs.c.id == run_id))
 
     async def finished_before(self, moment: datetime, limit: int) -> list[Run]:
         return await self._select(runs.c.status == "done", runs.c.finished_at < moment, limit=limit, newest=False)
@@ -256,8 +245,7 @@ class RunStore(Store):
 
     async def _select(self, *where: sa.ColumnElement[bool], limit: int | None = None, newest: bool = True) -> list[Run]:
         query = runs.select().where(*where).order_by(runs.c.number.desc() if newest else runs.c.number).limit(limit)
-        async with self._database.read() as connection:
-            return [_to_run(row) for row in (await connection.execute(query)).mappings()]
+        return [_to_run(row) for row in (await self._read(query)).mappings()]
 
 
 def _in_thread(channel: str, thread_ts: str) -> sa.ColumnElement[bool]:

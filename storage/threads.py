@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from storage.database import Store
+from storage.database import Store, UtcTime, metadata
 from storage.runs import Question
-from storage.tables import UtcTime, metadata
 
 followed_threads = sa.Table(
     "followed_threads",
@@ -41,50 +40,41 @@ class ThreadStore(Store):
     async def follow(self, channel: str, thread_ts: str, asker: str) -> None:
         now = self._database.clock()
         row = {"channel": channel, "thread_ts": thread_ts, "asker": asker, "others_spoke": False, "at": now}
-        async with self._database.write(urgent=True) as connection:
-            await connection.execute(self._database.insert(followed_threads).on_conflict_do_nothing(), row)
+        await self._write(self._database.insert(followed_threads).on_conflict_do_nothing(), row, urgent=True)
 
     async def followed(self, channel: str, thread_ts: str) -> FollowedThread | None:
         query = followed_threads.select().where(_in(followed_threads, channel, thread_ts))
-        async with self._database.read() as connection:
-            row = (await connection.execute(query)).first()
+        row = (await self._read(query)).first()
         return FollowedThread(row.asker, row.others_spoke) if row else None
 
     async def mark(self, channel: str, thread_ts: str, *, others_spoke: bool) -> None:
         update = followed_threads.update().where(_in(followed_threads, channel, thread_ts))
-        async with self._database.write(urgent=True) as connection:
-            await connection.execute(update.values(others_spoke=others_spoke, at=self._database.clock()))
+        await self._write(update.values(others_spoke=others_spoke, at=self._database.clock()), urgent=True)
 
     async def propose(self, question: Question) -> None:
         """Keep a question, under the id of its future run, until its asker confirms it."""
         now = self._database.clock()
         row = {"id": question.run_id, "channel": question.channel, "thread_ts": question.thread_ts, "at": now}
-        async with self._database.write() as connection:
-            await connection.execute(
-                self._database.insert(proposals).on_conflict_do_nothing(),
-                row | {"question": question.model_dump_json()},
-            )
+        await self._write(
+            self._database.insert(proposals).on_conflict_do_nothing(), row | {"question": question.model_dump_json()}
+        )
 
     async def place_proposal(self, run_id: str, channel: str, thread_ts: str) -> None:
         """Where `forget` finds one that had no thread until it was posted."""
         update = proposals.update().where(proposals.c.id == run_id).values(channel=channel, thread_ts=thread_ts)
-        async with self._database.write() as connection:
-            await connection.execute(update)
+        await self._write(update)
 
     async def proposal(self, run_id: str) -> Question | None:
-        async with self._database.read() as connection:
-            found = await connection.scalar(sa.select(proposals.c.question).where(proposals.c.id == run_id))
+        found = (await self._read(sa.select(proposals.c.question).where(proposals.c.id == run_id))).scalar()
         return Question.model_validate_json(found) if found else None
 
     async def drop_proposal(self, run_id: str) -> bool:
         """False when it was gone already."""
-        async with self._database.write() as connection:
-            return (await connection.execute(proposals.delete().where(proposals.c.id == run_id))).rowcount == 1
+        return (await self._write(proposals.delete().where(proposals.c.id == run_id))).rowcount == 1
 
     async def forget(self, channel: str, thread_ts: str) -> None:
-        async with self._database.write() as connection:
-            for table in (followed_threads, proposals):
-                await connection.execute(table.delete().where(_in(table, channel, thread_ts)))
+        for table in (followed_threads, proposals):
+            await self._write(table.delete().where(_in(table, channel, thread_ts)))
 
     async def purge(self, threads_before: datetime | None, proposals_before: datetime) -> bool:
         """True if a proposal went."""

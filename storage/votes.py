@@ -4,9 +4,8 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from storage.database import Store
+from storage.database import Store, UtcTime, metadata
 from storage.runs import runs
-from storage.tables import UtcTime, metadata
 
 votes = sa.Table(
     "votes",
@@ -24,20 +23,17 @@ class VoteStore(Store):
         now = self._database.clock()
         row = sa.select(runs.c.id, sa.literal(user), sa.literal(up), sa.literal(now, UtcTime))
         insert = self._database.insert(votes).from_select(list(votes.c), row.where(runs.c.id == run_id))
-        async with self._database.write() as connection:
-            await connection.execute(
-                insert.on_conflict_do_update(index_elements=["run_id", "user_id"], set_={"up": up, "at": now})
-            )
+        await self._write(
+            insert.on_conflict_do_update(index_elements=["run_id", "user_id"], set_={"up": up, "at": now})
+        )
 
     async def totals(self, since: datetime) -> tuple[int, int]:
         """Up, down."""
         query = sa.select(votes.c.up, sa.func.count()).where(votes.c.at >= since).group_by(votes.c.up)
-        async with self._database.read() as connection:
-            counts = {up: count for up, count in await connection.execute(query)}  # noqa: C416
+        counts = {up: count for up, count in await self._read(query)}  # noqa: C416
         return counts.get(True, 0), counts.get(False, 0)
 
     async def voted_down(self, since: datetime, limit: int = 20) -> list[str]:
         """Ids of the runs with a thumbs down, latest vote first."""
         query = sa.select(votes.c.run_id).where(~votes.c.up, votes.c.at >= since).group_by(votes.c.run_id)
-        async with self._database.read() as connection:
-            return list(await connection.scalars(query.order_by(sa.func.max(votes.c.at).desc()).limit(limit)))
+        return list((await self._read(query.order_by(sa.func.max(votes.c.at).desc()).limit(limit))).scalars())

@@ -10,13 +10,12 @@ from pydantic import BaseModel
 
 from agent.digests.digest import Detail, Digest, SentStory, WatchMemory
 from agent.digests.memory import NEWEST_KEPT, with_less_detail
-from storage.database import Store
+from storage.database import Store, UtcTime, metadata
 from storage.runs import storable
-from storage.tables import UtcTime, metadata
 
 WATCHES = "watches"
 """The lock under which watches and checks change."""
-STORIES_A_BATCH = 200
+STORIES_PER_BATCH = 200
 
 watches = sa.Table(
     "watches",
@@ -95,6 +94,8 @@ class Check(BaseModel):
 
 
 class WatchStore(Store):
+    LOCK = WATCHES
+
     async def add(self, channel: str, owner: str, plan: str, due: datetime, run_id: str | None = None) -> WatchRow:
         """Deleted watches keep their rows, so a number is never given twice."""
         highest = sa.select(sa.func.max(watches.c.number)).where(watches.c.channel == channel)
@@ -131,8 +132,7 @@ class WatchStore(Store):
         return await self._select(watches.c.next_due <= now, watches.c.state == "active")
 
     async def update(self, watch_id: str, **values: Any) -> None:
-        async with self._database.write(WATCHES) as connection:
-            await connection.execute(watches.update().where(watches.c.id == watch_id).values(values))
+        await self._write(watches.update().where(watches.c.id == watch_id).values(values))
 
     async def delete(self, watch_id: str) -> None:
         async with self._database.write(WATCHES) as connection:
@@ -141,16 +141,14 @@ class WatchStore(Store):
             await self.update(watch_id, state="deleted", owner="", plan="", result="", notebook=None, next_due=None)
 
     async def memory(self, watch_id: str) -> WatchMemory:
-        async with self._database.read() as connection:
-            stored = await connection.scalar(sa.select(watches.c.notebook).where(watches.c.id == watch_id))
+        stored = (await self._read(sa.select(watches.c.notebook).where(watches.c.id == watch_id))).scalar()
         return WatchMemory.model_validate_json(stored) if stored else WatchMemory()
 
     async def sent_stories(self, watch_id: str) -> list[SentStory]:
         """Oldest first. Stories that were stored without a limit are brought within it before they are loaded."""
         await self._shorten_stories(watch_id)
         query = sa.select(stories.c.told).where(stories.c.watch_id == watch_id).order_by(stories.c.number)
-        async with self._database.read() as connection:
-            stored = list(await connection.scalars(query))
+        stored = list((await self._read(query)).scalars())
         return await asyncio.to_thread(lambda: [SentStory.model_validate_json(told) for told in stored])
 
     async def remember(self, watch_id: str, sent: Sequence[SentStory], memory: WatchMemory) -> None:
@@ -170,8 +168,7 @@ class WatchStore(Store):
         def has(detail: Detail) -> sa.ColumnElement[bool]:
             return stories.c.told.startswith(f'{{"detail":"{detail}"')
 
-        async with self._database.write(WATCHES) as connection:
-            await connection.execute(stories.delete().where(past("fingerprints")))
+        await self._write(stories.delete().where(past("fingerprints")))
         await self._rewrite_stories(past("opening") & ~has("fingerprints"), "fingerprints")
         await self._rewrite_stories(past("whole") & ~has("fingerprints") & ~has("opening"), "opening")
 
@@ -182,7 +179,7 @@ class WatchStore(Store):
                 for number, told in rows
             ]
 
-        batch = sa.select(stories.c.number, stories.c.told).where(which).limit(STORIES_A_BATCH)
+        batch = sa.select(stories.c.number, stories.c.told).where(which).limit(STORIES_PER_BATCH)
         update = stories.update().where(stories.c.number == sa.bindparam("row"))
         while True:
             async with self._database.write(WATCHES) as connection:
@@ -191,8 +188,7 @@ class WatchStore(Store):
                 await connection.execute(update, await asyncio.to_thread(shorter, rows))
 
     async def add_check(self, check: Check) -> None:
-        async with self._database.write(WATCHES) as connection:
-            await connection.execute(self._database.insert(checks).on_conflict_do_nothing(), check.model_dump())
+        await self._write(self._database.insert(checks).on_conflict_do_nothing(), check.model_dump())
 
     async def checks(self, watch_id: str | None = None) -> list[Check]:
         """Oldest first."""
@@ -204,8 +200,7 @@ class WatchStore(Store):
     async def count_attempt(self, check_id: str) -> Check | None:
         """Count a start. None when the check is over."""
         update = checks.update().where(checks.c.id == check_id).values(attempts=checks.c.attempts + 1)
-        async with self._database.write(WATCHES) as connection:
-            row = (await connection.execute(update.returning(checks))).mappings().first()
+        row = (await self._write(update.returning(checks))).mappings().first()
         return Check.model_validate(dict(row)) if row else None
 
     async def save_digest(self, check_id: str, digest: Digest) -> Digest | None:
@@ -216,20 +211,17 @@ class WatchStore(Store):
             return await self.saved_digest(check_id)
 
     async def saved_digest(self, check_id: str) -> Digest | None:
-        async with self._database.read() as connection:
-            stored = await connection.scalar(sa.select(checks.c.digest).where(checks.c.id == check_id))
+        stored = (await self._read(sa.select(checks.c.digest).where(checks.c.id == check_id))).scalar()
         return Digest.model_validate_json(stored) if stored else None
 
     async def end_check(self, check_id: str) -> bool:
         """True once. Call it in the transaction that records the outcome."""
-        async with self._database.write(WATCHES) as connection:
-            return (await connection.execute(checks.delete().where(checks.c.id == check_id))).rowcount == 1
+        return (await self._write(checks.delete().where(checks.c.id == check_id))).rowcount == 1
 
     async def drop_scheduled_checks(self, watch_id: str) -> None:
         """Those whose digest is already on its way stay, so that it is remembered."""
         waiting = sa.and_(checks.c.watch_id == watch_id, checks.c.asked_by.is_(None), checks.c.digest.is_(None))
-        async with self._database.write(WATCHES) as connection:
-            await connection.execute(checks.delete().where(waiting))
+        await self._write(checks.delete().where(waiting))
 
     async def _select(self, *where: sa.ColumnElement[bool]) -> list[WatchRow]:
         query = sa.select(*(watches.c[name] for name in WatchRow.model_fields)).where(

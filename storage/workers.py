@@ -5,17 +5,13 @@ import time
 import sqlalchemy as sa
 
 from storage.clock import SharedClock
-from storage.database import Database, Store
-from storage.tables import metadata
+from storage.database import Database, Store, metadata
 
 WORKERS = "workers"
 JUMP_SECONDS = 1.0
 
 workers = sa.Table(
-    "workers",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("alive_until", sa.Double, nullable=False),
+    "workers", metadata, sa.Column("id", sa.Text, primary_key=True), sa.Column("alive_until", sa.Double, nullable=False)
 )
 
 
@@ -43,13 +39,11 @@ class WorkerStore(Store):
 
     async def alive(self) -> set[str]:
         now = self._without_jump(await self._clock.now())
-        async with self._database.read() as connection:
-            return set(await connection.scalars(sa.select(workers.c.id).where(workers.c.alive_until > now)))
+        return set((await self._read(sa.select(workers.c.id).where(workers.c.alive_until > now))).scalars())
 
     async def purge(self) -> None:
         now = self._without_jump(await self._clock.now())
-        async with self._database.write() as connection:
-            await connection.execute(workers.delete().where(workers.c.alive_until < now))
+        await self._write(workers.delete().where(workers.c.alive_until < now))
 
     def _without_jump(self, now: float) -> float:
         """The time without a jump forward since the last beat, which would make every worker look dead."""

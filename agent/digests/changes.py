@@ -15,7 +15,7 @@ from agent.text.lines import pieces
 from agent.text.words import fold
 
 PIECE = 2000
-PAIRINGS_A_LINE = 50
+PAIRINGS_PER_LINE = 50
 """Changed lines are paired within this many comparisons for each of them, however many there are."""
 COMPARED_ENDS = 200
 LINES_OF_A_PARTIAL_SNAPSHOT = 3000
@@ -128,7 +128,7 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[Change]:
 def _paired(gone: list[str], came: list[str]) -> Iterator[Change]:
     """Each new line with the old one most like it: among all while few changed, else among those near its place."""
     unpaired: list[str | None] = [_ends(line) for line in gone]
-    width = PAIRINGS_A_LINE * (len(gone) + len(came)) // max(len(came), 1)
+    width = PAIRINGS_PER_LINE * (len(gone) + len(came)) // max(len(came), 1)
     for number, line in enumerate(came):
         start = max(0, min(number * len(gone) // len(came) - width // 2, len(gone) - width))
         match = process.extractOne(_ends(line), unpaired[start : start + width], scorer=fuzz.ratio, score_cutoff=55)

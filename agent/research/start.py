@@ -21,6 +21,7 @@ from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.run import Run
 from agent.research.state import State
 from agent.text.addresses import addresses_in, without_addresses
+from agent.text.dates import EDIT_DATE_MARGIN
 
 EARLIER_REPORTS = 4
 MAX_GIVEN_PAGES = 8
@@ -111,7 +112,8 @@ async def _read_material(run: Run) -> None:
 
 
 def _add_earlier_evidence(state: State, row: Evidence) -> None:
-    if row.kind not in ("quote", "data"):
+    as_of = state.request.as_of
+    if row.kind not in ("quote", "data") or (as_of and row.published and row.published > as_of + EDIT_DATE_MARGIN):
         return
     page = state.earlier_excerpts.setdefault(
         row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))

@@ -14,7 +14,7 @@ _ABBREVIATED_LANGUAGES = ("en", "de", "es")
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?!\d)"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _NUMBER_START = r"(?<!\d)(?<!\d[.,:])"
-_COMPACT = re.compile(r"\A(?:D:)?([12]\d{3})(\d\d)(\d\d)(?=$|T|\d{4})")
+_COMPACT = re.compile(r"\A(?:D:)?([12]\d{3})(\d\d)(\d\d)(?=$|T|\d{4})", re.I)
 _LONE_YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
 TIME_OF_DAY = re.compile(
     r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z| ?[+-]\d\d:?\d\d| (?:utc|gmt|[a-z]{1,2}[sd]?t)\b)?", re.I
@@ -150,19 +150,26 @@ def parse_typed_date(text: str) -> date:
     bare = re.sub(r"^(\d\d)(?= ?年)", r"20\1", _COMPACT.sub(r"\1-\2-\3 ", text.strip()))
     bare = WEEKDAY.sub(" ", _TYPED_TIME.sub(" ", bare))
     parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th|er)|\b(?:of|de|at)\b|[年月日]", " ", bare))
-    if all(map(str.isdecimal, parts)):
-        spelled = ("." if "." in bare else "-").join(parts)
-    else:
-        spelled = " ".join(sorted(parts, key=lambda part: part.isdecimal() and len(part) == 4)).title()
-    mentions, rest = find_dates(spelled)
-    days = mentions[0].full_dates if len(mentions) == 1 and rest.strip() == ";" else []
+    if re.fullmatch(r"\d{6}", bare.strip()):
+        parts = re.findall(r"\d\d", bare)
+    orders = [parts]
+    if len(parts) == 3 and not re.search(r"\d{4}", " ".join(parts)):  # A year of two digits may stand at either end.
+        ends = [end for end in (0, 2) if re.fullmatch(r"\d\d", parts[end])]
+        orders = [[*parts[:end], str(datetime.strptime(parts[end], "%y").year), *parts[end + 1 :]] for end in ends]
+    days = sorted({day for order in orders for day in _days_meant(order, "." if "." in bare else "-")})
     if len(days) == 1:
         return days[0]
-    if days or re.fullmatch(r"(?!.*\d{4})\w+\W\w+\W\d\d|\d{6}", spelled):
-        choices = " or ".join(map(str, days)) or "several days"
-        raise ValueError(f'"{text}" could be {choices}. Write it year first, with all four digits.')
+    if days:
+        raise ValueError(f'"{text}" could be {" or ".join(map(str, days))}. Write it year first, with all four digits.')
     problem = "lacks a day, month or year" if len(parts) < 3 and re.search(r"\b\d{1,4}\b", bare) else "is not a date"
     raise ValueError(f'"{text}" {problem}. Write it as 2026-03-31.')
+
+
+def _days_meant(parts: list[str], mark: str) -> list[date]:
+    year_last = sorted(parts, key=lambda part: part.isdecimal() and len(part) == 4)
+    mentions, rest = find_dates(mark.join(parts) if all(map(str.isdecimal, parts)) else " ".join(year_last).title())
+    days = mentions[0].full_dates if len(mentions) == 1 and rest.strip() == ";" else []
+    return days or (_days_meant(parts, "-") if mark == "." else [])  # 12.31.2026 can only have its month first
 
 
 def years_in(text: str) -> set[int]:

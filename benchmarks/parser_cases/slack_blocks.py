@@ -3,6 +3,7 @@
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
 from bot.slack import blocks
+from bot.slack.blocks.builders import table
 from bot.slack.blocks.fallback import split_mrkdwn, whole_text
 from bot.slack.blocks.inline import from_mrkdwn
 
@@ -39,7 +40,7 @@ CASES = [
     Case("slack list", lambda items: blocks.paginate([blocks.bullets(items)]), usual=300, shapes={"lines": lines}),
     Case(
         "slack table",
-        lambda cells: blocks.paginate([blocks.table(["Line"], [[cell] for cell in cells])]),
+        lambda cells: blocks.paginate([table(["Line"], [[cell] for cell in cells])]),
         usual=300,
         shapes={"lines": lines},
     ),

@@ -10,7 +10,7 @@ from bot.presentation.links import short_address
 from bot.slack.parsing.addressing import is_direction, is_for_the_bot
 from bot.slack.parsing.commands import fact_check_material, mistyped_command, parse_command
 from bot.watches.errors import WatchError
-from bot.watches.parsing import parse
+from bot.watches.parsing.commands import parse
 
 ACCENTS = "\u0301\u0316"
 

@@ -25,11 +25,10 @@ from agent.sources import Query, Sources
 from bot.cli.browser_diagnosis import browser_problem
 from bot.cli.store import terminal_budget
 from bot.engine.checkpoints import checkpoint_damage, checkpoint_file
-from bot.engine.errors import CannotServe
 from bot.settings import Settings, env_file, lookalikes
 from bot.settings.private_files import data_files, is_public
 from bot.slack import connection
-from bot.slack.workspace.scopes import NEEDED_SCOPES
+from bot.slack.connection import NEEDED_SCOPES, CannotServe
 from storage import Database, DatabaseError
 from storage.database import why_unwritable
 

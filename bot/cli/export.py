@@ -55,8 +55,7 @@ def _format(name: str | None, target: Path | None) -> "Format":
 
 
 async def _report_of(name: str) -> "Report":
-    from bot.cli.store import open_database
-    from bot.cli.stored import find_run
+    from bot.cli.store import find_run, open_database
     from bot.settings import load_settings
     from storage import RunStore
 

@@ -15,8 +15,8 @@ commands = typer.Typer()
 def serve() -> None:
     """Run the Slack bot until it is stopped."""
 
-    from bot.engine.errors import CannotServe
     from bot.server import process
+    from bot.slack.connection import CannotServe
     from storage import DatabaseError
 
     settings = start_command(quiet=False)

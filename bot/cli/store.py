@@ -4,6 +4,8 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import typer
+
 from agent.host import Clock, utc_now
 from agent.reading.guard import Guard
 from bot.engine.host import LedgerBudget
@@ -12,7 +14,10 @@ from bot.erasure import Erasure
 from bot.policy.channels import policy_from
 from bot.settings import Settings
 from storage import Caps, Database, Ledger
-from storage.runs import TERMINAL
+from storage.runs import TERMINAL, Run, RunStore
+
+SEARCHED = 1000
+SHORTEST_PREFIX = 4
 
 
 @asynccontextmanager
@@ -35,3 +40,16 @@ def terminal_budget(settings: Settings, database: Database, clock: Clock = utc_n
     """For one piece of work. The terminal counts as one channel, with the operator's default for a day."""
     caps = Caps(daily_usd=policy_from(settings, {}).daily_usd, monthly_usd=settings.monthly_budget)
     return LedgerBudget(Ledger(database), uuid.uuid4().hex, TERMINAL, caps, clock)
+
+
+async def find_run(runs: RunStore, name: str) -> Run:
+    """By its id or the start of it, by the id that a batch file gave it, or `last`."""
+    wanted = name.strip().lower()
+    if run := await runs.get(wanted):
+        return run
+    for run in await runs.recent(limit=1 if wanted == "last" else SEARCHED):
+        is_prefix = len(wanted) >= SHORTEST_PREFIX and run.id.startswith(wanted)
+        if wanted == "last" or is_prefix or (run.report and run.report.id == name.strip()):
+            return run
+    typer.echo("No run is stored yet." if wanted == "last" else f"No stored run has the id {name!r}.", err=True)
+    raise typer.Exit(1)

@@ -33,8 +33,7 @@ def trace(
 
 
 async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
-    from bot.cli.store import open_database
-    from bot.cli.stored import find_run
+    from bot.cli.store import find_run, open_database
     from storage.runs import RunStore
 
     async with open_database(settings) as database:

@@ -21,7 +21,7 @@ from bot.settings import Settings
 from bot.watches import checking
 from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
-from bot.watches.parsing import Control, Create, ListWatches, Reschedule, parse
+from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
 from bot.watches.watch import Watch, sources_of
 from storage import Ledger, Question, RunStore
 from storage.runs import OPERATOR, TERMINAL

@@ -8,8 +8,6 @@ from bot.export.markdown import to_markdown
 from bot.export.spreadsheet import to_csv
 from bot.export.webpage import to_html
 
-__all__ = ["Format", "export_report"]
-
 Format = Literal["md", "csv", "html"]
 
 

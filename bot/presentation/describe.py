@@ -23,11 +23,7 @@ VERDICTS = {
     "unsupported": ("❔", "No evidence found"),
     "not checked": ("⏸️", "Not checked"),
 }
-_KINDS = {
-    "data": "data, not a quote",
-    "derived": "derived, not a quote",
-    "seen": "seen in a screenshot, not a quote",
-}
+_KINDS = {"data": "data, not a quote", "derived": "derived, not a quote", "seen": "seen in a screenshot, not a quote"}
 _ENDINGS = {
     "sources_agree": "independent sources agree",
     "primary_source": "settled by the primary source",

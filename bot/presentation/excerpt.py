@@ -2,14 +2,15 @@
 
 from agent.passage import MAX_QUOTE
 from agent.report import Report
+from agent.text.citations import without_markers
 from agent.text.sentences import sentence_spans, split_sentences
 from agent.text.words import terms
-from bot.presentation.text import clip, without_citations
+from bot.presentation.text import clip
 
 SHORT_ENOUGH = 180
 # Below this share of the claim's words, the quote puts it in other words or another language, and matching is blind.
-LEAST_SHARED = 0.3
-LEAST_KEPT = 0.75
+MIN_SHARED = 0.3
+MIN_KEPT = 0.75
 
 
 def excerpt(report: Report, number: int) -> str:
@@ -21,7 +22,7 @@ def excerpt(report: Report, number: int) -> str:
         return quote
     claimed = set(terms(" ".join(_claims_on(report, number))))
     shared = claimed & set(terms(quote))
-    if len(shared) < max(2, LEAST_SHARED * len(claimed)):
+    if len(shared) < max(2, MIN_SHARED * len(claimed)):
         return quote
     essential = {word for word in shared if word[0].isdigit()} | (shared & set(terms(report.short_answer or "")))
     spans = sentence_spans(quote)
@@ -31,7 +32,7 @@ def excerpt(report: Report, number: int) -> str:
         kept: set[str] = set()
         for last in range(first, len(spans)):
             kept |= words[last]
-            if essential <= kept and len(kept) >= LEAST_KEPT * len(shared):
+            if essential <= kept and len(kept) >= MIN_KEPT * len(shared):
                 runs.append(quote[spans[first][0] : spans[last][1]])
                 break
     shortest = min(runs, key=len)
@@ -46,4 +47,4 @@ def _claims_on(report: Report, number: int) -> list[str]:
     sentences = [sentence for text in texts for sentence in split_sentences(text) if marker in sentence]
     claims = [claim.claim for claim in report.claims if number in claim.citations]
     values = [cell.value for cell in (report.matrix.cells if report.matrix else []) if number in cell.citations]
-    return [report.evidence[number - 1].claim, *map(without_citations, sentences), *claims, *values]
+    return [report.evidence[number - 1].claim, *map(without_markers, sentences), *claims, *values]

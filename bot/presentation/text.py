@@ -33,10 +33,6 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def without_citations(text: str) -> str:
-    return _CITATION.sub("", text)
-
-
 def split_citations(text: str, rows: int) -> Iterator[str | int]:
     """Yield the text's stretches and, as numbers, its citations. A number that is none of the `rows` stays text."""
     position = 0

@@ -10,11 +10,10 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 
-from bot.engine.errors import CannotServe
 from bot.engine.workflows import Workflows
 from bot.server.metrics_access import may_read_metrics
 from bot.settings import Settings
-from bot.slack.connection import secret_text
+from bot.slack.connection import CannotServe, secret_text
 from storage import Database, DatabaseError
 
 DEFAULT_PORT = 3000

@@ -1,6 +1,7 @@
 """Gets the local models ready while `serve` runs, and knows whether they are."""
 
 import asyncio
+import gc
 
 import structlog
 
@@ -35,6 +36,8 @@ class LocalModels:
                 await asyncio.sleep(RETRY_SECONDS)
             else:
                 self.state = "ok"
+                # torch brings very many objects that never die, on which each full collection would stall.
+                gc.freeze()
                 log.info("models_loaded")
                 return
 

@@ -7,7 +7,6 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
-from bot.engine.errors import CannotServe
 from bot.slack.errors import THROTTLED, TOKEN_REFUSED, TRANSIENT, error_code
 from bot.slack.options import SlackOptions
 from bot.slack.workspace.identity import Identity
@@ -23,6 +22,31 @@ BOT_TOKEN_REMEDY = (
     "Copy the Bot User OAuth Token (it starts with xoxb-) from your app's OAuth & Permissions page at "
     "https://api.slack.com/apps, after installing the app to the workspace."
 )
+
+
+NEEDED_SCOPES: dict[str, str] = {
+    "app_mentions:read": "receiving mentions",
+    "channels:history": "follow-ups and thread context in public channels",
+    "channels:read": "knowing which public channels a person is in",
+    "chat:write": "replying",
+    "commands": "/footnote and the fact-check shortcut",
+    "files:read": "reading attached files",
+    "files:write": "exporting reports",
+    "groups:history": "follow-ups and thread context in private channels",
+    "groups:read": "keeping private channels out of a non-member's Home tab",
+    "im:history": "direct messages",
+    "users:read": "recognising admins and time zones",
+}
+"""The bot scopes in manifest.yml, each with what stops working without it."""
+
+
+class CannotServe(Exception):
+    """The service cannot start. The message names the cause and its remedy."""
+
+    def __init__(self, message: str, *, transient: bool = False) -> None:
+        super().__init__(message)
+        self.transient = transient
+        """Trying again later, with the same settings, may work."""
 
 
 def secret_text(secret: SecretStr | None) -> str:

@@ -21,7 +21,7 @@ from storage import Ledger
 from storage.watches import Check
 
 WORKFLOW = "watch_check"
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 
 
 class _Prepared(BaseModel):
@@ -57,7 +57,7 @@ class CheckWorkflow:
             return
         prepared, trace = _Prepared.model_validate_json(saved), StepRecorder()
         check, watch = prepared.check, prepared.watch
-        if check.attempts > MOST_ATTEMPTS:
+        if check.attempts > MAX_ATTEMPTS:
             digest = checking.failed(watch, prepared.today, "the check was cut off again and again.")
         else:
             scope, caps = f"watch:{check.id}:{check.attempts}", self.policies.caps(prepared.daily_usd)
@@ -80,7 +80,7 @@ class CheckWorkflow:
             return ""
         if digest := await manager.store.saved_digest(check_id):
             # Its checkpoints are gone, as after a restore, but what it found is not.
-            if check.attempts > MOST_ATTEMPTS:
+            if check.attempts > MAX_ATTEMPTS:
                 await self.delivery.finish(check, checking.failed(watch, digest.day, "its digest could not be sent."))
             else:
                 await self.delivery.deliver(check, digest, [])

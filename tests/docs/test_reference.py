@@ -52,6 +52,11 @@ def test_links_and_anchors_resolve():
     assert broken == []
 
 
+def test_the_paths_that_pages_name_exist():
+    named = {path for page in PAGES for path in re.findall(r"`((?:agent|bot|storage|tests|standins)/\S*)`", read(page))}
+    assert {path for path in named if not (ROOT / path).exists()} == {"agent/sources/primary/crates.py"}  # the recipe's
+
+
 def test_the_readme_leads_to_every_page():
     linked = {path for path, _ in links("README.md")}
     assert [page for page in PAGES if page.startswith("docs/") and ROOT / page not in linked] == []

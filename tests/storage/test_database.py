@@ -13,10 +13,9 @@ from hypothesis import strategies as st
 import storage
 from standins.postgres import free_port
 from storage import Database, DatabaseError
-from storage.database import resolve_url
+from storage.database import metadata, resolve_url
 from storage.receipts import Receipts
 from storage.serve_lock import serve_lock
-from storage.tables import metadata
 
 
 async def test_migrations_build_exactly_the_tables_that_the_stores_use(database):

@@ -1,33 +1,24 @@
-"""Specialised sources. To add one, write its file and list its class in `SOURCES`."""
+"""Specialised sources. To add one, write its file and give it a line in `_CLASSES`."""
 
-from agent.sources.primary.arxiv import Arxiv
+from pkgutil import resolve_name
+
 from agent.sources.primary.base import PrimarySource
-from agent.sources.primary.currency import Currency
-from agent.sources.primary.discourse import Discourse
-from agent.sources.primary.feed import Feed
-from agent.sources.primary.github import GitHub
-from agent.sources.primary.hackernews import HackerNews
-from agent.sources.primary.huggingface import HuggingFace
-from agent.sources.primary.mastodon import Mastodon
-from agent.sources.primary.openfda import OpenFda
-from agent.sources.primary.pubmed import PubMed
-from agent.sources.primary.stocks import Stocks
-from agent.sources.primary.wikipedia import Wikipedia
 from agent.sources.rate_limits import Rate
 
 __all__ = ["SOURCES", "PrimarySource", "Rate"]
 
-SOURCES: list[type[PrimarySource]] = [
-    GitHub,
-    HuggingFace,
-    Arxiv,
-    PubMed,
-    OpenFda,
-    Wikipedia,
-    HackerNews,
-    Mastodon,
-    Discourse,
-    Feed,
-    Stocks,
-    Currency,
+_CLASSES = [
+    "github:GitHub",
+    "huggingface:HuggingFace",
+    "arxiv:Arxiv",
+    "pubmed:PubMed",
+    "openfda:OpenFda",
+    "wikipedia:Wikipedia",
+    "hackernews:HackerNews",
+    "mastodon:Mastodon",
+    "discourse:Discourse",
+    "feed:Feed",
+    "stocks:Stocks",
+    "currency:Currency",
 ]
+SOURCES: list[type[PrimarySource]] = [resolve_name(f"{__name__}.{name}") for name in _CLASSES]

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 from tenacity import retry, retry_if_result, stop_after_attempt
 
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.primary.pubmed import MEDICAL
 from agent.sources.query import Hit, Query, with_note
-from agent.sources.rate_limits import Rate
 from agent.sources.source import Params, SourceError
 from agent.text.dates import parse_date
 from agent.text.keywords import keywords

@@ -4,9 +4,9 @@ import re
 from datetime import date
 from decimal import Decimal
 
+from agent.sources import Hit, Query
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue
-from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.text.dates import format_date
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from typing import Any
 
 from agent.failure import Failure
+from agent.sources import Hit, Query
 from agent.sources.markup import plain_lines
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
-from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
 from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError

@@ -7,9 +7,9 @@ from urllib.parse import urljoin
 from agent.failure import Failure
 from agent.reading.errors import ReadError
 from agent.reading.parser import Parser
+from agent.sources import Hit, Query
 from agent.sources.feed_entries import search_feed
-from agent.sources.primary.base import PrimarySource
-from agent.sources.query import Hit, Query
+from agent.sources.primary import PrimarySource
 from agent.sources.source import SourceError
 from agent.text.addresses import addresses_in, without_addresses
 

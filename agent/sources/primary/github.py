@@ -29,7 +29,7 @@ CUES = cue(
 )
 
 LONGEST_SEARCH = 256
-RELEASES_A_PAGE, MAX_PAGES, MAX_RELEASES = 100, 3, 10
+RELEASES_PER_PAGE, MAX_PAGES, MAX_RELEASES = 100, 3, 10
 
 
 class GitHub(PrimarySource):
@@ -110,7 +110,7 @@ class GitHub(PrimarySource):
         # For a day before the marked release, the latest must be found among those of the year before that day.
         is_past = marked is not None and published(marked) > query.today
         back_to = min(query.since or date.max, query.today - RECENT if is_past else date.max)
-        size = RELEASES_A_PAGE if back_to < date.max else RELEASES_A_PAGE // 4
+        size = RELEASES_PER_PAGE if back_to < date.max else RELEASES_PER_PAGE // 4
         releases: list[Any] = []
         for page in range(1, MAX_PAGES + 1):
             listed = await self.get_json(f"/repos/{name}/releases", {"per_page": size, "page": page})

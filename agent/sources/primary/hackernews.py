@@ -4,11 +4,11 @@ from calendar import timegm
 from datetime import timedelta
 from typing import Any
 
+from agent.sources import Hit, Query
 from agent.sources.markup import plain_lines
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, topic_queries
-from agent.sources.query import Hit, Query
 from agent.sources.query_shaping import OPINION
-from agent.sources.rate_limits import Rate
 from agent.text.dates import parse_date
 
 NAMED = cue(r"hacker ?news|(?:on|does|did) hn")

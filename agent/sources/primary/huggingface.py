@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from agent.sources import Hit, Query
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github import CODE
-from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Rate
 from agent.text.dates import format_date, parse_date
 
 LINK = re.compile(

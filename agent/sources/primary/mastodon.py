@@ -5,10 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from agent.sources.markup import plain_lines
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.query_shaping import OPINION
-from agent.sources.rate_limits import Rate
 from agent.text.addresses import host_of
 from agent.text.dates import parse_date
 from agent.text.keywords import keywords

@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import urlencode
 
+from agent.sources import Hit, Query
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
-from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.text.dates import format_date, parse_date
 from agent.text.keywords import topic

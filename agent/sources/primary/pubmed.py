@@ -4,9 +4,9 @@ import re
 from datetime import date
 from xml.etree.ElementTree import Element, fromstring
 
+from agent.sources import Hit, Query
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
-from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.text.dates import parse_date
 

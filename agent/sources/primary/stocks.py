@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
+from agent.sources import Hit, Query
+from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, subjects
-from agent.sources.query import Hit, Query
-from agent.sources.rate_limits import Rate
 from agent.text.dates import format_date
 
 PRICE = cue(

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import quote
 
 from agent.document import Page
+from agent.sources import Hit, Query
 from agent.sources.markup import plain_text
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
-from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
 from agent.text.language import SCRIPTS

@@ -42,10 +42,6 @@ def header(title: str) -> Block:
     return {"type": "header", "text": plain(title, MAX_HEADER)}
 
 
-def divider() -> Block:
-    return {"type": "divider"}
-
-
 def context(*parts: Inline) -> Block:
     """Small grey print, or a paragraph if it is too long for that."""
     if _is_too_long(parts):

@@ -8,11 +8,7 @@ from bot.slack.blocks.fitting import Message, message
 from bot.slack.blocks.inline import bold, code
 from storage.runs import HeldDecision
 
-_TITLES = {
-    None: "May I send this to a search engine?",
-    "allowed": "Allowed for this thread:",
-    "declined": "Not sent:",
-}
+_TITLES = {None: "May I send this to a search engine?", "allowed": "Allowed for this thread:", "declined": "Not sent:"}
 
 
 def render_held(report: Report, run_id: str, decision: HeldDecision | None = None) -> Message:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.slack.blocks.builders import code_block, controls, paragraph
+from bot.slack.blocks.builders import code_block, paragraph
 from bot.slack.blocks.fitting import Message, message, paginate
-from bot.slack.blocks.inline import Element, Inline, code, markup
+from bot.slack.blocks.inline import Inline, code, markup
 
 
-def render_notice(text: str | Sequence[Inline], buttons: Sequence[Element] = ()) -> Message:
+def render_notice(text: str | Sequence[Inline]) -> Message:
     """In a string, `code` and *bold* are read and all else is literal. Pass pieces for links and mentions."""
     parts = markup(text) if isinstance(text, str) else text
-    return message([paragraph(*parts)], footer=[controls(*buttons)] if buttons else [])
+    return message([paragraph(*parts)])
 
 
 def render_refused_file(filename: str, reason: str, text: str) -> Message:

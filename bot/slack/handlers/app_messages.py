@@ -12,8 +12,8 @@ from storage.receipts import Receipts
 from storage.threads import ThreadStore
 
 # An app can post as a person too, so those are also counted. Past the limit there is no reply, which ends a loop.
-PERSON_A_THREAD, PERSON_A_CHANNEL = 5, 20
-BOT_A_THREAD, BOT_A_CHANNEL = 1, 5
+PERSON_PER_THREAD, PERSON_PER_CHANNEL = 5, 20
+BOT_PER_THREAD, BOT_PER_CHANNEL = 1, 5
 PERIOD = timedelta(days=1)
 
 ONLY_PEOPLE = (
@@ -21,8 +21,8 @@ ONLY_PEOPLE = (
     "a workflow. Mention me here with the question and I'll research it."
 )
 TOO_MANY = (
-    f"I take {PERSON_A_THREAD} messages a day in a thread, and {PERSON_A_CHANNEL} in a channel, that are sent through "
-    "an app, so that two bots cannot answer each other for ever. Write to me in Slack itself to go on."
+    f"I take {PERSON_PER_THREAD} messages a day in a thread, and {PERSON_PER_CHANNEL} in a channel, that are sent "
+    "through an app, so that two bots cannot answer each other for ever. Write to me in Slack itself to go on."
 )
 
 
@@ -37,22 +37,22 @@ class AppMessages:
         thread_ts = said.thread_ts or ""
         if not await self.workspace.is_human(said.user):
             is_reacting = said.in_thread and await RunStore(self.database).thread(said.channel, thread_ts, limit=1)
-            if not is_reacting and await self._excess(said, BOT_A_THREAD, BOT_A_CHANNEL) <= 0:
+            if not is_reacting and await self._excess(said, BOT_PER_THREAD, BOT_PER_CHANNEL) <= 0:
                 await reply(self.outbox, said, ONLY_PEOPLE)
             return False
-        excess = await self._excess(said, PERSON_A_THREAD, PERSON_A_CHANNEL)
+        excess = await self._excess(said, PERSON_PER_THREAD, PERSON_PER_CHANNEL)
         if excess == 1:
             await reply(self.outbox, said, TOO_MANY)
         elif excess <= 0 and not said.in_thread:
             await ThreadStore(self.database).follow(said.channel, thread_ts, said.user)
         return excess <= 0
 
-    async def _excess(self, said: Said, a_thread: int, a_channel: int) -> int:
+    async def _excess(self, said: Said, per_thread: int, per_channel: int) -> int:
         """Counts the message, once however often it is handled. Positive when it is past a limit."""
         receipts, sender = Receipts(self.database), f"app:{said.app}:{said.user}:{said.channel}"
         excesses = []
         async with self.database.write():
-            for counter, limit in ((f"{sender}:{said.thread_ts}", a_thread), (sender, a_channel)):
+            for counter, limit in ((f"{sender}:{said.thread_ts}", per_thread), (sender, per_channel)):
                 await receipts.first_time(f"{counter}:{said.key}", counter)
                 excesses.append(await receipts.count(counter, PERIOD) - limit)
         return max(excesses)

@@ -22,7 +22,7 @@ from bot.slack.outbox.short_replies import reply
 from bot.slack.parsing.commands import Command, fact_check_material, mistyped_command, parse_command
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
-from bot.watches.parsing import is_about_watches
+from bot.watches.parsing.commands import is_about_watches
 from storage.threads import ThreadStore
 
 

@@ -17,7 +17,7 @@ from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
-from bot.watches.parsing import Control, Create, ListWatches, Reschedule, parse
+from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
 from bot.watches.schedule import PartialSchedule
 from bot.watches.watch import Watch, WatchSpec, sources_of
 from storage.receipts import Receipts

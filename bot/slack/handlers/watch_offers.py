@@ -9,7 +9,7 @@ from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply_privately
 from bot.watches.errors import WatchError
-from bot.watches.parsing import Create, parse
+from bot.watches.parsing.commands import Create, parse
 
 
 @dataclass(frozen=True)

@@ -11,19 +11,19 @@ from storage import Database
 from storage.runs import TERMINAL
 from storage.watches import WatchStore
 
-MOST_ON_HOME, MOST_FOR_ADMINS = 25, 10
+MAX_ON_HOME, MAX_FOR_ADMINS = 25, 10
 
 
 async def home_blocks(database: Database, user: str, is_visible: IsVisible) -> list[Block]:
     body = [blocks.header("Your watches")]
     rows = await WatchStore(database).owned_by(user)
     watches = [Watch.of(row) for row in rows if is_direct(row.channel) or await is_visible(row.channel)]
-    for watch in watches[:MOST_ON_HOME]:
+    for watch in watches[:MAX_ON_HOME]:
         place: Inline = "our direct messages" if is_direct(watch.channel) else blocks.channel(watch.channel)
         name, *details = watch_lines(watch)
         body.append(blocks.section(name, " in ", place, *details, accessory=watch_menu(watch)))
-    if len(watches) > MOST_ON_HOME:
-        body.append(blocks.context(f"And {len(watches) - MOST_ON_HOME} more: say “watch list” in their channels."))
+    if len(watches) > MAX_ON_HOME:
+        body.append(blocks.context(f"And {len(watches) - MAX_ON_HOME} more: say “watch list” in their channels."))
     if not watches:
         body.append(blocks.paragraph(*blocks.markup("None yet. Try `@Footnote watch EU AI Act every weekday at 8:00`")))
     return body
@@ -35,8 +35,8 @@ async def admin_blocks(database: Database, is_visible: IsVisible) -> list[Block]
     watches.sort(key=lambda watch: (not watch.failures, watch.state != "paused"))
     paused, failing = sum(watch.state == "paused" for watch in watches), sum(watch.failures > 0 for watch in watches)
     lines: list[list[Inline]] = []
-    for watch in watches[: 3 * MOST_FOR_ADMINS]:
-        if len(lines) < MOST_FOR_ADMINS and await is_visible(watch.channel):
+    for watch in watches[: 3 * MAX_FOR_ADMINS]:
+        if len(lines) < MAX_FOR_ADMINS and await is_visible(watch.channel):
             state = watch.next_run if watch.state == "paused" else watch.last_check
             lines.append(
                 [blocks.channel(watch.channel), f" {watch.number}. {one_line(watch.title, 60)}. {one_line(state, 100)}"]

@@ -67,11 +67,7 @@ class SlackCalls:
     async def ephemeral(self, item: OutboxItem, content: OutboxContent) -> None:
         text, blocks = laid_out(content)
         await self._client.chat_postEphemeral(
-            channel=item.channel,
-            user=content.user or "",
-            thread_ts=item.thread_ts,
-            text=text,
-            blocks=blocks or None,
+            channel=item.channel, user=content.user or "", thread_ts=item.thread_ts, text=text, blocks=blocks or None
         )
 
     async def upload(self, content: OutboxContent) -> str:

@@ -27,10 +27,10 @@ AT_ONCE = 16
 UPDATE_EVERY = 1.0
 LONGEST_PAUSE = 60
 # Three days' worth. Counted, so that a clock that jumps gives nothing up.
-MOST_ATTEMPTS = 3 * 24 * 3600 // LONGEST_PAUSE
+MAX_ATTEMPTS = 3 * 24 * 3600 // LONGEST_PAUSE
 # After a refusal that we do not know: the attempt from which the blocks are suspected, and the last one.
 SIMPLIFY_FROM, UNKNOWN_ATTEMPTS = 3, 10
-MOST_UPLOADS = 3
+MAX_UPLOADS = 3
 
 
 class Sender:
@@ -144,7 +144,7 @@ class Sender:
 
     async def _upload(self, item: OutboxItem, content: OutboxContent) -> None:
         """Few attempts are made: somebody is waiting, and some transient errors are permanent for a file."""
-        if len(content.upload_errors) >= MOST_UPLOADS:
+        if len(content.upload_errors) >= MAX_UPLOADS:
             raise Undeliverable(content.upload_errors[-1])
         try:
             content.file_id = await self._calls.upload(content)
@@ -209,7 +209,7 @@ class Sender:
             await self._store.save_rate_states(after_refusal(item, rate_states, now + seconds, pace))
 
     async def _try_later(self, item: OutboxItem, code: str, **details: str) -> None:
-        if item.attempts >= MOST_ATTEMPTS:
+        if item.attempts >= MAX_ATTEMPTS:
             await self._give_up(item, code, **details)
             return
         delay = min(2**item.attempts, LONGEST_PAUSE)

@@ -30,8 +30,7 @@ _PLACE_TO_LOOK = re.compile(
     re.I,
 )
 _POINTS_AT_TALK = re.compile(
-    r"\b(?:there(?=\W*$)|(?:that|this|the) (?:channel|thread|discussion)|(?:did|are|were) (?:we|they|people))\b",
-    re.I,
+    r"\b(?:there(?=\W*$)|(?:that|this|the) (?:channel|thread|discussion)|(?:did|are|were) (?:we|they|people))\b", re.I
 )
 
 

@@ -22,7 +22,7 @@ _PHRASES: dict[CommandName, str] = {
     "continue": r"continue|go on|keep going|carry on|继续",
     "deeper": r"(?:dig|go) deeper",
 }
-MOST_ASSIGNMENTS = 3 * len(SETTINGS)
+MAX_ASSIGNMENTS = 3 * len(SETTINGS)
 _KNOWN = "|".join(sorted(BY_NAME, key=len, reverse=True))
 _LIMITS = re.compile(r"(?:set )?(?:limits?|settings)[:,]? (?:set )?(.+)", re.I | re.S)
 _OPENS_ASSIGNMENT = re.compile(
@@ -84,7 +84,7 @@ def fact_check_material(text: str) -> str | None:
 def _assignments(text: str) -> dict[str, str]:
     """What cannot be read becomes a name with no value, so that the command is refused for it."""
     typed: dict[str, str] = {}
-    for _ in range(MOST_ASSIGNMENTS):
+    for _ in range(MAX_ASSIGNMENTS):
         if not (named := _NAME.match(text)):
             break
         name, text = (named[1] or named[2]).lower().replace("-", "_"), text[named.end() :]

@@ -4,8 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
-import aiohttp
-from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
@@ -13,11 +11,10 @@ from agent.reading.guard import Guard
 from agent.request import Request
 from bot.policy.options import PolicyOptions
 from bot.slack.events import Json
-from bot.slack.workspace.api import every_page, reply_or_none
+from bot.slack.workspace.api import CallFailure, every_page, reply_or_failure, reply_or_none
 from bot.slack.workspace.channels import ARCHIVED, REMOVED, is_direct, is_open
 from bot.slack.workspace.identity import Identity
-from bot.slack.workspace.people import Person, is_slack_admin, person_of
-from bot.slack.workspace.rights import Rights
+from bot.slack.workspace.rights import Person, Rights, is_slack_admin, person_of
 from storage.runs import OPERATOR
 
 CACHE_SECONDS = 120
@@ -116,13 +113,11 @@ class Workspace:
             return "I am not switched on for this channel"
         if is_direct(channel):
             return None
-        try:
-            info = (await self.client.conversations_info(channel=channel))["channel"]
-        except SlackApiError as error:
-            # To a bot that has left it, a private channel does not exist.
-            return REMOVED if "channel_not_found" in str(error) else None
-        except (aiohttp.ClientError, TimeoutError):
-            return None  # posting will tell
+        reply = await reply_or_failure(self.client.conversations_info(channel=channel))
+        if isinstance(reply, CallFailure):
+            # To a bot that has left it, a private channel does not exist. After other failures, posting will tell.
+            return REMOVED if reply.code == "channel_not_found" else None
+        info = reply["channel"]
         return ARCHIVED if info.get("is_archived") else REMOVED if info.get("is_member") is False else None
 
     async def _user_info(self, user: str) -> Json:

@@ -1,5 +1,1 @@
-"""Reads what people type about watches. Pure functions."""
-
-from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, is_about_watches, parse
-
-__all__ = ["Control", "Create", "ListWatches", "Reschedule", "is_about_watches", "parse"]
+"""Reads what people type about watches; commands.py is the way in. Pure functions."""

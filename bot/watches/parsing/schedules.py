@@ -10,7 +10,7 @@ from bot.watches.parsing.unread_timing import is_timing_after, is_timing_word, u
 from bot.watches.parsing.zones import zone_named
 from bot.watches.schedule import PartialSchedule
 
-MOST_PHRASES = 40
+MAX_PHRASES = 40
 LONGEST_ZONE = 4
 """In words."""
 
@@ -52,7 +52,7 @@ def split_schedule(
     zone, text = _split_zone(text, own_zone)
     request = _Request(with_names_hidden(text), follows_subject)
     runs = runs_in(request.text)
-    if sum(map(len, runs)) > MOST_PHRASES:
+    if sum(map(len, runs)) > MAX_PHRASES:
         raise WatchError("That request names too many days, times or numbers for me to find its schedule.")
     runs = [kept for run in runs if (kept := _without_topic(request, run))]
     chosen = [run for run in runs if _is_schedule(request, run)]
@@ -97,7 +97,7 @@ def _unread(words: str) -> WatchError:
 
 def _split_zone(text: str, own_zone: str) -> tuple[str | None, str]:
     """A zone counts only beside timing: "rents daily in Berlin" is about Berlin."""
-    runs = runs_in(with_names_hidden(text))[-MOST_PHRASES:]
+    runs = runs_in(with_names_hidden(text))[-MAX_PHRASES:]
     starts = {run[0].match.start() for run in runs}
     for run in reversed(runs):
         last, end = run[-1], run[-1].match.end()

@@ -3,15 +3,15 @@
 A word with a capital belongs to a name ("USA Today", "After Effects"), unless it is a day, a month or a feast.
 """
 
-import calendar
 import re
 
 from rapidfuzz.distance import DamerauLevenshtein
 
+from agent.text.dates import month_numbers
 from bot.watches.parsing.phrases import CLOCK, DAY, GROUP, NUMBER, ORDINAL, PART, UNIT, Phrase
 from bot.watches.schedule import DAY_NAMES
 
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in calendar.month_name[1:])
+_MONTH = "|".join(month_numbers("en"))
 _CALENDAR = re.compile(
     rf"{_MONTH}|spring|summer|autumn|fall|winter|christmas|xmas|lent|advent|ramadan|easter|thanksgiving|q[1-4]|\d{{1,4}}[-/.][-/.\d]{{1,8}}"
     rf"|{ORDINAL}",

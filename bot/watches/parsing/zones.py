@@ -28,10 +28,7 @@ _PLACES = {
     "Pacific/Auckland": "nzst nzdt",
     "America/Sao_Paulo": "brt",
 }
-_AMBIGUOUS = {
-    "cst": ("America/Chicago", "Asia/Shanghai"),
-    "ist": ("Asia/Kolkata", "Asia/Jerusalem", "Europe/Dublin"),
-}
+_AMBIGUOUS = {"cst": ("America/Chicago", "Asia/Shanghai"), "ist": ("Asia/Kolkata", "Asia/Jerusalem", "Europe/Dublin")}
 _OFFSET = re.compile(r"(?:utc|gmt)?_?([+-])_?(\d{1,2})(?::?(\d\d))?")
 _FRACTIONAL = {"+5:30": "Asia/Kolkata", "+5:45": "Asia/Kathmandu", "+6:30": "Asia/Yangon", "+9:30": "Australia/Darwin"}
 

@@ -96,7 +96,5 @@ def upgrade() -> None:
         sa.Column("paused_until", sa.Double, nullable=False),
     )
     op.create_table(
-        "workers",
-        sa.Column("id", sa.Text, primary_key=True),
-        sa.Column("alive_until", sa.Double, nullable=False),
+        "workers", sa.Column("id", sa.Text, primary_key=True), sa.Column("alive_until", sa.Double, nullable=False)
     )

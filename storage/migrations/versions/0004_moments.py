@@ -8,8 +8,4 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    op.create_table(
-        "moments",
-        sa.Column("name", sa.Text, primary_key=True),
-        sa.Column("at", sa.Double, nullable=False),
-    )
+    op.create_table("moments", sa.Column("name", sa.Text, primary_key=True), sa.Column("at", sa.Double, nullable=False))

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from agent.document import Page
@@ -105,3 +107,10 @@ def test_steering_reaches_the_next_step(any_reasoner):
 def test_an_overlong_question_is_refused_at_once(harness):
     report = harness.ask("why " * 2000)
     assert report.status == "failed" and "4,000" in report.answer
+
+
+def test_a_follow_up_as_of_an_earlier_day_cites_nothing_published_after_it(any_reasoner):
+    any_reasoner.publish_founding()
+    first = any_reasoner.ask()
+    assert {str(row.published) for row in first.evidence} == {"2026-03-08"}
+    assert any_reasoner.ask("When was it founded?", history=[first], as_of=date(2026, 1, 1)).evidence == []

@@ -108,3 +108,8 @@ def test_typed_dates(text):
 def test_an_unclear_typed_date_gets_a_message_and_no_guess(text, message):
     with pytest.raises(ValueError, match=message):
         parse_typed_date(text)
+
+
+@pytest.mark.parametrize("text", ["12/31/26", "12.31.2026", "Dec 31, 26", "31 Dezember 2026", "20261231t100000"])
+def test_a_typed_date_that_only_one_order_fits_is_read(text):
+    assert parse_typed_date(text) == date(2026, 12, 31)

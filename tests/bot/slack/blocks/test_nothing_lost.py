@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from agent.host import StepRecord
 from agent.report import Cell, CheckedClaim, Matrix, Section
 from bot.slack import blocks
+from bot.slack.blocks.builders import table
 from bot.slack.blocks.fallback import split_mrkdwn
 from bot.slack.blocks.inline import from_mrkdwn, to_mrkdwn
 from bot.slack.outbox.layout import CUT_SHORT, OutboxContent, laid_out
@@ -29,7 +30,7 @@ BRICKS = [
     *(blocks.paragraph, blocks.quotation, blocks.context, blocks.section, blocks.header),
     lambda text: blocks.bullets(["a", text, "b"], numbered=True),
     lambda text: blocks.bullets(["a"], title=text),
-    lambda text: blocks.table(["a", "b"], [["c", "d"], ["e", text], ["f", "g"]]),
+    lambda text: table(["a", "b"], [["c", "d"], ["e", text], ["f", "g"]]),
 ]
 stacks = st.lists(st.tuples(st.sampled_from(BRICKS), texts), min_size=1, max_size=3)
 STOP = blocks.controls(blocks.button("Stop", "stop", "1"))

@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.slack import blocks
+from bot.slack.blocks.builders import table
+from bot.slack.blocks.inline import italic
 from standins import slack_text
 from standins.slack_limits import check_blocks, walk
 from tests.bot.sample_reports import hostile_progress, hostile_reports, hostile_steps, hostile_text, hostile_url
@@ -66,13 +68,13 @@ def test_traces(steps):
 
 @heavy
 @given(hostile_text, hostile_text, hostile_url)
-def test_bricks(one, two, url):
-    line = [one, two, blocks.bold(one), blocks.code(two), blocks.link(url, one), blocks.italic(two)]
+def test_builders(one, two, url):
+    line = [one, two, blocks.bold(one), blocks.code(two), blocks.link(url, one), italic(two)]
     stack = [
         *(brick(*line) for brick in (blocks.paragraph, blocks.quotation, blocks.context, blocks.section)),
         blocks.header(one),
         blocks.bullets([line, two], title=line),
-        blocks.table([one, two], [[line, one]] * 3),
+        table([one, two], [[line, one]] * 3),
         blocks.controls(blocks.button(one, "a", "1"), blocks.menu("b", [(two, "2")])),
     ]
     assert_safe(*blocks.paginate(stack), blocks.message(stack, text=one), blocks.render_notice(one + two))

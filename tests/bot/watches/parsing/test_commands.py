@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.watches.errors import WatchError
-from bot.watches.parsing import Control, Create, ListWatches, Reschedule, is_about_watches, parse
+from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, is_about_watches, parse
 from bot.watches.schedule import EVERY_DAY, LAST, WEEKDAYS, Schedule
 from tests.bot.watches.conftest import MONDAY
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import yaml
 
-from bot.slack.workspace.scopes import NEEDED_SCOPES
+from bot.slack.connection import NEEDED_SCOPES
 
-MANIFEST = yaml.safe_load((Path(__file__).parents[4] / "manifest.yml").read_text())
+MANIFEST = yaml.safe_load((Path(__file__).parents[3] / "manifest.yml").read_text())
 
 
 def test_the_manifest_asks_for_exactly_the_needed_scopes():
