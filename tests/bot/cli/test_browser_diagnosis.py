@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[3]
 TRY_BROWSER = """
 import asyncio
 from agent.reading import ReadingOptions
-from bot.browser_diagnosis import browser_problem
+from bot.cli.browser_diagnosis import browser_problem
 print(asyncio.run(browser_problem(ReadingOptions(), "chromium")))
 """
 
