@@ -16,11 +16,11 @@ from agent.reasoners.local.reasoner import LocalReasoner
 from agent.reasoners.model.reasoner import ModelReasoner
 from agent.report import Report, Unread
 from agent.request import MAX_QUESTION, Request
+from agent.research.active_run import ActiveRun
 from agent.research.compose.report import compose
 from agent.research.loop import run_loop
 from agent.research.options import ResearchOptions
 from agent.research.privacy.gate import Gate, with_private_marks
-from agent.research.run import Run
 from agent.research.start import initial_state
 from agent.research.tools import Tools
 from agent.sources import Sources
@@ -79,7 +79,7 @@ class Researcher:
         report.unread += [Unread(url=url, reason=str(why)) for url, why in self.sources.unread_files().items()]
         return report
 
-    async def start_run(self, request: Request, host: Host) -> Run:
+    async def start_run(self, request: Request, host: Host) -> ActiveRun:
         """A run that has done nothing yet, for `run_loop`."""
 
         async def read_clock() -> str:
@@ -88,7 +88,7 @@ class Researcher:
         (now,) = await host.steps.run("begin", [read_clock])
         state = initial_state(request, datetime.fromisoformat(now.strip('"')), self._in_folder)
         restricted = None if request.reads_internal_hosts else self._public_tools
-        return Run(state, host, restricted or Tools(self.sources, self.reader, self.finder), self.models)
+        return ActiveRun(state, host, restricted or Tools(self.sources, self.reader, self.finder), self.models)
 
     def withheld_from(self, text: str, request: Request) -> list[str]:
         """The details that would keep `text` from being searched for in that request's thread. It blocks."""

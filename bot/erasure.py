@@ -154,7 +154,7 @@ class Erasure:
 
 
 def _repeats(later: Run, gone: list[Run], kept: list[Run]) -> bool:
-    """Whether nobody typed its question, and it was made from one of those that go, or from its answer."""
+    """Whether `later` was made by a click from a deleted run's question or answer, and so must go too."""
     question = later.question
     answers = [without_markers(run.report.answer) for run in gone if run.report]
     if question.task == "fact_check" and any(question.text.partition("\n")[0] in answer for answer in answers):

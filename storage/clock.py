@@ -15,12 +15,12 @@ class SharedClock(Store):
     """Seconds since 1970 on the database's machine. It can be set back or forward like any other."""
 
     def column(self) -> sa.ColumnElement[float]:
-        if self._database.path:
+        if self._database.is_sqlite:
             return sa.literal(time.time())
         return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
 
     async def now(self) -> float:
-        if self._database.path:
+        if self._database.is_sqlite:
             return time.time()
         return (await self._read(sa.select(self.column()))).scalar_one()
 

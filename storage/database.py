@@ -114,6 +114,7 @@ class Database:
         """The time that new rows get."""
         self.url = resolve_url(url, data_dir)
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+        self.is_sqlite = self.path is not None
         self._transactions: dict[object, tuple[AsyncConnection, list[Callable[[], None]]]] = {}
         self.refuses_writes = False
         """Whether the latest transaction failed for a temporary reason."""

@@ -145,14 +145,14 @@ class OutboxStore(Store):
             rows = await connection.execute(update.values(status="sending", worker=worker).returning(outbox))
             return [OutboxItem.model_validate(dict(row)) for row in rows.mappings()]
 
-    async def delivered(self, item: OutboxItem, ts: str | None, rest: float = 0.0, stale: bool = False) -> None:
+    async def delivered(self, item: OutboxItem, ts: str | None, update_gap: float = 0.0, stale: bool = False) -> None:
         """Newer content, or content that is `stale` at the other end, stays pending and goes out as an update."""
         current = sa.and_(outbox.c.version == item.version, sa.literal(not stale))
         await self._update(
             outbox.c.key == item.key,
             status=sa.case((current | outbox.c.content.is_(None), "delivered"), else_="pending"),
             content=sa.case((current, sa.null()), else_=outbox.c.content),
-            not_before=sa.case((outbox.c.final, 0.0), else_=self.clock.column() + rest),
+            not_before=sa.case((outbox.c.final, 0.0), else_=self.clock.column() + update_gap),
             channel=item.channel,
             ts=ts,
             uncertain=False,
@@ -199,7 +199,7 @@ class OutboxStore(Store):
     async def follow_clock_back(self) -> float:
         """If the clock was set back, move all deadlines with it. Returns by how many seconds.
 
-        Every deadline is set within a call's time of a claim, so none ends up much further off than it was meant to be.
+        The time of the last claim tells how far it jumped.
         """
         if not await self._seconds_set_back():
             return 0.0

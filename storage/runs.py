@@ -77,7 +77,7 @@ class Question(BaseModel):
     channel: str
     thread_ts: str
     ts: str
-    """With the channel, what makes a question one question: its message's ts, or any key for a click."""
+    """With the channel, the question's key: its message's ts, or for a click "purpose:id of the clicked run"."""
     user: str
     text: str
     is_private: bool = False

@@ -21,8 +21,8 @@ from agent.host import Host
 from agent.llm.metering import Meter
 from agent.request import Request
 from agent.research.actions import Read, Search
+from agent.research.active_run import ActiveRun
 from agent.research.loop import run_loop
-from agent.research.run import Run
 from agent.researcher import Researcher
 from agent.sources.primary.feed import MAX_ENTRIES
 from agent.sources.primary.github import MAX_RELEASES
@@ -83,7 +83,7 @@ async def make_digest(researcher: Researcher, check: CheckRequest, request: Requ
 class _DigestBuilder:
     """Fills a digest from what a run has read."""
 
-    run: Run
+    run: ActiveRun
     check: CheckRequest
     digest: Digest
 

@@ -8,8 +8,8 @@ from agent.digests.novelty import StoryGroup
 from agent.failure import GaveUp
 from agent.llm.metering import Meter
 from agent.llm.prompts import render
+from agent.research.active_run import ActiveRun
 from agent.research.checks.judge import ask_judge
-from agent.research.run import Run
 from agent.text.numbers import find_values, unmatched_values
 
 SENTENCES_SHOWN = 6
@@ -45,7 +45,7 @@ class _EarlierStories(BaseModel):
     stories: list[_EarlierStory]
 
 
-async def edit(run: Run, writer: StoryWriter, candidates: list[Candidate]) -> list[Story] | GaveUp:
+async def edit(run: ActiveRun, writer: StoryWriter, candidates: list[Candidate]) -> list[Story] | GaveUp:
     assert run.models
     articles, past = [candidate.article for candidate in candidates], writer.check.past
 
@@ -89,7 +89,7 @@ async def edit(run: Run, writer: StoryWriter, candidates: list[Candidate]) -> li
     return stories
 
 
-async def _check_lines(run: Run, stories: list[Story]) -> None:
+async def _check_lines(run: ActiveRun, stories: list[Story]) -> None:
     """A line that the judge does not confirm is replaced by the quote itself."""
     written = [story for story in stories if story.line != story.evidence[0].quote]
     if not written:
@@ -101,7 +101,7 @@ async def _check_lines(run: Run, stories: list[Story]) -> None:
         story.evidence[0].claim = story.line
 
 
-async def name_themes(run: Run, product: str, stories: list[Story]) -> GaveUp | None:
+async def name_themes(run: ActiveRun, product: str, stories: list[Story]) -> GaveUp | None:
     """The model gives only the titles: counts and quotes come from code."""
     prompt = render(__package__, "themes", product=product, themes=[[row.quote for row in s.evidence] for s in stories])
     reply = await run.ask_model("name themes", Names, prompt)

@@ -1,5 +1,6 @@
 """The reasoner of a digest: where to look, and when a busy topic needs another look."""
 
+import asyncio
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -17,7 +18,7 @@ from agent.llm.metering import Meter
 from agent.llm.prompts import render
 from agent.llm.structured import ask_for
 from agent.research.actions import Action, Decision, Read, Search
-from agent.research.limits import is_repeat
+from agent.research.limits import is_repeat, research_seconds_left
 from agent.research.state import State
 from agent.sources.query import Hit
 from agent.text.addresses import domain_of
@@ -69,9 +70,11 @@ class DigestReasoner:
             thought, extra = f"Look for what is new since {self.since}.", self._first_searches(state.today)
             if self.chat and self.check.subject.searches_web:
                 try:
-                    extra += await self._model_searches(self.chat, state, meter)
-                except ModelError as error:
-                    thought += f" {self.chat.name} proposed no queries: {error}."
+                    # The loop gives a "local" reasoner no deadline, and the searches need the rest of the time.
+                    async with asyncio.timeout(research_seconds_left(state) / 2):
+                        extra += await self._model_searches(self.chat, state, meter)
+                except (ModelError, TimeoutError) as error:
+                    thought += f" {self.chat.name} proposed no queries: {str(error) or 'it took too long'}."
         room = state.searches_left - sum(isinstance(action, Search) for action in required)
         extra = [search for search in extra if not is_repeat(state, search)][: max(0, room)]
         return Decision(thought=thought, actions=[*required, *extra])

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from agent.document import Page
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.passage import Passage
 from agent.text.dates import is_month_or_day, years_in
 from agent.text.language import language_of
@@ -24,7 +24,7 @@ _BEFORE_NAME = re.compile(r"\b(\w++) (?=([A-Z][a-z]+))")
 _AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
 
 
-def is_look_alike(question: Question, passage: Passage, page: Page | None) -> bool:
+def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) -> bool:
     near = f"{passage.title}\n{passage.heading}\n{passage.text}"
     whole = text_around(passage, page) if page else f"{near}\n{passage.url}"
     return (
@@ -44,7 +44,7 @@ def text_around(passage: Passage, page: Page) -> str:
     return f"{page.title}\n{text}\n{page.url}"
 
 
-def is_about_another(question: Question, sentence: str) -> bool:
+def is_about_another(question: QuestionShape, sentence: str) -> bool:
     """A sentence that names only another year or model, on a page that covers several."""
     asked, stated = years_in(question.text), years_in(sentence)
     if asked and stated and not asked & stated and question.expects in ("number", "money", "percent"):
@@ -52,13 +52,13 @@ def is_about_another(question: Question, sentence: str) -> bool:
     return _has_other_codes(question, sentence)
 
 
-def names_held(question: Question, text: str) -> float:
+def names_held(question: QuestionShape, text: str) -> float:
     """The share of the question's names that the text has; 1 if the question has none."""
     wanted = {word for name in question.names for word in terms(name) if word not in _TITLE_TERMS}
     return len(wanted & _term_set(text)) / len(wanted) if wanted else 1.0
 
 
-def names_missing(question: Question, text: str) -> list[str]:
+def names_missing(question: QuestionShape, text: str) -> list[str]:
     """Only the start of each name is sought, so that Ukraine will do for Ukrainian."""
     if not question.english or language_of(text) != "en":
         return []
@@ -71,7 +71,7 @@ def _term_set(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
-def _is_another_year(question: Question, passage: Passage, near: str, whole: str) -> bool:
+def _is_another_year(question: QuestionShape, passage: Passage, near: str, whole: str) -> bool:
     asked = years_in(question.text)
     if not asked or asked & years_in(near) or re.search(r"\b(?:since|after|before) \d{4}", question.text):
         return False
@@ -84,7 +84,7 @@ def _is_another_year(question: Question, passage: Passage, near: str, whole: str
 
 
 @lru_cache(maxsize=64)
-def _asked_codes(question: Question) -> list[tuple[str, str]]:
+def _asked_codes(question: QuestionShape) -> list[tuple[str, str]]:
     """Such as X200, Pixel 9 and GPT-4, in any case. "in 2024" and "March 3" are none."""
     named = {word.lower() for name in question.names for word in re.findall(r"[A-Za-z]+", name)}
     text = fold(question.text)
@@ -96,7 +96,7 @@ def _asked_codes(question: Question) -> list[tuple[str, str]]:
     ]
 
 
-def _has_other_codes(question: Question, text: str) -> bool:
+def _has_other_codes(question: QuestionShape, text: str) -> bool:
     asked = _asked_codes(question)
     numbers: dict[str, set[str]] = {}
     for word, number in _CODE.findall(fold(text)) if asked else ():
@@ -107,17 +107,17 @@ def _has_other_codes(question: Question, text: str) -> bool:
     )
 
 
-def _lacks_every_name(question: Question, whole: str) -> bool:
+def _lacks_every_name(question: QuestionShape, whole: str) -> bool:
     wanted = _name_words(question)
     return bool(wanted) and names_missing(question, whole) == wanted
 
 
-def _name_words(question: Question) -> list[str]:
+def _name_words(question: QuestionShape) -> list[str]:
     words = [word for name in question.names if name not in question.focus for word in re.findall(r"[^\W\d]+", name)]
     return [w for w in words if len(w) > 3 and w.lower() not in _NOT_NAMES and not is_month_or_day(w, "en")]
 
 
-def _is_namesake(question: Question, near: str, whole: str) -> bool:
+def _is_namesake(question: QuestionShape, near: str, whole: str) -> bool:
     """One word of a name stands beside another capitalised word, and its own partner is nowhere on the page."""
     names = [[w for w in name.split() if w.isalpha() and w.lower() not in _NOT_NAMES] for name in question.names]
     pairs = [pair for words in names for pair in pairwise(words)]

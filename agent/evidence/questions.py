@@ -76,7 +76,7 @@ _NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionShape:
     asked: str
     text: str
     """Without "this week" and the like, which no page repeats: dates are weighed apart."""
@@ -121,7 +121,7 @@ class Question:
 
 
 @lru_cache(maxsize=256)
-def analyse(question: str) -> Question:
+def analyse(question: str) -> QuestionShape:
     asked = " ".join(question.split())
     text = _WHEN_ASKED.sub("", asked).strip(" ,") or asked
     last = re.split(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])", text)[-1]
@@ -143,7 +143,7 @@ def analyse(question: str) -> Question:
         form = "yes_no"
     elif english and word is None and expects == "thing" and not _GAP.search(last):
         form = "open"  # Keywords or an instruction: "recent papers on sleep".
-    return Question(
+    return QuestionShape(
         asked, text, english, form, expects, focus, _names(text), slot and (slot[0] + offset, slot[1] + offset)
     )
 

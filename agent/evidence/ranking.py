@@ -10,7 +10,7 @@ from functools import lru_cache
 from agent.document import Page
 from agent.evidence.cutting import cut_passages
 from agent.evidence.long_pages import LONG_PAGE, best_parts
-from agent.evidence.questions import Question, analyse
+from agent.evidence.questions import QuestionShape, analyse
 from agent.evidence.reliability import may_be_vendor, rate_source
 from agent.evidence.selection import SCORE_SCALE, choose_varied, names_and_figures
 from agent.evidence.sites import SiteTable
@@ -87,7 +87,7 @@ async def _scored(inference: Inference, goal: str, listed: list[tuple[Passage, f
     ]
 
 
-def _prior(question: Question, passage: Passage, place: int, today: date) -> float:
+def _prior(question: QuestionShape, passage: Passage, place: int, today: date) -> float:
     """In log-odds, for being new, early on its page, specific and well sourced."""
     # An explanation ages more slowly than a fact does.
     age_weight = 1.0 if question.form != "open" or wants_fresh(question.asked) else 0.3
@@ -117,7 +117,7 @@ def _asked_names_and_figures(question: str) -> frozenset[str]:
     return frozenset(names_and_figures(question))
 
 
-def _could_answer(question: Question, text: str) -> float:
+def _could_answer(question: QuestionShape, text: str) -> float:
     """Whether the text holds the sort of thing that is asked for, from 0 to 1."""
     if question.form != "short":
         return 0.3

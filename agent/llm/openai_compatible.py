@@ -26,10 +26,7 @@ class OpenAIChat:
         self._effort: str | None = options.effort
         self._key = options.openai_api_key.get_secret_value() if options.openai_api_key else "none"
         self._client = openai.AsyncOpenAI(
-            api_key=self._key,
-            base_url=address,
-            timeout=openai.Timeout(options.model_timeout, connect=5),
-            max_retries=0,
+            api_key=self._key, base_url=address, timeout=openai.Timeout(options.model_timeout, connect=5), max_retries=0
         )
 
     async def send(self, prompt: Prompt, used: Tokens) -> Reply:

@@ -1,10 +1,12 @@
 """The cells of a comparison: which are still open, and the searches that fill them."""
 
-from agent.intent.comparisons import comparison_of, last_matrix
-from agent.report import Cell
+from agent.intent.comparisons import comparison_of
+from agent.report import Cell, Evidence
 from agent.request import Comparison, Request
 from agent.research.actions import Search
 from agent.research.state import State
+from agent.text.addresses import on_site
+from agent.text.dates import EDIT_DATE_MARGIN
 from agent.text.words import mentions
 
 PASSAGES_PER_CELL = 4
@@ -18,13 +20,22 @@ def extend_comparison(state: State, subjects: list[str], aspects: list[str]) -> 
     return comparison_of(begun.subjects + subjects, begun.aspects + aspects)
 
 
+def may_reuse(row: Evidence, request: Request) -> bool:
+    """Whether evidence from earlier in the thread still counts: the site may be blocked now, or `as_of` be earlier."""
+    is_too_new = request.as_of and row.published and row.published > request.as_of + EDIT_DATE_MARGIN
+    return not is_too_new and not any(on_site(row.url, site) for site in request.blocked_domains)
+
+
 def earlier_cell(request: Request, subject: str, aspect: str) -> Cell | None:
     """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
-    earlier = last_matrix(request)
-    for cell in earlier.cells if earlier else []:
+    earlier = next((report for report in reversed(request.history) if report.matrix), None)
+    if not (earlier and earlier.matrix):
+        return None
+    for cell in earlier.matrix.cells:
         same = cell_goal(cell.subject, cell.aspect).casefold() == cell_goal(subject, aspect).casefold()
         if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
-            return cell
+            rows = (row for number, row in enumerate(earlier.evidence, 1) if number in cell.citations)
+            return cell if all(may_reuse(row, request) for row in rows) else None
     return None
 
 

@@ -1,6 +1,6 @@
 """The limits of a run, for every reasoner: when research ends (`end_at_limit`), and what may run (`admit`).
 
-`admit` also applies the privacy gate. Within a step, `Run` keeps to the time left and `Meter` to the money left.
+`admit` also applies the privacy gate. Within a step, `ActiveRun` keeps to the time left and `Meter` to the money left.
 """
 
 import re
@@ -11,7 +11,7 @@ from agent.request import Limits, Request
 from agent.research.actions import Action, Result, Round, Search
 from agent.research.privacy.gate import Gate, were_declined
 from agent.research.state import State
-from agent.research.tools import Tools, query_for
+from agent.research.tools import BLOCKED, Tools, query_for
 from agent.text.addresses import canonical_address, host_of
 from agent.text.keywords import keywords
 
@@ -23,7 +23,6 @@ RESEARCH_SHARE = 0.8
 RELEVANT = 0.05
 
 _NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
-_BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
 _HELD = (
     "not sent, as only private text gives {details}. If the question can be searched without that, do so; never "
     "describe it in other words. If not, answer now with what you have, or `not_found`: the asker is then shown this "
@@ -103,7 +102,7 @@ def _refuse_address(state: State, url: str) -> Failure | None:
     if canonical_address(url) not in state.addresses:
         return _NOT_GIVEN
     if state.is_blocked(url):
-        return _BLOCKED
+        return BLOCKED
     if any(canonical_address(url) == canonical_address(page.url) for page in state.material if page.url):
         return Failure(kind="not_allowed", detail="the material being checked is not evidence for itself")
     return None
@@ -126,7 +125,7 @@ def _refuse_search(state: State, search: Search, tools: Tools) -> Failure | None
         return Failure(kind="limit_reached", detail="no searches are left")
     for url in tools.sources.addresses_in(query_for(search, state)):
         if state.is_blocked(url):
-            return _BLOCKED
+            return BLOCKED
         if not _may_query(state, search.source, url):
             return _NOT_GIVEN
     return None

@@ -1,30 +1,31 @@
 """Plan, act, observe, reflect. The reasoner proposes; the loop owns limits, tools, evidence and stopping."""
 
 from agent.failure import GaveUp
+from agent.research.active_run import ActiveRun
 from agent.research.checks.review import Review
 from agent.research.draft import Draft
 from agent.research.limits import end_at_limit, search_is_down
 from agent.research.messages import translate
 from agent.research.rounds import Reasoner, act, observe, plan, reflect
-from agent.research.run import Run
 from agent.research.start import read_given_pages
 from agent.research.state import State
 
 
-async def run_loop(run: Run, reasoner: Reasoner, fallback: Reasoner | None = None) -> Draft | None:
+async def run_loop(run: ActiveRun, reasoner: Reasoner, fallback: Reasoner | None = None) -> Draft | None:
     """Researches until the reasoner is done or the asker stops it, and gives the accepted answer, if any.
 
     A limit ends the actions but not the loop, so that the reasoner can still answer from what it has.
+    limits.py holds the limits and names the endings.
     """
     state, review, answer = run.state, Review(run), None
     await read_given_pages(run)
     while not answer and state.ending != "stopped":
-        end_at_limit(state)  # search_failed, time_limit, step_limit or no_progress
+        end_at_limit(state)
         decision = await plan(run, reasoner)
         if decision.gave_up:
             await reflect(run, f"{reasoner.name} did not decide: {decision.gave_up.detail}.")
             answer = review.partial_answer(decision.gave_up)
-            if answer or not fallback or not _falls_back(state, decision.gave_up):  # budget_spent or cost_limit
+            if answer or not fallback or not _try_fallback(state, decision.gave_up):
                 break
             reasoner, fallback = fallback, None
         elif decision.draft:
@@ -32,7 +33,7 @@ async def run_loop(run: Run, reasoner: Reasoner, fallback: Reasoner | None = Non
             await reflect(run, "The answer stands." if answer else "")
         elif decision.actions and not state.ending:
             state.count_step()
-            outcomes = await act(run, decision.actions)  # search_limit or time_limit
+            outcomes = await act(run, decision.actions)
             await observe(run, outcomes)
             await reflect(run)
             if decision.last_affordable:
@@ -47,8 +48,8 @@ async def run_loop(run: Run, reasoner: Reasoner, fallback: Reasoner | None = Non
     return answer
 
 
-def _falls_back(state: State, gave_up: GaveUp) -> bool:
-    """Whether the local reasoner should finish the run. If so, a note tells the reader why."""
+def _try_fallback(state: State, gave_up: GaveUp) -> bool:
+    """True, with a note for the reader, if the local reasoner is to finish the run. Spent money may end it."""
     if state.ending == "stopped":
         return False
     is_hard = state.request.depth == "deep" or bool(state.comparison or state.claims)

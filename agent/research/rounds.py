@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from agent.failure import Failure, GaveUp
 from agent.llm.metering import Meter
 from agent.research.actions import Action, Decision, Observation, Result
+from agent.research.active_run import ActiveRun
 from agent.research.limits import admit, research_seconds_left
-from agent.research.run import Run
 from agent.research.state import State
 
 _CUT_SHORT = Observation(failure=Failure(kind="limit_reached", detail="the run ended before this was done"))
@@ -29,7 +29,7 @@ class _Origins(BaseModel):
     numbers: list[int]
 
 
-async def plan(run: Run, reasoner: Reasoner) -> Decision:
+async def plan(run: ActiveRun, reasoner: Reasoner) -> Decision:
     """Asks the reasoner what to do next, and begins a round with its decision."""
     state = run.state
 
@@ -46,7 +46,7 @@ async def plan(run: Run, reasoner: Reasoner) -> Decision:
     return decision
 
 
-async def act(run: Run, actions: Sequence[Action]) -> list[tuple[Action, Observation | Result]]:
+async def act(run: ActiveRun, actions: Sequence[Action]) -> list[tuple[Action, Observation | Result]]:
     """Runs in parallel the actions that the limits and the privacy gate admit. The others get their refusal."""
     state = run.state
 
@@ -60,7 +60,7 @@ async def act(run: Run, actions: Sequence[Action]) -> list[tuple[Action, Observa
     return [(action, refusal or next(seen) or _CUT_SHORT) for action, refusal in checked]
 
 
-async def observe(run: Run, outcomes: list[tuple[Action, Observation | Result]]) -> None:
+async def observe(run: ActiveRun, outcomes: list[tuple[Action, Observation | Result]]) -> None:
     """Adds the outcomes to the state in list order, so that a replay numbers the passages alike."""
     for action, outcome in outcomes:
         run.state.add_result(action, outcome)
@@ -68,14 +68,14 @@ async def observe(run: Run, outcomes: list[tuple[Action, Observation | Result]])
         await mark_origins(run)
 
 
-async def reflect(run: Run, conclusion: str = "") -> None:
+async def reflect(run: ActiveRun, conclusion: str = "") -> None:
     """Closes the round in the trace, with the conclusion or else with what the round gained."""
     publish = partial(run.tracer.publish, run.tracer.close_round(conclusion))
     if not await run.notify("record", publish):
         await run.notify("record", publish)  # a stop cut the first one short; the trace still needs it
 
 
-async def mark_origins(run: Run) -> None:
+async def mark_origins(run: ActiveRun) -> None:
     state = run.state
 
     async def mark(_: Meter) -> _Origins:

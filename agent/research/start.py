@@ -1,5 +1,6 @@
 """Sets a run up: its limits, what the thread already knows, and the pages that came with the question."""
 
+import asyncio
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -15,15 +16,15 @@ from agent.passage import Passage, Rating
 from agent.report import SOURCE_FIELDS, Evidence
 from agent.request import Request
 from agent.research.actions import OVERVIEW, Decision, Read
+from agent.research.active_run import ActiveRun
+from agent.research.cells import may_reuse
 from agent.research.limits import limits_for
 from agent.research.messages import translate
 from agent.research.rounds import act, mark_origins, observe, reflect
-from agent.research.run import Run
 from agent.research.state import State
 from agent.text.addresses import addresses_in, without_addresses
-from agent.text.dates import EDIT_DATE_MARGIN
 
-EARLIER_REPORTS = 4
+REPORTS_REUSED = 4
 MAX_GIVEN_PAGES = 8
 GIVEN_PAGE_PASSAGES = 10
 LEAD_CHARACTERS = 1500
@@ -58,7 +59,7 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
             state.add_note(translate("too_many_claims", state.question, most=MAX_CLAIMS, count=len(claims)))
     if request.task != "fact_check":
         state.comparison = requested_comparison(request)
-    for report in request.history[-EARLIER_REPORTS:]:
+    for report in request.history[-REPORTS_REUSED:]:
         for row in report.evidence:
             _add_earlier_evidence(state, row)
     said = [request.question, *request.discussion, *(report.question for report in request.history)]
@@ -66,7 +67,7 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     return state
 
 
-async def read_given_pages(run: Run) -> None:
+async def read_given_pages(run: ActiveRun) -> None:
     state = run.state
     documents = state.request.documents
     if state.passages:
@@ -89,12 +90,12 @@ async def read_given_pages(run: Run) -> None:
     await reflect(run)
 
 
-async def _read_material(run: Run) -> None:
+async def _read_material(run: ActiveRun) -> None:
     state = run.state
     urls = addresses_in(state.question)[:MAX_GIVEN_PAGES]
 
     async def read(_: Meter) -> _Material:
-        pages = await run.tools.reader.read_many(urls)
+        pages = await asyncio.gather(*(run.tools.read_material(url, state) for url in urls))
         return _Material(
             pages=[page for page in pages if isinstance(page, Page)],
             failures=[f"{url} ({page})" for url, page in zip(urls, pages, strict=True) if isinstance(page, Failure)],
@@ -112,8 +113,7 @@ async def _read_material(run: Run) -> None:
 
 
 def _add_earlier_evidence(state: State, row: Evidence) -> None:
-    as_of = state.request.as_of
-    if row.kind not in ("quote", "data") or (as_of and row.published and row.published > as_of + EDIT_DATE_MARGIN):
+    if row.kind not in ("quote", "data") or not may_reuse(row, state.request):
         return
     page = state.earlier_excerpts.setdefault(
         row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))

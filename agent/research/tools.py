@@ -25,6 +25,7 @@ PREFERRED_BONUS = 0.1
 UNRANKED = 0.1
 TOP_RESULTS = 3
 """The search engine's first results are read whatever their reliability."""
+BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
 
 ShowReading = Callable[[Sequence[str]], Awaitable[None]]
 
@@ -40,6 +41,10 @@ class Tools:
             return await self._search(action, state, show_reading, meter)
         await show_reading([action.url])
         return await (self._read(action, state) if isinstance(action, Read) else self._look(action, state))
+
+    async def read_material(self, url: str, state: State) -> Page | Failure:
+        """A page that a fact check is about."""
+        return BLOCKED if state.is_blocked(url) else _usable(await self.reader.read(url), state)
 
     async def _search(self, search: Search, state: State, show_reading: ShowReading, meter: Meter) -> Observation:
         query = query_for(search, state)
@@ -104,16 +109,15 @@ class Tools:
 
     async def _look(self, look: Look, state: State) -> Observation:
         url = _as_given(look.url, state)
-        image = await self.reader.screenshot(url)
-        if isinstance(image, Failure):
-            return Observation(failure=image, unread=[Unread(url=url, reason=str(image))])
-        page = state.pages.get(url) or Page(url=url, text="")
-        pages = []
-        if url not in state.pages and self.reader.fetcher.options.internal_hosts:
-            # If it is internal, or leads there, the privacy gate must know what the picture shows.
+        page, pages = state.pages.get(url) or Page(url=url, text=""), []
+        if url not in state.pages and (self.reader.fetcher.options.internal_hosts or state.request.blocked_domains):
+            # The picture may not be of a blocked site, and the privacy gate must know if it is of an internal one.
             read = await self.reader.read(url)
             page = read if isinstance(read, Page) else page.model_copy(update={"private": self.reader.is_internal(url)})
             pages = [page] if page.private else []
+        image = BLOCKED if state.is_blocked(page.final_url or url) else await self.reader.screenshot(url)
+        if isinstance(image, Failure):
+            return Observation(failure=image, unread=[Unread(url=url, reason=str(image))])
         screenshot = Passage(
             text="(screenshot)",
             url=url,

@@ -48,12 +48,12 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     from agent.llm.chat import ModelError
     from agent.research.checks.judge import check_claim
     from bot.cli.inputs import InputError
-    from bot.cli.store import open_database, terminal_budget
+    from bot.cli.store import open_and_expire, terminal_budget
 
     turns = asyncio.Semaphore(AT_ONCE)
     all_well = True
     async with Researcher(settings) as researcher, AsyncExitStack() as stack:
-        database = await stack.enter_async_context(open_database(settings)) if researcher.has_model else None
+        database = await stack.enter_async_context(open_and_expire(settings)) if researcher.has_model else None
 
         async def judge(row: "Row") -> dict[str, str]:
             try:

@@ -55,12 +55,12 @@ def _format(name: str | None, target: Path | None) -> "Format":
 
 
 async def _report_of(name: str) -> "Report":
-    from bot.cli.store import find_run, open_database
+    from bot.cli.store import find_run, open_and_expire
     from bot.settings import load_settings
     from storage import RunStore
 
     settings = load_settings()
-    async with open_database(settings) as database:
+    async with open_and_expire(settings) as database:
         run = await find_run(RunStore(database), name)
     return run.report or _fail(f"Run {run.id} has no report yet: it is {run.status}.")
 

@@ -20,7 +20,7 @@ from agent.inference.downloads import ModelUnavailable, download_models
 from agent.intent.triage import split_depth
 from bot.cli.inputs import InputError, Row, parse_date
 from bot.cli.output import TerminalProgress, print_report
-from bot.cli.store import open_database, terminal_budget
+from bot.cli.store import open_and_expire, terminal_budget
 from bot.engine.host import StepRecorder
 from bot.presentation.text import one_line
 from bot.settings import Settings
@@ -179,7 +179,7 @@ async def _open_session(settings: Settings, documents: Documents) -> AsyncIterat
     except ModelUnavailable as error:
         print(error, file=sys.stderr)
     async with (
-        open_database(settings) as database,
+        open_and_expire(settings) as database,
         Researcher(settings, settings.cache_dir, documents.folder) as researcher,
     ):
         session = _Session(researcher, settings, database, documents)

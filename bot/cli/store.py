@@ -21,7 +21,7 @@ SHORTEST_PREFIX = 4
 
 
 @asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
+async def open_and_expire(settings: Settings) -> AsyncIterator[Database]:
     async with Database(settings.database_url, settings.data_dir) as database:
         await apply_retention(settings, database)
         yield database

@@ -33,9 +33,9 @@ def trace(
 
 
 async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
-    from bot.cli.store import find_run, open_database
+    from bot.cli.store import find_run, open_and_expire
     from storage.runs import RunStore
 
-    async with open_database(settings) as database:
+    async with open_and_expire(settings) as database:
         runs = RunStore(database)
         return await runs.trace((await find_run(runs, name)).id)

@@ -47,7 +47,7 @@ async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bo
     from agent.host import utc_now
     from bot.cli.inputs import parse_date
     from bot.cli.researching import local_zone
-    from bot.cli.store import apply_retention, open_database
+    from bot.cli.store import apply_retention, open_and_expire
     from bot.cli.watch_commands import TerminalWatches
     from bot.watches.errors import WatchError
     from bot.watches.manager import WatchManager
@@ -66,7 +66,7 @@ async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bo
     zone = local_zone()
     day = parse_date(as_of) if as_of else None
     clock = (lambda: datetime.combine(day, time(12), ZoneInfo(zone))) if day else utc_now
-    async with open_database(settings) as database:
+    async with open_and_expire(settings) as database:
         terminal = TerminalWatches(
             settings, WatchManager(database, settings, clock), channel or TERMINAL, zone, as_json, day
         )

@@ -11,10 +11,10 @@ from agent import Researcher
 from agent.host import Host
 from agent.report import Report
 from agent.request import Request
+from bot.engine.durable import DurableSteps, Workflows
 from bot.engine.host import LedgerBudget, StoredSteering, ThreadObserver
 from bot.engine.questions import Questions, failure_report, stopped_report
 from bot.engine.retry import retry_database
-from bot.engine.workflows import DurableSteps, Workflows
 from storage import DatabaseUnavailable, Ledger, Run
 from storage.queue import QueueEntry
 
@@ -32,7 +32,7 @@ def workflow_id(run: QueueEntry | Run) -> str:
 
 
 class Prepared(BaseModel):
-    """A stored question made ready for research."""
+    """A stored question made ready for research, by bot/slack/context/prepare.py."""
 
     request: Request
     daily_usd: float | None = None

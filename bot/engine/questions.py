@@ -11,12 +11,12 @@ from bot.engine import metrics
 from bot.engine.options import EngineOptions
 from bot.engine.replies import Replies
 from bot.policy.channels import Policies
-from bot.presentation.text import one_line
+from bot.policy.hourly import exceeded_limit, hourly_counter
+from bot.presentation.text import counted, one_line
 from storage import Database, Ledger, Question, Run, RunStore
 from storage.ledger import month_of
 from storage.queue import QUEUE, RunQueue
 from storage.receipts import Receipts
-from storage.runs import run_id_for, storable
 
 log = structlog.get_logger()
 
@@ -61,31 +61,28 @@ class Questions:
         self.runs, self.queue = RunStore(database), RunQueue(database)
         self.changed = asyncio.Event()
 
-    async def submit(self, question: Question, *, deferred: bool = False) -> Admission:
-        """Record a question once, however often it is delivered, if the queue and the asker's hourly limit have room.
+    async def submit(self, question: Question, *, deferred: bool = False, click: str = "") -> Admission:
+        """Queue a question once, if the queue and the asker's hourly limit have room. The dispatcher then starts it.
 
-        Any reply, a refusal too, follows by itself. A deferred question waits until there is budget for it.
+        A refusal is sent to the asker. A deferred question waits until there is budget for it.
+        `click` is the key of the event, for a question that another click may ask again after a refusal.
         """
-        receipts, now = Receipts(self.database), self.database.clock()
-        receipt, asker = f"question:{question.run_id}", f"{question.channel}:{question.user}"
+        receipts, receipt = Receipts(self.database), f"question:{question.run_id}"
         async with self.database.write(QUEUE):
-            if not await receipts.first_time(receipt, asker):
+            if not await receipts.first_time(receipt, hourly_counter(question.channel, question.user)):
                 return "duplicate"
             admission: Admission = "accepted"
-            per_hour = (await self.policies.of(question.channel)).hourly_runs
             everywhere, here = await self.queue.waiting(question.channel)
             if everywhere >= self.options.queue_size or here >= self.options.channel_queue_size:
-                admission = "queue_full"
-                await self.replies.refuse(question, QUEUE_FULL)
-            elif await receipts.count(asker, timedelta(hours=1)) > per_hour:
-                admission = "too_many"
-                limit = "1 question" if per_hour == 1 else f"{per_hour} questions"
-                await self.replies.refuse(question, TOO_MANY.format(limit=limit))
+                admission, why = "queue_full", QUEUE_FULL
+            elif limit := await exceeded_limit(self.policies, question.channel, question.user):
+                admission, why = "too_many", TOO_MANY.format(limit=counted(limit, "question"))
             if admission == "accepted":
-                await self.runs.add(question, now, "deferred" if deferred else "queued")
+                await self.runs.add(question, self.database.clock(), "deferred" if deferred else "queued")
                 self.database.after_commit(self.changed.set)
             else:
-                await receipts.discount(receipt)
+                await self.replies.refuse(click or question.run_id, question, why)
+                await (receipts.remove if click else receipts.uncount)(receipt)
         metrics.QUESTIONS.labels(admission).inc()
         log.info("question", run=question.run_id, channel=question.channel, admission=admission)
         return admission
@@ -98,7 +95,7 @@ class Questions:
             if not await self.runs.finish(run, report, now):
                 return
             await Ledger(self.database).count_run(run.question.channel, report.usage.searches, now)
-            await self.replies.outcome(run, report)
+            await self.replies.post_outcome(run, report)
             self.database.after_commit(self.changed.set)
         metrics.RUNS.labels(report.status).inc()
         metrics.RUN_SECONDS.observe((now - run.created_at).total_seconds())
@@ -117,13 +114,13 @@ class Questions:
                 await self.finish(run, stopped_report(run))
         return True
 
-    async def edit(self, channel: str, ts: str, text: str) -> bool:
-        """Research the new wording instead. False when nothing changed or the question is already answered."""
+    async def edit(self, edited: Question) -> bool:
+        """Research the new wording instead. False when the question is already answered or stopped."""
         async with self.database.write(QUEUE, urgent=True):
-            run = await self.runs.get(run_id_for(channel, ts))
-            if run is None or run.status == "done" or run.stop_requested or run.question.text == storable(text):
+            run = await self.runs.get(edited.run_id)
+            if run is None or run.status == "done" or run.stop_requested:
                 return False
-            await self.queue.reword(run.question.model_copy(update={"text": storable(text)}))
+            await self.queue.reword(edited)
             if run.status == "running":
                 await self.queue.start_over(run.id, run.attempt)
                 self.database.after_commit(self.changed.set)

@@ -1,1 +1,1 @@
-"""The limits that the operator and each channel set. agent/research/limits.py enforces those of a run."""
+"""The values of the limits, and the hourly one. agent/research/limits.py and storage/ledger.py enforce the others."""

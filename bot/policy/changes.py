@@ -51,14 +51,14 @@ class BadValue(ValueError):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ChangeResult:
     changes: dict[str, JsonValue]
     """By field. None returns a setting to the operator's default."""
     problems: dict[str, str]
     """By the name that was typed. With any problem, nothing is to be changed."""
 
 
-def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyOptions, is_admin: bool) -> Outcome:
+def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyOptions, is_admin: bool) -> ChangeResult:
     changes: dict[str, JsonValue] = {}
     problems: dict[str, str] = {}
     defaults = policy_from(options, {})
@@ -76,9 +76,9 @@ def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyO
         except BadValue as error:
             problems[name] = str(error)
             continue
-        if new != old:
+        if new != old or to_default:  # A stored value may only look like the default, as under a lower ceiling.
             changes[setting.field] = None if to_default else new
-    return Outcome({} if problems else changes, problems)
+    return ChangeResult({} if problems else changes, problems)
 
 
 def display(setting: Setting, value: object) -> str:

@@ -10,7 +10,7 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 
-from bot.engine.workflows import Workflows
+from bot.engine.durable import Workflows
 from bot.server.metrics_access import may_read_metrics
 from bot.settings import Settings
 from bot.slack.connection import CannotServe, secret_text

@@ -66,7 +66,7 @@ async def running(settings: Settings, clock: Clock = utc_now) -> AsyncIterator[W
         stack.enter_context(serve_lock(database))
         await stack.enter_async_context(database)
         # SQLite has one worker, which under a constant name resumes its own work the moment it is back.
-        name = "local" if database.path else f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        name = "local" if database.is_sqlite else f"{socket.gethostname()}-{secrets.token_hex(4)}"
         researcher = Researcher(settings, cache_dir=settings.cache_dir)
         workspace = Workspace(client, identity, settings, settings.internal_hosts)
         worker = build_worker(name, settings, database, researcher, workspace, SlackCalls(client, session))

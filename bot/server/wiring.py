@@ -10,10 +10,10 @@ from slack_bolt.async_app import AsyncApp
 from agent import Researcher
 from bot.engine.answering import Answering
 from bot.engine.dispatcher import Dispatcher
+from bot.engine.durable import Workflows
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import Scrubber
 from bot.engine.upkeep import Upkeep
-from bot.engine.workflows import Workflows
 from bot.erasure import Erasure
 from bot.policy.channels import Policies
 from bot.settings import Settings
@@ -26,11 +26,11 @@ from bot.slack.handlers.answer_actions import AnswerActions
 from bot.slack.handlers.app_messages import AppMessages
 from bot.slack.handlers.asking import Asking
 from bot.slack.handlers.budget_warning import BudgetWarning
+from bot.slack.handlers.channel_settings import ChannelSettings
 from bot.slack.handlers.fact_check import FactChecks
 from bot.slack.handlers.forget import Forgetting
 from bot.slack.handlers.held_searches import HeldSearches
 from bot.slack.handlers.home import Home
-from bot.slack.handlers.limits import ChannelSettings
 from bot.slack.handlers.routing import Router
 from bot.slack.handlers.usage import UsageReports
 from bot.slack.handlers.watch_answer import WatchAnswer
@@ -100,17 +100,29 @@ def build_worker(
     fact_checks = FactChecks(database, questions, workspace, materials, outbox)
     forgetting = Forgetting(database, questions, erasure, workspace, outbox)
     held = HeldSearches(database, questions, outbox)
-    limits = ChannelSettings(database, policies, workspace, outbox)
+    channel_settings = ChannelSettings(database, policies, workspace, outbox)
     usage = UsageReports(database, workspace, outbox, researcher.has_model)
-    commands = WatchCommands(watches, erasure, workspace, outbox)
+    commands = WatchCommands(watches, erasure, policies, workspace, outbox)
     home = Home(database, workspace, usage, commands, outbox)
     offers = WatchOffers(commands, asking, outbox)
     watch_answer = WatchAnswer(database, commands, researcher, workspace, outbox)
-    buttons = answers, fact_checks, held, limits, offers, watch_answer
+    buttons = answers, fact_checks, held, channel_settings, offers, watch_answer
     clicks = {action: each.on_click for each in buttons for action in each.ACTIONS} | {MENU: home.on_watch_menu}
     apps = AppMessages(database, workspace, outbox)
     router = Router(
-        workspace, outbox, apps, asking, answers, fact_checks, forgetting, held, home, limits, usage, commands, clicks
+        workspace,
+        outbox,
+        apps,
+        asking,
+        answers,
+        fact_checks,
+        forgetting,
+        held,
+        home,
+        channel_settings,
+        usage,
+        commands,
+        clicks,
     )
 
     inbox = Inbox(database, outbox, router.route)
@@ -120,7 +132,7 @@ def build_worker(
     app.event("tokens_revoked")(token.check)
 
     # Only on PostgreSQL can another process change the queue or the outbox in a hurry.
-    poll = 1.0 if database.path else 0.25
+    poll = 1.0 if database.is_sqlite else 0.25
     ticks = [
         Tick(1, inbox.work),
         Tick(poll, Dispatcher(questions, answering, lambda: bool(token.halted)).turn, questions.changed),

@@ -40,7 +40,7 @@ class File(BaseModel):
         return self.url_private or self.id or self.name
 
 
-class Shared(BaseModel):
+class QuotedText(BaseModel):
     """Text that came with a message and is not its author's own words. It is private, so never part of a question."""
 
     kind: Literal["forwarded", "table", "card"]
@@ -63,7 +63,7 @@ class Details(BaseModel):
     """Travels with a question until its run starts."""
 
     files: list[File] = []
-    shared: list[Shared] = []
+    shared: list[QuotedText] = []
     read_thread: bool = False
     """People have been talking in the thread, and the question may lean on what they said."""
     earlier_thread: str | None = None
@@ -74,11 +74,11 @@ class Details(BaseModel):
         return cls.model_validate(question.details)
 
     @property
-    def attachments(self) -> list[Shared | File]:
+    def attachments(self) -> list[QuotedText | File]:
         return [*self.shared, *self.files]
 
 
-class Origin(BaseModel):
+class Interaction(BaseModel):
     key: str
     """The same for every delivery of one event."""
     user: str = ""
@@ -93,7 +93,7 @@ class Origin(BaseModel):
         return f"{self.channel}:{self.thread_ts or self.user}"
 
 
-class Said(Origin):
+class Said(Interaction):
     """A message for the bot, or a slash command (which has no `ts`)."""
 
     kind: Literal["said"] = "said"
@@ -112,11 +112,11 @@ class Said(Origin):
         """An inbox may still hold events that have their forwarded text in `shared`."""
         if not (isinstance(stored, dict) and stored.get("shared")):
             return stored
-        forwarded = [Shared(kind="forwarded", text=stored["shared"])]
+        forwarded = [QuotedText(kind="forwarded", text=stored["shared"])]
         return stored | {"details": stored.get("details", {}) | {"shared": forwarded}}
 
     @property
-    def shared(self) -> list[Shared]:
+    def shared(self) -> list[QuotedText]:
         return self.details.shared
 
     @property
@@ -124,19 +124,19 @@ class Said(Origin):
         return self.thread_ts != self.ts
 
 
-class Edited(Origin):
+class Edited(Interaction):
     kind: Literal["edited"] = "edited"
     ts: str
     text: str
     channels: list[str] = []
 
 
-class Deleted(Origin):
+class Deleted(Interaction):
     kind: Literal["deleted"] = "deleted"
     ts: str
 
 
-class Clicked(Origin):
+class Clicked(Interaction):
     kind: Literal["clicked"] = "clicked"
     action: str
     value: str
@@ -148,7 +148,7 @@ class Clicked(Origin):
         return f"{self.channel}:{self.message_ts}:{self.user}:{self.value}"
 
 
-class ShortcutUsed(Origin):
+class ShortcutUsed(Interaction):
     """The fact-check shortcut was used on a message."""
 
     kind: Literal["picked"] = "picked"
@@ -158,17 +158,17 @@ class ShortcutUsed(Origin):
     details: Details = Details()
 
 
-class HomeOpened(Origin):
+class HomeOpened(Interaction):
     kind: Literal["home"] = "home"
 
 
-class SettingsSaved(Origin):
+class SettingsSaved(Interaction):
     kind: Literal["settings"] = "settings"
     typed: dict[str, str]
     from_home: bool = False
 
 
-class ClaimsSaved(Origin):
+class ClaimsSaved(Interaction):
     kind: Literal["claims"] = "claims"
     run_id: str
     message_ts: str

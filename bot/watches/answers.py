@@ -5,7 +5,7 @@ from agent.research.privacy.gate import IsInternal, with_private_marks
 from agent.text.addresses import without_addresses
 
 
-def is_given(row: Evidence, is_internal: IsInternal) -> bool:
+def is_attached(row: Evidence, is_internal: IsInternal) -> bool:
     """From a file or a message that came with the question, which no later check can read again."""
     return row.private and not is_internal(row.url)
 
@@ -19,14 +19,14 @@ def asked_again(report: Report) -> list[str]:
 def watched_part(report: Report, is_internal: IsInternal) -> Report:
     """Without the words of such files and messages."""
     rows = with_private_marks(report, is_internal).evidence
-    given = {number for number, row in enumerate(rows, 1) if is_given(row, is_internal)}
+    given = {number for number, row in enumerate(rows, 1) if is_attached(row, is_internal)}
     if not given:
         return report
     matrix = report.matrix and report.matrix.model_copy(
         update={"cells": [cell for cell in report.matrix.cells if given.isdisjoint(cell.citations)]}
     )
     # A reasoner's statement may repeat them, whatever it cites.
-    evidence = [row.model_copy(update={"claim": row.quote}) for row in rows if not is_given(row, is_internal)]
+    evidence = [row.model_copy(update={"claim": row.quote}) for row in rows if not is_attached(row, is_internal)]
     short = report.short_answer
     return Report(
         **report.model_dump(include={"id", "question", "standalone_question", "status", "stop_reason", "claims"}),

@@ -9,9 +9,9 @@ from agent import Researcher
 from agent.host import Host
 from agent.request import Request
 from bot.engine import metrics
+from bot.engine.durable import DurableSteps, Workflows
 from bot.engine.host import LedgerBudget, StepRecorder
 from bot.engine.retry import retry_database
-from bot.engine.workflows import DurableSteps, Workflows
 from bot.policy.channels import Policies
 from bot.watches import checking
 from bot.watches.delivery import DigestDelivery
@@ -93,7 +93,7 @@ class CheckWorkflow:
         # A quick channel's few steps would leave a digest short; its limits still hold.
         request = policy.request("", "standard", id=check_id)
         # Asked each time: the owner may have become a guest, or the channel been shared.
-        await self.channels.keep_to_rights(request, watch.owner, watch.channel)
+        await self.channels.restrict_request(request, watch.owner, watch.channel)
         today = checking.today_for(watch, manager)
         return _Prepared(
             check=check, watch=watch, request=request, daily_usd=policy.daily_usd, today=today

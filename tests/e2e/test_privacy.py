@@ -130,3 +130,22 @@ def test_a_watch_asks_before_it_searches_for_a_private_name(office, slack):
     slack.wait_for_reply(answer, "only if a fact changes")
     slack.wait_for_reply(slack.mention("watch run 1", thread=root), "No change")
     office.command("watch delete 1", thread=root)
+
+
+@pytest.mark.parametrize(
+    ("firm_name", "text", "prompt", "button"),
+    [("Zandrel", "who founded it?", MAY_I, "Search"), ("Ostrava", "is this true?", "OK to search", "Check them")],
+)
+def test_consent_that_meets_the_hourly_limit_can_be_given_again(office, slack, firm_name, text, prompt, button):
+    root = firm(office, firm_name)
+    asked = slack.wait_for_reply(slack.mention(text, thread=root), prompt)
+    slack.wait_for_reply(slack.mention("What is 6 * 7?", channel=root.channel), "42")
+    office.command("limits hourly=1", channel=root.channel)
+    slack.click(asked, button)
+    slack.wait_for_reply(asked, "limit of 1 question an hour")
+    office.settle()
+    assert asked.action_ids and not office.searches_with(firm_name)
+    assert "Saved" in office.slash("limits hourly=9", root.channel, user=slack.add_user(admin=True)).readable
+    slack.click(asked, button)
+    office.answer(asked)
+    assert office.searches_with(firm_name)

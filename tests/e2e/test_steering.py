@@ -90,3 +90,12 @@ def test_the_reply_to_a_clarifying_question_needs_no_mention_even_in_a_discussio
     assert "Harlow" in paying.answer(slack.say("the Harlow Bridge", thread=root)).readable
     assert "when did the bridge open?" in paying.model.research_requests[-1].text
     assert len(paying.rows("select 1 from runs where thread_ts = ? and question like '%\"quick\"%'", root.ts)) == 2
+
+
+def test_an_edit_of_the_depth_alone_counts(office, slack, channel):
+    with office.held_question(channel) as question:
+        slack.edit(question, question.text.replace(WHEN, f"quick: {WHEN}"))
+        slack.wait_for(
+            lambda: office.rows("select 1 from runs where channel = ? and question like '%\"quick\"%'", channel)
+        )
+    office.settle()

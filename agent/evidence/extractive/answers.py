@@ -14,7 +14,7 @@ from agent.evidence.extractive.scoring import ScoredCandidate, score_candidates
 from agent.evidence.extractive.sentence_answers import Answer
 from agent.evidence.extractive.spans import spelled_out, with_region
 from agent.evidence.look_alikes import is_look_alike, names_missing, text_around
-from agent.evidence.questions import Question, analyse
+from agent.evidence.questions import QuestionShape, analyse
 from agent.evidence.ranking import in_context
 from agent.evidence.selection import choose_varied, log_odds
 from agent.evidence.timing import is_old, time_window
@@ -74,14 +74,14 @@ async def find_answer(
     )
 
 
-def usable_passages(question: Question, passages: list[Passage], pages: list[Page]) -> list[Passage]:
+def usable_passages(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> list[Passage]:
     by_url = {page.url: page for page in pages}
     serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
     return [passage for passage in serious if not is_look_alike(question, passage, by_url.get(passage.url))]
 
 
 async def _answer(
-    inference: Inference, question: Question, passages: list[Passage], today: date
+    inference: Inference, question: QuestionShape, passages: list[Passage], today: date
 ) -> tuple[Answer | None, list[ScoredCandidate]]:
     if question.form == "open":
         return await sentence_answers.open_answer(inference, question, passages), []
@@ -95,7 +95,7 @@ async def _answer(
     return _winning_answer(question, ranked, today) if is_answered else None, ranked
 
 
-def _winning_answer(question: Question, ranked: list[ScoredCandidate], today: date) -> Answer:
+def _winning_answer(question: QuestionShape, ranked: list[ScoredCandidate], today: date) -> Answer:
     leader, rival = find_rival(question, ranked, today)
     supporters = _supporting(question, leader.candidate)
     texts = [passage.text for passage in supporters]
@@ -107,7 +107,7 @@ def _winning_answer(question: Question, ranked: list[ScoredCandidate], today: da
     return Answer(answer, [p for p in supporters if p not in against], leader.likelihood, rival.candidate.text, against)
 
 
-def _is_likely_enough(question: Question, scored: ScoredCandidate, today: date) -> bool:
+def _is_likely_enough(question: QuestionShape, scored: ScoredCandidate, today: date) -> bool:
     """However relevant its passage, an answer is dropped when both models doubt it."""
     is_doubted = max(mention.margin for mention in scored.candidate.mentions) < 0 and scored.entailed < 0.1
     # A guess at "this week" from old pages is nearly always about another event.
@@ -117,7 +117,7 @@ def _is_likely_enough(question: Question, scored: ScoredCandidate, today: date) 
     return scored.likelihood >= (FAIRLY_SURE if is_stale else MIN_LIKELIHOOD) and not is_doubted
 
 
-def _supporting(question: Question, candidate: AnswerCandidate) -> list[Passage]:
+def _supporting(question: QuestionShape, candidate: AnswerCandidate) -> list[Passage]:
     """Passages where the reader model chose this answer, or that hold it and half of the question's words."""
     best, asked = candidate.best_passage, set(terms(question.text))
     read = [m.passage for m in candidate.mentions if m.share >= 0.1 and m.passage in candidate.found_in]
@@ -126,7 +126,7 @@ def _supporting(question: Question, candidate: AnswerCandidate) -> list[Passage]
     return list({passage.number: passage for passage in [best, *agreeing]}.values())
 
 
-def _passages_to_show(question: Question, passages: list[Passage]) -> list[Passage]:
+def _passages_to_show(question: QuestionShape, passages: list[Passage]) -> list[Passage]:
     """The rows to show: the primary source, then one of each origin, then separate pages."""
     ordered = sorted(passages, key=lambda passage: not is_primary(question.asked, passage))
     by_origin = list({passage.origin: passage for passage in reversed(ordered)}.values())
@@ -151,7 +151,7 @@ def _capped_by_likelihood(assessment: Assessment, found: Answer) -> Assessment:
     return assessment
 
 
-def _names_never_mentioned(question: Question, supporting: list[Passage], pages: list[Page]) -> str:
+def _names_never_mentioned(question: QuestionShape, supporting: list[Passage], pages: list[Page]) -> str:
     by_url = {page.url: page for page in pages}
     texts = {text_around(passage, by_url[passage.url]) for passage in supporting if passage.url in by_url}
     lacking = [set(names_missing(question, text)) for text in texts]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from agent.evidence.extractive.places import COUNTRIES, STATES, find_places, members_of
 from agent.evidence.extractive.spans import abbreviates, clean_span
 from agent.evidence.look_alikes import is_about_another
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import in_context
 from agent.inference.predictions import Span
 from agent.passage import Passage
@@ -45,7 +45,7 @@ class AnswerCandidate:
         return next((m.passage for m in self.mentions if m.passage in self.found_in), self.found_in[0])
 
 
-def mentions_in(question: Question, passage: Passage, spans: list[Span]) -> list[Mention]:
+def mentions_in(question: QuestionShape, passage: Passage, spans: list[Span]) -> list[Mention]:
     """`spans` are offsets in the passage as `in_context` gives it."""
     context, asked = in_context(passage), set(terms(question.text))
     is_choice = " or " in question.text
@@ -113,7 +113,7 @@ def contains_answer(text: str, answer: str) -> bool:
     return wanted in fold(text) and bool(re.search(rf"(?<![a-z\d]){re.escape(wanted)}(?![a-z\d])", fold(text)))
 
 
-def is_expected_type(question: Question, candidate: AnswerCandidate) -> bool:
+def is_expected_type(question: QuestionShape, candidate: AnswerCandidate) -> bool:
     """Whether the answer is the type of thing asked for: a place, a price, a date or a number."""
     answer = candidate.text
     if question.expects == "place" and answer not in COUNTRIES | STATES:

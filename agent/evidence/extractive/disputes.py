@@ -6,7 +6,7 @@ from datetime import date
 from agent.evidence.extractive.candidates import AnswerCandidate, contains_answer, has_figure
 from agent.evidence.extractive.scoring import ScoredCandidate
 from agent.evidence.look_alikes import names_held
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import date_of
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.timing import can_change, time_window
@@ -19,7 +19,7 @@ OUTNUMBERED = 4
 
 
 def find_rival(
-    question: Question, ranked: list[ScoredCandidate], today: date
+    question: QuestionShape, ranked: list[ScoredCandidate], today: date
 ) -> tuple[ScoredCandidate, ScoredCandidate | None]:
     """The answer, and the one that credible sources set against it, if there is one."""
     leader = ranked[0]
@@ -43,7 +43,7 @@ def find_rival(
     return leader, None
 
 
-def _clear_sources(question: Question, scored: ScoredCandidate) -> list[Passage]:
+def _clear_sources(question: QuestionShape, scored: ScoredCandidate) -> list[Passage]:
     """Passages that plainly give this answer to this very question."""
     candidate = scored.candidate
     # The entailment model is weak on figures in sentences built from a question, where the reader model is strong.

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.text.dates import find_dates
 from agent.text.language import language_of
 from agent.text.words import terms
@@ -25,7 +25,7 @@ def unit_of(figure: str) -> str:
     return re.sub(r"[\d\s.,万亿多余一两二三四五六七八九十百千]", "", figure)
 
 
-def figure_in(question: Question, sentence: str) -> str | None:
+def figure_in(question: QuestionShape, sentence: str) -> str | None:
     """The figure of the right sort that stands closest after the question's own words."""
     days, rest = find_dates(sentence)
     figures = [match[0] for match in _FIGURE.finditer(rest)]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agent.evidence.extractive.candidates import AnswerCandidate, Mention, group_mentions, is_expected_type, mentions_in
 from agent.evidence.extractive.places import members_of
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import date_of, in_context
 from agent.evidence.selection import log_odds
 from agent.evidence.timing import freshness
@@ -36,7 +36,7 @@ class ScoredCandidate:
 
 
 async def score_candidates(
-    inference: Inference, question: Question, passages: list[Passage], today: date
+    inference: Inference, question: QuestionShape, passages: list[Passage], today: date
 ) -> list[ScoredCandidate]:
     """Likeliest first. What the likelihoods leave of 1 is the chance that none is right."""
     read = sorted(passages, key=lambda passage: -passage.score)[:PASSAGES_READ]
@@ -55,7 +55,7 @@ def weight_of(mention: Mention) -> float:
 
 
 def _with_signals(
-    question: Question, read: list[tuple[Passage, list[Span]]], passages: list[Passage], today: date
+    question: QuestionShape, read: list[tuple[Passage, list[Span]]], passages: list[Passage], today: date
 ) -> list[ScoredCandidate]:
     mentions = [mention for passage, spans in read for mention in mentions_in(question, passage, spans)]
     members = members_of(question.focus)
@@ -75,7 +75,7 @@ def _with_signals(
     return sorted(ranked, key=lambda scored: -scored.signals["votes"])
 
 
-async def _check_entailment(inference: Inference, question: Question, ranked: list[ScoredCandidate]) -> None:
+async def _check_entailment(inference: Inference, question: QuestionShape, ranked: list[ScoredCandidate]) -> None:
     least = max(0.0, ranked[0].signals["votes"] - CLOSE_VOTE) if ranked else 0.0
     close = [scored for scored in ranked[:CANDIDATES_CHECKED] if scored.signals["votes"] > least]
     pairs = [(in_context(one.candidate.best_passage), question.statement(one.candidate.text)) for one in close]
@@ -84,7 +84,7 @@ async def _check_entailment(inference: Inference, question: Question, ranked: li
         scored.signals |= {"checked": 1.0, "entailed": logit(max(result.entails, 0.002)) / 3}
 
 
-async def _check_kind(inference: Inference, question: Question, ranked: list[ScoredCandidate]) -> None:
+async def _check_kind(inference: Inference, question: QuestionShape, ranked: list[ScoredCandidate]) -> None:
     """Whether each candidate is more like the kind of thing asked for than the others are."""
     kind = question.focus or {"person": "person name", "place": "city, place"}.get(question.expects)
     if kind and ranked:

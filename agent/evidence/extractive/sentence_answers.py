@@ -8,7 +8,7 @@ from agent.evidence.extractive.candidates import FIGURES, same_answer
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.extractive.figures import figure_in, unit_of
 from agent.evidence.look_alikes import is_about_another, names_held
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.selection import log_odds
@@ -43,12 +43,12 @@ class Answer:
     contradicting: list[Passage] = field(default_factory=list)
 
 
-async def open_answer(inference: Inference, question: Question, passages: list[Passage]) -> Answer | None:
+async def open_answer(inference: Inference, question: QuestionShape, passages: list[Passage]) -> Answer | None:
     relevant = await _relevant(inference, question, passages)
     return Answer(None, relevant, 0.5) if relevant else None
 
 
-async def yes_or_no(inference: Inference, question: Question, passages: list[Passage]) -> Answer | None:
+async def yes_or_no(inference: Inference, question: QuestionShape, passages: list[Passage]) -> Answer | None:
     relevant = await _relevant(inference, question, passages)
     wanted = set(terms(question.claim))
     checked = relevant[:YES_NO_PASSAGES]
@@ -70,7 +70,7 @@ async def yes_or_no(inference: Inference, question: Question, passages: list[Pas
     return Answer(words.get(first, first), sides[first], 0.8, words.get(second, second) if against else None, against)
 
 
-async def by_pattern(inference: Inference, question: Question, passages: list[Passage]) -> Answer | None:
+async def by_pattern(inference: Inference, question: QuestionShape, passages: list[Passage]) -> Answer | None:
     """A figure or date from the closest sentences; for any other answer, the passages."""
     relevant = await _relevant(inference, question, passages)
     wanted = set(terms(question.text))
@@ -102,7 +102,7 @@ async def by_pattern(inference: Inference, question: Question, passages: list[Pa
     return answer if answer.rival or totals[best] >= sum(totals.values()) / 2 else Answer(None, relevant, 0.4)
 
 
-async def _relevant(inference: Inference, question: Question, passages: list[Passage]) -> list[Passage]:
+async def _relevant(inference: Inference, question: QuestionShape, passages: list[Passage]) -> list[Passage]:
     """Those that the ranking model is sure of, or that it half accepts and that hold the question's subject."""
     best = sorted(passages, key=lambda passage: -passage.score)[:MAX_PASSAGES]
     subject = set(terms(question.text)) - _ASKING_WORDS

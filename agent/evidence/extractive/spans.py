@@ -3,14 +3,14 @@
 import re
 
 from agent.evidence.extractive.places import COUNTRIES, STATES, find_places
-from agent.evidence.questions import Question
+from agent.evidence.questions import QuestionShape
 from agent.text.words import STOP_WORDS, fold, stem, terms
 
 _EDGES = " \t\n,;:!?\"“”‘’'—–-()[]"
 _UNIT = r"(?:day|week|month|year|hour|minute|second)s?|(?:m|b|tr)illion|percent(?:age points?)?|[kmGTM][gmB]"
 
 
-def clean_span(question: Question, context: str, start: int, end: int) -> str:
+def clean_span(question: QuestionShape, context: str, start: int, end: int) -> str:
     # The model's tokens can end inside a word or a figure.
     while start > 0 and re.fullmatch(r"[A-Za-z\d$€£][A-Za-z\d]", context[start - 1 : start + 1]):
         start -= 1
@@ -30,7 +30,7 @@ def clean_span(question: Question, context: str, start: int, end: int) -> str:
     return re.sub(r"[\"“”]", "", text) if len(re.findall(r"[\"“”]", text)) % 2 else text
 
 
-def with_region(question: Question, answer: str, texts: list[str]) -> str:
+def with_region(question: QuestionShape, answer: str, texts: list[str]) -> str:
     """Richmond becomes "Richmond, Virginia" if a passage puts it so."""
     if question.expects != "place" and not question.focus.endswith(("city", "town")):
         return answer
@@ -57,7 +57,7 @@ def abbreviates(short: str, name: str) -> bool:
     return len(short) > 1 and short.isupper() and short == initials.upper()
 
 
-def _with_its_kind(question: Question, context: str, start: int, end: int) -> tuple[int, int]:
+def _with_its_kind(question: QuestionShape, context: str, start: int, end: int) -> tuple[int, int]:
     """Takes in the unit after a figure, the noun that was asked for, a title before a name, or an acronym."""
     text, kinds = context[start:end], set(terms(question.focus)[-1:])
     following = re.match(r" ([A-Za-z]+)\b", context[end:])

@@ -10,7 +10,7 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
 from agent.intent.followups import Standalone, split_parts
 from agent.report import RISING_CONFIDENCE
-from agent.research.actions import Action, Decision, Read, Search
+from agent.research.actions import OVERVIEW, Action, Decision, Read, Search
 from agent.research.checks.cross_check import cross_check_search
 from agent.research.draft import Draft, Statement
 from agent.research.limits import is_repeat
@@ -50,7 +50,7 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
 
 
 def parts_of(state: State, asked: Standalone) -> list[Part]:
-    questions = split_parts(asked.text or "What is this about?")
+    questions = split_parts(asked.text or OVERVIEW)
     return [Part(q, " ".join([q, *state.steering]), asked.hints, asked.follows_up) for q in questions]
 
 

@@ -12,7 +12,7 @@ from agent.research.state import State
 from agent.sources.query import Hit
 from agent.text.citations import without_markers
 
-EARLIER_REPORTS = 6
+REPORTS_SHOWN = 6
 LINKS_SHOWN = 20
 OTHER_RESULTS_SHOWN = 2
 
@@ -34,7 +34,7 @@ def _show_passages(passages: Sequence[Passage], links: Sequence[str] = ()) -> st
 
 def _task_blocks(state: State) -> list[Json]:
     found = {number for result in state.results for number in result.new_passages}
-    earlier = state.request.history[-EARLIER_REPORTS:]
+    earlier = state.request.history[-REPORTS_SHOWN:]
     evidence = _show_passages([passage for passage in state.passages if passage.number not in found])
     task = render(__package__, "task", state=state, earlier=earlier, evidence=evidence, unmarked=without_markers)
     given = [text_block(f"Given with the question: {_show_result(state, result)}") for result in state.results]

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from agent.evidence.entailment import Verdict
 from agent.evidence.finder import EvidenceFinder
 from agent.failure import GaveUp
 from agent.host import Budget, NoSharedBudget
@@ -13,16 +13,14 @@ from agent.llm.chat import Models
 from agent.llm.metering import Meter
 from agent.llm.prompts import as_data, render
 from agent.llm.structured import ask_for
+from agent.research.active_run import ActiveRun
 from agent.research.checks.claims import Claim, evidence_text, problem_with
-from agent.research.run import Run
 from agent.research.state import State
 from agent.text.arithmetic import evaluate, format_number
 from agent.text.numbers import unmatched_values
 
 GRACE_SECONDS = 10
 """For the local check once the time is up. What it does not reach is marked unverified."""
-
-Verdict = Literal["supported", "refuted", "unsupported"]
 
 
 class Judgement(BaseModel):
@@ -42,7 +40,7 @@ class _Verdicts(BaseModel):
     verdicts: list[Verdict]
 
 
-async def judge(run: Run, claims: list[Claim]) -> None:
+async def judge(run: ActiveRun, claims: list[Claim]) -> None:
     """Sets each claim's `problem`, or `unverified` when only the local model could be asked and it had doubts."""
     state = run.state
     given = await ask_judge(run, "judge", [(_claim_text(claim, state), _evidence(claim, state)) for claim in claims])
@@ -54,7 +52,7 @@ async def judge(run: Run, claims: list[Claim]) -> None:
         await _judge_locally(run, left)
 
 
-async def ask_judge(run: Run, step: str, cases: list[tuple[str, list[str]]]) -> dict[int, Judgement]:
+async def ask_judge(run: ActiveRun, step: str, cases: list[tuple[str, list[str]]]) -> dict[int, Judgement]:
     """For claims with their evidence, numbered from 1. A claim that the judge did not get to has no entry."""
     reply = await run.ask_model(step, Judgements, _prompt(cases))
     return {} if isinstance(reply, GaveUp) else {judgement.id: judgement for judgement in reply.judgements}
@@ -92,7 +90,7 @@ def _apply(judgement: Judgement, claim: Claim, state: State) -> None:
         claim.passages[:] = backing
 
 
-async def _judge_locally(run: Run, claims: list[Claim]) -> None:
+async def _judge_locally(run: ActiveRun, claims: list[Claim]) -> None:
     state = run.state
 
     async def check(_: Meter) -> _Verdicts:

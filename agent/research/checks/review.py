@@ -7,6 +7,7 @@ judge, and one chance to be mended.
 from functools import partial
 
 from agent.failure import GaveUp
+from agent.research.active_run import ActiveRun
 from agent.research.checks.claims import Claim, check_by_code, claims_of, clean_extracted, clean_written, drop_failures
 from agent.research.checks.cross_check import cross_check_search, rests_on_one_origin
 from agent.research.checks.judge import judge
@@ -14,7 +15,6 @@ from agent.research.draft import Draft
 from agent.research.limits import RELEVANT
 from agent.research.messages import translate
 from agent.research.rounds import act, observe
-from agent.research.run import Run
 from agent.research.state import State
 
 MAX_STEERED_REDRAFTS = 3
@@ -26,7 +26,7 @@ _CROSS_CHECKED = (
 
 
 class Review:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: ActiveRun) -> None:
         self._run, self._state = run, run.state
         self._redrafts = 0
         self._confirmed: dict[tuple[str, tuple[int, ...]], list[int]] = {}

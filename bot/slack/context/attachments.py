@@ -13,11 +13,11 @@ from agent.text.addresses import addresses_in
 from bot.presentation.describe import ATTACHED
 from bot.presentation.text import one_line
 from bot.slack.context.downloads import MAX_BYTES, TOO_LARGE, download, may_see_token, sent_to_sign_in
-from bot.slack.events import File, Shared
+from bot.slack.events import File, QuotedText
 from bot.slack.parsing.message_content import file_of
 from bot.slack.workspace.api import CallFailure, reply_or_failure
 
-Attachment = File | Shared
+Attachment = File | QuotedText
 
 MAX_ATTACHMENTS = 5
 _CANVAS = "application/vnd.slack-docs"
@@ -74,7 +74,7 @@ class Attachments:
 
     async def _read_one(self, attachment: Attachment) -> tuple[Attachment, Page | Failure]:
         """Also the attachment, since a file from another organisation gets its name only now."""
-        if isinstance(attachment, Shared):
+        if isinstance(attachment, QuotedText):
             url, kind = attachment.link or f"slack:{attachment.name}", "csv" if attachment.kind == "table" else "text"
             links = await asyncio.to_thread(addresses_in, attachment.text)
             return attachment, Page(url=url, text=attachment.text, kind=kind, links=links)

@@ -11,7 +11,7 @@ from agent.text.citations import without_markers
 from bot.presentation.text import one_line
 from bot.slack.context.attachments import Attachment, Attachments, is_media, listed
 from bot.slack.context.discussion import ThreadMessage, read_thread
-from bot.slack.events import Said, Shared, ShortcutUsed
+from bot.slack.events import QuotedText, Said, ShortcutUsed
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
 from storage import Database, RunStore
@@ -74,7 +74,7 @@ class Materials:
         for run in runs:
             if run.report:
                 is_private |= with_private_marks(run.report, self.workspace.is_internal).private
-                posted = await self.outbox.outcome(f"answer:{run.id}:0")
+                posted = await self.outbox.delivery_of(f"answer:{run.id}:0")
                 text = without_markers(run.report.answer) if posted and posted.ts == shortcut.our_ts else text
         material = await self._gather(text, shortcut.details.attachments if text == shortcut.text else [])
         return replace(material, is_private=material.is_private or is_private)
@@ -92,7 +92,7 @@ class Materials:
             if opening:
                 kept.append(opening)
                 room = max(0, room - len(opening) - 1)
-        is_apps_own = all(isinstance(part, Shared) and part.kind == "card" for part in attached)
+        is_apps_own = all(isinstance(part, QuotedText) and part.kind == "card" for part in attached)
         return Material("\n".join(kept), notes, is_private=bool(pages) and not is_apps_own)
 
 

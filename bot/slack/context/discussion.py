@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from agent.request import MAX_QUESTION
 from bot.presentation.text import counted
-from bot.slack.events import File, Json, Shared
+from bot.slack.events import File, Json, QuotedText
 from bot.slack.parsing.commands import Command, parse_command
 from bot.slack.parsing.markup import mentions, plain_text
 from bot.slack.parsing.message_content import app_of, content_of
@@ -32,7 +32,7 @@ class ThreadMessage:
     files: list[File]
     ours: bool
     to_us: bool
-    shared: list[Shared] = field(default_factory=list)
+    shared: list[QuotedText] = field(default_factory=list)
     by_other_app: bool = False
     """A reply by another app, which is left out of the context. An app's message that opens the thread is kept."""
 

@@ -36,7 +36,7 @@ class Preparer:
             question_is_private=question.is_private,
             timezone=(await self.workspace.person(question.user)).timezone,
         )
-        await self.workspace.keep_to_rights(request, question.user, question.channel)
+        await self.workspace.restrict_request(request, question.user, question.channel)
         asked = await recall_thread(self.database, run, request)
         # A fact check gets neither talk nor files: they are the material, which must not become its own evidence.
         if question.task == "fact_check":
@@ -78,7 +78,7 @@ async def recall_thread(database: Database, run: Run, request: Request) -> list[
 
 
 def _kept_from(run: Run) -> list[Attachment]:
-    """Its pictures were named as unread at the time."""
+    """Without its pictures, which its own answer already named as unread."""
     details = Details.of(run.question)
     return [*details.shared, *(file for file in details.files if not is_media(file))]
 

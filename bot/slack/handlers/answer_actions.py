@@ -10,14 +10,13 @@ from bot.engine.questions import Questions
 from bot.export import Format, export_report
 from bot.slack import blocks
 from bot.slack.blocks import Message, actions
-from bot.slack.events import Clicked, Origin, Said
+from bot.slack.events import Clicked, Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
 from bot.slack.parsing.commands import Command
 from bot.slack.workspace.workspace import Workspace
 from storage import Database, Question, Run
 from storage.queue import QUEUE
-from storage.runs import run_id_for
 from storage.votes import VoteStore
 
 VOTES = (actions.THUMBS_UP, actions.THUMBS_DOWN)
@@ -96,36 +95,31 @@ class AnswerActions:
 
     async def _may_stop(self, user: str, run: Run) -> bool:
         asker = run.question.user
-        return user == asker or (await self.workspace.rights(user, run.question.channel)).ends(asker)
+        return user == asker or (await self.workspace.rights(user, run.question.channel)).may_end(asker)
 
-    async def _continue_run(self, origin: Origin, run: Run) -> None:
+    async def _continue_run(self, event: Interaction, run: Run) -> None:
         if run.report is None or run.report.stop_reason not in LIMIT_ENDINGS:
-            await reply(self.outbox, origin, "No limit cut that answer short. Say `dig deeper` for a fuller report.")
+            await reply(self.outbox, event, "No limit cut that answer short. Say `dig deeper` for a fuller report.")
             return
         # Research continues from the thread's last report, so an older question is asked afresh.
         (last,) = await self.questions.runs.thread(run.question.channel, run.question.thread_ts, limit=1)
         is_last = last.id == run.id
         question = run.question.model_copy(update={"task": "continue"}) if is_last else _standalone(run)
-        await self._ask_once(origin, "continue", run, question)
+        await self._ask_once(event, "continue", run, question)
 
-    async def _dig_deeper(self, origin: Origin, run: Run) -> None:
-        await self._ask_once(origin, "deeper", run, _standalone(run).model_copy(update={"depth": "deep"}))
+    async def _dig_deeper(self, event: Interaction, run: Run) -> None:
+        await self._ask_once(event, "deeper", run, _standalone(run).model_copy(update={"depth": "deep"}))
 
     async def _ask_once(
-        self, origin: Origin, purpose: str, run: Run, question: Question, *, deferred: bool = False
+        self, event: Interaction, purpose: str, run: Run, question: Question, *, deferred: bool = False
     ) -> None:
         """A double click, or two people's clicks, start one run. One that was refused can be tried again."""
-        if await refuse_internal(self.outbox, self.workspace, origin, run):
+        if await refuse_internal(self.outbox, self.workspace, event, run):
             return
-        anew = {"user": origin.user, "ts": f"{purpose}:{run.id}", "repeats": None, "held_decision": None}
+        anew = {"user": event.user, "ts": f"{purpose}:{run.id}", "repeats": None, "held_decision": None}
         question = question.model_copy(update=anew)
-        for attempt in range(1, 100):
-            if await self.questions.submit(question, deferred=deferred) != "duplicate":
-                return
-            if await self.questions.runs.get(run_id_for(question.channel, question.ts)):
-                break
-            question = question.model_copy(update={"ts": f"{purpose}:{run.id}:{attempt}"})
-        await reply(self.outbox, origin, "I have already taken that up, further down in this thread.")
+        if await self.questions.submit(question, deferred=deferred, click=event.key) == "duplicate":
+            await reply(self.outbox, event, "I have already taken that up, further down in this thread.")
 
     async def _vote(self, click: Clicked, run: Run, up: bool) -> None:
         await VoteStore(self.database).cast(run.id, click.user, up)
@@ -134,7 +128,7 @@ class AnswerActions:
 
     async def _unused_key(self, click: Clicked, key: str) -> str | None:
         """None, with a reply, when the thread already has it. A failed delivery is tried anew."""
-        earlier = await self.outbox.outcome(key)
+        earlier = await self.outbox.delivery_of(key)
         if earlier and earlier.delivered:
             await reply_privately(self.outbox, click, ALREADY_HERE)
             return None
@@ -152,20 +146,20 @@ class AnswerActions:
         if key := await self._unused_key(click, f"export:{run.id}:{format}"):
             filename, data = await asyncio.to_thread(export_report, run.report, format)
             # If Slack refuses the file, its text is posted, but only once. A web page's source would help nobody.
-            text, posted = "", await self.outbox.outcome(f"export:{run.id}:{format}:instead")
+            text, posted = "", await self.outbox.delivery_of(f"export:{run.id}:{format}:instead")
             if not (posted and posted.delivered):
                 readable = (await asyncio.to_thread(export_report, run.report, "md"))[1] if format == "html" else data
                 text = readable.decode("utf-8-sig")
             await self.outbox.upload(key, click.channel, click.thread_ts, filename, data, text)
 
 
-async def refuse_internal(outbox: Outbox, workspace: Workspace, origin: Origin, run: Run) -> bool:
+async def refuse_internal(outbox: Outbox, workspace: Workspace, event: Interaction, run: Run) -> bool:
     """True, with a reply, if the run quotes internal pages that this person or channel may not be shown."""
     if run.report is None or not any(workspace.is_internal(row.url) for row in run.report.evidence):
         return False
-    if await workspace.reads_internal_pages(origin.user, run.question.channel):
+    if await workspace.reads_internal_pages(event.user, run.question.channel):
         return False
-    await reply(outbox, origin, f"I cannot take that answer further: {INTERNAL_RULE}.")
+    await reply(outbox, event, f"I cannot take that answer further: {INTERNAL_RULE}.")
     return True
 
 

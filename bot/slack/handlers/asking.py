@@ -10,7 +10,7 @@ from agent.text.addresses import addresses_in
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.context.attachments import Attachments, is_media
-from bot.slack.events import Clicked, Details, Edited, Said, Shared
+from bot.slack.events import Clicked, Details, Edited, QuotedText, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately
 from bot.slack.parsing.addressing import continues_earlier, is_direction, is_new_question, is_steering
@@ -19,10 +19,11 @@ from bot.slack.parsing.commands import parse_command
 from bot.slack.workspace.channels import is_direct
 from storage import Database, Question, RunStore
 from storage.queue import QUEUE
-from storage.runs import run_id_for
+from storage.runs import run_id_for, storable
 from storage.threads import ThreadStore
 
 SAME_CONVERSATION = timedelta(hours=1)
+ALREADY_ANSWERED = "My answer is to the earlier wording. Ask the new question in this thread and I'll look again."
 SUMMARISE = "Summarise this."
 FORWARDED_QUESTION = (
     "That message asks a question, and I don't send forwarded words to a search engine unasked. "
@@ -58,7 +59,7 @@ class Asking:
                 return
             await self.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), thread_ts)
             said = said.model_copy(update={"text": without_channels(said.text, said.channels)})
-        if await self._steers(said):
+        if await self._try_steering(said):
             return
         depth, text = split_depth(said.text)
         details = said.details.model_copy()
@@ -86,7 +87,7 @@ class Asking:
         said = Said(key=key, user=click.user, channel=click.channel, thread_ts=click.thread_ts, text=text)
         if (threaded := said if said.thread_ts else await self.open_thread(said)) and threaded.thread_ts:
             question = Question(channel=click.channel, thread_ts=threaded.thread_ts, ts=key, user=click.user, text=text)
-            await self.questions.submit(question)
+            await self.questions.submit(question, click=click.key)
 
     async def open_thread(self, said: Said) -> Said | None:
         """A slash command leaves no message, so post one for the answer to hang under. None if that is not possible."""
@@ -100,35 +101,32 @@ class Asking:
 
     async def on_edit(self, edit: Edited) -> None:
         run = await self.questions.runs.get(run_id_for(edit.channel, edit.ts))
-        _, text = split_depth(edit.text)
-        if run is None or run.question.task != "question" or parse_command(text) or text == run.question.text:
+        depth, text = split_depth(edit.text)
+        if run is None or run.question.task != "question" or parse_command(text):
             return
         problem = too_long(text)
         if edit.channels and not problem:
             problem = CANNOT_READ if is_about_a_channel(text, edit.channels) else None
             text = without_channels(text, edit.channels)
+        edited = run.question.model_copy(update={"text": storable(text), "depth": depth})
         if problem:
             await reply_privately(self.outbox, edit, f"I am keeping to your earlier wording. {problem}")
-        elif text != run.question.text and not await self.questions.edit(edit.channel, edit.ts, text):
-            await reply_privately(
-                self.outbox,
-                edit,
-                "My answer is to the earlier wording. Ask the new question in this thread and I'll look again.",
-            )
+        elif edited != run.question and not await self.questions.edit(edited):
+            await reply_privately(self.outbox, edit, ALREADY_ANSWERED)
 
     async def _without_words(self, details: Details) -> blocks.Message | str | None:
         """The reply to a message with no question, unless something came with it that can be summarised."""
         match details.attachments:
             case []:
                 return "What shall I research? Put the question after the depth: `deep: your question`."
-            case [Shared(kind="forwarded", text=text)] if len(text) <= SHORT_MESSAGE:
+            case [QuotedText(kind="forwarded", text=text)] if len(text) <= SHORT_MESSAGE:
                 return FORWARDED_QUESTION if text.endswith(("?", "？")) and not addresses_in(text) else None
         if details.shared or not all(self.attachments.known_problem(file) for file in details.files):
             return None
         _, notes = await self.attachments.read(details.attachments)
         return blocks.render_notice(["\n".join(notes)])
 
-    async def _steers(self, said: Said) -> bool:
+    async def _try_steering(self, said: Said) -> bool:
         """True when the message went to the asker's open run."""
         # With a mention, or outside the thread, a bare topic ("population of France") is a question of its own.
         stands_apart = said.mentioned or not said.in_thread

@@ -49,7 +49,7 @@ class BudgetWarning:
         async with self.database.write():
             for admin in sorted(admins):
                 await self.outbox.post(f"{key}:{admin}", admin, _warning(spent, cap, month, is_spent))
-            await receipts.first_time(f"{key}:{now}", asker=tried if listed is None else key)
+            await receipts.first_time(f"{key}:{now}", tried if listed is None else key)
 
 
 def _warning(spent: float, cap: float, month: date, is_spent: bool) -> Message:

@@ -10,7 +10,7 @@ from bot.engine.questions import Questions
 from bot.engine.scrubbing import note_erasure
 from bot.slack import blocks
 from bot.slack.context.check_material import Material, Materials, is_checkable
-from bot.slack.events import ClaimsSaved, Clicked, Json, Origin, Said, ShortcutUsed
+from bot.slack.events import ClaimsSaved, Clicked, Interaction, Json, Said, ShortcutUsed
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately
 from bot.slack.workspace.api import reply_or_none
@@ -124,12 +124,12 @@ class FactChecks:
             message = blocks.message(body, footer=[buttons])
             await self.outbox.post(f"proposal:{question.run_id}", question.channel, message, question.thread_ts or None)
 
-    async def _own_proposal(self, origin: Origin, run_id: str) -> Question | None:
+    async def _own_proposal(self, event: Interaction, run_id: str) -> Question | None:
         question = await ThreadStore(self.database).proposal(run_id)
-        if question and question.user == origin.user:
+        if question and question.user == event.user:
             return question
         await reply_privately(
-            self.outbox, origin, "Only the person who asked for this fact check can decide." if question else SETTLED
+            self.outbox, event, "Only the person who asked for this fact check can decide." if question else SETTLED
         )
         return None
 
@@ -141,15 +141,18 @@ class FactChecks:
         # A check that moved to a DM gets its thread only now: under the message that asked for the confirmation.
         place = {"channel": decision.channel, "thread_ts": question.thread_ts or decision.message_ts}
         async with self.database.write(QUEUE):
-            if await ThreadStore(self.database).drop_proposal(question.run_id):
-                await self.outbox.update(f"settled:{question.run_id}", decision.channel, decision.message_ts, outcome)
-                if claims != question.claims:
-                    await note_erasure(self.database)
-                if claims:
-                    await self.questions.submit(_with_claims(question, claims).model_copy(update=place))
+            if not await ThreadStore(self.database).proposal(question.run_id):
+                return
+            confirmed = _with_claims(question, claims).model_copy(update=place)
+            if claims and await self.questions.submit(confirmed, click=decision.key) != "accepted":
+                return  # The buttons stay, for when there is room.
+            await ThreadStore(self.database).drop_proposal(question.run_id)
+            await self.outbox.update(f"settled:{question.run_id}", decision.channel, decision.message_ts, outcome)
+            if claims != question.claims:
+                await note_erasure(self.database)
 
 
-def read_dialog(origin: Origin, view: Json) -> ClaimsSaved | dict[str, str]:
+def read_dialog(event: Interaction, view: Json) -> ClaimsSaved | dict[str, str]:
     """The claims as edited, or the error to show in the dialog."""
     typed = view["state"]["values"]["claims"]["claims"].get("value") or ""
     claims = [
@@ -157,7 +160,7 @@ def read_dialog(origin: Origin, view: Json) -> ClaimsSaved | dict[str, str]:
     ]
     if not 1 <= len(claims) <= MAX_CLAIMS or any(len(claim) > LONGEST_CLAIM for claim in claims):
         return {"claims": f"Give 1 to {MAX_CLAIMS} claims, one a line, each of up to {LONGEST_CLAIM} characters."}
-    return ClaimsSaved(**origin.model_dump() | json.loads(view["private_metadata"]), claims=claims)
+    return ClaimsSaved(**event.model_dump() | json.loads(view["private_metadata"]), claims=claims)
 
 
 def _notes(material: Material) -> list[blocks.Block]:
@@ -169,9 +172,9 @@ def _nothing_to_check(material: Material, when_empty: str) -> blocks.Message:
     return blocks.message([*_notes(material), *(blocks.render_notice(verdict).blocks if verdict else [])])
 
 
-def _question(origin: Origin, thread_ts: str, ts: str, material: str) -> Question:
+def _question(event: Interaction, thread_ts: str, ts: str, material: str) -> Question:
     return Question(
-        channel=origin.channel, thread_ts=thread_ts, ts=ts, user=origin.user, text=material, task="fact_check"
+        channel=event.channel, thread_ts=thread_ts, ts=ts, user=event.user, text=material, task="fact_check"
     )
 
 

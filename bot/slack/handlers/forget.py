@@ -40,11 +40,11 @@ class Forgetting:
         in_channel = [Watch.of(row) for row in await WatchStore(self.database).in_channel(said.channel)]
         watches = [watch for watch in in_channel if watch.spec.thread_ts == said.thread_ts]
         # Whoever asked a question could also end its watch by deleting the message.
-        ending = [watch for watch in watches if rights.ends(watch.owner) or watch.run_id in mine]
+        ending = [watch for watch in watches if rights.may_end(watch.owner) or watch.run_id in mine]
         if (runs or watches) and not (mine or ending or rights.is_admin):
             await reply(self.outbox, said, FORGET_NOT_YOURS)
             return
-        is_whole = all(rights.changes(run.question.user) for run in runs)
+        is_whole = all(rights.may_change(run.question.user) for run in runs)
         async with self.database.write(QUEUE, urgent=True):
             for watch in ending:
                 await self.erasure.delete_watch(watch)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.blocks import actions
-from bot.slack.events import Clicked, Origin, Said
+from bot.slack.events import Clicked, Interaction, Said
 from bot.slack.handlers.asking import thread_meant
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
@@ -69,24 +69,27 @@ class HeldSearches:
             await reply_privately(self.outbox, said, ONLY_THE_ASKER)
             return True
         # A yes counts only for searches that the person has been shown.
-        shown = await self.outbox.outcome(f"answer:{run.id}:held")
+        shown = await self.outbox.delivery_of(f"answer:{run.id}:held")
         if not (shown and shown.ts and float(shown.ts) < float(said.ts)):
             return False
         await self._decide(said, run, decision, shown.ts)
         return True
 
-    async def _decide(self, origin: Origin, run: Run, decision: HeldDecision, message_ts: str) -> None:
+    async def _decide(self, event: Interaction, run: Run, decision: HeldDecision, message_ts: str) -> None:
         assert run.report
         async with self.database.write(QUEUE):
-            if not await self.questions.runs.decide_held(run.id, decision):
+            current = await self.questions.runs.get(run.id)
+            if current is None or current.question.held_decision:
                 return
+            again = {"ts": f"allow:{run.id}", "repeats": run.question.repeats or run.number, "held_decision": None}
+            question = run.question.model_copy(update=again)
+            if decision == "allowed" and await self.questions.submit(question, click=event.key) != "accepted":
+                return  # The buttons stay, for when there is room.
+            await self.questions.runs.decide_held(run.id, decision)
             settled = blocks.render_held(run.report, run.id, decision)
-            await self.outbox.update(f"decided:{origin.key}", run.question.channel, message_ts, settled)
-            if isinstance(origin, Said) and not origin.in_thread:
+            await self.outbox.update(f"decided:{event.key}", run.question.channel, message_ts, settled)
+            if isinstance(event, Said) and not event.in_thread:
                 outcome = (
                     "The answer will follow in its thread." if decision == "allowed" else "Nothing is searched for."
                 )
-                await reply(self.outbox, origin, f"Got it. {outcome}")
-            if decision == "allowed":
-                again = {"ts": f"allow:{run.id}", "repeats": run.question.repeats or run.number, "held_decision": None}
-                await self.questions.submit(run.question.model_copy(update=again))
+                await reply(self.outbox, event, f"Got it. {outcome}")

@@ -6,8 +6,8 @@ from typing import cast
 from bot.presentation.text import one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline
-from bot.slack.events import Clicked, Origin
-from bot.slack.handlers.limits import OPEN_CHOSEN
+from bot.slack.events import Clicked, Interaction
+from bot.slack.handlers.channel_settings import OPEN_CHOSEN
 from bot.slack.handlers.usage import UsageReports, figures, month_start, question_line
 from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.handlers.watch_overview import home_blocks
@@ -62,10 +62,10 @@ class Home:
         is_visible = await self.workspace.visibility(click.user)
         if watch and watch.owner == click.user and (is_direct(watch.channel) or await is_visible(watch.channel)):
             starts = verb in ("run", "resume")
-            if starts and (reason := await self.workspace.refusal(click.user, watch.channel, click.team)):
+            if starts and (reason := await self.workspace.why_not_allowed(click.user, watch.channel, click.team)):
                 raise WatchError(reason)
-            origin = Origin(key=click.key, user=click.user, channel=watch.channel)
-            notice = await self.commands.control(origin, Control(cast(Verb, verb), watch.number))
+            event = Interaction(key=click.key, user=click.user, channel=watch.channel)
+            notice = await self.commands.control(event, Control(cast(Verb, verb), watch.number))
             if verb != "run":
                 await self.outbox.post(f"reply:{click.key}", watch.channel, notice, watch.spec.thread_ts)
         await self.publish(click.user)

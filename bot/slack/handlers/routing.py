@@ -10,11 +10,11 @@ from bot.slack.events import ClaimsSaved, Clicked, Deleted, Edited, Event, HomeO
 from bot.slack.handlers.answer_actions import AnswerActions
 from bot.slack.handlers.app_messages import AppMessages
 from bot.slack.handlers.asking import Asking, too_long
+from bot.slack.handlers.channel_settings import ChannelSettings
 from bot.slack.handlers.fact_check import WHICH_MESSAGE, FactChecks
 from bot.slack.handlers.forget import Forgetting
 from bot.slack.handlers.held_searches import HeldSearches
 from bot.slack.handlers.home import Home
-from bot.slack.handlers.limits import ChannelSettings
 from bot.slack.handlers.usage import UsageReports
 from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.outbox.outbox import Outbox
@@ -46,7 +46,9 @@ class Router:
     async def route(self, event: Event) -> None:
         if isinstance(event, Said) and event.app and not await self.apps.admit(event):
             return
-        if _needs_access_check(event) and (why := await self.workspace.refusal(event.user, event.channel, event.team)):
+        if _needs_access_check(event) and (
+            why := await self.workspace.why_not_allowed(event.user, event.channel, event.team)
+        ):
             if isinstance(event, Said) and event.ts and not event.in_thread:
                 await ThreadStore(self.outbox.database).forget(event.channel, event.ts)
             await reply(self.outbox, event, why)

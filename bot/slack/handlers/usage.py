@@ -9,7 +9,7 @@ from bot.presentation.text import counted, one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline
 from bot.slack.events import Said
-from bot.slack.handlers.limits import change_line
+from bot.slack.handlers.channel_settings import change_line
 from bot.slack.handlers.watch_overview import admin_blocks
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_members

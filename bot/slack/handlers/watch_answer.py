@@ -16,7 +16,7 @@ from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply_privately
 from bot.slack.workspace.workspace import Workspace
-from bot.watches.answers import asked_again, is_given, watched_part
+from bot.watches.answers import asked_again, is_attached, watched_part
 from bot.watches.errors import WatchError
 from bot.watches.schedule import PartialSchedule, Schedule
 from bot.watches.watch import WatchSpec
@@ -44,7 +44,7 @@ class WatchAnswer:
             return
         is_internal = self.workspace.is_internal
         report = with_private_marks(run.report, is_internal).model_copy(update={"id": run.id})
-        if report.evidence and all(is_given(row, is_internal) for row in report.evidence):
+        if report.evidence and all(is_attached(row, is_internal) for row in report.evidence):
             raise WatchError("That answer comes only from what was attached or forwarded, which I cannot check again.")
         if report.private and not await self._may_search(click, run):
             return

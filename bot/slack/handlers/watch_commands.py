@@ -1,16 +1,16 @@
 """The `watch` commands in Slack."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import Report
 from bot.erasure import Erasure
 from bot.policy.channels import Policies
+from bot.policy.hourly import exceeded_limit, hourly_counter
 from bot.slack import blocks
 from bot.slack.blocks import Message
 from bot.slack.blocks.watches import about, render_choice, render_created, render_list
-from bot.slack.events import Origin, Said
+from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately, reply_to_members
 from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
@@ -37,6 +37,7 @@ HELP = [
 class WatchCommands:
     watches: WatchManager
     erasure: Erasure
+    policies: Policies
     workspace: Workspace
     outbox: Outbox
 
@@ -66,32 +67,32 @@ class WatchCommands:
                 await reply(self.outbox, said, blocks.message([lines]))
 
     async def create(
-        self, origin: Origin, spec: WatchSpec, requested: PartialSchedule, answer: Report | None = None
+        self, event: Interaction, spec: WatchSpec, requested: PartialSchedule, answer: Report | None = None
     ) -> Message:
-        rights = await self.workspace.rights(origin.user, origin.channel)
+        rights = await self.workspace.rights(event.user, event.channel)
         followed = [source.name for source in spec.subject.followed]
         if any(map(self.workspace.is_internal, followed)) and not rights.reads_internal_pages:
             raise WatchError(f"I cannot watch that: {INTERNAL_RULE}.")
-        same = await self.watches.same_as(origin.channel, spec)
+        same = await self.watches.same_as(event.channel, spec)
         if same and requested.applied_to(same.schedule) != same.schedule:  # Asking for it again reschedules it.
-            await self._require_right(origin, same)
-        return render_created(*await self.watches.create(origin.channel, origin.user, spec, requested, answer))
+            await self._require_right(event, same)
+        return render_created(*await self.watches.create(event.channel, event.user, spec, requested, answer))
 
-    async def control(self, origin: Origin, command: Control) -> Message:
-        watch = await self.watches.numbered(origin.channel, command.number)
-        rights = await self._require_right(origin, watch)
-        by: list[blocks.Inline] = [] if origin.thread_ts else [" by ", blocks.user(origin.user)]
+    async def control(self, event: Interaction, command: Control) -> Message:
+        watch = await self.watches.numbered(event.channel, command.number)
+        rights = await self._require_right(event, watch)
+        by: list[blocks.Inline] = [] if event.thread_ts else [" by ", blocks.user(event.user)]
         match command.verb:
             case "run":
-                await self._request_check(origin, watch)
+                await self._request_check(event, watch)
                 return about(watch, "checking now. I'll report what I find.")
             case "pause":
-                await self.watches.pause(origin.channel, command.number)
+                await self.watches.pause(event.channel, command.number)
                 return about(watch, "paused", *by, ". ", blocks.code(f"watch resume {watch.number}"), " restarts it.")
             case "resume":
-                watch = await self.watches.resume(origin.channel, command.number)
+                watch = await self.watches.resume(event.channel, command.number)
                 return about(watch, "resumed", *by, f". {watch.next_run}")
-        if not rights.ends(watch.owner):
+        if not rights.may_end(watch.owner):
             raise WatchError(
                 f"Only the person who made watch {watch.number}, or an admin, can delete it. You can pause it."
             )
@@ -106,22 +107,21 @@ class WatchCommands:
             invitation = blocks.render_notice(INVITE_ME)
             await reply_privately(self.outbox, said, blocks.message([*message.blocks, *invitation.blocks]))
 
-    async def _require_right(self, origin: Origin, watch: Watch) -> Rights:
-        rights = await self.workspace.rights(origin.user, origin.channel)
-        if not rights.changes(watch.owner):
+    async def _require_right(self, event: Interaction, watch: Watch) -> Rights:
+        rights = await self.workspace.rights(event.user, event.channel)
+        if not rights.may_change(watch.owner):
             raise WatchError(GUESTS_CHANGE_NOTHING.format(what="or run other people's watches"))
         return rights
 
-    async def _request_check(self, origin: Origin, watch: Watch) -> None:
+    async def _request_check(self, event: Interaction, watch: Watch) -> None:
         """It counts against the person's runs for the hour, like a question."""
-        database, asker = self.watches.database, f"{origin.channel}:{origin.user}"
-        limit = (await Policies(database, self.workspace.options).of(origin.channel)).hourly_runs
-        key = (isinstance(origin, Said) and origin.ts) or origin.key
-        check = Check(id=f"{watch.id}:{key}", watch_id=watch.id, asked_by=origin.user, thread_ts=origin.thread_ts)
+        database = self.policies.database
+        key = (isinstance(event, Said) and event.ts) or event.key
+        check = Check(id=f"{watch.id}:{key}", watch_id=watch.id, asked_by=event.user, thread_ts=event.thread_ts)
         async with database.write(WATCHES):
-            if not await Receipts(database).first_time(f"watch:{check.id}", asker):
+            if not await Receipts(database).first_time(f"watch:{check.id}", hourly_counter(event.channel, event.user)):
                 return
-            if await Receipts(database).count(asker, timedelta(hours=1)) > limit:
+            if limit := await exceeded_limit(self.policies, event.channel, event.user):
                 raise WatchError(f"You have reached this channel's limit of {limit} runs an hour. Please try later.")
             if not await self.watches.request_check(check):
                 raise WatchError(f"Watch {watch.number} is being checked already; the outcome will follow.")

@@ -48,7 +48,7 @@ def bolt_app(client: AsyncWebClient, identity: Identity, signing_secret: str) ->
         authorize=authorize,
         signing_secret=signing_secret or "unused with Socket Mode",
         process_before_response=True,
-        ignoring_self_events_enabled=False,  # The message that holds a slash command's question may be deleted.
+        ignoring_self_events_enabled=False,  # to learn when our post of a slash command's question is deleted
         raise_error_for_unhandled_request=True,
     )
 

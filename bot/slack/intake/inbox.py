@@ -1,4 +1,4 @@
-"""Listeners record an event and acknowledge it; the slow part happens here, and survives a restart.
+"""Keeps recorded events across restarts, and hands each to `Router.route` in handlers/routing.py.
 
 A handler that was interrupted runs again, so whatever it does is keyed by the event.
 """

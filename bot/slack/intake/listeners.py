@@ -1,12 +1,15 @@
-"""Where a question enters: Bolt's listeners. Each records the event and acknowledges it, and none calls Slack."""
+"""Where a question enters. Each listener records its event in the inbox and acknowledges it, without calling Slack.
+
+Messages first pass message_filter.py, which drops those that are not for the bot.
+"""
 
 import re
 import uuid
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.slack.events import Clicked, Details, Event, HomeOpened, Json, Origin, Said, ShortcutUsed
-from bot.slack.handlers import fact_check, limits
+from bot.slack.events import Clicked, Details, Event, HomeOpened, Interaction, Json, Said, ShortcutUsed
+from bot.slack.handlers import channel_settings, fact_check
 from bot.slack.handlers.routing import Router
 from bot.slack.intake.inbox import Inbox
 from bot.slack.intake.message_filter import MessageFilter
@@ -46,21 +49,21 @@ def register(app: AsyncApp, inbox: Inbox, messages: MessageFilter, router: Route
     async def on_click(ack: AsyncAck, body: Json, action: Json) -> None:
         value = (action.get("selected_option") or action).get("value") or action.get("selected_conversation") or ""
         message_ts = (body.get("container") or {}).get("message_ts") or (body.get("message") or {}).get("ts") or ""
-        origin = _origin(body).model_dump()
+        event = _interaction(body).model_dump()
         trigger_id = body.get("trigger_id") or ""
         await inbox.record(
-            Clicked(**origin, action=action["action_id"], value=value, trigger_id=trigger_id, message_ts=message_ts)
+            Clicked(**event, action=action["action_id"], value=value, trigger_id=trigger_id, message_ts=message_ts)
         )
         await ack()
 
     @app.message_shortcut(fact_check.SHORTCUT)
     async def on_shortcut(ack: AsyncAck, body: Json) -> None:
         content = content_of(body["message"])
-        origin = _origin(body).model_dump() | {"response_url": body.get("response_url")}
+        event = _interaction(body).model_dump() | {"response_url": body.get("response_url")}
         text = plain_text(content.markup, me.user_id)
         details = Details(files=content.files, shared=content.shared)
         our_ts = body["message"]["ts"] if me.wrote(body["message"]) else None
-        await inbox.record(ShortcutUsed(**origin, text=text, our_ts=our_ts, details=details))
+        await inbox.record(ShortcutUsed(**event, text=text, our_ts=our_ts, details=details))
         await ack()
 
     async def close_dialog(ack: AsyncAck, result: Event | dict[str, str]) -> None:
@@ -70,22 +73,22 @@ def register(app: AsyncApp, inbox: Inbox, messages: MessageFilter, router: Route
             await inbox.record(result)
             await ack()
 
-    @app.view(limits.DIALOG)
+    @app.view(channel_settings.DIALOG)
     async def on_settings(ack: AsyncAck, body: Json, view: Json) -> None:
-        await close_dialog(ack, await router.settings.read_dialog(_origin(body), view))
+        await close_dialog(ack, await router.settings.read_dialog(_interaction(body), view))
 
     @app.view(fact_check.DIALOG)
     async def on_claims(ack: AsyncAck, body: Json, view: Json) -> None:
-        await close_dialog(ack, fact_check.read_dialog(_origin(body), view))
+        await close_dialog(ack, fact_check.read_dialog(_interaction(body), view))
 
 
 def _key(delivery_id: str | None) -> str:
     return f"interaction:{delivery_id or uuid.uuid4()}"
 
 
-def _origin(body: Json) -> Origin:
+def _interaction(body: Json) -> Interaction:
     message = body.get("message") or {}
-    return Origin(
+    return Interaction(
         key=_key(body.get("trigger_id")),
         user=body["user"]["id"],
         team=body["user"].get("team_id"),

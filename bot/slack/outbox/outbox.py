@@ -1,4 +1,4 @@
-"""Everything that Footnote says goes through here: stored first, then sent once, within Slack's rate limits.
+"""Stores the messages to send, in the caller's transaction. sender.py then sends each once.
 
 Each message has a key. Storing a key again does nothing, so a redelivered event or a replayed step cannot double it.
 """
@@ -98,7 +98,7 @@ class Outbox:
         await self.store.close(key, _dump(message))
         self.database.after_commit(self.changed.set)
 
-    async def outcome(self, key: str) -> Delivery | None:
+    async def delivery_of(self, key: str) -> Delivery | None:
         """None while the message is on its way, and for an unknown key."""
         item = await self.store.get(key)
         if item is None or item.status in UNSENT:
@@ -110,7 +110,7 @@ class Outbox:
         pause, task = 0.05, asyncio.current_task()
         self.waiting.add(task)
         try:
-            while (delivery := await self.outcome(key)) is None:
+            while (delivery := await self.delivery_of(key)) is None:
                 await asyncio.sleep(pause)
                 pause = min(pause * 1.5, 2.0)
         finally:
@@ -122,9 +122,9 @@ class Outbox:
         return await self.wait(key)
 
     async def resume(self) -> None:
-        """Call before sending. After a restore, it ends the period whose messages the database does not know."""
+        """Call before sending. After a restore it records the time: earlier messages may already be in Slack."""
         if not self._resumed:
-            # The clock is up to a second early, and no thread that the original knew may count as a new one.
+            # Two seconds more, since the clock may be one second early.
             await self._restores.close_gap(self.clock.now() + 2)
             self._gap, self._resumed = await self._restores.gap(), True
 

@@ -25,7 +25,7 @@ class SlackReplies:
         message = blocks.render_progress(progress, run.id)
         await self._outbox.show(f"progress:{run.id}", run.question.channel, run.question.thread_ts, message)
 
-    async def outcome(self, run: Run, report: Report) -> None:
+    async def post_outcome(self, run: Run, report: Report) -> None:
         try:
             parts, done = blocks.render_outcome(report, run.id), blocks.render_progress_done(report)
         except Exception:
@@ -41,10 +41,8 @@ class SlackReplies:
             held = blocks.render_held(report, run.id)
             await self._outbox.post(f"answer:{run.id}:held", channel, held, thread_ts, Priority.ANSWER)
 
-    async def refuse(self, question: Question, text: str) -> None:
-        await self._outbox.post(
-            f"refusal:{question.run_id}", question.channel, blocks.render_notice(text), question.thread_ts
-        )
+    async def refuse(self, key: str, question: Question, text: str) -> None:
+        await self._outbox.post(f"refusal:{key}", question.channel, blocks.render_notice(text), question.thread_ts)
 
     async def withdraw(self, run_id: str, text: str) -> None:
         await self._outbox.close(f"progress:{run_id}", blocks.render_notice(text))

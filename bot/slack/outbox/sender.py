@@ -60,7 +60,7 @@ class Sender:
         if turn.keys:
             async with self._database.write(OUTBOX):
                 # Another worker may have been quicker; with SQLite there is none.
-                if not self._database.path:
+                if not self._database.is_sqlite:
                     turn, wait = await self._plan(await self._store.unsent())
                 items = await self._store.claim(turn.keys, self._worker)
                 await self._store.save_rate_states(turn.rate_states)
@@ -140,7 +140,7 @@ class Sender:
         metrics.SLACK_SENDS.labels("found" if found else "delivered").inc()
 
     def _is_too_late(self, claimed_at: float) -> bool:
-        return not self._database.path and time.monotonic() - claimed_at > self._options.takeover_seconds
+        return not self._database.is_sqlite and time.monotonic() - claimed_at > self._options.takeover_seconds
 
     async def _upload(self, item: OutboxItem, content: OutboxContent) -> None:
         """Few attempts are made: somebody is waiting, and some transient errors are permanent for a file."""

@@ -9,7 +9,7 @@ import structlog
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from bot.slack.blocks import Message, render_notice
-from bot.slack.events import Origin, Said
+from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
 
@@ -20,35 +20,35 @@ INVITE_ME = (
 )
 
 
-async def reply(outbox: Outbox, origin: Origin, message: Message | str) -> None:
+async def reply(outbox: Outbox, event: Interaction, message: Message | str) -> None:
     """A message is answered in its thread. A slash command or a click is answered for that person alone."""
-    if isinstance(origin, Said) and origin.ts:
-        await outbox.post(f"reply:{origin.key}", origin.channel, _message(message), origin.thread_ts)
+    if isinstance(event, Said) and event.ts:
+        await outbox.post(f"reply:{event.key}", event.channel, _message(message), event.thread_ts)
     else:
-        await reply_privately(outbox, origin, message)
+        await reply_privately(outbox, event, message)
 
 
 async def reply_to_members(outbox: Outbox, workspace: Workspace, said: Said, message: Message) -> None:
     """Privately where another organisation is in the channel, since the team's limits and usage are its own affair."""
-    await (reply_privately if await workspace.is_shared(said.channel) else reply)(outbox, said, message)
+    await (reply_privately if await workspace.has_outsiders(said.channel) else reply)(outbox, said, message)
 
 
-async def reply_privately(outbox: Outbox, origin: Origin, message: Message | str) -> None:
-    message, key = _message(message), f"whisper:{origin.key}"
-    while origin.response_url and await _respond(origin.response_url, message):
+async def reply_privately(outbox: Outbox, event: Interaction, message: Message | str) -> None:
+    message, key = _message(message), f"whisper:{event.key}"
+    while event.response_url and await _respond(event.response_url, message):
         if not message.rest:
             return
         message = replace(message.rest[0], rest=message.rest[1:])
-    if not origin.channel:
-        await outbox.post(key, origin.user, message)
+    if not event.channel:
+        await outbox.post(key, event.user, message)
         return
     # Slack does not show an ephemeral reply under a message that has no thread yet.
-    thread_ts = None if isinstance(origin, Said) and not origin.in_thread else origin.thread_ts
-    await outbox.ephemeral(key, origin.channel, origin.user, message, thread_ts)
+    thread_ts = None if isinstance(event, Said) and not event.in_thread else event.thread_ts
+    await outbox.ephemeral(key, event.channel, event.user, message, thread_ts)
     with suppress(TimeoutError):
         async with asyncio.timeout(10):
             if not (await outbox.wait(key)).delivered:
-                await outbox.post(f"{key}:direct", origin.user, message)
+                await outbox.post(f"{key}:direct", event.user, message)
 
 
 async def _respond(url: str, message: Message) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.slack.events import File, Json, Shared
+from bot.slack.events import File, Json, QuotedText
 from bot.slack.parsing.block_text import objects, read_blocks, string
 from bot.slack.parsing.markup import plain_text, visible
 
@@ -13,7 +13,7 @@ _TYPED_BLOCKS = ("rich_text", "table", "data_table")
 class Content:
     markup: str
     """The author's own words."""
-    shared: list[Shared]
+    shared: list[QuotedText]
     files: list[File]
 
 
@@ -36,7 +36,7 @@ def content_of(message: Json, link: str = "") -> Content:
     return Content(text if is_typed or not read.lines else "\n".join(read.lines), shared, files)
 
 
-def _attachment(attachment: Json, link: str, is_forwarded: bool) -> list[Shared]:
+def _attachment(attachment: Json, link: str, is_forwarded: bool) -> list[QuotedText]:
     originals = [entry.get("message") for entry in objects(attachment.get("message_blocks"))]
     read = read_blocks([attachment.get("blocks"), *(original.get("blocks") for original in objects(originals))])
     title, title_link = string(attachment, "title"), string(attachment, "title_link")
@@ -53,7 +53,7 @@ def _attachment(attachment: Json, link: str, is_forwarded: bool) -> list[Shared]
     if not text:
         return tables
     kind = "forwarded" if is_forwarded else "card"
-    return [Shared(kind=kind, text=text, link=link, author=plain_text(string(attachment, "author_name"))), *tables]
+    return [QuotedText(kind=kind, text=text, link=link, author=plain_text(string(attachment, "author_name"))), *tables]
 
 
 def _field(field: Json) -> str:
@@ -62,8 +62,8 @@ def _field(field: Json) -> str:
     return f"{name}:\n{value}" if value.rstrip().endswith((".", "!", "。")) else f"{name}: {value}"
 
 
-def _tables(tables: list[str], link: str) -> list[Shared]:
-    return [Shared(kind="table", text=table, link=link) for table in tables]
+def _tables(tables: list[str], link: str) -> list[QuotedText]:
+    return [QuotedText(kind="table", text=table, link=link) for table in tables]
 
 
 def _files(holder: Json) -> list[File]:

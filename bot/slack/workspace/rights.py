@@ -1,4 +1,4 @@
-"""Who somebody is, and what they may see and change. docs/guide/rights.md gives it as a table."""
+"""Who somebody is, and what they may see and change. Who may ask at all is in `Workspace.why_not_allowed`."""
 
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -13,9 +13,9 @@ GUESTS_CHANGE_NOTHING = "Guests cannot change {what}. A full member of the works
 @dataclass(frozen=True)
 class Person:
     is_admin: bool
-    is_outsider: bool
-    is_guest: bool
-    timezone: str
+    is_outsider: bool = False
+    is_guest: bool = False
+    timezone: str = "UTC"
 
 
 def person_of(info: Json, team: str | None, me: Identity, is_named_admin: bool) -> Person:
@@ -61,22 +61,22 @@ class Rights:
 
     @property
     def uses_standing_context(self) -> bool:
-        """A model would repeat it on request, to whoever reads the answer."""
-        return self.changes_settings and not self.outsiders_read
+        """Not for guests or outsiders, since a model would repeat the standing context on request."""
+        return self.may_change_settings and not self.outsiders_read
 
     @property
     def sees_workspace_spend(self) -> bool:
         return self.is_member
 
     @property
-    def changes_settings(self) -> bool:
-        """And sees the standing context, and who changed what. To loosen a limit also takes an admin."""
+    def may_change_settings(self) -> bool:
+        """They also see the standing context and the record of changes. Only an admin can raise a limit."""
         return self.is_member or is_direct(self.channel)
 
-    def changes(self, owner: str) -> bool:
+    def may_change(self, owner: str) -> bool:
         """Run, pause, resume or move a watch; forget a thread with the owner's questions in it."""
         return self.is_member or self.user == owner
 
-    def ends(self, owner: str) -> bool:
+    def may_end(self, owner: str) -> bool:
         """Stop a run, or delete a watch."""
         return self.is_admin or self.user == owner

@@ -49,7 +49,7 @@ class Workspace:
             return None
         return {m["id"] for m in members if is_slack_admin(m) and not m.get("deleted") and not m.get("is_bot")}
 
-    async def refusal(self, user: str, channel: str, team: str | None = None) -> str | None:
+    async def why_not_allowed(self, user: str, channel: str, team: str | None = None) -> str | None:
         """Why this person may not use the bot here, in words for them."""
         if not is_open(self.options, channel):
             where = "direct messages" if is_direct(channel) else "this channel"
@@ -62,13 +62,13 @@ class Workspace:
         return None
 
     async def rights(self, user: str, channel: str) -> Rights:
-        who = Person(True, False, False, "UTC") if user == OPERATOR else await self.person(user)
-        return Rights(user, channel, who.is_admin, who.is_admin or not who.is_guest, await self.is_shared(channel))
+        who = Person(is_admin=True) if user == OPERATOR else await self.person(user)
+        return Rights(user, channel, who.is_admin, who.is_admin or not who.is_guest, await self.has_outsiders(channel))
 
     async def reads_internal_pages(self, user: str, channel: str) -> bool:
         return self._has_internal_hosts and (await self.rights(user, channel)).reads_internal_pages
 
-    async def keep_to_rights(self, request: Request, user: str, channel: str) -> None:
+    async def restrict_request(self, request: Request, user: str, channel: str) -> None:
         """Leave a question or a watch's check only what this person may use here."""
         request.reads_internal_hosts = await self.reads_internal_pages(user, channel)
         if request.standing_context and not (await self.rights(user, channel)).uses_standing_context:
@@ -100,7 +100,7 @@ class Workspace:
             return channel not in self._seen_public
         return any(info.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
 
-    async def is_shared(self, channel: str) -> bool:
+    async def has_outsiders(self, channel: str) -> bool:
         """People of another organisation are in it, or have been invited. That is assumed if Slack does not answer."""
         if is_direct(channel):
             return False

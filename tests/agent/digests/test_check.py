@@ -7,7 +7,7 @@ from agent.digests.corrections import corrections
 from agent.digests.subject import Followed, Subject
 from agent.report import Evidence, Report
 from agent.request import Limits
-from standins.model import Error
+from standins.model import Error, Turn
 from standins.model_player import say
 from standins.news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
 from standins.web import Reply, article_html
@@ -191,6 +191,13 @@ async def test_without_money_or_model_the_local_reasoner_steps_in(watch, spent_b
     digest = await watch.digest(ZEPHYR, with_model=True, budget=spent_budget if is_spent else None)
     assert (titles(digest), digest.reasoner) == ([RECALL[0]], "local") and cause in digest.notes[0]
     assert bool(watch.model.requests) != is_spent
+
+
+async def test_a_model_that_stalls_over_its_queries_leaves_time_for_the_searches(watch):
+    watch.web.add_article("http://wire.example/recall", *RECALL, "2025-06-01")
+    watch.model.script(Turn(delay=40), Error(401, "authentication_error"))
+    digest = await watch.digest(ZEPHYR, with_model=True, limits=Limits(seconds=12))
+    assert titles(digest) == [RECALL[0]]
 
 
 def answer(short, quote, url="http://a.example", published="2025-06-01", status="answered"):

@@ -1,7 +1,7 @@
 import pytest
 
 from agent import Limits
-from standins.model_player import call
+from standins.model_player import answer, call
 from standins.web import Reply
 
 
@@ -72,3 +72,28 @@ def test_with_the_budget_spent_simple_questions_go_local_and_hard_ones_wait(harn
     assert (simple.reasoner, simple.short_answer) == ("local", "2014") and "No money" in simple.notes[0]
     assert (hard.status, hard.stop_reason) == ("failed", "budget_spent")
     assert harness.model.requests == []
+
+
+def test_a_site_that_is_blocked_later_is_no_longer_cited(any_reasoner):
+    any_reasoner.publish_founding()
+    first = any_reasoner.ask()
+    assert "http://daily.example/acme" in [row.url for row in first.evidence]
+    later = any_reasoner.ask("When was it founded?", history=[first], blocked_domains=["daily.example"])
+    assert later.evidence and "daily.example" not in str(later.evidence)
+
+
+def test_a_fact_check_does_not_read_a_blocked_link(any_reasoner):
+    any_reasoner.publish_founding()
+    report = any_reasoner.ask("http://daily.example/acme", task="fact_check", blocked_domains=["daily.example"])
+    assert "blocked in this channel" in " ".join(report.notes)
+    assert "daily.example" not in str(any_reasoner.web.seen)
+
+
+def test_a_redirect_does_not_give_a_picture_of_a_blocked_site(harness):
+    harness.publish_founding()
+    harness.web.add_handler(
+        "http://short.example/", lambda _: Reply(status=302, headers={"Location": "http://daily.example/acme"})
+    )
+    harness.use_model([call("look", url="http://short.example/")], answer(status="not_found"))
+    harness.ask("What is shown at http://short.example/ ?", blocked_domains=["daily.example"])
+    assert "blocked" in harness.steps[2].observations[0] and "base64" not in str(harness.model.requests)

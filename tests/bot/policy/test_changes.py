@@ -13,6 +13,7 @@ NOW = policy_from(OPTIONS, {"searches": 5, "blocked_domains": ["spam.example"]})
     [
         ("searches", " ３ ", {"searches": 3}),
         ("searches", "default", {"searches": None}),
+        ("steps", "default", {"steps": None}),
         ("searches", "5", {}),
         ("time", "2 min", {"seconds": 120}),
         ("time", "90s", {"seconds": 90}),

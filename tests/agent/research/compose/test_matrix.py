@@ -67,3 +67,10 @@ def test_a_comparison_past_the_limit_says_how_much_was_left_out(harness):
     report = harness.ask(f"Compare Alder, {subjects} on price", limits=Limits(searches=1))
     assert (len(report.matrix.cells), report.matrix.cells[0].status) == (300, "found")
     assert report.confidence_reason.endswith("only the first 300 of the 401 subjects were compared")
+
+
+def test_a_cell_from_a_site_that_is_blocked_later_is_not_kept(vendors):
+    first = vendors.ask("Compare Alder and Birch on price")
+    report = vendors.ask("Compare Alder and Birch on price", history=[first], blocked_domains=["birch.example"])
+    assert [cell.status for cell in report.matrix.cells] == ["found", "not found"]
+    assert "birch.example" not in str(report.evidence)

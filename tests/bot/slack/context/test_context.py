@@ -15,7 +15,7 @@ from bot.slack.context.attachments import Attachments
 from bot.slack.context.check_material import Materials
 from bot.slack.context.discussion import MAX_MESSAGES, ThreadMessage, as_context, read_thread
 from bot.slack.context.downloads import may_see_token
-from bot.slack.events import EVENT, Details, Origin, Said, Shared
+from bot.slack.events import EVENT, Details, Interaction, QuotedText, Said
 from bot.slack.handlers.app_messages import AppMessages
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply_privately
@@ -165,14 +165,14 @@ async def test_downloads_and_response_addresses_go_through_slacks_proxy(slack, a
         attachments = Attachments(client_of(slack), attachments.reader)
         [page], _ = await attachments.read(files(slack, {"a.txt": CONTRACT.encode()}))
         await reply_privately(
-            outbox, Origin(key="k", response_url=slack.slash("help").payload["response_url"]), "Hello"
+            outbox, Interaction(key="k", response_url=slack.slash("help").payload["response_url"]), "Hello"
         )
     assert page.text == CONTRACT and slack.find(GENERAL, "Hello")
     assert [line.split()[1].split(b"/")[3] for line in asked] == [b"files", b"respond"]
 
 
 async def test_every_attachment_is_read_or_named(slack, attachments):
-    table = Shared(kind="table", text="a\tb", link="https://home.slack.com/archives/C1/p1")
+    table = QuotedText(kind="table", text="a\tb", link="https://home.slack.com/archives/C1/p1")
     attached = [table, table.model_copy(update={"text": "c\td"}), file_of({"id": "F0", "mode": "tombstone"})]
     attached += files(slack, {"plan.docx": b"PK", **{f"{number}.txt": b"Some text." for number in range(5)}})
     pages, notes = await attachments.read(attached + attached)
@@ -262,6 +262,6 @@ def test_events_stored_before_forwarded_text_moved_still_load():
     file = {"name": "a.txt", "url_private": "u", "permalink": "", "mimetype": "", "size": 1, "is_external": False}
     details = {"files": [file], "read_thread": False, "earlier_thread": None}
     said = EVENT.validate_json(json.dumps({"kind": "said", "key": "k", "text": "", "shared": "Hi", "details": details}))
-    assert (said.shared, said.details.files[0].download_url) == ([Shared(kind="forwarded", text="Hi")], "u")
+    assert (said.shared, said.details.files[0].download_url) == ([QuotedText(kind="forwarded", text="Hi")], "u")
     assert EVENT.validate_json(said.model_dump_json()) == said
     assert EVENT.validate_json('{"kind": "picked", "key": "k", "text": "Hi"}').details == Details()

@@ -9,11 +9,11 @@ from bot.policy.channels import ChannelPolicy, Policies, ceilings
 from bot.policy.options import PolicyOptions
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline, Message
-from bot.slack.events import Clicked, Json, Origin, Said, SettingsSaved
+from bot.slack.events import Clicked, Interaction, Json, Said, SettingsSaved
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_members
 from bot.slack.workspace.api import reply_or_none
-from bot.slack.workspace.channels import is_open
+from bot.slack.workspace.channels import is_direct, is_open
 from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
 from bot.slack.workspace.workspace import Workspace
 from storage import Database
@@ -50,10 +50,10 @@ class ChannelSettings:
         lines: list[list[Inline]] = [
             [blocks.code(setting.name), f" {setting.label}: ", blocks.bold(_shown(setting, policy))]
             for setting in SETTINGS
-            if setting.name != "context" or rights.changes_settings
+            if setting.name != "context" or rights.may_change_settings
         ]
         listed = blocks.bullets(lines, title=blocks.bold("Limits and settings here"))
-        if not rights.changes_settings:
+        if not rights.may_change_settings:
             return blocks.message([listed])
         hint = blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")
         body = [listed, *_unused_context(policy, rights), blocks.context(*hint)]
@@ -61,7 +61,7 @@ class ChannelSettings:
 
     async def _change(self, rights: Rights, typed: Mapping[str, str]) -> Message:
         """All of the changes are made, or none. Returns what to tell the person."""
-        if not rights.changes_settings:
+        if not rights.may_change_settings:
             return blocks.render_notice(_NOT_FOR_GUESTS)
         store, channel = ChannelStore(self.database), rights.channel
         async with self.database.write(f"settings:{channel}"):
@@ -81,7 +81,7 @@ class ChannelSettings:
                     at=self.database.clock(),
                 )
                 for setting in SETTINGS
-                if setting.field in result.changes
+                if getattr(before, setting.field) != getattr(after, setting.field)
             ]
             await store.change(channel, {}, record)
         if not record:
@@ -91,7 +91,7 @@ class ChannelSettings:
         return blocks.message([saved, *_unused_context(after, rights)])
 
     async def on_changes(self, said: Said) -> None:
-        if not (await self.workspace.rights(said.user, said.channel)).changes_settings:
+        if not (await self.workspace.rights(said.user, said.channel)).may_change_settings:
             await reply_privately(self.outbox, said, "The record of changes is for full members of the workspace.")
             return
         changes = await ChannelStore(self.database).changes(said.channel)
@@ -112,7 +112,7 @@ class ChannelSettings:
             view = _notice(
                 "You can see the settings of channels that you are in. A private one must have me in it too."
             )
-        elif not (await self.workspace.rights(click.user, channel)).changes_settings:
+        elif not (await self.workspace.rights(click.user, channel)).may_change_settings:
             view = _notice(_NOT_FOR_GUESTS)
         else:
             policy, who = await self.policies.of(channel), await self.workspace.person(click.user)
@@ -128,7 +128,7 @@ class ChannelSettings:
         is_lenient = (not member_of or who.is_admin) and not who.is_guest
         return channel in member_of or (is_lenient and not await self.workspace.is_private(channel))
 
-    async def read_dialog(self, origin: Origin, view: Json) -> SettingsSaved | dict[str, str]:
+    async def read_dialog(self, event: Interaction, view: Json) -> SettingsSaved | dict[str, str]:
         """What the person changed, or the errors to show in the dialog. Slack waits on this, so it makes no call."""
         opened = json.loads(view["private_metadata"])
         shown = {block["block_id"]: _initial(block["element"]) for block in view["blocks"] if block["type"] == "input"}
@@ -140,7 +140,7 @@ class ChannelSettings:
                 typed[name] = value
         policy = await self.policies.of(opened["channel"])
         problems = check_changes(typed, policy, self.policies.options, opened["is_admin"]).problems
-        return problems or SettingsSaved(**origin.model_dump() | opened, typed=typed)
+        return problems or SettingsSaved(**event.model_dump() | opened, typed=typed)
 
     async def on_saved(self, saved: SettingsSaved) -> None:
         if not saved.typed:
@@ -178,7 +178,7 @@ def _notice(text: str) -> Json:
 
 
 def _dialog(options: PolicyOptions, channel: str, policy: ChannelPolicy, is_admin: bool, from_home: bool) -> Json:
-    where: Inline = "this conversation" if channel.startswith("D") else blocks.channel(channel)
+    where: Inline = "this conversation" if is_direct(channel) else blocks.channel(channel)
     rule = "" if is_admin else " You can lower a limit; only an admin can raise one."
     return {
         "type": "modal",

@@ -46,7 +46,7 @@ class _ModelReply(BaseModel, Generic[T]):
     gave_up: GaveUp | None = None
 
 
-class Run:
+class ActiveRun:
     def __init__(self, state: State, host: Host, tools: Tools, models: Models | None) -> None:
         self.state = state
         self.host = host

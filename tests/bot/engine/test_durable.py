@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from bot.engine.checkpoints import checkpoint_file
-from bot.engine.workflows import Workflows
+from bot.engine.durable import Workflows
 from storage import Database
 
 
