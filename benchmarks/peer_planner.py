@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import Any
 
-from agent.text.keywords import keywords
+from agent.text.search_words import keywords
 
 
 def scripted_queries(question: str) -> list[str]:

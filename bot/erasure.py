@@ -10,15 +10,11 @@ from agent.report import ATTACHED, Report
 from agent.research.privacy.details import private_details
 from agent.research.privacy.gate import IsInternal, generated_texts, public_quotes, with_private_marks
 from agent.research.privacy.indexed_texts import IndexedTexts
-from agent.text.citations import without_markers
-from agent.text.words import terms
+from agent.text import terms, without_markers
 from bot.engine.scrubbing import note_erasure
 from bot.watches.answers import watched_part
 from bot.watches.watch import Watch
-from storage import Database, Run, RunStore
-from storage.queue import QUEUE, RunQueue
-from storage.threads import ThreadStore
-from storage.watches import WatchStore
+from storage import QUEUE, Database, Run, RunQueue, RunStore, ThreadStore, WatchStore
 
 EXPIRED_AT_ONCE = 20
 """Acknowledgements wait while a batch is deleted."""

@@ -8,11 +8,7 @@ from pydantic import BaseModel
 
 from agent.document import Page
 from agent.passage import MAX_QUOTE
-from agent.text.addresses import canonical_address
-from agent.text.lines import shortened
-from agent.text.sentences import sentence_spans
-from agent.text.similarity import overlap
-from agent.text.words import terms
+from agent.text import canonical_address, overlap, sentence_spans, shortened, terms
 
 KEPT_CHARACTERS = 6000
 LONGEST_TITLE = 300

@@ -10,9 +10,7 @@ from rapidfuzz.distance import DamerauLevenshtein, Postfix, Prefix
 
 from agent.digests.digest import Snapshot
 from agent.document import Page
-from agent.text.dates import TIME_OF_DAY, WEEKDAY, find_dates
-from agent.text.lines import pieces
-from agent.text.words import fold
+from agent.text import TIME_OF_DAY, WEEKDAY, find_dates, fold, pieces
 
 PIECE = 2000
 PAIRINGS_PER_LINE = 50

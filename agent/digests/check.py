@@ -26,7 +26,7 @@ from agent.research.loop import run_loop
 from agent.researcher import Researcher
 from agent.sources.primary.feed import MAX_ENTRIES
 from agent.sources.primary.github import MAX_RELEASES
-from agent.text.addresses import canonical_address
+from agent.text import canonical_address
 
 MAX_EDITED = 30
 MAX_PASSED_OVER = 2000

@@ -8,9 +8,7 @@ from rapidfuzz import fuzz
 from agent.digests.digest import Story
 from agent.evidence.finder import EvidenceFinder
 from agent.report import Evidence, Report
-from agent.text.numbers import find_values, unmatched_values
-from agent.text.similarity import overlap, term_overlap
-from agent.text.words import fold, terms
+from agent.text import find_values, fold, overlap, term_overlap, terms, unmatched_values
 
 NO_ANSWER = "No answer found"
 

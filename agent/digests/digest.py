@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from agent.digests.article import Article
 from agent.report import Evidence, Report, StopReason, Unread, Usage
-from agent.text.addresses import domain_of
+from agent.text import domain_of
 
 Detail = Literal["whole", "opening", "fingerprints"]
 

@@ -10,7 +10,7 @@ from agent.llm.metering import Meter
 from agent.llm.prompts import render
 from agent.research.active_run import ActiveRun
 from agent.research.checks.judge import ask_judge
-from agent.text.numbers import find_values, unmatched_values
+from agent.text import find_values, unmatched_values
 
 SENTENCES_SHOWN = 6
 MAX_LINE_LENGTH, MAX_NAME_LENGTH = 300, 60

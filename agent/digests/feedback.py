@@ -12,10 +12,7 @@ from agent.digests.digest import Story, Theme
 from agent.document import Page, Post
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import MAX_QUOTE
-from agent.text.addresses import domain_of
-from agent.text.sentences import split_sentences
-from agent.text.similarity import overlap
-from agent.text.words import fold, terms
+from agent.text import domain_of, fold, overlap, split_sentences, terms
 
 SAME_THEME = 0.45
 """The mean cosine between an opinion and a theme's examples."""

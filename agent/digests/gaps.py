@@ -5,7 +5,7 @@ from agent.reading.robots import DISALLOWED
 from agent.research.actions import Action, Result, Search
 from agent.research.compose.source_notes import reddit_notes
 from agent.research.state import State
-from agent.text.addresses import domain_of
+from agent.text import domain_of
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
 

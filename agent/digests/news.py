@@ -15,7 +15,7 @@ from agent.digests.relevance import ON_TOPIC, lead_has_words, topicality
 from agent.digests.request import CheckRequest
 from agent.evidence.finder import EvidenceFinder
 from agent.research.state import State
-from agent.text.addresses import on_site
+from agent.text import on_site
 
 MAYBE_ON_TOPIC = 0.1
 ROWS_PER_STORY = 3

@@ -9,9 +9,7 @@ from functools import lru_cache, partial
 from agent.digests.article import Article, fingerprint
 from agent.digests.digest import SentStory
 from agent.evidence.finder import EvidenceFinder
-from agent.text.numbers import find_values, unmatched_values
-from agent.text.similarity import coverage, overlap, rarities, shingles, term_overlap
-from agent.text.words import terms
+from agent.text import coverage, find_values, overlap, rarities, shingles, term_overlap, terms, unmatched_values
 
 RELATED = 0.6
 """The cosine between two articles' gists from which one may follow up on the other."""

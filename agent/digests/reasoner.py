@@ -21,8 +21,7 @@ from agent.research.actions import Action, Decision, Read, Search
 from agent.research.limits import is_repeat, research_seconds_left
 from agent.research.state import State
 from agent.sources.query import Hit
-from agent.text.addresses import domain_of
-from agent.text.similarity import term_overlap
+from agent.text import domain_of, term_overlap
 
 BUSY_TOPIC = 4
 """With this many results on the topic, more may lie beyond the first page."""

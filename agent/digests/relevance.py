@@ -5,8 +5,7 @@ import re
 from agent.digests.article import Article
 from agent.evidence.finder import EvidenceFinder
 from agent.inference.predictions import logit, sigmoid
-from agent.text.similarity import overlap, term_overlap
-from agent.text.words import terms
+from agent.text import overlap, term_overlap, terms
 
 ON_TOPIC = 0.5
 

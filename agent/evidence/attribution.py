@@ -2,7 +2,7 @@
 
 import re
 
-from agent.text.dates import is_month_or_day
+from agent.text import is_month_or_day
 
 _NAME = r"(?:[Tt]he )?(?P<name>[A-Z][\w&.'’-]{0,40}+(?: (?:of |for |and )?[A-Z][\w&'’-]{0,40}+){0,4})"
 _DOCUMENT = r"(?:report|study|survey|statement|press release|news release|blog post|post|filing|analysis|story|article)"

@@ -12,8 +12,7 @@ from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, VEND
 from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
-from agent.text.addresses import canonical_address, domain_of
-from agent.text.similarity import shares_wording, shingles
+from agent.text import canonical_address, domain_of, shares_wording, shingles
 
 Settled = Literal["sources_agree", "primary_source"]
 

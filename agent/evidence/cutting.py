@@ -7,8 +7,7 @@ from itertools import accumulate, chain, pairwise
 
 from agent.document import Page
 from agent.passage import MAX_QUOTE, Passage
-from agent.text.language import language_of
-from agent.text.sentences import line_spans
+from agent.text import language_of, line_spans
 
 SHORTEST = 10
 DENSE_SCRIPT_QUOTE = 200

@@ -7,11 +7,7 @@ from agent.evidence.look_alikes import names_held
 from agent.evidence.questions import analyse
 from agent.inference.calls import Inference
 from agent.inference.predictions import logit
-from agent.text.language import language_of
-from agent.text.numbers import unmatched_values
-from agent.text.sentences import split_sentences
-from agent.text.similarity import overlap
-from agent.text.words import terms
+from agent.text import language_of, overlap, split_sentences, terms, unmatched_values
 
 Verdict = Literal["supported", "refuted", "unsupported"]
 

@@ -4,8 +4,7 @@ import heapq
 import re
 from array import array
 
-from agent.text.similarity import rarity
-from agent.text.words import uncached_terms
+from agent.text import rarity, uncached_terms
 
 LONG_PAGE = 250_000
 OPENING = 20_000

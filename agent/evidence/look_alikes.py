@@ -7,9 +7,7 @@ from itertools import pairwise
 from agent.document import Page
 from agent.evidence.questions import QuestionShape
 from agent.passage import Passage
-from agent.text.dates import is_month_or_day, years_in
-from agent.text.language import language_of
-from agent.text.words import STOP_WORDS, fold, stem, terms
+from agent.text import STOP_WORDS, fold, is_month_or_day, language_of, stem, terms, years_in
 
 WHOLE_PAGE = 200_000
 OPENING, AROUND = 30_000, 10_000

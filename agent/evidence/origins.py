@@ -9,9 +9,7 @@ from agent.evidence.attribution import cited_sources, credited_sources
 from agent.evidence.reliability import is_own_document
 from agent.evidence.sites import SiteTable
 from agent.passage import Passage
-from agent.text.addresses import canonical_address, domain_of, host_of, path_parts
-from agent.text.similarity import shares_wording, shingles
-from agent.text.words import fold
+from agent.text import canonical_address, domain_of, fold, host_of, path_parts, shares_wording, shingles
 
 COPIED_PAGE = 0.4
 COPIED_PASSAGE = 0.6

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from agent.text.language import language_of
-from agent.text.words import STOP_WORDS
+from agent.text import STOP_WORDS, language_of
 
 Form = Literal["short", "yes_no", "open"]
 Expects = Literal["number", "money", "percent", "date", "person", "place", "thing"]

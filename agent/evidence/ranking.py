@@ -20,8 +20,7 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
 from agent.processes.pool import ProcessPool
-from agent.text.similarity import bm25, coverage, rarities
-from agent.text.words import terms
+from agent.text import bm25, coverage, rarities, terms
 
 SHORTLIST = 28
 FEW_WANTED = 4

@@ -7,7 +7,7 @@ from agent.document import Page
 from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Rating, SourceType
-from agent.text.addresses import domain_of, host_of, path_parts
+from agent.text import domain_of, host_of, path_parts
 
 VENDOR_STATEMENT = "maker's own word"
 UNCONFIRMED = "owner not confirmed"

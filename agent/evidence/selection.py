@@ -7,9 +7,7 @@ from collections.abc import Sequence
 
 from agent.inference.predictions import logit
 from agent.passage import Passage
-from agent.text.addresses import domain_of
-from agent.text.similarity import shares_wording, shingles
-from agent.text.words import STOP_WORDS, terms
+from agent.text import STOP_WORDS, domain_of, shares_wording, shingles, terms
 
 SCORE_SCALE = 2.0
 """A passage's score is the sigmoid of its log-odds divided by this."""

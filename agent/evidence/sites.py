@@ -13,8 +13,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from agent.passage import SourceType
 from agent.reading.formats.encodings import decode
-from agent.text.addresses import bare_site, host_of, path_parts
-from agent.text.words import letters_and_digits
+from agent.text import bare_site, host_of, letters_and_digits, path_parts
 
 BUILT_IN = Path(__file__).with_name("sites.csv")
 _END = "# end of the table"

@@ -5,7 +5,7 @@ import re
 from datetime import date, timedelta
 from functools import lru_cache
 
-from agent.text.dates import EDIT_DATE_MARGIN, years_in
+from agent.text import EDIT_DATE_MARGIN, years_in
 
 UNDATED_AGE = 120
 

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from agent.document import Page
 from agent.evidence.sites import SiteTable
-from agent.text.addresses import domain_of, on_site
-from agent.text.words import letters_and_digits
+from agent.text import domain_of, letters_and_digits, on_site
 
 TRUSTED_LINKER = 0.7
 """One link from a site that the table rates this high is enough."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from agent.inference.options import InferenceOptions
 from agent.inference.predictions import Entailment, Span
 from agent.inference.worker import InferenceWorker
-from agent.text.language import all_english
+from agent.text import all_english
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,11 +4,7 @@ import re
 
 from agent.document import Page
 from agent.intent.triage import small_talk
-from agent.text.addresses import canonical_address, without_addresses
-from agent.text.keywords import names
-from agent.text.sentences import split_sentences
-from agent.text.similarity import overlap, shingles
-from agent.text.words import terms
+from agent.text import canonical_address, names, overlap, shingles, split_sentences, terms, without_addresses
 
 MAX_CLAIMS = 8
 LONGEST_CLAIM = 300

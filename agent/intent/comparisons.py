@@ -5,7 +5,7 @@ import re
 from agent.intent.triage import looks_like_question
 from agent.report import Matrix
 from agent.request import Comparison, Request
-from agent.text.addresses import without_addresses
+from agent.text import without_addresses
 
 USUAL_ASPECTS = ["price", "features"]
 

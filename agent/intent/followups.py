@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from agent.intent.triage import doubts_last_answer, looks_like_question
 from agent.report import Report
 from agent.request import Request
-from agent.text.addresses import without_addresses
-from agent.text.dates import is_month_or_day
-from agent.text.keywords import keywords, names, topic
-from agent.text.language import HAN
-from agent.text.word_frequency import EVERYDAY, zipf_frequency
-from agent.text.words import mentions
+from agent.text import (
+    EVERYDAY,
+    HAN,
+    is_month_or_day,
+    keywords,
+    mentions,
+    names,
+    topic,
+    without_addresses,
+    zipf_frequency,
+)
 
 MAX_PARTS = 5
 LONGEST_SWAP = 4

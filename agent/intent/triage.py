@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from agent.request import Depth
-from agent.text.addresses import without_addresses
+from agent.text import without_addresses
 
 SmallTalk = Literal["greeting", "thanks", "about"]
 

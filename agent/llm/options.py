@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, m
 
 from agent.llm.names import is_claude, is_cloud_id, is_hosted
 from agent.llm.prices import Prices, listed_prices
-from agent.text.public_hosts import is_public_host
+from agent.text import is_public_host
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_JUDGE = "claude-haiku-5-5"

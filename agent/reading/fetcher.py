@@ -19,7 +19,7 @@ from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.proxies import Proxies, Proxy
 from agent.reading.rate_limits import HostRateLimit
 from agent.reading.response import Response
-from agent.text.addresses import parse_address
+from agent.text import parse_address
 
 _REDIRECTS = {301, 302, 303, 307, 308}
 _SAFE_FOR_ANY_HOST = {"accept", "accept-language", "user-agent", "if-none-match", "if-modified-since"}

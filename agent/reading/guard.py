@@ -7,8 +7,7 @@ import socket
 from collections.abc import Iterable
 
 from agent.reading.errors import ReadError
-from agent.text.addresses import host_of, ip_literal
-from agent.text.public_hosts import is_public, is_public_host
+from agent.text import host_of, ip_literal, is_public, is_public_host
 
 INTERNAL_RULE = "internal pages are read only for full members, and never where another organisation reads along"
 

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field, SecretStr, field_validator
 
 from agent.options import WordList
-from agent.text.addresses import is_web_address
+from agent.text import is_web_address
 
 MEGABYTE = 1_000_000
 

@@ -12,7 +12,7 @@ from yarl import URL
 from agent.reading.errors import ReadError
 from agent.reading.guard import Guard, look_up
 from agent.reading.options import ReadingOptions
-from agent.text.addresses import ip_literal, on_site
+from agent.text import ip_literal, on_site
 
 _LOOKUP_SECONDS = 3
 _REMEMBERED_SECONDS = 60

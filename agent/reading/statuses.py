@@ -8,8 +8,7 @@ import structlog
 from agent.reading.errors import ReadError
 from agent.reading.options import ReadingOptions
 from agent.reading.response import Response
-from agent.text.addresses import host_of, on_site
-from agent.text.lines import one_line
+from agent.text import host_of, on_site, one_line
 
 log = structlog.get_logger()
 

@@ -5,9 +5,7 @@ from agent.report import Cell, Evidence
 from agent.request import Comparison, Request
 from agent.research.actions import Search
 from agent.research.state import State
-from agent.text.addresses import on_site
-from agent.text.dates import EDIT_DATE_MARGIN
-from agent.text.words import mentions
+from agent.text import EDIT_DATE_MARGIN, mentions, on_site
 
 PASSAGES_PER_CELL = 4
 PAGES_PER_SUBJECT = 6

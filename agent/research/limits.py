@@ -12,8 +12,7 @@ from agent.research.actions import Action, Result, Round, Search
 from agent.research.privacy.gate import Gate, were_declined
 from agent.research.state import State
 from agent.research.tools import BLOCKED, Tools, query_for
-from agent.text.addresses import canonical_address, host_of
-from agent.text.keywords import keywords
+from agent.text import canonical_address, host_of, keywords
 
 QUICK_SEARCHES, QUICK_STEPS = 4, 2
 MAX_PAGES_PER_ROUND = 12

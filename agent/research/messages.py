@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from agent.text.language import language_of
+from agent.text import language_of
 
 _ONE_WORD_LANGUAGES = {
     "hallo": "de",

@@ -22,7 +22,7 @@ from agent.research.limits import limits_for
 from agent.research.messages import translate
 from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.state import State
-from agent.text.addresses import addresses_in, without_addresses
+from agent.text import addresses_in, without_addresses
 
 REPORTS_REUSED = 4
 MAX_GIVEN_PAGES = 8

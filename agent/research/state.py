@@ -11,7 +11,7 @@ from agent.passage import Passage
 from agent.report import StopReason, Unread, Usage
 from agent.request import Comparison, Limits, Request
 from agent.research.actions import Action, Decision, Observation, Outcome, Result, Round, Search
-from agent.text.addresses import canonical_address, on_site
+from agent.text import canonical_address, on_site
 
 MAX_PLAN_ITEMS = 8
 _OVERRIDING_ENDINGS: dict[StopReason | None, int] = {

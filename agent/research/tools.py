@@ -19,7 +19,7 @@ from agent.research.actions import OVERVIEW, Action, Look, Observation, Read, Se
 from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.query import Hit, Query
-from agent.text.addresses import canonical_address
+from agent.text import canonical_address
 
 PREFERRED_BONUS = 0.1
 UNRANKED = 0.1

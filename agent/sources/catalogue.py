@@ -15,7 +15,7 @@ from agent.sources.primary import SOURCES
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import SourceContext
 from agent.sources.web.chain import ProviderChain
-from agent.text.addresses import on_site
+from agent.text import on_site
 
 
 class Sources:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from agent.text.lines import shortened
+from agent.text import shortened
 
 LONGEST_BODY = 10_000
 LONGEST_REASON = 160

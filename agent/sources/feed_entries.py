@@ -11,8 +11,7 @@ from zlib import crc32
 from agent.sources.filters import keep_matching
 from agent.sources.markup import plain_lines, plain_text
 from agent.sources.query import Hit, Query, hit_with_page, with_note
-from agent.text.lines import one_line
-from agent.text.words import terms
+from agent.text import one_line, terms
 
 LINK = re.compile(r"<link\b[^<>]*>", re.IGNORECASE)
 FEED_TYPE = re.compile(r"application/(?:rss|atom)\+xml", re.IGNORECASE)

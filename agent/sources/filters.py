@@ -4,9 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from agent.sources.query import Hit, Query
-from agent.text.addresses import bare_site, canonical_address, is_web_address, on_site
-from agent.text.dates import EDIT_DATE_MARGIN
-from agent.text.lines import one_line
+from agent.text import EDIT_DATE_MARGIN, bare_site, canonical_address, is_web_address, on_site, one_line
 
 SITE_OPERATOR = re.compile(r"(?:\bOR\s+)?\(?(?<![\w-])(-?)site:([^\s()]+)\)?", re.IGNORECASE)
 

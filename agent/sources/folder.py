@@ -10,9 +10,7 @@ from agent.failure import Failure
 from agent.reading import Reader
 from agent.sources.folder_listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise_failures
 from agent.sources.query import Hit, Query, with_note
-from agent.text.lines import pieces
-from agent.text.similarity import bm25
-from agent.text.words import terms
+from agent.text import bm25, pieces, terms
 
 LARGEST_FILE = 50 * 2**20
 MAX_HITS = 10

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from agent.text.lines import one_line
+from agent.text import one_line
 
 BLOCK_END = re.compile(r"<(?:br|/?p|/div|/?li|/h\d|/tr|/?pre|/?blockquote)\b[^<>]*>", re.IGNORECASE)
 TAG = re.compile(r"<(script|style)\b[^<>]*>[^<]*|</?[a-z!][^<>]*>", re.IGNORECASE)

@@ -6,8 +6,7 @@ from pydantic import BaseModel, Field, SecretStr, field_validator, model_validat
 
 from agent.llm.options import ModelOptions
 from agent.options import WordList
-from agent.text.addresses import is_web_address
-from agent.text.words import letters_and_digits
+from agent.text import is_web_address, letters_and_digits
 
 PROVIDERS = ("ddgs", "brave", "tavily", "searxng", "claude")
 SPELLINGS = {

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.document import Page
-from agent.text.lines import one_line
+from agent.text import one_line
 
 
 class Query(BaseModel):

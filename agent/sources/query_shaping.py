@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 from agent.passage import SourceType
 from agent.sources.reddit import without_reddit
-from agent.text.addresses import without_addresses
-from agent.text.keywords import keywords, topic
-from agent.text.language import HAN
-from agent.text.lines import one_line
+from agent.text import HAN, keywords, one_line, topic, without_addresses
 
 LONGEST_QUERY = 300
 

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.text.lines import one_line
+from agent.text import one_line
 
 NOTE = "Reddit itself was not read: its robots.txt bars tools like Footnote from every page."
 NOTE_IN_CHINESE = "未读取 Reddit 本身：其 robots.txt 禁止 Footnote 这类工具访问任何页面。"

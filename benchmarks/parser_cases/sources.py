@@ -19,7 +19,7 @@ from agent.sources.primary.github_releases import latest_release
 from agent.sources.query_shaping import other_kind_query, shape_queries
 from agent.sources.source import SourceContext
 from agent.text.addresses import canonical_address, host_of, on_site, parse_address
-from agent.text.keywords import names, topic
+from agent.text.search_words import names, topic
 from benchmarks.parser_cases import Case, repeated, runs
 
 TODAY = date(2026, 3, 10)

@@ -85,8 +85,7 @@ async def _load(file: Path, replace: bool) -> dict[str, int]:
 
 async def _move(source: Path | None, replace: bool) -> dict[str, int]:
     from bot.settings import load_settings
-    from storage import Database, DatabaseError
-    from storage.database import SQLITE_FILE
+    from storage import SQLITE_FILE, Database, DatabaseError
     from storage.serve_lock import serve_lock
 
     if _configured().path:

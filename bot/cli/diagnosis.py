@@ -29,8 +29,7 @@ from bot.settings import Settings, env_file, lookalikes
 from bot.settings.private_files import data_files, is_public
 from bot.slack import connection
 from bot.slack.connection import NEEDED_SCOPES, CannotServe
-from storage import Database, DatabaseError
-from storage.database import why_unwritable
+from storage import Database, DatabaseError, why_unwritable
 
 CHECK_SECONDS = 45
 _NO_ANSWER = ("unreachable", "timed_out")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from difflib import get_close_matches
 
-from agent.text.dates import parse_typed_date
+from agent.text import parse_typed_date
 
 LARGEST_FILE = 50 * 2**20
 # Numbers stay as typed, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.

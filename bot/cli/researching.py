@@ -24,8 +24,7 @@ from bot.cli.store import open_and_expire, terminal_budget
 from bot.engine.host import StepRecorder
 from bot.presentation.text import one_line
 from bot.settings import Settings
-from storage import Database, Ledger
-from storage.runs import TERMINAL, Question, Run, RunStore
+from storage import TERMINAL, Database, Ledger, Question, Run, RunStore
 
 OFFLINE_HINT = "Without a network, `footnote ask --docs DIR` researches a folder of your own documents."
 KEPT_HERE = "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."

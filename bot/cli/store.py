@@ -13,8 +13,7 @@ from bot.engine.scrubbing import Scrubber
 from bot.erasure import Erasure
 from bot.policy.channels import policy_from
 from bot.settings import Settings
-from storage import Caps, Database, Ledger
-from storage.runs import TERMINAL, Run, RunStore
+from storage import TERMINAL, Caps, Database, Ledger, Run, RunStore
 
 SEARCHED = 1000
 SHORTEST_PREFIX = 4

@@ -34,7 +34,7 @@ def trace(
 
 async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
     from bot.cli.store import find_run, open_and_expire
-    from storage.runs import RunStore
+    from storage import RunStore
 
     async with open_and_expire(settings) as database:
         runs = RunStore(database)

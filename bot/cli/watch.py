@@ -51,7 +51,7 @@ async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bo
     from bot.cli.watch_commands import TerminalWatches
     from bot.watches.errors import WatchError
     from bot.watches.manager import WatchManager
-    from storage.runs import TERMINAL
+    from storage import TERMINAL
 
     if channel and not re.fullmatch("[CGD][A-Z0-9]{2,}", channel):
         raise WatchError("--channel takes a channel's id, such as C0123ABCD. Slack shows it in the channel's details.")

@@ -23,9 +23,7 @@ from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
 from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
 from bot.watches.watch import Watch, sources_of
-from storage import Ledger, Question, RunStore
-from storage.runs import OPERATOR, TERMINAL
-from storage.watches import WATCHES, Check
+from storage import OPERATOR, TERMINAL, WATCHES, Check, Ledger, Question, RunStore
 
 
 @dataclass

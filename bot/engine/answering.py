@@ -15,8 +15,7 @@ from bot.engine.durable import DurableSteps, Workflows
 from bot.engine.host import LedgerBudget, StoredSteering, ThreadObserver
 from bot.engine.questions import Questions, failure_report, stopped_report
 from bot.engine.retry import retry_database
-from storage import DatabaseUnavailable, Ledger, Run
-from storage.queue import QueueEntry
+from storage import DatabaseUnavailable, Ledger, QueueEntry, Run
 
 log = structlog.get_logger()
 

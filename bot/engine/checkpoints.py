@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from storage.database import Database, is_damage
+from storage import Database, is_damage
 
 POSTGRES_SCHEMA = "footnote_checkpoints"
 

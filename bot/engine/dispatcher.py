@@ -8,8 +8,7 @@ from bot.engine import metrics
 from bot.engine.answering import Answering
 from bot.engine.fairness import next_runs
 from bot.engine.questions import Questions
-from storage.queue import QUEUE, QueueEntry
-from storage.runs import UNFINISHED
+from storage import QUEUE, UNFINISHED, QueueEntry
 
 # Acknowledgements wait for the same lock, so one transaction does only so much.
 ANNOUNCED_AT_ONCE = 5

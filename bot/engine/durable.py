@@ -15,8 +15,7 @@ from dbos import DBOS, Serializer, SetWorkflowID
 
 from agent.host import Branch
 from bot.engine.checkpoints import POSTGRES_SCHEMA, checkpoint_damage, checkpoint_file, delete_file
-from storage import Database, DatabaseError
-from storage.database import is_damage, why_unwritable
+from storage import Database, DatabaseError, is_damage, why_unwritable
 
 log = structlog.get_logger()
 

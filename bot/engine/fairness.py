@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 
-from storage.queue import QueueEntry
+from storage import QueueEntry
 
 
 def next_runs(entries: Sequence[QueueEntry], room: int, last_served: Mapping[str, float]) -> list[QueueEntry]:

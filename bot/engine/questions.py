@@ -13,10 +13,7 @@ from bot.engine.replies import Replies
 from bot.policy.channels import Policies
 from bot.policy.hourly import exceeded_limit, hourly_counter
 from bot.presentation.text import counted, one_line
-from storage import Database, Ledger, Question, Run, RunStore
-from storage.ledger import month_of
-from storage.queue import QUEUE, RunQueue
-from storage.receipts import Receipts
+from storage import QUEUE, Database, Ledger, Question, Receipts, Run, RunQueue, RunStore, month_of
 
 log = structlog.get_logger()
 

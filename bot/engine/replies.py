@@ -4,8 +4,7 @@ from typing import Protocol
 
 from agent.host import Progress
 from agent.report import Report
-from storage import Question, Run
-from storage.queue import QueueEntry
+from storage import Question, QueueEntry, Run
 
 
 class Replies(Protocol):

@@ -9,8 +9,7 @@ from pathlib import Path
 import structlog
 
 from agent.reading.cache import drop_cached_pages
-from storage import Database
-from storage.receipts import Receipts
+from storage import Database, Receipts
 from storage.sqlite_connection import rewrite
 
 log = structlog.get_logger()

@@ -10,11 +10,7 @@ from bot.engine.answering import WORKFLOW, Answering, workflow_id
 from bot.engine.checkpoints import checkpoint_file
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import FileScrubber, note_erasure
-from storage import Ledger
-from storage.ledger import day_of
-from storage.outbox import OutboxStore
-from storage.receipts import Receipts
-from storage.workers import WorkerStore
+from storage import Ledger, OutboxStore, Receipts, WorkerStore, day_of
 
 log = structlog.get_logger()
 

@@ -8,8 +8,7 @@ from pydantic import BaseModel, JsonValue
 
 from agent.request import Depth, Limits, Request
 from bot.policy.options import PolicyOptions
-from storage import Caps, Database
-from storage.channels import ChannelStore
+from storage import Caps, ChannelStore, Database
 
 
 class ChannelPolicy(BaseModel):

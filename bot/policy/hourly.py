@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from bot.policy.channels import Policies
-from storage.receipts import Receipts
+from storage import Receipts
 
 
 def hourly_counter(channel: str, user: str) -> str:

@@ -2,9 +2,7 @@
 
 from agent.passage import MAX_QUOTE
 from agent.report import Report
-from agent.text.citations import without_markers
-from agent.text.sentences import sentence_spans, split_sentences
-from agent.text.words import terms
+from agent.text import sentence_spans, split_sentences, terms, without_markers
 from bot.presentation.text import clip
 
 SHORT_ENOUGH = 180

@@ -2,7 +2,7 @@
 
 from agent.report import Evidence, Report
 from agent.research.privacy.gate import IsInternal, with_private_marks
-from agent.text.addresses import without_addresses
+from agent.text import without_addresses
 
 
 def is_attached(row: Evidence, is_internal: IsInternal) -> bool:

@@ -7,9 +7,7 @@ from agent.host import StepRecord
 from bot.watches.manager import WatchManager
 from bot.watches.replies import DigestReplies, NotPosted
 from bot.watches.watch import Watch
-from storage import Ledger, Question, RunStore
-from storage.runs import OPERATOR
-from storage.watches import WATCHES, Check
+from storage import OPERATOR, WATCHES, Check, Ledger, Question, RunStore
 
 
 @dataclass(frozen=True)

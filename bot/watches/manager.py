@@ -12,9 +12,7 @@ from bot.watches.errors import WatchError
 from bot.watches.options import WatchOptions
 from bot.watches.schedule import PartialSchedule
 from bot.watches.watch import COULD_NOT_CHECK, Health, Watch, WatchSpec, result_of
-from storage import Database
-from storage.runs import TERMINAL
-from storage.watches import WATCHES, Check, WatchStore
+from storage import TERMINAL, WATCHES, Check, Database, WatchStore
 
 RETRIES = 2
 

@@ -10,7 +10,7 @@ from agent.digests.digest import Digest
 from agent.digests.subject import Subject
 from bot.presentation.text import counted, one_line
 from bot.watches.schedule import Schedule
-from storage.watches import WatchRow
+from storage import WatchRow
 
 COULD_NOT_CHECK = "Could not check"
 """How the result of a check begins when it failed, wholly or in part."""

@@ -17,8 +17,7 @@ from bot.watches import checking
 from bot.watches.delivery import DigestDelivery
 from bot.watches.replies import Channels
 from bot.watches.watch import Watch
-from storage import Ledger
-from storage.watches import Check
+from storage import Check, Ledger
 
 WORKFLOW = "watch_check"
 MAX_ATTEMPTS = 3

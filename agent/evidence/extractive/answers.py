@@ -21,9 +21,7 @@ from agent.evidence.timing import is_old, time_window
 from agent.inference.calls import Inference
 from agent.passage import Passage
 from agent.report import Confidence
-from agent.text.language import language_of
-from agent.text.similarity import overlap
-from agent.text.words import terms
+from agent.text import language_of, overlap, terms
 
 MIN_LIKELIHOOD = 0.13
 FAIRLY_SURE = 0.3

@@ -12,9 +12,7 @@ from agent.evidence.ranking import in_context
 from agent.inference.predictions import Span
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
-from agent.text.numbers import find_values, unmatched_values
-from agent.text.sentences import sentence_spans
-from agent.text.words import fold, terms
+from agent.text import find_values, fold, sentence_spans, terms, unmatched_values
 
 UNREAD_MARGIN = -12.0
 """For a listed place that the reader model passed over."""

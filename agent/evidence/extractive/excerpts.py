@@ -5,9 +5,7 @@ import re
 from agent.evidence.extractive.candidates import contains_answer
 from agent.evidence.tables import rows_as_sentences
 from agent.passage import Passage
-from agent.text.sentences import split_sentences
-from agent.text.similarity import overlap
-from agent.text.words import terms
+from agent.text import overlap, split_sentences, terms
 
 _REFERS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")

@@ -3,9 +3,7 @@
 import re
 
 from agent.evidence.questions import QuestionShape
-from agent.text.dates import find_dates
-from agent.text.language import language_of
-from agent.text.words import terms
+from agent.text import find_dates, language_of, terms
 
 _UNITS = (
     "%|‰|美元|欧元|日元|港元|元|人次|公里|千米|小时|分钟|个月|平方米|公斤|千克|毫升|[人名位个次家枚块辆架台吨米岁天年升克项座场倍]"

@@ -14,10 +14,7 @@ from agent.evidence.reliability import CREDIBLE
 from agent.evidence.selection import log_odds
 from agent.inference.calls import Inference
 from agent.passage import Passage
-from agent.text.language import language_of
-from agent.text.numbers import unmatched_values
-from agent.text.similarity import overlap
-from agent.text.words import terms
+from agent.text import language_of, overlap, terms, unmatched_values
 
 MAX_PASSAGES = 8
 MAX_SENTENCES = 12

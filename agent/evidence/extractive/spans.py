@@ -4,7 +4,7 @@ import re
 
 from agent.evidence.extractive.places import COUNTRIES, STATES, find_places
 from agent.evidence.questions import QuestionShape
-from agent.text.words import STOP_WORDS, fold, stem, terms
+from agent.text import STOP_WORDS, fold, stem, terms
 
 _EDGES = " \t\n,;:!?\"“”‘’'—–-()[]"
 _UNIT = r"(?:day|week|month|year|hour|minute|second)s?|(?:m|b|tr)illion|percent(?:age points?)?|[kmGTM][gmB]"

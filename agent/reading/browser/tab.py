@@ -18,7 +18,7 @@ from agent.reading.fetcher import Fetcher, request_url
 from agent.reading.formats.encodings import decode
 from agent.reading.response import Response
 from agent.reading.statuses import raise_for_status
-from agent.text.addresses import host_of
+from agent.text import host_of
 
 _TOOLS = Path(__file__).with_name("page_tools.js").read_text(encoding="utf-8")
 _CONTENT_REQUESTS = {"document", "script", "xhr", "fetch"}

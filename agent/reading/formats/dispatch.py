@@ -12,7 +12,7 @@ from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
-from agent.text.lines import shortened
+from agent.text import shortened
 
 if TYPE_CHECKING:
     from agent.reading.html.dom import LoadedBy

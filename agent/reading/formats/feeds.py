@@ -9,8 +9,7 @@ from urllib.parse import urljoin
 
 from agent.document import Page, Post
 from agent.reading.html.blocks import text_of_markup
-from agent.text.dates import publication_date
-from agent.text.lines import one_line
+from agent.text import one_line, publication_date
 
 
 @dataclass

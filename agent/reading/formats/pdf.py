@@ -6,8 +6,7 @@ from itertools import accumulate
 from agent.document import Page
 from agent.reading.errors import ReadError
 from agent.reading.formats.plain import file_name
-from agent.text.dates import publication_date
-from agent.text.lines import one_line, unwrap
+from agent.text import one_line, publication_date, unwrap
 
 _MIN_PAGE_TEXT = 25
 """A page with fewer characters than this holds at most a stamp or a page number."""

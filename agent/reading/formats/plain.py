@@ -14,9 +14,7 @@ from lxml import etree
 
 from agent.document import Page
 from agent.reading.formats.sniff import delimiter_of
-from agent.text.addresses import addresses_in
-from agent.text.dates import publication_date
-from agent.text.lines import clean_code, one_line, unwrap
+from agent.text import addresses_in, clean_code, one_line, publication_date, unwrap
 
 _FRONT_MATTER = re.compile(r"---\n(.{0,5000}?)\n---\n", re.DOTALL)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~).*$", re.MULTILINE)

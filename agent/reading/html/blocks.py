@@ -10,7 +10,7 @@ from lxml import etree
 
 from agent.reading.html.tables import Grid, is_data_table, is_term_list
 from agent.reading.html.tree import Element, is_hidden, parse_html
-from agent.text.lines import clean_code, one_line
+from agent.text import clean_code, one_line
 
 _SKIPPED_TAGS = frozenset(
     """script style noscript template svg canvas iframe object video audio select textarea datalist

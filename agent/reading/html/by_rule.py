@@ -8,7 +8,7 @@ from agent.reading.html.dom import Dom, visible_outline
 from agent.reading.html.metadata import clean_names
 from agent.reading.html.posts import PostBlocks, locate_posts
 from agent.reading.html.rules import Rule, select, texts
-from agent.text.dates import publication_date
+from agent.text import publication_date
 
 _SHORTEST = 40
 

@@ -10,7 +10,7 @@ from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.structured import StructuredData, Thing, as_list
 from agent.reading.html.tree import Element
-from agent.text.lines import one_line
+from agent.text import one_line
 
 _MAX_LINKS = 500
 _NEAR_HEADLINE = (*range(1, 6), -1, -2, *range(6, 13), -3, -4)

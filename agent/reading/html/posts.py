@@ -11,7 +11,7 @@ from agent.reading.html.blocks import Block, Box, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.published import dates_in
 from agent.reading.html.tree import Element
-from agent.text.lines import one_line
+from agent.text import one_line
 
 _AUTHOR_NAMES = frozenset({"author", "authi", "username", "user", "creator", "poster", "nickname", "hnuser", "member"})
 _POST_NAMES = frozenset({"post", "message", "comment", "answer", "question", "reply", "postcontainer", "<article>"})

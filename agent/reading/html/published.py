@@ -8,7 +8,7 @@ from agent.reading.html.blocks import Block
 from agent.reading.html.cues import names_of
 from agent.reading.html.structured import StructuredData, Thing, types_of
 from agent.reading.html.tree import Element
-from agent.text.dates import find_publication_date, publication_date
+from agent.text import find_publication_date, publication_date
 
 _TAGS = (
     "article:published_time citation_publication_date citation_date citation_online_date datepublished "

@@ -15,8 +15,7 @@ from lxml.cssselect import CSSSelector
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from agent.reading.html.tree import Element
-from agent.text.addresses import on_site
-from agent.text.lines import one_line
+from agent.text import on_site, one_line
 
 _BUILT_IN = Path(__file__).with_name("site_rules.toml")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from agent.reading.html.tree import Element
-from agent.text.lines import one_line
+from agent.text import one_line
 
 Thing = dict[str, Any]
 """A JSON-LD object, whose shape is the publisher's choice."""

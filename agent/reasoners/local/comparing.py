@@ -17,12 +17,7 @@ from agent.research.draft import Draft, DraftCell
 from agent.research.limits import is_repeat
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text.addresses import host_of
-from agent.text.language import HAN
-from agent.text.lines import shortened
-from agent.text.sentences import split_sentences
-from agent.text.similarity import term_overlap
-from agent.text.words import mentions, terms
+from agent.text import HAN, host_of, mentions, shortened, split_sentences, term_overlap, terms
 
 SEARCHES_PER_CELL = 2
 MAX_VALUE_LENGTH = 200

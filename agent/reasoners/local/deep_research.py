@@ -14,11 +14,7 @@ from agent.research.limits import is_repeat
 from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.reddit import without_reddit
-from agent.text.keywords import names, topic
-from agent.text.language import HAN
-from agent.text.sentences import split_sentences
-from agent.text.similarity import term_overlap
-from agent.text.words import mentions, terms
+from agent.text import HAN, mentions, names, split_sentences, term_overlap, terms, topic
 
 SENTENCES_PER_SECTION = 3
 ON_TOPIC = 0.3

@@ -9,10 +9,7 @@ from agent.research.actions import Action, Decision, Search
 from agent.research.draft import Draft, DraftVerdict, Statement
 from agent.research.limits import is_repeat
 from agent.research.state import State
-from agent.text.keywords import names
-from agent.text.sentences import split_sentences
-from agent.text.similarity import overlap, term_overlap
-from agent.text.words import terms
+from agent.text import names, overlap, split_sentences, term_overlap, terms
 
 PASSAGES_PER_CLAIM = 5
 SAME_TOPIC = 0.5

@@ -14,8 +14,7 @@ from agent.research.draft import Draft
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text.addresses import addresses_in
-from agent.text.arithmetic import arithmetic_in, evaluate, format_number
+from agent.text import addresses_in, arithmetic_in, evaluate, format_number
 
 
 class LocalReasoner:

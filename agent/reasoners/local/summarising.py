@@ -4,8 +4,7 @@ from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text.sentences import split_sentences
-from agent.text.words import terms
+from agent.text import split_sentences, terms
 
 SENTENCES = 4
 

@@ -10,7 +10,7 @@ from agent.research.actions import Read, Result, Round
 from agent.research.limits import made_progress
 from agent.research.state import State
 from agent.sources.query import Hit
-from agent.text.citations import without_markers
+from agent.text import without_markers
 
 REPORTS_SHOWN = 6
 LINKS_SHOWN = 20

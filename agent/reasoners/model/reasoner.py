@@ -21,8 +21,7 @@ from agent.research.checks.claims import unquoted
 from agent.research.draft import Draft, Statement
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text.addresses import without_addresses
-from agent.text.citations import without_markers
+from agent.text import without_addresses, without_markers
 
 MAX_MALFORMED, MAX_MALFORMED_AT_THE_END = 3, 2
 MAX_THOUGHT_LENGTH = 600

@@ -8,11 +8,15 @@ from typing import Literal
 from agent.passage import Passage
 from agent.research.draft import Draft, DraftCell, Statement
 from agent.research.state import State
-from agent.text.addresses import without_addresses
-from agent.text.arithmetic import evaluate, format_number, operands
-from agent.text.citations import without_markers
-from agent.text.numbers import unmatched_values
-from agent.text.words import normalized
+from agent.text import (
+    evaluate,
+    format_number,
+    normalized,
+    operands,
+    unmatched_values,
+    without_addresses,
+    without_markers,
+)
 
 MAX_CITATIONS = 8
 LEAD_STATEMENTS = 3

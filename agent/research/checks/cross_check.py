@@ -8,7 +8,7 @@ from agent.research.actions import Search
 from agent.research.limits import is_repeat
 from agent.research.state import State
 from agent.sources.query_shaping import other_kind_query
-from agent.text.addresses import domain_of
+from agent.text import domain_of
 
 
 def rests_on_one_origin(state: State, goal: str, cited: list[Passage]) -> bool:

@@ -16,8 +16,7 @@ from agent.llm.structured import ask_for
 from agent.research.active_run import ActiveRun
 from agent.research.checks.claims import Claim, evidence_text, problem_with
 from agent.research.state import State
-from agent.text.arithmetic import evaluate, format_number
-from agent.text.numbers import unmatched_values
+from agent.text import evaluate, format_number, unmatched_values
 
 GRACE_SECONDS = 10
 """For the local check once the time is up. What it does not reach is marked unverified."""

@@ -7,8 +7,7 @@ from agent.report import SOURCE_FIELDS, Evidence, Stance
 from agent.research.draft import DraftCell, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text.arithmetic import evaluate, format_number
-from agent.text.lines import shortened
+from agent.text import evaluate, format_number, shortened
 
 CONTEXT_CHARACTERS = 300
 MARKERS_PER_SENTENCE = 3

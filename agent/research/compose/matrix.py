@@ -7,7 +7,7 @@ from agent.research.cells import cell_goal, earlier_cell, truncated
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftCell
 from agent.research.state import State
-from agent.text.addresses import host_of
+from agent.text import host_of
 
 
 def comparison_made(state: State, drafted: list[DraftCell]) -> Comparison | None:

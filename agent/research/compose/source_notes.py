@@ -4,8 +4,7 @@ from agent.research.actions import Result
 from agent.research.state import State
 from agent.sources import reddit
 from agent.sources.query_shaping import LONGEST_QUERY, is_too_long
-from agent.text.addresses import addresses_in
-from agent.text.language import HAN
+from agent.text import HAN, addresses_in
 
 MAX_FAILURES = 3
 _SOURCE_FAILURES = ("blocked", "unreachable", "timed_out", "bad_certificate", "too_large")

@@ -6,8 +6,7 @@ from itertools import chain, islice
 
 from agent.research.privacy.indexed_texts import GROUPED_DIGITS, IndexedTexts, decimals_in, joined_keys, words_of
 from agent.research.privacy.names import private_names
-from agent.text.numbers import Number, find_values
-from agent.text.words import UNSPACED, UNSPACED_CHARACTER, fold, normalized
+from agent.text import UNSPACED, UNSPACED_CHARACTER, Number, find_values, fold, normalized
 
 MAX_DETAILS = 30
 """More would add nothing: one detail holds a query back, and the asker is shown the whole query."""

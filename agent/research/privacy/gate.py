@@ -12,7 +12,7 @@ from agent.research.actions import Search
 from agent.research.privacy.details import private_details
 from agent.research.privacy.indexed_texts import IndexedTexts
 from agent.research.state import State
-from agent.text.addresses import addresses_in, host_of
+from agent.text import addresses_in, host_of
 
 OPENING_CHARACTERS = 20_000
 """Besides its passages, a reasoner may see this much of a private page's start, in a screenshot or a fact check."""

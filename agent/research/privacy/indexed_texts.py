@@ -6,9 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from agent.text.language import language_of
-from agent.text.numbers import NumberIndex, find_values
-from agent.text.words import STOP_WORDS, UNSPACED, UNSPACED_CHARACTER, fold, normalized, stem
+from agent.text import (
+    STOP_WORDS,
+    UNSPACED,
+    UNSPACED_CHARACTER,
+    NumberIndex,
+    find_values,
+    fold,
+    language_of,
+    normalized,
+    stem,
+)
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}]+")
 _INNER_WORD = re.compile(r"(?:(?<=[a-z] )|(?<=[a-z], ))[^\W\d_]+")

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from agent.research.privacy.indexed_texts import IndexedTexts, Word, joined_keys, words_of
-from agent.text.dates import is_month_or_day
-from agent.text.language import language_of
-from agent.text.word_frequency import EVERYDAY, FAMILIAR, RARE, usual_case, zipf_frequency
-from agent.text.words import UNSPACED_CHARACTER
+from agent.text import (
+    EVERYDAY,
+    FAMILIAR,
+    RARE,
+    UNSPACED_CHARACTER,
+    is_month_or_day,
+    language_of,
+    usual_case,
+    zipf_frequency,
+)
 
 MIN_PART_LENGTH, MAX_JOINED_LENGTH = 3, 40
 

@@ -10,9 +10,7 @@ from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.primary.pubmed import MEDICAL
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.source import Params, SourceError
-from agent.text.dates import parse_date
-from agent.text.keywords import keywords
-from agent.text.lines import one_line
+from agent.text import keywords, one_line, parse_date
 
 IDENTIFIER = re.compile(r"(?<![\d.])\d{4}\.\d{4,5}(?:v\d+)?(?!\d)|\b[a-z-]{1,20}(?:\.[A-Z]{2})?/\d{7}\b")
 NAMED = cue("arxiv")

@@ -8,8 +8,7 @@ from typing import Any
 from agent.document import Post
 from agent.sources.query import Hit, Query, hit_with_page, with_note
 from agent.sources.source import Source, SourceError
-from agent.text.dates import format_date
-from agent.text.keywords import names, topic
+from agent.text import format_date, names, topic
 
 
 class PrimarySource(Source):

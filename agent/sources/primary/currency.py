@@ -8,7 +8,7 @@ from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue
 from agent.sources.source import SourceError
-from agent.text.dates import format_date
+from agent.text import format_date
 
 # Each currency's name, and what else people call it. Longer names come before the words they contain.
 CURRENCIES = {

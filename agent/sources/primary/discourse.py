@@ -12,9 +12,7 @@ from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query_shaping import OPINION
 from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
-from agent.text.addresses import host_of
-from agent.text.dates import parse_date
-from agent.text.lines import one_line
+from agent.text import host_of, one_line, parse_date
 
 FORUM = re.compile(
     r"(?<![\w./@-])(?:https?://[\w.:-]*\w|(?:discuss|discourse|forums?|community|meta|users)(?:\.[\w-]+){2,})(/\S*)?",

@@ -11,7 +11,7 @@ from agent.sources import Hit, Query
 from agent.sources.feed_entries import search_feed
 from agent.sources.primary import PrimarySource
 from agent.sources.source import SourceError
-from agent.text.addresses import addresses_in, without_addresses
+from agent.text import addresses_in, without_addresses
 
 LOOKS_LIKE_A_FEED = re.compile(r"[./](?:rss|atom)(?:[/?.]|$)|/feeds?(?:[/?.]|$)|/index\.xml$", re.IGNORECASE)
 BARE_ADDRESS = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+(?:/\S*)?")

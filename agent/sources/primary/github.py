@@ -10,8 +10,7 @@ from agent.sources.primary.github_releases import RECENT, latest_release, packag
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
-from agent.text.dates import format_date, parse_date
-from agent.text.words import letters_and_digits
+from agent.text import format_date, letters_and_digits, parse_date
 
 LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
 SLUG = re.compile(r"(?<![\w/.:-])(?!and/or\b)[a-z][\w-]+/[\w.-]+\w(?![\w/])", re.IGNORECASE | re.ASCII)

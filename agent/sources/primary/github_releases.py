@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from agent.text.dates import parse_date
+from agent.text import parse_date
 
 RECENT = timedelta(days=365)
 """Older releases may follow a scheme of tags that has been given up, so they do not compete."""

@@ -9,7 +9,7 @@ from agent.sources.markup import plain_lines
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, topic_queries
 from agent.sources.query_shaping import OPINION
-from agent.text.dates import parse_date
+from agent.text import parse_date
 
 NAMED = cue(r"hacker ?news|(?:on|does|did) hn")
 TECHNICAL = cue(r"developers|devs|programmers|engineers")

@@ -10,7 +10,7 @@ from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github import CODE
-from agent.text.dates import format_date, parse_date
+from agent.text import format_date, parse_date
 
 LINK = re.compile(
     r"(?:https?://)?(?:huggingface|hf)\.co/(?!(?:datasets|spaces|blog|docs|papers)/)([\w.-]+/[\w.-]*\w)\S*"

@@ -9,9 +9,7 @@ from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query, with_note
 from agent.sources.query_shaping import OPINION
-from agent.text.addresses import host_of
-from agent.text.dates import parse_date
-from agent.text.keywords import keywords
+from agent.text import host_of, keywords, parse_date
 
 NAMED = cue(r"(?:on|from|and) (?:mastodon|the fediverse)|(?:mastodon|fediverse) (?:users|posts|says?|thinks?)")
 CUES = cue(f"{NAMED.pattern}|{OPINION.cue.pattern}|hacker ?news|posts|posting")

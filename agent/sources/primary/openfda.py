@@ -7,8 +7,7 @@ from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.source import SourceError
-from agent.text.dates import format_date, parse_date
-from agent.text.keywords import topic
+from agent.text import format_date, parse_date, topic
 
 NAMED = cue(r"fda|openfda|faers")
 EVENTS = cue(r"adverse events?|events|reports")

@@ -8,7 +8,7 @@ from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.source import SourceError
-from agent.text.dates import parse_date
+from agent.text import parse_date
 
 PMID = re.compile(r"(?:pmid:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|^(?=\d{5,9}$))(\d{1,9})", re.IGNORECASE)
 NAMED = cue(

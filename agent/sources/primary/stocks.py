@@ -9,7 +9,7 @@ from urllib.parse import quote
 from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, subjects
-from agent.text.dates import format_date
+from agent.text import format_date
 
 PRICE = cue(
     r"(?:stock|share) (?:prices?|quotes?)|(?:stock|shares) (?:trading at|worth)|price of \S+ (?:stock|shares)|股价"

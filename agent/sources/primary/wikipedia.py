@@ -11,7 +11,7 @@ from agent.sources.markup import plain_text
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
-from agent.text.language import SCRIPTS
+from agent.text import SCRIPTS
 
 NAMED = cue(r"(?:according to|on|in|from|check|search) wikipedia|wikipedia (?:says?|article|page|entry)|维基百科上?")
 EDITION = re.compile(r"([a-z]{2}):\s*+(.+)")

@@ -8,7 +8,7 @@ from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import Provider, result_hit, with_operators
-from agent.text.dates import EDIT_DATE_MARGIN
+from agent.text import EDIT_DATE_MARGIN
 
 BEFORE_THE_WEB = date(1990, 1, 1)
 LANGUAGE_CODES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"}

@@ -11,8 +11,7 @@ from agent.llm.prompts import render
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.provider import Provider
-from agent.text.dates import parse_date
-from agent.text.lines import one_line
+from agent.text import one_line, parse_date
 
 MAX_DOMAINS = 50
 NO_COOLDOWN = 0.0

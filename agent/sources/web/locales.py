@@ -2,7 +2,7 @@
 
 from babel.core import get_global
 
-from agent.text.language import language_of
+from agent.text import language_of
 
 
 def locale_of(text: str) -> tuple[str, str]:

@@ -10,8 +10,7 @@ from agent.llm.chat import ModelError
 from agent.llm.metering import Meter
 from agent.sources.query import Hit, Query
 from agent.sources.source import Source, SourceError
-from agent.text.dates import parse_date
-from agent.text.lines import one_line
+from agent.text import one_line, parse_date
 
 MAX_HITS = 10
 MAX_OPERATORS = 5

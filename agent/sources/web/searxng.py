@@ -6,7 +6,7 @@ from agent.sources.filters import keep_matching
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.provider import CONTROL_QUERY, Provider, result_hit, with_operators
-from agent.text.lines import one_line
+from agent.text import one_line
 
 USUALLY_SUSPENDED = 2
 

@@ -9,7 +9,7 @@ from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.sources.web.provider import MAX_HITS, Provider, result_hit
-from agent.text.lines import one_line
+from agent.text import one_line
 
 
 class Tavily(Provider):

@@ -6,7 +6,7 @@ from bot.slack.blocks import actions
 from bot.slack.blocks.builders import bullets, button, context, controls, paragraph
 from bot.slack.blocks.fitting import Message, message
 from bot.slack.blocks.inline import bold, code
-from storage.runs import HeldDecision
+from storage import HeldDecision
 
 _TITLES = {None: "May I send this to a search engine?", "allowed": "Allowed for this thread:", "declined": "Not sent:"}
 

@@ -9,7 +9,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agent.document import Page
 from agent.failure import Failure
 from agent.reading import Reader
-from agent.text.addresses import addresses_in
+from agent.text import addresses_in
 from bot.presentation.describe import ATTACHED
 from bot.presentation.text import one_line
 from bot.slack.context.downloads import MAX_BYTES, TOO_LARGE, download, may_see_token, sent_to_sign_in

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from agent.intent.claims import split_claims
 from agent.request import MAX_QUESTION
 from agent.research.privacy.gate import with_private_marks
-from agent.text.addresses import addresses_in
-from agent.text.citations import without_markers
+from agent.text import addresses_in, without_markers
 from bot.presentation.text import one_line
 from bot.slack.context.attachments import Attachment, Attachments, is_media, listed
 from bot.slack.context.discussion import ThreadMessage, read_thread

@@ -12,9 +12,7 @@ from bot.slack.events import Details
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.watch import Watch
-from storage import Database, Run, RunStore
-from storage.runs import HISTORY_LENGTH
-from storage.watches import WatchStore
+from storage import HISTORY_LENGTH, Database, Run, RunStore, WatchStore
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,7 @@ from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
 from bot.slack.parsing.commands import Command
 from bot.slack.workspace.workspace import Workspace
-from storage import Database, Question, Run
-from storage.queue import QUEUE
-from storage.votes import VoteStore
+from storage import QUEUE, Database, Question, Run, VoteStore
 
 VOTES = (actions.THUMBS_UP, actions.THUMBS_DOWN)
 GONE = "I no longer have that research: it was forgotten or has expired. Ask again and I'll redo it."

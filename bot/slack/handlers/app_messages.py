@@ -7,9 +7,7 @@ from bot.slack.events import Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply
 from bot.slack.workspace.workspace import Workspace
-from storage import Database, RunStore
-from storage.receipts import Receipts
-from storage.threads import ThreadStore
+from storage import Database, Receipts, RunStore, ThreadStore
 
 # An app can post as a person too, so those are also counted. Past the limit there is no reply, which ends a loop.
 PERSON_PER_THREAD, PERSON_PER_CHANNEL = 5, 20

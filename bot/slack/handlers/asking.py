@@ -6,7 +6,7 @@ from datetime import timedelta
 from agent.intent.triage import split_depth
 from agent.request import MAX_QUESTION
 from agent.research.start import SHORT_MESSAGE
-from agent.text.addresses import addresses_in
+from agent.text import addresses_in
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.context.attachments import Attachments, is_media
@@ -17,10 +17,7 @@ from bot.slack.parsing.addressing import continues_earlier, is_direction, is_new
 from bot.slack.parsing.channel_references import CANNOT_READ, NOT_READ, is_about_a_channel, without_channels
 from bot.slack.parsing.commands import parse_command
 from bot.slack.workspace.channels import is_direct
-from storage import Database, Question, RunStore
-from storage.queue import QUEUE
-from storage.runs import run_id_for, storable
-from storage.threads import ThreadStore
+from storage import QUEUE, Database, Question, RunStore, ThreadStore, run_id_for, storable
 
 SAME_CONVERSATION = timedelta(hours=1)
 ALREADY_ANSWERED = "My answer is to the earlier wording. Ask the new question in this thread and I'll look again."

@@ -8,9 +8,7 @@ import structlog
 from bot.slack.blocks import Message, render_notice
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
-from storage import Database, Ledger
-from storage.ledger import month_of
-from storage.receipts import Receipts
+from storage import Database, Ledger, Receipts, month_of
 
 log = structlog.get_logger()
 

@@ -16,8 +16,7 @@ from bot.slack.workspace.api import reply_or_none
 from bot.slack.workspace.channels import is_direct, is_open
 from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
 from bot.slack.workspace.workspace import Workspace
-from storage import Database
-from storage.channels import ChannelStore, SettingChange
+from storage import ChannelStore, Database, SettingChange
 
 OPEN_HERE, OPEN_CHOSEN = "settings_open", "settings_choose"
 DIALOG = "settings_dialog"

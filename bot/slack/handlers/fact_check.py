@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from agent.intent.claims import LONGEST_CLAIM, MAX_CLAIMS, split_claims
-from agent.text.addresses import addresses_in
+from agent.text import addresses_in
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import note_erasure
 from bot.slack import blocks
@@ -16,9 +16,7 @@ from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately
 from bot.slack.workspace.api import reply_or_none
 from bot.slack.workspace.channels import is_open
 from bot.slack.workspace.workspace import Workspace
-from storage import Database, Question
-from storage.queue import QUEUE
-from storage.threads import ThreadStore
+from storage import QUEUE, Database, Question, ThreadStore
 
 SHORTCUT = "fact_check"
 CONFIRM, EDIT, CANCEL = "claims_confirm", "claims_edit", "claims_cancel"

@@ -11,10 +11,7 @@ from bot.slack.outbox.question_replies import SlackReplies
 from bot.slack.outbox.short_replies import reply
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.watch import Watch
-from storage import Database
-from storage.queue import QUEUE
-from storage.runs import run_id_for
-from storage.watches import WatchStore
+from storage import QUEUE, Database, WatchStore, run_id_for
 
 _DELETED = "The question was deleted, so I stopped."
 _FORGOTTEN = "Stopped, because I was asked to forget this thread."

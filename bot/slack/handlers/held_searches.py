@@ -10,9 +10,7 @@ from bot.slack.events import Clicked, Interaction, Said
 from bot.slack.handlers.asking import thread_meant
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
-from storage import Database, Run, RunStore
-from storage.queue import QUEUE
-from storage.runs import HeldDecision
+from storage import QUEUE, Database, HeldDecision, Run, RunStore
 
 ONLY_THE_ASKER = "Only the person who asked can decide that."
 

@@ -17,8 +17,7 @@ from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.workspace import IsVisible, Workspace
 from bot.watches.errors import WatchError
 from bot.watches.parsing.commands import Control, Verb
-from storage import Database, Run, RunStore
-from storage.ledger import Spent
+from storage import Database, Run, RunStore, Spent
 
 RECENT = 5
 _OUTCOMES = {"not_found": "Nothing found", "disputed": "Sources disagree", "failed": "Not finished"}

@@ -23,7 +23,7 @@ from bot.slack.parsing.commands import Command, fact_check_material, mistyped_co
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
 from bot.watches.parsing.commands import is_about_watches
-from storage.threads import ThreadStore
+from storage import ThreadStore
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 
-from agent.text.addresses import without_addresses
+from agent.text import without_addresses
 from bot.policy.channels import Policies
 from bot.presentation.text import counted, one_line
 from bot.slack import blocks
@@ -16,11 +16,7 @@ from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_memb
 from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.identity import Identity
 from bot.slack.workspace.workspace import IsVisible, Workspace
-from storage import Database, Ledger, Question, RunStore
-from storage.channels import ChannelStore
-from storage.ledger import Spent, day_of, month_of
-from storage.runs import TERMINAL
-from storage.votes import VoteStore
+from storage import TERMINAL, ChannelStore, Database, Ledger, Question, RunStore, Spent, VoteStore, day_of, month_of
 
 TOP_CHANNELS = 8
 TOP_LINES = 5

@@ -20,8 +20,7 @@ from bot.watches.manager import WatchManager
 from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
 from bot.watches.schedule import PartialSchedule
 from bot.watches.watch import Watch, WatchSpec, sources_of
-from storage.receipts import Receipts
-from storage.watches import WATCHES, Check
+from storage import WATCHES, Check, Receipts
 
 HELP = [
     "`watch EU AI Act every weekday at 8:00` posts what is new, and nothing on a quiet day",

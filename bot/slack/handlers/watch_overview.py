@@ -7,9 +7,7 @@ from bot.slack.blocks.watches import watch_lines, watch_menu
 from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.workspace import IsVisible
 from bot.watches.watch import Watch
-from storage import Database
-from storage.runs import TERMINAL
-from storage.watches import WatchStore
+from storage import TERMINAL, Database, WatchStore
 
 MAX_ON_HOME, MAX_FOR_ADMINS = 25, 10
 

@@ -12,9 +12,7 @@ from bot.engine.retry import repeat, retry_database
 from bot.slack.events import EVENT, Event
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply
-from storage import Database, DatabaseUnavailable
-from storage.inbox import HOLD_SECONDS, InboxItem, InboxStore
-from storage.receipts import Receipts
+from storage import HOLD_SECONDS, Database, DatabaseUnavailable, InboxItem, InboxStore, Receipts
 
 log = structlog.get_logger()
 

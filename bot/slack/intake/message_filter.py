@@ -11,11 +11,7 @@ from bot.slack.parsing.markup import channels_in, mentions, mentions_others, pla
 from bot.slack.parsing.message_content import app_of, content_of
 from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.workspace import Workspace
-from storage import Database, Run, RunStore
-from storage.receipts import Receipts
-from storage.runs import run_id_for
-from storage.threads import FollowedThread, ThreadStore
-from storage.watches import WatchStore
+from storage import Database, FollowedThread, Receipts, Run, RunStore, ThreadStore, WatchStore, run_id_for
 
 _WRITTEN = (None, "thread_broadcast", "file_share", "me_message", "bot_message")
 

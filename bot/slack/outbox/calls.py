@@ -11,7 +11,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.slack.errors import THROTTLED, error_code
 from bot.slack.outbox.layout import OutboxContent, laid_out
 from bot.slack.outbox.lookup import Lookup, metadata
-from storage.outbox import OutboxItem
+from storage import OutboxItem
 
 log = structlog.get_logger()
 

@@ -10,7 +10,7 @@ from bot.slack.workspace.channels import ARCHIVED, REMOVED
 from bot.slack.workspace.identity import Identity
 from bot.watches.replies import NotPosted, Posted
 from bot.watches.watch import Health, Watch
-from storage.outbox import Priority
+from storage import Priority
 
 THREAD_GONE = ("thread_not_found", "cannot_reply_to_message")
 

@@ -14,7 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.slack.errors import THROTTLED, error_code, retry_after
 from bot.slack.outbox.layout import OutboxContent, laid_out
-from storage.outbox import OutboxItem, Priority
+from storage import OutboxItem, Priority
 
 log = structlog.get_logger()
 

@@ -14,9 +14,7 @@ from bot.slack.blocks import Message
 from bot.slack.errors import CHANNEL_CLOSED
 from bot.slack.outbox.clock import SlackClock
 from bot.slack.outbox.layout import OutboxContent
-from storage.database import Database
-from storage.outbox import UNSENT, OutboxItem, OutboxStore, Priority
-from storage.restores import RestoreGap, RestoreStore
+from storage import UNSENT, Database, OutboxItem, OutboxStore, Priority, RestoreGap, RestoreStore
 
 
 class Delivery(BaseModel):

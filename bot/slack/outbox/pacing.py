@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from storage.outbox import ItemSummary, OutboxItem, Priority, RateState
+from storage import ItemSummary, OutboxItem, Priority, RateState
 
 
 class Rate(NamedTuple):

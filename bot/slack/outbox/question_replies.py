@@ -6,9 +6,7 @@ from agent.host import Progress
 from agent.report import Report
 from bot.slack import blocks
 from bot.slack.outbox.outbox import Outbox
-from storage import Question, Run
-from storage.outbox import Priority
-from storage.queue import QueueEntry
+from storage import Priority, Question, QueueEntry, Run
 
 log = structlog.get_logger()
 

@@ -19,7 +19,7 @@ from bot.slack.outbox.layout import OutboxContent, simpler_layout
 from bot.slack.outbox.lookup import LookUpLater
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.pacing import Turn, after_refusal, plan_turn
-from storage.outbox import OUTBOX, ItemSummary, OutboxItem, Priority
+from storage import OUTBOX, ItemSummary, OutboxItem, Priority
 
 log = structlog.get_logger()
 

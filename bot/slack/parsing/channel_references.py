@@ -3,8 +3,7 @@
 import re
 
 from agent.intent.triage import looks_like_question
-from agent.text.addresses import addresses_in
-from agent.text.keywords import keywords, names
+from agent.text import addresses_in, keywords, names
 from bot.slack.parsing.addressing import is_new_question
 
 CANNOT_READ = (

@@ -15,7 +15,7 @@ from bot.slack.workspace.api import CallFailure, every_page, reply_or_failure, r
 from bot.slack.workspace.channels import ARCHIVED, REMOVED, is_direct, is_open
 from bot.slack.workspace.identity import Identity
 from bot.slack.workspace.rights import Person, Rights, is_slack_admin, person_of
-from storage.runs import OPERATOR
+from storage import OPERATOR
 
 CACHE_SECONDS = 120
 MAX_CACHED = 5000

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from agent.digests.subject import MAX_FOLLOWED, MAX_TOPIC, Followed, Subject
-from agent.text.addresses import addresses_in
+from agent.text import addresses_in
 from bot.watches.errors import WatchError
 
 # Addresses are found first, by the one finder. While the clauses are read, each is its number between two marks.

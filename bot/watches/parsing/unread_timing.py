@@ -7,7 +7,7 @@ import re
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from agent.text.dates import month_numbers
+from agent.text import month_numbers
 from bot.watches.parsing.phrases import CLOCK, DAY, GROUP, NUMBER, ORDINAL, PART, UNIT, Phrase
 from bot.watches.schedule import DAY_NAMES
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.text.addresses import addresses_in, canonical_address, domain_of, host_of, on_site, parse_address
-from agent.text.keywords import keywords
+from agent.text.search_words import keywords
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.text.citations import without_markers
-from agent.text.keywords import keywords, names
+from agent.text.search_words import keywords, names
 from agent.text.words import mentions, terms
 
 NAME = st.from_regex(r"[QXZ][a-z]{3,8}", fullmatch=True)
