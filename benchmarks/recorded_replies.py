@@ -22,8 +22,9 @@ import yaml
 from agent.reading import Reader, ReadingOptions
 from agent.sources import Hit, Query, SourceOptions
 from agent.sources.feed_entries import read_entries
-from agent.sources.primary import Arxiv, GitHub, PubMed
-from agent.sources.primary.pubmed import parse_ids
+from agent.sources.primary.arxiv import Arxiv
+from agent.sources.primary.github import GitHub
+from agent.sources.primary.pubmed import PubMed, parse_ids
 from agent.sources.source import SourceContext
 from agent.sources.web import brave, tavily
 

@@ -13,9 +13,9 @@ from agent.sources.feed_entries import announced_feed, read_entries
 from agent.sources.filters import extract_site_operators
 from agent.sources.folder import count_terms
 from agent.sources.markup import plain_lines
-from agent.sources.primary import PubMed
 from agent.sources.primary.discourse import without_quotations
 from agent.sources.primary.github_releases import latest_release
+from agent.sources.primary.pubmed import PubMed
 from agent.sources.query_shaping import other_kind_query, shape_queries
 from agent.sources.source import SourceContext
 from agent.text.addresses import canonical_address, host_of, on_site, parse_address
