@@ -6,6 +6,7 @@ from datetime import date
 from textwrap import dedent
 
 import pytest
+import structlog
 
 from agent import Researcher, ResearchOptions
 from agent.sources import Query, primary
@@ -30,6 +31,7 @@ def web(monkeypatch, tmp_path):
 
 
 def run(block):
+    structlog.reset_defaults()  # as in a new program; other tests leave it configured
     names = {"__name__": "__main__"}
     exec(compile(BLOCKS[block], block, "exec"), names)
     return names
