@@ -20,7 +20,7 @@ from agent.research.active_run import ActiveRun
 from agent.research.compose.report import compose
 from agent.research.loop import run_loop
 from agent.research.options import ResearchOptions
-from agent.research.privacy.gate import Gate, with_private_marks
+from agent.research.privacy.gate import Gate, quotes_internal, with_private_marks
 from agent.research.start import initial_state
 from agent.research.tools import Tools
 from agent.sources import Sources
@@ -95,12 +95,10 @@ class Researcher:
         state = initial_state(self._with_private_marks(request), utc_now(), in_folder=False)
         return Gate(state, self.reader.is_internal).withheld_from(text)
 
-    def quotes_internal_pages(self, report: Report) -> bool:
-        return any(self.reader.is_internal(row.url) for row in report.evidence)
-
     def _with_private_marks(self, request: Request) -> Request:
-        shown = [r for r in request.history if request.reads_internal_hosts or not self.quotes_internal_pages(r)]
-        history = [with_private_marks(report, self.reader.is_internal) for report in shown]
+        is_internal = self.reader.is_internal
+        shown = [r for r in request.history if request.reads_internal_hosts or not quotes_internal(r, is_internal)]
+        history = [with_private_marks(report, is_internal) for report in shown]
         documents = [page.model_copy(update={"private": True}) for page in request.documents]
         return request.model_copy(update={"history": history, "documents": documents})
 

@@ -11,6 +11,19 @@ STORY = (
     "Fishing crews had feared longer waits at the lock, but a second channel keeps the port open at low water."
 )
 ARTICLE = article_html("Tidal barrier opens", STORY, "2024-03-05", "Ines Varga")
+AWKWARD_PIECES = [
+    "word ",
+    "Dr. Who left. ",
+    "x" * 450,
+    "\n",
+    "\r\n",
+    "\t",
+    "你好，世界。",
+    "😀",
+    "a, b; " * 90,
+    "  ",
+    "“Yes.” ",
+]
 
 
 def paragraphs(count, subject="barrier"):

@@ -3,7 +3,7 @@
 import re
 
 from agent.intent.triage import looks_like_question
-from agent.report import Matrix
+from agent.report import Report
 from agent.request import Comparison, Request
 from agent.text import without_addresses
 
@@ -35,7 +35,8 @@ _CLOSING_WORDS = re.compile(r" (?:too|as well|please|to (?:the|this|that) (?:tab
 
 def requested_comparison(request: Request) -> Comparison | None:
     """The whole table that the message asks for, with the thread's earlier one if it extends that."""
-    earlier = last_matrix(request)
+    last = last_with_matrix(request)
+    earlier = last.matrix if last else None
     if request.task == "continue":
         return (
             Comparison(subjects=earlier.subjects, aspects=earlier.aspects)
@@ -52,8 +53,8 @@ def requested_comparison(request: Request) -> Comparison | None:
     return _new_comparison(text)
 
 
-def last_matrix(request: Request) -> Matrix | None:
-    return next((report.matrix for report in reversed(request.history) if report.matrix), None)
+def last_with_matrix(request: Request) -> Report | None:
+    return next((report for report in reversed(request.history) if report.matrix), None)
 
 
 def _without_closing_words(text: str) -> str:

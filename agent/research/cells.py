@@ -1,6 +1,6 @@
 """The cells of a comparison: which are still open, and the searches that fill them."""
 
-from agent.intent.comparisons import comparison_of
+from agent.intent.comparisons import comparison_of, last_with_matrix
 from agent.report import Cell, Evidence
 from agent.request import Comparison, Request
 from agent.research.actions import Search
@@ -26,11 +26,12 @@ def may_reuse(row: Evidence, request: Request) -> bool:
 
 def earlier_cell(request: Request, subject: str, aspect: str) -> Cell | None:
     """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
-    earlier = next((report for report in reversed(request.history) if report.matrix), None)
+    earlier = last_with_matrix(request)
     if not (earlier and earlier.matrix):
         return None
+    goal = cell_goal(subject, aspect).casefold()
     for cell in earlier.matrix.cells:
-        same = cell_goal(cell.subject, cell.aspect).casefold() == cell_goal(subject, aspect).casefold()
+        same = cell_goal(cell.subject, cell.aspect).casefold() == goal
         if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
             rows = (row for number, row in enumerate(earlier.evidence, 1) if number in cell.citations)
             return cell if all(may_reuse(row, request) for row in rows) else None

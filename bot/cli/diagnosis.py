@@ -16,7 +16,7 @@ from agent import Limits
 from agent.failure import Failure
 from agent.host import utc_now
 from agent.inference.downloads import damaged_models, missing_models, remedy_for
-from agent.llm.chat import Chat, ModelError, Prompt
+from agent.llm.chat import Chat, ModelError, Prompt, text_block
 from agent.llm.connect import MissingExtra, connect_models
 from agent.llm.metering import Meter
 from agent.reading import Reader
@@ -150,7 +150,7 @@ async def _channel(client: AsyncWebClient, channel: str) -> Diagnosis:
 
 async def _model(settings: Settings, database: Database | None) -> list[Diagnosis]:
     async def attempt(chat: Chat) -> Diagnosis:
-        prompt = Prompt([{"role": "user", "content": [{"type": "text", "text": "Reply with OK."}]}], max_tokens=1024)
+        prompt = Prompt([{"role": "user", "content": [text_block("Reply with OK.")]}], max_tokens=1024)
         budget, subject = _TrialBudget(settings, database), f"Model {chat.name}"
         try:
             reply = await budget.meter.call(chat, prompt)

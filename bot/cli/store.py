@@ -11,9 +11,9 @@ from agent.reading.guard import Guard
 from bot.engine.host import LedgerBudget
 from bot.engine.scrubbing import Scrubber
 from bot.erasure import Erasure
-from bot.policy.channels import policy_from
+from bot.policy.channels import Policies, policy_from
 from bot.settings import Settings
-from storage import TERMINAL, Caps, Database, Ledger, Run, RunStore
+from storage import TERMINAL, Database, Ledger, Run, RunStore
 
 SEARCHED = 1000
 SHORTEST_PREFIX = 4
@@ -37,7 +37,7 @@ async def apply_retention(settings: Settings, database: Database) -> None:
 
 def terminal_budget(settings: Settings, database: Database, clock: Clock = utc_now) -> LedgerBudget:
     """For one piece of work. The terminal counts as one channel, with the operator's default for a day."""
-    caps = Caps(daily_usd=policy_from(settings, {}).daily_usd, monthly_usd=settings.monthly_budget)
+    caps = Policies(database, settings).caps(policy_from(settings, {}).daily_usd)
     return LedgerBudget(Ledger(database), uuid.uuid4().hex, TERMINAL, caps, clock)
 
 

@@ -93,7 +93,7 @@ class Workflows:
                 # Its runs start over. No copy is kept, as it holds text that `forget` could not reach.
                 log.warning("checkpoints_discarded", file=str(file), reason=damage)
                 delete_file(file)
-            self._launch(self._database)
+            self._launch(file)
         except (OSError, sqlite3.Error, sa.exc.SQLAlchemyError) as error:
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
             if file:
@@ -102,7 +102,7 @@ class Workflows:
                 why = f"{reason}. The database's user must be able to create and use the schema {POSTGRES_SCHEMA}."
             raise DatabaseError(f"The checkpoints cannot be opened: {why}") from None
 
-    def _launch(self, database: Database) -> None:
+    def _launch(self, file: Path | None) -> None:
         @DBOS.workflow(name="footnote", max_recovery_attempts=MAX_RECOVERIES)
         async def entry(name: str, argument: str) -> None:
             await self._execute(name, argument)
@@ -116,11 +116,11 @@ class Workflows:
             "log_level": "ERROR",
             "sys_db_pool_size": 8,
         }
-        if database.path:
-            config["system_database_engine"] = _sqlite_engine(checkpoint_file(database.path))
-            config["system_database_url"] = f"sqlite:///{checkpoint_file(database.path)}"
+        if file:
+            config["system_database_engine"] = _sqlite_engine(file)
+            config["system_database_url"] = f"sqlite:///{file}"
         else:
-            config["system_database_url"] = database.url.render_as_string(hide_password=False)
+            config["system_database_url"] = self._database.url.render_as_string(hide_password=False)
             config["dbos_system_schema"] = POSTGRES_SCHEMA
         # With a handler in place DBOS adds none of its own, and its lines go through our log's redaction.
         logging.getLogger("dbos").addHandler(logging.NullHandler())

@@ -101,7 +101,7 @@ def build_worker(
     forgetting = Forgetting(database, questions, erasure, workspace, outbox)
     held = HeldSearches(database, questions, outbox)
     channel_settings = ChannelSettings(database, policies, workspace, outbox)
-    usage = UsageReports(database, workspace, outbox, researcher.has_model)
+    usage = UsageReports(database, policies, workspace, outbox, researcher.has_model)
     commands = WatchCommands(watches, erasure, policies, workspace, outbox)
     home = Home(database, workspace, usage, commands, outbox)
     offers = WatchOffers(commands, asking, outbox)

@@ -65,6 +65,10 @@ def saw_private_text(state: State) -> bool:
     return any(_private_texts(state))
 
 
+def quotes_internal(report: Report, is_internal: IsInternal) -> bool:
+    return any(is_internal(row.url) for row in report.evidence)
+
+
 def with_private_marks(report: Report, is_internal: IsInternal) -> Report:
     """A stored report, with the rows marked that only their address or label shows to be private."""
     evidence = [

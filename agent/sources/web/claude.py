@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime, timedelta
 
 from agent.failure import FailureKind
-from agent.llm.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply
+from agent.llm.chat import NO_CONNECTION, Json, ModelError, Prompt, Reply, text_block
 from agent.llm.metering import MIN_OUTPUT_TOKENS
 from agent.llm.prompts import render
 from agent.sources.query import Hit, Query
@@ -24,7 +24,7 @@ class ClaudeSearch(Provider):
 
     async def find(self, query: Query) -> list[Hit]:
         # The model writes the query that is sent, so it is shown nothing but ours.
-        message = {"role": "user", "content": [{"type": "text", "text": query.text[:400] or " ".join(query.sites)}]}
+        message = {"role": "user", "content": [text_block(query.text[:400] or " ".join(query.sites))]}
         reply = await self._call(
             Prompt([message], render(__package__, "search"), max_tokens=MIN_OUTPUT_TOKENS, web_search=_domains(query))
         )

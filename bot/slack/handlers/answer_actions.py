@@ -6,6 +6,7 @@ from typing import cast
 
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import LIMIT_ENDINGS
+from agent.research.privacy.gate import quotes_internal
 from bot.engine.questions import Questions
 from bot.export import Format, export_report
 from bot.slack import blocks
@@ -153,7 +154,7 @@ class AnswerActions:
 
 async def refuse_internal(outbox: Outbox, workspace: Workspace, event: Interaction, run: Run) -> bool:
     """True, with a reply, if the run quotes internal pages that this person or channel may not be shown."""
-    if run.report is None or not any(workspace.is_internal(row.url) for row in run.report.evidence):
+    if run.report is None or not quotes_internal(run.report, workspace.is_internal):
         return False
     if await workspace.reads_internal_pages(event.user, run.question.channel):
         return False

@@ -26,13 +26,14 @@ FOR_ADMINS = "That view is for admins. `usage` shows this channel's runs, search
 @dataclass(frozen=True)
 class UsageReports:
     database: Database
+    policies: Policies
     workspace: Workspace
     outbox: Outbox
     has_model: bool
 
     async def on_usage(self, said: Said) -> None:
         now, ledger, channel = self.database.clock(), Ledger(self.database), said.channel
-        daily = (await Policies(self.database, self.workspace.options).of(channel)).daily_usd
+        daily = (await self.policies.of(channel)).daily_usd
         today, month = await ledger.spent(channel, day_of(now)), await ledger.spent(channel, month_of(now))
         lines = [f"Today: {figures(today)} of {dollars(daily)}", f"This month: {figures(month)}"]
         if (await self.workspace.rights(said.user, channel)).sees_workspace_spend:

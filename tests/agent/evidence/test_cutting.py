@@ -5,24 +5,12 @@ from agent.document import Page, Post
 from agent.evidence.cutting import cut_passages
 from agent.evidence.links import link_to
 from agent.passage import MAX_QUOTE, Passage
+from standins.documents import AWKWARD_PIECES
 
 URL = "http://a.example/page"
-PIECES = [
-    "word ",
-    "Dr. Who left. ",
-    "x" * 450,
-    "\n",
-    "\r\n",
-    "\t",
-    "你好，世界。",
-    "😀",
-    "a, b; " * 90,
-    "  ",
-    "“Yes.” ",
-]
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=30), max_size=30).map("".join))
+@given(st.lists(st.sampled_from(AWKWARD_PIECES) | st.text(max_size=30), max_size=30).map("".join))
 def test_every_passage_is_an_unbroken_span_of_quotable_length(text):
     end = 0
     for passage in cut_passages(Page(url=URL, text=text)):
@@ -67,7 +55,7 @@ def test_a_wide_table_keeps_the_names_of_all_its_columns():
     assert cut_passages(Page(url=URL, text=header + "\n" + "1\t" * 29 + "2"))[-1].heading == header
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.integers(0, 3000), st.integers(1, 500))
+@given(st.lists(st.sampled_from(AWKWARD_PIECES), max_size=30).map("".join), st.integers(0, 3000), st.integers(1, 500))
 def test_cutting_a_part_gives_only_what_reaches_into_it(text, start, length):
     for passage in cut_passages(Page(url=URL, text=text), [(start, start + length)]):
         assert text.startswith(passage.text, passage.start)

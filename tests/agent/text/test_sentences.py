@@ -4,20 +4,7 @@ from hypothesis import strategies as st
 
 from agent.text.language import language_of
 from agent.text.sentences import split_sentences
-
-PIECES = [
-    "word ",
-    "Dr. Who left. ",
-    "x" * 450,
-    "\n",
-    "\r\n",
-    "\t",
-    "你好，世界。",
-    "😀",
-    "a, b; " * 90,
-    "  ",
-    "“Yes.” ",
-]
+from standins.documents import AWKWARD_PIECES
 
 
 def test_sentences_in_english_and_chinese():
@@ -44,7 +31,7 @@ def test_languages_of_short_questions():
     assert {text: language_of(text) for text in asked} == asked
 
 
-@given(st.lists(st.tuples(st.sampled_from(PIECES) | st.text(max_size=9), st.sampled_from([1, 40])), max_size=9))
+@given(st.lists(st.tuples(st.sampled_from(AWKWARD_PIECES) | st.text(max_size=9), st.sampled_from([1, 40])), max_size=9))
 def test_sentences_hold_all_the_text_in_order(runs):
     text = "".join(piece * times for piece, times in runs)
     assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())
