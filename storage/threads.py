@@ -73,8 +73,9 @@ class ThreadStore(Store):
         return (await self._write(proposals.delete().where(proposals.c.id == run_id))).rowcount == 1
 
     async def forget(self, channel: str, thread_ts: str) -> None:
-        for table in (followed_threads, proposals):
-            await self._write(table.delete().where(_in(table, channel, thread_ts)))
+        async with self._database.write() as connection:
+            for table in (followed_threads, proposals):
+                await connection.execute(table.delete().where(_in(table, channel, thread_ts)))
 
     async def purge(self, threads_before: datetime | None, proposals_before: datetime) -> bool:
         """True if a proposal went."""

@@ -1,10 +1,13 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
-from storage import Question, RunStore
+import pytest
+from sqlalchemy.exc import ProgrammingError
+
+from storage import DatabaseUnavailable, Question, RunStore
 from storage.channels import ChannelStore, SettingChange
 from storage.inbox import InboxStore, inbox
-from storage.threads import ThreadStore
+from storage.threads import ThreadStore, proposals
 from storage.votes import VoteStore
 
 NOW = datetime(2030, 1, 15, tzinfo=UTC)
@@ -66,3 +69,13 @@ async def test_threads_and_proposals_expire(database):
     await store.purge(later, later)
     assert (await store.followed("C1", "1.0"), await store.followed("C1", "2.0")) == (None, ("U1", True))
     assert not await store.drop_proposal(QUESTION.run_id)
+
+
+async def test_a_thread_is_forgotten_whole_or_not_at_all(database):
+    store = ThreadStore(database)
+    await store.follow("C1", "1.0", "U1")
+    async with database.write() as connection:
+        await connection.run_sync(proposals.drop)
+    with pytest.raises((DatabaseUnavailable, ProgrammingError)):
+        await store.forget("C1", "1.0")
+    assert await store.followed("C1", "1.0")
