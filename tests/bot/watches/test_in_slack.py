@@ -147,6 +147,18 @@ async def test_free_words_get_a_choice(office):
     assert "2." not in (await office.say("watch list", "1. Zephyr")).readable
 
 
+async def test_answer_once_can_be_pressed_again_after_the_hourly_limit_refused_it(office):
+    slack = office.slack
+    await office.say("What is 6 * 7?", "42")
+    await office.say("limits hourly=1", "Saved")
+    offer = await office.say("keep an eye on the Zephyr Motors recall", "Answer once")
+    slack.click(offer, "Answer once")
+    await office.hear(offer, "limit of 1 question an hour")
+    await office.say("limits hourly=9", "Saved", user=slack.add_user(admin=True))
+    slack.click(offer, "Answer once")
+    await office.hear(offer, is_answer)
+
+
 async def test_a_watched_answer_corrects_itself(office):
     slack, web = office.slack, office.web
     url, title = "http://zephyr.example/courier", "The Zephyr Courier van"
