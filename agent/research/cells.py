@@ -4,8 +4,9 @@ from agent.intent.comparisons import comparison_of, last_with_matrix
 from agent.report import Cell, Evidence
 from agent.request import Comparison, Request
 from agent.research.actions import Search
+from agent.research.reuse import reusable_rows
 from agent.research.state import State
-from agent.text import EDIT_DATE_MARGIN, mentions, on_site
+from agent.text import mentions
 
 PASSAGES_PER_CELL = 4
 PAGES_PER_SUBJECT = 6
@@ -18,14 +19,8 @@ def extend_comparison(state: State, subjects: list[str], aspects: list[str]) -> 
     return comparison_of(begun.subjects + subjects, begun.aspects + aspects)
 
 
-def may_reuse(row: Evidence, request: Request) -> bool:
-    """Whether evidence from earlier in the thread still counts: the site may be blocked now, or `as_of` be earlier."""
-    is_too_new = request.as_of and row.published and row.published > request.as_of + EDIT_DATE_MARGIN
-    return not is_too_new and not any(on_site(row.url, site) for site in request.blocked_domains)
-
-
-def earlier_cell(request: Request, subject: str, aspect: str) -> Cell | None:
-    """The thread's earlier result for a cell, unless a limit or an unreadable page left it open."""
+def earlier_cell(request: Request, subject: str, aspect: str) -> tuple[Cell, list[Evidence]] | None:
+    """The thread's earlier result for a cell and its rows, unless a limit or an unreadable page left it open."""
     earlier = last_with_matrix(request)
     if not (earlier and earlier.matrix):
         return None
@@ -33,8 +28,8 @@ def earlier_cell(request: Request, subject: str, aspect: str) -> Cell | None:
     for cell in earlier.matrix.cells:
         same = cell_goal(cell.subject, cell.aspect).casefold() == goal
         if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
-            rows = (row for number, row in enumerate(earlier.evidence, 1) if number in cell.citations)
-            return cell if all(may_reuse(row, request) for row in rows) else None
+            rows = reusable_rows(earlier, cell.citations, request)
+            return None if rows is None else (cell, rows)
     return None
 
 

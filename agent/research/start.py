@@ -17,9 +17,9 @@ from agent.report import SOURCE_FIELDS, Evidence
 from agent.request import Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
-from agent.research.cells import may_reuse
 from agent.research.limits import limits_for
 from agent.research.messages import translate
+from agent.research.reuse import may_reuse
 from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.state import State
 from agent.text import addresses_in, without_addresses
@@ -50,7 +50,8 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     if request.task == "continue" and last:
         state.question = last.standalone_question or last.question
         state.question_is_private = last.private
-        state.searched = list(last.searched)
+        if all(may_reuse(row, request) for row in last.evidence):  # what was lost must be searched for again
+            state.searched = list(last.searched)
         state.claims = [checked.claim for checked in last.claims]
     elif request.task == "fact_check":
         claims = request.claims or split_claims(request.question, most=None)

@@ -30,9 +30,9 @@ def fill_matrix(state: State, comparison: Comparison, draft: Draft | None, table
             if found := drafted.get(cell_goal(subject, aspect).casefold()):
                 caveats, cell.citations = table.cite_finding(found, f"{subject}, {aspect}: {found.value}")
                 cell.value = found.value + caveats
-            elif kept := earlier_cell(state.request, subject, aspect):
-                rows = next(report for report in reversed(state.request.history) if report.matrix).evidence
-                cell = kept.model_copy(update={"citations": [table.cite_again(rows[n - 1]) for n in kept.citations]})
+            elif earlier := earlier_cell(state.request, subject, aspect):
+                kept, rows = earlier
+                cell = kept.model_copy(update={"citations": [table.cite_again(row) for row in rows]})
             else:
                 cell.status = _why_empty(state, subject, aspect) if draft else "not checked: limit reached"
             cells.append(cell)

@@ -7,6 +7,7 @@ from agent.report import RISING_CONFIDENCE, CheckedClaim, Report
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftVerdict
 from agent.research.messages import translate
+from agent.research.reuse import reusable_rows
 from agent.research.state import State
 
 
@@ -70,6 +71,6 @@ def _earlier_verdict(state: State, claim: str, table: EvidenceTable) -> CheckedC
         return None
     last = state.request.history[-1]
     earlier = next((c for c in last.claims if c.claim == claim and c.verdict != "not checked"), None)
-    if earlier is None:
+    if earlier is None or (rows := reusable_rows(last, earlier.citations, state.request)) is None:
         return None
-    return earlier.model_copy(update={"citations": [table.cite_again(last.evidence[n - 1]) for n in earlier.citations]})
+    return earlier.model_copy(update={"citations": [table.cite_again(row) for row in rows]})

@@ -82,6 +82,17 @@ def test_a_site_that_is_blocked_later_is_no_longer_cited(any_reasoner):
     assert later.evidence and "daily.example" not in str(later.evidence)
 
 
+def test_a_continued_fact_check_checks_again_what_a_site_that_is_now_blocked_had_settled(harness):
+    harness.publish_founding()
+    claims = ["Acme Robotics was founded in 2014.", "Acme Robotics employs 320 people."]
+    first = harness.ask(" ".join(claims), task="fact_check", claims=claims, limits=Limits(searches=1))
+    assert [checked.verdict for checked in first.claims] == ["supported", "not checked"]
+    assert "daily.example" in str(first.evidence)
+    later = harness.ask("continue", task="continue", history=[first], blocked_domains=["daily.example"])
+    assert "daily.example" not in str(later.evidence)
+    assert [checked.verdict for checked in later.claims] == ["supported", "supported"]
+
+
 def test_a_fact_check_does_not_read_a_blocked_link(any_reasoner):
     any_reasoner.publish_founding()
     report = any_reasoner.ask("http://daily.example/acme", task="fact_check", blocked_domains=["daily.example"])
