@@ -85,7 +85,7 @@ class Questions:
         return admission
 
     async def finish(self, run: Run, report: Report) -> None:
-        """Store the outcome and send it, unless the run already has one, started over or was forgotten."""
+        """Store the outcome with its reply, unless the run already has one, started over or was forgotten."""
         now = self.database.clock()
         async with self.database.write(QUEUE):
             report = _with_late_steering(report, await self.runs.steering(run.id))

@@ -1,1 +1,1 @@
-"""The values of the limits, and the hourly one. agent/research/limits.py and storage/ledger.py enforce the others."""
+"""A channel's limits, and who may change them. Only the hourly one is enforced here; see docs/architecture.md."""

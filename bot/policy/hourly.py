@@ -1,4 +1,4 @@
-"""The limit on one person's runs in an hour, which questions and requested checks of watches share."""
+"""The limit on one person's runs an hour in a channel, which questions and requested checks of watches share."""
 
 from datetime import timedelta
 
