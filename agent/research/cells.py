@@ -2,7 +2,7 @@
 
 from agent.intent.comparisons import comparison_of, last_with_matrix
 from agent.report import Cell, Evidence
-from agent.request import Comparison, Request
+from agent.request import Comparison
 from agent.research.actions import Search
 from agent.research.reuse import reusable_rows
 from agent.research.state import State
@@ -19,16 +19,16 @@ def extend_comparison(state: State, subjects: list[str], aspects: list[str]) -> 
     return comparison_of(begun.subjects + subjects, begun.aspects + aspects)
 
 
-def earlier_cell(request: Request, subject: str, aspect: str) -> tuple[Cell, list[Evidence]] | None:
+def earlier_cell(state: State, subject: str, aspect: str) -> tuple[Cell, list[Evidence]] | None:
     """The thread's earlier result for a cell and its rows, unless a limit or an unreadable page left it open."""
-    earlier = last_with_matrix(request)
+    earlier = last_with_matrix(state.request)
     if not (earlier and earlier.matrix):
         return None
     goal = cell_goal(subject, aspect).casefold()
     for cell in earlier.matrix.cells:
         same = cell_goal(cell.subject, cell.aspect).casefold() == goal
-        if same and (cell.status == "found" or (cell.status == "not found" and request.depth != "deep")):
-            rows = reusable_rows(earlier, cell.citations, request)
+        if same and (cell.status == "found" or (cell.status == "not found" and state.request.depth != "deep")):
+            rows = reusable_rows(earlier, cell.citations, state)
             return None if rows is None else (cell, rows)
     return None
 
@@ -42,7 +42,7 @@ def truncated(comparison: Comparison) -> Comparison:
 def open_cells(state: State, comparison: Comparison) -> list[tuple[str, str]]:
     comparison = truncated(comparison)
     cells = ((subject, aspect) for subject in comparison.subjects for aspect in comparison.aspects)
-    return [cell for cell in cells if not earlier_cell(state.request, *cell)]
+    return [cell for cell in cells if not earlier_cell(state, *cell)]
 
 
 def cell_goal(subject: str, aspect: str) -> str:

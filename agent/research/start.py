@@ -50,7 +50,7 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     if request.task == "continue" and last:
         state.question = last.standalone_question or last.question
         state.question_is_private = last.private
-        if all(may_reuse(row, request) for row in last.evidence):  # what was lost must be searched for again
+        if all(may_reuse(row, state) for row in last.evidence):  # what was lost must be searched for again
             state.searched = list(last.searched)
         state.claims = [checked.claim for checked in last.claims]
     elif request.task == "fact_check":
@@ -114,7 +114,7 @@ async def _read_material(run: ActiveRun) -> None:
 
 
 def _add_earlier_evidence(state: State, row: Evidence) -> None:
-    if row.kind not in ("quote", "data") or not may_reuse(row, state.request):
+    if row.kind not in ("quote", "data") or not may_reuse(row, state):
         return
     page = state.earlier_excerpts.setdefault(
         row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))

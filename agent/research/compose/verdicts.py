@@ -71,6 +71,6 @@ def _earlier_verdict(state: State, claim: str, table: EvidenceTable) -> CheckedC
         return None
     last = state.request.history[-1]
     earlier = next((c for c in last.claims if c.claim == claim and c.verdict != "not checked"), None)
-    if earlier is None or (rows := reusable_rows(last, earlier.citations, state.request)) is None:
+    if earlier is None or (rows := reusable_rows(last, earlier.citations, state)) is None:
         return None
     return earlier.model_copy(update={"citations": [table.cite_again(row) for row in rows]})
