@@ -8,10 +8,10 @@ import asyncio
 import json
 import time
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -20,7 +20,8 @@ from agent.evidence.options import EvidenceOptions
 from agent.evidence.ranking import SHORTLIST, shortlist
 from agent.evidence.sites import load_table
 from agent.inference.calls import Inference
-from agent.inference.predictions import Entailment, ModelKind, Span
+from agent.inference.options import Model
+from agent.inference.predictions import Entailment, Item, ModelKind, Span
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from benchmarks import score
@@ -52,11 +53,11 @@ class TimedWorker(InferenceWorker):
         self.seconds: Counter[str] = Counter()
         self._turn = asyncio.Lock()
 
-    async def run(self, task: ModelKind, name: str, items: Sequence[Hashable]) -> list[Any]:
+    async def run(self, model: Model, items: Sequence[Item]) -> list[Any]:
         async with self._turn:
             started = time.process_time()
-            results = await super().run(task, name, items)
-            self.seconds[task] += time.process_time() - started
+            results = await super().run(model, items)
+            self.seconds[model.kind] += time.process_time() - started
         return results
 
 
@@ -78,8 +79,8 @@ async def cpu_seconds(cases: list[Case]) -> dict[str, float]:
     options = EvidenceOptions(inference_threads=1)
     worker = TimedWorker(options)
     finder = EvidenceFinder(options, Inference(options, worker))
-    await finder.warm_up()
-    worker.seconds.clear()
+    for kind in get_args(ModelKind):
+        await finder.models.network(options.local_model(kind))
     started = time.process_time()
     for case in cases:
         await finder.find_answer(case.question, await passages_for(finder, case), case.pages, case.today)

@@ -5,7 +5,7 @@ import hashlib
 import pickle
 import sqlite3
 import zlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -15,7 +15,8 @@ from agent.document import Page
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
-from agent.inference.predictions import ModelKind
+from agent.inference.options import Model
+from agent.inference.predictions import Item
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
 from agent.reasoners.local.factual import PASSAGES_PER_SEARCH
@@ -41,14 +42,14 @@ class RememberingWorker(InferenceWorker):
         self._store.execute("pragma synchronous=off")
         self._store.execute("create table if not exists c(k primary key, v)")
 
-    async def run(self, task: ModelKind, name: str, items: Sequence[Hashable]) -> list[Any]:
-        keys = {item: hashlib.md5(repr((task, name, item)).encode()).digest() for item in items}
+    async def run(self, model: Model, items: Sequence[Item]) -> list[Any]:
+        keys = {item: hashlib.md5(repr((model, item)).encode()).digest() for item in items}
         rows = {
             item: self._store.execute("select v from c where k = ?", [key]).fetchone() for item, key in keys.items()
         }
         known = {item: pickle.loads(row[0]) for item, row in rows.items() if row}
         missing = [item for item in keys if item not in known]
-        for item, result in zip(missing, await super().run(task, name, missing), strict=True):
+        for item, result in zip(missing, await super().run(model, missing), strict=True):
             known[item] = result
             self._store.execute("insert or replace into c values (?, ?)", [keys[item], pickle.dumps(result)])
         return [known[item] for item in items]

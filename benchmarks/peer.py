@@ -30,6 +30,7 @@ from agent.research.options import ResearchOptions
 from agent.researcher import Researcher
 from benchmarks import frozenweb, score
 from benchmarks.peer_planner import Planner
+from benchmarks.speed import saved_web, started
 
 SHORT_TEXT = 3000
 EMBEDDINGS = {"context_filter": "embeddings"}
@@ -64,18 +65,15 @@ class Peer:
 
 
 @contextmanager
-def started(command: list[Any], **options: Any) -> Iterator[subprocess.Popen[str]]:
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextmanager
 def running_peer(python: Path, web: str, planner: Planner) -> Iterator[Peer]:
     env = {name: os.environ[name] for name in ("HOME", "PATH", "HF_HOME", "OMP_NUM_THREADS") if name in os.environ}
-    env |= {"RETRIEVER": "searx", "SEARX_URL": web, "SCRAPER": "bs", "HF_HUB_OFFLINE": "1"}
+    env |= {
+        "RETRIEVER": "searx",
+        "SEARX_URL": web,
+        "SCRAPER": "bs",
+        "HF_HUB_OFFLINE": "1",
+        "ORT_DISABLE_TELEMETRY": "1",
+    }
     env |= {"HTTP_PROXY": web, "HTTPS_PROXY": web, "NO_PROXY": "127.0.0.1"}
     env |= {"OPENAI_BASE_URL": planner.url, "OPENAI_API_KEY": "none"}
     env["EMBEDDING"] = "huggingface:" + ResearchOptions.model_fields["embedding_model"].default
@@ -182,7 +180,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with questions.jsonl and web.jsonl.gz")
     parser.add_argument("--peer-python", type=Path, required=True, help="the Python that has gpt-researcher")
     parser.add_argument("--questions", type=int, default=40)
-    parser.add_argument("--latency", default="0.2")
+    parser.add_argument("--latency", type=float, default=0.2)
     parser.add_argument("--no-sweep", action="store_true", help="leave out the peer's other settings")
     given = parser.parse_args()
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
@@ -190,12 +188,13 @@ def main() -> None:
         question for question in frozenweb.load(given.data / "questions.jsonl") if question["answerable"]
     )
     questions = answerable[: given.questions]
-    serve = [frozenweb.__file__, given.data / "web.jsonl.gz", "--port", "0", "--latency", given.latency]
-    with started([sys.executable, *serve]) as server, Planner() as planner:
-        web = re.search(r"http://\S+", server.stdout.readline())[0]
-        with running_peer(given.peer_python, web, planner) as peer:
-            version = peer.ask(version=True)
-            outcomes = asyncio.run(measure([warm_up, *questions], web, planner, peer, not given.no_sweep))
+    with (
+        saved_web(given.data / "web.jsonl.gz", given.latency) as web,
+        Planner() as planner,
+        running_peer(given.peer_python, web, planner) as peer,
+    ):
+        version = peer.ask(version=True)
+        outcomes = asyncio.run(measure([warm_up, *questions], web, planner, peer, not given.no_sweep))
     result = summarise(outcomes, [question["gold"] for question in questions], score.holds)
     print(json.dumps({"questions": len(questions), "gpt_researcher": version, **result}, indent=2))
 

@@ -9,6 +9,7 @@ from agent.evidence import entailment, origins, ranking, reliability
 from agent.evidence.extractive import answers
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.options import EvidenceOptions
+from agent.evidence.questions import analyse
 from agent.evidence.sites import load_table
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
@@ -24,6 +25,7 @@ class EvidenceFinder:
 
     def __init__(self, options: EvidenceOptions, inference: Inference | None = None) -> None:
         self._inference = inference or Inference(options)
+        self.models = self._inference.worker.models
         self._table = load_table(options.reliability_table)
         self._processes = ProcessPool()
         self._relevance_turns = asyncio.Semaphore(2)
@@ -32,13 +34,11 @@ class EvidenceFinder:
         self._processes.close()
         await self._inference.worker.close()
 
-    async def warm_up(self) -> None:
-        """Loads the models that an English question needs, in the order that it needs them."""
-        question, text = "What is it?", "It is a test."
-        await self._inference.rank(question, [text])
-        await self._inference.read(question, [text])
-        await self._inference.entail([(text, text)])
-        await self._inference.embed([text])
+    def expect_ranking(self, goal: str) -> None:
+        self._inference.expect(["rank"], goal)
+
+    def expect_answering(self, question: str) -> None:
+        self._inference.expect(answers.models_needed(analyse(question)), question)
 
     def rate_source(self, url: str, question: str = "", page: Page | None = None) -> Rating:
         """As `reliability.rate_source`, with the operator's table."""

@@ -10,10 +10,10 @@ _CHECKSUM = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _TOKENIZERS = ("tokenizer.json", "vocab.*", "*.model")
 
 
-def damaged_files(folder: Path, thorough: bool = False) -> list[str]:
-    """Those that are cut short or lost. `thorough` reads every byte, which takes seconds."""
+def damaged_files(folder: Path) -> list[str]:
+    """It reads every byte, which takes a second or two."""
     paths = sorted([*folder.glob("*"), *folder.glob("[0-9]_*/*")])
-    damaged = [str(path.relative_to(folder)) for path in paths if not path.is_dir() and not _is_whole(path, thorough)]
+    damaged = [str(path.relative_to(folder)) for path in paths if not path.is_dir() and not _is_whole(path)]
     if not (folder / "config.json").exists():
         damaged.append("config.json")
     if not any(path.suffix in (".safetensors", ".bin") for path in paths):
@@ -23,12 +23,12 @@ def damaged_files(folder: Path, thorough: bool = False) -> list[str]:
     return list(dict.fromkeys(damaged))
 
 
-def _is_whole(path: Path, thorough: bool) -> bool:
+def _is_whole(path: Path) -> bool:
     from safetensors import SafetensorError, safe_open
 
     try:
         # Hugging Face's cache names each file's content by its checksum, and links to it.
-        if thorough and path.is_symlink() and _CHECKSUM.fullmatch(checksum := path.readlink().name):
+        if path.is_symlink() and _CHECKSUM.fullmatch(checksum := path.readlink().name):
             return _checksum(path, len(checksum)) == checksum
         if path.suffix == ".safetensors":
             with safe_open(path, "numpy"):
@@ -36,7 +36,7 @@ def _is_whole(path: Path, thorough: bool) -> bool:
         with path.open("rb") as file:
             if path.suffix == ".bin" and file.read(2) == b"PK":
                 return zipfile.is_zipfile(path)
-            if path.suffix == ".json" and thorough:
+            if path.suffix == ".json":
                 json.load(file)
     except (OSError, ValueError, SafetensorError):
         return False

@@ -1,10 +1,18 @@
 """Which local models run, and how."""
 
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, Field
 
+from agent.inference.predictions import ModelKind
+
 _MODEL = " A Hugging Face name or a folder."
+
+
+class Model(NamedTuple):
+    kind: ModelKind
+    name: str
+    precision: Literal["auto", "int8", "float32"]
 
 
 class InferenceOptions(BaseModel):
@@ -34,9 +42,29 @@ class InferenceOptions(BaseModel):
         "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
         description="Entailment model that checks claims in other languages." + _MODEL,
     )
-    inference_precision: Literal["auto", "bfloat16", "int8", "float32"] = Field(
-        "auto", description="Arithmetic of the local models. auto takes the first of the others that suits the CPU."
+    inference_precision: Literal["auto", "int8", "float32", "bfloat16"] = Field(
+        "auto",
+        description="Weights of the local models. auto is int8, or float32 for a model that int8 would spoil."
+        " bfloat16 runs as float32.",
     )
     inference_threads: int = Field(
-        0, ge=0, le=256, description="CPU threads for the local models. 0 leaves the choice to torch."
+        0, ge=0, le=256, description="CPU threads for the local models. 0 is one for each core, up to eight."
     )
+    inference_idle_minutes: float = Field(
+        30, ge=0, le=100_000, description="Minutes after which an unused local model is unloaded; 0 keeps it."
+    )
+
+    def local_model(self, kind: ModelKind, english: bool = True) -> Model:
+        names = {
+            "rank": (self.ranking_model, self.multilingual_ranking_model),
+            "read": (self.answer_model, self.answer_model),
+            "entail": (self.entailment_model, self.multilingual_entailment_model),
+            "embed": (self.embedding_model, self.multilingual_embedding_model),
+        }
+        precision = "float32" if self.inference_precision == "bfloat16" else self.inference_precision
+        return Model(kind, names[kind][not english], precision)
+
+    def local_models(self) -> list[Model]:
+        """All of them, the English ones first."""
+        models = (self.local_model(kind, english) for english in (True, False) for kind in get_args(ModelKind))
+        return list(dict.fromkeys(models))

@@ -1,9 +1,11 @@
-"""What the local models return."""
+"""What the local models take and return."""
 
 import math
 from typing import Literal, NamedTuple
 
 ModelKind = Literal["rank", "embed", "read", "entail"]
+Item = str | tuple[str, str]
+"""A text to embed, or a pair of texts for the other kinds."""
 
 
 class Span(NamedTuple):

@@ -6,15 +6,14 @@ A thread would not do: a pattern or a C library keeps the interpreter's lock whi
 import asyncio
 import atexit
 import contextlib
-import os
 import pickle
 import signal
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
+
+from agent.processes.python import start_python
 
 Result = TypeVar("Result")
 
@@ -34,14 +33,7 @@ class _TookTooLong(Exception):
 
 class _Process:
     def __init__(self) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "agent.processes.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "OMP_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the parent to act on
-        )
+        self._child = start_python("agent.processes.worker", OMP_NUM_THREADS="1")
 
     def is_alive(self) -> bool:
         return self._child.poll() is None

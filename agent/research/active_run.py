@@ -1,7 +1,6 @@
 """One run in progress. All that touches the outside goes through `step`, so that a durable engine can replay it."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from functools import partial
@@ -54,6 +53,7 @@ class ActiveRun:
         self.models = None if state.request.local_only else models
         self.tracer = Tracer(state, host.observer)
         self._steps_taken = 0
+        self._clock = tools.finder.models.setup.clock
 
     @property
     def seconds_left(self) -> float:
@@ -111,13 +111,13 @@ class ActiveRun:
         return (reply and reply.gave_up) or GaveUp(cause="unavailable", detail="it did not answer in time")
 
     async def _branch(self, checkpoint: type[Checkpoint[T]], work: Work[T], meter: Meter, seconds: float | None) -> str:
-        started = time.monotonic()
+        started = self._clock()
         value, cut_short = await self._supervise(work, meter, seconds)
         return checkpoint(
             value=value,
             cut_short=cut_short,
             spend=meter.spend,
-            seconds=time.monotonic() - started,
+            seconds=self._clock() - started,
             now=self.host.clock(),
             steering=await self.host.steering.messages(),
         ).model_dump_json(by_alias=True)
@@ -127,11 +127,11 @@ class ActiveRun:
     ) -> tuple[T | None, Interruption | None]:
         if self.state.ending == "stopped":
             return await work(meter), None  # after a stop, the only steps left write the trace
-        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+        deadline = self._clock() + (float("inf") if seconds is None else seconds)
         task: asyncio.Future[T] | None = None
         try:
             while not await self.host.steering.stop_requested():
-                left = deadline - time.monotonic()
+                left = deadline - self._clock()
                 if left <= 0:
                     return None, "time_limit"
                 task = task or asyncio.ensure_future(work(meter))

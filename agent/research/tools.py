@@ -37,6 +37,8 @@ class Tools:
     finder: EvidenceFinder
 
     async def use(self, action: Action, state: State, show_reading: ShowReading, meter: Meter) -> Observation:
+        for goal in set(action.goals) - {OVERVIEW}:
+            self.finder.expect_ranking(goal)
         if isinstance(action, Search):
             return await self._search(action, state, show_reading, meter)
         await show_reading([action.url])

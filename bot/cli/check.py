@@ -48,11 +48,13 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     from agent.llm.chat import ModelError
     from agent.research.checks.judge import check_claim
     from bot.cli.inputs import InputError
+    from bot.cli.setup_bar import SetupBar
     from bot.cli.store import open_and_expire, terminal_budget
 
     turns = asyncio.Semaphore(AT_ONCE)
     all_well = True
     async with Researcher(settings) as researcher, AsyncExitStack() as stack:
+        researcher.finder.models.setup.show = SetupBar().show
         database = await stack.enter_async_context(open_and_expire(settings)) if researcher.has_model else None
 
         async def judge(row: "Row") -> dict[str, str]:

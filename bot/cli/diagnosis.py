@@ -15,7 +15,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agent import Limits
 from agent.failure import Failure
 from agent.host import utc_now
-from agent.inference.downloads import damaged_models, missing_models, remedy_for
+from agent.inference.setup import model_problem
 from agent.llm.chat import Chat, ModelError, Prompt, text_block
 from agent.llm.connect import MissingExtra, connect_models
 from agent.llm.metering import Meter
@@ -175,11 +175,9 @@ async def _model(settings: Settings, database: Database | None) -> list[Diagnosi
 
 
 def _local_models(settings: Settings) -> list[Diagnosis]:
-    problems = dict.fromkeys(missing_models(settings), "is missing")
-    for name, files in damaged_models(settings, thorough=True).items():
-        problems[name] = f"has a damaged or missing {', '.join(files)}"
+    problems = {model.name: problem for model in settings.local_models() if (problem := model_problem(model))}
     failures = [
-        Diagnosis("fail", "Local models", f"{name} {why}. {remedy_for(name)}") for name, why in problems.items()
+        Diagnosis("fail", "Local models", f"{name} {why}. Run `footnote setup`.") for name, why in problems.items()
     ]
     return failures or [Diagnosis("ok", "Local models", "all downloaded and whole")]
 

@@ -5,7 +5,7 @@ import sys
 import time
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,10 +16,10 @@ from tzlocal import get_localzone_name
 
 from agent import Host, Report, Request, Researcher
 from agent.host import Progress, utc_now
-from agent.inference.downloads import ModelUnavailable, download_models
 from agent.intent.triage import split_depth
 from bot.cli.inputs import InputError, Row, parse_date
 from bot.cli.output import TerminalProgress, print_report
+from bot.cli.setup_bar import SetupBar
 from bot.cli.store import open_and_expire, terminal_budget
 from bot.engine.host import StepRecorder
 from bot.presentation.text import one_line
@@ -53,7 +53,6 @@ class _Session:
     settings: Settings
     database: Database
     documents: Documents
-    warming: asyncio.Task[None] | None = None
 
     @property
     def runs(self) -> RunStore:
@@ -80,7 +79,7 @@ class _Session:
                 "local_only": stays_here,
             }
         )
-        observer, started = _Observer(self, show), time.monotonic()
+        observer, started = _Observer(show), time.monotonic()
         host = Host(observer=observer, budget=terminal_budget(self.settings, self.database))
         report = await self.researcher.research(request, host)
         report.usage.seconds = round(time.monotonic() - started, 2)
@@ -100,20 +99,13 @@ class _Session:
         await self.runs.decide_held(run_id, "allowed" if allowed else "declined")
         return await self.runs.get(run_id) if allowed else None
 
-    async def warm_up(self) -> None:
-        with suppress(ModelUnavailable):  # the research itself reports it, if it needs that model
-            await self.researcher.finder.warm_up()
-
 
 class _Observer(StepRecorder):
-    def __init__(self, session: _Session, on_progress: Show | None) -> None:
+    def __init__(self, on_progress: Show | None) -> None:
         super().__init__()
-        self.session, self.on_progress = session, on_progress
+        self.on_progress = on_progress
 
     async def show(self, progress: Progress) -> None:
-        # Models load while the first pages arrive. Any earlier, and "no network" would have to wait for them.
-        if progress.phase == "reading" and not self.session.researcher.has_model:
-            self.session.warming = self.session.warming or asyncio.create_task(self.session.warm_up())
         if self.on_progress:
             await self.on_progress(progress)
 
@@ -122,7 +114,7 @@ async def ask_one(
     settings: Settings, request: Request, thread: str | None, documents: Documents, as_json: bool
 ) -> bool:
     errors = Console(stderr=True, markup=False, highlight=False)
-    async with _open_session(settings, documents) as session:
+    async with _open_session(settings, documents, errors) as session:
         repeats = None
         while True:
             with TerminalProgress(errors) as progress:
@@ -161,7 +153,7 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docu
         return problem, Report(id=row.id, question=asked, status="failed", answer=problem, stop_reason="error")
 
     all_well = True
-    async with _open_session(settings, documents) as session:
+    async with _open_session(settings, documents, Console(stderr=True)) as session:
         tasks = [asyncio.create_task(answer(session, row)) for row in rows]
         for number, task in enumerate(tasks, 1):
             detail, report = await task
@@ -172,21 +164,13 @@ async def ask_batch(settings: Settings, template: Request, rows: list[Row], docu
 
 
 @asynccontextmanager
-async def _open_session(settings: Settings, documents: Documents) -> AsyncIterator[_Session]:
-    try:
-        download_models(settings)  # before the run, so that a first download does not use up its time
-    except ModelUnavailable as error:
-        print(error, file=sys.stderr)
+async def _open_session(settings: Settings, documents: Documents, errors: Console) -> AsyncIterator[_Session]:
     async with (
         open_and_expire(settings) as database,
         Researcher(settings, settings.cache_dir, documents.folder) as researcher,
     ):
-        session = _Session(researcher, settings, database, documents)
-        try:
-            yield session
-        finally:
-            if session.warming:
-                session.warming.cancel()
+        researcher.finder.models.setup.show = SetupBar(errors).show
+        yield _Session(researcher, settings, database, documents)
 
 
 def local_zone() -> str:

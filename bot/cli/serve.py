@@ -25,6 +25,6 @@ def serve() -> None:
     except (CannotServe, DatabaseError) as error:
         typer.echo(str(error), err=True)
         raise typer.Exit(WRONG_SETTING if isinstance(error, CannotServe) and not error.transient else 1) from None
-    # All is stored and closed. Python's own exit would spend seconds more on taking torch apart.
+    # All is stored and closed. Python's own exit would wait for threads whose work nobody wants any more.
     logging.shutdown()
     os._exit(0)

@@ -13,6 +13,7 @@ from rich.console import Console
 from agent import Researcher
 from agent.digests.digest import Digest
 from agent.host import Host
+from bot.cli.setup_bar import SetupBar
 from bot.cli.store import erasure_of, terminal_budget
 from bot.cli.watch_output import digest_as_json, print_digest
 from bot.policy.channels import policy_from
@@ -98,6 +99,7 @@ class TerminalWatches:
             )
             if checks:
                 async with Researcher(self.settings, cache_dir=self.settings.cache_dir) as researcher:
+                    researcher.finder.models.setup.show = SetupBar().show
                     researcher.sources.clock = self.manager.clock
                     for check in checks:
                         await self._run(researcher, check)

@@ -19,6 +19,7 @@ from agent.evidence.ranking import in_context
 from agent.evidence.selection import choose_varied, log_odds
 from agent.evidence.timing import is_old, time_window
 from agent.inference.calls import Inference
+from agent.inference.predictions import ModelKind
 from agent.passage import Passage
 from agent.report import Confidence
 from agent.text import language_of, overlap, terms
@@ -70,6 +71,13 @@ async def find_answer(
         origins=assessment.origins,
         likelihood=found.likelihood,
     )
+
+
+def models_needed(question: QuestionShape) -> list[ModelKind]:
+    """In the order that they are used."""
+    if question.form == "yes_no":
+        return ["rank", "entail"]
+    return ["rank", "read", "entail", "embed"] if question.form == "short" and question.english else ["rank"]
 
 
 def usable_passages(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> list[Passage]:

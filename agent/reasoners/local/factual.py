@@ -38,6 +38,8 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
     plan = [part.goal for part in parts]
     actions = [action for part in parts for action in first_actions(state, part, sources)]
     if actions and not state.ending:
+        for part in parts:
+            finder.expect_answering(part.question)
         actions = _routed_for_all(state, asked, parts, sources, actions)
         return Decision(thought="Search for each part of the question.", plan=plan, actions=actions)
     pairs = await find_answers(state, parts, finder)
