@@ -52,8 +52,10 @@ class Researcher:
 
     async def __aenter__(self) -> Self:
         await self._exits.enter_async_context(self.reader)
+        self._exits.callback(self.sources.close)
         if self._public_tools:
             await self._exits.enter_async_context(self._public_tools.reader)
+            self._exits.callback(self._public_tools.sources.close)
         self._exits.push_async_callback(self.finder.close)
         if self.models:
             self._exits.push_async_callback(self.models.close)

@@ -19,9 +19,8 @@ from agent.reading.response import Response
 
 log = structlog.get_logger()
 
-_FORMAT = 3
-"""Raise it when extraction changes, or an unchanged page would keep its old text for ever."""
-_FOLDER = "pages"
+_PAGES, INDEXES = "pages", "folders"
+"""Inside the cache's folder: web pages, and the indexes of folders of documents."""
 _HEADROOM = 0.1
 """The share of the limit that a sweep frees, and that a process may write before it sweeps again."""
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -52,8 +51,8 @@ class CacheEntry(BaseModel):
 
 
 def drop_cached_pages(cache_dir: Path, unused_since: float = math.inf) -> None:
-    """All of them, or those that nobody has read since a time."""
-    for path in (cache_dir / _FOLDER).glob("*"):
+    """All of them, or those that nobody has read since a time. A folder's index counts as one page."""
+    for path in [*(cache_dir / _PAGES).glob("*"), *(cache_dir / INDEXES).glob("*")]:
         with contextlib.suppress(FileNotFoundError):
             if path.stat().st_mtime < unused_since:
                 path.unlink()
@@ -62,13 +61,13 @@ def drop_cached_pages(cache_dir: Path, unused_since: float = math.inf) -> None:
 class PageCache:
     """Its methods block. A cache that cannot be read or written is logged and costs only a download."""
 
-    def __init__(self, cache_dir: Path, options: ReadingOptions, rules_digest: str) -> None:
-        self._folder = cache_dir / _FOLDER
+    def __init__(self, cache_dir: Path, options: ReadingOptions, parsing_scope: str) -> None:
+        self._folder = cache_dir / _PAGES
         self._limit = options.page_cache_mb * MEGABYTE
         self._unswept = self._limit
         # Pages that were read under other permissions or rules must not be reused.
         proxy = options.proxy and options.proxy.get_secret_value()
-        self._scope = repr((_FORMAT, proxy, sorted(options.internal_hosts), options.user_agent, rules_digest))
+        self._scope = repr((proxy, sorted(options.internal_hosts), options.user_agent, parsing_scope))
 
     def get(self, url: str) -> CacheEntry | None:
         path = self._path(url)

@@ -17,6 +17,8 @@ from agent.reading.parsed import Parsed
 log = structlog.get_logger()
 
 Result = TypeVar("Result")
+_FORMAT = 3
+"""Raise it when extraction changes, or an unchanged document would keep its old text for ever."""
 _LONG_TEXT = 5 * MEGABYTE
 """A document this large is not tried as quick work first. A PDF is, since its size is mostly pictures."""
 
@@ -25,6 +27,9 @@ class Parser:
     def __init__(self, options: ReadingOptions) -> None:
         self._options = options
         self.rules = SiteRules.load(options.site_rules)
+        limits = options.max_download_mb, options.max_html_mb, options.max_pdf_pages
+        self.scope = repr((_FORMAT, self.rules.digest, limits))
+        """All else that a document's text depends on, besides its bytes."""
         self._processes = ProcessPool(options.page_timeout)
 
     async def parse(self, data: bytes, url: str, content_type: str, from_web: bool = True, refresh: str = "") -> Parsed:

@@ -40,9 +40,9 @@ class Reader:
         self._crawler = Crawler(self.fetcher)
         self._parser = Parser(options)
         self._browser = Browser(options, self.fetcher, self._crawler)
-        self._cache: PageCache | None = None
-        if cache_dir and options.page_cache_mb:
-            self._cache = PageCache(cache_dir, options, self._parser.rules.digest)
+        self.parsing_scope = self._parser.scope
+        self.cache_dir = cache_dir if options.page_cache_mb else None
+        self._cache = PageCache(self.cache_dir, options, self.parsing_scope) if self.cache_dir else None
         self._reads: SharedWork[Page | Failure] = SharedWork()
         self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
         self._downloaded: dict[str, str] = {}

@@ -29,6 +29,10 @@ class Sources:
         enabled = () if docs else (source for source in SOURCES if source.name not in options.disabled_sources)
         self._primary = {source.name: source(context) for source in enabled}
 
+    def close(self) -> None:
+        if self._folder:
+            self._folder.close()
+
     def describe(self) -> dict[str, str]:
         """For each specialised source that is on, one line on what to put in its query."""
         return {name: source.usage for name, source in self._primary.items()}

@@ -1,27 +1,30 @@
 """A folder of documents, searched in place of the web."""
 
 import asyncio
-from collections import Counter
-from dataclasses import dataclass
+import hashlib
+import sqlite3
+from contextlib import suppress
 from pathlib import Path
+
+import structlog
 
 from agent.document import Page
 from agent.failure import Failure
 from agent.reading import Reader
+from agent.reading.cache import INDEXES
+from agent.sources.folder_index import FolderIndex
 from agent.sources.folder_listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise_failures
 from agent.sources.query import Hit, Query, with_note
-from agent.text import bm25, pieces, terms
+from agent.text import terms
+
+log = structlog.get_logger()
 
 LARGEST_FILE = 50 * 2**20
 MAX_HITS = 10
 PARALLEL_FILES = 4
-PIECE = 100_000
-
-
-@dataclass
-class IndexedFile:
-    page: Page
-    counts: Counter[str]
+_FORMAT = 1
+"""Raise it when the index's tables or the terms of a text change."""
+_PASSING_FAILURES = ("timed_out", "unreachable")
 
 
 class Folder:
@@ -29,71 +32,93 @@ class Folder:
 
     def __init__(self, root: Path, reader: Reader) -> None:
         self._root, self._reader = root.expanduser().resolve(), reader
-        self._files: dict[Path, tuple[tuple[int, int], IndexedFile | Failure]] = {}
-        self._others: dict[Path, Failure] = {}
-        self._refreshing = asyncio.Lock()
+        name = hashlib.sha256(repr((_FORMAT, str(self._root), reader.parsing_scope)).encode()).hexdigest()[:40]
+        self._file = reader.cache_dir / INDEXES / f"{name}.sqlite" if reader.cache_dir else None
+        self._index: FolderIndex | None = None
+        self._indexed: dict[str, str] = {}
+        """The stamps of the files when the index was last brought up to date."""
+        self._failed: dict[str, Failure] = {}
+        self._others: dict[str, Failure] = {}
+        self._searching = asyncio.Lock()
 
     @property
     def unread(self) -> dict[str, Failure]:
-        failed = {path: read for path, (_, read) in self._files.items() if isinstance(read, Failure)}
-        return summarise_failures(self._root, self._others | failed)
+        return summarise_failures(self._root, {Path(path): why for path, why in (self._others | self._failed).items()})
+
+    def close(self) -> None:
+        if self._index:
+            self._index.close()
+        self._index, self._indexed = None, {}
 
     async def search(self, query: Query) -> list[Hit] | Failure:
-        async with self._refreshing:
-            if failure := await self._refresh():
-                return failure
-        files = [read for _, read in self._files.values() if isinstance(read, IndexedFile)]
-        if not files:
-            reasons = "; ".join(f"{printable(path.name)}: {read}" for path, (_, read) in list(self._files.items())[:3])
-            return Failure(kind="unsupported", detail=f"no file in {self._root} could be read ({reasons})")
-        # Files that share no word with the query fill the list, since the passage ranker also knows synonyms.
-        wanted = set(terms(query.text))
-        pages = [file.page for file in (await asyncio.to_thread(_ranked, files, wanted))[:MAX_HITS]]
-        hits = [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
-        if wanted and sum(wanted <= file.counts.keys() for file in files) > MAX_HITS:
-            return with_note(hits, f"More than {MAX_HITS} files match, and only the best {MAX_HITS} were searched.")
-        return hits
+        """A damaged index is made anew. One that cannot be kept on the disk is kept in memory."""
+        async with self._searching:
+            for _ in range(2):
+                try:
+                    return await self._search(query)
+                except (sqlite3.Error, OSError, ValueError) as error:
+                    log.warning("folder_index_unusable", error=type(error).__name__)
+                    self.close()
+                    if self._file and getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                        with suppress(OSError):
+                            self._file.unlink()
+            self._file = None
+            return await self._search(query)
 
-    async def _refresh(self) -> Failure | None:
+    async def _search(self, query: Query) -> list[Hit] | Failure:
         if not self._root.exists():
             return Failure(kind="not_found", detail=f"there is no folder {self._root}")
         listing = await asyncio.to_thread(list_files, self._root)
         if listing.excess:
             return Failure(kind="too_large", detail=f"{self._root} holds {listing.excess}; choose a folder inside it")
-        stamps, self._others = listing.stamps, listing.others
-        self._files = {path: entry for path, entry in self._files.items() if stamps.get(path) == entry[0]}
-        if not stamps:
+        self._others = listing.others
+        index = self._index = self._index or await asyncio.to_thread(FolderIndex, self._file)
+        if listing.stamps != self._indexed or not listing.stamps:
+            await self._update(index, listing.stamps)
+        if not listing.stamps:
             return Failure(kind="not_found", detail=f"{self._root} holds no {READABLE} file")
-        slots = asyncio.Semaphore(PARALLEL_FILES)
+        wanted = set(terms(query.text))
+        pages = await asyncio.to_thread(index.best_pages, wanted, MAX_HITS)
+        if not pages:
+            reasons = "; ".join(
+                f"{printable(Path(path).name)}: {why}" for path, why in sorted(self._failed.items())[:3]
+            )
+            return Failure(kind="unsupported", detail=f"no file in {self._root} could be read ({reasons})")
+        hits = [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
+        if await asyncio.to_thread(index.count_holding, wanted) > MAX_HITS:
+            return with_note(hits, f"More than {MAX_HITS} files match, and only the best {MAX_HITS} were searched.")
+        return hits
 
-        async def load(path: Path) -> None:
-            async with slots:
-                read = await self._read(path, size=stamps[path][1])
-            self._files[path] = (stamps[path], read)
+    async def _update(self, index: FolderIndex, stamps: dict[str, str]) -> None:
+        self._indexed = {}
+        known = await asyncio.to_thread(index.keep_only, stamps)
+        self._failed = {path: failure for path, failure in known.items() if failure}
+        waiting = iter(sorted(stamps.keys() - known.keys()))
 
-        await asyncio.gather(*(load(path) for path in stamps if path not in self._files))
-        return None
+        async def read_some() -> None:
+            for path in waiting:
+                read = await self._read(Path(path))
+                if isinstance(read, Failure):
+                    self._failed[path] = read
+                if isinstance(read, Page) or read.kind not in _PASSING_FAILURES:
+                    await asyncio.to_thread(index.add, path, stamps[path], read, printable(Path(path).stem))
 
-    async def _read(self, path: Path, size: int) -> IndexedFile | Failure:
-        if size > LARGEST_FILE:
-            return Failure(kind="too_large", detail=f"the file is over {LARGEST_FILE // 2**20} MB")
+        readers = [asyncio.create_task(read_some()) for _ in range(PARALLEL_FILES)]
         try:
+            await asyncio.gather(*readers)
+        finally:
+            for reader in readers:
+                reader.cancel()
+        self._indexed = stamps
+
+    async def _read(self, path: Path) -> Page | Failure:
+        try:
+            if path.stat().st_size > LARGEST_FILE:
+                return Failure(kind="too_large", detail=f"the file is over {LARGEST_FILE // 2**20} MB")
             data = await asyncio.to_thread(path.read_bytes)
         except OSError as error:
             return not_opened(error)
         page = await self._reader.parse(data, path.as_uri(), CONTENT_TYPES[path.suffix.lower()])
         if isinstance(page, Failure):
             return page
-        page = page.model_copy(update={"title": page.title or printable(path.name), "private": True})
-        counts = await asyncio.to_thread(count_terms, f"{printable(path.stem)} {page.title} {page.text}")
-        return IndexedFile(page, counts)
-
-
-def count_terms(text: str) -> Counter[str]:
-    return Counter(term for piece in pieces(text, PIECE) for term in terms(piece))
-
-
-def _ranked(files: list[IndexedFile], wanted: set[str]) -> list[IndexedFile]:
-    """Best first, by BM25."""
-    scores = bm25(wanted, [file.counts for file in files])
-    return [file for _, file in sorted(zip(scores, files, strict=True), key=lambda pair: (-pair[0], pair[1].page.url))]
+        return page.model_copy(update={"title": page.title or printable(path.name), "private": True})

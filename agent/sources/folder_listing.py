@@ -32,9 +32,11 @@ MAX_NAMED = 3
 
 @dataclass
 class FolderListing:
-    stamps: dict[Path, tuple[int, int]] = field(default_factory=dict)
-    """The time of change and the size of each document."""
-    others: dict[Path, Failure] = field(default_factory=dict)
+    """By paths as strings: making a Path takes longer than asking the disk about it."""
+
+    stamps: dict[str, str] = field(default_factory=dict)
+    """For each document, what changes when its content or its permissions do."""
+    others: dict[str, Failure] = field(default_factory=dict)
 
     @property
     def excess(self) -> str | None:
@@ -42,17 +44,17 @@ class FolderListing:
             return f"more than {MAX_FILES:,} documents"
         return f"more than {MAX_OTHER_FILES:,} other files" if len(self.others) > MAX_OTHER_FILES else None
 
-    def add(self, path: Path) -> None:
-        suffix = path.suffix.lower()
+    def add(self, path: str) -> None:
+        suffix = os.path.splitext(path)[1].lower()
         try:
-            status = path.stat()
+            status = os.stat(path)
         except OSError as error:
             self.others[path] = not_opened(error)
             return
         if stat.S_ISDIR(status.st_mode):
             self.others[path] = Failure(kind="unsupported", detail="links to folders are not followed")
         elif suffix in CONTENT_TYPES and stat.S_ISREG(status.st_mode):
-            self.stamps[path] = (status.st_mtime_ns, status.st_size)
+            self.stamps[path] = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
         else:
             sort = f"{suffix} files" if suffix and suffix not in CONTENT_TYPES else "files of no known type"
             remedy = f"; save as {SAVE_AS[suffix]}" if suffix in SAVE_AS else ""
@@ -62,17 +64,17 @@ class FolderListing:
 def list_files(root: Path) -> FolderListing:
     listing = FolderListing()
     if not root.is_dir():
-        listing.add(root)
+        listing.add(str(root))
         return listing
 
     def closed(error: OSError) -> None:
-        listing.others[Path(error.filename)] = not_opened(error)
+        listing.others[error.filename] = not_opened(error)
 
     for folder, subfolders, names in os.walk(root, onerror=closed):
         subfolders[:] = sorted(filter(_is_visible, subfolders))
-        links = [name for name in subfolders if Path(folder, name).is_symlink()]
+        links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
         for name in [*sorted(filter(_is_visible, names)), *links]:
-            listing.add(Path(folder, name))
+            listing.add(os.path.join(folder, name))
         if listing.excess:
             break
     return listing

@@ -11,7 +11,7 @@ from agent.reading.robots import parse_robots
 from agent.sources import Query, SourceOptions, Sources
 from agent.sources.feed_entries import announced_feed, read_entries
 from agent.sources.filters import extract_site_operators
-from agent.sources.folder import count_terms
+from agent.sources.folder_index import all_terms
 from agent.sources.markup import plain_lines
 from agent.sources.primary.discourse import without_quotations
 from agent.sources.primary.github_releases import latest_release
@@ -118,7 +118,7 @@ CASES = [
     Case("pubmed", lambda xml: PUBMED.parse(xml.encode()), 10_000, {"records": repeated(RECORD, "<Set>", "</Set>")}),
     Case("releases", lambda listed: latest_release("a/b", listed, None, TODAY), 100, {"packages": releases}),
     Case("opinions", lambda page: opinions_in([page], "Quillpad", TODAY), 5000, {"thread": thread, "review": review}),
-    Case("folder index", count_terms, 100_000, {"prose": prose, **runs("中文", "a")}),
+    Case("folder index", all_terms, 100_000, {"prose": prose, **runs("中文", "a")}),
     Case(
         "table of sites",
         parse_table,

@@ -33,14 +33,19 @@ async def reader(apis):
 def make_sources(apis, reader):
     """Sources for which it is 10 March 2026, and whose every request ends at the stand-in."""
 
+    made = []
+
     def make(docs=None, **settings):
         usual = {"search": "searxng", "searxng_url": apis.url, "brave_api_key": BRAVE_KEY, "search_timeout": 60}
         usual["source_urls"] = apis.env()["FOOTNOTE_SOURCE_URLS"]
         sources = Sources(SourceOptions(**usual | settings), reader, docs)
         sources.clock = lambda: NOW
+        made.append(sources)
         return sources
 
-    return make
+    yield make
+    for sources in made:
+        sources.close()
 
 
 @pytest.fixture

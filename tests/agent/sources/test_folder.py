@@ -1,5 +1,4 @@
 import re
-from collections import Counter
 from datetime import date
 from pathlib import Path
 
@@ -7,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.failure import Failure
-from agent.sources.folder import LARGEST_FILE, PIECE, count_terms
+from agent.sources.folder import LARGEST_FILE
+from agent.sources.folder_index import PIECE, all_terms
 from agent.sources.folder_listing import MAX_LISTED, summarise_failures
 from agent.text.words import terms
 from standins.documents import pdf_of
@@ -107,4 +107,4 @@ async def test_a_missing_or_empty_folder_is_named(search, make_sources, tmp_path
 
 def test_a_long_document_is_indexed_whole():
     text = "holiday allowance " * (PIECE // 8) + "zebra"
-    assert count_terms(text) == Counter(terms(text))
+    assert all_terms(text) == terms(text)
