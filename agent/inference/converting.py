@@ -13,7 +13,7 @@ from onnxruntime.quantization import quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from tokenizers import Tokenizer
 
-from agent.inference.exports import GRAPH, TOKENIZER
+from agent.inference.exports import GRAPH, TOKENIZER, VECTORS
 from agent.inference.networks import Network
 from agent.inference.options import Model
 from agent.inference.originals import Original, load_original
@@ -46,7 +46,7 @@ def convert(model: Model, source: Path, target: Path) -> None:
     expected = {item: original.expected(item) for item in _items(model, _CHECKED_ON)}
     tokenizer = Tokenizer.from_str(original.tokenizer.backend_tokenizer.to_str())
     tokenizer.no_padding()
-    tokenizer.enable_truncation(original.max_tokens)
+    tokenizer.no_truncation()
     tokenizer.save(str(target / TOKENIZER), pretty=False)
     # DeBERTa's features differ so much from token to token that one scale for a whole text ruins it.
     in_blocks = original.transformer.config.model_type.startswith("deberta")
@@ -54,7 +54,7 @@ def convert(model: Model, source: Path, target: Path) -> None:
         _balance(original, _items(model, _BALANCED_ON))
     with tempfile.TemporaryDirectory(dir=target) as scratch:
         traced, exact = Path(scratch, "traced.onnx"), Path(scratch, "exact.onnx")
-        _trace(original, tokenizer.encode(*_CHECKED_ON[0]).ids, traced)
+        _trace(_Graph(original, target / VECTORS), tokenizer.encode(*_CHECKED_ON[0]).ids, traced)
         del original, tokenizer
         gc.collect()
         _fold_constants(traced, exact)
@@ -103,18 +103,37 @@ def _balance(original: Original, items: list[Item]) -> None:
         layer.register_forward_pre_hook(partial(lambda by, _, inputs: inputs[0] * by, 1 / scale))
 
 
-def _trace(original: Original, tokens: list[int], path: Path) -> None:
-    transformer = original.transformer
+class _Graph(torch.nn.Module):
+    """The model without its vocabulary's vectors, which go to a file. It is handed those of each text's tokens."""
+
+    def __init__(self, original: Original, file: Path) -> None:
+        super().__init__()
+        self.original = original
+        table = original.transformer.get_input_embeddings()
+        self.width = table.embedding_dim
+        with torch.no_grad(), file.open("wb") as vectors:
+            for tokens in torch.arange(table.num_embeddings).split(10_000):
+                vectors.write(table(tokens).half().numpy().tobytes())
+        table.weight.data = table.weight.data[:1].clone()
+        self._tables = [m for m in original.transformer.modules() if getattr(m, "weight", None) is table.weight]
+
+    def forward(self, tokens: torch.Tensor, parts: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:
+        for table in self._tables:  # A decoder asks for the same tokens in other places.
+            table.forward = lambda wanted: vectors[0][(wanted[..., None] == tokens[0]).int().argmax(-1)]
+        return self.original(tokens, parts)
+
+
+def _trace(graph: _Graph, tokens: list[int], path: Path) -> None:
+    original, transformer = graph.original, graph.original.transformer
     if transformer.config.model_type in ("bert", "xlm-roberta", "deberta-v2") and hasattr(transformer, "classifier"):
         # These classify by the first token alone, so the last layer need not finish the others.
         last = transformer.base_model.encoder.layer[-1].attention.output
         last.register_forward_pre_hook(lambda _, inputs: tuple(states[:, :1] for states in inputs))
-    # The vocabulary is most of a model's size, and is only looked up.
-    transformer.get_input_embeddings().half().register_forward_hook(lambda _, __, rows: rows.float())
     example, any_length = torch.tensor([tokens]), {1: torch.export.Dim.DYNAMIC}
-    inputs = (example, torch.zeros_like(example))
-    program = torch.onnx.export(original, inputs, dynamic_shapes=(any_length,) * 2, optimize=False, verbose=False)
-    program.model.metadata_props["prompt"] = original.prompt
+    inputs = (example, torch.zeros_like(example), torch.zeros(1, len(tokens), graph.width))
+    program = torch.onnx.export(graph.eval(), inputs, dynamic_shapes=(any_length,) * 3, optimize=False, verbose=False)
+    facts = {"prompt": original.prompt, "max_tokens": str(original.max_tokens), "width": str(graph.width)}
+    program.model.metadata_props.update(facts)
     program.save(path, external_data=True)
 
 

@@ -1,6 +1,7 @@
 """The models as Footnote serves them: ONNX files beside Hugging Face's cache, which every data folder shares."""
 
 import hashlib
+import os
 import re
 import zlib
 from pathlib import Path
@@ -13,7 +14,7 @@ from agent.inference.options import Model
 
 FORMAT = 1
 """Raise it when the conversion changes, and every model is exported again."""
-GRAPH, TOKENIZER, MANIFEST = "model.onnx", "tokenizer.json", "export.json"
+GRAPH, TOKENIZER, VECTORS, MANIFEST = "model.onnx", "tokenizer.json", "vectors.float16", "export.json"
 
 ExportState = Literal["ok", "missing", "damaged"]
 
@@ -22,6 +23,8 @@ class Manifest(BaseModel):
     source: str
     """From `source_stamp`."""
     checksums: dict[str, int]
+    stamps: dict[str, str]
+    """Of the files as they were written. While it has its stamp, a file need not be read to be trusted."""
 
 
 def export_folder(model: Model) -> Path:
@@ -33,8 +36,8 @@ def export_folder(model: Model) -> Path:
     return Path(HF_ASSETS_CACHE).expanduser() / "footnote" / f"{readable}-{digest}"
 
 
-def export_state(model: Model, thorough: bool = True) -> ExportState:
-    """`thorough` reads every byte, in about a tenth of a second: changed weights would load, and answer wrongly."""
+def export_state(model: Model, thorough: bool = False) -> ExportState:
+    """Changed weights would load, and answer wrongly. `thorough` also reads the files that nobody has touched."""
     folder = export_folder(model)
     if not folder.is_dir():
         return "missing"
@@ -42,14 +45,22 @@ def export_state(model: Model, thorough: bool = True) -> ExportState:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
         if manifest.source != source_stamp(model.name):
             return "missing"
-        return "damaged" if thorough and manifest.checksums != _checksums(folder, list(manifest.checksums)) else "ok"
+        doubted = [
+            name for name in manifest.checksums if thorough or manifest.stamps.get(name) != _stamp(folder / name)
+        ]
+        return "ok" if all(_checksum(folder / name) == manifest.checksums[name] for name in doubted) else "damaged"
     except (OSError, ValidationError):
         return "damaged"
 
 
 def write_manifest(folder: Path, source: str) -> None:
-    checksums = _checksums(folder, [path.name for path in folder.iterdir()])
-    (folder / MANIFEST).write_text(Manifest(source=source, checksums=checksums).model_dump_json())
+    files = list(folder.iterdir())
+    for path in files:
+        path.chmod(folder.stat().st_mode & 0o666)  # onnx writes for its owner alone, whatever the umask
+        with path.open("rb") as file:
+            os.fsync(file)  # or a power cut could leave the stamp without the content
+    checksums, stamps = {path.name: _checksum(path) for path in files}, {path.name: _stamp(path) for path in files}
+    (folder / MANIFEST).write_text(Manifest(source=source, checksums=checksums, stamps=stamps).model_dump_json())
 
 
 def source_stamp(name: str) -> str:
@@ -60,10 +71,14 @@ def source_stamp(name: str) -> str:
     return hashlib.sha256(repr(files).encode()).hexdigest()
 
 
-def _checksums(folder: Path, names: list[str]) -> dict[str, int]:
-    checksums = dict.fromkeys(names, 0)
-    for name in names:
-        with (folder / name).open("rb") as file:
-            while block := file.read(1 << 22):
-                checksums[name] = zlib.crc32(block, checksums[name])
-    return checksums
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 22):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

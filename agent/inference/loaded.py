@@ -40,7 +40,7 @@ class LoadedModels:
     def expect(self, models: Sequence[Model]) -> None:
         """Begins to load those that are exported. The others are fetched together, once one model has to be."""
         for model in models:
-            if model in self or export_state(model, thorough=False) == "ok":
+            if model in self or export_folder(model).is_dir():
                 self._begin(model)
             elif model not in self._expected:
                 self._expected.append(model)

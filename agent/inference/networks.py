@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding
 
-from agent.inference.exports import GRAPH, TOKENIZER
+from agent.inference.exports import GRAPH
 from agent.inference.predictions import Entailment, Item, ModelKind, Span
+from agent.inference.vocabulary import Vocabulary
 
 LONGEST_SPAN = 20
 SPANS_KEPT = 5
@@ -22,14 +23,16 @@ class Network:
         self._kind = kind
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # or each model keeps for ever what its longest text needed
         options.log_severity_level = _FATAL_ONLY
         # That fused kernel is five times as slow as the two that it replaces.
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
         )
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._prompt = self._session.get_modelmeta().custom_metadata_map["prompt"]
+        facts = self._session.get_modelmeta().custom_metadata_map
+        self._vocabulary = Vocabulary(folder, int(facts["max_tokens"]), int(facts["width"]))
+        self._prompt = facts["prompt"]
 
     def predict(self, item: Item) -> Any:
         encoding, output = self.run(item)
@@ -42,11 +45,11 @@ class Network:
         return _spans(output[0], output[1], encoding)
 
     def run(self, item: Item) -> tuple[Encoding, np.ndarray]:
-        """The graph's own output. `converting.py` says what that is for each kind."""
+        """The graph's own output. `originals.py` says what that is for each kind."""
         first, second = (item, None) if isinstance(item, str) else item
-        encoding = self._tokenizer.encode(self._prompt + first, second)
-        tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
-        [output] = self._session.run(None, {name: np.array([tokens[name]], np.int64) for name in self._inputs})
+        encoding = self._vocabulary.encode(self._prompt + first, second)
+        given = {"tokens": encoding.ids, "parts": encoding.type_ids, "vectors": self._vocabulary.vectors(encoding.ids)}
+        [output] = self._session.run(None, {name: np.array([given[name]]) for name in self._inputs})
         return encoding, output[0].copy()
 
 

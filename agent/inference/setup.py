@@ -30,7 +30,7 @@ def model_problem(model: Model) -> str | None:
     if files := damaged_files(folder):
         return f"has a damaged or missing {', '.join(files)}"
     problems = {"missing": "is not converted yet", "damaged": f"has a damaged export in {export_folder(model)}"}
-    return problems.get(export_state(model))
+    return problems.get(export_state(model, thorough=True))
 
 
 class ModelSetup:

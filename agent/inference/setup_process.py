@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from agent.inference.downloads import ModelUnavailable, cause_of, model_folder
-from agent.inference.exports import MANIFEST, export_folder, export_state, source_stamp, write_manifest
+from agent.inference.exports import export_folder, export_state, source_stamp, write_manifest
 from agent.inference.options import Model
 from agent.inference.setup import SetupStep
 
@@ -40,13 +40,13 @@ def _set_up(model: Model, show: Callable[[str, float], None]) -> None:
         show(f"Downloading {model.name} ({expected / 1e6:,.0f} MB)", DOWNLOAD_SHARE * received / expected)
 
     source, target = model_folder(model.name, show_bytes), export_folder(model)
-    if export_state(model) == "ok":
+    if export_state(model, thorough=True) == "ok":
         return
     show(f"Converting {model.name}", DOWNLOAD_SHARE)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
-            if export_state(model) != "ok":  # another process may have been at it
+            if export_state(model, thorough=True) != "ok":  # another process may have been at it
                 _export(model, source, target)
     except Exception as error:  # The libraries that read the files raise bare ones too.
         if isinstance(error, OSError) and error.errno:
@@ -69,8 +69,6 @@ def _export(model: Model, source: Path, target: Path) -> None:
 
         convert(model, source, draft)
         write_manifest(draft, stamp)
-        for file in draft.iterdir():
-            shutil.copymode(draft / MANIFEST, file)  # onnx writes for its owner alone, whatever the umask
         shutil.rmtree(target, ignore_errors=True)
         draft.rename(target)
     finally:
