@@ -17,11 +17,11 @@ from agent.inference.exports import GRAPH, TOKENIZER, VECTORS
 from agent.inference.networks import Network
 from agent.inference.options import Model
 from agent.inference.originals import Original, load_original
-from agent.inference.predictions import Item
+from agent.inference.predictions import Item, ModelKind
 
 MAX_ERROR = 0.15
 """The distance from the original's outputs, as a share of their size, beyond which an export is refused."""
-BALANCE = 0.75
+BALANCE = 0.67
 BLOCK = 128
 
 _BALANCED_ON = [
@@ -59,7 +59,7 @@ def convert(model: Model, source: Path, target: Path) -> None:
         gc.collect()
         _fold_constants(traced, exact)
         for precision in ("int8", "float32") if model.precision == "auto" else (model.precision,):
-            graph = _quantised(exact, in_blocks) if precision == "int8" else onnx.load(exact)
+            graph = _quantised(exact, model.kind, in_blocks) if precision == "int8" else onnx.load(exact)
             (target / f"{GRAPH}.data").unlink(missing_ok=True)
             onnx.save(graph, target / GRAPH, save_as_external_data=True, location=f"{GRAPH}.data")
             del graph
@@ -147,7 +147,7 @@ def _fold_constants(traced: Path, folded: Path) -> None:
     onnxruntime.InferenceSession(traced, options, ["CPUExecutionProvider"])
 
 
-def _quantised(exact: Path, in_blocks: bool) -> onnx.ModelProto:
+def _quantised(exact: Path, kind: ModelKind, in_blocks: bool) -> onnx.ModelProto:
     if in_blocks:
         quantiser = MatMulNBitsQuantizer(str(exact), 8, BLOCK, is_symmetric=True, accuracy_level=4)
         quantiser.process()
@@ -158,7 +158,8 @@ def _quantised(exact: Path, in_blocks: bool) -> onnx.ModelProto:
         rounded,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
-        reduce_range=True,  # AVX2 adds two products in 16 bits, which full-range weights would overflow
+        # Seven bits are faster on a CPU without VNNI, and do for the small models. They cost the reader right answers.
+        reduce_range=kind in ("rank", "embed"),
         use_external_data_format=True,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )

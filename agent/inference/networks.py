@@ -25,6 +25,8 @@ class Network:
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # or each model keeps for ever what its longest text needed
         options.log_severity_level = _FATAL_ONLY
+        # Without VNNI, the fastest kernel adds two products in 16 bits, which full-range weights overflow.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         # That fused kernel is five times as slow as the two that it replaces.
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
