@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 MAX_QUOTE = 400
 
@@ -35,7 +35,7 @@ class Passage(BaseModel):
     page_number: int | None = None
     heading: str = ""
     """The table header or section title that gives the span its meaning; never part of the quote."""
-    rating: Rating = Rating()
+    rating: Rating = Field(default_factory=Rating)
     origin: int = 0
     """Passages with the same origin are not independent of each other."""
     score: float = 0.0

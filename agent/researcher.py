@@ -68,6 +68,7 @@ class Researcher:
         request = self._with_private_marks(request)
         if problem := _problem_with(request):
             return _failed(request, problem)
+        self.reader.prepare()
         run = await self.start_run(request, host)
         local = LocalReasoner(self.sources, self.finder)
         try:

@@ -61,7 +61,7 @@ async def main() -> None:
     for case in load_cases(args.data, args.size):
         question = analyse(case.question)
         passages = usable_passages(question, await passages_for(finder, case), case.pages)
-        ranked = await score_candidates(inference, question, passages, case.today)
+        ranked = await score_candidates(inference, question, passages, case.today, effort="all")
         signals = [[scored.signals.get(name, 0.0) for name in WEIGHTS] for scored in ranked]
         right = [score.correct(scored.candidate.text, case.row["gold"]) for scored in ranked]
         example = np.array([*signals, [0.0] * len(WEIGHTS)]), np.array([*right, not any(right)], dtype=float)

@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 
 from agent.document import Page
+from agent.evidence.long_pages import LONG_PAGE
 from agent.passage import MAX_QUOTE, Passage
 from agent.text import language_of, line_spans
 
@@ -14,6 +16,9 @@ DENSE_SCRIPT_QUOTE = 200
 """Chinese and Japanese say in this many characters more than English does in a full quote."""
 LONGEST_HEADING, LONGEST_HEADER = 200, 2000
 """The lengths to which a section's title and a table's header row are cut."""
+PAGES_REMEMBERED = 128
+
+Parts = Sequence[tuple[int, int]]
 
 _BOILERPLATE = re.compile(
     r"^(?:advertisement|sponsored(?: content)?|share this(?: \w+)?|skip to (?:main )?content|loading\W*|广告)$"
@@ -24,20 +29,27 @@ _BOILERPLATE = re.compile(
 _BREAKS = (r"[;；:：]\s*", r"[,，、]\s+|[，、]", r"\s+")
 
 
-def cut_passages(page: Page, parts: list[tuple[int, int]] | None = None) -> list[Passage]:
+def cut_passages(page: Page, parts: Parts | None = None) -> list[Passage]:
     """Whole sentences or rows, packed up to the length of a quote. None crosses a post, PDF page or table edge.
 
     With `parts`, which are pairs of offsets, only the sentences and rows that reach into one are cut.
     """
-    spans = _packed(page, [(0, len(page.text))] if parts is None else sorted(parts))
+    borders = sorted({*page.page_starts, *(edge for post in page.posts for edge in (post.start, post.end))})
+    wanted = [(0, len(page.text))] if parts is None else sorted(parts)
+    pack = _remembered if len(page.text) <= LONG_PAGE else _packed
+    spans = pack(page.text, tuple(borders), tuple(wanted), page.kind == "data")
     return [passage_at(page, start, end, heading) for start, end, heading in spans if end - start >= SHORTEST]
 
 
-def _packed(page: Page, parts: list[tuple[int, int]]) -> Iterator[tuple[int, int, str]]:
-    size = DENSE_SCRIPT_QUOTE if language_of(page.text) in ("zh", "ja") else MAX_QUOTE
-    borders = sorted({*page.page_starts, *(edge for post in page.posts for edge in (post.start, post.end))})
+@lru_cache(maxsize=PAGES_REMEMBERED)
+def _remembered(text: str, borders: Sequence[int], parts: Parts, line_by_line: bool) -> Iterable[tuple[int, int, str]]:
+    return tuple(_packed(text, borders, parts, line_by_line))
+
+
+def _packed(text: str, borders: Sequence[int], parts: Parts, line_by_line: bool) -> Iterable[tuple[int, int, str]]:
+    size = DENSE_SCRIPT_QUOTE if language_of(text) in ("zh", "ja") else MAX_QUOTE
     span = previous = None
-    for start, end, heading, block in _pieces(page.text, parts, size, line_by_line=page.kind == "data"):
+    for start, end, heading, block in _pieces(text, parts, size, line_by_line):
         place = (block, bisect_right(borders, start))
         if span and place == previous and end - span[0] <= size:
             span = (span[0], end, span[2])
@@ -71,9 +83,7 @@ def is_table_row(line: str) -> bool:
     return "\t" in line or line.lstrip().startswith("| ")
 
 
-def _pieces(
-    text: str, parts: list[tuple[int, int]], size: int, line_by_line: bool
-) -> Iterator[tuple[int, int, str, int]]:
+def _pieces(text: str, parts: Parts, size: int, line_by_line: bool) -> Iterator[tuple[int, int, str, int]]:
     """Each sentence or row with its heading, and the number of the block within which it may be joined to others."""
     language = language_of(text)
     starts, reaches = [start for start, _ in parts], [0, *accumulate((end for _, end in parts), max)]

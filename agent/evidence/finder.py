@@ -1,13 +1,15 @@
 """Turns pages into evidence. One finder serves a whole process."""
 
 import asyncio
+from collections.abc import Coroutine
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from agent.document import Page
 from agent.evidence import entailment, origins, ranking, reliability
 from agent.evidence.extractive import answers
 from agent.evidence.extractive.finding import Finding
+from agent.evidence.extractive.scoring import Effort
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
 from agent.evidence.sites import load_table
@@ -29,16 +31,32 @@ class EvidenceFinder:
         self._table = load_table(options.reliability_table)
         self._processes = ProcessPool()
         self._relevance_turns = asyncio.Semaphore(2)
+        self._ahead: set[asyncio.Task[object]] = set()
 
     async def close(self) -> None:
+        for task in self._ahead:
+            task.cancel()
+        await asyncio.gather(*self._ahead, return_exceptions=True)
         self._processes.close()
         await self._inference.worker.close()
 
     def expect_ranking(self, goal: str) -> None:
-        self._inference.expect(["rank"], goal)
+        self._inference.expect(goal, ["rank"])
 
     def expect_answering(self, question: str) -> None:
-        self._inference.expect(answers.models_needed(analyse(question)), question)
+        self._inference.expect(question, *answers.models_needed(analyse(question)))
+
+    def work_ahead(self, work: Coroutine[Any, Any, object]) -> "asyncio.Task[object]":
+        """For calls that will be made again after a wait for the network, and will then find their results ready."""
+
+        def forget(task: asyncio.Task[object]) -> None:
+            self._ahead.discard(task)
+            if not task.cancelled():
+                task.exception()  # The later call meets the same error, and reports it.
+
+        self._ahead.add(task := asyncio.create_task(work))
+        task.add_done_callback(forget)
+        return task
 
     def rate_source(self, url: str, question: str = "", page: Page | None = None) -> Rating:
         """As `reliability.rate_source`, with the operator's table."""
@@ -47,6 +65,10 @@ class EvidenceFinder:
     async def best_passages(self, goal: str, pages: list[Page], today: date, limit: int = 8) -> list[Passage]:
         return await ranking.best_passages(self._inference, self._processes, self._table, goal, pages, today, limit)
 
+    async def cut_ahead(self, page: Page) -> None:
+        """Does the part of `best_passages` that needs neither the goal nor the other pages."""
+        await asyncio.to_thread(ranking.cut_ahead, page)
+
     async def rescore(self, goal: str, passages: list[Passage], today: date) -> list[Passage]:
         """Copies of passages that were chosen for another goal, scored for this one."""
         return await ranking.rescore(self._inference, goal, passages, today)
@@ -54,9 +76,11 @@ class EvidenceFinder:
     async def mark_origins(self, passages: list[Passage], pages: list[Page]) -> list[Passage]:
         return await asyncio.to_thread(origins.mark_origins, passages, pages, self._table)
 
-    async def find_answer(self, question: str, passages: list[Passage], pages: list[Page], today: date) -> Finding:
+    async def find_answer(
+        self, question: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort = "enough"
+    ) -> Finding:
         """The passages must be numbered, scored for this question, and marked with their origins."""
-        return await answers.find_answer(self._inference, question, passages, pages, today)
+        return await answers.find_answer(self._inference, question, passages, pages, today, effort)
 
     async def check(self, claim: str, evidence: str) -> entailment.Verdict:
         return await entailment.check_claim(self._inference, claim, evidence)

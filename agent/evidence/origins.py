@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import combinations
 
 from agent.document import Page
@@ -81,7 +82,7 @@ def _credited_keys(passage: Passage, page: Page | None, table: SiteTable) -> lis
 def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Page]) -> None:
     quotes = [shingles(passage.text) for passage in passages]
     urls = {passage.url for passage in passages if passage.kind == "quote"} & pages.keys()
-    wholes = {url: shingles(pages[url].text[:COMPARED_CHARACTERS]) for url in urls if not pages[url].posts}
+    wholes = {url: _wording(pages[url].text[:COMPARED_CHARACTERS]) for url in urls if not pages[url].posts}
     copied = {
         frozenset(pair)
         for pair in combinations(wholes, 2)
@@ -90,6 +91,12 @@ def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Pa
     for (n, first), (m, second) in combinations(enumerate(passages), 2):
         if frozenset((first.url, second.url)) in copied or shares_wording(quotes[n], quotes[m], COPIED_PASSAGE):
             groups.join(n, m)
+
+
+@lru_cache(maxsize=48)
+def _wording(text: str) -> frozenset[tuple[str, ...]]:
+    """Origins are marked anew after each round."""
+    return frozenset(shingles(text))
 
 
 def _name_key(name: str) -> str:

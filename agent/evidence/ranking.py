@@ -48,6 +48,12 @@ async def rescore(inference: Inference, goal: str, passages: list[Passage], toda
     return await _scored(inference, goal, listed)
 
 
+def cut_ahead(page: Page) -> None:
+    """A page's passages and their terms are remembered, unless it is long."""
+    for passage in cut_passages(page) if len(page.text) <= LONG_PAGE else ():
+        terms(passage.text)
+
+
 def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size: int) -> list[tuple[Passage, float]]:
     """The passages worth a model's time, by shared words. Each comes with its prior score."""
     question = analyse(goal)

@@ -20,9 +20,10 @@ class Inference:
         self.options = options
         self.worker = worker or InferenceWorker(options)
 
-    def expect(self, kinds: Sequence[ModelKind], text: str) -> None:
+    def expect(self, text: str, needed: Sequence[ModelKind], perhaps: Sequence[ModelKind] = ()) -> None:
         """Gets these models for the text's language ready, while the search is still under way."""
-        self.worker.models.expect([self.options.local_model(kind, all_english([text], [])) for kind in kinds])
+        for kind in (*needed, *perhaps):
+            self.worker.models.expect(self.options.local_model(kind, all_english([text], [])), load=kind in needed)
 
     async def rank(self, goal: str, texts: list[str]) -> list[float]:
         """Log-odds that each text is relevant. One model judges them all, so that they can be compared."""

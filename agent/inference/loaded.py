@@ -5,7 +5,6 @@ import ctypes
 import platform
 import threading
 import time
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
@@ -37,13 +36,12 @@ class LoadedModels:
     def __contains__(self, model: Model) -> bool:
         return model in self._networks
 
-    def expect(self, models: Sequence[Model]) -> None:
-        """Begins to load those that are exported. The others are fetched together, once one model has to be."""
-        for model in models:
-            if model in self or export_folder(model).is_dir():
-                self._begin(model)
-            elif model not in self._expected:
-                self._expected.append(model)
+    def expect(self, model: Model, load: bool) -> None:
+        """Those that are not exported yet are fetched together, once one model has to be."""
+        if model not in self and not export_folder(model).is_dir():
+            self._expected = list(dict.fromkeys([*self._expected, model]))
+        elif load:
+            self._begin(model)
 
     async def network(self, model: Model) -> "Network":
         """Raises ModelUnavailable."""

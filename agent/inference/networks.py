@@ -25,8 +25,8 @@ class Network:
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # or each model keeps for ever what its longest text needed
         options.log_severity_level = _FATAL_ONLY
-        # Without VNNI, the fastest kernel adds two products in 16 bits, which full-range weights overflow.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # Without VNNI, x86's fastest kernel adds two products in 16 bits, which full-range weights overflow.
+        options.add_session_config_entry("session.x64quantprecision", "0" if has_vnni() else "1")
         # That fused kernel is five times as slow as the two that it replaces.
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
@@ -53,6 +53,11 @@ class Network:
         given = {"tokens": encoding.ids, "parts": encoding.type_ids, "vectors": self._vocabulary.vectors(encoding.ids)}
         [output] = self._session.run(None, {name: np.array([given[name]]) for name in self._inputs})
         return encoding, output[0].copy()
+
+
+def has_vnni() -> bool:
+    processors = Path("/proc/cpuinfo")
+    return processors.exists() and "_vnni" in processors.read_text()
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:

@@ -32,8 +32,10 @@ class _TookTooLong(Exception):
 
 
 class _Process:
-    def __init__(self) -> None:
-        self._child = start_python("agent.processes.worker", OMP_NUM_THREADS="1")
+    def __init__(self, *modules: str) -> None:
+        self._child = start_python("agent.processes.worker", *modules, OMP_NUM_THREADS="1")
+        self.loaded: set[str] = set()
+        """The modules whose functions it has been given."""
 
     def is_alive(self) -> bool:
         return self._child.poll() is None
@@ -89,6 +91,11 @@ class ProcessPool:
         self._next = asyncio.Lock()
         self._busy: set[_Process] = set()
 
+    def prepare(self, *modules: str) -> None:
+        """Has a process start and import these now, unless there is one already."""
+        if not _idle and not self._busy:
+            _idle.append(_Process(*modules))
+
     def close(self) -> None:
         """Ends the calls that are under way."""
         while self._busy:
@@ -109,8 +116,10 @@ class ProcessPool:
         try:
             async with self._next:
                 self._busy.add(process := _take())
-                # A call that does nothing, to wait until the function's module is loaded.
-                await loop.run_in_executor(_pipes, process.call, callable, (function,), 0, 0)
+                if function.__module__ not in process.loaded:
+                    # A call that does nothing, to wait until the function's module is loaded.
+                    await loop.run_in_executor(_pipes, process.call, callable, (function,), 0, 0)
+                    process.loaded.add(function.__module__)
                 call = loop.run_in_executor(_pipes, process.call, function, arguments, self._seconds, cpu_seconds)
                 if not _idle:
                     await asyncio.wait([call], timeout=WAIT_FOR_BUSY)

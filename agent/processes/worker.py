@@ -6,6 +6,7 @@ import resource
 import signal
 import sys
 import traceback
+from importlib import import_module
 from pathlib import Path
 
 MAX_BYTES = 3_000_000_000
@@ -17,6 +18,8 @@ def serve() -> None:
     if sys.platform == "linux":  # macOS does not enforce it
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
         resource.setrlimit(resource.RLIMIT_DATA, (hard if 0 <= hard < MAX_BYTES else MAX_BYTES, hard))
+    for module in sys.argv[1:]:
+        import_module(module)
     while True:  # until the parent closes the pipe, and reading fails
         answers.write(_answer())
         answers.flush()

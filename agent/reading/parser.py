@@ -32,6 +32,9 @@ class Parser:
         """All else that a document's text depends on, besides its bytes."""
         self._processes = ProcessPool(options.page_timeout)
 
+    def prepare(self) -> None:
+        self._processes.prepare(read_bytes.__module__, "agent.reading.html.extract")
+
     async def parse(self, data: bytes, url: str, content_type: str, from_web: bool = True, refresh: str = "") -> Parsed:
         check_size(data, self._options)
         is_long = len(data) > _LONG_TEXT and not sniff.is_pdf(data)

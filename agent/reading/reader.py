@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -29,6 +29,9 @@ _MAX_DOWNLOADS = 64
 _UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
 _EXTRA_WAITS = 4
 """How often `straggler_wait` is repeated for a downloaded page that is waiting for our own parser or browser."""
+_SHELLS_KEPT, _SHELL_SECONDS = 16, 20
+
+PUT_OFF = Failure(kind="limit_reached", detail="it needs the browser, which was left for later")
 
 
 class Reader:
@@ -47,6 +50,8 @@ class Reader:
         self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
         self._downloaded: dict[str, str] = {}
         """Reads whose download is over, with the address where it ended."""
+        self._shells: dict[str, tuple[float, Response]] = {}
+        """The latest pages that were put off, and when, so that the site is not asked for one twice."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -61,19 +66,37 @@ class Reader:
     def is_internal(self, url: str) -> bool:
         return self.fetcher.guard.is_internal(url)
 
-    async def read(self, url: str, fresh: bool = False) -> Page | Failure:
-        """With `fresh`, a cached page is used only if the site confirms that it has not changed."""
+    def prepare(self) -> None:
+        """Starts a parser, which takes longer than most searches do."""
+        self._parser.prepare()
+
+    async def read(self, url: str, fresh: bool = False, render: bool = True) -> Page | Failure:
+        """With `fresh`, a cached page is used only if the site confirms that it has not changed.
+
+        Without `render`, a page that needs the browser gives `PUT_OFF`.
+        """
         try:
             target = _target(url)
         except ReadError as error:
             return error.failure
-        result = await self._reads.run((target, fresh), lambda: self._read_logged(target, fresh))
+        result = await self._reads.run((target, fresh, render), lambda: self._read_logged(target, fresh, render))
         return result.model_copy(update={"url": url}) if isinstance(result, Page) else result
 
-    async def read_many(self, urls: Sequence[str], fresh: bool = False) -> list[Page | Failure]:
+    async def read_many(
+        self,
+        urls: Sequence[str],
+        fresh: bool = False,
+        unrendered: Collection[str] = (),
+        on_arrival: Callable[[Page | Failure], None] = lambda _: None,
+    ) -> list[Page | Failure]:
         """Results in the order asked. Once most are in, the rest get a short while and are then given up."""
+
+        async def read_one(url: str) -> Page | Failure:
+            on_arrival(result := await self.read(url, fresh, render=url not in unrendered))
+            return result
+
         self._browser.expect_pages()
-        reads = [asyncio.create_task(self.read(url, fresh)) for url in urls]
+        reads = [asyncio.create_task(read_one(url)) for url in urls]
         try:
             await self._wait_for_most(reads)
             for _ in range(_EXTRA_WAITS):
@@ -131,11 +154,11 @@ class Reader:
         final_url = self._downloaded.get(_target(url))
         return final_url is None or self._browser.stalled_for(final_url) > self._options.straggler_wait / 2
 
-    async def _read_logged(self, url: str, fresh: bool) -> Page | Failure:
+    async def _read_logged(self, url: str, fresh: bool, render: bool) -> Page | Failure:
         started = time.monotonic()
         result: Page | Failure
         try:
-            result = await self._read_through_cache(url, fresh)
+            result = await self._read_through_cache(url, fresh, render)
         except ReadError as error:
             result = error.failure
             if self._cache and result.kind in _UNCACHING_FAILURES:
@@ -148,25 +171,27 @@ class Reader:
         )
         return result
 
-    async def _read_through_cache(self, url: str, fresh: bool) -> Page:
+    async def _read_through_cache(self, url: str, fresh: bool, render: bool) -> Page:
         known = await asyncio.to_thread(self._cache.get, url) if self._cache else None
         if known and known.is_fresh and not fresh:
             return known.page
         fetch = self._crawler.prepare(url, known.validators if known else None)
-        async with self._downloads:
-            response = await self._crawler.get(fetch)
+        put_off_at, response = self._shells.pop(url, (0.0, None))
+        if response is None or time.monotonic() - put_off_at > _SHELL_SECONDS:
+            async with self._downloads:
+                response = await self._crawler.get(fetch)
         entry: CacheEntry | None
         if known and response.status == 304:
             page = known.page.model_copy(update={"retrieved_at": datetime.now(UTC)})
             entry = known.model_copy(update={"page": page, "checked_at": time.time()})
         else:
-            page, direct = await self._read_response(url, fetch, response)
+            page, direct = await self._read_response(url, fetch, response, render)
             entry = CacheEntry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
         if self._cache:
             await asyncio.to_thread(self._cache.put, url, None if page.private else entry)
         return page
 
-    async def _read_response(self, url: str, fetch: FetchState, response: Response) -> tuple[Page, bool]:
+    async def _read_response(self, url: str, fetch: FetchState, response: Response, render: bool) -> tuple[Page, bool]:
         """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
         direct = True
         self._downloaded[url] = response.url
@@ -180,6 +205,9 @@ class Reader:
         final_url = response.url
         # Without a browser, what little a shell does say is better than nothing.
         if parsed.is_shell and (parsed.page is None or self._browser.is_available()):
+            if not render and self._browser.is_available():
+                self._shells = dict([*self._shells.items(), (url, (time.monotonic(), response))][-_SHELLS_KEPT:])
+                raise ReadError(PUT_OFF.kind, PUT_OFF.detail)
             direct = False
             rendered = await self._browser.render(response, fragment=url.partition("#")[2])
             final_url = rendered.url

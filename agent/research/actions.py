@@ -100,6 +100,8 @@ class Outcome(BaseModel):
     covered: list[str] = []
     """Addresses of all pages that the action had text for."""
     unread: list[Unread] = []
+    put_off: list[str] = []
+    """Results that need the browser, and promised less than what was read without it."""
     image: str = ""
     """A PNG in base64."""
 

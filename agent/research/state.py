@@ -10,7 +10,7 @@ from agent.llm.metering import Spend
 from agent.passage import Passage
 from agent.report import StopReason, Unread, Usage
 from agent.request import Comparison, Limits, Request
-from agent.research.actions import Action, Decision, Observation, Outcome, Result, Round, Search
+from agent.research.actions import Action, Decision, Observation, Outcome, Read, Result, Round, Search
 from agent.text import canonical_address, on_site
 
 MAX_PLAN_ITEMS = 8
@@ -81,6 +81,13 @@ class State(BaseModel):
     def unread(self) -> list[Unread]:
         failed = {entry.url: entry for result in self.results for entry in result.unread}
         return [entry for url, entry in failed.items() if url not in self.pages]
+
+    def put_off_for(self, goal: str) -> list[str]:
+        """Results for the goal that need the browser, and that nothing has tried it on since."""
+        tried = {*self.pages, *(entry.url for entry in self.unread)}
+        tried |= {result.action.url for result in self.results if isinstance(result.action, Read)}
+        urls = (url for result in self.results_for(goal) for url in result.put_off)
+        return [url for url in dict.fromkeys(urls) if url not in tried]
 
     @property
     def held(self) -> list[Action]:

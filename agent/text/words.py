@@ -31,7 +31,7 @@ def fold(text: str) -> str:
         text = re.sub(r"[\u0300-\u036f]", "", normalized("NFKD", text))
         text = normalized("NFC", text)
     text = re.sub(r",(?<=\d,)(?=\d{3})|['’]s\b", "", text.lower())
-    return re.sub(r"\b([a-z])\.([a-z])\b\.?", r"\1\2", text)
+    return re.sub(r"\.(?<=\b[a-z]\.)([a-z])\b\.?", r"\1", text)
 
 
 @lru_cache(maxsize=50_000)

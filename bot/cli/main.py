@@ -1,6 +1,8 @@
 """The `footnote` command. Commands import what they need as they run, so that `--help` is instant."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -35,6 +37,9 @@ def _options(_: bool = typer.Option(False, "--version", callback=_print_version,
 
 
 def main() -> None:
+    # The imports make many objects that never die. Looking for garbage among them, then and at exit, takes a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale: reports quote any script
     if sys.argv[1:2] != ["setup"]:  # the models and the browser are no secret, and may be installed for other users

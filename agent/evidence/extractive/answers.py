@@ -10,7 +10,7 @@ from agent.evidence.extractive import sentence_answers
 from agent.evidence.extractive.candidates import AnswerCandidate
 from agent.evidence.extractive.disputes import find_rival
 from agent.evidence.extractive.finding import Finding
-from agent.evidence.extractive.scoring import ScoredCandidate, score_candidates
+from agent.evidence.extractive.scoring import SURE, Effort, ScoredCandidate, score_candidates
 from agent.evidence.extractive.sentence_answers import Answer
 from agent.evidence.extractive.spans import spelled_out, with_region
 from agent.evidence.look_alikes import is_look_alike, names_missing, text_around
@@ -26,18 +26,17 @@ from agent.text import language_of, overlap, terms
 
 MIN_LIKELIHOOD = 0.13
 FAIRLY_SURE = 0.3
-SURE = 0.4
 MAX_SUPPORTING = 3
 MAX_RELATED = 8
 UNRELIABLE = 0.15
 
 
 async def find_answer(
-    inference: Inference, asked: str, passages: list[Passage], pages: list[Page], today: date
+    inference: Inference, asked: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort
 ) -> Finding:
     question = analyse(asked)
     usable = await asyncio.to_thread(usable_passages, question, passages, pages)
-    found, ranked = await _answer(inference, question, usable, today) if usable else (None, [])
+    found, ranked = await _answer(inference, question, usable, today, effort) if usable else (None, [])
     total = sum(scored.likelihood for scored in ranked) or 1
     possible = [(scored.likelihood / total, set(_numbers(scored.candidate.found_in))) for scored in ranked]
     if found is None:
@@ -73,11 +72,11 @@ async def find_answer(
     )
 
 
-def models_needed(question: QuestionShape) -> list[ModelKind]:
-    """In the order that they are used."""
+def models_needed(question: QuestionShape) -> tuple[list[ModelKind], list[ModelKind]]:
+    """Those that it takes, in the order that they are used, and those that it may take."""
     if question.form == "yes_no":
-        return ["rank", "entail"]
-    return ["rank", "read", "entail", "embed"] if question.form == "short" and question.english else ["rank"]
+        return ["rank", "entail"], []
+    return (["rank", "read", "embed"], ["entail"]) if question.form == "short" and question.english else (["rank"], [])
 
 
 def usable_passages(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> list[Passage]:
@@ -87,7 +86,7 @@ def usable_passages(question: QuestionShape, passages: list[Passage], pages: lis
 
 
 async def _answer(
-    inference: Inference, question: QuestionShape, passages: list[Passage], today: date
+    inference: Inference, question: QuestionShape, passages: list[Passage], today: date, effort: Effort
 ) -> tuple[Answer | None, list[ScoredCandidate]]:
     if question.form == "open":
         return await sentence_answers.open_answer(inference, question, passages), []
@@ -96,7 +95,8 @@ async def _answer(
     best = max(passages, key=lambda passage: passage.score)
     if not question.english or language_of(best.text) != "en":
         return await sentence_answers.by_pattern(inference, question, passages), []
-    ranked = await score_candidates(inference, question, [p for p in passages if language_of(p.text) == "en"], today)
+    english = [passage for passage in passages if language_of(passage.text) == "en"]
+    ranked = await score_candidates(inference, question, english, today, effort)
     is_answered = bool(ranked) and _is_likely_enough(question, ranked[0], today)
     return _winning_answer(question, ranked, today) if is_answered else None, ranked
 

@@ -12,7 +12,6 @@ from agent.evidence.reliability import CREDIBLE
 from agent.evidence.timing import can_change, time_window
 from agent.passage import Passage
 
-SURE_MARGIN = 2.0
 ENTAILED = 0.5
 CLEARLY_NEWER_DAYS = 21
 OUTNUMBERED = 4
@@ -51,8 +50,8 @@ def _clear_sources(question: QuestionShape, scored: ScoredCandidate) -> list[Pas
         return []
     return [
         mention.passage
-        for mention in candidate.mentions
-        if mention.margin >= SURE_MARGIN and mention.share >= 0.3 and mention.passage in candidate.found_in
+        for mention in scored.plain_mentions
+        if mention.passage in candidate.found_in
         if names_held(question, f"{mention.passage.title} {mention.passage.text}") > 0.6
     ]
 

@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import dataclass
 
-from agent.evidence.extractive.answers import SURE
 from agent.evidence.extractive.excerpts import excerpt_of, sentence_with
 from agent.evidence.extractive.finding import Finding
+from agent.evidence.extractive.scoring import SURE, Effort
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
 from agent.intent.followups import Standalone, split_parts
@@ -42,10 +42,13 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
             finder.expect_answering(part.question)
         actions = _routed_for_all(state, asked, parts, sources, actions)
         return Decision(thought="Search for each part of the question.", plan=plan, actions=actions)
-    pairs = await find_answers(state, parts, finder)
+    pairs = await _glance_to_cross_check(state, parts, finder) or await find_answers(state, parts, finder)
     reflection = " ".join(_describe(finding) for _, finding in pairs)
     more: list[Action] = [search for part, finding in pairs if (search := _next_search(state, part, finding))]
-    if more and not state.ending and state.searches_left:
+    more = more if state.searches_left else []
+    for part in (part for part, finding in pairs if finding.status == "not_found"):
+        more += [Read(url=url, goals=[part.goal]) for url in state.put_off_for(part.goal)]
+    if more and not state.ending:
         return Decision(thought="Look for what is missing or rests on one source.", reflection=reflection, actions=more)
     draft = draft_from(state, asked, pairs)
     return Decision(thought="Answer from the passages.", reflection=reflection, plan=plan, draft=draft)
@@ -76,11 +79,26 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
     return actions
 
 
-async def find_answers(state: State, parts: list[Part], finder: EvidenceFinder) -> list[tuple[Part, Finding]]:
-    return list(zip(parts, await asyncio.gather(*(_find(state, part, finder) for part in parts)), strict=True))
+async def find_answers(
+    state: State, parts: list[Part], finder: EvidenceFinder, effort: Effort = "enough"
+) -> list[tuple[Part, Finding]]:
+    return list(zip(parts, await asyncio.gather(*(_find(state, part, finder, effort) for part in parts)), strict=True))
 
 
-async def _find(state: State, part: Part, finder: EvidenceFinder) -> Finding:
+async def _glance_to_cross_check(state: State, parts: list[Part], finder: EvidenceFinder) -> list[tuple[Part, Finding]]:
+    """Hasty findings, if they show that a cross-check is due. The slow models then work while it is under way."""
+    has_checked = any(search.cross_check for search, _ in state.searches())
+    if has_checked or state.in_folder or state.ending or not state.searches_left:
+        return []
+    pairs = await find_answers(state, parts, finder, "glance")
+    searches = [_next_search(state, part, finding) for part, finding in pairs]
+    if not all(search and search.cross_check for search in searches):
+        return []
+    finder.work_ahead(find_answers(state, parts, finder))
+    return pairs
+
+
+async def _find(state: State, part: Part, finder: EvidenceFinder, effort: Effort) -> Finding:
     passages = state.passages_for(part.goal)
     shared = {number for goal, numbers in state.by_goal.items() if goal != part.goal for number in numbers}
     if any(passage.number in shared for passage in passages):
@@ -93,7 +111,7 @@ async def _find(state: State, part: Part, finder: EvidenceFinder) -> Finding:
         passages = sorted(rescored + (passages if part.goal in state.by_goal else []), key=lambda p: -p.score)
     if not passages:
         return Finding(status="not_found")
-    return await finder.find_answer(part.question, passages, state.all_pages, state.today)
+    return await finder.find_answer(part.question, passages, state.all_pages, state.today, effort)
 
 
 def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]]) -> Draft:

@@ -85,4 +85,6 @@ def _unopened(state: State, result: Result) -> list[Hit]:
     """Results that were not opened, each offered once in a run."""
     earlier = takewhile(lambda other: other is not result, state.results)
     known = {*state.pages, *(entry.url for entry in state.unread), *(hit.url for r in earlier for hit in r.hits)}
-    return [hit for hit in result.hits if hit.url not in known][:OTHER_RESULTS_SHOWN]
+    new = [hit for hit in result.hits if hit.url not in known]
+    others = [hit for hit in new if hit.url not in result.put_off]
+    return [hit for hit in new if hit.url in result.put_off] + others[:OTHER_RESULTS_SHOWN]
