@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from agent.document import Page
 from agent.evidence.cutting import cut_passages
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.selection import log_odds
 from agent.evidence.timing import wants_fresh
 from agent.failure import Failure
 from agent.intent.claims import repeats_material
 from agent.llm.metering import Meter
-from agent.passage import MAX_QUOTE, Passage
+from agent.passage import Passage
 from agent.reading import Reader
 from agent.reading.reader import PUT_OFF
 from agent.report import Unread
 from agent.research.actions import OVERVIEW, Action, Look, Observation, Read, Search
 from agent.research.ranking_ahead import RankingAhead
 from agent.research.state import State
+from agent.research.worth_reading import is_always_read, on_the_subject, worth_the_browser
 from agent.sources import Sources
 from agent.sources.query import Hit, Query
 from agent.text import canonical_address
@@ -28,8 +28,6 @@ PREFERRED_BONUS = 0.1
 UNRANKED = 0.1
 TOP_RESULTS = 3
 """The search engine's first results are read whatever their reliability."""
-ENOUGH_PAGES = 3
-TEASER_HANDICAP = 0.0
 BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
 
 ShowReading = Callable[[Sequence[str]], Awaitable[None]]
@@ -64,19 +62,26 @@ class Tools:
             return Observation(failure=Failure(kind="empty", detail="every result is on a blocked site"))
         wanted = [hit for hit in self._reading_order(hits, state) if canonical_address(hit.url) not in search.skip]
         chosen = wanted[: search.pages] + [hit for hit in wanted[search.pages :] if hit.page]
-        urls = [hit.url for hit in chosen if hit.page is None and hit.url not in state.pages]
-        await show_reading(urls)
-        fresh = search.fresh or state.request.fresh or wants_fresh(state.question)
-        read: dict[str, Page | Failure] = {}
-        unrendered = [url for url in urls if search.goals and not self._is_worth_the_browser(url, search, state)]
-        while True:
-            with RankingAhead(self.finder, search, state.today, len(urls)) as ahead:
-                read.update(zip(urls, await self.reader.read_many(urls, fresh, unrendered, ahead.add), strict=True))
+        if search.cross_check:
+            chosen = await on_the_subject(chosen, search, state, self.finder)
+        unseen = [hit for hit in chosen if hit.page is None and hit.url not in state.pages]
+        await show_reading([hit.url for hit in unseen])
+        unrendered = [hit.url for hit in unseen if not is_always_read(hit, search, state, self.finder)]
+        read = await self._fetch(unseen, search, state, unrendered)
+        seen = await self._observe(search, state, chosen, read, is_internal)
+        put_off = [hit for hit in chosen if hit.url in seen.put_off]
+        if needed := await worth_the_browser(put_off, seen.passages, state, self.finder):
+            read |= await self._fetch(needed, search, state, unrendered=[])
             seen = await self._observe(search, state, chosen, read, is_internal)
-            urls, unrendered = await self._promising([hit for hit in hits if hit.url in seen.put_off], seen, state), []
-            if not urls:
-                seen.hits = [hit.model_copy(update={"page": None}) for hit in hits]
-                return seen
+        seen.hits = [hit.model_copy(update={"page": None}) for hit in hits]
+        return seen
+
+    async def _fetch(
+        self, hits: list[Hit], search: Search, state: State, unrendered: list[str]
+    ) -> dict[str, Page | Failure]:
+        urls, fresh = [hit.url for hit in hits], search.fresh or state.request.fresh or wants_fresh(state.question)
+        with RankingAhead(self.finder, search, state.today, len(urls)) as ahead:
+            return dict(zip(urls, await self.reader.read_many(urls, fresh, unrendered, ahead.add), strict=True))
 
     async def _observe(
         self, search: Search, state: State, hits: list[Hit], read: dict[str, Page | Failure], is_internal: bool
@@ -98,29 +103,6 @@ class Tools:
             unranked = [page for page in pages if page.url not in ranked]
             seen.passages[goal] = await self._rank(goal, unranked, state, search.passages)
         return seen
-
-    def _is_worth_the_browser(self, url: str, search: Search, state: State) -> bool:
-        """Whatever the other results say: a site that was asked for, or one that may speak for the subject."""
-        ratings = [self.finder.rate_source(url, goal) for goal in search.goals]
-        is_primary = any(rating.source_type in ("official", "vendor") for rating in ratings)
-        return is_primary or bool(search.sites) or state.is_preferred(url)
-
-    async def _promising(self, hits: list[Hit], seen: Observation, state: State) -> list[str]:
-        """The results whose title and snippet, taken as a passage, would put them among the best few pages."""
-        teasers = [
-            Passage(
-                text=hit.snippet[:MAX_QUOTE] or hit.title,
-                rating=self.finder.rate_source(hit.url, state.question),
-                **hit.model_dump(include={"url", "title", "published"}),
-            )
-            for hit in hits
-        ]
-        wanted = {hit.url for hit in hits if not hit.snippet}
-        for goal, passages in seen.passages.items() if hits else ():
-            for teaser in await self.finder.rescore(goal, teasers, state.today):
-                better = {p.url for p in passages if log_odds(p) > log_odds(teaser) + TEASER_HANDICAP}
-                wanted |= {teaser.url} if len(better) < ENOUGH_PAGES else set()
-        return [hit.url for hit in hits if hit.url in wanted]
 
     async def _read(self, read: Read, state: State) -> Observation:
         url = _as_given(read.url, state)
