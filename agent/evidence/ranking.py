@@ -22,7 +22,7 @@ from agent.passage import MAX_QUOTE, Passage
 from agent.processes.pool import ProcessPool
 from agent.text import bm25, coverage, rarities, terms
 
-SHORTLIST = 28
+SHORTLIST = 22
 FEW_WANTED = 4
 """When only a few passages are wanted, this many are shortlisted for each."""
 LONGEST_TITLE = 120
@@ -122,6 +122,7 @@ def _asked_names_and_figures(question: str) -> frozenset[str]:
     return frozenset(names_and_figures(question))
 
 
+@lru_cache(maxsize=2048)
 def _could_answer(question: QuestionShape, text: str) -> float:
     """Whether the text holds the sort of thing that is asked for, from 0 to 1."""
     if question.form != "short":

@@ -19,10 +19,10 @@ from agent.inference.predictions import Span, logit
 from agent.passage import Passage
 
 PASSAGES_READ = 7
-CANDIDATES_CHECKED = 3
+CANDIDATES_CHECKED = 2
 CLOSE_VOTE = 2.5
 READ_AT_A_GLANCE = 4
-SURE = 0.4
+SURE = 0.45
 SURE_MARGIN, SURE_SHARE = 2.0, 0.3
 LEAST_ENTAILED = 0.002
 
