@@ -56,8 +56,6 @@ class Deployment:
             "FOOTNOTE_SEARCH": "searxng",
             "FOOTNOTE_SEARXNG_URL": f"{self.url}/no-search",
             "FOOTNOTE_PROXY": self.url,
-            # On a busy machine, torch's threads spend their time waiting for each other.
-            **({"FOOTNOTE_INFERENCE_THREADS": "1"} if preloaded else {}),
             **env,
         }
         self.process = None

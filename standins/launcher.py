@@ -1,4 +1,4 @@
-"""Starts `footnote` many times for the price of one import of torch, by forking a process that has imported it.
+"""Starts `footnote` many times for the price of one start, by forking a process that has imported its libraries.
 
 The children run the real entry point in their own session. Requests and replies are lines of JSON.
 """
@@ -17,8 +17,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PRELOADED = [
-    *(f"transformers.models.{name}.modeling_{name}" for name in ("bert", "roberta", "deberta_v2")),
-    "sentence_transformers",
     "trafilatura",
     "anthropic",
     "dbos",

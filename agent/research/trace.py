@@ -74,4 +74,5 @@ def _describe(result: Result) -> str:
     if result.failure:
         return f"“{result.action}”: {result.failure}"
     unread = "".join(f"; could not read {entry.url} ({entry.reason})" for entry in result.unread)
+    unread += "".join(f"; left {url} unread, as it needs the browser and promised less" for url in result.put_off)
     return f"“{result.action}”: {len(result.covered)} pages, {len(result.new_passages)} new passages{unread}"

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from standins.deployment import COMMAND, files_holding
-from standins.hub import StandinHub, every_model
+from standins.hub import every_model
 from standins.model import KEY, StandinModel
 from standins.postgres import free_port
 from standins.slack import GENERAL, StandinSlack
@@ -156,21 +156,6 @@ def test_doctor_pays_for_nothing_that_the_ledger_does_not_grant(footnote, settin
         result = footnote("doctor", **model.env(), **setting)
     assert told in result.stdout and result.stdout.count("not tried") == 3 and model.requests == []
     assert "nobody/nothing is missing" in result.stdout and "hunter22" not in result.stdout + result.stderr
-
-
-def test_setup_mends_damaged_models(footnote, tmp_path):
-    with StandinHub() as hub:
-        env = hub.env(tmp_path / "hub") | every_model(hub.name) | {"FOOTNOTE_BROWSER": "off"}
-        assert footnote("setup", **env).returncode == 0
-        (folder,) = tmp_path.glob("hub/models--*/snapshots/*")
-        (folder / "model.safetensors").write_bytes(hub.files["model.safetensors"][:-1])
-        (folder / "vocab.txt").write_bytes(hub.files["vocab.txt"].upper())
-        offline = footnote("check", "The bridge is long.", "The bridge is not short.", **env | {"HF_HUB_OFFLINE": "1"})
-        mended = footnote("setup", **env)
-    assert offline.returncode == 1 and "Traceback" not in offline.stderr
-    assert "damaged model.safetensors" in offline.stderr and "footnote setup" in offline.stderr
-    assert "model.safetensors, vocab.txt" in mended.stderr and mended.returncode == 0
-    assert {name: (folder / name).read_bytes() for name in hub.files} == hub.files
 
 
 def test_a_full_disk_is_named(tmp_path):

@@ -10,7 +10,6 @@ from contextlib import closing
 
 import pytest
 
-from standins.hub import StandinHub, every_model
 from standins.model import StandinModel
 from standins.model_player import call
 from standins.web import article_html
@@ -40,16 +39,6 @@ def pricing(price):
         f"The Team plan costs {price} for each seat, and includes single sign-on.\nThe Free plan is for three people."
     )
     return article_html("Pricing", text + "\nEvery plan keeps a year of history for all of your documents and notes.")
-
-
-def test_setup_downloads_the_models_and_fails_without_a_browser(footnote, tmp_path):
-    with StandinHub() as hub:
-        env = hub.env(tmp_path / "hub") | every_model(hub.name) | {"FOOTNOTE_BROWSER_PATH": str(tmp_path / "nowhere")}
-        result = footnote("setup", **env)
-    (folder,) = tmp_path.glob("hub/models--*/snapshots/*")
-    assert {path.name: path.read_bytes() for path in folder.iterdir()} == hub.files
-    assert "Downloading 1 of the local models" in result.stderr
-    assert result.returncode == 1 and "Mend FOOTNOTE_BROWSER_PATH" in result.stderr
 
 
 def test_quick_depth_keeps_to_four_searches_and_continue_goes_on_from_there(ask, model, web):
