@@ -1,4 +1,4 @@
-"""Hugging Face's download API, with two tiny models that run, but know nothing."""
+"""Hugging Face's download API, with three tiny models that run, but know nothing."""
 
 import hashlib
 import json
@@ -49,6 +49,7 @@ def tiny_model(*labels):
 class StandinHub(ThreadingHTTPServer):
     models = {
         "tiny/ranker": tiny_model("relevant"),
+        "tiny/reader": tiny_model("start", "end"),
         "tiny/checker": tiny_model("contradiction", "entailment", "neutral"),
     }
 

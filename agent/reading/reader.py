@@ -2,15 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 import structlog
+from pydantic import Field, InstanceOf
 
 from agent.document import Page
-from agent.failure import Failure
+from agent.failure import Failure, FailureKind
 from agent.reading.browser.chromium import Browser
 from agent.reading.cache import CacheEntry, PageCache
 from agent.reading.crawler import Crawler
@@ -29,9 +31,25 @@ _MAX_DOWNLOADS = 64
 _UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
 _EXTRA_WAITS = 4
 """How often `straggler_wait` is repeated for a downloaded page that is waiting for our own parser or browser."""
-_SHELLS_KEPT, _SHELL_SECONDS = 16, 20
 
-PUT_OFF = Failure(kind="limit_reached", detail="it needs the browser, which was left for later")
+
+class PutOff(Failure):
+    """A page that needs the browser, when that was not wanted yet."""
+
+    kind: FailureKind = "limit_reached"
+    detail: str = "it needs the browser, which was left for later"
+    shell: InstanceOf[Response] = Field(exclude=True, repr=False)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    url: str
+    fresh: bool = False
+    """A cached page is used only if the site confirms that it has not changed."""
+    render: bool = True
+    """Without it, a page that needs the browser gives a `PutOff`."""
+    shell: Response | None = field(default=None, compare=False)
+    """From that `PutOff`, so that the site is not asked twice."""
 
 
 class Reader:
@@ -50,8 +68,6 @@ class Reader:
         self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
         self._downloaded: dict[str, str] = {}
         """Reads whose download is over, with the address where it ended."""
-        self._shells: dict[str, tuple[float, Response]] = {}
-        """The latest pages that were put off, and when, so that the site is not asked for one twice."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -70,33 +86,21 @@ class Reader:
         """Starts a parser, which takes longer than most searches do."""
         self._parser.prepare()
 
-    async def read(self, url: str, fresh: bool = False, render: bool = True) -> Page | Failure:
-        """With `fresh`, a cached page is used only if the site confirms that it has not changed.
-
-        Without `render`, a page that needs the browser gives `PUT_OFF`.
-        """
-        try:
-            target = _target(url)
-        except ReadError as error:
-            return error.failure
-        result = await self._reads.run((target, fresh, render), lambda: self._read_logged(target, fresh, render))
-        return result.model_copy(update={"url": url}) if isinstance(result, Page) else result
+    async def read(self, url: str, fresh: bool = False) -> Page | Failure:
+        return await self._read(Wanted(url, fresh))
 
     async def read_many(
-        self,
-        urls: Sequence[str],
-        fresh: bool = False,
-        unrendered: Collection[str] = (),
-        on_arrival: Callable[[Page | Failure], None] = lambda _: None,
+        self, pages: Sequence[str | Wanted], on_arrival: Callable[[Page | Failure], None] = lambda _: None
     ) -> list[Page | Failure]:
         """Results in the order asked. Once most are in, the rest get a short while and are then given up."""
 
-        async def read_one(url: str) -> Page | Failure:
-            on_arrival(result := await self.read(url, fresh, render=url not in unrendered))
+        async def read_one(page: Wanted) -> Page | Failure:
+            on_arrival(result := await self._read(page))
             return result
 
         self._browser.expect_pages()
-        reads = [asyncio.create_task(read_one(url)) for url in urls]
+        wanted = [Wanted(page) if isinstance(page, str) else page for page in pages]
+        urls, reads = [page.url for page in wanted], [asyncio.create_task(read_one(page)) for page in wanted]
         try:
             await self._wait_for_most(reads)
             for _ in range(_EXTRA_WAITS):
@@ -154,11 +158,19 @@ class Reader:
         final_url = self._downloaded.get(_target(url))
         return final_url is None or self._browser.stalled_for(final_url) > self._options.straggler_wait / 2
 
-    async def _read_logged(self, url: str, fresh: bool, render: bool) -> Page | Failure:
-        started = time.monotonic()
+    async def _read(self, wanted: Wanted) -> Page | Failure:
+        try:
+            target = replace(wanted, url=_target(wanted.url))
+        except ReadError as error:
+            return error.failure
+        result = await self._reads.run(target, lambda: self._read_logged(target))
+        return result.model_copy(update={"url": wanted.url}) if isinstance(result, Page) else result
+
+    async def _read_logged(self, wanted: Wanted) -> Page | Failure:
+        url, started = wanted.url, time.monotonic()
         result: Page | Failure
         try:
-            result = await self._read_through_cache(url, fresh, render)
+            result = await self._read_through_cache(wanted)
         except ReadError as error:
             result = error.failure
             if self._cache and result.kind in _UNCACHING_FAILURES:
@@ -171,29 +183,30 @@ class Reader:
         )
         return result
 
-    async def _read_through_cache(self, url: str, fresh: bool, render: bool) -> Page:
+    async def _read_through_cache(self, wanted: Wanted) -> Page | PutOff:
+        url = wanted.url
         known = await asyncio.to_thread(self._cache.get, url) if self._cache else None
-        if known and known.is_fresh and not fresh:
+        if known and known.is_fresh and not wanted.fresh:
             return known.page
         fetch = self._crawler.prepare(url, known.validators if known else None)
-        put_off_at, response = self._shells.pop(url, (0.0, None))
-        if response is None or time.monotonic() - put_off_at > _SHELL_SECONDS:
-            async with self._downloads:
-                response = await self._crawler.get(fetch)
+        async with self._downloads:
+            response = wanted.shell or await self._crawler.get(fetch)
         entry: CacheEntry | None
         if known and response.status == 304:
             page = known.page.model_copy(update={"retrieved_at": datetime.now(UTC)})
             entry = known.model_copy(update={"page": page, "checked_at": time.time()})
         else:
-            page, direct = await self._read_response(url, fetch, response, render)
+            if isinstance(read := await self._read_response(wanted, fetch, response), PutOff):
+                return read
+            page, direct = read
             entry = CacheEntry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
         if self._cache:
             await asyncio.to_thread(self._cache.put, url, None if page.private else entry)
         return page
 
-    async def _read_response(self, url: str, fetch: FetchState, response: Response, render: bool) -> tuple[Page, bool]:
+    async def _read_response(self, wanted: Wanted, fetch: FetchState, response: Response) -> tuple[Page, bool] | PutOff:
         """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
-        direct = True
+        url, direct = wanted.url, True
         self._downloaded[url] = response.url
         while (parsed := await self._parse_response(url, response)).moved_to:
             direct = False
@@ -205,9 +218,8 @@ class Reader:
         final_url = response.url
         # Without a browser, what little a shell does say is better than nothing.
         if parsed.is_shell and (parsed.page is None or self._browser.is_available()):
-            if not render and self._browser.is_available():
-                self._shells = dict([*self._shells.items(), (url, (time.monotonic(), response))][-_SHELLS_KEPT:])
-                raise ReadError(PUT_OFF.kind, PUT_OFF.detail)
+            if not wanted.render and self._browser.is_available():
+                return PutOff(shell=response)
             direct = False
             rendered = await self._browser.render(response, fragment=url.partition("#")[2])
             final_url = rendered.url

@@ -14,7 +14,7 @@ from agent.intent.claims import repeats_material
 from agent.llm.metering import Meter
 from agent.passage import Passage
 from agent.reading import Reader
-from agent.reading.reader import PUT_OFF
+from agent.reading.reader import PutOff, Wanted
 from agent.report import Unread
 from agent.research.actions import OVERVIEW, Action, Look, Observation, Read, Search
 from agent.research.ranking_ahead import RankingAhead
@@ -60,28 +60,27 @@ class Tools:
         hits = [hit for hit in found if not state.is_blocked(hit.url)]
         if not hits:
             return Observation(failure=Failure(kind="empty", detail="every result is on a blocked site"))
-        wanted = [hit for hit in self._reading_order(hits, state) if canonical_address(hit.url) not in search.skip]
-        chosen = wanted[: search.pages] + [hit for hit in wanted[search.pages :] if hit.page]
+        ordered = [hit for hit in self._reading_order(hits, state) if canonical_address(hit.url) not in search.skip]
+        chosen = ordered[: search.pages] + [hit for hit in ordered[search.pages :] if hit.page]
         if search.cross_check:
             chosen = await on_the_subject(chosen, search, state, self.finder)
         unseen = [hit for hit in chosen if hit.page is None and hit.url not in state.pages]
         await show_reading([hit.url for hit in unseen])
-        unrendered = [hit.url for hit in unseen if not is_always_read(hit, search, state, self.finder)]
-        read = await self._fetch(unseen, search, state, unrendered)
+        fresh = search.fresh or state.request.fresh or wants_fresh(state.question)
+        first = [Wanted(hit.url, fresh, render=is_always_read(hit, search, state, self.finder)) for hit in unseen]
+        read = await self._fetch(first, search, state)
         seen = await self._observe(search, state, chosen, read, is_internal)
-        put_off = [hit for hit in chosen if hit.url in seen.put_off]
-        if needed := await worth_the_browser(put_off, seen.passages, state, self.finder):
-            read |= await self._fetch(needed, search, state, unrendered=[])
+        shells = {url: result.shell for url, result in read.items() if isinstance(result, PutOff)}
+        if needed := await worth_the_browser([hit for hit in unseen if hit.url in shells], seen, state, self.finder):
+            read |= await self._fetch([Wanted(hit.url, fresh, shell=shells[hit.url]) for hit in needed], search, state)
             seen = await self._observe(search, state, chosen, read, is_internal)
         seen.hits = [hit.model_copy(update={"page": None}) for hit in hits]
         return seen
 
-    async def _fetch(
-        self, hits: list[Hit], search: Search, state: State, unrendered: list[str]
-    ) -> dict[str, Page | Failure]:
-        urls, fresh = [hit.url for hit in hits], search.fresh or state.request.fresh or wants_fresh(state.question)
-        with RankingAhead(self.finder, search, state.today, len(urls)) as ahead:
-            return dict(zip(urls, await self.reader.read_many(urls, fresh, unrendered, ahead.add), strict=True))
+    async def _fetch(self, pages: list[Wanted], search: Search, state: State) -> dict[str, Page | Failure]:
+        with RankingAhead(self.finder, search, state.today, len(pages)) as ahead:
+            results = await self.reader.read_many(pages, ahead.add)
+        return {page.url: result for page, result in zip(pages, results, strict=True)}
 
     async def _observe(
         self, search: Search, state: State, hits: list[Hit], read: dict[str, Page | Failure], is_internal: bool
@@ -89,7 +88,7 @@ class Tools:
         seen, pages = Observation(), []
         for hit in hits:
             page = _usable(state.pages.get(hit.url) or hit.page or read[hit.url], state)
-            if page == PUT_OFF:
+            if isinstance(page, PutOff):
                 seen.put_off.append(hit.url)
             elif isinstance(page, Failure):
                 seen.unread.append(Unread(url=hit.url, reason=str(page)))

@@ -3,7 +3,7 @@
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.selection import log_odds
 from agent.passage import MAX_QUOTE, Passage
-from agent.research.actions import Search
+from agent.research.actions import Observation, Search
 from agent.research.state import State
 from agent.sources.query import Hit
 
@@ -28,12 +28,10 @@ async def on_the_subject(hits: list[Hit], search: Search, state: State, finder: 
     return [hit for hit in hits if hit.url in kept]
 
 
-async def worth_the_browser(
-    hits: list[Hit], found: dict[str, list[Passage]], state: State, finder: EvidenceFinder
-) -> list[Hit]:
-    """Those that promise to be among the best few pages. `found` is what the others gave for each goal."""
+async def worth_the_browser(hits: list[Hit], seen: Observation, state: State, finder: EvidenceFinder) -> list[Hit]:
+    """Those that promise to be among the best few pages. `seen` is what the others gave."""
     kept = set()
-    for goal, passages in found.items():
+    for goal, passages in seen.passages.items():
         for url, promise in (await _promise(hits, goal, state, finder)).items():
             if len({passage.url for passage in passages if log_odds(passage) > promise}) < ENOUGH_PAGES:
                 kept.add(url)

@@ -14,6 +14,7 @@ from standins.hub import StandinHub, every_model, tiny_model
 EXAMPLES = Path(__file__).parents[3] / "examples" / "docs"
 OPEN_QUESTION = "ask", "--json", "--seconds", "5", "--docs", EXAMPLES, "Why does the kettle need a dust filter?"
 TINY = every_model("tiny/ranker") | {
+    "FOOTNOTE_ANSWER_MODEL": "tiny/reader",
     "FOOTNOTE_ENTAILMENT_MODEL": "tiny/checker",
     "FOOTNOTE_MULTILINGUAL_ENTAILMENT_MODEL": "tiny/checker",
     "FOOTNOTE_BROWSER": "off",
@@ -64,9 +65,9 @@ def test_setup_fetches_the_rest_mends_what_is_damaged_and_fails_without_a_browse
     change_one_byte(folder / "model.safetensors")
     change_one_byte(folder / "vocab.txt")
     result = footnote("setup", **env | {"FOOTNOTE_BROWSER": "on", "FOOTNOTE_BROWSER_PATH": str(cache / "nowhere")})
-    assert "Downloading 1 of the local models" in result.stderr and "model.safetensors, vocab.txt" in result.stderr
+    assert "Downloading 2 of the local models" in result.stderr and "model.safetensors, vocab.txt" in result.stderr
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == hub.models["tiny/ranker"]
-    assert "Models: all 2 are on this machine" in result.stderr and len(list(cache.glob("assets/footnote/*/"))) == 4
+    assert "Models: all 3 are on this machine" in result.stderr and len(list(cache.glob("assets/footnote/*/"))) == 4
     assert result.returncode == 1 and "Mend FOOTNOTE_BROWSER_PATH" in result.stderr
 
 
