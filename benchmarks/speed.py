@@ -80,9 +80,13 @@ def compared(turns: list[dict[str, float]]) -> dict[str, float]:
 
 
 def cold(trees: dict[str, Path], scratch: Path) -> dict[str, float]:
-    envs = {side: environment(tree, scratch / f"cold-{side}") for side, tree in trees.items()}
-    docs = ROOT / "examples/docs"
-    turns = [{side: time_command(env, docs, KETTLE, "249") for side, env in envs.items()} for _ in range(1 + REPEATS)]
+    """Each command starts with an empty data folder, so it has no index of the documents."""
+
+    def ask(tree: Path) -> float:
+        env = environment(tree, Path(tempfile.mkdtemp(dir=scratch)))
+        return time_command(env, ROOT / "examples/docs", KETTLE, "249")
+
+    turns = [{side: ask(tree) for side, tree in trees.items()} for _ in range(1 + REPEATS)]
     return compared(turns[1:])
 
 
