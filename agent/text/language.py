@@ -57,6 +57,7 @@ def language_of(text: str) -> str:
 
 
 def all_english(required: list[str], others: list[str]) -> bool:
-    """Whether the English models will do: a stray foreign line among many does not count."""
-    foreign = sum(language_of(text) != "en" for text in others)
-    return all(language_of(text) == "en" for text in required) and foreign <= len(others) / 10
+    """Whether the English models will do: up to a tenth of `others` may be foreign, by size, since scraps mislead."""
+    sizes = [len(text.encode(errors="replace")) for text in others]
+    foreign = sum(size for text, size in zip(others, sizes, strict=True) if language_of(text) != "en")
+    return all(language_of(text) == "en" for text in required) and foreign <= sum(sizes) / 10

@@ -55,6 +55,19 @@ async def test_a_text_scores_the_same_whatever_is_run_beside_it():
     assert scores[0] == scores[1] > 0.9
 
 
+@pytest.mark.parametrize(
+    ("stray", "is_english"), [("May 4, 2025, 6:02 a.m. ET", True), ("哈威克大桥于2021年3月3日通车。", False)]
+)
+async def test_a_dateline_that_looks_foreign_brings_in_no_second_model(stray, is_english):
+    inference = Inference(options := EvidenceOptions())
+    await inference.rank("When did the bridge open?", [BRIDGE, BRIDGE, BRIDGE, stray])
+    assert [options.local_model("rank", english) in inference.worker.models for english in (True, False)] == [
+        is_english,
+        not is_english,
+    ]
+    await inference.worker.close()
+
+
 async def test_an_idle_model_is_let_go_and_comes_back_when_it_is_wanted():
     options = EvidenceOptions(inference_idle_minutes=0.003)
     inference, model = Inference(options), options.local_model("rank")
