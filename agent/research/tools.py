@@ -71,7 +71,8 @@ class Tools:
         read = await self._fetch(first, search, state)
         seen = await self._observe(search, state, chosen, read, is_internal)
         shells = {url: result.shell for url, result in read.items() if isinstance(result, PutOff)}
-        if needed := await worth_the_browser([hit for hit in unseen if hit.url in shells], seen, state, self.finder):
+        put_off = [hit for hit in unseen if hit.url in shells]
+        if needed := await worth_the_browser(put_off, search, seen, state, self.finder):
             read |= await self._fetch([Wanted(hit.url, fresh, shell=shells[hit.url]) for hit in needed], search, state)
             seen = await self._observe(search, state, chosen, read, is_internal)
         seen.hits = [hit.model_copy(update={"page": None}) for hit in hits]

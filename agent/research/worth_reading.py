@@ -28,12 +28,15 @@ async def on_the_subject(hits: list[Hit], search: Search, state: State, finder: 
     return [hit for hit in hits if hit.url in kept]
 
 
-async def worth_the_browser(hits: list[Hit], seen: Observation, state: State, finder: EvidenceFinder) -> list[Hit]:
-    """Those that promise to be among the best few pages. `seen` is what the others gave."""
+async def worth_the_browser(
+    hits: list[Hit], search: Search, seen: Observation, state: State, finder: EvidenceFinder
+) -> list[Hit]:
+    """Those that promise one of the passages wanted, and to be among the best few pages. `seen` is the others."""
     kept = set()
     for goal, passages in seen.passages.items():
         for url, promise in (await _promise(hits, goal, state, finder)).items():
-            if len({passage.url for passage in passages if log_odds(passage) > promise}) < ENOUGH_PAGES:
+            better = [passage.url for passage in passages if log_odds(passage) > promise]
+            if len(better) < search.passages and len(set(better)) < ENOUGH_PAGES:
                 kept.add(url)
     return [hit for hit in hits if hit.url in kept]
 
