@@ -1,8 +1,40 @@
-"""A document that was read, whatever it came from."""
+"""A document that was read, whatever it came from. Each of its parts is a span of its text."""
 
+import re
 from datetime import date, datetime
+from itertools import groupby
+from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
+
+from agent.table import Table
+
+BlockKind = Literal["heading", "paragraph", "item", "code", "table"]
+GroupKind = Literal["card", "panel", "entry", "sheet", "slide"]
+
+STRUCK_OUT = re.compile(r"\[struck out: [^\]\n\t]*\]")
+"""Text that the page shows crossed through, and so no longer says."""
+
+
+class Block(NamedTuple):
+    kind: BlockKind
+    start: int
+    end: int
+    level: int = 0
+    """Of a heading, from 1 for the highest; of a list's item, from 1 for the outermost list."""
+    marker: str = ""
+    """An item's number as a reader sees it, such as "4." or "b.". Its text begins with it."""
+
+
+class Group(NamedTuple):
+    """Blocks that belong together: a plan's or product's card, a tab's panel, a dated entry, a sheet, a slide."""
+
+    kind: GroupKind
+    start: int
+    end: int
+    title: str
+    """A slide's is its number."""
+    published: date | None = None
 
 
 class Post(BaseModel):
@@ -14,26 +46,75 @@ class Post(BaseModel):
     published: date | None = None
 
 
+class Offer(BaseModel):
+    """The product that a page is about, and what it costs."""
+
+    product: str = ""
+    price: str = ""
+    """As it stands in the text, with its currency."""
+    start: int = 0
+    """Where that is."""
+    basis: Literal["shown and declared", "shown", "declared"] = "shown"
+    """Whether the price is one that a visitor sees, one in the page's data for machines, or both."""
+    availability: str = ""
+
+
+class Declared(BaseModel):
+    """What a page says about itself, beside its title, authors and date."""
+
+    offer: Offer | None = None
+    doi: str = ""
+    journal: str = ""
+    modified: date | None = None
+
+
 class Page(BaseModel):
     url: str
     """The address as it was asked for."""
     title: str = ""
     text: str
-    """Main text, one block to a line. Quotes are cut from it, so its words stand as on the page."""
+    """Main text, with each block on lines of its own. Quotes are cut from it, so its words stand as on the page."""
+    blocks: list[Block] = []
+    """In order. If none are given, each line is a paragraph, and lines with tabs are a table under its header."""
+    tables: list[Table] = []
+    """One for each block of that kind."""
+    groups: list[Group] = []
+    """By their starts. One may lie within another, which then comes first."""
+    posts: list[Post] = []
+    page_starts: list[int] = []
+    """For a PDF, the offset in `text` at which each page begins. It may be inside a block."""
+    declared: Declared = Declared()
     final_url: str | None = None
     """Where redirects led, when that is elsewhere."""
     canonical_url: str | None = None
     published: date | None = None
     authors: list[str] = []
     kind: str = "article"
-    """article, documentation, forum, product, listing, pdf, text, json, csv, feed, or data for an API's values."""
+    """article, documentation, forum, product, listing, pdf, document, spreadsheet, slides, text, json, csv, feed,
+    or data for an API's values."""
     links: list[str] = []
     """Absolute addresses that the main text links to."""
-    page_starts: list[int] = []
-    """For a PDF, the offset in `text` at which each page begins."""
-    posts: list[Post] = []
     labels: list[str] = []
     """Caveats for the reader, such as "preprint" or "abstract only"."""
     retrieved_at: datetime | None = None
     private: bool = False
     """An attachment, a forwarded message, an internal page or one of the team's documents."""
+
+    @property
+    def outline(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind == "heading"]
+
+    @model_validator(mode="after")
+    def _blocks_from_lines(self) -> Self:
+        if self.blocks:
+            return self
+        for is_table, run in groupby(re.finditer(r"[^\n]+", self.text), lambda line: "\t" in line[0]):
+            lines = list(run)
+            if not is_table:
+                self.blocks += [Block("paragraph", *line.span()) for line in lines if not line[0].isspace()]
+                continue
+            start, end = lines[0].start(), lines[-1].end()
+            body, columns = (lines[1].start(), lines[0][0].split("\t")) if lines[1:] else (start, [])
+            self.blocks.append(Block("table", start, end))
+            self.tables.append(Table(start=start, body=body, end=end, columns=columns))
+        return self

@@ -6,9 +6,8 @@ from agent.failure import Failure
 from agent.reading.errors import ReadError, too_large
 from agent.reading.formats import sniff
 from agent.reading.formats.encodings import decode
-from agent.reading.formats.feeds import read_feed
 from agent.reading.formats.pdf import read_pdf
-from agent.reading.formats.plain import read_csv, read_json, read_text, read_xml
+from agent.reading.formats.text_formats import READERS
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
@@ -21,8 +20,6 @@ LONGEST_NAME = 300
 """Of a title or an author."""
 MAX_AUTHORS = 20
 MAX_LINKS, LONGEST_LINK = 2000, 4000
-
-_READERS = {"feed": read_feed, "json": read_json, "csv": read_csv, "xml": read_xml, "text": read_text}
 
 
 def check_size(data: bytes, options: ReadingOptions) -> None:
@@ -51,7 +48,7 @@ def read_bytes(
         form = sniff.text_format(text, url, content_type)
         if form == "html" or (refresh and form == "text"):
             return _within_limits(_read_html(text, url, loaded_by, rules, refresh), options)
-        return _within_limits(Parsed(_READERS[form](text, url)), options)
+        return _within_limits(Parsed(READERS[form](text, url)), options)
     except ReadError as error:
         return error.failure
 

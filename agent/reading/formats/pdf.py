@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from agent.document import Page
 from agent.reading.errors import ReadError
-from agent.reading.formats.plain import file_name
+from agent.reading.formats.file_names import file_name
 from agent.text import one_line, publication_date, unwrap
 
 _MIN_PAGE_TEXT = 25

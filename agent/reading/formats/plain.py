@@ -7,12 +7,11 @@ import io
 import json
 import re
 import sys
-from pathlib import PurePosixPath
-from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
 from agent.document import Page
+from agent.reading.formats.file_names import file_name
 from agent.reading.formats.sniff import delimiter_of
 from agent.text import addresses_in, clean_code, one_line, publication_date, unwrap
 
@@ -22,10 +21,6 @@ _HEADING = re.compile(r"^# +(.+)$|^(\S.*)\n={3,} *$", re.MULTILINE)
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\],:]|[^\s"{}\[\],:]+')
 _JSON_LINE = 240
 _XML_MARKUP = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[/?!]?[^\W\d][^<>]*+>", re.DOTALL)
-
-
-def file_name(url: str) -> str:
-    return one_line(unquote(PurePosixPath(urlsplit(url).path).name))
 
 
 def read_text(text: str, url: str) -> Page:
