@@ -1,0 +1,136 @@
+"""Joins runs into lines, with raised and struck-out text marked."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+
+from agent.reading.builder import raised, struck_out
+from agent.reading.formats.pdf.drawing import between
+from agent.reading.formats.pdf.glyphs import END_HYPHEN, Glyphs
+from agent.reading.formats.pdf.parts import Drawing, Line
+from agent.reading.formats.pdf.runs import WIDE_GAP, Run, cut_at, rules_through
+from agent.table import NO, YES
+
+_SIGNS = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", END_HYPHEN: "-"}
+    | dict.fromkeys("\uf0fc\uf0fe✔☑☒", YES)  # the private codes are those of Wingdings and Symbol
+    | dict.fromkeys("\uf0fb✘☐", NO)
+    | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf076", "•")
+)
+_TEX_LIGATURES = dict(
+    zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ff fi ffi ffl ff fi fl ffi ffl".split(), strict=True)
+)
+_UNMAPPED = re.compile("(?<=[a-zA-Z])[\x0b\x0c\x0e\x0f\x1b-\x1f]|[\x0b\x0c\x0e\x0f\x1b-\x1f](?=[a-z])")
+_ODD = re.compile(f"[\0-\x1f\ud800-\udfff{''.join(map(chr, _SIGNS))}]")
+_LEADER = re.compile(r"(?: ?[._·…]){5,} ?")
+_ORDINAL = re.compile("st|nd|rd|th|e|er|re|ère|ème|nde?|o|º|ª")
+
+
+def lines_of(glyphs: Glyphs, runs: list[Run], drawing: Drawing) -> list[Line]:
+    if drawing.upright:
+        runs = [part for run in runs for part in _parted_by_rules(glyphs, run, drawing)]
+    groups: list[list[Run]] = []
+    for run in runs:
+        if groups and _goes_on(glyphs, groups[-1], run, drawing):
+            groups[-1].append(run)
+        else:
+            groups.append([run])
+    lines = [_line(glyphs, group, drawing) for group in groups]
+    return [part for line in lines if line.text for part in _without_leaders(line)]
+
+
+def _parted_by_rules(glyphs: Glyphs, run: Run, drawing: Drawing) -> list[Run]:
+    places = rules_through(drawing, run.left + 1, run.right - 1, run.base - 0.3 * run.size)
+    return cut_at(glyphs, run, places, between_words=True) if places else [run]
+
+
+def _goes_on(glyphs: Glyphs, group: list[Run], run: Run, drawing: Drawing) -> bool:
+    last = group[-1]
+    size, gap = max(run.size, last.size), run.left - last.right
+    if abs(run.base - last.base) > 0.7 * size or not -size < gap < WIDE_GAP * size:
+        return False
+    if drawing.upright and gap > 0 and rules_through(drawing, last.right - 1, run.left + 1, run.base - 0.3 * size):
+        return False
+    # Figures with a gap between them, and no space drawn in it, are in two cells.
+    text = glyphs.text
+    is_cell = gap > 0.2 * size and text[run.start].isdigit() and abs(run.base - last.base) < 0.1 * size
+    return not (is_cell and text[run.start - 1] == " " and glyphs.are_added([run.start - 1])[0] and gap < 0.5 * size)
+
+
+def _line(glyphs: Glyphs, runs: list[Run], drawing: Drawing) -> Line:
+    first, last = runs[0], runs[-1]
+    main = first if len(runs) == 1 else _main(runs)
+    strokes = _strokes(drawing, main, first.left, last.right) if drawing.across else []
+    if strokes:
+        runs = [part for run in runs for part in cut_at(glyphs, run, strokes, between_words=False)]
+    text = (
+        glyphs.text[first.start : first.end] if len(runs) == 1 and not strokes else _text(glyphs, runs, main, strokes)
+    )
+    if _ODD.search(text):
+        text = _UNMAPPED.sub(lambda code: _TEX_LIGATURES[code[0]], text).translate(_SIGNS).replace("\0", "")
+        text = " ".join(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split())
+    bold = first.face.bold and (last if last.size >= main.size else main).last_face.bold
+    fixed_width = first.face.fixed_width and last.last_face.fixed_width
+    return Line(text, first.left, max(last.right, first.left), main.base, main.size, first.start, bold, fixed_width)
+
+
+def _main(runs: list[Run]) -> Run:
+    """The run whose baseline and size are the line's. A mark may be longer than the figure it is on."""
+    longest = max(runs, key=lambda run: run.end - run.start)
+    largest = max(runs, key=lambda run: (run.size, run.base))
+    return largest if longest.end - longest.start < 8 and largest.base > longest.base else longest
+
+
+def _strokes(drawing: Drawing, main: Run, left: float, right: float) -> list[float]:
+    """Where rules through the middle of the letters begin and end. One that reaches well beyond them is a chart's."""
+    rules = between(drawing.across, main.base - 0.45 * main.size, main.base - 0.17 * main.size)
+    inside = [rule for rule in rules if left - 0.6 * main.size < rule.start < rule.end < right + 0.6 * main.size]
+    return sorted(end for rule in inside for end in rule[1:])
+
+
+def _text(glyphs: Glyphs, runs: list[Run], main: Run, strokes: list[float]) -> str:
+    pieces: list[str] = []
+    struck: list[str] = []
+    for last, run in zip([runs[0], *runs], runs, strict=False):
+        text, gap = glyphs.text[run.start : run.end], run.left - last.right
+        has_space = " " in glyphs.text[last.end : min(run.start, last.end + 4)]
+        space = " " if gap > (0.1 if has_space else 0.2) * main.size else ""
+        lift = (main.base - run.base) / main.size
+        if lift > (0.17 if run.size < 0.92 * main.size else 0.28):
+            text = _raised(text, "" if space or not pieces else pieces[-1][-1:])
+            space = space if gap > 0.2 * main.size else ""
+        elif last is runs[0] and main.base - last.base > 0.17 * main.size and len(text) > 2:
+            space = " "  # after the mark that a footnote begins with
+        middle = (run.left + run.right) / 2
+        # A rule that is as wide as the run strikes it out; a fraction's bar lies between two that are not on the line.
+        if bisect_left(strokes, middle) % 2 and abs(lift) < 0.1:
+            pieces += [] if struck else [space]
+            struck += [space, text]
+        else:
+            pieces += [struck_out("".join(struck)), space, text] if struck else [space, text]
+            struck = []
+    return "".join([*pieces, struck_out("".join(struck))]).strip()
+
+
+def _raised(text: str, after: str) -> str:
+    marks = [raised(mark.strip().replace("–", "-")) for mark in text.split(",")]
+    if None not in marks:
+        return "˒".join(filter(None, marks)) + "," * text.endswith(",")
+    is_plain = not after.isalnum() or not text[0].isalnum() or (after.isdigit() and _ORDINAL.fullmatch(text))
+    return text if is_plain else f"^{text}"
+
+
+def _without_leaders(line: Line) -> list[Line]:
+    """Dots or a blank to write on are a gap. The words' places beside it are estimated."""
+    if line.text.count(".") + line.text.count("_") < 5 and "…" not in line.text and "·" not in line.text:
+        return [line]
+    before, *rest = _LEADER.split(line.text, maxsplit=1)
+    if not rest or line.fixed_width:
+        return [line]
+    after, room = _LEADER.sub(" ", rest[0]).strip(), line.right - line.left
+    letter = min(0.5 * line.size, 0.9 * room / max(len(before) + len(after), 1))
+    return [
+        replace(line, text=text, left=left, right=left + letter * len(text))
+        for text, left in ((before, line.left), (after, line.right - letter * len(after)))
+        if text
+    ]

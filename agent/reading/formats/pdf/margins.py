@@ -1,0 +1,116 @@
+"""Takes running heads, feet and page numbers off the pages."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from agent.reading.formats.pdf.parts import Row, Sheet
+from agent.reading.grid import is_figure, unit_in
+
+_MOST_ROWS = 4
+_ZONE, _EDGE = 0.2, 0.075
+"""Shares of a page's height: where such rows are looked for, and where the body seldom reaches."""
+_NUMBER = re.compile(r"\d{1,9}")
+_ONLY_A_NUMBER = re.compile(r"[-–—\[( ]*(?:\d{1,4}|[ivx]{1,6})[-–—\]) ]*|(?i:page) \d+(?: ?(?:of|/) ?\d+)?|\d+ ?/ ?\d+")
+
+
+class _Candidate(NamedTuple):
+    page: int
+    row: Row
+    text: str
+    place: tuple[bool, int]
+    """Whether at the top, and roughly how far from that edge."""
+    is_outermost: bool
+
+
+def take_off_margins(sheets: list[Sheet], body_size: float) -> list[tuple[int, str]]:
+    """Returns the page and text of each."""
+    found = [one for page, sheet in enumerate(sheets) for one in _candidates(page, sheet)]
+    keys = [list(_keys(one)) for one in found]
+    pages: defaultdict[Hashable, set[int]] = defaultdict(set)
+    for one, its_keys in zip(found, keys, strict=True):
+        for key in its_keys:
+            pages[key].add(one.page)
+    running, others = [], []
+    for one, its_keys in zip(found, keys, strict=True):
+        repeats = max((len(pages[key]) for key in its_keys if _are_near(pages[key], one.page)), default=1)
+        if max(line.size for line in one.row) > 1.15 * body_size:  # a title, unless it is a letterhead
+            is_running = one.page > 0 and repeats > max(2, 0.8 * len(sheets)) and not _NUMBER.search(one.text)
+        else:
+            is_running = repeats > 1 or _is_page_number(one, len(sheets))
+        (running if is_running else others).append(one)
+    # A head that names the section changes too often to repeat, but stands where the others do.
+    places = Counter((one.place, one.row[0].size) for one in running)
+    running += [one for one in others if places[one.place, one.row[0].size] > max(2, len(sheets) / 2)]
+    for one in running:
+        sheets[one.page].rows = [row for row in sheets[one.page].rows if row is not one.row]
+    stamps = Counter(text for sheet in sheets for text in {line.text for line in sheet.asides})
+    repeated = {text for text, count in stamps.items() if count > max(1, len(sheets) / 2)}
+    known = repeated | {_NUMBER.sub("#", one.text) for one in running}
+    for sheet in sheets[1:]:
+        sheet.asides = [line for line in sheet.asides if not {line.text, _NUMBER.sub("#", line.text)} & known]
+    return [(one.page, one.text) for one in running]
+
+
+def _candidates(page: int, sheet: Sheet) -> Iterator[_Candidate]:
+    """The rows near each edge that a gap parts from the body."""
+    height = sheet.bottom - sheet.top
+    seen: set[int] = set()
+    for at_top, edge, rows in ((True, sheet.top, sheet.rows), (False, sheet.bottom, sheet.rows[::-1])):
+        rows = rows[: _MOST_ROWS + 2]
+        depths = [abs(row[0].base - edge) for row in rows] + [height * 2] * 2
+        count = 0
+        for n, row in enumerate(rows[:_MOST_ROWS]):
+            if depths[n] > _ZONE * height or _is_of_the_body(row):
+                break
+            gap, next_gap = depths[n + 1] - depths[n], depths[n + 2] - depths[n + 1]
+            is_like_next = n + 1 < len(rows) and _share_columns(row, rows[n + 1])
+            if gap > 1.7 * row[0].size and not (is_like_next and gap < 3.5 * row[0].size):
+                if depths[n] < _EDGE * height or gap > 3 * row[0].size or (not count and gap > 1.3 * next_gap):
+                    count = n + 1
+                if gap > 3 * row[0].size or row[0].size < min(line.size for line in rows[min(n + 1, len(rows) - 1)]):
+                    break
+        for n, row in enumerate(rows[:count]):
+            if id(row) not in seen:
+                seen.add(id(row))
+                text = " ".join([line.text for line in row])
+                yield _Candidate(page, row, text, (at_top, round(depths[n] / 6)), n == 0)
+
+
+def _is_of_the_body(row: Row) -> bool:
+    """A table's unit, and its figures, may well be the same on the next page."""
+    is_unit = len(row) == 1 and len(row[0].text) < 60 and unit_in(row[0].text)
+    return bool(is_unit) or any(line.table for line in row) or sum(is_figure(line.text) for line in row) > 1
+
+
+def _share_columns(row: Row, other: Row) -> bool:
+    """As a table's header does with the row below, or the rows of a table with each other."""
+    shared = sum(any(line.left < x.right and x.left < line.right for x in other) for line in row)
+    return len(row) > 1 and len(other) > 1 and shared > 1
+
+
+def _keys(one: _Candidate) -> Iterator[Hashable]:
+    """What two pages' rows must share: their whole text, or a number that keeps step with the pages."""
+    at_top, depth = one.place
+    for place in ((at_top, depth), (at_top, depth + 1)):
+        yield place, one.text
+        for number in list(_NUMBER.finditer(one.text))[-6:]:
+            step = int(number[0]) - one.page
+            yield place, step, one.text[: number.start()], one.text[number.end() :]
+            if any(line.text == number[0] for line in one.row):
+                yield place, step
+
+
+def _are_near(pages: set[int], page: int) -> bool:
+    """A running head comes back on the next page or the one after."""
+    return any(page + step in pages for step in (-2, -1, 1, 2))
+
+
+def _is_page_number(one: _Candidate, pages: int) -> bool:
+    if not one.is_outermost:
+        return False
+    number = _NUMBER.search(one.text)
+    if _ONLY_A_NUMBER.fullmatch(one.text):
+        return not number or int(number[0]) <= pages + 1
+    return pages > 1 and any(line.text.lower().removeprefix("page ") == str(one.page + 1) for line in one.row[1:])

@@ -1,0 +1,106 @@
+"""Joins the lines of a column into paragraphs and the items of lists."""
+
+import re
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from agent.reading.formats.pdf.aligned_tables import with_aligned_tables
+from agent.reading.formats.pdf.lists import follows, is_bullet, marker_of
+from agent.reading.formats.pdf.parts import (
+    Drawing,
+    Line,
+    Paragraph,
+    Part,
+    Row,
+    Tabular,
+    first_word_width,
+    joined,
+)
+
+_SENTENCE_END = re.compile(r"""[.!?:。！？؟][)\]"'”’»]*[⁰¹²³⁴-⁹˒*†]*$""")
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+ |[*†‡]")
+_NARROWEST = 14
+"""In ems. If no line is wider, none is taken to have been broken for lack of room."""
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-12:]))
+
+
+def parts_of(rows: list[Row], drawing: Drawing, page: int) -> list[Part]:
+    parts: list[Part] = []
+    right = max(row[-1].right for row in rows)
+    pieces = (part for piece in with_aligned_tables(rows, drawing) for part in _with_tables_apart(piece))
+    for is_table, run in groupby(pieces, lambda piece: isinstance(piece, Tabular)):
+        if is_table:
+            parts += [replace(table, page=page) for table in run if isinstance(table, Tabular)]
+        else:
+            parts += _paragraphs([row for row in run if isinstance(row, list)], drawing, page, right)
+    if isinstance(parts[0], Paragraph):
+        parts[0].opens_column = True
+    return parts
+
+
+def _with_tables_apart(piece: Row | Tabular) -> list[Row | Tabular]:
+    if isinstance(piece, list) and any(line.table for line in piece):
+        return [line.table or [line] for line in piece]
+    return [piece]
+
+
+def _paragraphs(rows: list[Row], drawing: Drawing, page: int, column_right: float) -> list[Paragraph]:
+    lines = [joined(row) for row in rows]
+    steps = sorted((line.base - above.base) / line.size for above, line in pairwise(lines))
+    # Wide line spacing is known by lines that run on. Without any, steps as wide are gaps between paragraphs.
+    running = sorted((b.base - a.base) / b.size for a, b in pairwise(lines) if b.text[:1].islower())
+    usual_step = running[len(running) // 3] if running else min(steps[len(steps) // 4], 1.6) if steps else 1.2
+    widest_step = max(1.2 * min(usual_step, 2.6), 1.35)
+    paragraphs: list[Paragraph] = []
+    last_number = ""
+    for number, (row, line) in enumerate(zip(rows, lines, strict=True)):
+        marker = None if line.fixed_width and not line.text[:1].isdigit() else marker_of(line, drawing)
+        if paragraphs:
+            last = paragraphs[-1]
+            right = max([near.right for near in lines[max(number - 3, 0) : number + 3]])
+            goes_on = _goes_on(last, lines[number - 1], line, right, widest_step)
+            if goes_on and marker and not is_bullet(line, marker):
+                is_next = follows(marker[0], last_number) if marker[0] else last.marker == ""
+                is_first = ends_sentence(last.lines[-1].text) and marker[0].strip("()[].") in ("", "1", "a", "i")
+                marker = marker if (is_next and last.marker is not None) or is_first or len(row) == 2 else None
+            if goes_on and not marker:
+                last.lines.append(line)
+                last.cells = []
+                continue
+        paragraphs.append(Paragraph([line], page, cells=row if len(row) > 1 else []))
+        if marker:
+            paragraphs[-1].marker, last_number = marker[0], marker[0] or last_number
+            paragraphs[-1].lines[0] = replace(line, text=line.text[marker[1] :])
+    for paragraph in paragraphs:
+        end = paragraph.lines[-1]
+        width = column_right - end.left
+        paragraph.fills_last_line = width > _NARROWEST * end.size and end.right - end.left > 0.8 * width
+    return paragraphs
+
+
+def _goes_on(paragraph: Paragraph, above: Line, line: Line, right: float, widest_step: float) -> bool:
+    size = line.size
+    if line.base - above.base > widest_step * size or abs(above.size - size) > 0.08 * size:
+        return False
+    if line.left > above.right or line.right < above.left or (NOTE_MARK.match(line.text) and not line.fixed_width):
+        return False
+    if above.fixed_width and line.fixed_width:
+        return True
+    runs_on = line.text[:1].islower() and not ends_sentence(above.text)
+    if runs_on and (" " in above.text or above.text.endswith("-")) and above.fixed_width == line.fixed_width:
+        return True
+    if above.bold != line.bold and (len(paragraph.lines) == 1 if above.bold else ends_sentence(above.text)):
+        return False
+    is_centred = abs(above.left + above.right - line.left - line.right) < size and abs(above.left - line.left) > 0.5
+    if is_centred and above.right - above.left > _NARROWEST * size:
+        return not ends_sentence(above.text)
+    if above.right + first_word_width(line) + (0.5 if ends_sentence(above.text) else 2.5) * size < right:
+        return False
+    if right - above.left < _NARROWEST * size and not above.text.endswith(("-", ",")):
+        return len(paragraph.lines) > 1 and not ends_sentence(above.text)
+    if len(paragraph.lines) > 1 and abs(line.left - above.left) > 0.7 * size:  # an indent begins, or a hanging one ends
+        return not ends_sentence(above.text) and (line.left > above.left or paragraph.marker is None)
+    return True

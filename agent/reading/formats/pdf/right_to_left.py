@@ -1,0 +1,104 @@
+"""Arabic and Hebrew. Files and PDFium reverse them in many ways, so the order is taken from the positions alone."""
+
+import re
+from bisect import bisect_left
+from itertools import groupby
+from typing import NamedTuple
+from unicodedata import combining
+
+from agent.reading.formats.pdf.glyphs import Glyphs
+from agent.text import normalized
+
+_LETTERS = "\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
+_OTHER_LETTER = rf"[^\W\d_{_LETTERS}]"
+_LEFT_TO_RIGHT = re.compile(_OTHER_LETTER)
+_FIGURE = r"[$€£₪#]?\d+(?:[.,:/٫٬-]\d+)*[%°]?"
+_WORD = rf"[^\W{_LETTERS}]"
+_PHRASE = re.compile(rf"(?:{_FIGURE})?{_OTHER_LETTER}(?:[^\w{_LETTERS}]{{0,3}}{_WORD})*+|{_FIGURE}")
+_STRETCH = re.compile(rf"[{_LETTERS}](?:[^\w{_LETTERS}]*+(?:\d[\d\W]*+)?[{_LETTERS}])*+")
+_SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
+_BRACKET = re.compile(r"[()]|[\[\]]|[«»]")
+_ALEFS = "اأإآ"
+
+
+class _Glyph(NamedTuple):
+    middle: float
+    left: float
+    right: float
+    offset: int
+    text: str
+
+
+def put_in_visual_order(glyphs: Glyphs) -> None:
+    """Each line's characters from the left, as they are seen."""
+    text = glyphs.text
+    drawn = [at for at, added in enumerate(glyphs.are_added(range(len(text)))) if not added]
+    (left, _, right, _), (xs, bases) = glyphs.boxes(drawn), glyphs.origins(drawn)
+    sizes = glyphs.sizes_and_turns(drawn)[0]
+    lines: list[tuple[float, float, list[_Glyph]]] = []
+    # The letters of a ligature share their origin.
+    for _, group in groupby(range(len(drawn)), lambda n: (xs[n], bases[n], _is_letter(text[drawn[n]]) or n)):
+        members = sorted(group, key=lambda n: -left[n])
+        first, signs = members[0], "".join([text[drawn[n]] for n in members])
+        if not lines or (abs(bases[first] - lines[-1][0]) > 0.7 * lines[-1][1] and not combining(signs[0])):
+            lines.append((bases[first], sizes[first], []))
+        start, end = left[members[-1]], right[first]
+        lines[-1][2].append(_Glyph((start + end) / 2, start, end, drawn[first], _ligature(signs)))
+    placed = [glyph for _, size, line in lines for glyph in _from_the_left(line, size)]
+    glyphs.rewrite("".join([signs for _, signs in placed]), [at for at, signs in placed for _ in signs])
+
+
+def _is_letter(sign: str) -> bool:
+    return sign.isalpha() and bool(RIGHT_TO_LEFT.match(sign))
+
+
+def _ligature(signs: str) -> str:
+    """From the left. No font joins an alef to the lam after it, so such a pair is always lam, then alef."""
+    return f"{signs[1]}ل" if len(signs) == 2 and signs[0] == "ل" and signs[1] in _ALEFS else signs
+
+
+def _from_the_left(line: list[_Glyph], size: float) -> list[tuple[int, str]]:
+    letters = sorted(g for g in line if not combining(g.text[0]) and (g.text != " " or g.right - g.left > 0.1 * size))
+    marks: dict[int, str] = {}
+    for mark in (glyph for glyph in line if combining(glyph.text[0]) and letters):
+        after = bisect_left(letters, mark)
+        near = letters[max(after - 1, 0) : after + 1]
+        under = min(near, key=lambda glyph: (glyph.text == " ", abs(glyph.middle - mark.middle)))
+        marks[under.offset] = marks.get(under.offset, "") + mark.text
+    placed: list[tuple[int, str]] = []
+    end = float("inf")
+    for glyph in letters:
+        if glyph.left - end > 0.22 * size:
+            placed.append((glyph.offset, " "))
+        above = marks.get(glyph.offset, "")
+        placed.append((glyph.offset, above + glyph.text if RIGHT_TO_LEFT.match(glyph.text) else glyph.text + above))
+        end = max(end, glyph.right) if len(placed) > 1 else glyph.right
+    return [*placed, (line[0].offset, "\n")]
+
+
+def reads_from_the_right(text: str) -> bool:
+    return len(RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text))
+
+
+def in_reading_order(visual: str, on_such_a_page: bool) -> str:
+    """Of a line as it is seen from the left. Figures and words in other scripts keep their direction."""
+    if not RIGHT_TO_LEFT.search(visual):
+        return visual
+    if on_such_a_page or reads_from_the_right(visual):
+        text = _reversed(visual)
+    else:
+        text = _STRETCH.sub(lambda stretch: _reversed(stretch[0]), visual)
+    return _SHAPED.sub(lambda shaped: normalized("NFKC", shaped[0]), _BRACKET.sub(_facing_its_words, text))
+
+
+def _reversed(visual: str) -> str:
+    return _PHRASE.sub(lambda phrase: phrase[0][::-1], visual)[::-1]
+
+
+def _facing_its_words(bracket: re.Match[str]) -> str:
+    """A bracket may have been mirrored once, twice or never. The space beside it tells which it is."""
+    text, at = bracket.string, bracket.start()
+    pair = next(pair for pair in ("()", "[]", "«»") if bracket[0] in pair)
+    before, after = text[at - 1 : at].strip(), text[at + 1 : at + 2].strip(" .,:;!?،؛؟")
+    return pair[0] if after and not before else pair[1] if before and not after else bracket[0]
