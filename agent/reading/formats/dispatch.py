@@ -6,6 +6,7 @@ from agent.failure import Failure
 from agent.reading.errors import ReadError, too_large
 from agent.reading.formats import sniff
 from agent.reading.formats.encodings import decode
+from agent.reading.formats.office.reader import is_office, read_office
 from agent.reading.formats.pdf import read_pdf
 from agent.reading.formats.text_formats import READERS
 from agent.reading.html.rules import SiteRules
@@ -42,6 +43,8 @@ def read_bytes(
             check_size(data, options)
         if sniff.is_pdf(data):
             return _within_limits(Parsed(read_pdf(data, url, options.max_pdf_pages)), options)
+        if is_office(data):
+            return _within_limits(Parsed(read_office(data, url, options.max_download_mb)), options)
         sniff.raise_for_binary(data)
         _check_text_size(len(data), options)
         text = decode(data, content_type)

@@ -1,0 +1,81 @@
+"""Tells an Office file by its bytes and reads it, or says why it cannot be read."""
+
+import re
+from importlib import import_module
+
+from agent.document import Page
+from agent.reading.errors import ReadError
+from agent.reading.formats.file_names import file_name
+from agent.text import is_web_address, one_line, publication_date
+
+_ZIP, _COMPOUND_FILE, _RTF = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0", b"{\\rtf"
+_OPENING = 4000
+"""Characters: about two pages."""
+_NO_TITLE = re.compile(
+    r"^(?:untitled|(?:word )?document\d*$|(?:slide|folie|diapositiv[ae]) \d+$)"
+    r"|^(?:\w+ (?:de |do )?)?powerpoint(?:\W+\w+)?$|\.\w{3,4}$",
+    re.IGNORECASE,
+)
+_NO_AUTHOR = re.compile(
+    r"(?:microsoft office |windows )?user|admin\w*|owner|author|anonymous|unknown.*|python-\w+|openpyxl|apache poi|",
+    re.IGNORECASE,
+)
+
+
+def is_office(data: bytes) -> bool:
+    """Or another zip, which only unpacking tells apart."""
+    return data.startswith((*_ZIP, _COMPOUND_FILE, _RTF))
+
+
+def read_office(data: bytes, url: str, limit_mb: float) -> Page:
+    from lxml import etree
+
+    from agent.reading.formats.office.archive import DAMAGED, application_of, mended, unpack
+
+    _raise_for_older_formats(data)
+    parts = unpack(data, limit_mb)
+    application = application_of(parts)
+    # Each has a library of its own, which takes a while to load.
+    read = getattr(import_module(f"{__package__}.{application}"), f"read_{application}")
+    try:
+        properties, file = parts.get("docProps/core.xml"), mended(parts)
+        del parts
+        page: Page = read(file, url)
+        _describe(page, properties)
+    except (etree.XMLSyntaxError, LookupError) as error:
+        raise ReadError("unsupported", DAMAGED) from error
+    if not page.text:
+        raise ReadError("empty", "; ".join(["the file has no text", *page.labels]))
+    return page
+
+
+def _raise_for_older_formats(data: bytes) -> None:
+    if data.startswith(_RTF):
+        raise ReadError("unsupported", "RTF files are not read; save it as .docx")
+    if not data.startswith(_COMPOUND_FILE):
+        return
+    # Office wraps an encrypted file of the new formats in the container of the old ones.
+    if any(name.encode("utf-16-le") in data for name in ("EncryptedPackage", "EncryptionInfo")):
+        raise ReadError("unsupported", "the Office file needs a password; save a copy without one")
+    raise ReadError("unsupported", "old Office files (.doc, .xls, .ppt) are not read; save it as .docx, .xlsx or .pptx")
+
+
+def _describe(page: Page, properties: bytes | None) -> None:
+    """The title that is shown comes first, since the saved one is often that of a template."""
+    from agent.reading.formats.office.markup import name_of, parse
+
+    saved = {name_of(each): one_line(each.text) for each in parse(properties or b"<none/>")}
+    opens_with_heading = page.kind == "document" and page.blocks and page.blocks[0].kind == "heading"
+    titles = [
+        one_line(page.title),
+        "" if _NO_TITLE.search(saved.get("title", "")) else saved.get("title", ""),
+        page.text[: page.blocks[0].end] if opens_with_heading else "",
+    ]
+    page.title = next(filter(None, titles), file_name(page.url))
+    page.authors = [
+        name for name in map(one_line, saved.get("creator", "").split(";")) if not _NO_AUTHOR.fullmatch(name)
+    ]
+    created = publication_date(saved.get("created", ""))
+    # A file may be made long after its content, so its date counts only if the opening names that year.
+    page.published = created if created and str(created.year) in page.text[:_OPENING] else None
+    page.links = list(dict.fromkeys(filter(is_web_address, page.links)))

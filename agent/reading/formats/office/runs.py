@@ -1,0 +1,52 @@
+"""Stretches of text in one style, and what the style does to their meaning."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from agent.reading.builder import raised, struck_out
+from agent.table import NO, YES
+
+_GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖαβχδεφγηιϕκλμνοπθρστυϖωξψζ"
+_LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+_SYMBOL_FONTS = {
+    "symbol": str.maketrans(f"{_LATIN}-£³´¸¹»®¬¥Ö·ÒÓÔ", f"{_GREEK}−≤≥×÷≠≈→←∞√•®©™"),
+    "wingdings": str.maketrans("üþûýx¨oq§ŸlàèßçáâJL", f"{YES * 2}{NO}☒☒☐☐☐•••→→←←↑↓☺☹"),
+    "wingdings 2": str.maketrans("PROST£", f"{YES * 2}{NO}☒☒☐"),
+    "webdings": str.maketrans("ar", YES + NO),
+}
+_PRIVATE_USE = {0xF000 + code: code for code in range(0x20, 0x100)}
+
+
+class Run(NamedTuple):
+    text: str
+    is_struck: bool = False
+    is_raised: bool = False
+
+
+def in_font(text: str, font: str) -> str:
+    """A symbol font draws other signs than its letters: in Wingdings "ü" is a tick."""
+    signs = _SYMBOL_FONTS.get(font.lower())
+    return text.translate(_PRIVATE_USE).translate(signs) if signs else text
+
+
+def joined(runs: Iterable[Run]) -> str:
+    """Editing splits even a word into runs, so neighbours in one style are taken together."""
+    pieces = []
+    for is_struck, stretch in groupby((run for run in runs if run.text), lambda run: run.is_struck):
+        text = ""
+        for is_raised, alike in groupby(stretch, lambda run: run.is_raised):
+            words = "".join(run.text for run in alike)
+            text += _around(words, _superscript(words.strip())) if is_raised else words
+        pieces.append(_around(text, struck_out(text)) if is_struck else text)
+    return "".join(pieces)
+
+
+def _around(text: str, replacement: str) -> str:
+    """The replacement, within the text's own white space."""
+    return text.replace(text.strip(), replacement, 1)
+
+
+def _superscript(text: str) -> str:
+    """The letters of "1st" stay as they are, but digits must never join the number before them."""
+    return raised(text.replace("–", "-")) or (f"^({text})" if any(map(str.isdigit, text)) else text)
