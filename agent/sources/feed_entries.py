@@ -1,16 +1,16 @@
 """Turns a feed's bytes into hits. feedparser is slow, and quadratic on some input, so this runs in another process."""
 
-import io
 import re
 from collections import Counter
 from datetime import date
 from html import unescape
-from typing import Any
 from zlib import crc32
 
+from agent.reading.builder import PageBuilder
+from agent.reading.formats.encodings import decode
+from agent.reading.formats.feeds import Entry, parse_feed
 from agent.sources.filters import keep_matching
-from agent.sources.markup import plain_lines, plain_text
-from agent.sources.query import Hit, Query, hit_with_page, with_note
+from agent.sources.query import Hit, Query, hit_for, with_note
 from agent.text import one_line, terms
 
 LINK = re.compile(r"<link\b[^<>]*>", re.IGNORECASE)
@@ -46,14 +46,9 @@ def announced_feed(html: str) -> str | None:
 
 def read_entries(body: bytes, address: str, content_type: str = "") -> list[Hit] | None:
     """None if this is no feed."""
-    import feedparser
-
-    # Given bare bytes, feedparser would first try them as a file name.
-    headers = {"content-location": address, "content-type": content_type}
-    feed = feedparser.parse(io.BytesIO(body), response_headers=headers)
-    if not feed.get("version") and not feed.entries:
+    if (feed := parse_feed(decode(body, content_type), address)) is None:
         return None
-    links = [_link(entry, address) for entry in feed.entries]
+    links = [next((link for link in entry.links if link != address), None) for entry in feed.entries]
     # Some feeds point every entry at the front page, which tells none of them apart.
     uses = Counter(links)
     own_links = [link if uses[link] == 1 else None for link in links]
@@ -61,36 +56,15 @@ def read_entries(body: bytes, address: str, content_type: str = "") -> list[Hit]
     return [hit for hit in hits if hit.title or hit.snippet]
 
 
-def _entry_hit(entry: Any, link: str | None, address: str) -> Hit:
-    title = " ".join(_lines(entry.get("title_detail")))
-    versions = [_lines(part) for part in (entry.get("summary_detail"), *entry.get("content", []))]
-    lines = max(versions, key=lambda version: len("".join(version)))
-    stamp = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
-    # Some generators date an entry in the year 0, which no date can hold.
-    published = date(*stamp[:3]) if stamp and date.min.year <= stamp[0] <= date.max.year else None
-    if link and len("".join(lines)) < MIN_FULL_ENTRY and "#" not in link:
-        return Hit(url=link, title=title, snippet=" ".join(lines), published=published)
-    identity = entry.get("id") or title or "".join(lines)
-    url = link or f"{address}#{crc32(identity.encode(errors='replace')):08x}"
-    return hit_with_page(url, title, [title, *lines], "article", authors=_authors(entry), published=published)
-
-
-def _link(entry: Any, address: str) -> str | None:
-    links = [link.get("href", "") for link in entry.get("links", []) if link.get("rel") == "alternate"]
-    links += [entry.get("link", "")] if entry.get("guidislink") else []
-    return next((link for link in links if link.startswith(("http://", "https://")) and link != address), None)
-
-
-def _authors(entry: Any) -> list[str]:
-    # feedparser garbles RSS's "address (Name)" when the address has a long ending.
-    if named := re.fullmatch(r"[^\s@]++@\S++ \((.+)\)", entry.get("author", "")):
-        return [plain_text(named[1])]
-    return [plain_text(author["name"]) for author in entry.get("authors", []) if author.get("name")]
-
-
-def _lines(part: Any) -> list[str]:
-    if not part:
-        return []
-    if "html" in part["type"]:
-        return plain_lines(part["value"])
-    return [one_line(line) for line in part["value"].splitlines() if line.strip()]
+def _entry_hit(entry: Entry, link: str | None, address: str) -> Hit:
+    builder = PageBuilder()
+    builder.heading(entry.title, 1)
+    start = builder.offset
+    entry.add_body(builder)
+    page = builder.page("", title=entry.title, authors=entry.authors, published=entry.published)
+    body = page.text[start:]
+    if link and len(body) < MIN_FULL_ENTRY and "#" not in link:
+        return Hit(url=link, title=entry.title, snippet=one_line(body), published=entry.published)
+    identity = entry.id or entry.title or body.replace("\n", "")
+    page.url = link or f"{address}#{crc32(identity.encode(errors='replace')):08x}"
+    return hit_for(page)

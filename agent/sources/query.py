@@ -1,13 +1,17 @@
 """A search and what it finds."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
 from pydantic import BaseModel
 
 from agent.document import Page
+from agent.reading.builder import PageBuilder
 from agent.text import one_line
+
+AddBody = Callable[[PageBuilder], None]
+"""Adds text that has a shape of its own, after a page's plain lines."""
 
 
 class Query(BaseModel):
@@ -31,11 +35,21 @@ class Hit(BaseModel):
     """A sentence for the reader, if the search that found this left something out or had to look elsewhere."""
 
 
-def hit_with_page(url: str, title: str, lines: Iterable[object], kind: str, **details: Any) -> Hit:
+def hit_with_page(
+    url: str, title: str, lines: Iterable[object], kind: str, body: AddBody | None = None, **details: Any
+) -> Hit:
     """Lines that are not text (a missing value) are left out."""
-    text = "\n".join(filter(None, (one_line(line) for line in lines if isinstance(line, str))))
-    page = Page(url=url, title=one_line(title), text=text, kind=kind, **details)
-    return Hit(url=url, title=page.title, snippet=one_line(text[:200]), published=page.published, page=page)
+    builder = PageBuilder()
+    for line in lines:
+        if isinstance(line, str):
+            builder.paragraph(line)
+    if body:
+        body(builder)
+    return hit_for(builder.page(url, title=one_line(title), kind=kind, **details))
+
+
+def hit_for(page: Page) -> Hit:
+    return Hit(url=page.url, title=page.title, snippet=one_line(page.text[:200]), published=page.published, page=page)
 
 
 def with_note(hits: list[Hit], note: str) -> list[Hit]:

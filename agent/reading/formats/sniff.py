@@ -1,26 +1,44 @@
 """Tells formats apart by their bytes. Labels and suffixes are believed only where the bytes allow either."""
 
 import codecs
-import csv
 import gzip
 import io
-import json
 import re
 import zlib
 from typing import Literal
 from urllib.parse import urlsplit
 
 from agent.reading.errors import ReadError
+from agent.reading.formats.delimiters import delimiter_of, is_delimited
+from agent.reading.formats.front_matter import has_front_matter
 
-TextFormat = Literal["html", "feed", "json", "csv", "xml", "text"]
+TextFormat = Literal["html", "feed", "json", "csv", "xml", "markdown", "text"]
 
 _SIGNATURES = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image",
     (b"PK\x03\x04",): "a zip archive or an Office file",
     (b"\xd0\xcf\x11\xe0", b"{\\rtf"): "an Office file",
 }
-_PROLOG = re.compile(r"(?:\s+|<\?[^>]*>|<!--.*?-->|<!doctype (?!html)[^>]*>)*+", re.IGNORECASE | re.DOTALL)
+_PROLOG = re.compile(
+    r"(?:\s+|<\?[^>]*>|<!--.*?-->|<!doctype (?!html)[^>\[]*+(?:\[.*?\]\s*)?>)*+", re.IGNORECASE | re.DOTALL
+)
 _HTML_TAG = r"<(?:!doctype html|html|head|body|title|meta|link|script|style|div|p|h[1-6]|table|article|main|br|a)[\s>/]"
+JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed')
+_JSON = re.compile(
+    r"""(?:\[\s*+)*+(?:\{\s*+(?:"[^"\n]*+"\s*+:|\})|(?:"[^"\n]*+"|[-\d.]++|true|false|null)\s*+,|\]\s*+$)"""
+)
+_MARKDOWN_SIGNS = [
+    re.compile(sign)
+    for sign in (
+        r"\n\n#{1,6} \S.*\n\n",
+        r"\n##+ \S",
+        r"\n```",
+        r"\]\((?:https?://|[./#])",
+        r"\*\*\w[^*\n]*\*\*",
+        r"\| ?:?---",
+    )
+]
+_SAMPLED = 20_000
 
 
 def is_pdf(data: bytes) -> bool:
@@ -51,48 +69,43 @@ def raise_for_binary(data: bytes) -> None:
         raise ReadError("unsupported", "this is a binary file, not a document")
 
 
+def suffix_of(url: str) -> str:
+    return urlsplit(url).path.lower().removesuffix(".gz").rpartition(".")[2]
+
+
 def text_format(text: str, url: str, content_type: str) -> TextFormat:
-    label = content_type.lower()
-    suffix = urlsplit(url).path.rpartition(".")[2].lower()
+    label, suffix = content_type.lower(), suffix_of(url)
     opening = text[_PROLOG.match(text).end() :][:4096]  # type: ignore[union-attr]
     if re.match(r"<(?:rss|(?:\w+:)?feed|entry xmlns\S+|rdf:RDF)[\s>]", opening):
-        return "feed"
+        return "feed" if not opening.startswith("<rdf") or "purl.org/rss" in opening or "<channel" in opening else "xml"
     if re.match(r"<(?:!doctype html|html|head|body)[\s>]", opening, re.IGNORECASE):
         return "html"
-    if opening.startswith(("{", "[")) and _is_json(text):
-        return "feed" if re.search(r'"version"\s*:\s*"https:\\?/\\?/jsonfeed', opening) else "json"
-    if "markdown" in label or (suffix in ("md", "markdown", "txt", "rst") and "html" not in label):
+    is_json = "json" in label or suffix in ("json", "jsonl", "ndjson", "jsonc")
+    if opening.startswith(("{", "[", "//", "/*")) and (is_json or _JSON.match(opening)):
+        return "feed" if opening.startswith("{") and JSON_FEED.search(text) and '"items"' in text else "json"
+    if "markdown" in label or (suffix in ("md", "markdown", "mdx") and "html" not in label):
+        return "markdown"
+    if suffix in ("rst", "adoc", "asciidoc", "log") and "html" not in label:
         return "text"
+    if (suffix != "txt" or "html" in label) and (markup := _markup_format(text, opening, suffix, label)):
+        return markup
+    if suffix in ("csv", "tsv", "tab", "psv") or "csv" in label or "tab-separated" in label:
+        return "csv" if delimiter_of(text) or not re.search(r"\S  +\S", opening) else "text"
+    if has_front_matter(text.replace("\r\n", "\n")) or _count_markdown_signs(text) > 1:
+        return "markdown"
+    return "csv" if is_delimited(text) else "text"
+
+
+def _markup_format(text: str, opening: str, suffix: str, label: str) -> TextFormat | None:
     find = re.search if "html" in label or suffix in ("html", "htm") else re.match
-    if find(_HTML_TAG, opening, re.IGNORECASE) and not text.lstrip().startswith("<?xml"):
+    is_xml = text.lstrip().startswith("<?xml") or (suffix == "xml" and "html" not in label)
+    if find(_HTML_TAG, opening, re.IGNORECASE) and not is_xml:
         return "html"
-    if re.match(r"<[A-Za-z]", opening):
+    if re.match(r"<[^\W\d]", opening):
         return "html" if "html" in label else "xml"
-    labelled = suffix in ("csv", "tsv") or "csv" in label or "tab-separated" in label
-    return "csv" if delimiter_of(text, labelled) else "text"
+    return None
 
 
-def _is_json(text: str) -> bool:
-    """One value, or JSON Lines."""
-    try:
-        end = json.JSONDecoder().raw_decode(text := text.lstrip())[1]
-    except (ValueError, RecursionError):
-        return False
-    return re.match(r"\s*$|\s*\n[{\[]", text[end : end + 100]) is not None
-
-
-def delimiter_of(text: str, labelled: bool = True) -> str | None:
-    """The character that parts the opening lines into equally many short fields, if one does."""
-    lines = text[:20_000].splitlines(keepends=True)[:30]
-    best, best_score = None, (0.0, 0)
-    for delimiter in "\t,;|":
-        rows = [row for row in csv.reader(lines, delimiter=delimiter) if row]
-        rows = rows[:-1] if len(rows) > 10 else rows
-        if not rows or len(rows[0]) < 2:
-            continue
-        even = sum(len(row) == len(rows[0]) for row in rows) / len(rows)
-        # Prose puts a space after its commas.
-        tabular = even == 1 and len(rows) > 2 and all(len(name) < 40 and name[:1] != " " for name in rows[0])
-        if (labelled or (tabular and delimiter != "|")) and (even, len(rows[0])) > best_score:
-            best, best_score = delimiter, (even, len(rows[0]))
-    return best
+def _count_markdown_signs(text: str) -> int:
+    sample = "\n\n" + text[:_SAMPLED].replace("\r\n", "\n")
+    return sum(bool(sign.search(sample)) for sign in _MARKDOWN_SIGNS)

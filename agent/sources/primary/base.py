@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from agent.document import Post
-from agent.sources.query import Hit, Query, hit_with_page, with_note
+from agent.sources.query import AddBody, Hit, Query, hit_with_page, with_note
 from agent.sources.source import Source, SourceError
 from agent.text import format_date, names, topic
 
@@ -49,9 +49,13 @@ class PrimarySource(Source):
         """
         return hit_with_page(url, title, lines, kind, retrieved_at=self.context.now(), **details)
 
-    def post(self, url: str, title: str, lines: list[str], author: str, published: date | None) -> Hit:
+    def post(
+        self, url: str, title: str, lines: list[str], author: str, published: date | None, body: AddBody | None = None
+    ) -> Hit:
         """A hit for one person's post or comment."""
-        hit = self.hit(url, title, lines, "forum", authors=[author], published=published, labels=["user-generated"])
+        hit = self.hit(
+            url, title, lines, "forum", body=body, authors=[author], published=published, labels=["user-generated"]
+        )
         if hit.page:
             hit.page.posts = [Post(start=0, end=len(hit.page.text), author=author, published=published)]
         return hit

@@ -1,10 +1,14 @@
 """GitHub: repositories, releases and issues."""
 
+import asyncio
 import re
 from datetime import date
+from functools import partial
 from typing import Any
 
-from agent.sources.markup import plain_lines
+from agent.reading.builder import PageBuilder
+from agent.reading.formats.markdown import add_markdown
+from agent.reading.html.compose import add_markup
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.primary.github_releases import RECENT, latest_release, package_of, published
 from agent.sources.query import Hit, Query, with_note
@@ -115,9 +119,10 @@ class GitHub(PrimarySource):
             listed = await self.get_json(f"/repos/{name}/releases", {"per_page": size, "page": page})
             releases += listed
             if len(listed) < size or back_to == date.max or published(listed[-1]) < back_to:
-                return self.release_hits(name, releases, query, latest_release(name, releases, marked, query.today))
+                latest = latest_release(name, releases, marked, query.today)
+                return await asyncio.to_thread(self.release_hits, name, releases, query, latest)
         latest = None if is_past else latest_release(name, releases, marked, query.today)
-        if not (hits := self.release_hits(name, releases, query, latest)):
+        if not (hits := await asyncio.to_thread(self.release_hits, name, releases, query, latest)):
             raise SourceError("too_large", f"{name} has over {len(releases)} later releases, and no more are listed")
         return with_note(hits, f"Only the newest {len(releases)} releases of {name} were listed.")
 
@@ -127,7 +132,7 @@ class GitHub(PrimarySource):
         narrowing = f"created:>={query.since}" if query.since else "" if sought else "is:open"
         params = {"q": f"{sought} {scope} is:issue {narrowing}".strip(), "per_page": "5"}
         reply = await self.get_json("/search/issues", params, limit=self._search_limit)
-        hits = [self.issue_hit(issue) for issue in reply["items"]]
+        hits = [await asyncio.to_thread(self.issue_hit, issue) for issue in reply["items"]]
         if name and narrowing == "is:open" and not reply["incomplete_results"]:
             site = hits[0].url.split(f"/{name}/")[0] if hits else "https://github.com"
             fact = f"{name} has {counted(reply['total_count'], 'open issue')} on GitHub."
@@ -172,7 +177,7 @@ class GitHub(PrimarySource):
                 subject = f"the package {package} in {name}" if package else name
                 fact = f"The latest release of {subject} is {tag}, published on {format_date(day)}."
             title = f"{name} {release.get('name') or tag}"
-            hits.append(self.hit(release["html_url"], title, [fact, *_body(release)], published=day))
+            hits.append(self.hit(release["html_url"], title, [fact], body=partial(_add_body, release), published=day))
         if query.since and len(wanted) > len(hits):
             count = f"{name} has {len(wanted)} releases since {query.since}"
             return with_note(hits, f"{count}; only the newest {len(hits)} were looked at.")
@@ -181,9 +186,12 @@ class GitHub(PrimarySource):
     def issue_hit(self, issue: Any) -> Hit:
         title = f"{issue['title']} ({issue['state']} issue #{issue['number']})"
         author = (issue.get("user") or {}).get("login", "ghost")
-        lines = [issue["title"], *_body(issue)]
-        return self.post(issue["html_url"], title, lines, author, parse_date(issue["created_at"]))
+        day = parse_date(issue["created_at"])
+        return self.post(issue["html_url"], title, [issue["title"]], author, day, partial(_add_body, issue))
 
 
-def _body(item: Any) -> list[str]:
-    return plain_lines(item["body_html"]) if item.get("body_html") else (item.get("body") or "").splitlines()
+def _add_body(item: Any, builder: PageBuilder) -> None:
+    if item.get("body_html"):
+        add_markup(builder, item["body_html"])
+    else:
+        add_markdown(builder, item.get("body") or "")
