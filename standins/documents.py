@@ -54,27 +54,32 @@ def pdf_of(pages, padding=0, title=""):
     """A PDF with a page for each list of lines. None makes a page that is only a picture."""
     objects = [b"<< /Type /Catalog /Pages 2 0 R >>", b"", b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"]
     objects.append(f"<< /Title ({title}) /Author (Ines Varga) /CreationDate (D:20240305120000Z) >>".encode())
-    objects.append(_stream(b"\0" * padding))
+    objects.append(pdf_stream(b"\0" * padding))
     kids = []
     for lines in pages:
         picture = "600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
         drawing = (
             picture if lines is None else f"BT /F 10 Tf 14 TL 40 740 Td {' '.join(f'({x}) Tj T*' for x in lines)} ET"
         )
-        objects.append(_stream(drawing.encode()))
+        objects.append(pdf_stream(drawing.encode()))
         resources = "/MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >>"
         objects.append(f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects)} 0 R >>".encode())
         kids.append(f"{len(objects)} 0 R")
     objects[1] = f"<< /Type /Pages /Kids [{' '.join(kids)}] /Count {len(kids)} >>".encode()
+    return pdf_file(objects)
+
+
+def pdf_file(objects, entries=""):
+    """The first object is the catalogue and the fourth the metadata. `entries` go into the trailer."""
     data, table = bytearray(b"%PDF-1.4\n"), "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(data):010} 00000 n \n"
         data += b"%d 0 obj\n%s\nendobj\n" % (number, body)
-    trailer = f"trailer << /Size {len(objects) + 1} /Root 1 0 R /Info 4 0 R >>\nstartxref\n{len(data)}\n%%EOF"
+    trailer = f"trailer << /Size {len(objects) + 1} /Root 1 0 R /Info 4 0 R {entries}>>\nstartxref\n{len(data)}\n%%EOF"
     return bytes(data) + f"xref\n0 {len(objects) + 1}\n{table}{trailer}".encode()
 
 
-def _stream(data):
+def pdf_stream(data):
     return b"<< /Length %d >>\nstream\n%s\nendstream" % (len(data), data)
 
 

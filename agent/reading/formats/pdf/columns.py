@@ -59,6 +59,12 @@ def _parts(rows: list[Row], gutter: float) -> list[tuple[list[Row], bool]]:
             parts += [(group, True) for group in run]
         else:
             parts += _by_their_looks([row for group in run for row in group], gutter)
+    # The first column may begin higher than the second, and the second may end lower.
+    for (above, is_columns), (below, are_columns) in pairwise(parts):
+        while is_columns > are_columns and below and below[0][0].left > gutter:
+            above.append(below.pop(0))
+        while are_columns > is_columns and above and above[-1][-1].right < gutter:
+            below.insert(0, above.pop())
     return parts
 
 
@@ -77,7 +83,14 @@ def _is_drawn_as_columns(rows: list[Row], gutter: float, is_only_one: bool) -> b
     if len(rows) >= 10 and min(len(left), len(right)) >= 4:
         is_level = sum(row[0].left < gutter <= row[-1].left for row in rows) > 0.9 * len(rows)
         return min(prose) >= 3 or not is_level or all(len(side) > 1.7 * len(rows) for side in (left, right))
-    return (len(rows) >= 10 and prose[0] >= 8) or (is_only_one and _flows(left) and (_flows(right) or prose[1] > 1))
+    return (len(rows) >= 10 and prose[0] >= 8) or (
+        is_only_one and prose[0] > 1 and _flows(left) and prose[1] > 1 and _are_as_wide(left, right)
+    )
+
+
+def _are_as_wide(left: list[Line], right: list[Line]) -> bool:
+    widths = [max(line.right - line.left for line in side) for side in (left, right)]
+    return max(widths) < 1.3 * min(widths)
 
 
 def _by_their_looks(rows: list[Row], gutter: float) -> list[tuple[list[Row], bool]]:
@@ -106,9 +119,7 @@ def _look_like_columns(rows: list[Row], gutter: float) -> bool:
     # A table's cells begin together, row after row. Paragraphs side by side do so only by chance.
     starts = [_fresh_starts(side) for side in (left, right)]
     together = len(starts[0] & starts[1])
-    widths = [max(line.right - line.left for line in side) for side in (left, right)]
-    is_table = together >= (1 if max(widths) > 1.6 * min(widths) else 2) and together > 0.7 * min(map(len, starts))
-    return not is_table
+    return together < (2 if _are_as_wide(left, right) else 1) or together <= 0.7 * min(map(len, starts))
 
 
 def _flows(lines: list[Line]) -> bool:

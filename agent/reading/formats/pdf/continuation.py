@@ -3,13 +3,10 @@
 import re
 from itertools import pairwise
 
-from agent.reading.formats.pdf.paragraphs import NOTE_MARK, ends_sentence
 from agent.reading.formats.pdf.parts import Paragraph, Part, Tabular
+from agent.reading.formats.pdf.wording import CAPTION, NOTE_MARK, ends_sentence
 from agent.reading.grid import Grid, is_figure, unit_in
 
-CAPTION = re.compile(
-    r"(?:tab(?:le|elle|leau|la|ella|ela|el)?|(fig(?:ure|ura)?|abb(?:ildung)?))\.? ?[A-Z]?[\dIVX]+", re.I
-)
 _CONTINUED = re.compile(r"\b(?:continued|cont['’.]?d|cont\.|fortsetzung|suite|continuación)", re.I)
 _FARTHEST = 12
 """How many footnotes, captions and tables may lie between the halves of a paragraph."""
@@ -70,8 +67,8 @@ def _add_to_paragraph(whole: list[Part], half: Paragraph) -> bool:
 
 def _is_aside(part: Paragraph, size: float) -> bool:
     text = part.lines[0].text
-    is_caption = (found := CAPTION.match(text)) and not text[found.end() :].lstrip(" ,)")[:1].islower()
-    return bool(part.size < 0.93 * size or part.is_turned or NOTE_MARK.match(text) or is_caption)
+
+    return bool(part.size < 0.93 * size or part.is_turned or NOTE_MARK.match(text) or CAPTION.match(text))
 
 
 def _table_before(whole: list[Part], page: int) -> tuple[Tabular, list[Part]] | None:

@@ -20,6 +20,7 @@ _REFERENCES = re.compile(
 _OTHER_WORK = re.compile(
     r"\b(?:see|data(?:set)?s?|correction to|erratum|comment on|refers to|original article)\b", re.I
 )
+_CITATION = re.compile(r"[⁰¹²³⁴-⁹\[].{0,300}\b(?:19|20)\d\d\b|.{0,200}\((?:19|20)\d\d\)\.")
 _LONGEST_JOURNAL = 200
 
 
@@ -54,14 +55,15 @@ def _dois(text: str) -> list[str]:
 
 def _on_first_page(page: Page) -> list[str]:
     """One that stands alone or in the publisher's imprint, before any list of references."""
-    end, own = len(_first(page, 1)), []
-    for block in page.blocks:
-        text = page.text[block.start : block.end]
+    end, own, text = len(_first(page, 1)), [], ""
+    for number, block in enumerate(page.blocks):
+        before, text = text, page.text[block.start : block.end]
         if block.start >= end or _REFERENCES.fullmatch(text[:100]):
             break
         if (found := _DOI.search(text)) and block.kind != "item" and not _OTHER_WORK.search(text):
-            is_alone = _LABEL_ONLY.fullmatch(text[: found.start()][:100])
-            own += _dois(text) if is_alone or (len(text) < 600 and _IMPRINT.search(text)) else []
+            is_alone = _LABEL_ONLY.fullmatch(text[: found.start()][:100]) and not _CITATION.match(before)
+            is_masthead = number == 0 and len(text) < 200
+            own += _dois(text) if is_alone or is_masthead or (len(text) < 600 and _IMPRINT.search(text)) else []
     return own if len(set(own)) == 1 else []
 
 

@@ -41,11 +41,14 @@ def read(data: bytes, url: str, most_pages: int) -> Page:
     if scanned and scanned >= len(sheets) * 0.9:
         raise ReadError("scanned_pdf", "the PDF holds pictures of pages, not text")
     lines = [line for sheet in sheets for row in sheet.rows for line in row]
+    if sum(line.fixed_width for line in lines) > 0.8 * len(lines):  # typewritten, so that this face does not mean code
+        for line in lines:
+            line.fixed_width = False
     body_size = usual_size(lines)
     margins = take_off_margins(sheets, body_size)
     parts = [part for number, sheet in enumerate(sheets) for part in _parts(sheet, number)]
     mark_headings(parts, outline, body_size)
-    writer = Writer(Joiner([line.text for line in lines]), sum(line.fixed_width for line in lines) < 0.8 * len(lines))
+    writer = Writer(Joiner([line.text for line in lines]))
     writer.write(with_halves_joined(parts))
     pictures = "is a picture and was" if scanned == 1 else "are pictures and were"
     labels = [f"{scanned} of {len(sheets)} pages {pictures} not read"] if scanned else []

@@ -9,7 +9,7 @@ from typing import Any
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
 from agent.reading.formats.pdf.parts import Box, Drawing, Rule
-from agent.reading.formats.pdf.pdfium import filled_in, handle, handles, unchecked, upright
+from agent.reading.formats.pdf.pdfium import Edges, filled_in, handle, handles, unchecked, upright
 
 THIN = 3.2
 """A shape this narrow is a line, and lines this near each other are one."""
@@ -28,9 +28,9 @@ _Rectangle = tuple[float, ...]
 def drawing_of(page: PdfPage, turns: int) -> Drawing:
     objects = handles(map(_page_object, repeat(handle(page.raw)), range(raw.FPDFPage_CountObjects(page))))
     drawing = Drawing()
-    for left, top, right, bottom in upright_boxes(list(_shapes(objects)), turns):
+    for left, top, right, bottom in zip(*_upright_edges(list(_shapes(objects)), turns), strict=True):
         width, height = right - left, bottom - top
-        if 1.5 < min(width, height) and max(width, height) < min(_LARGEST_DOT, 1.2 * min(width, height)):
+        if min(width, height) > 1.5 and max(width, height) < min(_LARGEST_DOT, 1.2 * min(width, height)):
             drawing.dots.append(((top + bottom) / 2, right))
         elif height < min(THIN, width / 2):
             drawing.across.append(Rule((top + bottom) / 2, left, right))
@@ -40,8 +40,12 @@ def drawing_of(page: PdfPage, turns: int) -> Drawing:
 
 
 def upright_boxes(rectangles: list[_Rectangle], turns: int) -> list[Box]:
+    return list(map(Box, *_upright_edges(rectangles, turns)))
+
+
+def _upright_edges(rectangles: list[_Rectangle], turns: int) -> Edges:
     left, bottom, right, top = ([rectangle[n] for rectangle in rectangles] for n in range(4))
-    return list(map(Box, *upright(left, top, right, bottom, turns)))
+    return upright(left, top, right, bottom, turns)
 
 
 def between(rules: list[Rule], low: float, high: float) -> list[Rule]:

@@ -109,14 +109,15 @@ def _questions(form: _Form, labels: dict[_Thing, Line | None]) -> dict[_Thing, s
     for field in form.fields:
         if field.widget and field.widget.kind != "text":
             groups[field.widget.name if field.widget.kind == "radio" else round(field.box.top / 4)].append(field)
-    questions = {}
+    questions: dict[_Thing, str] = {}
     for name, group in groups.items():
         first = min(group, key=lambda field: (round(field.box.top / 4), field.box.left))
         label = labels[first]
         start = _Thing(first.box._replace(left=min(first.box.left, label.left if label else first.box.left)))
         line = form.label(start, "left") if len(group) > 1 else None
         if isinstance(name, str):
-            line = line or form.label(_Thing(start.box._replace(right=start.box.right + 3 * form.size)), "above", 2.5)
+            just_above = start.box._replace(top=start.box.top - 5, right=start.box.right + 3 * form.size)
+            line = line or form.label(_Thing(just_above), "above", 2.5)
         if form.take(line) or isinstance(name, str):
             questions |= dict.fromkeys(group, line.text if line else str(name))
     return questions

@@ -4,7 +4,9 @@ import ctypes
 import math
 import re
 from collections.abc import Sequence
-from itertools import repeat
+from functools import cached_property
+from itertools import accumulate, count, islice, repeat
+from operator import add, sub
 from typing import NamedTuple
 
 from pypdfium2 import PdfTextPage, raw
@@ -17,9 +19,11 @@ SLANTED = 4
 """In place of a number of quarter turns."""
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?bx|cmb\d|[-.]bd?(?:it?)?$", re.I)
 _FIXED_WIDTH = re.compile(rb"mono(?!type)|courier|consol|menlo|nimbusmon|(?:cm|sf|ec)(?:sl)?tt", re.I)
+_SPACE_IN_PROSE = re.compile(r"[^\W\d] (?=[^\W\dA-Z])")
 _box, _origin = unchecked("FPDFText_GetLooseCharBox"), unchecked("FPDFText_GetCharOrigin")
 _matrix, _size = unchecked("FPDFText_GetMatrix"), unchecked("FPDFText_GetFontSize", ctypes.c_double)
 _unicode, _generated = unchecked("FPDFText_GetUnicode"), unchecked("FPDFText_IsGenerated")
+_pieces, _piece = unchecked("FPDFText_CountRects"), unchecked("FPDFText_GetRect")
 _object = unchecked("FPDFText_GetTextObject", ctypes.c_void_p)
 _font, _font_name = unchecked("FPDFTextObj_GetFont", ctypes.c_void_p), unchecked("FPDFFont_GetBaseFontName")
 
@@ -38,12 +42,12 @@ class Glyphs:
         self._faces: dict[int | None, Face] = {None: Face(False, False)}
         self.turns = 0
         """Positions are given as if text that is turned so many quarters left were upright."""
-        count = max(page.count_chars(), 0)
-        units = (ctypes.c_ushort * (2 * count + 1))()
-        written = raw.FPDFText_GetText(page, 0, count, units) if count else 1
+        length = max(page.count_chars(), 0)
+        units = (ctypes.c_ushort * (2 * length + 1))()
+        written = raw.FPDFText_GetText(page, 0, length, units) if length else 1
         self.text = ctypes.string_at(units, 2 * max(written - 1, 0)).decode("utf-16-le", "replace")
-        if len(self.text) != count:  # some were left out, or take two places
-            codes = map(_unicode, repeat(self._page), range(count))
+        if len(self.text) != length:  # some were left out, or take two places
+            codes = map(_unicode, repeat(self._page), range(length))
             self.text = "".join([chr(code) if 0 < code < 0x110000 else "\0" for code in codes])
             self.text = self.text.replace("\x02", END_HYPHEN)
 
@@ -88,6 +92,30 @@ class Glyphs:
     def are_added(self, offsets: Sequence[int]) -> list[int]:
         """Whether each is a space or line break that PDFium put into a gap, and not one that the file draws."""
         return list(map(_generated, repeat(self._page), self._at(offsets)))
+
+    @cached_property
+    def draws_spaces(self) -> bool:
+        """Some programs, such as TeX, only leave gaps."""
+        sample = [found.end() - 1 for found in islice(_SPACE_IN_PROSE.finditer(self.text), 24)]
+        if len(sample) > 5:
+            return sum(self.are_added(sample)) < 0.6 * len(sample)
+        return not all(self.are_added([found.start() for found in islice(re.finditer(" ", self.text), 200)]))
+
+    def is_level(self, start: int, end: int) -> bool:
+        """Whether the pieces in which this is drawn follow each other closely, with none raised."""
+        pieces = 0 if self._places else _pieces(self._page, start, end - start)
+        if pieces < 2 or self.turns:
+            return pieces == 1
+        found = filled_in(_piece, self._page, range(pieces), 4, 4, "d")
+        lefts, tops, rights, bottoms = found[0::4], found[1::4], found[2::4], found[3::4]
+        height, gaps = max(map(sub, tops, bottoms)), list(map(sub, lefts[1:], rights))
+        # Measured by the ink, so only letters that hang below the line may make a difference.
+        return -0.2 * height < min(gaps) <= max(gaps) < 0.55 * height and max(bottoms) - min(bottoms) < 0.28 * height
+
+    def has_added_space(self, start: int, end: int) -> bool:
+        words = self.text[start:end].split(" ")[:-1]
+        spaces = map(add, accumulate(map(len, words)), count(start))
+        return any(map(_generated, repeat(self._page), spaces))
 
     def _at(self, offsets: Sequence[int]) -> Sequence[int]:
         return offsets if self._places is None else list(map(self._places.__getitem__, offsets))

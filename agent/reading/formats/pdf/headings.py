@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from agent.reading.formats.pdf.continuation import CAPTION
-from agent.reading.formats.pdf.paragraphs import ends_sentence
 from agent.reading.formats.pdf.parts import Paragraph, Part
-from agent.text import fold, letters_and_digits
+from agent.reading.formats.pdf.wording import CAPTION, ends_sentence
+from agent.text import letters_and_digits
 
 _LONGEST, _MOST_LINES, _DEEPEST = 200, 3, 6
 _SECTION_NUMBER = re.compile(r"(?:[^\W\d]+ )?(?:\d+|[A-Z]|[IVX]+)((?:\.\d+)*)[.:)]? ")
@@ -78,7 +77,7 @@ def _named_by(outline: list[Bookmark], paragraphs: list[Paragraph]) -> dict[Para
 def _names(title: str) -> list[str]:
     number = _SECTION_NUMBER.match(title)
     forms = [title, title[number.end() :]] if number else [title]
-    return [name for form in forms if (name := letters_and_digits(fold(form)))]
+    return [name for form in forms if (name := letters_and_digits(form))]
 
 
 def _deepen_by_number(headings: list[Paragraph]) -> None:

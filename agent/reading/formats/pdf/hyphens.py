@@ -35,7 +35,7 @@ class Joiner:
         word = line[-_LONGEST_WORD:].rpartition(" ")[2]
         if end in "-‐" and len(word) > 1:
             return line[:-1] + self._hyphen(word[:-1], below[:_LONGEST_WORD].partition(" ")[0])
-        is_tight = (end in "–—/" and len(word) > 1) or (_NO_SPACES.match(end) and _NO_SPACES.match(below))
+        is_tight = (end in "–—/_" and len(word) > 1) or (_NO_SPACES.match(end) and _NO_SPACES.match(below))
         is_address = end in "._=?&" and below[:1].islower() | below[:1].isdigit() and _ADDRESS.search(word)
         return line if is_tight or is_address else f"{line} "
 
@@ -52,19 +52,21 @@ class Joiner:
             return "- "
         if self._language in _CLOSED_COMPOUNDS:
             return "" if len(head) > 1 else "-"
-        if not (self._is_whole(head) and self._is_whole(tail)):
+        if "-" in before or "-" in after.rstrip("-"):  # "state-of-the-art"
+            return "" if self._is_word(head + tail) and not self._are_whole(head, tail) else "-"
+        if not self._are_whole(head, tail):
             return "-" if len(head) == 1 else ""
         # Two words, which may also make one: "break-water", "long-term".
-        is_chain = "-" in before or "-" in after.rstrip("-")
-        if not is_chain and (self._is_common(head + tail) or (self._is_word(head + tail) and self._breaks_words)):
-            return ""
-        return "-"
+        return "" if self._is_common(head + tail) or (self._is_word(head + tail) and self._breaks_words) else "-"
 
     def _is_common(self, word: str) -> bool:
         return zipf_frequency(word, {self._language, "en"}) > 0
 
     def _is_word(self, word: str) -> bool:
         return usual_case(word) is not None or self._is_common(word)
+
+    def _are_whole(self, head: str, tail: str) -> bool:
+        return self._is_whole(head) and self._is_whole(tail)
 
     def _is_whole(self, half: str) -> bool:
         """Lists of words hold syllables such as "ing" too, but as rare ones."""
@@ -85,9 +87,7 @@ class Joiner:
         """Browsers and word processors mostly break a line only at a hyphen that is there anyway."""
         ends = ((line, below) for line, below in pairwise(self._lines) if line.endswith("-"))
         found = (_halves(line[-_LONGEST_WORD:-1], below[:_LONGEST_WORD]) for line, below in ends)
-        return any(
-            not all(map(self._is_whole, halves)) and self._is_word("".join(halves)) for halves in found if halves
-        )
+        return any(not self._are_whole(*halves) and self._is_word("".join(halves)) for halves in found if halves)
 
 
 def _halves(before: str, after: str) -> tuple[str, str] | None:

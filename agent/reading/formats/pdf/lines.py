@@ -17,11 +17,15 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("\uf0fb✘☐", NO)
     | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf076", "•")
 )
-_TEX_LIGATURES = dict(
-    zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ff fi ffi ffl ff fi fl ffi ffl".split(), strict=True)
+# TeX's bitmap fonts name no characters, so these come as their places in the font.
+_TEX_CODES = {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x0f": "ffl", "\x10": "“", "\x11": "”", "\x15": "–"}
+_TEX_CODES |= {"\x16": "—", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x88": "•"}
+_UNNAMED = re.compile(
+    r"(?<=[a-zA-Z])[\x0b\x0c\x0e\x0f\x1b-\x1f]|[\x0b\x0c\x0e\x0f\x1b-\x1f](?=[a-z])|[\x10\x11\x15\x16]|^\x88"
+    r"|(?<=\d)[\x00-\x08\x0e-\x1f\x7f-\x9f](?=\d)"
 )
-_UNMAPPED = re.compile("(?<=[a-zA-Z])[\x0b\x0c\x0e\x0f\x1b-\x1f]|[\x0b\x0c\x0e\x0f\x1b-\x1f](?=[a-z])")
-_ODD = re.compile(f"[\0-\x1f\ud800-\udfff{''.join(map(chr, _SIGNS))}]")
+"""Any other between two digits leaves a mark, so that they do not become one figure."""
+_ODD = re.compile(f"[\0-\x1f\x7f-\x9f\ud800-\udfff{''.join(map(chr, _SIGNS))}]")
 _LEADER = re.compile(r"(?: ?[._·…]){5,} ?")
 _ORDINAL = re.compile("st|nd|rd|th|e|er|re|ère|ème|nde?|o|º|ª")
 
@@ -47,14 +51,16 @@ def _parted_by_rules(glyphs: Glyphs, run: Run, drawing: Drawing) -> list[Run]:
 def _goes_on(glyphs: Glyphs, group: list[Run], run: Run, drawing: Drawing) -> bool:
     last = group[-1]
     size, gap = max(run.size, last.size), run.left - last.right
-    if abs(run.base - last.base) > 0.7 * size or not -size < gap < WIDE_GAP * size:
+    if not -size < gap < WIDE_GAP * size:
+        return False
+    # A subscript under a power is far from that, but near the line that both are on.
+    if abs(run.base - last.base) > 0.7 * size and not (len(group) > 1 and abs(run.base - group[-2].base) < 0.5 * size):
         return False
     if drawing.upright and gap > 0 and rules_through(drawing, last.right - 1, run.left + 1, run.base - 0.3 * size):
         return False
-    # Figures with a gap between them, and no space drawn in it, are in two cells.
-    text = glyphs.text
-    is_cell = gap > 0.2 * size and text[run.start].isdigit() and abs(run.base - last.base) < 0.1 * size
-    return not (is_cell and text[run.start - 1] == " " and glyphs.are_added([run.start - 1])[0] and gap < 0.5 * size)
+    is_level = abs(run.base - last.base) < 0.1 * size
+    is_bare_gap = gap > 0.2 * size and is_level and run.start > last.end and glyphs.draws_spaces
+    return not (is_bare_gap and all(glyphs.are_added(range(last.end, run.start))))
 
 
 def _line(glyphs: Glyphs, runs: list[Run], drawing: Drawing) -> Line:
@@ -67,7 +73,7 @@ def _line(glyphs: Glyphs, runs: list[Run], drawing: Drawing) -> Line:
         glyphs.text[first.start : first.end] if len(runs) == 1 and not strokes else _text(glyphs, runs, main, strokes)
     )
     if _ODD.search(text):
-        text = _UNMAPPED.sub(lambda code: _TEX_LIGATURES[code[0]], text).translate(_SIGNS).replace("\0", "")
+        text = _UNNAMED.sub(lambda code: _TEX_CODES.get(code[0], "\ufffd"), text).translate(_SIGNS).replace("\0", "")
         text = " ".join(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split())
     bold = first.face.bold and (last if last.size >= main.size else main).last_face.bold
     fixed_width = first.face.fixed_width and last.last_face.fixed_width
@@ -125,7 +131,7 @@ def _without_leaders(line: Line) -> list[Line]:
     if line.text.count(".") + line.text.count("_") < 5 and "…" not in line.text and "·" not in line.text:
         return [line]
     before, *rest = _LEADER.split(line.text, maxsplit=1)
-    if not rest or line.fixed_width:
+    if not rest:
         return [line]
     after, room = _LEADER.sub(" ", rest[0]).strip(), line.right - line.left
     letter = min(0.5 * line.size, 0.9 * room / max(len(before) + len(after), 1))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from agent.reading.formats.pdf.parts import Drawing, Line
+from agent.reading.formats.pdf.parts import Drawing, Line, Row
 
 _BULLETS = "•◦▪▫■●○‣⁃∙·►▸➢➤"
 _DASHES = "-–—*"
@@ -15,10 +15,18 @@ def is_marker(text: str) -> bool:
     return bool(_MARKER.fullmatch(text))
 
 
-def marker_of(line: Line, drawing: Drawing) -> tuple[str, int] | None:
+def is_bare_number(row: Row) -> bool:
+    """Whether the row is a number without a full stop, and then words."""
+    is_number = len(row) == 2 and len(row[0].text) < 3 and row[0].text.isdecimal()
+    return is_number and row[1].left - row[0].right < 2.5 * row[0].size and row[1].text[:1].isalpha()
+
+
+def marker_of(line: Line, row: Row, drawing: Drawing) -> tuple[str, int] | None:
     """The number that it begins with, empty for a bullet, and where its own words begin."""
     if found := _MARKER.match(line.text):
         return (found[1] or "", found.end()) if found.end() < len(line.text) else None
+    if is_bare_number(row):
+        return row[0].text, len(row[0].text) + 1
     dots = drawing.dots
     if dots:
         level = dots[bisect_left(dots, (line.base - 0.65 * line.size,)) : bisect_left(dots, (line.base,))]

@@ -1,6 +1,7 @@
 """Takes running heads, feet and page numbers off the pages."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from agent.reading.formats.pdf.parts import Row, Sheet
 from agent.reading.grid import is_figure, unit_in
 
 _MOST_ROWS = 4
+_STEP = 6
+"""In points, to which places are rounded."""
 _ZONE, _EDGE = 0.2, 0.075
 """Shares of a page's height: where such rows are looked for, and where the body seldom reaches."""
 _NUMBER = re.compile(r"\d{1,9}")
@@ -22,6 +25,7 @@ class _Candidate(NamedTuple):
     place: tuple[bool, int]
     """Whether at the top, and roughly how far from that edge."""
     is_outermost: bool
+    is_at_edge: bool
 
 
 def take_off_margins(sheets: list[Sheet], body_size: float) -> list[tuple[int, str]]:
@@ -32,13 +36,21 @@ def take_off_margins(sheets: list[Sheet], body_size: float) -> list[tuple[int, s
     for one, its_keys in zip(found, keys, strict=True):
         for key in its_keys:
             pages[key].add(one.page)
-    running, others = [], []
+    body_depths = _body_depths(sheets, found)
+    running: list[_Candidate] = []
+    others: list[_Candidate] = []
     for one, its_keys in zip(found, keys, strict=True):
         repeats = max((len(pages[key]) for key in its_keys if _are_near(pages[key], one.page)), default=1)
+        # A line of the body may happen to repeat, but then other pages have text there too.
+        if bisect_right(body_depths[one.place[0]], one.place[1]) >= repeats:
+            repeats = 1
         if max(line.size for line in one.row) > 1.15 * body_size:  # a title, unless it is a letterhead
             is_running = one.page > 0 and repeats > max(2, 0.8 * len(sheets)) and not _NUMBER.search(one.text)
         else:
-            is_running = repeats > 1 or _is_page_number(one, len(sheets))
+            is_like_body = one.row[0].size > 0.95 * body_size and not one.is_at_edge and not _NUMBER.search(one.text)
+            is_running = repeats > (min(4, max(1, len(sheets) / 2)) if is_like_body else 1) or _is_page_number(
+                one, len(sheets)
+            )
         (running if is_running else others).append(one)
     # A head that names the section changes too often to repeat, but stands where the others do.
     places = Counter((one.place, one.row[0].size) for one in running)
@@ -51,6 +63,17 @@ def take_off_margins(sheets: list[Sheet], body_size: float) -> list[tuple[int, s
     for sheet in sheets[1:]:
         sheet.asides = [line for line in sheet.asides if not {line.text, _NUMBER.sub("#", line.text)} & known]
     return [(one.page, one.text) for one in running]
+
+
+def _body_depths(sheets: list[Sheet], candidates: list[_Candidate]) -> dict[bool, list[int]]:
+    """How near to the top, and to the bottom, the pages' other rows come."""
+    apart = {id(one.row) for one in candidates}
+    depths: dict[bool, list[int]] = {True: [], False: []}
+    for sheet in sheets:
+        if bases := [row[0].base for row in sheet.rows if id(row) not in apart]:
+            depths[True].append(round((bases[0] - sheet.top) / _STEP))
+            depths[False].append(round((sheet.bottom - bases[-1]) / _STEP))
+    return {at_top: sorted(found) for at_top, found in depths.items()}
 
 
 def _candidates(page: int, sheet: Sheet) -> Iterator[_Candidate]:
@@ -75,7 +98,9 @@ def _candidates(page: int, sheet: Sheet) -> Iterator[_Candidate]:
             if id(row) not in seen:
                 seen.add(id(row))
                 text = " ".join([line.text for line in row])
-                yield _Candidate(page, row, text, (at_top, round(depths[n] / 6)), n == 0)
+                yield _Candidate(
+                    page, row, text, (at_top, round(depths[n] / _STEP)), n == 0, depths[n] < _EDGE * height
+                )
 
 
 def _is_of_the_body(row: Row) -> bool:

@@ -1,6 +1,5 @@
 """Joins the lines of a column into paragraphs and the items of lists."""
 
-import re
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -16,15 +15,10 @@ from agent.reading.formats.pdf.parts import (
     first_word_width,
     joined,
 )
+from agent.reading.formats.pdf.wording import NOTE_MARK, ends_sentence
 
-_SENTENCE_END = re.compile(r"""[.!?:。！？؟][)\]"'”’»]*[⁰¹²³⁴-⁹˒*†]*$""")
-NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+ |[*†‡]")
 _NARROWEST = 14
 """In ems. If no line is wider, none is taken to have been broken for lack of room."""
-
-
-def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-12:]))
 
 
 def parts_of(rows: list[Row], drawing: Drawing, page: int) -> list[Part]:
@@ -55,13 +49,13 @@ def _paragraphs(rows: list[Row], drawing: Drawing, page: int, column_right: floa
     usual_step = running[len(running) // 3] if running else min(steps[len(steps) // 4], 1.6) if steps else 1.2
     widest_step = max(1.2 * min(usual_step, 2.6), 1.35)
     paragraphs: list[Paragraph] = []
-    last_number = ""
+    last_number, rights = "", [line.right for line in lines]
     for number, (row, line) in enumerate(zip(rows, lines, strict=True)):
-        marker = None if line.fixed_width and not line.text[:1].isdigit() else marker_of(line, drawing)
+        marker = None if line.fixed_width and not line.text[:1].isdigit() else marker_of(line, row, drawing)
         if paragraphs:
             last = paragraphs[-1]
-            right = max([near.right for near in lines[max(number - 3, 0) : number + 3]])
-            goes_on = _goes_on(last, lines[number - 1], line, right, widest_step)
+            right = max(rights[max(number - 3, 0) : number + 3])
+            goes_on = _goes_on(last, lines[number - 1], line, right, widest_step, bool(marker))
             if goes_on and marker and not is_bullet(line, marker):
                 is_next = follows(marker[0], last_number) if marker[0] else last.marker == ""
                 is_first = ends_sentence(last.lines[-1].text) and marker[0].strip("()[].") in ("", "1", "a", "i")
@@ -73,7 +67,9 @@ def _paragraphs(rows: list[Row], drawing: Drawing, page: int, column_right: floa
         paragraphs.append(Paragraph([line], page, cells=row if len(row) > 1 else []))
         if marker:
             paragraphs[-1].marker, last_number = marker[0], marker[0] or last_number
-            paragraphs[-1].lines[0] = replace(line, text=line.text[marker[1] :])
+            paragraphs[-1].lines[0] = replace(
+                line, text=line.text[marker[1] :], left=line.left - (0 if marker[1] else line.size)
+            )
     for paragraph in paragraphs:
         end = paragraph.lines[-1]
         width = column_right - end.left
@@ -81,26 +77,30 @@ def _paragraphs(rows: list[Row], drawing: Drawing, page: int, column_right: floa
     return paragraphs
 
 
-def _goes_on(paragraph: Paragraph, above: Line, line: Line, right: float, widest_step: float) -> bool:
+def _goes_on(paragraph: Paragraph, above: Line, line: Line, right: float, widest_step: float, is_marked: bool) -> bool:
     size = line.size
-    if line.base - above.base > widest_step * size or abs(above.size - size) > 0.08 * size:
-        return False
-    if line.left > above.right or line.right < above.left or (NOTE_MARK.match(line.text) and not line.fixed_width):
+    is_ended = ends_sentence(above.text)
+    # A raised mark or a formula may push the lines of a sentence apart.
+    if line.base - above.base > (widest_step + (0 if is_ended else 0.15)) * size:
         return False
     if above.fixed_width and line.fixed_width:
         return True
-    runs_on = line.text[:1].islower() and not ends_sentence(above.text)
+    runs_on = line.text[:1].islower() and not is_ended and not is_marked
+    if abs(above.size - size) > (0.2 if runs_on and not above.bold else 0.08) * size:
+        return False
+    if line.left > above.right or line.right < above.left or NOTE_MARK.match(line.text) or line.text[:3] == "DOI":
+        return False
     if runs_on and (" " in above.text or above.text.endswith("-")) and above.fixed_width == line.fixed_width:
         return True
-    if above.bold != line.bold and (len(paragraph.lines) == 1 if above.bold else ends_sentence(above.text)):
+    if above.bold != line.bold and (len(paragraph.lines) == 1 if above.bold else is_ended):
         return False
     is_centred = abs(above.left + above.right - line.left - line.right) < size and abs(above.left - line.left) > 0.5
     if is_centred and above.right - above.left > _NARROWEST * size:
-        return not ends_sentence(above.text)
-    if above.right + first_word_width(line) + (0.5 if ends_sentence(above.text) else 2.5) * size < right:
+        return not is_ended and not paragraph.cells
+    if above.right + 1.3 * first_word_width(line) + (1 if is_ended else 2.5) * size < right:
         return False
     if right - above.left < _NARROWEST * size and not above.text.endswith(("-", ",")):
-        return len(paragraph.lines) > 1 and not ends_sentence(above.text)
+        return len(paragraph.lines) > 1
     if len(paragraph.lines) > 1 and abs(line.left - above.left) > 0.7 * size:  # an indent begins, or a hanging one ends
-        return not ends_sentence(above.text) and (line.left > above.left or paragraph.marker is None)
+        return not is_ended and (line.left > above.left or paragraph.marker is None)
     return True

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -144,17 +145,15 @@ def usual_size(lines: Iterable[Line]) -> float:
 
 def drawn_together(rows: list[Row]) -> list[list[Row]]:
     """Cut wherever all above is drawn before all below. Columns, or a table's row of wrapped cells, stay whole."""
-    earliest, first = [], float("inf")
-    for row in reversed(rows):
-        first = min(first, *[line.order for line in row])
-        earliest.append(first)
+    orders = [[line.order for line in row] for row in rows]
+    earliest = list(accumulate(map(min, reversed(orders)), min))
     groups: list[list[Row]] = []
     last = float("-inf")
-    for row, first in zip(rows, reversed(earliest), strict=True):
+    for row, first, latest in zip(rows, reversed(earliest), map(max, orders), strict=True):
         if last < first:
             groups.append([])
         groups[-1].append(row)
-        last = max(last, *[line.order for line in row])
+        last = max(last, latest)
     return groups
 
 

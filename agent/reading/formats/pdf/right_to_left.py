@@ -23,7 +23,7 @@ _ALEFS = "اأإآ"
 
 
 class _Glyph(NamedTuple):
-    middle: float
+    origin: float
     left: float
     right: float
     offset: int
@@ -37,34 +37,33 @@ def put_in_visual_order(glyphs: Glyphs) -> None:
     (left, _, right, _), (xs, bases) = glyphs.boxes(drawn), glyphs.origins(drawn)
     sizes = glyphs.sizes_and_turns(drawn)[0]
     lines: list[tuple[float, float, list[_Glyph]]] = []
-    # The letters of a ligature share their origin.
-    for _, group in groupby(range(len(drawn)), lambda n: (xs[n], bases[n], _is_letter(text[drawn[n]]) or n)):
-        members = sorted(group, key=lambda n: -left[n])
+    # The letters and marks of a ligature share their origin.
+    for _, group in groupby(
+        range(len(drawn)), lambda n: (xs[n], bases[n], bool(RIGHT_TO_LEFT.match(text[drawn[n]])) or -n)
+    ):
+        members = sorted(group, key=lambda n: (not combining(text[drawn[n]]), left[n]))
         first, signs = members[0], "".join([text[drawn[n]] for n in members])
-        if not lines or (abs(bases[first] - lines[-1][0]) > 0.7 * lines[-1][1] and not combining(signs[0])):
+        if not lines or (abs(bases[first] - lines[-1][0]) > 0.7 * lines[-1][1] and not combining(signs[-1])):
             lines.append((bases[first], sizes[first], []))
-        start, end = left[members[-1]], right[first]
-        lines[-1][2].append(_Glyph((start + end) / 2, start, end, drawn[first], _ligature(signs)))
+        start, end = min(left[n] for n in members), max(right[n] for n in members)
+        lines[-1][2].append(_Glyph(xs[first], start, end, drawn[members[-1]], _ligature(signs)))
     placed = [glyph for _, size, line in lines for glyph in _from_the_left(line, size)]
     glyphs.rewrite("".join([signs for _, signs in placed]), [at for at, signs in placed for _ in signs])
 
 
-def _is_letter(sign: str) -> bool:
-    return sign.isalpha() and bool(RIGHT_TO_LEFT.match(sign))
-
-
 def _ligature(signs: str) -> str:
     """From the left. No font joins an alef to the lam after it, so such a pair is always lam, then alef."""
-    return f"{signs[1]}ل" if len(signs) == 2 and signs[0] == "ل" and signs[1] in _ALEFS else signs
+    is_reversed = signs[-2:-1] == "ل" and signs[-1] in _ALEFS and not signs[-3:-2].isalpha()
+    return f"{signs[:-2]}{signs[-1]}ل" if is_reversed else signs
 
 
 def _from_the_left(line: list[_Glyph], size: float) -> list[tuple[int, str]]:
-    letters = sorted(g for g in line if not combining(g.text[0]) and (g.text != " " or g.right - g.left > 0.1 * size))
+    letters = sorted(g for g in line if not combining(g.text[-1]) and (g.text != " " or g.right - g.left > 0.1 * size))
     marks: dict[int, str] = {}
-    for mark in (glyph for glyph in line if combining(glyph.text[0]) and letters):
+    for mark in (glyph for glyph in line if combining(glyph.text[-1]) and letters):
         after = bisect_left(letters, mark)
-        near = letters[max(after - 1, 0) : after + 1]
-        under = min(near, key=lambda glyph: (glyph.text == " ", abs(glyph.middle - mark.middle)))
+        near = letters[max(after - 2, 0) : after + 2]
+        under = min(near, key=lambda glyph: (glyph.text == " ", abs(glyph.left + glyph.right - mark.left - mark.right)))
         marks[under.offset] = marks.get(under.offset, "") + mark.text
     placed: list[tuple[int, str]] = []
     end = float("inf")
@@ -85,11 +84,16 @@ def in_reading_order(visual: str, on_such_a_page: bool) -> str:
     """Of a line as it is seen from the left. Figures and words in other scripts keep their direction."""
     if not RIGHT_TO_LEFT.search(visual):
         return visual
-    if on_such_a_page or reads_from_the_right(visual):
+    if reads_from_the_right(visual) or (on_such_a_page and _is_at_an_end(visual)):
         text = _reversed(visual)
     else:
         text = _STRETCH.sub(lambda stretch: _reversed(stretch[0]), visual)
     return _SHAPED.sub(lambda shaped: normalized("NFKC", shaped[0]), _BRACKET.sub(_facing_its_words, text))
+
+
+def _is_at_an_end(visual: str) -> bool:
+    letters = [sign for sign in visual if sign.isalpha()]
+    return bool(RIGHT_TO_LEFT.search("".join(letters[:1] + letters[-1:])))
 
 
 def _reversed(visual: str) -> str:

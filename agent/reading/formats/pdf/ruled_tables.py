@@ -136,4 +136,4 @@ def _rows_in(band: dict[int, list[Line]], is_body: bool, is_whole_body: bool) ->
     if not has_figures and not is_list:
         return [band]
     column_of = {line: column for column, lines in band.items() for line in lines}
-    return table_rows(rows_of(column_of), column_of, [])
+    return table_rows([[row] for row in rows_of(column_of)], column_of, [])

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from itertools import islice, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from agent.reading.formats.pdf.drawing import between
@@ -11,9 +11,9 @@ from agent.reading.formats.pdf.parts import Drawing
 
 WIDE_GAP = 0.75
 """In ems. More than a space between words, except in loosely justified text."""
-_WORD = re.compile(f"[^ \r\n\t\xa0{END_HYPHEN}]+{END_HYPHEN}?|{END_HYPHEN}")
-_INNER_FIGURE_END = re.compile(r"\d(?![\d\s]|[.,]\d|$)")
-_SPACE_IN_PROSE = re.compile(r"[a-z] (?=[a-z])")
+_WORD = re.compile(f"([^ \r\n\t\xa0{END_HYPHEN}]+{END_HYPHEN}?|{END_HYPHEN})")
+_LONG_LINE = re.compile(f"(?<![^\n{END_HYPHEN}])[^ \r\n\t{END_HYPHEN}][^\r\n\t{END_HYPHEN}]{{30,}}+{END_HYPHEN}?")
+_INNER_FIGURE_END = re.compile(r"[0-9](?![\d\s]|[.,]\d|$)")
 
 
 class Run(NamedTuple):
@@ -33,13 +33,36 @@ class Words(NamedTuple):
     ends: list[int]
 
 
-def words_in(text: str, start: int, end: int) -> Words:
-    found = list(_WORD.finditer(text, start, end))
-    return Words(list(map(re.Match.start, found)), list(map(re.Match.end, found)))
+def _words(glyphs: Glyphs) -> Words:
+    """A plain line of prose counts as one word, which spares most of the measuring."""
+    text, starts, ends, at = glyphs.text, [], [], 0
+    for start, end in [*_plain_lines(glyphs), (len(text), len(text))]:
+        if text[at:start].strip(" \r\n"):
+            offsets = list(accumulate(map(len, _WORD.split(text[at:start])), initial=at))
+            starts += offsets[1:-1:2]
+            ends += offsets[2:-1:2]
+        starts.append(start)
+        ends.append(at := end)
+    return Words(starts[:-1], ends[:-1])
 
 
-def runs_of(glyphs: Glyphs, words: Words) -> list[Run]:
-    starts, ends = words
+def _plain_lines(glyphs: Glyphs) -> list[tuple[int, int]]:
+    """Those that are level, have a space drawn in every gap, and are no wider than their letters need."""
+    if not glyphs.draws_spaces:
+        return []
+    text = glyphs.text
+    found = [line.span() for line in _LONG_LINE.finditer(text) if "  " not in line[0]]
+    spans = [(start, end - (text[end - 1] == " ")) for start, end in found if glyphs.is_level(start, end)]
+    (lefts, tops, _, bottoms), rights = glyphs.boxes([s[0] for s in spans]), glyphs.boxes([s[1] - 1 for s in spans])[2]
+    return [
+        (start, end)
+        for (start, end), left, top, right, bottom in zip(spans, lefts, tops, rights, bottoms, strict=True)
+        if 0 < right - left < 0.48 * (end - start) * (bottom - top) and not glyphs.has_added_space(start, end)
+    ]
+
+
+def runs_of(glyphs: Glyphs) -> list[Run]:
+    starts, ends = words = _words(glyphs)
     if not starts:
         return []
     lefts, tops, _, bottoms = glyphs.boxes(starts)
@@ -100,10 +123,7 @@ def rules_through(drawing: Drawing, left: float, right: float, y: float) -> list
 
 def _set_apart(glyphs: Glyphs, starts: list[int]) -> list[int]:
     """Where a file draws its spaces, a gap without one is between cells, however narrow it is."""
-    sample = [found.end() - 1 for found in islice(_SPACE_IN_PROSE.finditer(glyphs.text), 12)]
-    if sum(glyphs.are_added(sample)) * 2 > len(sample):
-        return [0] * len(starts)
-    return [0, *glyphs.are_added([start - 1 for start in starts[1:]])]
+    return [0, *glyphs.are_added([start - 1 for start in starts[1:]])] if glyphs.draws_spaces else [0] * len(starts)
 
 
 def _with_raised_figures(glyphs: Glyphs, words: Words, bottoms: list[float]) -> set[int]:

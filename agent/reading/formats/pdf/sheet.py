@@ -19,7 +19,7 @@ from agent.reading.formats.pdf.right_to_left import (
     put_in_visual_order,
     reads_from_the_right,
 )
-from agent.reading.formats.pdf.runs import Run, runs_of, words_in
+from agent.reading.formats.pdf.runs import Run, runs_of
 from agent.reading.formats.pdf.widgets import widgets_of
 
 _SAMPLES = 15
@@ -33,7 +33,7 @@ def sheet_of(page: PdfPage) -> Sheet:
     has_right_to_left = not glyphs.text.isascii() and RIGHT_TO_LEFT.search(glyphs.text)
     if has_right_to_left:
         put_in_visual_order(glyphs)
-    runs = runs_of(glyphs, words_in(glyphs.text, 0, len(glyphs.text)))
+    runs = runs_of(glyphs)
     drawing = drawing_of(page, glyphs.turns)
     widgets, strokes = widgets_of(page, glyphs.turns)
     drawing.across = sorted(drawing.across + strokes)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from agent.reading.formats.pdf.parts import Line, Row
@@ -9,7 +10,7 @@ from agent.reading.formats.pdf.parts import Line, Row
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Column:
     left: float
     right: float
@@ -20,8 +21,7 @@ class Column:
 def find_columns(body: list[Row], header: list[Row]) -> list[Column]:
     """The fullest rows lay them out, so that a cell that covers several does not make them one."""
     columns: list[Column] = []
-    fullest = max(range(len(header)), key=lambda n: (len(header[n]), n), default=0)
-    numbered = [*enumerate(body), *[(-1, row) for row in header[fullest : fullest + 1]]]
+    numbered = [*enumerate(body), (-1, _names(header, body))]
     for number, row in sorted(numbered, key=lambda pair: (pair[0] < 0, -len(pair[1]))):
         for line in row:
             under = columns_under(columns, line)
@@ -32,6 +32,17 @@ def find_columns(body: list[Row], header: list[Row]) -> list[Column]:
                 column.left, column.right = min(column.left, line.left), max(column.right, line.right)
                 column.rows.add(number)
     return _with_strays_joined(columns)
+
+
+def _names(header: list[Row], body: list[Row]) -> Row:
+    """The header's fullest row, and the first column's header if that stands in another."""
+    names = max(reversed(header), key=len, default=[])
+    first = min((row[0] for row in header), key=_LEFT, default=None)
+    if first and first.right < names[0].left and len(names) < max(map(len, body)):
+        cell = min((row[0] for row in body), key=_LEFT)
+        if first.left - cell.right < names[0].left - first.right:
+            return [first, *names]
+    return names
 
 
 def columns_under(columns: list[Column], line: Line) -> range:
@@ -49,17 +60,26 @@ def nearest(columns: list[Column], line: Line) -> int:
 def _with_strays_joined(columns: list[Column]) -> list[Column]:
     """A header at the left or in the middle of a wide column may not reach over the figures at its right."""
     kept: list[Column] = []
-    for number, column in enumerate(columns):
-        last, after = kept[-1] if kept else None, columns[number + 1] if number + 1 < len(columns) else None
-        if last and not last.rows & column.rows and {-1} in (last.rows, column.rows):
-            # Of a bare header between two columns without one, the nearer gets it. The first column needs none.
-            is_next_ones = column.rows == {-1} and after and -1 not in after.rows
-            if after and is_next_ones and (len(kept) == 1 or after.left - column.right < column.left - last.right):
-                kept.append(column)
-            elif len(kept) == 1 and column.rows == {-1} and len(columns) > 2:
-                kept.append(column)
-            else:
-                last.right, last.rows = column.right, last.rows | column.rows
-        else:
-            kept.append(column)
+    for is_stray, run in groupby(columns, lambda column: -1 not in column.rows or len(column.rows) == 1):
+        strays = list(run)
+        names, cells = [c for c in strays if is_stray and -1 in c.rows], [c for c in strays if -1 not in c.rows]
+        if not kept and len(cells) > len(names):  # the first column needs no header
+            cells = cells[1:]
+        is_even = len(names) == len(cells)
+        pairs = list(zip(names, cells, strict=True)) if is_even else _nearest_pairs(strays, {*names, *cells})
+        for name, column in pairs if is_stray else ():
+            column.left, column.right = min(column.left, name.left), max(column.right, name.right)
+            name.rows = set()
+        kept += [column for column in strays if column.rows]
+    for last, column in pairwise(kept):
+        last.right = min(last.right, column.left)
     return kept
+
+
+def _nearest_pairs(strays: list[Column], free: set[Column]) -> list[tuple[Column, Column]]:
+    pairs = []
+    for one, other in sorted(pairwise(strays), key=lambda pair: pair[1].left - pair[0].right):
+        if {one, other} <= free and (-1 in one.rows) != (-1 in other.rows):
+            pairs.append((one, other) if -1 in one.rows else (other, one))
+            free -= {one, other}
+    return pairs

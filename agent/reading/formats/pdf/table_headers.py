@@ -16,10 +16,13 @@ def count_header_rows(rows: list[Row], rules: list[float]) -> int:
         return limit
     ruled = bisect_left([row[0].base for row in top], rules[0]) if rules else 0
     bold = next((n for n, row in enumerate(top) if not all(line.bold for line in row)), 0)
-    count = ruled if 0 < ruled <= limit else bold if 0 < bold <= limit else 1
-    count = max(count, together) if (together := len(drawn_together(top)[0])) <= limit else count
+    marked = max([n for n in (ruled, bold) if n <= limit], default=0)
+    together = len(drawn_together(top)[0])
+    count = max(marked, together if together <= limit else 1)
     # Under a header that covers several columns comes one that tells them apart, or gives their unit.
-    while count < limit and wordy < len(top) and _adds_to_header(rows[count - 1], rows[count], rows[wordy]):
+    while count < limit and wordy < len(top) and _adds_to_header(rows[count - 1], rows[count], rows[wordy], marked):
+        count += 1
+    while count < limit and _is_rest_of_cell(rows[count], rows[count - 1], rules):
         count += 1
     while count > 1 and len(rows[count - 1]) == 1 and _is_title_of_rows(rows[count - 1][0], rows[0], rows[count]):
         count -= 1
@@ -30,8 +33,16 @@ def _has_figures(row: Row) -> bool:
     return any(is_figure(line.text) for line in row[1:])
 
 
-def _adds_to_header(above: Row, row: Row, data: Row) -> bool:
-    return len(row) > 1 and (row[0].left > data[0].right or above[0].left > data[0].right or len(row) > len(above))
+def _adds_to_header(above: Row, row: Row, data: Row, marked: int) -> bool:
+    if len(row) < 2 or any(len(line.text) > 30 for line in row):
+        return False
+    return row[0].left > data[0].right or (len(row) > len(above) and (not marked or len(row) > len(above) + 1))
+
+
+def _is_rest_of_cell(row: Row, above: Row, rules: list[float]) -> bool:
+    line = row[0]
+    is_close = line.base - above[0].base < 1.45 * line.size and not (rules and rules[0] < line.base)
+    return len(row) == 1 and is_close and (line.text[0].islower() or line.text[0] == "(")
 
 
 def _is_title_of_rows(line: Line, first: Row, below: Row) -> bool:
@@ -58,7 +69,7 @@ def header_of(rows: list[Row], columns: list[Column], rules: list[Rule]) -> Grid
     grid.rows[-1] = names
     kept = [number for number, row in enumerate(grid.rows) if any(row)]
     spans = [span._replace(row=kept.index(span.row)) for span in grid.spans if span.row in kept]
-    return Grid([grid.rows[number] for number in kept], spans, len(kept) if len(rows) > 1 else None)
+    return Grid([grid.rows[number] for number in kept], spans, len(kept) if len(kept) > 1 else None)
 
 
 def _shares(row: Row, columns: list[Column], names: list[str], rules: list[Rule]) -> dict[Line, range]:

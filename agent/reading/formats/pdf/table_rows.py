@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import pairwise
 
-from agent.reading.formats.pdf.parts import Line, Row, drawn_together, first_word_width, rows_of
+from agent.reading.formats.pdf.parts import Line, Row, first_word_width, rows_of
 from agent.reading.grid import is_figure
 
 Cells = dict[int, list[Line]]
@@ -17,15 +17,15 @@ def cell_text(lines: list[Line]) -> str:
     return "\n".join(" ".join([line.text for line in row]) for row in rows_of(lines))
 
 
-def table_rows(rows: list[Row], column_of: dict[Line, int], rules: list[float]) -> list[Cells]:
-    """`rules` are the heights of those that cross the table."""
-    groups = [part for group in drawn_together(rows) for part in _one_row_each(group, column_of)]
+def table_rows(groups: list[list[Row]], column_of: dict[Line, int], rules: list[float]) -> list[Cells]:
+    """`groups` are the rows of text that are drawn together, and `rules` the heights of those that cross the table."""
+    groups = [part for group in groups for part in _one_row_each(group, column_of)]
     steps = [below[0][0].base - group[-1][0].base for group, below in pairwise(groups)]
     # The step before a row that surely is one, since its first and another cell are filled.
     sure = sorted(step for step, group in zip(steps, groups[1:], strict=True) if _is_sure(_cells(group, column_of)))
     usual_step = sure[len(sure) // 2] if sure else 0
     widths: dict[int, float] = {}
-    for line in (line for row in rows for line in row):
+    for line in (line for group in groups for row in group for line in row):
         widths[column_of[line]] = max(widths.get(column_of[line], 0), line.right - line.left)
     found = [_cells(groups[0], column_of)]
     for step, (above, group) in zip(steps, pairwise(groups), strict=True):
@@ -56,14 +56,23 @@ def _is_sure(cells: Cells) -> bool:
 
 
 def _one_row_each(group: list[Row], column_of: dict[Line, int]) -> list[list[Row]]:
-    """What is drawn together is one row, unless the table is drawn column by column or has merged cells."""
-    if len(group) == 1:
+    if len(group) == 1 or are_one_row(list(_cells(group, column_of).values())):
         return [group]
-    cells = _cells(group, column_of).values()
-    has_figures_above_each_other = any(sum(is_figure(line.text) for line in lines) > 1 for lines in cells)
-    has_gaps = any(b.base - a.base > 1.6 * a.size for lines in cells for a, b in pairwise(lines))
-    is_full = len(group) > 2 and all(len(lines) == len(group) and not lines[1].text[:1].islower() for lines in cells)
-    return [[row] for row in group] if has_figures_above_each_other or has_gaps or is_full else [group]
+    return [[row] for row in group]
+
+
+def are_one_row(cells: list[list[Line]]) -> bool:
+    """Of lines that are drawn together: not if the table is drawn column by column, or has merged cells."""
+    tall = [lines for lines in cells if len(lines) > 1]
+    if any(sum(is_figure(line.text) or line.text.isdigit() for line in lines) > 1 for lines in tall):
+        return False
+    if any(below.base - line.base > 1.75 * line.size for lines in tall for line, below in pairwise(lines)):
+        return False
+    levels = [lines[0].base for lines in cells if len(lines) == 1]
+    if levels and max(levels) - min(levels) > 0.8 * cells[0][0].size:
+        return False
+    are_names = not any(line.text[:1].islower() for lines in tall for line in lines[1:])
+    return not (are_names and len(tall) == len(cells) and max(map(len, tall)) > 2)
 
 
 def _goes_on(above: Cells, cells: Cells, ems: float, is_close: bool, widths: dict[int, float]) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import accumulate
 
 from agent.reading.builder import PageBuilder
-from agent.reading.formats.pdf.continuation import CAPTION
 from agent.reading.formats.pdf.hyphens import Joiner
 from agent.reading.formats.pdf.parts import Paragraph, Part, Tabular
+from agent.reading.formats.pdf.wording import CAPTION
 from agent.reading.grid import unit_in
 from agent.text import one_line
 
@@ -14,11 +14,9 @@ _LONGEST_CAPTION = 300
 
 
 class Writer:
-    def __init__(self, joiner: Joiner, has_code: bool) -> None:
+    def __init__(self, joiner: Joiner) -> None:
         self.builder = PageBuilder()
         self._joiner = joiner
-        self._has_code = has_code
-        """False if the whole document is in a typewriter's face."""
         self._starts: list[int] = []
         self._indents: list[float] = []
 
@@ -43,7 +41,7 @@ class Writer:
         builder, start = self.builder, self.builder.offset
         self._begin(paragraph.page, start)
         lines = [line.text for line in paragraph.lines]
-        if paragraph.marker is None and not paragraph.level and self._has_code and _is_code(paragraph):
+        if paragraph.marker is None and not paragraph.level and _is_code(paragraph):
             left = min(line.left for line in paragraph.lines)
             pieces = [f"{' ' * min(round((x.left - left) / (0.6 * x.size)), 80)}{x.text}\n" for x in paragraph.lines]
             builder.code("".join(pieces))
@@ -74,7 +72,7 @@ class Writer:
 
     def _table(self, table: Tabular, above: list[Paragraph]) -> None:
         builder = self.builder
-        self._begin(min(part.page for part in [table, *above]), builder.offset)
+        self._begin(min([table.page, *(paragraph.page for paragraph in above)]), builder.offset)
         rows = [[self._joined(cell.split("\n")) if "\n" in cell else cell for cell in row] for row in table.grid.rows]
         if not table.columns:
             builder.fields([(name, value) for name, value in rows])
@@ -118,5 +116,4 @@ def _captions(parts: list[Part]) -> dict[Tabular, list[Paragraph]]:
 def _is_caption(paragraph: Paragraph) -> bool:
     text = paragraph.rough_text
     found = CAPTION.match(text)
-    is_sentence = found and text[found.end() :].lstrip(" ,")[:1].islower()
-    return bool(found and not found[1] and not is_sentence and len(text) < _LONGEST_CAPTION and not paragraph.level)
+    return bool(found and not found["figure"] and len(text) < _LONGEST_CAPTION and not paragraph.level)

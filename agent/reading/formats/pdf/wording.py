@@ -1,0 +1,15 @@
+"""What a line's own words show: the end of a sentence, a footnote, a caption."""
+
+import re
+
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+ |[*†‡]")
+CAPTION = re.compile(
+    r"(?i:tab(?:le|elle|leau|la|ella|ela|el)?|(?P<figure>fig(?:ure|ura)?|abb(?:ildung)?))\.? ?[A-Z]?[\dIVX]++"
+    r"(?:[.-]\d+)*+(?!\.?$(?<=\.)|[,)]|\.?\)| [a-z])"
+)
+"""Not a sentence that mentions one: "Table 2 shows"."""
+_SENTENCE_END = re.compile(r"""[.!?:。！？؟][)\]"'”’»]*[⁰¹²³⁴-⁹˒*†]*$""")
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-12:]))
