@@ -308,7 +308,13 @@ class Methods:
 
     def files_info(self, args):
         if file := self._space.files.get(required(args, "file")):
-            return {"file": file.as_json()}
+            messages = [message for message in self._space.messages.values() if not message.deleted]
+            places = {message.channel for message in messages if any(each is file for each in message.files)}
+            seen = [channel for channel in map(self._space.channels.get, sorted(places)) if BOT in channel.members]
+            shared = {
+                f"{kind}s": [each.id for each in seen if each.kind == kind] for kind in ("channel", "group", "im")
+            }
+            return {"file": shared | file.as_json()}
         raise Refused("file_not_found")
 
     def files_getUploadURLExternal(self, args):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agent.failure import Failure
+from agent.reading.formats.office.suffixes import OFFICE_SUFFIXES, SAVE_AS
 
 CONTENT_TYPES = {
     **dict.fromkeys([".md", ".markdown", ".mdx"], "text/markdown"),
@@ -17,12 +18,9 @@ CONTENT_TYPES = {
     ".csv": "text/csv",
     ".tsv": "text/tab-separated-values",
     ".xml": "application/xml",
+    **dict.fromkeys(OFFICE_SUFFIXES, "application/zip"),
 }
-READABLE = "Markdown, text, HTML, CSV, TSV, JSON, XML or PDF"
-SAVE_AS = {
-    **dict.fromkeys([".docx", ".doc", ".odt", ".rtf", ".pages", ".pptx", ".ppt", ".odp"], "PDF"),
-    **dict.fromkeys([".xlsx", ".xls", ".xlsm", ".ods", ".numbers"], "CSV"),
-}
+READABLE = "Markdown, text, HTML, CSV, TSV, JSON, XML, PDF, Word, Excel or PowerPoint"
 SKIPPED_NAMES = {"node_modules", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
 MAX_FILES = 5000
 MAX_OTHER_FILES = 100_000

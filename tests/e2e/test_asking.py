@@ -108,7 +108,7 @@ def test_links_and_attachments_are_sources(office, slack, channel):
     files = {"memo.txt": memo, "photo.png": b"\x89PNG"}
     question = slack.mention("How many people does the Tarn depot employ?", channel=channel, files=files)
     assert "214" in office.answer(question).readable
-    assert slack.find(question, "I could not read photo.png: I read PDF and text files only")
+    assert slack.find(question, "I could not read photo.png: I read Word, Excel, PowerPoint, PDF and text")
     assert "Ilse Brandt" in office.answer(slack.say("who manages the Tarn depot?", thread=question)).readable
 
 
@@ -135,16 +135,16 @@ def test_forwarded_text_and_tables_are_quoted_and_never_searched_for(office, sla
 
     question = {"attachments": [{"is_share": True, "text": "Should we buy Brindle?"}]}
     assert "Type the question here" in office.command("", channel=channel, extra=question).readable
-    assert "I could not read a.docx" in office.command("", channel=channel, files={"a.docx": b"PK"}).readable
+    assert "I could not read a.odt" in office.command("", channel=channel, files={"a.odt": b"PK"}).readable
 
 
 def test_what_is_left_out_of_a_thread_is_named(office, slack, channel):
-    root = slack.say("The Harlow Bridge plan", channel=channel, user=COLLEAGUE, files={"plan.docx": b"PK"})
+    root = slack.say("The Harlow Bridge plan", channel=channel, user=COLLEAGUE, files={"plan.odt": b"PK"})
     for number in range(40):
         slack.workspace.post(channel, COLLEAGUE, text=f"remark {number}", thread_ts=root.ts)
     slack.faults.limit_history()
     try:
-        notice = slack.wait_for_reply(slack.mention(WHEN, thread=root), "I could not read plan.docx")
+        notice = slack.wait_for_reply(slack.mention(WHEN, thread=root), "I could not read plan.odt")
     finally:
         slack.faults.limit_history(None)
     assert "only the first 15 of its" in notice.readable and "(ratelimited)" in notice.readable

@@ -9,10 +9,11 @@ from slack_sdk.web.async_client import AsyncWebClient
 from agent.document import Page
 from agent.failure import Failure
 from agent.reading import Reader
-from agent.text import addresses_in
+from agent.reading.formats.office.suffixes import OFFICE_SUFFIXES, SAVE_AS
 from bot.presentation.describe import ATTACHED
 from bot.presentation.text import one_line
 from bot.slack.context.downloads import MAX_BYTES, TOO_LARGE, download, may_see_token, sent_to_sign_in
+from bot.slack.context.quoted_pages import page_of
 from bot.slack.events import File, QuotedText
 from bot.slack.parsing.message_content import file_of
 from bot.slack.workspace.api import CallFailure, reply_or_failure
@@ -20,9 +21,14 @@ from bot.slack.workspace.api import CallFailure, reply_or_failure
 Attachment = File | QuotedText
 
 MAX_ATTACHMENTS = 5
+SUMMARISE = "Summarise this."
+"""The question, when something came without one."""
 _CANVAS = "application/vnd.slack-docs"
-_TYPES = ("text/", "application/pdf", "application/json", "application/xml", _CANVAS)
-_SUFFIXES = {".pdf", ".txt", ".md", ".markdown", ".csv", ".tsv", ".json", ".xml", ".html", ".htm"}
+_OFFICE = "application/vnd.openxmlformats-officedocument."
+_TYPES = ("text/", "application/pdf", "application/json", "application/xml", _CANVAS, _OFFICE)
+_SUFFIXES = {".pdf", ".txt", ".md", ".markdown", ".csv", ".tsv", ".json", ".xml", ".html", ".htm", *OFFICE_SUFFIXES}
+_OFTEN_MISNAMED = {".doc", ".xls"}
+"""Many programs export HTML, text or the newer format under these names."""
 _WITHHELD = {
     "tombstone": "it has been deleted",
     "hidden_by_limit": "Slack hides it, as it is past the limit of this workspace's plan",
@@ -47,8 +53,10 @@ class Attachments:
             return Failure(kind="not_found", detail=why)
         if file.is_external or not may_see_token(file.download_url, self.client.base_url):
             return Failure(kind="not_allowed", detail="it is not stored in this workspace; upload a copy")
-        if not (file.mimetype.startswith(_TYPES) or PurePath(file.name).suffix.lower() in _SUFFIXES):
-            return Failure(kind="unsupported", detail="I read PDF and text files only")
+        suffix = PurePath(file.name).suffix.lower()
+        if not (file.mimetype.startswith(_TYPES) or suffix in _SUFFIXES | _OFTEN_MISNAMED):
+            old = suffix in SAVE_AS and f"{suffix} files are not read; save as {SAVE_AS[suffix]}"
+            return Failure(kind="unsupported", detail=old or "I read Word, Excel, PowerPoint, PDF and text files only")
         return TOO_LARGE if file.size > MAX_BYTES else None
 
     async def read(self, attachments: list[Attachment]) -> tuple[list[Page], list[str]]:
@@ -75,9 +83,7 @@ class Attachments:
     async def _read_one(self, attachment: Attachment) -> tuple[Attachment, Page | Failure]:
         """Also the attachment, since a file from another organisation gets its name only now."""
         if isinstance(attachment, QuotedText):
-            url, kind = attachment.link or f"slack:{attachment.name}", "csv" if attachment.kind == "table" else "text"
-            links = await asyncio.to_thread(addresses_in, attachment.text)
-            return attachment, Page(url=url, text=attachment.text, kind=kind, links=links)
+            return attachment, await asyncio.to_thread(page_of, attachment)
         file = attachment
         if file.is_undescribed:
             described = await reply_or_failure(self.client.files_info(file=file.id))

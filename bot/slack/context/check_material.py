@@ -10,7 +10,8 @@ from agent.text import addresses_in, without_markers
 from bot.presentation.text import one_line
 from bot.slack.context.attachments import Attachment, Attachments, is_media, listed
 from bot.slack.context.discussion import ThreadMessage, read_thread
-from bot.slack.events import QuotedText, Said, ShortcutUsed
+from bot.slack.context.file_links import linked_files, without_file_links
+from bot.slack.events import Interaction, QuotedText, Said, ShortcutUsed
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
 from storage import Database, RunStore
@@ -44,14 +45,16 @@ class Materials:
 
     async def for_message(self, said: Said, typed: str) -> Material:
         """What the person typed, else what they attached, else the message above."""
-        attached = said.details.attachments
-        if typed and not attached:
-            return Material(typed, is_typed=True)
+        linked, refused = await linked_files(self.workspace, typed, said.user, said.channel, said.details.attachments)
+        typed, attached = without_file_links(typed), [*said.details.attachments, *linked]
+        if not attached and (typed or refused):
+            return Material(typed, refused, is_typed=True)
         if is_checkable(typed):
             note = f"I am checking what you typed, not {listed(attached)}. For that, send it with only “is this true?”."
-            return Material(typed, [note], is_typed=True)
+            return Material(typed, [note, *refused], is_typed=True)
         if attached or not said.in_thread:
-            return await self._gather("", attached)
+            material = await self._gather("", attached, said)
+            return replace(material, notes=[*refused, *material.notes])
         assert said.ts and said.thread_ts
         thread = await read_thread(self.workspace, said.channel, said.thread_ts, before=said.ts)
         if thread.gap:
@@ -60,7 +63,7 @@ class Materials:
         has_answer = history and history[0].evidence and not history[0].claims
         our_answer = without_markers(history[0].answer) if has_answer else ""
         words, attached = await asyncio.to_thread(_meant, thread.messages, our_answer)
-        material = await self._gather(words, attached)
+        material = await self._gather(words, attached, said)
         if our_answer and words == our_answer and with_private_marks(history[0], self.workspace.is_internal).private:
             return replace(material, is_private=True)
         return material
@@ -75,10 +78,12 @@ class Materials:
                 is_private |= with_private_marks(run.report, self.workspace.is_internal).private
                 posted = await self.outbox.delivery_of(f"answer:{run.id}:0")
                 text = without_markers(run.report.answer) if posted and posted.ts == shortcut.our_ts else text
-        material = await self._gather(text, shortcut.details.attachments if text == shortcut.text else [])
+        material = await self._gather(text, shortcut.details.attachments if text == shortcut.text else [], shortcut)
         return replace(material, is_private=material.is_private or is_private)
 
-    async def _gather(self, words: str, attached: list[Attachment]) -> Material:
+    async def _gather(self, words: str, attached: list[Attachment], asker: Interaction) -> Material:
+        linked, refused = await linked_files(self.workspace, words, asker.user, asker.channel, attached)
+        words, attached = without_file_links(words), [*attached, *linked]
         pages, notes = await self.attachments.read(attached)
         kept: list[str] = []
         room = MAX_QUESTION
@@ -92,7 +97,7 @@ class Materials:
                 kept.append(opening)
                 room = max(0, room - len(opening) - 1)
         is_apps_own = all(isinstance(part, QuotedText) and part.kind == "card" for part in attached)
-        return Material("\n".join(kept), notes, is_private=bool(pages) and not is_apps_own)
+        return Material("\n".join(kept), refused + notes, is_private=bool(pages) and not is_apps_own)
 
 
 def _opening(text: str, most: int) -> str:

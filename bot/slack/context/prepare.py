@@ -6,8 +6,9 @@ from agent.request import Request
 from bot.engine.answering import Prepared
 from bot.policy.channels import Policies
 from bot.slack import blocks
-from bot.slack.context.attachments import Attachment, Attachments, is_media
+from bot.slack.context.attachments import SUMMARISE, Attachment, Attachments, is_media
 from bot.slack.context.discussion import ThreadMessage, as_context, read_thread
+from bot.slack.context.file_links import linked_files, without_file_links
 from bot.slack.events import Details
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
@@ -27,7 +28,7 @@ class Preparer:
         question, details = run.question, Details.of(run.question)
         policy = await self.policies.of(question.channel)
         request = policy.request(
-            question.text,
+            question.text if question.task == "fact_check" else without_file_links(question.text) or SUMMARISE,
             question.depth,
             task=question.task,
             claims=question.claims,
@@ -43,13 +44,17 @@ class Preparer:
         notes: list[str] = []
         first = next((other for other in asked if other.number == question.repeats), run)
         earlier = [attached for other in asked if other.number < first.number for attached in _kept_from(other)]
+        said = [other.question.text for other in asked if other.number < first.number]
         if details.read_thread:
             thread = await read_thread(self.workspace, question.channel, question.thread_ts, before=first.question.ts)
             request.discussion, cuts = as_context(thread.messages)
             notes += [thread.gap, *cuts] if thread.gap else cuts
             earlier += [attached for message in thread.messages for attached in _posted_with(message)]
-        request.documents, unread = await self.attachments.read([*details.attachments, *reversed(earlier)])
-        if notes := [*notes, *unread]:
+            said += [message.words for message in thread.messages if not message.ours]
+        texts, attached = "\n".join([question.text, *reversed(said)]), [*details.attachments, *earlier]
+        linked, refused = await linked_files(self.workspace, texts, question.user, question.channel, attached)
+        request.documents, unread = await self.attachments.read([*details.attachments, *linked, *reversed(earlier)])
+        if notes := [*notes, *refused, *unread]:
             notice = blocks.render_notice(["\n".join(notes)])
             await self.outbox.post(f"unread:{first.id}", question.channel, notice, question.thread_ts)
         return Prepared(request=request, daily_usd=policy.daily_usd)

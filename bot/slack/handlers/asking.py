@@ -9,7 +9,8 @@ from agent.research.start import SHORT_MESSAGE
 from agent.text import addresses_in
 from bot.engine.questions import Questions
 from bot.slack import blocks
-from bot.slack.context.attachments import Attachments, is_media
+from bot.slack.context.attachments import SUMMARISE, Attachments, is_media
+from bot.slack.context.file_links import without_file_links
 from bot.slack.events import Clicked, Details, Edited, QuotedText, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately
@@ -21,7 +22,6 @@ from storage import QUEUE, Database, Question, RunStore, ThreadStore, run_id_for
 
 SAME_CONVERSATION = timedelta(hours=1)
 ALREADY_ANSWERED = "My answer is to the earlier wording. Ask the new question in this thread and I'll look again."
-SUMMARISE = "Summarise this."
 FORWARDED_QUESTION = (
     "That message asks a question, and I don't send forwarded words to a search engine unasked. "
     "Type the question here and I'll research it."
@@ -129,6 +129,7 @@ class Asking:
         stands_apart = said.mentioned or not said.in_thread
         if (
             said.details.attachments
+            or without_file_links(said.text) != said.text
             or is_new_question(said.text)
             or (stands_apart and not (is_direction if said.in_thread else is_steering)(said.text))
         ):

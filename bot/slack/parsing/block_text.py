@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from html import escape
 
+from agent.reading.builder import struck_out
+from agent.reading.numbering import numeral
 from bot.slack.events import Json
 from bot.slack.parsing.markup import plain_text
 
@@ -10,6 +12,7 @@ _TEXT_FIELDS = {"text", "title", "subtitle", "body", "description", "caption", "
 _CONTROL_FIELDS = {"accessory", "actions", "confirm", "options", "placeholder"}
 _CONTROLS = {"actions", "context_actions", "input", "button", "workflow_button"}
 _LINES = {"rich_text_section", "rich_text_quote", "rich_text_preformatted"}
+_NUMBER_FORMS = ("decimal", "lower-alpha", "lower-roman")
 _TOKENS = {
     "user": ("<@{}>", "user_id"),
     "channel": ("<#{}>", "channel_id"),
@@ -58,7 +61,9 @@ def _walk(root: object) -> tuple[list[str], list[Json]]:
         elif isinstance(node.get("rows"), list):
             tables.append(node)
         elif kind in _LINES:
-            lines.append("".join(map(_inline, objects(node.get("elements")))))
+            lines.append(_line(node))
+        elif kind == "rich_text_list" and node.get("style") == "ordered":
+            lines += _numbered(node)
         elif kind in ("raw_text", "raw_number"):
             lines.append(_inline(node))
         else:
@@ -76,11 +81,25 @@ def _children(node: Json, is_markup: bool) -> list[object]:
     return children
 
 
+def _line(section: Json) -> str:
+    return "".join(map(_inline, objects(section.get("elements"))))
+
+
+def _numbered(listed: Json) -> list[str]:
+    """A list that was interrupted, or is indented, goes on in a block of its own."""
+    indent, offset = (int(value) if (value := string(listed, name)).isdecimal() else 0 for name in ("indent", "offset"))
+    form = _NUMBER_FORMS[indent % len(_NUMBER_FORMS)]
+    items = enumerate(objects(listed.get("elements")), offset + 1)
+    return [f"{numeral(number, form)}. {text}" for number, item in items if (text := _line(item))]
+
+
 def _inline(element: Json) -> str:
     kind = string(element, "type")
     if kind in _TOKENS:
         return _TOKENS[kind][0].format(string(element, _TOKENS[kind][1]))
     text = escape(string(element, "text") or string(element, "value") or string(element, "fallback"), quote=False)
+    if isinstance(style := element.get("style"), dict) and style.get("strike"):
+        text = text.replace(text.strip(), struck_out(text), 1)
     url = escape(string(element, "url"), quote=False).replace("|", "%7C")
     return f"<{url}|{text}>" if url else text
 

@@ -74,7 +74,9 @@ def file_of(described: Json) -> File:
     """From a file object of an event, or of `files.info`."""
     names = [name for name, field in File.model_fields.items() if field.annotation is str]
     fields = {name: visible(string(described, name)) for name in names}
-    fields["name"] = fields["name"] or visible(string(described, "title")) or "a file"
+    title = visible(string(described, "title"))
+    # A canvas is known by its title; its name is made up.
+    fields["name"] = (title if fields["mode"] == "quip" else "") or fields["name"] or title or "a file"
     size = described.get("size")
     return File(**fields, size=size if isinstance(size, int) else 0, is_external=bool(described.get("is_external")))
 

@@ -11,6 +11,7 @@ from agent.sources.folder_index import PIECE, all_terms
 from agent.sources.folder_listing import MAX_LISTED, summarise_failures
 from agent.text.words import terms
 from standins.documents import pdf_of
+from standins.office_files import excel_of, powerpoint_of, word_of
 from standins.web import article_html
 
 
@@ -66,12 +67,23 @@ async def test_json_and_tsv_are_read_and_every_page_is_private(search, make_sour
     (tmp_path / "limits.json").write_text('{"plan": "Team", "seats": 40}')
     (tmp_path / "desks.TSV").write_text("Name\tDesk\nAnn\t12\n")
     hits = await search("seats", using=make_sources(docs=tmp_path))
-    assert [hit.page.text for hit in hits] == ['{"plan": "Team", "seats": 40}', "Name\tDesk\nAnn\t12"]
+    assert [hit.page.text for hit in hits] == ["plan\tTeam\nseats\t40", "Name\tDesk\nAnn\t12"]
     assert all(hit.page.private for hit in hits)
 
 
+async def test_office_files_are_found_and_a_damaged_one_is_named(search, make_sources, tmp_path):
+    (tmp_path / "Leave.DOCX").write_bytes(word_of("Staff get 28 days of holiday."))
+    (tmp_path / "budget.xlsm").write_bytes(excel_of(Travel=[["Trip", "Cost"], ["Lisbon", (1250, '"$"#,##0')]]))
+    (tmp_path / "deck.pptx").write_bytes(powerpoint_of(Roadmap="The kettle ships in March."))
+    (tmp_path / "cut.docx").write_bytes(word_of("Lost")[:900])
+    sources = make_sources(docs=tmp_path)
+    for word, text in {"holiday": "28 days", "Lisbon": "Lisbon\t$1,250", "kettle": "ships in March"}.items():
+        assert text in (await search(word, using=sources))[0].page.text
+    assert "damaged or incomplete" in sources.unread_files()[(tmp_path / "cut.docx").as_uri()].detail
+
+
 async def test_files_that_are_not_read_are_named_without_drowning_the_reply(search, make_sources, tmp_path):
-    names = ["policy.docx", "terms.docx", "~$policy.docx", "budget.xlsx", "deck.pptx", "Makefile", ".DS_Store"]
+    names = ["policy.doc", "terms.doc", "~$policy.docx", "budget.xls", "deck.odp", "Makefile", ".DS_Store"]
     for name in [*names, *(f"photo{n:03}.png" for n in range(300))]:
         (tmp_path / name).write_bytes(b"PK\x03\x04")
     (tmp_path / "gone.md").symlink_to(tmp_path / "nowhere")
@@ -80,7 +92,7 @@ async def test_files_that_are_not_read_are_named_without_drowning_the_reply(sear
     assert "holds no Markdown" in (await search("price", using=sources)).detail
     unread = {url.rsplit("/")[-1]: failure.detail for url, failure in sources.unread_files().items()}
     assert set(unread) == {*names, "gone.md", "loop", "photo000.png"} - {"~$policy.docx", ".DS_Store"}
-    assert unread["budget.xlsx"] == ".xlsx files are not read; save as CSV"
+    assert unread["budget.xls"] == ".xls files are not read; save as .xlsx"
     assert unread["photo000.png"].endswith("likewise 299 more: photo001.png, photo002.png, photo003.png, …")
 
 

@@ -81,6 +81,8 @@ def mended(parts: Parts) -> io.BytesIO:
     file = io.BytesIO()
     with ZipFile(file, "w") as archive:
         for name, part in parts.items():
+            if name.startswith("__MACOSX/"):
+                continue
             if name.endswith((".xml", ".rels")):
                 if b"<!DOCTYPE" in part[:2000].replace(b"\0", b""):
                     raise ReadError("unsupported", "the file declares XML entities, which no Office file may")
@@ -96,7 +98,7 @@ def _with_real_targets(name: str, part: bytes, names: dict[str, str]) -> bytes:
             target = posixpath.normpath(posixpath.join(folder, relationship.get("Target", "").replace("\\", "/")))
             if found := names.get(target[1:].lower()) or names.get(unquote(target[1:]).lower()):
                 relationship.set("Target", f"/{found}")
-            elif relationship.get("Type", "").endswith(("/officeDocument", "/worksheet", "/sharedStrings", "/slide")):
+            elif relationship.get("Type", "").endswith(("/officeDocument", "/worksheet", "/slide")):
                 raise ReadError("unsupported", DAMAGED)
             else:
                 relationships.remove(relationship)

@@ -2,8 +2,10 @@
 
 from string import ascii_lowercase
 
-from roman_numerals import MAX, RomanNumeral
+from agent.reading.numbering import numeral
 
+_MOST_ROUNDS = 30
+"""After z come aa and bb, and so on to this length."""
 _ALPHABETS = {
     "lowerLetter": ascii_lowercase,
     "upperLetter": ascii_lowercase.upper(),
@@ -22,11 +24,11 @@ def counted(number: int, form: str) -> str:
     """In digits if the form is not known, or has no such number."""
     if form == "none":
         return ""
-    if form in _ALPHABETS and 0 < number <= MAX:
+    if form in _ALPHABETS and 0 < number <= _MOST_ROUNDS * len(_ALPHABETS[form]):
         rounds, place = divmod(number - 1, len(_ALPHABETS[form]))
         return _ALPHABETS[form][place] * (rounds + 1)
-    if form in ("lowerRoman", "upperRoman") and 0 < number <= MAX:
-        return RomanNumeral(number).to_lowercase() if form == "lowerRoman" else RomanNumeral(number).to_uppercase()
+    if form in ("lowerRoman", "upperRoman"):
+        return numeral(number, form.replace("Roman", "-roman"))
     if form in _HAN and 0 < number < 100:
         tens, ones = divmod(number, 10)
         return _HAN_DIGITS[tens] * (tens > 1) + "十" * (tens > 0) + _HAN_DIGITS[ones]

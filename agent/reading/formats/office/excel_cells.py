@@ -54,7 +54,7 @@ class Sheet:
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: set[int] = field(default_factory=set)
     header_rows: set[int] = field(default_factory=set)
-    """Those with a filter's buttons, or at the head of a declared table."""
+    """Those with a filter's buttons, the last that stays in view, and the first of each declared table."""
     left_out: list[str] = field(default_factory=list)
     """Such as "3 hidden rows". Empty ones do not count."""
     uncalculated: list[str] = field(default_factory=list)
@@ -62,8 +62,8 @@ class Sheet:
 
 
 def read_sheet(part: IO[bytes], workbook: Workbook) -> Sheet:
-    sheet, cells, number = Sheet(), _Cells(workbook), 0
-    for node in stream(part, _ROW, f"{S}col", f"{S}mergeCell", f"{S}autoFilter"):
+    sheet, cells, number, frozen = Sheet(), _Cells(workbook), 0, 0
+    for node in stream(part, _ROW, f"{S}col", f"{S}mergeCell", f"{S}autoFilter", f"{S}pane"):
         if node.tag == _ROW:
             number = int(node.get("r") or number + 1)
             if _is_hidden(node, "ht"):
@@ -73,10 +73,13 @@ def read_sheet(part: IO[bytes], workbook: Workbook) -> Sheet:
         elif node.tag == f"{S}col":
             if _is_hidden(node, "width"):
                 sheet.hidden_columns.update(range(int(node.get("min")), min(int(node.get("max")), LAST_COLUMN) + 1))
+        elif node.get("state", "").startswith("frozen"):
+            frozen = int(float(node.get("ySplit", 0)))
         elif node.get("ref") and node.tag == f"{S}mergeCell":
             sheet.merges.append(span_of(node.get("ref")))
         elif node.get("ref"):
             sheet.header_rows.add(span_of(node.get("ref")).row)
+    sheet.header_rows.update(row.number for row in sheet.rows[:frozen] if row.number == frozen and not row.numbers)
     unknown = cells.uncalculated + (cells.zeros if workbook.awaits_calculation and not cells.has_results else [])
     for row, column in unknown:
         row.cells[column] = NOT_CALCULATED
@@ -152,6 +155,9 @@ class _Cells:
                 row.dates |= 1 << column
             else:
                 row.numbers |= 1 << column
+        elif kind == "e":
+            text = value
+            row.numbers |= 1 << column
         elif kind == "b":
             text = "TRUE" if is_true(value) else "FALSE"
         else:

@@ -43,7 +43,7 @@ class Layout:
         blocks: list[list[Row]] = []
         reach = 0
         for place, row in enumerate(rows):
-            if not blocks or self._is_gap(reach, row.number) or self._repeats_a_header(rows, place):
+            if not blocks or self._is_gap(reach, row.number) or self._is_declared_start(rows[place - 1], row):
                 blocks.append([])
             blocks[-1].append(row)
             reach = max([reach, row.number, *(row.number + span.rows - 1 for span in self._merged_in(row))])
@@ -64,9 +64,12 @@ class Layout:
         hidden = self._sheet.hidden_rows
         return below - above - 1 > max(0, bisect_left(hidden, below) - bisect_right(hidden, above))
 
-    def _repeats_a_header(self, rows: list[Row], place: int) -> bool:
-        """A declared table may begin right under another."""
-        return rows[place].number in self._sheet.header_rows and place > 1 and _has_figures(rows[place - 1])
+    def _is_declared_start(self, above: Row, row: Row) -> bool:
+        """A declared table may begin right under another, or under notes."""
+        if row.number not in self._sheet.header_rows:
+            return False
+        is_upper_header = len(self._merged_in(above)) >= min(2, len(above.cells)) or _heads_a_group(above, row)
+        return _has_figures(above) or (len(above.cells) < len(row.cells) - 1 and not is_upper_header)
 
     def _carries_on(self, table: list[Row], block: list[Row], is_titled: bool) -> bool:
         filled = [row for row in table[:_SAMPLE] + table[_SAMPLE:][-_SAMPLE:] if len(row.cells) > 1]
@@ -103,7 +106,7 @@ class Layout:
     def _table_and_notes(self, rows: list[Row]) -> Iterator[str | Grid]:
         first, last = 0, len(rows)
         left = min((min(row.cells) for row in rows if len(row.cells) > 1), default=None)
-        while first < last and (left is None or self._is_above_header(rows[first : first + 3], left)):
+        while first < last and (left is None or self._is_above_header(rows[first : first + _SAMPLE], left)):
             first += 1
         covered = max((span.row + span.rows for row in rows[first:] for span in self._merged_in(row)), default=0)
         while first < last - 1 and rows[last - 1].number >= covered and _is_note(rows[last - 1], left or 0):
@@ -125,9 +128,13 @@ class Layout:
             return min(row.cells) <= left or bool(unit_in(texts[0])) or not (spans or _heads_a_group(row, rows[1]))
         if min(row.cells) > left or any(span.columns > 1 and span.column > left for span in spans):
             return False
-        widest = max(len(other.cells) for other in rows[1:] if not _has_figures(other) or other is rows[1])
+        header = next((other for other in rows[1:-1] if len(other.cells) > 2), None)
         is_remark = _value_after_name(row) or any(map(unit_in, texts[1:])) or not _heads_a_group(row, rows[1])
-        return len(texts) == 2 and widest > 2 and is_remark and not _has_figures(rows[1]) and len(rows) > 2
+        if not header or len(texts) > 2 or not is_remark or row.number in self._sheet.header_rows:
+            return False
+        # Otherwise these may be two columns, with a remark beside one of their rows.
+        below = rows[rows.index(header) + 1]
+        return not _has_figures(header) and len(below.cells) > 2
 
     def _grid(self, rows: list[Row]) -> Grid:
         columns = sorted({column for row in rows for column in row.cells})
@@ -149,7 +156,7 @@ class Layout:
                 grid.spans += _implied_spans(place, lines[place])
         for place in range(grid.header_rows, len(rows) - 1):
             row, follows_gap = rows[place], place and self._is_gap(numbers[place - 1], numbers[place])
-            if row.cells.keys() == {columns[0]} and (_is_bold(row) or follows_gap) and not self._merged_in(row):
+            if _is_note(row, columns[0]) and (_is_bold(row) or follows_gap) and not self._merged_in(row):
                 del lines[place][1:]  # so that it titles the rows below
         return grid
 
@@ -158,11 +165,11 @@ class Layout:
         declared = [n + 1 for n, row in enumerate(rows[:MOST_HEADER_ROWS]) if row.number in self._sheet.header_rows]
         if declared or len(rows) < 2:
             return max([count, *declared])
-        first, second = rows[:2]
+        first = rows[0]
         is_set_apart = _is_bold(first) and not all(map(_is_bold, rows[1:3]))
-        if not count and (is_set_apart or (first.dates.bit_count() > 1 and _has_figures(second))):
+        if not count and (is_set_apart or _names_values(first, rows[1:_SAMPLE])):
             count = 1
-        elif _has_figures(first) or (len(grid.rows[0]) == 2 and _value_after_name(first)):
+        elif _holds_figures([first], list(first.cells)) or (len(grid.rows[0]) == 2 and _value_after_name(first)):
             return count if is_set_apart or not grid.rows[0][0] else 0
         # A row of units or of finer names, above the figures.
         while 0 < count < min(MOST_HEADER_ROWS, len(rows) - 1) and len(rows[count].cells) > 1:
@@ -195,6 +202,16 @@ def _has_figures(row: Row) -> bool:
     kinds = [_kind(row, column) for column in row.cells]
     years = [column for column in row.cells if row.numbers >> column & 1]
     return "figure" in kinds or (len(years) == 1 and not _is_bold(row))
+
+
+def _names_values(row: Row, below: list[Row]) -> bool:
+    """Dates above figures, or a word above nothing but numbers or dates, whatever their formats make of them."""
+    if row.dates.bit_count() > 1:
+        return _has_figures(below[0]) and below[0].dates != row.dates
+    column = max(row.cells)
+    is_word = _kind(row, column) == "text" and len(row.cells) > 1 and not _value_after_name(row)
+    typed = [(other.numbers | other.dates) >> column & 1 for other in below if column in other.cells]
+    return is_word and bool(typed) and all(typed)
 
 
 def _stands_alone(rows: list[Row], columns: list[int], left_rows: list[Row], left_columns: list[int]) -> bool:

@@ -12,7 +12,7 @@ _ZIP, _COMPOUND_FILE, _RTF = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
 _OPENING = 4000
 """Characters: about two pages."""
 _NO_TITLE = re.compile(
-    r"^(?:untitled|(?:word )?document\d*$|(?:slide|folie|diapositiv[ae]) \d+$)"
+    r"^(?:untitled|(?:(?:word )?document|presentation) ?\d*$|(?:slide|folie|diapositiv[ae]) \d+$)"
     r"|^(?:\w+ (?:de |do )?)?powerpoint(?:\W+\w+)?$|\.\w{3,4}$",
     re.IGNORECASE,
 )

@@ -24,6 +24,7 @@ from bot.slack.workspace.api import every_page
 from bot.slack.workspace.identity import Identity
 from bot.slack.workspace.workspace import Workspace
 from standins.documents import pdf_of
+from standins.office_files import excel_of, powerpoint_of, word_of
 from standins.slack import ASKER, BOT, BOT_TOKEN, COLLEAGUE, GENERAL, StandinSlack
 from storage import Database
 
@@ -174,12 +175,12 @@ async def test_downloads_and_response_addresses_go_through_slacks_proxy(slack, a
 async def test_every_attachment_is_read_or_named(slack, attachments):
     table = QuotedText(kind="table", text="a\tb", link="https://home.slack.com/archives/C1/p1")
     attached = [table, table.model_copy(update={"text": "c\td"}), file_of({"id": "F0", "mode": "tombstone"})]
-    attached += files(slack, {"plan.docx": b"PK", **{f"{number}.txt": b"Some text." for number in range(5)}})
+    attached += files(slack, {"plan.odt": b"PK", **{f"{number}.txt": b"Some text." for number in range(5)}})
     pages, notes = await attachments.read(attached + attached)
     assert len({page.url for page in pages}) == 5
     assert notes == [
         "I could not read a file: it has been deleted.",
-        "I could not read plan.docx: I read PDF and text files only.",
+        "I could not read plan.odt: .odt files are not read; save as .docx.",
         "I read 5 attachments at a time, so I left out 3.txt, 4.txt.",
     ]
 
@@ -265,3 +266,32 @@ def test_events_stored_before_forwarded_text_moved_still_load():
     assert (said.shared, said.details.files[0].download_url) == ([QuotedText(kind="forwarded", text="Hi")], "u")
     assert EVENT.validate_json(said.model_dump_json()) == said
     assert EVENT.validate_json('{"kind": "picked", "key": "k", "text": "Hi"}').details == Details()
+
+
+async def test_office_files_are_read_and_one_with_a_password_is_named(slack, attachments):
+    locked = b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le")
+    named = {"a.docx": word_of(CONTRACT), "b.xlsm": excel_of(Deal=[[CONTRACT]]), "c.pptx": powerpoint_of(Deal=CONTRACT)}
+    pages, [note] = await attachments.read(files(slack, named | {"d.xlsx": locked}))
+    assert [page.kind for page in pages] == ["document", "spreadsheet", "slides"]
+    assert all(page.private and CONTRACT in page.text for page in pages)
+    assert note.startswith("I could not read d.xlsx: the Office file needs a password")
+
+
+async def test_a_pasted_table_and_a_forwarded_list_keep_their_shape(attachments):
+    def section(text, **style):
+        return {"type": "rich_text_section", "elements": [{"type": "text", "text": text, "style": style}]}
+
+    items = [section("Sign"), section("Pay $49", strike=True)]
+    steps = {"type": "rich_text_list", "style": "ordered", "offset": 3, "elements": items}
+    rows = [[{"type": "raw_text", "text": text} for text in row] for row in (["Plan", "Price"], ["Pro", "$20"])]
+    forwarded = {"is_share": True, "blocks": [{"type": "rich_text", "elements": [steps]}]}
+    message = {"blocks": [{"type": "table", "rows": rows}], "attachments": [forwarded]}
+    [table, listed], _ = await attachments.read(content_of(message).shared)
+    assert table.tables[0].columns == ["Plan", "Price"]
+    assert listed.text == "4. Sign\n5. [struck out: Pay $49]" and listed.blocks[1].marker == "5."
+
+
+async def test_a_fact_check_takes_a_linked_file(slack, materials):
+    [file] = slack.say("", files={"deal.docx": word_of(CONTRACT)}).files
+    material = await materials.for_message(asking(), file.as_json()["permalink"])
+    assert (material.text, material.is_private) == (CONTRACT, True)
