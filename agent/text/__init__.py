@@ -30,7 +30,17 @@ from agent.text.dates import (
     years_in,
 )
 from agent.text.language import HAN, SCRIPTS, all_english, language_of
-from agent.text.lines import clean_code, one_line, pieces, shortened, unwrap
+from agent.text.lines import (
+    clean_code,
+    ends_sentence,
+    is_log_line,
+    is_record,
+    one_line,
+    paragraphs_of,
+    pieces,
+    shortened,
+    without_controls,
+)
 from agent.text.numbers import Number, NumberIndex, find_values, unmatched_values
 from agent.text.public_hosts import is_public, is_public_host
 from agent.text.search_words import keywords, names, topic

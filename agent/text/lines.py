@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
+_COLOURS = re.compile("\x1b\\[[\\d;]{0,30}m")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _NO_SPACES = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
-_STARTS_BLOCK = re.compile(r"\s*(?:[-*+•▪◦>|]\s|#{1,6}\s|\d{1,3}[.)]\s|[-=]{3,}\s*$|\|)")
 _ENDS_SENTENCE = re.compile(r"""[.!?:。！？][)"'”’]?$""")
 _UNFINISHED = re.compile(r"(?:[,，、(]|\b(?:the|an|of|to|and|or|by|for|with|from|at|than|that))$")
 _NAMED_VALUE = re.compile(r"[\w.()/'’-]{1,40}(?: [\w.()/'’-]{1,30}){0,3}(?: ?:\s|：| ?= ?\S)|\d{4}-\d\d-\d\d\b")
@@ -16,11 +16,16 @@ _LOG_LINE = re.compile(
 NARROWEST_WRAP, WIDEST_WRAP = 28, 160
 
 
+def without_controls(text: str) -> str:
+    """Nor invisible characters, nor the codes that colour a terminal's text."""
+    return _CONTROLS.sub("", _COLOURS.sub("", text) if "\x1b" in text else text)
+
+
 def one_line(text: str | None) -> str:
     """With single spaces, and no control or invisible characters."""
     if text and text.isprintable() and "  " not in text:  # as nearly all is, and a sheet may have millions of cells
         return text.strip()
-    return " ".join(_CONTROLS.sub("", text or "").split())
+    return " ".join(without_controls(text or "").split())
 
 
 def shortened(text: str, limit: int) -> str:
@@ -34,34 +39,12 @@ def shortened(text: str, limit: int) -> str:
 
 def clean_code(text: str) -> str:
     """Keeps lines and indentation. Tabs become spaces, since a tab parts table cells."""
-    return "\n".join(line.rstrip() for line in _CONTROLS.sub("", text).expandtabs(4).splitlines() if line.strip())
+    return "\n".join(line.rstrip() for line in without_controls(text).expandtabs(4).splitlines() if line.strip())
 
 
 def pieces(text: str, size: int) -> list[str]:
     """Of about `size` characters, cut between words. No other thread runs while a pattern works on a long text."""
     return re.findall(rf"(?s).{{1,{size}}}\S{{0,100}}", text)
-
-
-def unwrap(lines: list[str]) -> list[str]:
-    """Joins lines that were broken only because they were full, so that a sentence stays on one line."""
-    lengths = sorted(len(line) for line in lines if line.strip())
-    width = lengths[int(len(lengths) * 0.8)] if lengths else 0
-    blocks: list[list[str]] = []
-    previous = ""
-    for line in map(one_line, lines):
-        if line and previous and not _STARTS_BLOCK.match(line) and _continues(previous, line, width):
-            blocks[-1].append(line if _NO_SPACES.match(line) and _NO_SPACES.match(previous[-1]) else f" {line}")
-        elif line:
-            blocks.append([line])
-        previous = line
-    return ["".join(block) for block in blocks]
-
-
-def _continues(previous: str, line: str, width: int) -> bool:
-    if previous.startswith(("#", "|")) or _ENDS_SENTENCE.search(previous[-2:]):
-        return False
-    wide = 25 if _NO_SPACES.search(previous) else 45
-    return len(previous) >= max(wide, width * 0.8) or (line[0].islower() and previous.count(" ") > 2)
 
 
 def ends_sentence(line: str) -> bool:

@@ -22,6 +22,7 @@ POST = (
 CARD = '<div class="card"><a href="/p/{n}"><img src="/i/{n}.png"><h3>Tide gauge {n}</h3></a><div>${n}.00</div></div>'
 ROW = '<tr class="row"><td>Gauge {n}</td><td>{n} m</td><td>{n} kg</td></tr>'
 ITEM = f"<item><title>Week {{n}}</title><link>/w/{{n}}</link><description>{SENTENCE}</description></item>"
+LAYOUTS = ("a{n}\t4\n", "a{n}   4\n", "| a | {n} |\n", "a|b\na|b|c\n", "---\n", "1. A\n", "A{n}\n\n", "a: {n}\n", "a  ")
 FEED = '<rss version="2.0"><channel>'
 
 
@@ -55,22 +56,39 @@ CASES = [
     Case("html", reading("page.html"), 100_000, PAGES, native=True),
     Case(
         "text",
-        reading("notes.md"),
+        reading("notes.txt"),
         50_000,
         {"ordinary": repeated(f"{SENTENCE}\n\n"), "wrapped Chinese": repeated("测量队再次测量了防潮闸" * 3 + "\n")}
         | runs(
             SENTENCE, " ", "\n", "-", "=", "```\n", "http://a", "http://a(", "http://a)", "# ", before="a", after="x"
-        ),
+        )
+        | runs(*LAYOUTS),
     ),
+    Case(
+        "markdown",
+        reading("notes.md"),
+        20_000,
+        {"ordinary": repeated(f"## Week {{n}}\n\n{SENTENCE}See [*notes*](/w/{{n}}).\n\n- One\n- Two\n\n")}
+        | runs("| a | {n} |\n", before="| a | b |\n|---|---|\n")
+        | runs("a\n", "[", "*a ", "~~a~~ ", "<s>", ">", "<p>a</p>\n\n", "`"),
+    ),
+    Case("rst", reading("notes.rst"), 50_000, runs("`a ", "*a ", ":a: b\n", "a::\n\n", ".. note:: a\n")),
     Case(
         "json",
         reading("data.json"),
         50_000,
-        runs('{"week": {n}, "note": "caf\\u00e9"}, ', "1,", before="[", after="1]")
+        runs(
+            '{"week": {n}, "note": "caf\\u00e9"}, ', "1,", '{"k{n}": 1},', '{"a": [{"b": 1}]},', before="[", after="1]"
+        )
         | runs('\\"', "[", before='{}\n{"a": "')
         | runs("[", before="{}\n"),
     ),
-    Case("csv", reading("data.csv"), 50_000, runs("{n},4 m\n", "x", ",", '"', '"a\n', before="name,size\na,")),
+    Case(
+        "csv",
+        reading("data.csv"),
+        50_000,
+        runs("{n},4 m\n", "x", ",", '"', '"a\n', '"a,', "b,1\n\n", "\nT\nb,c\nd,1\n", before="name,size\na,"),
+    ),
     Case(
         "xml",
         reading("data.xml"),

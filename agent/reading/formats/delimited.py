@@ -3,18 +3,20 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from agent.document import Page
 from agent.reading.builder import LONGEST_TITLE, PageBuilder
 from agent.reading.formats.delimiters import delimiter_of, rows_of
 from agent.reading.formats.file_names import file_name
-from agent.reading.formats.headers import Rows, grid_of, names_columns
+from agent.reading.formats.headers import Rows, grid_of, has_header, names_columns
+from agent.reading.formats.sniff import unfenced
 from agent.reading.grid import unit_in
 from agent.text import shortened
 
 _COMMENT = re.compile(r"(?:#+|//|%)(?: |$)")
 _NOTE = re.compile(r"[*†¹²³(#©]|[^:：]{1,30}(?:: |：)|(?:\S+ ){3}.*\.$|(?:\S+ ){5}")
+_DIGIT = re.compile(r"\d")
 _MOST_NOTES = 40
 """Above a table. More lines than this are rows that happen to be short."""
 
@@ -24,16 +26,19 @@ class _Section:
     above: list[str]
     rows: Rows
     below: list[str] = field(default_factory=list)
+    bands: list[int] = field(default_factory=list)
+    """The rows that only title those after them."""
 
 
 def read_csv(text: str, url: str) -> Page:
+    text = unfenced(text)
     delimiter = delimiter_of(text) or "\t"
     builder = PageBuilder()
     sections = _sections(rows_of(text, delimiter), delimiter)
     for section in sections:
         for note in section.above:
             builder.paragraph(note)
-        builder.table(grid_of(section.rows))
+        builder.table(grid_of(section.rows, section.bands))
         for note in section.below:
             builder.paragraph(note)
     page = builder.page(url, title=file_name(url), kind="csv")
@@ -46,7 +51,12 @@ def read_csv(text: str, url: str) -> Page:
 
 def _sections(rows: Rows, delimiter: str) -> list[_Section]:
     """An empty row ends a table only if another begins after it."""
-    runs = [list(run) for filled, run in groupby(rows, lambda row: bool("".join(row).strip())) if filled]
+    runs = [
+        part
+        for filled, run in groupby(rows, lambda row: bool("".join(row).strip()))
+        if filled
+        for part in _cut_at_titles(list(run))
+    ]
     if not runs:
         return []
     longest = max(runs, key=len)
@@ -61,8 +71,7 @@ def _sections(rows: Rows, delimiter: str) -> list[_Section]:
         above, body, below = _parts(run, sections[-1].rows[0] if sections else None)
         notes += above
         if body and sections and not _begins_table(body, sections[-1].rows, bool(notes)):
-            sections[-1].below += _as_notes(notes, delimiter)
-            sections[-1].rows += body[1:] if body[0] == sections[-1].rows[0] else body
+            _continue(sections[-1], notes, body, delimiter)
             notes = []
         elif body:
             sections.append(_Section(_as_notes(notes, delimiter), body))
@@ -71,7 +80,31 @@ def _sections(rows: Rows, delimiter: str) -> list[_Section]:
             sections[-1].below += _as_notes(below, delimiter)
     sections = sections or [_Section([], [])]
     sections[-1].below += _as_notes(notes, delimiter)
+    for section in sections:
+        # Exports that were joined, or printed page by page, repeat their header.
+        rows = section.rows
+        if rows and not section.bands and rows.count(rows[0]) > 1 and names_columns(rows[:2]):
+            rows[1:] = [row for row in rows[1:] if row != rows[0]]
     return sections
+
+
+def _cut_at_titles(run: Rows) -> list[Rows]:
+    """A title over a row of names begins another table, even with no empty row before it."""
+    cuts = [0]
+    for n in range(2, len(run) - 2):
+        if (len(run[n]) < 2 or not run[n][1]) and _filled(run[n]) == 1 < _filled(run[n - 1]):
+            names, values = "".join(run[n + 1][1:]), "".join(run[n + 2][1:])
+            if names and not _DIGIT.search(names) and _DIGIT.search(values) and names_columns(run[n + 1 : n + 5]):
+                cuts.append(n)
+    return [run[start:end] for start, end in pairwise([*cuts, len(run)])]
+
+
+def _continue(section: _Section, notes: Rows, body: Rows, delimiter: str) -> None:
+    if notes and _filled(notes[-1]) == 1 and not _COMMENT.match(notes[-1][0]):
+        section.bands.append(len(section.rows))
+        section.rows.append(notes.pop())
+    section.below += _as_notes(notes, delimiter)
+    section.rows += body[1:] if body[0] == section.rows[0] else body
 
 
 def _is_preamble(run: Rows, width: int) -> bool:
@@ -105,12 +138,14 @@ def _first_row(run: Rows, width: int) -> int:
     for n in range(start, min(len(run) - 1, start + _MOST_NOTES)):
         row, rest = run[n], run[n + 1 : n + 1 + _MOST_NOTES]
         is_marked = _COMMENT.match(row[0]) and row[0].strip() != "#"
-        if _filled(row) < 2 or (is_marked and len(row) != len(rest[-1])):
+        if _filled(row) < 2 or (is_marked and _width(row) != width):
             continue
-        if is_marked or (_is_prose(row) and not _is_prose(rest[-1])):
-            if _width(row) == width and names_columns([row, *rest]) and not names_columns(rest):
+        if is_marked or (_is_prose(row) and not all(map(_is_prose, rest))):
+            # It may yet be the header, typed with spaces or marked as a comment.
+            is_wordy = not is_marked and not _DIGIT.search("".join(row)) and not _NOTE.match(",".join(row))
+            if _width(row) == width and (is_wordy or names_columns([row, *rest])) and not names_columns(rest):
                 return n
-        elif _width(row) >= width or not row[0].strip():
+        elif _width(row) >= width or not row[0].strip() or (len(row) >= width and _width(row) > _filled(row)):
             return n if names_columns([row, *rest]) or n == start else _last_header(run, start, n)
     return start
 
@@ -129,7 +164,7 @@ def _begins_table(body: Rows, before: Rows, has_title: bool) -> bool:
         return has_title
     if len(body) < 2 or len(before) < 2:
         return False
-    if names_columns(body) or has_title:
+    if names_columns(body) or (has_title and has_header(body)):
         return True
     return len(body[0]) != len(before[0]) and _usual_width(body) not in (_width(before[0]), _width(before[-1]))
 

@@ -6,7 +6,7 @@ import re
 import sys
 from collections import Counter
 
-from agent.text.lines import is_log_line
+from agent.text import is_log_line
 
 _DELIMITERS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)

@@ -36,7 +36,7 @@ def _day(text: str) -> date | None:
         if re.fullmatch(r"\d{10}(?:\d{3})?", text):
             return datetime.fromtimestamp(int(text[:10]), UTC).date()
         if text:
-            return parse_date(text) or parse_typed_date(_MONTH_WORD.sub(_full_month, text.rpartition(", ")[2]))
+            return parse_date(text) or parse_typed_date(_MONTH_WORD.sub(_full_month, re.sub(r"^\D{2,12}, ", "", text)))
     return None
 
 

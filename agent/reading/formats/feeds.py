@@ -18,8 +18,7 @@ from agent.reading.formats.html_tags import is_html, with_words_escaped
 from agent.reading.formats.sniff import JSON_FEED
 from agent.reading.formats.xml_repair import repaired
 from agent.reading.html.compose import add_markup
-from agent.text import one_line
-from agent.text.lines import paragraphs_of
+from agent.text import one_line, paragraphs_of
 
 _TAG = re.compile(r"<[A-Za-z/!][^<>]*+>")
 

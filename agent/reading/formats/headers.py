@@ -1,6 +1,7 @@
 """Finds the header of a table in a text file, which no markup points out."""
 
 import re
+from collections.abc import Sequence
 from itertools import compress
 
 from agent.reading.errors import ReadError
@@ -18,7 +19,7 @@ _KINDS = re.compile(
 _UNIT = re.compile(r"[(\[].{1,20}[)\]]")
 
 
-def grid_of(rows: Rows) -> Grid:
+def grid_of(rows: Rows, bands: Sequence[int] = ()) -> Grid:
     """Short rows are padded, and columns with nothing in them are left out."""
     if not rows:
         return Grid([])
@@ -30,9 +31,10 @@ def grid_of(rows: Rows) -> Grid:
     used = [any(row[column].strip() for row in rows) for column in range(width)]
     if not all(used):
         rows = [list(compress(row, used)) for row in rows]
+    spans = [Span(row, 0, 1, sum(used)) for row in bands]
     if _has_two_header_rows(rows):
-        return Grid(rows, _group_spans(rows[0]), header_rows=2)
-    return Grid(rows, header_rows=int(_has_header(rows)))
+        return Grid(rows, _group_spans(rows[0]) + spans, header_rows=2)
+    return Grid(rows, spans, header_rows=int(has_header(rows)))
 
 
 def names_columns(rows: Rows) -> bool:
@@ -43,7 +45,7 @@ def names_columns(rows: Rows) -> bool:
     )
 
 
-def _has_header(rows: Rows) -> bool:
+def has_header(rows: Rows) -> bool:
     """Most files have one, so it takes a first row that is like the others to say that there is none."""
     if len(rows) < 2 or rows[0][0].rstrip().endswith((":", "：")):
         return False
@@ -74,12 +76,12 @@ def _kind(cell: str) -> str:
 
 
 def _has_two_header_rows(rows: Rows) -> bool:
-    """Merged headers are saved with gaps after them, and units may have a row of their own."""
+    """Merged headers are saved with gaps after them or repeated, and units may have a row of their own."""
     if len(rows) < 3:
         return False
     first, second = ([cell.strip() for cell in row] for row in rows[:2])
     units = any(second[1:]) and all(_UNIT.fullmatch(cell) for cell in second[1:] if cell)
-    gaps = not all(first[1:]) and all(second[1:])
+    gaps = (not all(first[1:]) or len(set(first)) < len(first)) and all(second[1:])
     return (
         (units or gaps or not second[0]) and names_columns(rows[1:_SAMPLED_ROWS]) and "figure" not in map(_kind, first)
     )

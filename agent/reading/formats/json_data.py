@@ -12,6 +12,7 @@ from agent.reading.errors import ReadError
 from agent.reading.formats.file_names import file_name
 from agent.reading.formats.plain import read_text
 from agent.reading.formats.records import add_data
+from agent.reading.formats.sniff import unfenced
 
 _STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
 _COMMENT = re.compile(rf"{_STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -35,7 +36,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 def read_json(text: str, url: str) -> Page:
     builder = PageBuilder()
     try:
-        values, broken = _values(text)
+        values, broken = _values(unfenced(text))
         if not values:
             page = read_text(text, url)
             page.labels = ["not valid JSON, so read as plain text"]

@@ -17,8 +17,7 @@ from agent.reading.formats.records import add_data
 from agent.reading.grid import Grid
 from agent.reading.html.compose import add_markup
 from agent.table import NO, YES
-from agent.text import addresses_in, one_line, publication_date
-from agent.text.lines import paragraphs_of
+from agent.text import addresses_in, one_line, paragraphs_of, publication_date
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -38,7 +37,7 @@ _HARD_BREAK = "\r"
 
 
 def read_markdown(text: str, url: str) -> Page:
-    values, text = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n"))
+    values, text = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\n"))
     builder = PageBuilder()
     if values:
         add_data(builder, values)

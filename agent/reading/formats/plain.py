@@ -8,9 +8,9 @@ from agent.reading.builder import PageBuilder
 from agent.reading.formats.file_names import file_name
 from agent.reading.formats.text_dialects import Dialect, asciidoc_table, dialect_of, without_inline_markup
 from agent.reading.formats.text_tables import RULE, find_table, may_be_row
+from agent.reading.grid import Grid
 from agent.table import NO, YES
-from agent.text import addresses_in, publication_date
-from agent.text.lines import ends_sentence, is_record, paragraphs_of
+from agent.text import addresses_in, ends_sentence, is_record, paragraphs_of, publication_date, without_controls
 
 _ITEM = re.compile(
     r"(?:(?P<bullet>[-+•▪◦‣●○–·]|\*{1,5})|(?P<counted>#\.|\.{1,5})"
@@ -44,7 +44,7 @@ def read_text(text: str, url: str) -> Page:
 
 def add_text(builder: PageBuilder, text: str, dialect: Dialect = "") -> dict[str, str]:
     """Gives the values of its `:name: value` lines, by their lower-case names."""
-    reader = _LineReader(builder, text.splitlines(), dialect)
+    reader = _LineReader(builder, (without_controls(text) if "\x1b" in text else text).splitlines(), dialect)
     reader.read()
     return reader.fields
 
@@ -75,7 +75,9 @@ class _LineReader:
         """Of the headings that the present line is under."""
         self._lists: list[tuple[int, int]] = []
         """The indentation of each open list, and its count of items."""
-        self._no_table_before = 0
+        self._looked_at, self._looked_until = -1, 0
+        """The lines that were last tried as a table, so that none is tried twice."""
+        self._table: Grid | None = None
 
     def read(self) -> None:
         at = 0
@@ -182,6 +184,8 @@ class _LineReader:
         capitals = words.isupper() and sum(map(str.isalpha, words)) > 2
         if not words[0].isalnum() or words[0].islower() or words.count(" ") >= _MOST_HEADING_WORDS or may_be_row(words):
             return ""
+        if number and not below and words.count(" ") < 4 and len(self._lines[at + 2]) > 50:
+            words = words.removesuffix(".")  # "1. Definitions."
         if words[-1] in ".,;!。，" or (words[-1] in ":：" and not capitals) or re.search(r"[$€£%=]|://", words):
             return ""
         after = at + 1 if below else next((n for n in range(at + 2, min(at + 6, len(self._raw))) if self._lines[n]), 0)
@@ -235,21 +239,18 @@ class _LineReader:
 
     def _add_table(self, at: int) -> int:
         line = self._lines[at]
-        is_rule = bool(RULE.match(line))
-        if at >= self._no_table_before and (is_rule or self._may_begin_table(at)):
-            grid, self._no_table_before = find_table(self._raw, at)
-            if grid:
-                grid.rows = [list(map(self._shown, row)) for row in grid.rows] if self._dialect else grid.rows
-                self._builder.table(grid)
-                return self._no_table_before
+        is_rule = not line[0].isalnum() and bool(RULE.match(line))
+        if (is_rule or may_be_row(line)) and (grid := self._table_at(at)):
+            grid.rows = [list(map(self._shown, row)) for row in grid.rows] if self._dialect else grid.rows
+            self._builder.table(grid)
+            return self._looked_until
         return at + 1 if is_rule else 0
 
-    def _may_begin_table(self, at: int) -> bool:
-        line = self._lines[at]
-        if not may_be_row(line):
-            return False
-        item = _ITEM.match(line)
-        return not item or may_be_row(line[item.end() :])
+    def _table_at(self, at: int) -> Grid | None:
+        item = _ITEM.match(line := self._lines[at])
+        if at >= self._looked_until and (not item or may_be_row(line[item.end() :])):
+            self._looked_at, (self._table, self._looked_until) = at, find_table(self._raw, at)
+        return self._table if at == self._looked_at else None
 
     def _item_at(self, at: int) -> re.Match[str] | None:
         item = _ITEM.match(self._lines[at])
@@ -291,7 +292,7 @@ class _LineReader:
                 break
             if (item := self._item_at(end)) and (in_item or not self._is_wrapped_number(end, item)):
                 break
-            if (end >= self._no_table_before and self._may_begin_table(end)) or self._is_underlined(end):
+            if (may_be_row(line) and self._table_at(end)) or self._is_underlined(end):
                 break
             end += 1
         return end

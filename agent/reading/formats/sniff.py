@@ -73,6 +73,11 @@ def suffix_of(url: str) -> str:
     return urlsplit(url).path.lower().removesuffix(".gz").rpartition(".")[2]
 
 
+def unfenced(text: str) -> str:
+    """Data that was copied from a chat keeps the marks of its code block."""
+    return text.partition("\n")[2].rstrip().removesuffix("```") if text.startswith("```") else text
+
+
 def text_format(text: str, url: str, content_type: str) -> TextFormat:
     label, suffix = content_type.lower(), suffix_of(url)
     opening = text[_PROLOG.match(text).end() :][:4096]  # type: ignore[union-attr]
@@ -81,7 +86,7 @@ def text_format(text: str, url: str, content_type: str) -> TextFormat:
     if re.match(r"<(?:!doctype html|html|head|body)[\s>]", opening, re.IGNORECASE):
         return "html"
     is_json = "json" in label or suffix in ("json", "jsonl", "ndjson", "jsonc")
-    if opening.startswith(("{", "[", "//", "/*")) and (is_json or _JSON.match(opening)):
+    if opening.startswith(("{", "[", "//", "/*", "```")) and (is_json or _JSON.match(opening)):
         return "feed" if opening.startswith("{") and JSON_FEED.search(text) and '"items"' in text else "json"
     if "markdown" in label or (suffix in ("md", "markdown", "mdx") and "html" not in label):
         return "markdown"

@@ -6,11 +6,11 @@ Each finder takes the lines and the place to start, and gives the table, if ther
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from agent.reading.formats.headers import Rows, grid_of
 from agent.reading.grid import Grid, is_figure
-from agent.text.lines import is_log_line
+from agent.text import is_log_line
 
 Found = tuple[Grid | None, int]
 
@@ -20,12 +20,15 @@ _BAR = re.compile(r"(?<!\\)[|│┃║]")
 _GAP = re.compile(r"\S(?:(?<![.?!])  | {3}) *+\S")
 _CELL = re.compile(r"\S++(?: \S++)*+")
 _WIDE = re.compile("[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]")
-_LONGEST_LONE_CELL = 40
+_WORD = re.compile(r"\w")
+_LONGEST_LONE_CELL, _MOST_RULED_COLUMNS = 40, 100
 
 
 def may_be_row(line: str) -> bool:
     """Of a stripped line. A quick test, which most lines of prose fail."""
-    return "\t" in line or "|" in line or "  " in line or (not line.isascii() and bool(_BAR.search(line)))
+    if "\t" in line or "|" in line or ("  " in line and _GAP.search(line)):
+        return True
+    return not line.isascii() and bool(_BAR.search(line))
 
 
 def find_table(lines: list[str], start: int) -> Found:
@@ -95,8 +98,11 @@ def _aligned(lines: list[str], start: int) -> Found:
     # A wide character takes two places.
     texts = [_WIDE.sub("\\g<0>\0", line.expandtabs()) for line in lines[start:end] if not RULE.match(line)]
     cells = [list(_CELL.finditer(text)) for text in texts]
-    if len(cells) < 2:
+    # The border of a box around some text is no column.
+    if len(cells) < 2 or not any(sum(bool(_WORD.search(cell[0])) for cell in row) > 1 for row in cells):
         return None, end
+    if rows := _under_rules(texts, next(filter(RULE.match, lines[start:end]), "")):
+        return grid_of(rows), end
     starts = _column_starts(cells)
     if len(set(map(len, cells))) == 1 and len(starts) != len(cells[0]):
         rows = [[cell[0] for cell in row] for row in cells]
@@ -106,6 +112,16 @@ def _aligned(lines: list[str], start: int) -> Found:
         rows = [_placed(row, starts) for row in cells] if len(starts) <= 4 * max(map(len, cells)) else []
         is_table = len(starts) > 1 and bool(rows)
     return grid_of([[cell.replace("\0", "") for cell in row] for row in rows]) if is_table else None, end
+
+
+def _under_rules(texts: list[str], rule: str) -> Rows:
+    """A rule with a piece for each column says where they are, unless it would cut through a word."""
+    starts = [0, *(gap.end() - 1 for gap in re.finditer(r"(?<=\S) ++(?=\S)", rule))]
+    if not 1 < len(starts) <= _MOST_RULED_COLUMNS or any(
+        text[at : at + 1].strip() for text in texts for at in starts[1:]
+    ):
+        return []
+    return [[text[start:end].replace("\0", "") for start, end in pairwise([*starts, None])] for text in texts]
 
 
 def _column_starts(cells: list[list[re.Match[str]]]) -> list[int]:

@@ -48,3 +48,10 @@ def test_utf8_is_read_whatever_its_label(text, label):
 def test_text_without_a_label_is_read_even_after_a_long_script(encoding, text):
     markup = "<script>" + "var a = 1;" * 30_000 + f"</script><p>{text}</p>"
     assert decode(markup.encode(encoding)) == markup
+
+
+@pytest.mark.parametrize(
+    "text", ["Ředitelem je Jiří Dvořák, který přišel v červnu.", "Biuro w Łodzi ma 40 miejsc. Cena wynosi 12 zł."]
+)
+def test_a_short_file_in_a_windows_code_page(text):
+    assert decode(text.encode("cp1250")) == text
