@@ -10,7 +10,7 @@ from pydantic import BaseModel, model_validator
 from agent.table import Table
 
 BlockKind = Literal["heading", "paragraph", "item", "code", "table"]
-GroupKind = Literal["card", "panel", "entry", "sheet", "slide"]
+GroupKind = Literal["card", "panel", "entry", "sheet", "slide", "included"]
 
 STRUCK_OUT = re.compile(r"\[struck out: [^\]\n\t]*\]")
 """Text that the page shows crossed through, and so no longer says."""
@@ -27,7 +27,8 @@ class Block(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Blocks that belong together: a plan's or product's card, a tab's panel, a dated entry, a sheet, a slide."""
+    """Blocks that belong together: a plan's or product's card, a tab's panel, a dated entry, a sheet, a slide,
+    or what was included from a frame or a further page."""
 
     kind: GroupKind
     start: int
@@ -35,6 +36,8 @@ class Group(NamedTuple):
     title: str
     """A slide's is its number."""
     published: date | None = None
+    url: str = ""
+    """Where an included part came from."""
 
 
 class Post(BaseModel):
@@ -54,8 +57,8 @@ class Offer(BaseModel):
     """As it stands in the text, with its currency."""
     start: int = 0
     """Where that is."""
-    basis: Literal["shown and declared", "shown", "declared"] = "shown"
-    """Whether the price is one that a visitor sees, one in the page's data for machines, or both."""
+    basis: Literal["shown and declared", "shown", "declared", "guessed"] = "shown"
+    """Whether a visitor sees the price, the page's data gives it, or both. "guessed" where others are as likely."""
     availability: str = ""
 
 
@@ -75,7 +78,7 @@ class Page(BaseModel):
     text: str
     """Main text, with each block on lines of its own. Quotes are cut from it, so its words stand as on the page."""
     blocks: list[Block] = []
-    """In order. If none are given, each line is a paragraph, and lines with tabs are a table under its header."""
+    """In order. If none are given, each line is a paragraph, and lines with tabs are a table."""
     tables: list[Table] = []
     """One for each block of that kind."""
     groups: list[Group] = []
@@ -104,6 +107,11 @@ class Page(BaseModel):
     def outline(self) -> list[Block]:
         return [block for block in self.blocks if block.kind == "heading"]
 
+    @property
+    def addresses(self) -> list[str]:
+        """All that its text came from."""
+        return [self.final_url or self.url, *(group.url for group in self.groups if group.url)]
+
     @model_validator(mode="after")
     def _blocks_from_lines(self) -> Self:
         if self.blocks:
@@ -114,7 +122,8 @@ class Page(BaseModel):
                 self.blocks += [Block("paragraph", *line.span()) for line in lines if not line[0].isspace()]
                 continue
             start, end = lines[0].start(), lines[-1].end()
-            body, columns = (lines[1].start(), lines[0][0].split("\t")) if lines[1:] else (start, [])
+            has_header = len(lines) > 1 and lines[0][0].count("\t") > 1  # two columns are names and their values
+            body, columns = (lines[1].start(), lines[0][0].split("\t")) if has_header else (start, [])
             self.blocks.append(Block("table", start, end))
             self.tables.append(Table(start=start, body=body, end=end, columns=columns))
         return self

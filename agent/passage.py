@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from agent.table import Row
+
 MAX_QUOTE = 400
 
 SourceType = Literal["official", "academic", "news", "community", "vendor", "other"]
@@ -33,8 +35,14 @@ class Passage(BaseModel):
     retrieved_at: datetime | None = None
     authors: list[str] = []
     page_number: int | None = None
+    place: str = ""
+    """The sheet or slide that it is on."""
+    found_at: str = ""
+    """The address of the frame or further page that it is on, if it is not on `url` itself."""
     heading: str = ""
-    """The table header or section title that gives the span its meaning; never part of the quote."""
+    """The section, card, tab, caption and unit that give the span its meaning; never part of the quote."""
+    rows: list[Row] = []
+    """If it is cut from a table, its cells under their headers."""
     rating: Rating = Field(default_factory=Rating)
     origin: int = 0
     """Passages with the same origin are not independent of each other."""

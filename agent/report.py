@@ -10,7 +10,7 @@ from agent.passage import EvidenceKind, SourceType
 MAX_SHORT_ANSWER = 80
 ATTACHED = "attached file"
 """The label of evidence from an attachment."""
-SOURCE_FIELDS = {"url", "title", "kind", "authors", "published", "page_number", "retrieved_at"}
+SOURCE_FIELDS = {"url", "title", "kind", "authors", "published", "page_number", "place", "retrieved_at"}
 """What a `Passage` and its row of `Evidence` have in common."""
 
 Status = Literal["answered", "disputed", "not_found", "unresearched", "failed"]
@@ -57,6 +57,8 @@ class Evidence(BaseModel):
     labels: list[str] = []
     """Caveats such as "preprint", "abstract only", "satire", "old"."""
     page_number: int | None = None
+    place: str = ""
+    """The sheet or slide that the quote is on."""
     retrieved_at: datetime | None = None
     before: str = ""
     after: str = ""

@@ -27,6 +27,7 @@ class Row(NamedTuple):
     """The others, empty ones included."""
     band: str = ""
     """The title of the rows that it is among, such as "Security" in a table of features."""
+    unit: str = ""
 
     @property
     def name(self) -> str:
@@ -65,7 +66,7 @@ class Table(BaseModel):
         at = max(self.body, text.rfind("\n", self.body, max(start, 0)) + 1)
         ahead = [merge for merge in reversed(self.merges) if merge.last_row_end >= at]
         merges: list[Merge] = []
-        while at < end:
+        while at < end and start <= self.end:
             stop = self.end if (found := text.find("\n", at, self.end)) < 0 else found
             merges = [merge for merge in merges if merge.last_row_end >= stop]
             while ahead and ahead[-1].start < stop:
@@ -74,7 +75,9 @@ class Table(BaseModel):
             band_start, band = self.bands[begun - 1] if begun else (-1, "")
             if band_start != at:
                 cells = self._cells(text, at, stop, merges)
-                yield Row(at, stop, tuple(cells[: self.header_columns]), tuple(cells[self.header_columns :]), band)
+                yield Row(
+                    at, stop, tuple(cells[: self.header_columns]), tuple(cells[self.header_columns :]), band, self.unit
+                )
             at = stop + 1
 
     def _cells(self, text: str, start: int, end: int, merges: list[Merge]) -> list[Cell]:

@@ -5,7 +5,7 @@ from agent.evidence.cutting import passage_at
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.links import link_to
 from agent.passage import Passage
-from agent.report import Evidence
+from agent.report import SOURCE_FIELDS, Evidence
 
 CONTEXT_BEFORE, CONTEXT_AFTER = 200, 600
 
@@ -19,9 +19,7 @@ def quoted_passage(finder: EvidenceFinder, page: Page, quote: str) -> Passage:
 def evidence_row(passage: Passage, page: Page, claim: str) -> Evidence:
     end = passage.start + len(passage.text)
     return Evidence(
-        **passage.model_dump(
-            include={"url", "title", "kind", "authors", "published", "origin", "page_number", "retrieved_at"}
-        ),
+        **passage.model_dump(include={*SOURCE_FIELDS, "origin"}),
         claim=claim,
         quote=passage.text,
         link=link_to(passage),

@@ -2,20 +2,23 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, chain, pairwise
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from threading import Lock
+from typing import NamedTuple
 
-from agent.document import Page
+from agent.document import STRUCK_OUT, Page
 from agent.evidence.long_pages import LONG_PAGE
 from agent.passage import MAX_QUOTE, Passage
+from agent.sections import Placed, place_of, placed_blocks
+from agent.table import Row
 from agent.text import language_of, line_spans
 
 SHORTEST = 10
 DENSE_SCRIPT_QUOTE = 200
 """Chinese and Japanese say in this many characters more than English does in a full quote."""
-LONGEST_HEADING, LONGEST_HEADER = 200, 2000
-"""The lengths to which a section's title and a table's header row are cut."""
+HEADINGS_GIVEN = 3
 PAGES_REMEMBERED = 128
 
 Parts = Sequence[tuple[int, int]]
@@ -27,112 +30,182 @@ _BOILERPLATE = re.compile(
     re.IGNORECASE,
 )
 _BREAKS = (r"[;；:：]\s*", r"[,，、]\s+|[，、]", r"\s+")
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    placed: Placed
+    rows: tuple[Row, ...] = ()
+
+
+_remembered: OrderedDict[object, list[_Span]] = OrderedDict()
+_remembering = Lock()
 
 
 def cut_passages(page: Page, parts: Parts | None = None) -> list[Passage]:
-    """Whole sentences or rows, packed up to the length of a quote. None crosses a post, PDF page or table edge.
+    """Whole sentences or rows, packed up to the length of a quote, within one section, table, card, post or PDF page.
 
     With `parts`, which are pairs of offsets, only the sentences and rows that reach into one are cut.
     """
-    borders = sorted({*page.page_starts, *(edge for post in page.posts for edge in (post.start, post.end))})
     wanted = [(0, len(page.text))] if parts is None else sorted(parts)
-    pack = _remembered if len(page.text) <= LONG_PAGE else _packed
-    spans = pack(page.text, tuple(borders), tuple(wanted), page.kind == "data")
-    return [passage_at(page, start, end, heading) for start, end, heading in spans if end - start >= SHORTEST]
+    spans = _remembered_spans(page, wanted) if len(page.text) <= LONG_PAGE else _packed(page, wanted)
+    return [_passage(page, span) for span in spans if span.end - span.start >= SHORTEST or _is_lone_row(span)]
 
 
-@lru_cache(maxsize=PAGES_REMEMBERED)
-def _remembered(text: str, borders: Sequence[int], parts: Parts, line_by_line: bool) -> Iterable[tuple[int, int, str]]:
-    return tuple(_packed(text, borders, parts, line_by_line))
+def _is_lone_row(span: _Span) -> bool:
+    """However short, it says something under its headers."""
+    return any(cell.value and cell.column for row in span.rows for cell in row.cells)
 
 
-def _packed(text: str, borders: Sequence[int], parts: Parts, line_by_line: bool) -> Iterable[tuple[int, int, str]]:
-    size = DENSE_SCRIPT_QUOTE if language_of(text) in ("zh", "ja") else MAX_QUOTE
-    span = previous = None
-    for start, end, heading, block in _pieces(text, parts, size, line_by_line):
-        place = (block, bisect_right(borders, start))
-        if span and place == previous and end - span[0] <= size:
-            span = (span[0], end, span[2])
-        else:
-            if span:
-                yield span
-            span = (start, end, heading)
-        previous = place
-    if span:
-        yield span
+def passage_at(page: Page, start: int, end: int) -> Passage:
+    """Any span of the text, with the context of the block where it ends."""
+    placed = next(one for one in placed_blocks(page) if one.block.end >= end or one.block is page.blocks[-1])
+    rows = tuple(_within(row, start, end) for row in placed.table.rows(page.text, start, end)) if placed.table else ()
+    return _passage(page, _Span(start, end, placed, rows))
 
 
-def passage_at(page: Page, start: int, end: int, heading: str = "") -> Passage:
+def _passage(page: Page, span: _Span) -> Passage:
+    start, end, (_, path, groups, table), rows = span
     begun = bisect_right(page.posts, start, key=lambda post: post.start)
     post = page.posts[begun - 1] if begun and start < page.posts[begun - 1].end else None
-    return Passage(
+    dates = [post and post.published, *(group.published for group in reversed(groups))]
+    context = [title for title in path if title != page.title][-HEADINGS_GIVEN:]
+    if table:
+        context += [table.caption, "" if table.unit in table.caption else table.unit]
+    passage = Passage(
         text=page.text[start:end],
         url=page.url,
         title=page.title,
         start=start,
         kind="data" if page.kind == "data" else "quote",
-        published=(post and post.published) or page.published,
+        published=next(filter(None, dates), page.published),
         retrieved_at=page.retrieved_at,
         authors=[post.author] if post and post.author else page.authors,
         page_number=bisect_right(page.page_starts, start) or None,
-        heading=heading,
+        place=place_of(groups),
+        found_at=next((group.url for group in reversed(groups) if group.url), ""),
+        heading=" › ".join(dict.fromkeys(filter(None, context))),
     )
+    passage.rows = list(rows)
+    return passage
 
 
-def is_table_row(line: str) -> bool:
-    return "\t" in line or line.lstrip().startswith("| ")
+def _remembered_spans(page: Page, parts: Parts) -> list[_Span]:
+    """A page is cut for each goal, and again when another question reads it."""
+    key = page.text, page.kind, tuple(page.blocks), tuple(page.groups), tuple(_borders(page)), tuple(parts)
+    if (spans := _remembered.get(key)) is None:
+        spans = list(_packed(page, parts))
+    with _remembering:
+        _remembered[key] = spans
+        _remembered.move_to_end(key)
+        if len(_remembered) > PAGES_REMEMBERED:
+            _remembered.popitem(last=False)
+    return spans
 
 
-def _pieces(text: str, parts: Parts, size: int, line_by_line: bool) -> Iterator[tuple[int, int, str, int]]:
-    """Each sentence or row with its heading, and the number of the block within which it may be joined to others."""
-    language = language_of(text)
-    starts, reaches = [start for start, _ in parts], [0, *accumulate((end for _, end in parts), max)]
+def _borders(page: Page) -> list[int]:
+    return sorted({*page.page_starts, *(edge for post in page.posts for edge in (post.start, post.end))})
 
-    def is_wanted(start: int, end: int) -> bool:
-        return reaches[bisect_right(starts, end - 1)] > start
 
-    lines = (line for line in re.finditer(r"[^\n]+", text) if not line[0].isspace())
-    section, header, block = "", "", 0
-    for line, following in pairwise(chain(lines, [None])):
-        assert line
-        content = line[0].strip()
-        block += line_by_line
-        if len(content) < 160 and _BOILERPLATE.search(content):
-            block += 1
+def _packed(page: Page, parts: Parts) -> Iterator[_Span]:
+    size = DENSE_SCRIPT_QUOTE if language_of(page.text) in ("zh", "ja") else MAX_QUOTE
+    borders = _borders(page)
+    span = previous = None
+    for piece, run in _pieces(page, parts, size):
+        place = run, bisect_right(borders, piece.start)
+        fits = span is not None and place == previous and piece.end - span.start <= size
+        # The rows between two that were wanted would stand in the text without their headers.
+        if span and fits and (not piece.rows or page.text.count("\n", span.end, piece.start) <= 1):
+            span = _Span(span.start, piece.end, span.placed, span.rows + piece.rows)
             continue
-        is_row = is_table_row(line[0])
-        if is_row != bool(header):
-            block += 1
-            header = _header(line[0]) if is_row else ""
-        if not is_row and _is_heading(content, following[0] if following else ""):
-            section = _truncated(content.lstrip("# "), LONGEST_HEADING)
-            block += 1
-            if content.startswith("#") and len(content) <= LONGEST_HEADING:
+        if span:
+            yield span
+        span, previous = piece, place
+    if span:
+        yield span
+
+
+def _pieces(page: Page, parts: Parts, size: int) -> Iterator[tuple[_Span, int]]:
+    """Each sentence or row, and the number of the run within which it may be joined to others."""
+    # What is struck out is kept in one piece, so that its mark is never cut off.
+    text = STRUCK_OUT.sub(lambda mark: "x" * len(mark[0]), page.text)
+    language, wanted = language_of(page.text), _Wanted(parts)
+    run, last = 0, None
+    for placed in placed_blocks(page):
+        block = placed.block
+        run += block.kind == "heading" or last != (last := (placed.groups, placed.table and block.start))
+        if not wanted.reaches(block.start, block.end):
+            continue
+        if placed.table:
+            yield from ((piece, run) for piece in _table_pieces(page.text, text, placed, wanted, size))
+            continue
+        for line in _LINE.finditer(text, block.start, block.end):
+            run += page.kind == "data"
+            if len(line[0]) < 160 and (_BOILERPLATE.search(line[0]) or STRUCK_OUT.fullmatch(page.text, *line.span())):
+                run += 1
                 continue
-        if not is_wanted(*line.span()):
-            continue
-        first = line.start() + line[0].index(content[0])
-        for span in [(first, first + len(content))] if is_row else line_spans(line[0], language, line.start()):
-            for start, end in _split_long(text, *span, size):
-                if is_wanted(start, end):
-                    yield start, end, header or section, block
+            for first, end in _sentences(line, placed, language):
+                pieces = _split_long(text, first, end, size)
+                yield from ((_Span(*piece, placed), run) for piece in pieces if wanted.reaches(*piece))
 
 
-def _header(row: str) -> str:
-    """A first row of prose names no columns, and would only crowd the passages under it."""
-    names_columns = all(len(cell) <= 80 for cell in re.split(r"\t| \| ", row[:LONGEST_HEADER]))
-    return _truncated(row, LONGEST_HEADER if names_columns else LONGEST_HEADING)
+def _sentences(line: re.Match[str], placed: Placed, language: str) -> list[tuple[int, int]]:
+    if placed.block.kind == "code":
+        return [line.span()]
+    skipped = len(placed.block.marker)  # "4." is no sentence
+    spans = list(line_spans(line[0][skipped:], language, line.start() + skipped))
+    return [(line.start(), spans[0][1]), *spans[1:]] if spans else []
 
 
-def _truncated(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"
+def _table_pieces(text: str, masked: str, placed: Placed, wanted: "_Wanted", size: int) -> Iterator[_Span]:
+    table = placed.table
+    assert table
+    header = _LINE.search(text, table.start, table.body)
+    if header and table.body - table.start < size / 2 and wanted.reaches(table.body, table.body + 1):
+        yield _Span(header.start(), len(text[table.start : table.body].rstrip()) + table.start, placed)
+    done = table.body
+    for start, end in wanted.within(table.body, table.end):
+        for row in table.rows(text, max(start, done), end):
+            done = row.end + 1
+            if line := _LINE.search(text, row.start, row.end):
+                pieces = list(_split_long(masked, *line.span(), size))
+                rows = [row] if len(pieces) == 1 else [_within(row, *piece) for piece in pieces]
+                yield from (_Span(*piece, placed, (part,)) for piece, part in zip(pieces, rows, strict=True))
 
 
-def _is_heading(line: str, following: str) -> bool:
-    if re.match(r"#{1,6} \w", line):
-        return True
-    plain = len(line) <= 70 and line[-1].isalnum() and not re.search(r"[:|]|^[-*•]", line)
-    return plain and len(following) > 100
+def _within(row: Row, start: int, end: int) -> Row:
+    """A row that is too long for one quote, with only what this part of it shows."""
+    if start <= row.start and row.end <= end:
+        return row
+    cells = (
+        cell._replace(value=cell.value[max(0, start - cell.start) : end - cell.start].strip())
+        for cell in row.cells
+        if cell.start < end and cell.start + len(cell.value) > start
+    )
+    first = row.headers[0].start if row.headers else 0
+    headers = (
+        cell._replace(value=cell.value[max(0, start - first) if len(cell.value) > MAX_QUOTE / 2 else 0 :][:MAX_QUOTE])
+        for cell in row.headers
+    )
+    return row._replace(headers=tuple(headers), cells=tuple(cells))
+
+
+class _Wanted:
+    def __init__(self, parts: Parts) -> None:
+        self._starts = [start for start, _ in parts]
+        self._reaches = [0, *accumulate((end for _, end in parts), max)]
+
+    def reaches(self, start: int, end: int) -> bool:
+        return self._reaches[bisect_right(self._starts, end - 1)] > start
+
+    def within(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The wanted stretches between these offsets, none overlapping another."""
+        for number in range(max(0, bisect_right(self._reaches, start) - 1), bisect_right(self._starts, end - 1)):
+            first, last = max(start, self._starts[number], self._reaches[number]), self._reaches[number + 1]
+            if first < last:
+                yield first, min(last, end)
 
 
 def _split_long(text: str, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:

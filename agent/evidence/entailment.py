@@ -5,6 +5,7 @@ from typing import Literal
 
 from agent.evidence.look_alikes import names_held
 from agent.evidence.questions import analyse
+from agent.evidence.wording import current
 from agent.inference.calls import Inference
 from agent.inference.predictions import logit
 from agent.text import language_of, overlap, split_sentences, terms, unmatched_values
@@ -38,6 +39,7 @@ async def check_claim(inference: Inference, claim: str, evidence: str) -> Verdic
 
 
 async def measure_claim(inference: Inference, claim: str, evidence: str) -> ClaimSignals:
+    evidence = current(evidence)
     wanted, sentences = set(terms(claim)), split_sentences(evidence)
     if not wanted or not sentences:
         return ClaimSignals(None)

@@ -1,22 +1,27 @@
 """Links that open a page at a quote."""
 
+import re
 from urllib.parse import quote, urldefrag
 
+from agent.document import STRUCK_OUT
 from agent.passage import Passage
+from agent.table import NO, YES
 
 WORDS_AT_EACH_END = 5
 CHARACTERS_AT_EACH_END = 60
+_BLOCK_EDGE = re.compile(rf"(?m)[\n\t{YES}{NO}]|^\w{{1,3}}\. |{STRUCK_OUT.pattern}|\[disabled\]|[⁰¹²³⁴-⁹⁻]+")
+"""Also what we wrote for something that the page draws, which a browser would not find in its text."""
 
 
 def link_to(passage: Passage) -> str:
-    address, anchor = urldefrag(passage.url)
+    url = passage.found_at or passage.url
+    address, anchor = urldefrag(url)
     if passage.page_number:
         return f"{address}#page={passage.page_number}"
     # Each end must lie within one block of the page, and cells and lines are blocks.
-    blocks = [block.strip() for line in passage.text.splitlines() for block in line.split("\t")]
-    blocks = [block for block in blocks if block]
+    blocks = [block for part in _BLOCK_EDGE.split(passage.text) if (block := part.strip())]
     if passage.kind != "quote" or not blocks or not address.startswith(("http://", "https://")):
-        return passage.url
+        return url
     first, last = blocks[0].split(), blocks[-1].split()
     if len(blocks) == 1 and len(first) <= 2 * WORDS_AT_EACH_END and len(blocks[0]) <= 2 * CHARACTERS_AT_EACH_END:
         ends = [" ".join(first)]

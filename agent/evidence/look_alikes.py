@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from agent.document import Page
 from agent.evidence.questions import QuestionShape
+from agent.evidence.wording import labelled
 from agent.passage import Passage
 from agent.text import STOP_WORDS, fold, is_month_or_day, language_of, stem, terms, years_in
 
@@ -23,7 +24,7 @@ _AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
 
 
 def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) -> bool:
-    near = f"{passage.title}\n{passage.heading}\n{passage.text}"
+    near = f"{passage.title}\n{passage.heading}\n{labelled(passage)}"
     whole = text_around(passage, page) if page else f"{near}\n{passage.url}"
     return (
         _is_another_year(question, passage, near, whole)

@@ -8,14 +8,15 @@ from datetime import date
 from functools import lru_cache
 
 from agent.document import Page
-from agent.evidence.cutting import cut_passages
+from agent.evidence.cutting import cut_passages, passage_at
 from agent.evidence.long_pages import LONG_PAGE, best_parts
+from agent.evidence.lookups import look_up
 from agent.evidence.questions import QuestionShape, analyse
 from agent.evidence.reliability import may_be_vendor, rate_source
 from agent.evidence.selection import SCORE_SCALE, choose_varied, names_and_figures
 from agent.evidence.sites import SiteTable
-from agent.evidence.tables import rows_as_sentences
 from agent.evidence.timing import freshness, wants_fresh
+from agent.evidence.wording import labelled, plain_wording
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
@@ -26,6 +27,8 @@ SHORTLIST = 22
 FEW_WANTED = 4
 """When only a few passages are wanted, this many are shortlisted for each."""
 LONGEST_TITLE = 120
+DIRECT = 8.0
+"""Added to the log-odds of what the page's shape points to. A bare price has no words for a model to go by."""
 LONG_WORK = 4_000_000
 """Characters that take seconds to search."""
 
@@ -51,7 +54,7 @@ async def rescore(inference: Inference, goal: str, passages: list[Passage], toda
 def cut_ahead(page: Page) -> None:
     """A page's passages and their terms are remembered, unless it is long."""
     for passage in cut_passages(page) if len(page.text) <= LONG_PAGE else ():
-        terms(passage.text)
+        terms(labelled(passage))
 
 
 def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size: int) -> list[tuple[Passage, float]]:
@@ -64,7 +67,7 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     if not cut:
         return []
     headings = {heading: terms(heading) for heading in {passage.heading for _, passage in cut}}
-    counts = [Counter(headings[passage.heading] + terms(passage.text)) for _, passage in cut]
+    counts = [Counter(headings[passage.heading] + terms(labelled(passage))) for _, passage in cut]
     matches, weights = bm25(wanted, counts), rarities(wanted, counts)
     best_match = max(matches) or 1
     titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
@@ -81,7 +84,10 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     middles = {url: [sum(part) // 2 for part in found[:-1][: size // 8 + 1]] for url, found in parts.items()}
     sure |= {id(p) for _, p in cut if any(0 <= middle - p.start <= len(p.text) for middle in middles[p.url])}
     rows.sort(key=lambda row: (id(row[2]) not in sure, -row[1]))
-    return [(passage, prior) for _, _, passage, prior in rows[:size]]
+    direct = [passage_at(page, found.start, found.end) for page in pages for found in look_up(question, page)]
+    direct = [passage.model_copy(update={"rating": ratings[passage.url]}) for passage in direct[: size // 4 + 1]]
+    listed = [(passage, _prior(question, passage, 0, today) + DIRECT) for passage in direct]
+    return listed + [(passage, prior) for _, _, passage, prior in rows[: size - len(listed)]]
 
 
 async def _scored(inference: Inference, goal: str, listed: list[tuple[Passage, float]]) -> list[Passage]:
@@ -112,8 +118,7 @@ def date_of(passage: Passage, today: date) -> date | None:
 
 def in_context(passage: Passage) -> str:
     """What the models see: the passage after its title and heading. They know prose, so rows become sentences."""
-    heading, text = ("", rows_as_sentences(passage)) if "\t" in passage.text else (passage.heading, passage.text)
-    above = dict.fromkeys((passage.title[:LONGEST_TITLE], heading))
+    text, above = plain_wording(passage), dict.fromkeys((passage.title[:LONGEST_TITLE], passage.heading))
     return "\n".join([*(line for line in above if line and line[:40] not in text), text])
 
 

@@ -71,7 +71,7 @@ def names_and_figures(text: str) -> set[str]:
 
 def _rows(passage: Passage) -> int:
     """Any twenty rows of a table are full of new figures, and must not crowd out the one row that was asked for."""
-    return sum("\t" in line for line in passage.text.split("\n")) or 1
+    return len(passage.rows) or 1
 
 
 def _new_facts(passage: Passage, other: Passage) -> set[str]:

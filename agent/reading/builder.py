@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from agent.document import Block, BlockKind, Group, GroupKind, Page, Post
+from agent.reading.entries import dated_entries
 from agent.reading.grid import Grid, Span, unit_in
 from agent.table import Merge, Table
 from agent.text import clean_code, one_line, shortened
@@ -103,7 +104,8 @@ class PageBuilder:
         page = Page(url=url, text="", **details)
         # Set afterwards, since validating a long page's parts would take as long as reading them.
         page.text, page.blocks, page.tables = "\n".join(self._texts), self._blocks, self._tables
-        page.groups, page.posts = sorted(self._groups, key=lambda group: (group.start, -group.end)), self._posts
+        page.groups, page.posts = self._groups, self._posts
+        page.groups = sorted(page.groups + dated_entries(page), key=lambda group: (group.start, -group.end))
         return page
 
     def _add(self, kind: BlockKind, text: str, level: int = 0, marker: str = "") -> None:

@@ -18,6 +18,7 @@ from agent.reading.cache import CacheEntry, PageCache
 from agent.reading.crawler import Crawler
 from agent.reading.errors import ReadError
 from agent.reading.fetcher import Fetcher, FetchState, request_url
+from agent.reading.further_parts import complete
 from agent.reading.options import ReadingOptions
 from agent.reading.parsed import Parsed
 from agent.reading.parser import Parser
@@ -27,6 +28,7 @@ from agent.reading.statuses import raise_for_redirect, raise_for_status
 
 log = structlog.get_logger()
 
+SCRIPTS_NOT_RUN = "what its scripts fill in was not read"
 _MAX_DOWNLOADS = 64
 _UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
 _EXTRA_WAITS = 4
@@ -201,11 +203,46 @@ class Reader:
             page, direct = read
             entry = CacheEntry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
         if self._cache:
-            await asyncio.to_thread(self._cache.put, url, None if page.private else entry)
+            is_partial = SCRIPTS_NOT_RUN in page.labels  # the next reader may have the browser
+            await asyncio.to_thread(self._cache.put, url, None if page.private or is_partial else entry)
         return page
 
     async def _read_response(self, wanted: Wanted, fetch: FetchState, response: Response) -> tuple[Page, bool] | PutOff:
         """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
+        url = wanted.url
+        if isinstance(loaded := await self._load(wanted, fetch, response), PutOff):
+            return loaded
+        parsed, final_url, direct = loaded
+        page = parsed.page or parsed.require_page()
+        page.private = self.is_internal(url) or self.is_internal(final_url)
+        await complete(page, parsed, lambda part: self._read_part(part, wanted, page.private))
+        parsed.require_page()
+        page.final_url = final_url if final_url != str(request_url(url)) else None
+        page.retrieved_at = datetime.now(UTC)
+        return page, direct and not (parsed.frames or parsed.next_page)
+
+    async def _read_part(self, url: str, whole: Wanted, is_private: bool) -> Parsed:
+        """A frame or a further page. A public page must not bring an internal one into an answer."""
+
+        def check(address: str) -> None:
+            if self.is_internal(address) and not is_private:
+                raise ReadError("not_allowed", "it is an internal page")
+
+        check(url := _target(url))
+        fetch = self._crawler.prepare(url)
+        try:
+            async with self._downloads:
+                response = await self._crawler.get(fetch)
+            loaded = await self._load(Wanted(url, render=whole.render), fetch, response)
+        finally:
+            self._downloaded.pop(url, None)
+        if isinstance(loaded, PutOff):
+            raise ReadError(loaded.kind, loaded.detail)
+        check(loaded[1])
+        return loaded[0]
+
+    async def _load(self, wanted: Wanted, fetch: FetchState, response: Response) -> tuple[Parsed, str, bool] | PutOff:
+        """Follows the document's own redirects, and runs its scripts if they matter. Also gives where that ended."""
         url, direct = wanted.url, True
         self._downloaded[url] = response.url
         while (parsed := await self._parse_response(url, response)).moved_to:
@@ -215,21 +252,24 @@ class Reader:
             self._downloaded.pop(url, None)
             response = await self._crawler.get(fetch)
             self._downloaded[url] = response.url
-        final_url = response.url
         # Without a browser, what little a shell does say is better than nothing.
         if parsed.is_shell and (parsed.page is None or self._browser.is_available()):
             if not wanted.render and self._browser.is_available():
                 return PutOff(shell=response)
-            direct = False
-            rendered = await self._browser.render(response, fragment=url.partition("#")[2])
-            final_url = rendered.url
-            raise_for_redirect(url, final_url)
-            parsed = await self._parser.parse_rendered(rendered.html, final_url)
-        page = parsed.require_page()
-        page.final_url = final_url if final_url != str(request_url(url)) else None
-        page.private = self.is_internal(url) or self.is_internal(final_url)
-        page.retrieved_at = datetime.now(UTC)
-        return page, direct
+            return *await self._render(url, response), False
+        if parsed.awaits_script and parsed.page:
+            try:
+                if wanted.render:
+                    return *await self._render(url, response, awaits_more=True), False
+            except ReadError as error:
+                log.info("scripts_not_run", reason=error.failure.kind)
+            parsed.page.labels.append(SCRIPTS_NOT_RUN)
+        return parsed, response.url, direct
+
+    async def _render(self, url: str, response: Response, awaits_more: bool = False) -> tuple[Parsed, str]:
+        rendered = await self._browser.render(response, fragment=url.partition("#")[2], awaits_more=awaits_more)
+        raise_for_redirect(url, rendered.url)
+        return await self._parser.parse_rendered(rendered.html, rendered.url), rendered.url
 
     async def _parse_response(self, url: str, response: Response) -> Parsed:
         raise_for_status(response)

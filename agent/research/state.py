@@ -181,7 +181,9 @@ class State(BaseModel):
     def add_passage(self, passage: Passage) -> int:
         """Gives its number. A passage that the run already has keeps its number and its better score."""
         for known in self.passages:
-            if (known.url, known.text) == (passage.url, passage.text):
+            # The same row may stand under two plans' headings. An earlier report's quote has none.
+            if (known.url, known.text) == (passage.url, passage.text) and known.heading in (passage.heading, ""):
+                known.heading, known.rows = passage.heading, passage.rows or known.rows
                 known.score = max(known.score, passage.score)
                 return known.number
         self.passages.append(passage.model_copy(update={"number": len(self.passages) + 1}))

@@ -182,7 +182,7 @@ def _as_given(url: str, state: State) -> str:
 def _usable(page: Page | Failure, state: State) -> Page | Failure:
     if isinstance(page, Failure):
         return page
-    if page.final_url and state.is_blocked(page.final_url):
+    if any(state.is_blocked(url) for url in page.addresses if url != page.url):
         return Failure(kind="not_allowed", detail="it leads to a site that is blocked in this channel")
     if any(repeats_material(page, material) for material in state.material):
         return Failure(kind="not_allowed", detail="it is the material being checked, or a copy of it")

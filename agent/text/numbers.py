@@ -29,6 +29,7 @@ _SCALES = {
 }
 _POWER = {word: power for power, words in _SCALES.items() for word in words.split()}
 _SCALE = "|".join(sorted((word for word in _POWER if len(word) > 1 or not word.isascii()), key=len, reverse=True))
+_POWER_OF_TEN = re.compile(r"(?<![\d.])(?:(\d{1,3}(?:\.\d{1,9})?) ?[×x·*] ?)?10\^([-−]?\d\d?)(?!\d)")
 _NUMERAL = re.compile(
     r"(?P<sign>(?<![\w%)])[-−](?=[$€£¥]?\d))?[$€£¥]?"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
@@ -153,6 +154,9 @@ def _values_of_quote(quote: str) -> tuple[list[DateMention], list[Number]]:
 def find_values(text: str) -> tuple[list[DateMention], list[Number]]:
     days, rest = find_dates(normalized("NFKC", text))
     numbers = [number for match in _NUMERAL.finditer(rest) for number in _from_digits(match)]
+    for power in _POWER_OF_TEN.finditer(rest):
+        value = Decimal(power[1] or 1).scaleb(int(power[2].replace("−", "-")))
+        numbers.append(Number(power[0], (value,), incidental=True))
     rest = _NUMERAL.sub(" ", rest)
     numbers += [_from_words(match) for match in _SPELLED.finditer(rest)]
     numbers += [_from_han(match) for match in _HAN.finditer(rest)]

@@ -153,6 +153,8 @@ def row_facts(row: Evidence) -> list[str]:
     facts = [when] if is_own_file else [when, row.source_type]
     if row.page_number:
         facts.append(f"page {row.page_number}")
+    if row.place:
+        facts.append(row.place)
     if names := [name for author in row.authors if (name := one_line(author, 40))]:
         facts.append("by " + (" and ".join(names) if len(names) <= 2 else f"{names[0]} et al."))
     return facts

@@ -8,6 +8,7 @@ from agent.document import Page
 from agent.evidence.confidence import Assessment, assess, is_primary
 from agent.evidence.extractive import sentence_answers
 from agent.evidence.extractive.candidates import AnswerCandidate
+from agent.evidence.extractive.direct import direct_answer
 from agent.evidence.extractive.disputes import find_rival
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import SURE, Effort, ScoredCandidate, score_candidates
@@ -22,7 +23,7 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import ModelKind
 from agent.passage import Passage
 from agent.report import Confidence
-from agent.text import language_of, overlap, terms
+from agent.text import domain_of, language_of, overlap, terms
 
 MIN_LIKELIHOOD = 0.13
 FAIRLY_SURE = 0.3
@@ -36,12 +37,17 @@ async def find_answer(
 ) -> Finding:
     question = analyse(asked)
     usable = await asyncio.to_thread(usable_passages, question, passages, pages)
-    found, ranked = await _answer(inference, question, usable, today, effort) if usable else (None, [])
+    direct = await asyncio.to_thread(direct_answer, question, usable, pages)
+    found, ranked = direct if direct and direct.supporting else None, list[ScoredCandidate]()
+    if usable and not direct:
+        found, ranked = await _answer(inference, question, usable, today, effort)
     total = sum(scored.likelihood for scored in ranked) or 1
     possible = [(scored.likelihood / total, set(_numbers(scored.candidate.found_in))) for scored in ranked]
     if found is None:
         reason = "nothing that was read answers it"
-        if passages and not usable:
+        if direct:
+            reason = "the table has no value there"
+        elif passages and not usable:
             reason = "what was read is satire, or about something similar but different"
         # Look-alikes are listed too: they show the asker what there was instead.
         serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
@@ -49,7 +55,10 @@ async def find_answer(
         return Finding(status="not_found", related=_numbers(closest), confidence_reason=reason)
     supporting = _passages_to_show(question, found.supporting)
     contradicting = _passages_to_show(question, found.contradicting)[:2]
-    assessment = _capped_by_likelihood(assess(asked, found.supporting, today, found.contradicting), found)
+    assessment = assess(asked, found.supporting, today, found.contradicting)
+    if found.is_own_price:
+        assessment = Assessment("high", f"the shop's own page ({domain_of(supporting[0].url)})", 1, "primary_source")
+    assessment = _capped_by_likelihood(assessment, found)
     if missing := await asyncio.to_thread(_names_never_mentioned, question, found.supporting, pages):
         level: Confidence = "medium" if assessment.confidence == "high" else "low"
         assessment = replace(
@@ -60,6 +69,7 @@ async def find_answer(
     return Finding(
         status="disputed" if found.rival else "answered",
         short_answer=found.answer,
+        statement=found.statement,
         supporting=_numbers(supporting),
         rival_answer=found.rival,
         contradicting=_numbers(contradicting),

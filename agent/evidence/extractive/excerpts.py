@@ -3,7 +3,7 @@
 import re
 
 from agent.evidence.extractive.candidates import contains_answer
-from agent.evidence.tables import rows_as_sentences
+from agent.evidence.wording import cell_lines, plain_wording
 from agent.passage import Passage
 from agent.text import overlap, split_sentences, terms
 
@@ -12,8 +12,8 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
 
 
 def sentences_of(passage: Passage) -> list[str]:
-    text = rows_as_sentences(passage) if "\t" in passage.text else passage.text
-    return [" ".join(sentence.split()) for sentence in split_sentences(text)] or [passage.text]
+    sentences = cell_lines(passage) or split_sentences(plain_wording(passage))
+    return [" ".join(sentence.split()) for sentence in sentences] or [passage.text]
 
 
 def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[str, Passage]:

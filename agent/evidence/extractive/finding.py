@@ -14,6 +14,8 @@ class Finding(BaseModel):
     status: Literal["answered", "disputed", "not_found"]
     short_answer: str | None = None
     """None when the question has no short answer, and the supporting passages are the answer."""
+    statement: str = ""
+    """The page's own cell, price or step that gives the answer, with what names it."""
     supporting: list[int] = []
     rival_answer: str | None = None
     contradicting: list[int] = []

@@ -38,6 +38,9 @@ class Answer:
     likelihood: float
     rival: str | None = None
     contradicting: list[Passage] = field(default_factory=list)
+    statement: str = ""
+    is_own_price: bool = False
+    """It is the price on the one shop page that was read."""
 
 
 async def open_answer(inference: Inference, question: QuestionShape, passages: list[Passage]) -> Answer | None:

@@ -21,7 +21,7 @@ def clean_span(question: QuestionShape, context: str, start: int, end: int) -> s
     if re.search(r"[\n\t]", context[start:end]):
         return max(re.split(r"[\n\t]", context[start:end]), key=len).strip(_EDGES)
     start, end = _with_its_kind(question, context, start, end)
-    text = context[start:end].strip(_EDGES)
+    text = re.sub(r"([$€£¥][\d.,]+)[⁰¹²³⁴-⁹]+", r"\1", context[start:end].strip(_EDGES))  # a footnote's mark
     text = re.sub(r"(?<![A-Z])(?<!Jr)(?<!Inc)\.$", "", text).strip(_EDGES)
     if re.search(r"['’]s$", text) and (" " in text or re.search(rf"{re.escape(text[:-2])}\b(?!['’])", context)):
         text = text[:-2]

@@ -61,9 +61,12 @@ class Browser:
         self._running = contextlib.AsyncExitStack()
         self._closing: set[asyncio.Task[None]] = set()
 
-    async def render(self, shell: Response, fragment: str = "", screenshot: bool = False) -> "Rendered":
+    async def render(
+        self, shell: Response, fragment: str = "", screenshot: bool = False, awaits_more: bool = False
+    ) -> "Rendered":
+        """With `awaits_more`, the page has text already, and is given a while to add to it."""
         async with self._slots:
-            return await self._render(shell, fragment, screenshot)
+            return await self._render(shell, fragment, screenshot, awaits_more)
 
     async def start(self) -> None:
         await self._browser()
@@ -94,12 +97,12 @@ class Browser:
         before_sleep=lambda _: log.warning("browser_crashed"),
         reraise=True,
     )
-    async def _render(self, shell: Response, fragment: str, screenshot: bool) -> "Rendered":
+    async def _render(self, shell: Response, fragment: str, screenshot: bool, awaits_more: bool) -> "Rendered":
         opening, self._spare = self._spare or asyncio.create_task(self._open_tab()), None
         try:
             tab = self._open_tabs[shell.url] = await asyncio.shield(opening)
             async with asyncio.timeout(self._options.browser_timeout):
-                return await tab.render(shell, fragment, screenshot)
+                return await tab.render(shell, fragment, screenshot, awaits_more)
         except TimeoutError as error:
             raise ReadError(
                 "timed_out", f"no content in the browser after {self._options.browser_timeout:g} s"

@@ -43,18 +43,42 @@
     (saying(DECLINE) || saying(DISMISS))?.click();
   };
 
-  // The page's HTML without its banners, and with what shadow roots show.
+  // What linked style sheets do to an element's meaning, in the form that the parser reads from markup.
+  const noteStyle = (element, twin) => {
+    const style = getComputedStyle(element);
+    const notes = [];
+    if (style.display === "none") notes.push("display:none");
+    else if (element.matches("span, a, small, b, strong, em") && style.display !== "inline") notes.push("display:block");
+    else if (element.matches("div") && /^table(-row|-cell)?$/.test(style.display)) notes.push(`display:${style.display}`);
+    if (style.textDecorationLine.includes("line-through")) notes.push("text-decoration:line-through");
+    if (style.verticalAlign === "super") notes.push("vertical-align:super");
+    if (style.display === "grid") notes.push(`grid-template-columns:${style.gridTemplateColumns}`);
+    if (element.matches("li") && style.counterIncrement === "none") notes.push(`list-style:${style.listStyleType}`);
+    for (const side of element.matches("span, a") ? ["Left", "Right"] : []) {
+      if (parseFloat(style[`margin${side}`]) + parseFloat(style[`padding${side}`]) > 1) notes.push(`margin-${side.toLowerCase()}:1px`);
+    }
+    if (notes.length) twin.setAttribute("style", `${element.getAttribute("style") || ""};${notes.join(";")}`);
+    for (const side of element.matches("span, i, li, td") && style.display !== "none" ? ["before", "after"] : []) {
+      const drawn = /^"(.{1,4})"$/.exec(getComputedStyle(element, `::${side}`).content);
+      if (drawn) twin.setAttribute(`data-drawn-${side}`, drawn[1]);
+    }
+    if (element.matches("input")) twin.toggleAttribute("checked", element.checked);
+  };
+
+  // The page's HTML without its banners, and with what shadow roots and style sheets show.
   const serialise = () => {
     banners().forEach((box) => box.remove());
     const inert = document.implementation.createHTMLDocument();
-    const copy = (node) => {
+    const copy = (node, isShown) => {
       const twin = inert.importNode(node, false);
+      if (node.localName === "style") return twin;
+      if (isShown && node instanceof HTMLElement) noteStyle(node, twin);
       const slotted = node.assignedNodes?.() || [];
-      for (const child of slotted.length ? slotted : (node.shadowRoot || node).childNodes) twin.append(copy(child));
+      const children = slotted.length ? slotted : (node.shadowRoot || node).childNodes;
+      for (const child of children) twin.append(copy(child, isShown || child === document.body));
       return twin;
     };
-    const shadowed = [...document.querySelectorAll("*")].some((element) => element.shadowRoot);
-    return (shadowed ? copy(document.documentElement) : document.documentElement).outerHTML.toWellFormed();
+    return copy(document.documentElement, false).outerHTML.toWellFormed();
   };
 
   return { measure, answerConsent, serialise }[job]();

@@ -29,6 +29,7 @@ _POLL = 0.06
 # Seconds for which a page must not change before it is taken as it is.
 _QUIET_WITH_CONTENT = 0.1
 _QUIET_WITH_LITTLE = 0.7
+_QUIET_WHILE_AWAITED = 1.5
 _QUIET_WHILE_LOADING = 2.5
 _QUIET_WHEN_EMPTY = 3.0
 _QUIET_WITH_SPINNER = 8.0
@@ -74,12 +75,12 @@ class Tab:
         if self._context:
             await self._context.close()
 
-    async def render(self, shell: Response, fragment: str, screenshot: bool) -> Rendered:
+    async def render(self, shell: Response, fragment: str, screenshot: bool, awaits_more: bool) -> Rendered:
         self._shell, self._egress.open = shell, True
         if screenshot:
             self._blocked = {"media"}
         await self._page.goto(shell.url + (f"#{fragment}" if fragment else ""), wait_until="commit", timeout=0)
-        await self._wait_for_content(allow_empty=screenshot)
+        await self._wait_for_content(allow_empty=screenshot, awaits_more=awaits_more)
         html = await self._run("serialise")
         self._check()
         return Rendered(html, self._page.url, await self._screenshot() if screenshot else b"")
@@ -88,7 +89,7 @@ class Tab:
         asked = [at for request, at in self._loading.items() if not request.is_navigation_request()]
         return time.monotonic() - min(asked) if asked else 0
 
-    async def _wait_for_content(self, allow_empty: bool) -> None:
+    async def _wait_for_content(self, allow_empty: bool, awaits_more: bool) -> None:
         """Waits while requests are under way. A page with no traffic and no text is given up after a while."""
         letters, changed, asked = -1, time.monotonic(), False
         deadline = changed + self._fetcher.options.browser_timeout * 0.8
@@ -97,10 +98,12 @@ class Tab:
             self._check()
             now = time.monotonic()
             if state["letters"] != letters:
+                awaits_more = awaits_more and letters < _ENOUGH_LETTERS
                 letters, changed = state["letters"], now
             quiet = now - max(changed, self._last_traffic)
             if letters >= _ENOUGH_LETTERS:
-                settled = not self._loading and not state["waiting"] and quiet >= _QUIET_WITH_CONTENT
+                enough = _QUIET_WHILE_AWAITED if awaits_more else _QUIET_WITH_CONTENT
+                settled = not self._loading and not state["waiting"] and quiet >= enough
                 # Pages that poll or tick never go quiet.
                 if settled or now - changed >= _QUIET_WHILE_LOADING * (2 if state["waiting"] else 1) or now > deadline:
                     return

@@ -2,19 +2,20 @@
 
 import copy
 
-from agent.document import Page
-from agent.reading.html.blocks import Block, Outline
-from agent.reading.html.dom import Dom, visible_outline
+from agent.reading.html.blocks import Outline
+from agent.reading.html.choice import Choice
+from agent.reading.html.dom import Dom
 from agent.reading.html.metadata import clean_names
-from agent.reading.html.posts import PostBlocks, locate_posts
+from agent.reading.html.posts import PostBlocks
 from agent.reading.html.rules import Rule, select, texts
+from agent.reading.html.view import View
 from agent.text import publication_date
 
 _SHORTEST = 40
 
 
-def read_by_rule(dom: Dom, rule: Rule) -> tuple[Page, list[Block]] | None:
-    """The page, with only the details that the rule gives, and its blocks. None if the rule no longer matches."""
+def choose_by_rule(dom: Dom, rule: Rule) -> Choice | None:
+    """None if the rule no longer matches."""
     if not select(dom.root, rule.content):
         return None
     # The general path may yet need the page as it was.
@@ -22,7 +23,8 @@ def read_by_rule(dom: Dom, rule: Rule) -> tuple[Page, list[Block]] | None:
     for unwanted in select(root, rule.remove):
         if unwanted.getparent() is not None:
             unwanted.drop_tree()
-    outline = visible_outline(root)
+    view = View(root, dom.styles)
+    outline = view.outline
     content = set(select(root, rule.content))
     inside: list[bool] = []
     for box in outline.boxes:
@@ -32,22 +34,18 @@ def read_by_rule(dom: Dom, rule: Rule) -> tuple[Page, list[Block]] | None:
         for n, block in enumerate(outline.blocks)
         if not block.box.hidden and (inside[block.box.index] or not content.isdisjoint(block.inline))
     ]
-    main = [outline.blocks[n] for n in chosen]
-    text = "\n".join(block.text for block in main)
-    if len(text.encode()) < _SHORTEST:
+    if sum(len(outline.blocks[n].text.encode()) + 1 for n in chosen) <= _SHORTEST:
         return None
-    posts = locate_posts(_posts(outline, rule), outline, chosen)
-    page = Page(
-        url=dom.url,
-        title=next(iter(texts(root, rule.title)), ""),
-        text=text,
+    return Choice(
+        view,
+        chosen,
         kind=rule.kind,
-        posts=posts,
-        labels=rule.labels,
+        posts=_posts(outline, rule),
+        title=next(iter(texts(root, rule.title)), ""),
         authors=[] if rule.post else clean_names(texts(root, rule.author)),
         published=next(map(publication_date, texts(root, rule.date)), None),
+        labels=rule.labels,
     )
-    return page, main
 
 
 def _posts(outline: Outline, rule: Rule) -> list[PostBlocks]:

@@ -10,13 +10,13 @@ from collections.abc import Hashable, Iterable, Mapping
 import numpy as np
 
 from agent.reading.html.blocks import Outline
+from agent.reading.html.cards import HEADINGS
 from agent.reading.html.cues import ROLES, WORD, cues_of, names_of
 from agent.reading.html.dom import Dom
 from agent.reading.html.kinds import KINDS, PRICE
 from agent.reading.html.layout import Indices, Layout, Numbers, shifted, since
 
 _TAGS = {"p": 1, "pre": 2, "blockquote": 3, "tr": 4, "li": 5, "dd": 6, "dt": 6, "div": 7, "td": 8}
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _PAGE_WIDE = 0.9
 """Names on a box with this share of all text describe the page, not a part of it."""
 _STOPS = re.compile(r"[.,;!?](?:\s|$)|[。，；！？、]")
@@ -40,7 +40,7 @@ class BlockFeatures:
         self._walk_boxes(outline)
         texts = [block.text for block in blocks]
         self.linked = np.array([block.linked / len(block.text) for block in blocks])
-        self.heading = np.array([_HEADINGS.get(block.box.element.tag, 0) for block in blocks])
+        self.heading = np.array([HEADINGS.get(block.box.element.tag, 0) for block in blocks])
         self.section: Numbers = np.cumsum(self.heading > 0)
         stops = np.array([len(_STOPS.findall(text[:600])) for text in texts], dtype=float)
         self.priced = np.array([bool(PRICE.search(text[:80])) for text in texts], dtype=float)

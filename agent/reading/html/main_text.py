@@ -1,18 +1,17 @@
 """Chooses the blocks that make up a page's main text."""
 
-import re
-
 import numpy as np
 
-from agent.reading.html.blocks import Box, Outline
+from agent.reading.html.blocks import Box
+from agent.reading.html.cards import HEADINGS
 from agent.reading.html.cues import names_of
 from agent.reading.html.dom import Dom
 from agent.reading.html.features import BlockFeatures
-from agent.reading.html.kinds import PRICE
 from agent.reading.html.layout import Numbers
 from agent.reading.html.model import ContentModel, shipped_model
 from agent.reading.html.simple_pages import simple_content
 from agent.reading.html.trafilatura_votes import trafilatura_votes
+from agent.table import YES
 
 _MIN_EXPECTED_F1 = 0.5
 """Below this expected F1, trafilatura is asked too. It takes as long as all the rest."""
@@ -35,7 +34,7 @@ def choose(dom: Dom, model: ContentModel | None = None) -> list[int]:
         chosen, _ = _best_cut(probabilities, features.layout.size)
     main = [n for n in _fill_gaps(dom, chosen) if shown[n]]
     # A reference may well say the same of two functions.
-    return main if dom.kinds["documentation"] else _without_repeats(dom.outline, main)
+    return main if dom.kinds["documentation"] else _without_repeats(dom, main)
 
 
 def _adjust_for_kind(probabilities: Numbers, dom: Dom, features: BlockFeatures) -> Numbers:
@@ -76,16 +75,29 @@ def _best_cut(probabilities: Numbers, sizes: Numbers) -> tuple[list[bool], float
 
 
 def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
-    """Adds what a block-by-block choice can miss: the rest of a table, the price, and text between paragraphs."""
+    """Adds what a block-by-block choice can miss: the rest of a table or card, and text between paragraphs."""
     blocks = dom.outline.blocks
-    for box in dom.outline.boxes:
-        rows = range(box.first, box.last)
-        if box.element.tag in ("table", "dl") and len(rows) > 1 and "\t" in blocks[box.last - 1].text:
-            is_specification = dom.kinds["product"] > 1 and sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
-            if is_specification or sum(chosen[box.first : box.last]) * 4 >= len(rows):
-                chosen[box.first : box.last] = [True] * len(rows)
-    if (price := _price_block(dom)) is not None:
-        chosen[price] = True
+    tables: dict[object, list[int]] = {}
+    for n, block in enumerate(blocks):
+        if block.row:
+            tables.setdefault(block.row.table, []).append(n)
+    for rows in tables.values():
+        is_unlinked = sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
+        is_wanted = dom.kinds["product"] > 1 or any(YES in blocks[n].text for n in rows)
+        if len(rows) > 1 and ((is_unlinked and is_wanted) or sum(chosen[n] for n in rows) * 4 >= len(rows)):
+            for n in rows:
+                chosen[n] = True
+    for cards in dom.cards:
+        for box, title in cards.titles.items():
+            if cards.are_plans and not blocks[box.first].in_margin:
+                for n in range(box.first, box.last):
+                    chosen[n] |= blocks[n].linked < len(blocks[n].text) / 2
+            if any(chosen[box.first : box.last]):
+                chosen[blocks.index(title, box.first)] = True
+    for n, block in enumerate(blocks[:-1]):
+        # Without it, what follows would seem to stand under the heading before.
+        is_heading = block.box.element.tag in HEADINGS or block.box.element.tag == "summary"
+        chosen[n] |= chosen[n + 1] and (is_heading or block.text.endswith("?")) and len(block.text) < 2 * _PARAGRAPH
     spans: dict[Box | None, tuple[int, int]] = {}
     for n, block in enumerate(blocks):
         if chosen[n] and block.box.element.tag == "p":
@@ -97,22 +109,18 @@ def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
     return [n for n, keep in enumerate(chosen) if keep]
 
 
-def _price_block(dom: Dom) -> int | None:
-    """Among all the prices that a shop's page shows, its structured data tells which is the product's own."""
-    prices = dom.data.prices()
-    for n, block in enumerate(dom.outline.blocks if prices else []):
-        if len(block.text) < _PARAGRAPH and not block.box.hidden and PRICE.search(block.text):
-            amounts = re.findall(r"[0-9]+(?:[.,][0-9]{2}\b)?", re.sub(r"[.,](?=[0-9]{3})", "", block.text))
-            if any(float(amount.replace(",", ".")) in prices for amount in amounts):
-                return n
-    return None
-
-
-def _without_repeats(outline: Outline, chosen: list[int]) -> list[int]:
+def _without_repeats(dom: Dom, chosen: list[int]) -> list[int]:
     """Pages often hold a paragraph twice, once for each size of screen."""
-    firsts: dict[str | int, int] = {}
+    outline = dom.outline
+    # Two plans may well have the same feature.
+    cards = {
+        n: box for found in dom.cards if found.are_plans for box in found.titles for n in range(box.first, box.last)
+    }
+    firsts: dict[object, int] = {}
     for n in chosen:
         block = outline.blocks[n]
-        is_paragraph = len(block.text) > _PARAGRAPH and block.box.element.tag not in ("pre", "tr")
-        firsts.setdefault(block.text if is_paragraph else n, n)
+        is_paragraph = len(block.text) > _PARAGRAPH and block.box.element.tag != "pre" and not block.row
+        is_echo = n - 1 in firsts and outline.blocks[n - 1].text == block.text and not block.row
+        if not is_echo or block.box.element.tag == outline.blocks[n - 1].box.element.tag == "li":
+            firsts.setdefault((block.text, cards.get(n)) if is_paragraph else n, n)
     return list(firsts.values())

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import accumulate
 
-from agent.document import Post
 from agent.reading.html.blocks import Block, Box, Outline
 from agent.reading.html.cues import names_of
 from agent.reading.html.published import dates_in
@@ -92,16 +91,3 @@ def _author(block: Block) -> str | None:
 
 def _names_a_person(element: Element) -> bool:
     return bool(names_of(element)[0] & _AUTHOR_NAMES or _PROFILE.search(element.get("href", "")))
-
-
-def locate_posts(posts: list[PostBlocks], outline: Outline, chosen: list[int]) -> list[Post]:
-    """Where each post lies in the text made of the chosen blocks."""
-    offsets = list(accumulate((len(outline.blocks[n].text) + 1 for n in chosen), initial=0))
-    spans = (
-        (offsets[bisect_left(chosen, post.first)], offsets[bisect_left(chosen, post.last)], post) for post in posts
-    )
-    return [
-        Post(start=start, end=end - 1, author=post.author, published=post.published)
-        for start, end, post in spans
-        if end > start
-    ]

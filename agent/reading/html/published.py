@@ -60,7 +60,7 @@ def revision_date(opening: list[Block]) -> date | None:
 def dates_in(block: Block) -> Iterator[tuple[date, bool]]:
     """The dates of a dateline, each with whether it is a revision's. A sentence that mentions a date is no dateline."""
     text = block.text
-    if len(text) > _LONGEST_DATELINE and "\t" not in text:
+    if len(text) > _LONGEST_DATELINE and not block.row:
         return
     found = find_publication_date(text[:300])
     label = text[max(0, found[1] - 25) : found[1]] if found else text

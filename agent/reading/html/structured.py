@@ -41,15 +41,6 @@ class StructuredData:
     def articles(self) -> list[Thing]:
         return [thing for thing in self.things if any(map(ARTICLE_TYPE.search, types_of(thing)))]
 
-    def prices(self) -> set[float]:
-        """What the page's own product costs."""
-        offers = [
-            offer for thing in self.things if "Product" in types_of(thing) for offer in as_list(thing.get("offers"))
-        ]
-        stated = [str(offer.get("price") or offer.get("lowPrice")) for offer in offers if isinstance(offer, dict)]
-        stated.append(self.first("product:price:amount", "og:price:amount"))
-        return {float(price) for price in stated if re.fullmatch(r"[0-9]+(\.[0-9]+)?", price)}
-
     def embedded_article(self) -> tuple[str, Thing]:
         """The markup of an article that scripts would display, and the object that holds it."""
         for thing in self.articles():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 from typing import TypeAlias
 
 from lxml import etree, html
@@ -11,13 +12,21 @@ from agent.reading.html.nesting import flattened
 
 Element: TypeAlias = html.HtmlElement
 
-_EARLY_END = re.compile(r"</(?:body|html)\s*>|\x00", re.IGNORECASE)
+_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_CONTROLS = bytes([*range(9), 11, 12, *range(14, 32)])
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*+(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
+)
+_WITHIN_LINE = frozenset({"span", "a", "b", "strong", "em", "i", "sup", "small", "bdi", "ins", "font"})
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE)
 
 
 def parse_html(markup: str) -> Element:
     # Browsers read on past a stray closing tag, where libxml2 stops.
     data = _EARLY_END.sub("", markup).encode("utf-8", "replace")
+    # lxml reads these characters, but refuses to write them back when the tree is changed.
+    data = _CONTROL_REFERENCE.sub(b"", data.replace(b"\f", b" ").translate(None, _CONTROLS))
+    data = data.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
     root = _tree(data)
     if root is None:
         root = _tree(flattened(data, is_hidden))
@@ -42,3 +51,48 @@ def _tree(data: bytes) -> Element | None:
 def is_hidden(element: Element | Mapping[str, str]) -> bool:
     style = element.get("style")
     return element.get("hidden") not in (None, "until-found") or bool(style and _INVISIBLE.search(style))
+
+
+def short_text(element: Element, most: int) -> str | None:
+    """Its text, or None if that is longer than `most`. A large element is not read to its end."""
+    text = ""
+    for count, piece in enumerate(element.itertext()):
+        text += piece if not piece.isspace() else " " * (not text.endswith(" "))
+        if count > most or (len(text) > most and len(text := re.sub(r"\s+", " ", text)) > most):
+            return None
+    return re.sub(r"\s+", " ", text)
+
+
+def text_before(element: Element) -> str:
+    """A few words of what precedes it within its parent, or else within that one's."""
+    text = ""
+    for inner in (element, *islice(element.iterancestors(), 2)):
+        for sibling in islice(inner.itersiblings(preceding=True), 4):
+            shown = "" if is_hidden(sibling) else short_text(sibling, 200)
+            text = ("\n" if shown is None else shown) + (sibling.tail or "") + text
+        parent = inner.getparent()
+        if parent is None:
+            break
+        if not any(True for _ in islice(inner.itersiblings(preceding=True), 4, 5)):
+            text = (parent.text or "") + text
+        if len(text.strip()) > 8 or parent.tag not in _WITHIN_LINE:
+            break
+    return re.sub(r"\s+", " ", text[-200:])
+
+
+def text_after(element: Element) -> str:
+    """The next words within its parent, or else right after that."""
+    for inner in (element, *islice(element.iterancestors(), 1)):
+        following = inner.getnext()
+        if text := (inner.tail or "").strip() or (following is not None and short_text(following, 40)):
+            return text
+    return ""
+
+
+def replace_with_text(element: Element, text: str) -> None:
+    """It becomes a span with the same class, so that it stays part of its line."""
+    kept = {name: value for name in ("class", "style", "hidden") if (value := element.get(name)) is not None}
+    element.clear(keep_tail=True)
+    element.tag = "span"
+    element.attrib.update(kept)
+    element.text = text

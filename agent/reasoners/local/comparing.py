@@ -5,6 +5,7 @@ import re
 from functools import partial
 
 from agent.evidence.confidence import is_primary
+from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import ESTABLISHED, may_be_vendor
 from agent.intent.comparisons import USUAL_ASPECTS
@@ -17,7 +18,7 @@ from agent.research.draft import Draft, DraftCell
 from agent.research.limits import is_repeat
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import HAN, host_of, mentions, shortened, split_sentences, term_overlap, terms
+from agent.text import HAN, host_of, mentions, shortened, term_overlap, terms
 
 SEARCHES_PER_CELL = 2
 MAX_VALUE_LENGTH = 200
@@ -89,7 +90,7 @@ async def _fill(
     candidates = [
         (sentence, passage)
         for passage in state.passages_for(goal)
-        for sentence in split_sentences(passage.text)
+        for sentence in sentences_of(passage)
         if sentence not in passage.title and _is_about(subject, rivals, sentence, passage)
     ]
     if not candidates:
@@ -142,11 +143,11 @@ async def _ask_as_question(
 def _value(aspect: str, sentence: str, passage: Passage) -> str:
     """A lone price is enough. Anything else keeps its sentence, where a "not" or an "only" may matter."""
     prices = _PRICE.findall(sentence) if _cue(aspect) == _CUES[0][1] else []
-    if len(prices) == 1 and not _QUALIFIED.search(sentence) and "\t" not in sentence and len(terms(sentence)) > 3:
+    if len(prices) == 1 and not _QUALIFIED.search(sentence) and not passage.rows and len(terms(sentence)) > 3:
         return prices[0]
-    needs_heading = len(terms(sentence)) <= 3 and passage.heading and "\t" not in passage.heading
+    needs_heading = len(terms(sentence)) <= 3 and passage.heading and not passage.rows
     value = f"{passage.heading}: {sentence}" if needs_heading else sentence
-    return shortened(value.replace("\t", " | "), MAX_VALUE_LENGTH)
+    return shortened(value, MAX_VALUE_LENGTH)
 
 
 def _is_about(subject: str, rivals: list[str], sentence: str, passage: Passage) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import CREDIBLE
+from agent.evidence.wording import labelled, plain_wording
 from agent.passage import Passage
 from agent.research.actions import Action, Decision, Search
 from agent.research.draft import Draft, DraftVerdict, Statement
@@ -34,7 +35,9 @@ async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
 
 async def _verdict(state: State, claim: str, finder: EvidenceFinder) -> DraftVerdict:
     passages = [p for p in state.passages_for(claim) if "satire" not in p.rating.labels and _has_subject(claim, p)]
-    found = list(zip(passages, await asyncio.gather(*(finder.check(claim, p.text) for p in passages)), strict=True))
+    found = list(
+        zip(passages, await asyncio.gather(*(finder.check(claim, plain_wording(p)) for p in passages)), strict=True)
+    )
     supporting = [passage for passage, verdict in found if verdict == "supported"]
     against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_topic(claim, passage)]
     if supporting and against:
@@ -51,7 +54,7 @@ async def _verdict(state: State, claim: str, finder: EvidenceFinder) -> DraftVer
 def _has_subject(claim: str, passage: Passage) -> bool:
     """A text about a similar product or person neither confirms nor refutes."""
     subject = set(terms(next(iter(names(claim)), "")))
-    return not subject or overlap(subject, set(terms(f"{passage.title} {passage.heading} {passage.text}"))) > 0.5
+    return not subject or overlap(subject, set(terms(f"{passage.title} {passage.heading} {labelled(passage)}"))) > 0.5
 
 
 def _is_on_topic(claim: str, passage: Passage) -> bool:

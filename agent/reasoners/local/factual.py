@@ -183,6 +183,8 @@ def _untried(state: State, searches: list[Search]) -> Search | None:
 
 
 def _statements(state: State, part: Part, finding: Finding, is_only: bool) -> list[Statement]:
+    if finding.statement:
+        return [Statement(text=finding.statement, passages=finding.supporting)]
     if not finding.short_answer:
         best = [state.passage(number) for number in finding.supporting[: 3 if is_only else 2]]
         return [Statement(text=excerpt_of(part.question, passage), passages=[passage.number]) for passage in best]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from agent.evidence.wording import labelled
 from agent.llm.chat import Json, text_block
 from agent.llm.prompts import as_data, render
 from agent.passage import Passage
@@ -29,7 +30,7 @@ def _show_passages(passages: Sequence[Passage], links: Sequence[str] = ()) -> st
     groups: dict[tuple[str, int], list[Passage]] = {}
     for passage in passages:
         groups.setdefault((passage.url, passage.origin), []).append(passage)
-    return render(__package__, "pages", groups=list(groups.values()), links=links)
+    return render(__package__, "pages", groups=list(groups.values()), links=links, labelled=labelled)
 
 
 def _task_blocks(state: State) -> list[Json]:

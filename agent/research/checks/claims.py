@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from agent.evidence.wording import labelled
 from agent.passage import Passage
 from agent.research.draft import Draft, DraftCell, Statement
 from agent.research.state import State
@@ -80,7 +81,7 @@ def _clean_findings(draft: Draft, state: State, clean: Callable[[str], str]) -> 
 
 
 def _unless_new_figures(text: str, state: State) -> str:
-    known = [state.question, *state.steering, str(state.today), *(passage.text for passage in state.passages)]
+    known = [state.question, *state.steering, str(state.today), *map(labelled, state.passages)]
     return "" if unmatched_values(text, known) else unquoted(text)
 
 
@@ -137,7 +138,9 @@ def problem_with(claim: Claim, state: State) -> str:
     if claim.expected == "refuted":
         return ""
     passages = [state.passage(number) for number in claim.passages]
-    quotable = [_letters(f"{passage.title} {passage.text}") for passage in passages]
+    quotable = [
+        _letters(f"{passage.title} {passage.text} {passage.heading} {labelled(passage)}") for passage in passages
+    ]
     for found in _QUOTATION.finditer(claim.text):
         words = found[1] or found[2]
         if not any(_letters(words) in text for text in quotable):
@@ -166,7 +169,7 @@ def evidence_text(passage: Passage) -> str:
     """The quote, with the title, date and heading that a reader of its row would take into account."""
     dated = f"published {passage.published}" if passage.published else ""
     context = ". ".join(filter(None, [passage.title, dated, passage.heading]))
-    return f"({context}) {passage.text}" if context else passage.text
+    return f"({context}) {labelled(passage)}" if context else labelled(passage)
 
 
 def _is_given(number: float, texts: list[str], scales: Sequence[float] = _SCALES) -> bool:

@@ -24,7 +24,9 @@ class EvidenceTable:
     def add_context(self, passages: list[int], max_rows: int) -> None:
         """Relevant passages that no sentence cites."""
         for passage in map(self._state.passage, passages):
-            is_listed = any((row.url, row.quote) == (passage.url, passage.text) for row in self.rows)
+            is_listed = any(
+                (row.url, row.quote) == (passage.found_at or passage.url, passage.text) for row in self.rows
+            )
             if len(self.rows) < max_rows and not is_listed and passage.kind != "seen":
                 row = self._row(passage, "Related to the question", "supports")
                 self._add(row.model_copy(update={"labels": [*row.labels, "context"]}))
@@ -82,7 +84,8 @@ class EvidenceTable:
             stance=stance,
             before=before,
             after=after,
-            **passage.model_dump(include=SOURCE_FIELDS),
+            private=state.is_private(passage.url),
+            **passage.model_dump(include=SOURCE_FIELDS) | {"url": passage.found_at or passage.url},
         )
 
     def _context(self, passage: Passage) -> tuple[str, str]:

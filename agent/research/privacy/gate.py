@@ -5,6 +5,7 @@ What a person typed to Footnote or allowed, and what public pages said, may go. 
 
 from collections.abc import Callable, Iterator
 
+from agent.evidence.wording import labelled
 from agent.intent.followups import has_open_pronoun
 from agent.report import ATTACHED, Report
 from agent.request import Request
@@ -91,7 +92,7 @@ def _private_texts(state: State) -> Iterator[str]:
             yield from [page.title, page.url, page.text[:OPENING_CHARACTERS], *page.authors]
     for passage in state.passages:
         if state.is_private(passage.url):
-            yield f"{passage.heading}\n{passage.text}"
+            yield f"{passage.heading}\n{labelled(passage)}"
     for report in request.history:
         if report.private:
             yield from generated_texts(report)
@@ -112,7 +113,7 @@ def _typed_texts(state: State) -> Iterator[str]:
 def _public_texts(state: State) -> Iterator[str]:
     for passage in state.passages:
         if not state.is_private(passage.url):
-            yield from [passage.title, passage.url, f"{passage.heading}\n{passage.text}", *passage.authors]
+            yield from [passage.title, passage.url, f"{passage.heading}\n{labelled(passage)}", *passage.authors]
     for result in state.results:
         yield from (f"{hit.title}\n{hit.url}" for hit in result.hits if not state.is_private(hit.url))
     yield from (page.text[:OPENING_CHARACTERS] for page in state.material if page.url and not page.private)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from agent.document import Page, Post
 from agent.evidence.cutting import cut_passages
 from agent.evidence.links import link_to
+from agent.evidence.wording import labelled
 from agent.passage import MAX_QUOTE, Passage
 from standins.documents import AWKWARD_PIECES
 
@@ -15,7 +16,7 @@ def test_every_passage_is_an_unbroken_span_of_quotable_length(text):
     end = 0
     for passage in cut_passages(Page(url=URL, text=text)):
         assert text[passage.start :].startswith(passage.text)
-        assert 10 <= len(passage.text.strip()) <= len(passage.text) <= MAX_QUOTE
+        assert (1 if passage.rows else 10) <= len(passage.text.strip()) <= len(passage.text) <= MAX_QUOTE
         assert passage.start >= end
         end = passage.start + len(passage.text)
 
@@ -24,7 +25,7 @@ def test_rows_stay_whole_and_carry_their_header():
     rows = [f"Plan {n}\t${n}0 a month\t{n} seats" for n in range(40)]
     passages = cut_passages(Page(url=URL, text="\n".join(["Our plans are below.", "Plan\tPrice\tSeats", *rows])))
     assert [line for passage in passages[1:] for line in passage.text.split("\n")][1:] == rows
-    assert {passage.heading for passage in passages[1:]} == {"Plan\tPrice\tSeats"}
+    assert labelled(passages[-1]).endswith("\nPlan: Plan 39; Price: $390 a month; Seats: 39 seats")
 
 
 def test_passages_keep_to_one_post_and_one_pdf_page():
@@ -52,7 +53,8 @@ def test_links_open_the_page_at_the_quote():
 
 def test_a_wide_table_keeps_the_names_of_all_its_columns():
     header = "\t".join(f"Measure number {n}" for n in range(30))
-    assert cut_passages(Page(url=URL, text=header + "\n" + "1\t" * 29 + "2"))[-1].heading == header
+    [row] = cut_passages(Page(url=URL, text=header + "\n" + "1\t" * 29 + "2"))[-1].rows
+    assert [cell.column for cell in row.headers + row.cells] == header.split("\t")
 
 
 @given(st.lists(st.sampled_from(AWKWARD_PIECES), max_size=30).map("".join), st.integers(0, 3000), st.integers(1, 500))

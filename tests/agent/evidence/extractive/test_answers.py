@@ -165,4 +165,4 @@ async def test_a_late_row_is_found_under_its_header_though_each_of_its_words_is_
     rows = [f"{('Anna Holm', 'Bo Berg', 'Cy Lund')[n % 3]}\t{n}\tEmden" for n in range(15_000)]
     table = page("a.example/staff.csv", "\n".join(["Name\tDesk\tSite", *rows, "Anna Berg\t77\tKiel", *rows[:99]]))
     found = await finder.best_passages("Which desk has Anna Berg?", [table], today)
-    assert ("Anna Berg\t77\tKiel", "Name\tDesk\tSite") in [(passage.text, passage.heading) for passage in found]
+    assert "Name: Anna Berg; Desk: 77; Site: Kiel" in map(labelled, found)

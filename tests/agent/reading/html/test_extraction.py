@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.reading.html.blocks import text_of_markup
+from agent.reading.html.compose import text_of_markup
 from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import parse_html
 from standins.documents import ARTICLE, STORY, busy_page, paragraphs

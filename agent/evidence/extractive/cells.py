@@ -1,0 +1,82 @@
+"""Finds the cell that a question names by its row and its column."""
+
+import re
+from dataclasses import dataclass
+
+from agent.evidence.lookups import PRICE_WORDS
+from agent.evidence.questions import QuestionShape
+from agent.evidence.wording import current
+from agent.passage import Passage
+from agent.table import Cell, Row
+from agent.text import host_of, overlap, terms, without_addresses
+
+_NAMED = 0.6
+"""The share of a row's name that the question must have."""
+_EXPLAINED = 0.7
+"""The share of the question's words that the cell's headers, section and page must have."""
+_LONGEST_NAME = 120
+_FILLER = frozenset(
+    terms("many much include included offer support have has come get available value figure number amount plan tier")
+)
+_WORKED_OUT = re.compile(
+    r"\b(?:\w{3,}est|most|least|more|less|fewer|than|differen\w+|change[ds]?|gr[eo]w\w*|sum|average|combined|why)\b",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class NamedCell:
+    passage: Passage
+    row: Row
+    cell: Cell
+    fit: float
+    is_fully_named: bool
+
+
+def named_cells(question: QuestionShape, passages: list[Passage]) -> list[NamedCell]:
+    """Those that fit the question best, if any does."""
+    text = without_addresses(question.text)
+    asked = set(terms(text))
+    implied = PRICE_WORDS if question.expects == "money" or asked & PRICE_WORDS - {"much"} else frozenset()
+    needed = set(terms(" ".join([*question.names, *_WORKED_OUT.findall(text), *re.findall(r"\d+", text)])))
+    found = []
+    for passage in passages:
+        context = set(terms(f"{passage.title} {passage.heading} {host_of(passage.url).replace('.', ' ')}"))
+        for row in passage.rows:
+            for cell, fit, matched, is_full in _targets(row, asked, implied):
+                rest = asked - matched - context - _FILLER - implied
+                if not rest & needed and len(rest) <= max(len(asked) * (1 - _EXPLAINED), 0):
+                    found.append(NamedCell(passage, row, cell, fit - len(rest) + len(asked & context) / 4, is_full))
+    best = max((one.fit for one in found), default=0)
+    return [one for one in found if one.fit > best - 0.01]
+
+
+def _targets(row: Row, asked: set[str], implied: frozenset[str]) -> list[tuple[Cell, float, set[str], bool]]:
+    """Each cell whose column is asked for, in a row that the question names by another of its cells."""
+    cells = [*row.headers, *row.cells]
+    names = {cell: set(terms(current(cell.value))) for cell in cells if len(cell.value) <= _LONGEST_NAME}
+    keys = [cell for cell in cells if _is_named(cell, names.get(cell, set()), asked | implied, cell in row.headers)]
+    if not keys:
+        return []
+    said = set().union(*(names[key] for key in keys))
+    matched = asked & (said | set(terms(" ".join([row.band, *(key.column for key in keys)]))))
+    unnamed = [cell for cell in row.headers if cell.value and cell not in keys]
+    targets = []
+    for cell in cells:
+        column = set(terms(cell.column))
+        wanted = column & (asked - said)
+        is_only = len(row.cells) == 1 and cell in row.cells
+        if cell not in keys and (wanted or column & implied or is_only):
+            fit = len(said & asked) + len(wanted) + 0.5 * bool(column & implied)
+            fit -= 0.3 * len(said - asked) + 0.1 * len(column - asked)
+            is_full = not set(unnamed) - {cell} or not set(keys) & set(row.headers)
+            targets.append((cell, fit, matched | wanted, is_full))
+    return targets
+
+
+def _is_named(cell: Cell, name: set[str], asked: set[str], is_header: bool) -> bool:
+    if not name:
+        return False
+    # What a name adds in brackets, such as "(SSO)", may stand for it or be left out.
+    parts = [set(terms(part)) for part in re.split(r"[()]| - ", cell.value)] if is_header else []
+    return overlap(name, asked) >= (_NAMED if is_header else 1) or any(part and part <= asked for part in parts)

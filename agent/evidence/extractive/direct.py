@@ -1,0 +1,90 @@
+"""Answers that need no model, because a table's headers or a page's shape say where they are."""
+
+import re
+
+from agent.document import Page
+from agent.evidence.extractive.cells import NamedCell, named_cells
+from agent.evidence.extractive.sentence_answers import Answer
+from agent.evidence.lookups import look_up
+from agent.evidence.questions import QuestionShape
+from agent.evidence.wording import cell_line, current
+from agent.passage import Passage
+from agent.report import MAX_SHORT_ANSWER
+from agent.table import NO, YES
+from agent.text import letters_and_digits
+
+NAMED_IN_FULL, AMBIGUOUS = 0.8, 0.2
+MOST_ALTERNATIVES = 4
+_SAYS_YES = re.compile(rf"[{YES}✔✅☑]|(?:yes|included|true)\b", re.IGNORECASE)
+_SAYS_NO = re.compile(rf"[{NO}✘❌✕]|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE)
+
+
+def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
+    """An answer with no passages means that the very cell which was asked for is empty."""
+    return _from_shape(question, passages, pages) or _from_cells(question, passages)
+
+
+def _from_shape(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
+    by_url = {page.url: page for page in pages}
+    lookups = {url: look_up(question, by_url[url]) for url in {passage.url for passage in passages} & by_url.keys()}
+    found = [
+        (lookup, passage)
+        for passage in sorted(passages, key=_best_source)
+        for lookup in lookups.get(passage.url, ())
+        if passage.text == by_url[passage.url].text[lookup.start : lookup.end]
+    ]
+    if not found or _has_better_source(found[0][1], passages):
+        return None
+    answer = _agreed([(lookup.answer, lookup.statement, passage) for lookup, passage in found], found[0][0].likelihood)
+    answer.is_own_price = found[0][0].is_offer and len(pages) == 1
+    return answer
+
+
+def _from_cells(question: QuestionShape, passages: list[Passage]) -> Answer | None:
+    cells = sorted(named_cells(question, passages), key=lambda one: _best_source(one.passage))
+    if not cells or _has_better_source(cells[0].passage, passages):
+        return None
+    values = [(value, one) for one in cells if (value := _value_of(one, question))]
+    if not values:
+        return Answer(None, [], 0) if all(one.is_fully_named and one.cell.column for one in cells) else None
+    if question.form == "yes_no" and values[0][0] not in ("Yes", "No"):
+        return None
+    options = [(value, _with_unit(one), one.passage) for value, one in values]
+    return _agreed(options, NAMED_IN_FULL if values[0][1].is_fully_named else AMBIGUOUS)
+
+
+def _value_of(found: NamedCell, question: QuestionShape) -> str:
+    value = current(found.cell.value)
+    # Among ticks, an empty cell is how many pages say no.
+    is_gap_in_ticks = not value and any(cell.value.startswith(YES) for cell in found.row.cells)
+    is_sign = question.form == "yes_no" or value in (YES, NO)
+    if is_gap_in_ticks or (is_sign and _SAYS_NO.match(value)):
+        return "No"
+    return "Yes" if is_sign and _SAYS_YES.match(value) else value
+
+
+def _with_unit(found: NamedCell) -> str:
+    line, unit = cell_line(found.row, found.cell), found.row.unit
+    return f"{line} ({unit})" if unit and unit not in line and any(map(str.isdigit, found.cell.value)) else line
+
+
+def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answer:
+    """The best source's value. Where its page has several that fit, all are shown and none is the answer."""
+    value, statement, best = options[0]
+    rivals = {other: line for other, line, passage in options if passage.url == best.url}
+    if len(rivals) > 1:
+        shown = [option for option in options if option[2].url == best.url][:MOST_ALTERNATIVES]
+        cited = list({passage.number: passage for _, _, passage in shown}.values())
+        return Answer(None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)))
+    agreeing = {p.number: p for other, _, p in options if letters_and_digits(other) == letters_and_digits(value)}
+    short = value if len(value) <= MAX_SHORT_ANSWER else None
+    return Answer(short, list(agreeing.values()), likelihood, statement=statement)
+
+
+def _best_source(passage: Passage) -> tuple[float, float]:
+    return -passage.rating.reliability, -passage.score
+
+
+def _has_better_source(found: Passage, passages: list[Passage]) -> bool:
+    """Then the sources must be weighed: a table on a blog does not outrank the maker's own sentence."""
+    return any(p.rating.reliability > found.rating.reliability + 0.1 and p.score >= 0.5 for p in passages)

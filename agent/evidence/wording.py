@@ -1,0 +1,49 @@
+"""What a passage says, for those who cannot see its page: each cell with its headers, and nothing struck out."""
+
+from agent.document import STRUCK_OUT
+from agent.passage import Passage
+from agent.table import NO, YES, Cell, Row
+
+EMPTY = "(empty)"
+
+
+def labelled(passage: Passage) -> str:
+    """Its text, or a line for each of its rows: "Route: Gull Point; Fare Single: $18; Fare Return: $31"."""
+    lines = ("; ".join(filter(None, [row.band, *_labelled_cells(row)])) for row in passage.rows)
+    return "\n".join(lines) or passage.text
+
+
+def _labelled_cells(row: Row) -> list[str]:
+    if not any(cell.column for cell in row.cells):
+        return [": ".join(filter(None, [row.name.rstrip(":："), ", ".join(c.value for c in row.cells if c.value)]))]
+    cells = [*(cell for cell in row.headers if cell.value), *(c for c in row.cells if c.value or c.column)]
+    return [f"{cell.column}: {cell.value or EMPTY}" if cell.column else cell.value for cell in cells]
+
+
+def cell_line(row: Row, cell: Cell) -> str:
+    """One cell, as an answer shows it: "Gull Point, Adult, Fare Return: $31"."""
+    names = ", ".join(filter(None, [row.name.rstrip(":："), cell.column]))
+    return f"{names}: {current(cell.value) or EMPTY}" if names else current(cell.value)
+
+
+def cell_lines(passage: Passage) -> list[str]:
+    return [cell_line(row, cell) for row in passage.rows for cell in row.cells if current(cell.value)]
+
+
+def plain_wording(passage: Passage) -> str:
+    """For the local models, which know only prose: "The Price of Pro is $20"."""
+    sentences = []
+    for row in passage.rows:
+        values = [(cell.column, value) for cell in row.cells if (value := current(cell.value))]
+        name = current(row.name).rstrip(":：")
+        for column, value in values if name else ():
+            said = {YES: "included", NO: "not included"}.get(value, value)
+            sentences.append(f"The {column} of {name} is {said}." if column else f"The {name} is {said}.")
+        if not (name and values):
+            sentences.append(", ".join(filter(None, [name, *(value for _, value in values)])))
+    return " ".join(sentences) or current(passage.text)
+
+
+def current(text: str) -> str:
+    """Without what is struck out."""
+    return STRUCK_OUT.sub("", text).replace("  ", " ").strip() if "[struck" in text else text

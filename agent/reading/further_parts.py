@@ -1,0 +1,68 @@
+"""Completes a page with its frames and its further pages, and says what it could not get."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+
+from agent.document import Page
+from agent.reading.errors import ReadError
+from agent.reading.joining import include
+from agent.reading.parsed import Parsed
+from agent.text import host_of, term_overlap
+
+MAX_FRAMES = 3
+MAX_PAGES = 10
+_SAME_TITLE = 0.7
+
+ReadPart = Callable[[str], Awaitable[Parsed]]
+"""Raises ReadError."""
+
+
+async def complete(page: Page, parsed: Parsed, read: ReadPart) -> None:
+    await _add_frames(page, parsed.frames, read)
+    if parsed.next_page and page.kind in ("listing", "forum"):
+        page.labels.append("its further pages were not read")
+        page.links.insert(0, parsed.next_page)
+    elif parsed.next_page:
+        await _add_next_pages(page, parsed.next_page, read)
+
+
+async def _add_frames(page: Page, frames: list[tuple[str, int]], read: ReadPart) -> None:
+    async def read_frame(url: str) -> Page | None:
+        try:
+            return (await read(url)).require_page()
+        except ReadError as error:
+            if error.failure.kind != "empty":
+                page.labels.append(f"a frame from {host_of(url)} was not read: {error.failure.detail}")
+            return None
+
+    parts = await asyncio.gather(*(read_frame(url) for url, _ in frames[:MAX_FRAMES]))
+    for (url, at), part in reversed(list(zip(frames, parts, strict=False))):
+        if part:
+            await asyncio.to_thread(include, page, part, url, at)
+    if len(frames) > MAX_FRAMES:
+        page.labels.append(f"only {MAX_FRAMES} of its {len(frames)} frames were read")
+
+
+async def _add_next_pages(page: Page, url: str | None, read: ReadPart) -> None:
+    for number in range(2, MAX_PAGES + 1):
+        if url is None:
+            return
+        try:
+            parsed = await read(url)
+            part = parsed.require_page()
+        except ReadError as error:
+            page.labels.append(f"its page {number} was not read: {error.failure.detail}")
+            return
+        # Numbered addresses may as well be those of the next article, or all give the same one.
+        if part.text in page.text or not _is_same_title(page.title, part.title):
+            return
+        await asyncio.to_thread(include, page, part, url)
+        url = parsed.next_page
+    if url:
+        page.labels.append(f"only its first {MAX_PAGES} pages were read")
+
+
+def _is_same_title(first: str, later: str) -> bool:
+    first = re.sub(r"\d+", "", first)
+    return first == re.sub(r"\d+", "", later) or term_overlap(first, later) >= _SAME_TITLE

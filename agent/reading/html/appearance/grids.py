@@ -1,0 +1,141 @@
+"""Finds tables that are made of other elements, and gives their parts the roles of a table's."""
+
+import re
+from collections import Counter
+from itertools import groupby, islice
+
+from agent.reading.grid import is_figure
+from agent.reading.html.appearance.styles import StyleSheet, style_of
+from agent.reading.html.tree import Element, is_hidden, short_text
+from agent.table import NO, YES
+
+_NAMED = re.compile(r"(?<![a-z])(?:table|compar\w+|matrix|specs?|tr|td|cell)(?![a-z])", re.IGNORECASE)
+_COLUMNS_CLASS = re.compile(r"(?:(?:sm|md|lg|xl):)?grid-cols-(\d\d?|\[.*\])")
+_NO_CELL = ("h1", "h2", "table", "ul", "ol", "pre", "form", "input", "picture", "time", "article")
+_LONGEST_CELL = 200
+_WIDEST = 12
+
+
+def mark_grids(root: Element, styles: StyleSheet) -> None:
+    for container, width in _flat_grids(root, styles).items():
+        _wrap_rows(container, width)
+    for parent in root.xpath("//*[self::div or self::ul or self::section][not(@role) or @role='list'][*[*[2]][2]]"):
+        if not _is_within_table(parent):
+            _mark_rows(parent)
+
+
+def _is_within_table(element: Element) -> bool:
+    return any(x.get("role") in ("row", "table", "grid") or x.tag in ("nav", "a") for x in element.iterancestors())
+
+
+def _flat_grids(root: Element, styles: StyleSheet) -> dict[Element, int]:
+    """Elements whose children the style sets in columns, with the number of those."""
+    tracks: dict[Element, str] = {}
+    for name in sorted(filter(_COLUMNS_CLASS.fullmatch, styles.by_class), key=lambda name: ":" in name):
+        columns = name.rpartition("grid-cols-")[2]
+        written = f"repeat({columns},1fr)" if columns.isdecimal() else columns.strip("[]").replace("_", " ")
+        tracks |= dict.fromkeys(styles.by_class[name], written)
+    for element in [*styles.grid_containers, *root.xpath("//*[contains(@style, 'grid-template-columns')]")]:
+        if len(element) >= 6:
+            tracks[element] = styles.layout(element, "grid-template-columns")
+    return {element: _count_tracks(written) for element, written in tracks.items() if len(element) >= 6}
+
+
+def _count_tracks(written: str) -> int:
+    written = re.sub(r"(?<!repeat)\([^()]*\)|\[[^\]]*\]", "", written[:300])
+    return len(re.sub(r"repeat\(\s*(\d\d?)\s*,([^()]*)\)", lambda m: f" {m[2]} " * int(m[1]), written).split())
+
+
+def _wrap_rows(container: Element, width: int) -> None:
+    cells = [child for child in container if not is_hidden(child)]
+    if not 2 <= width <= _WIDEST or len(cells) % width or len(cells) < 2 * width:
+        return
+    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
+    if _is_table(rows, is_named=False, in_columns=True):
+        for row in rows:
+            container.append(wrapper := container.makeelement("div"))
+            wrapper.extend(row)
+            _mark_row(wrapper, row)
+        container.set("role", "table")
+
+
+def _mark_rows(parent: Element) -> None:
+    """Children with equally many short parts are rows. One with a single part between them titles the next."""
+    children = [child for child in parent if not is_hidden(child) and child.tag not in ("script", "style", "hr")]
+    parts = [_parts(child) for child in children]
+    widths = Counter(len(cells) for cells in parts if 2 <= len(cells) <= _WIDEST)
+    width, count = widths.most_common(1)[0] if widths else (0, 0)
+    rows = [cells for cells in parts if len(cells) == width]
+    names = " ".join(x.get("class", "") for x in (parent, *children[:2], *(rows[-1][:2] if rows else ())))
+    is_named = bool(_NAMED.search(names)) or style_of(parent, "display") == "table"
+    if count < 2 or not _is_table(rows, is_named):
+        return
+    for is_row, run in groupby(zip(children, parts, strict=True), lambda pair: len(pair[1]) == width):
+        for child, cells in run if is_row else ():
+            _mark_row(child, cells)
+    if parent.get("role") != "table":
+        parent.set("role", "table")
+    if any(_is_value(short_text(cell, _LONGEST_CELL) or "") for cell in rows[0][1:]) and width > 2:
+        _mark_header_above(parent, width)
+
+
+def _mark_header_above(body: Element, width: int) -> None:
+    """The names of the columns often stay at the top of the screen, apart from the rows."""
+    for box in (body, *islice(body.iterancestors(), 3)):
+        for earlier in islice(box.itersiblings(preceding=True), 3):
+            cells = _parts(earlier)
+            if len(cells) == width and not earlier.xpath("descendant-or-self::*[@role='table' or @role='row']"):
+                texts = [short_text(cell, _LONGEST_CELL) for cell in cells]
+                if texts[0] is not None and all(text and not _is_value(text) for text in texts[1:]):
+                    _mark_row(earlier, cells, "columnheader")
+                    return
+
+
+def _parts(row: Element) -> list[Element]:
+    """Its cells, within any wrappers, and also where all the values share one."""
+    while len(row) == 1 and not (row.text or "").strip():
+        row = row[0]
+    if (row.text or "").strip() or len(row) > 2 * _WIDEST or any((child.tail or "").strip() for child in row):
+        return []
+    cells = [child for child in row if not is_hidden(child) and child.tag not in ("script", "style", "br", "hr")]
+    if len(cells) == 2 and len(cells[1]) > 1 and len({(x.tag, x.get("class", "")[:8]) for x in cells[1]}) == 1:
+        return [cells[0], *cells[1]] if cells[1][0].tag == "div" else cells
+    return cells
+
+
+def _is_table(rows: list[list[Element]], is_named: bool, in_columns: bool = False) -> bool:
+    """Short cells under a name each, with a column of figures or ticks unless the markup calls it a table."""
+    texts: list[list[str]] = []
+    for row in rows:
+        if any(cell.tag in ("h3", "h4") or next(cell.iter(*_NO_CELL), None) is not None for cell in row):
+            return False
+        cells = [short_text(cell, _LONGEST_CELL) for cell in row]
+        if None in cells:
+            return False
+        texts.append([cell.strip() for cell in cells if cell is not None])
+    names = [row[0] for row in texts[1:]]
+    if not all(names) or any(name in (YES, NO) for name in names) or len(set(names)) < len(names) / 2:
+        return False
+    if sum(next(cell.iter("a", "img"), None) is not None for row in rows[1:] for cell in row) > len(rows) - 1:
+        return False
+    values = [cell for row in texts[1:] for cell in row[1:]]
+    if sum(cell[:1] in (YES, NO) for cell in values) * 3 >= len(values):
+        return True
+    columns = list(zip(*texts[1:], strict=True))[1:]
+    has_figures = any(sum(map(_is_value, column)) >= len(column) * 0.6 for column in columns)
+    has_header = len(texts[0]) > 2 and all(texts[0][1:]) and not any(map(_is_value, texts[0]))
+    if in_columns:
+        return has_figures and not any(map(is_figure, names)) and (has_header or len(texts[0]) == 2)
+    return len(rows) > 2 and ((has_figures and has_header) or (is_named and sum(map(bool, values)) * 2 > len(values)))
+
+
+def _is_value(text: str) -> bool:
+    text = text.strip()
+    return text[:1] in (YES, NO) or is_figure(text) or (len(text) < 30 and bool(re.match(r"\W{0,2}\d", text)))
+
+
+def _mark_row(row: Element, cells: list[Element], role: str = "cell") -> None:
+    row.set("role", "row")
+    for cell in cells:
+        if cell.get("role") not in ("columnheader", "rowheader"):
+            cell.set("role", role)
