@@ -45,19 +45,20 @@ def field(x, y, entries, width=120):
     return f"<< /Type /Annot /Subtype /Widget /Rect [{x} {HEIGHT - y - 3} {x + width} {HEIGHT - y + 10}] {entries} >>"
 
 
-def pdf(*pages, fields=(), outline=(), info="", page_entries="", trailer=""):
+def pdf(*pages, fields=(), outline=(), info="", catalogue="", trailer=""):
     """Each page is what is drawn on it. `fields` are the first page's; `outline` has titles, levels and pages."""
     names = " ".join(
         f"/{name} << /Subtype /Type1 /BaseFont /{font} /Encoding 5 0 R >>" for name, font in _FONTS.items()
     )
-    fonts = f"<< {names} /other << /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 6 0 R >> >>"
+    fonts = f"<< {names} /other << /Subtype /Type1 /BaseFont /Helvetica /Encoding 5 0 R /ToUnicode 6 0 R >> >>"
     first_field = 7 + 2 * len(pages)
     widgets = " ".join(f"{first_field + n} 0 R" for n in range(len(fields)))
     form = f"/AcroForm << /Fields [{widgets}] >>" if fields else ""
     kids = " ".join(f"{7 + 2 * n} 0 R" for n in range(len(pages)))
     bookmarks = _bookmarks(outline, first_field + len(fields))
+    first_bookmark = f"/First {first_field + len(fields)} 0 R" if outline else ""
     objects = [
-        f"<< /Type /Catalog /Pages 2 0 R {form} /Outlines << {f'/First {first_field + len(fields)} 0 R' * bool(outline)} >> >>",
+        f"<< /Type /Catalog /Pages 2 0 R {form} /Outlines << {first_bookmark} >> {catalogue} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         fonts,
         f"<< {info} >>",
@@ -66,7 +67,7 @@ def pdf(*pages, fields=(), outline=(), info="", page_entries="", trailer=""):
     ]
     for number, drawing in enumerate(pages):
         entries = f"/MediaBox [0 0 600 {HEIGHT}] /Resources << /Font 3 0 R >> /Annots [{'' if number else widgets}]"
-        objects.append(f"<< /Type /Page /Parent 2 0 R {entries} {page_entries} /Contents {8 + 2 * number} 0 R >>")
+        objects.append(f"<< /Type /Page /Parent 2 0 R {entries} /Contents {8 + 2 * number} 0 R >>")
         objects.append(pdf_stream(drawing.encode("cp1252")))
     return pdf_file([x.encode() if isinstance(x, str) else x for x in [*objects, *fields, *bookmarks]], trailer)
 
@@ -82,7 +83,9 @@ def _bookmarks(outline, first):
 
 def _letter_map():
     pairs = [f"<{65 + n:02x}> <{sign.encode('utf-16-be').hex()}>" for n, sign in enumerate(_OTHER_LETTERS)]
-    return f"1 begincodespacerange <00> <ff> endcodespacerange {len(pairs)} beginbfchar {' '.join(pairs)} endbfchar".encode()
+    pairs.append("<b2> <0032>")  # a raised two that is named as a plain one
+    letters = f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar"
+    return f"1 begincodespacerange <00> <ff> endcodespacerange {letters}".encode()
 
 
 def _escaped(words):

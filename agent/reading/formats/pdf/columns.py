@@ -63,9 +63,13 @@ def _parts(rows: list[Row], gutter: float) -> list[tuple[list[Row], bool]]:
     for (above, is_columns), (below, are_columns) in pairwise(parts):
         while is_columns > are_columns and below and below[0][0].left > gutter:
             above.append(below.pop(0))
-        while are_columns > is_columns and above and above[-1][-1].right < gutter:
+        while are_columns > is_columns and above and _leads_into(above[-1], below[0], gutter):
             below.insert(0, above.pop())
     return parts
+
+
+def _leads_into(row: Row, below: Row, gutter: float) -> bool:
+    return row[-1].right < gutter and below[0].base - row[0].base < 2.2 * row[0].size
 
 
 def _is_drawn_as_columns(rows: list[Row], gutter: float, is_only_one: bool) -> bool:

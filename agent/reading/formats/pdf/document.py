@@ -1,5 +1,7 @@
 """Opens the file, and takes its pages through each step."""
 
+import ctypes
+
 import pypdfium2
 from pypdfium2 import raw
 
@@ -60,9 +62,11 @@ def read(data: bytes, url: str, most_pages: int) -> Page:
 def _sheets(pdf: pypdfium2.PdfDocument) -> tuple[list[Sheet], int]:
     """And the number of pages that are pictures."""
     pdf.init_forms()
+    direction = ctypes.create_string_buffer(8)
+    raw.FPDF_VIEWERREF_GetName(pdf, b"Direction", direction, len(direction))
     sheets, scanned = [], 0
     for page in pdf:
-        sheets.append(sheet := sheet_of(page))
+        sheets.append(sheet := sheet_of(page, is_reversed=direction.value == b"R2L"))
         lines = [line for row in [*sheet.rows[:_MIN_PAGE_TEXT], sheet.asides] for line in row]
         if sum(len(line.text) + 1 for line in lines) <= _MIN_PAGE_TEXT:
             scanned += any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))

@@ -23,6 +23,7 @@ _SPACE_IN_PROSE = re.compile(r"[^\W\d] (?=[^\W\dA-Z])")
 _box, _origin = unchecked("FPDFText_GetLooseCharBox"), unchecked("FPDFText_GetCharOrigin")
 _matrix, _size = unchecked("FPDFText_GetMatrix"), unchecked("FPDFText_GetFontSize", ctypes.c_double)
 _unicode, _generated = unchecked("FPDFText_GetUnicode"), unchecked("FPDFText_IsGenerated")
+_ink = unchecked("FPDFText_GetCharBox")
 _pieces, _piece = unchecked("FPDFText_CountRects"), unchecked("FPDFText_GetRect")
 _object = unchecked("FPDFText_GetTextObject", ctypes.c_void_p)
 _font, _font_name = unchecked("FPDFTextObj_GetFont", ctypes.c_void_p), unchecked("FPDFFont_GetBaseFontName")
@@ -59,6 +60,10 @@ class Glyphs:
         """Mostly as high as the font and as wide as the step to the next character, but some fit the ink."""
         found = filled_in(_box, self._page, self._at(offsets), 4)
         return upright(found[0::4], found[1::4], found[2::4], found[3::4], self.turns)
+
+    def ink(self, offsets: Sequence[int]) -> Edges:
+        found = filled_in(_ink, self._page, self._at(offsets), 4, 4, "d")
+        return upright(found[0::4], found[3::4], found[1::4], found[2::4], self.turns)
 
     def origins(self, offsets: Sequence[int]) -> tuple[list[float], list[float]]:
         found = filled_in(_origin, self._page, self._at(offsets), 2, 2, "d")

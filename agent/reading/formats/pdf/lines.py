@@ -25,7 +25,7 @@ _UNNAMED = re.compile(
     r"|(?<=\d)[\x00-\x08\x0e-\x1f\x7f-\x9f](?=\d)"
 )
 """Any other between two digits leaves a mark, so that they do not become one figure."""
-_ODD = re.compile(f"[\0-\x1f\x7f-\x9f\ud800-\udfff{''.join(map(chr, _SIGNS))}]")
+_ODD = re.compile(f"[\0-\x1f\x7f-\xa0\ud800-\udfff{''.join(map(chr, _SIGNS))}]")
 _LEADER = re.compile(r"(?: ?[._·…]){5,} ?")
 _ORDINAL = re.compile("st|nd|rd|th|e|er|re|ère|ème|nde?|o|º|ª")
 

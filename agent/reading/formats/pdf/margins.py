@@ -57,12 +57,24 @@ def take_off_margins(sheets: list[Sheet], body_size: float) -> list[tuple[int, s
     running += [one for one in others if places[one.place, one.row[0].size] > max(2, len(sheets) / 2)]
     for one in running:
         sheets[one.page].rows = [row for row in sheets[one.page].rows if row is not one.row]
+    _take_off_the_same(sheets, running)
     stamps = Counter(text for sheet in sheets for text in {line.text for line in sheet.asides})
     repeated = {text for text, count in stamps.items() if count > max(1, len(sheets) / 2)}
     known = repeated | {_NUMBER.sub("#", one.text) for one in running}
     for sheet in sheets[1:]:
         sheet.asides = [line for line in sheet.asides if not {line.text, _NUMBER.sub("#", line.text)} & known]
     return [(one.page, one.text) for one in running]
+
+
+def _take_off_the_same(sheets: list[Sheet], running: list[_Candidate]) -> None:
+    """On the pages where such a row stands too near the body to be noticed."""
+    seen = Counter((round(one.row[0].base), _NUMBER.sub("#", one.text)) for one in running)
+    usual = {key for key, count in seen.items() if count > 1}
+    for sheet in sheets[1:]:
+        for end in (0, -1):
+            row = sheet.rows[end] if sheet.rows else []
+            if row and (round(row[0].base), _NUMBER.sub("#", " ".join([line.text for line in row]))) in usual:
+                del sheet.rows[end]
 
 
 def _body_depths(sheets: list[Sheet], candidates: list[_Candidate]) -> dict[bool, list[int]]:

@@ -58,7 +58,10 @@ def _paragraphs(rows: list[Row], drawing: Drawing, page: int, column_right: floa
             goes_on = _goes_on(last, lines[number - 1], line, right, widest_step, bool(marker))
             if goes_on and marker and not is_bullet(line, marker):
                 is_next = follows(marker[0], last_number) if marker[0] else last.marker == ""
-                is_first = ends_sentence(last.lines[-1].text) and marker[0].strip("()[].") in ("", "1", "a", "i")
+                before = last.lines[-1].text
+                is_first = before.endswith(":") or (
+                    ends_sentence(before) and marker[0].strip("()[].") in ("1", "a", "i")
+                )
                 marker = marker if (is_next and last.marker is not None) or is_first or len(row) == 2 else None
             if goes_on and not marker:
                 last.lines.append(line)

@@ -83,7 +83,7 @@ def reads_from_the_right(text: str) -> bool:
 def in_reading_order(visual: str, on_such_a_page: bool) -> str:
     """Of a line as it is seen from the left. Figures and words in other scripts keep their direction."""
     if not RIGHT_TO_LEFT.search(visual):
-        return visual
+        return _BRACKET.sub(_facing_its_words, visual)
     if reads_from_the_right(visual) or (on_such_a_page and _is_at_an_end(visual)):
         text = _reversed(visual)
     else:

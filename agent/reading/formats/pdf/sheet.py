@@ -13,6 +13,7 @@ from agent.reading.formats.pdf.forms import with_fields
 from agent.reading.formats.pdf.glyphs import END_HYPHEN, SLANTED, Glyphs
 from agent.reading.formats.pdf.lines import lines_of
 from agent.reading.formats.pdf.parts import Drawing, Line, Row, Rule, Sheet, joined, rows_of
+from agent.reading.formats.pdf.raised_figures import raise_figures
 from agent.reading.formats.pdf.right_to_left import (
     RIGHT_TO_LEFT,
     in_reading_order,
@@ -25,12 +26,14 @@ from agent.reading.formats.pdf.widgets import widgets_of
 _SAMPLES = 15
 
 
-def sheet_of(page: PdfPage) -> Sheet:
+def sheet_of(page: PdfPage, is_reversed: bool) -> Sheet:
+    """In a file that says it is bound on the right, PDFium reverses the words of every line, in any script."""
     text_page = page.get_textpage()
     glyphs = Glyphs(text_page)
     glyphs.turns = _usual_turns(glyphs)
+    raise_figures(glyphs)
     place_accents(glyphs)
-    has_right_to_left = not glyphs.text.isascii() and RIGHT_TO_LEFT.search(glyphs.text)
+    has_right_to_left = is_reversed or (not glyphs.text.isascii() and RIGHT_TO_LEFT.search(glyphs.text))
     if has_right_to_left:
         put_in_visual_order(glyphs)
     runs = runs_of(glyphs)

@@ -75,7 +75,7 @@ def header_of(rows: list[Row], columns: list[Column], rules: list[Rule]) -> Grid
 def _shares(row: Row, columns: list[Column], names: list[str], rules: list[Rule]) -> dict[Line, range]:
     """The columns that each line of an upper row stands over."""
     lines = [line for line in row if line.left > columns[0].right]
-    if not lines:
+    if not lines or len(lines) >= len(columns) - 1:
         return {}
     # The same names again and again, as with "Single, Return, Single, Return".
     for first in range(1, min(3, len(columns))):

@@ -31,11 +31,7 @@ def table_rows(groups: list[list[Row]], column_of: dict[Line, int], rules: list[
     for step, (above, group) in zip(steps, pairwise(groups), strict=True):
         cells, size = _cells(group, column_of), group[0][0].size
         is_ruled_off = bisect_left(rules, above[-1][0].base) < bisect_left(rules, group[0][0].base - 0.4 * size)
-        if (
-            not is_ruled_off
-            and step < 1.75 * size
-            and _goes_on(found[-1], cells, step / size, step < 0.88 * usual_step, widths)
-        ):
+        if not is_ruled_off and step < 1.75 * size and _goes_on(found[-1], cells, step, usual_step, widths):
             for column, lines in cells.items():
                 found[-1].setdefault(column, []).extend(lines)
         else:
@@ -75,18 +71,20 @@ def are_one_row(cells: list[list[Line]]) -> bool:
     return not (are_names and len(tall) == len(cells) and max(map(len, tall)) > 2)
 
 
-def _goes_on(above: Cells, cells: Cells, ems: float, is_close: bool, widths: dict[int, float]) -> bool:
+def _goes_on(above: Cells, cells: Cells, step: float, usual_step: float, widths: dict[int, float]) -> bool:
     shared = [(above[column][-1], lines[0], column) for column, lines in cells.items() if column in above]
     if any(is_figure(last.text) and is_figure(line.text) for last, line, _ in shared):
         return False
-    if ems < 0.8:  # cells that are centred beside taller ones
+    if step < max(
+        0.8 * min(lines[0].size for lines in cells.values()), 0.55 * usual_step
+    ):  # cells that are centred beside taller ones
         return True
     if list(above) == [0] and 0 in cells:  # a long name, with its figures on its last line
         runs_on = cells[0][0].text[:1].islower() and not above[0][-1].text.endswith(":")
         return runs_on and above[0][-1].right - above[0][-1].left > 0.6 * widths[0]
     if len(shared) < len(cells) or any(is_figure(last.text) or last.bold != line.bold for last, line, _ in shared):
         return False
-    if is_close:
+    if step < 0.88 * usual_step:
         return True
     were_full = all(_is_full(last, line, widths[column]) for last, line, column in shared)
     runs_on = all(line.text[:1].islower() or line.text[:1] == "(" for _, line, _ in shared)

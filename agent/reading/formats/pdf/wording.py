@@ -2,7 +2,7 @@
 
 import re
 
-NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+ |[*†‡]")
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+(?: |[A-Z][a-z ])|[*†‡]")
 CAPTION = re.compile(
     r"(?i:tab(?:le|elle|leau|la|ella|ela|el)?|(?P<figure>fig(?:ure|ura)?|abb(?:ildung)?))\.? ?[A-Z]?[\dIVX]++"
     r"(?:[.-]\d+)*+(?!\.?$(?<=\.)|[,)]|\.?\)| [a-z])"

@@ -98,6 +98,15 @@ def test_a_raised_mark_does_not_join_its_figure(mark, expected):
     assert read(line).text == f"{FULL} is $410{expected}, daily."
 
 
+def test_a_fonts_own_raised_digit_does_not_join_its_figure():
+    assert read(text(50, 200, "it costs 410² or 412", font="other")).text == "it costs 410² or 412"
+
+
+def test_english_in_a_file_that_is_bound_on_the_right():
+    words = "It costs 410, (with fuel) or less."
+    assert read(text(50, 200, words), catalogue="/ViewerPreferences << /Direction /R2L >>").text == words
+
+
 def test_accents_go_only_on_letters_that_they_stand_over():
     line = drawn(50, 200, "(Franc) 420 (¸) -87 (ois wrote `ls` and x^2 at 4°C in Malm) -110 (¨) 443 (o.)")
     assert read(line).text == "François wrote `ls` and x^2 at 4°C in Malmö."
