@@ -9,8 +9,11 @@ EMPTY = "(empty)"
 
 def labelled(passage: Passage) -> str:
     """Its text, or a line for each of its rows: "Route: Gull Point; Fare Single: $18; Fare Return: $31"."""
-    lines = ("; ".join(filter(None, [row.band, *_labelled_cells(row)])) for row in passage.rows)
-    return "\n".join(lines) or passage.text
+    return "\n".join(map(row_line, passage.rows)) or passage.text
+
+
+def row_line(row: Row) -> str:
+    return "; ".join(filter(None, [row.band, *_labelled_cells(row)]))
 
 
 def _labelled_cells(row: Row) -> list[str]:

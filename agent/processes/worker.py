@@ -1,5 +1,6 @@
 """The program that the pool starts: it reads calls from standard input and answers on standard output."""
 
+import gc
 import os
 import pickle
 import resource
@@ -10,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 MAX_BYTES = 3_000_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def serve() -> None:
@@ -20,6 +22,9 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (hard if 0 <= hard < MAX_BYTES else MAX_BYTES, hard))
     for module in sys.argv[1:]:
         import_module(module)
+    # Parsing makes many objects and next to no cycles, so looking for those as often as usual is wasted.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     while True:  # until the parent closes the pipe, and reading fails
         answers.write(_answer())
         answers.flush()

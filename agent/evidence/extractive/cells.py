@@ -7,7 +7,7 @@ from agent.evidence.lookups import PRICE_WORDS
 from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import current
 from agent.passage import Passage
-from agent.table import Cell, Row
+from agent.table import NO, YES, Cell, Row
 from agent.text import host_of, overlap, terms, without_addresses
 
 _NAMED = 0.6
@@ -49,6 +49,23 @@ def named_cells(question: QuestionShape, passages: list[Passage]) -> list[NamedC
                     found.append(NamedCell(passage, row, cell, fit - len(rest) + len(asked & context) / 4, is_full))
     best = max((one.fit for one in found), default=0)
     return [one for one in found if one.fit > best - 0.01]
+
+
+def ticked_rows(question: QuestionShape, passages: list[Passage]) -> list[tuple[Passage, Row]]:
+    """For "Which plans have single sign-on?": the row of ticks that it names."""
+    text = without_addresses(question.text)
+    if not re.match(r"(?:\w+ )?(?:which|what)\b", text, re.IGNORECASE) or _WORKED_OUT.search(text):
+        return []
+    asked = set(terms(text))
+    return [
+        (passage, row)
+        for passage in passages
+        for row in passage.rows
+        if any(cell.value in (YES, NO) and cell.column for cell in row.cells)
+        and any(_is_named(cell, set(terms(cell.value)), asked, True) for cell in row.headers)
+        and len(asked - set(terms(f"{row.name} {passage.title} {passage.heading}")) - _FILLER) <= 1
+        and not any(asked & set(terms(cell.column)) - set(terms(passage.title)) - _FILLER for cell in row.cells)
+    ]
 
 
 def _targets(row: Row, asked: set[str], implied: frozenset[str]) -> list[tuple[Cell, float, set[str], bool]]:

@@ -3,11 +3,11 @@
 import re
 
 from agent.document import Page
-from agent.evidence.extractive.cells import NamedCell, named_cells
+from agent.evidence.extractive.cells import NamedCell, named_cells, ticked_rows
 from agent.evidence.extractive.sentence_answers import Answer
 from agent.evidence.lookups import look_up
 from agent.evidence.questions import QuestionShape
-from agent.evidence.wording import cell_line, current
+from agent.evidence.wording import cell_line, current, row_line
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
 from agent.table import NO, YES
@@ -21,7 +21,7 @@ _SAYS_NO = re.compile(rf"[{NO}✘❌✕]|(?:[-–—×x]|no|none|false|n/a)$|not
 
 def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
     """An answer with no passages means that the very cell which was asked for is empty."""
-    return _from_shape(question, passages, pages) or _from_cells(question, passages)
+    return _from_shape(question, passages, pages) or _from_cells(question, passages) or _from_ticks(question, passages)
 
 
 def _from_shape(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
@@ -53,6 +53,18 @@ def _from_cells(question: QuestionShape, passages: list[Passage]) -> Answer | No
     return _agreed(options, NAMED_IN_FULL if values[0][1].is_fully_named else AMBIGUOUS)
 
 
+def _from_ticks(question: QuestionShape, passages: list[Passage]) -> Answer | None:
+    rows = sorted(ticked_rows(question, passages), key=lambda found: _best_source(found[0]))
+    if not rows or _has_better_source(rows[0][0], passages):
+        return None
+    asks_for_lack = bool(re.search(r"\b(?:not?|lacks?|without)\b|n['’]t\b", question.text, re.IGNORECASE))
+    options = []
+    for passage, row in rows:
+        cells = [cell for cell in row.cells if (not cell.value or bool(_SAYS_NO.match(cell.value))) == asks_for_lack]
+        options.append((", ".join(cell.column for cell in cells), row_line(row), passage))
+    return _agreed(options, NAMED_IN_FULL)
+
+
 def _value_of(found: NamedCell, question: QuestionShape) -> str:
     value = current(found.cell.value)
     # Among ticks, an empty cell is how many pages say no.
@@ -77,7 +89,7 @@ def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answe
         cited = list({passage.number: passage for _, _, passage in shown}.values())
         return Answer(None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)))
     agreeing = {p.number: p for other, _, p in options if letters_and_digits(other) == letters_and_digits(value)}
-    short = value if len(value) <= MAX_SHORT_ANSWER else None
+    short = value if 0 < len(value) <= MAX_SHORT_ANSWER else None
     return Answer(short, list(agreeing.values()), likelihood, statement=statement)
 
 

@@ -175,8 +175,8 @@ class _OutlineBuilder:
             return
         if self._open_links and element is self._open_links[-1]:
             self._open_links.pop()
-            if ("disabled" in element.attrib or element.get("aria-disabled") == "true") and short_text(element, 60):
-                self._add(f" {DISABLED} " * any(map(str.isalpha, element.text_content())))
+            if ("disabled" in element.attrib or element.get("aria-disabled") == "true") and self._linked:
+                self._add(f" {DISABLED} ")
         if self._row is not None and element is self._cell:
             lines = (one_line(line) for line in _marked("".join(self._pieces)).split("\n"))
             # A cell may hold its text once for each size of screen.

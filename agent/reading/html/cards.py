@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import accumulate
 
 from agent.reading.html.blocks import Block, Box, Outline
 from agent.reading.html.cues import names_of
@@ -9,53 +10,69 @@ from agent.text.money import PERIOD, find_amounts
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _MOST_BLOCKS = 60
+_MOST_PLANS = 8
 _LONGEST_TITLE = 100
 _LONGEST_PRICE = 80
 _OPENING = 8
-"""A card's name and price are among its first so many blocks."""
+"""A card's name is among its first so many blocks."""
 
 
 @dataclass
 class Cards:
     titles: dict[Box, Block]
+    are_priced: bool
     are_plans: bool
-    """Each has a recurring price."""
+    """Their prices recur."""
+
+    @property
+    def largest(self) -> int:
+        return max(box.last - box.first for box in self.titles)
 
 
 def find_cards(outline: Outline) -> list[Cards]:
     blocks = outline.blocks
+    prices = list(accumulate((_is_price(block) and not block.row for block in blocks), initial=0))
     siblings: dict[tuple[Box | None, str], list[Box]] = defaultdict(list)
     for box in outline.boxes:
         if 2 <= box.last - box.first <= _MOST_BLOCKS and not box.hidden and not blocks[box.first].row:
             siblings[box.parent, box.element.tag].append(box)
-    found = (_cards_among(boxes, blocks) for boxes in siblings.values() if len(boxes) > 1)
-    return [cards for cards in found if cards]
+    options = (_cards_among(boxes, blocks, prices) for boxes in siblings.values() if len(boxes) > 1)
+    found: list[Cards] = []
+    taken = bytearray(len(blocks))
+    # Columns of a layout look like cards, and so do the features on a card. The smallest with a price win.
+    for cards in sorted(filter(None, options), key=lambda cards: (not cards.are_priced, cards.largest)):
+        if not any(any(taken[box.first : box.last]) for box in cards.titles):
+            found.append(cards)
+            for box in cards.titles:
+                taken[box.first : box.last] = b"\1" * (box.last - box.first)
+    return found
 
 
-def _cards_among(boxes: list[Box], blocks: list[Block]) -> Cards | None:
+def _cards_among(boxes: list[Box], blocks: list[Block], prices: list[int]) -> Cards | None:
+    priced = {box for box in boxes if prices[box.last] > prices[box.first]}
+    if len(priced) < 2 and not all(_is_named(blocks[box.first]) for box in boxes[:2]):
+        return None
     # One card may have a class more, for being the most popular.
-    classes = Counter(name for box in boxes for name in set(box.element.get("class", "").split()) or [""])
+    classes = Counter(name for box in boxes for name in dict.fromkeys(box.element.get("class", "").split() or [""]))
     shared = classes.most_common(1)[0][0]
     boxes = [box for box in boxes if shared in (box.element.get("class", "").split() or [""])]
-    openings = [[b for b in blocks[box.first : box.last][:_OPENING] if not b.box.hidden] for box in boxes]
-    if len(boxes) < 2:
+    openings = {box: [b for b in blocks[box.first : box.last][:_OPENING] if not b.box.hidden] for box in boxes}
+    common = set.intersection(*({_path(block, box) for block in opening} for box, opening in openings.items()))
+    titles = {box: title for box, opening in openings.items() if (title := _title(box, opening, common))}
+    tags = Counter(title.box.element.tag for title in titles.values())
+    if len({title.text for title in titles.values()}) < max(2, len(boxes) * 0.6) or len(tags) > 1 + (len(boxes) > 2):
         return None
-    paths = [{_path(block, box) for block in opening} for box, opening in zip(boxes, openings, strict=True)]
-    common = set.intersection(*paths)
-    titles = {
-        box: title for box, opening in zip(boxes, openings, strict=True) if (title := _title(box, opening, common))
-    }
-    if len({title.text for title in titles.values()}) < max(2, len(boxes) * 0.6):
-        return None
-    priced = [opening for opening in openings if any(map(is_price, opening))]
+    priced &= titles.keys()
+    are_priced = len(priced) >= max(2, len(boxes) / 2)
     is_titled = all(blocks[box.first] is title and _is_named(title) for box, title in titles.items())
-    if len(priced) * 2 < len(boxes) and not (is_titled and shared and all(b.last - b.first <= _OPENING for b in boxes)):
+    if not are_priced and not (is_titled and shared and all(b.last - b.first <= _OPENING for b in boxes)):
         return None
-    recurring = sum(any(len(b.text) < _LONGEST_PRICE and PERIOD.search(b.text) for b in opening) for opening in priced)
-    return Cards(titles, are_plans=recurring * 2 >= len(boxes) and len(boxes) <= 8)
+    lines = ([b.text for b in blocks[box.first : box.last] if len(b.text) < _LONGEST_PRICE] for box in priced)
+    recurring = sum(any(map(PERIOD.search, texts)) for texts in lines)
+    return Cards(titles, are_priced, are_plans=are_priced and recurring * 2 >= len(boxes) and len(boxes) <= _MOST_PLANS)
 
 
-def is_price(block: Block) -> bool:
+def _is_price(block: Block) -> bool:
     return len(block.text) < _LONGEST_PRICE and bool(find_amounts(block.text))
 
 

@@ -1,8 +1,9 @@
 """Where a page's content goes on: in its frames, and on its next page."""
 
 import re
-from bisect import bisect_left
+from itertools import islice
 
+from agent.reading.html.appearance.styles import style_of
 from agent.reading.html.cues import names_of, role_mask
 from agent.reading.html.dom import Dom
 from agent.reading.html.metadata import absolute
@@ -14,7 +15,8 @@ _PLAYER = re.compile(r"autoplay|encrypted-media|picture-in-picture|fullscreen")
 _SMALLEST_FRAME = 150
 _WRAPPER = 1000
 """Characters of main text, below which a page may be there only for its frame."""
-_REACH = 3
+_WRAPPERS = 3
+_MOST_PARAMETERS = 6
 _PAGE_NUMBERS = [
     re.compile(rf"{before}(\d{{1,3}})(?=/?(?:\.\w+)?$|/?[?&])", re.IGNORECASE)
     for before in (r"[?&;/_,.-](?:pages?|paged|p|pg|seite|pagina)[=/_-]?", r"[/_,-]")
@@ -26,27 +28,32 @@ _NEXT = re.compile(
 
 def frames_of(dom: Dom, chosen: list[int]) -> list[tuple[str, int]]:
     """The addresses of frames among the main text, each with the number of the first block after it."""
-    frames = [frame for frame in dom.root.iter("iframe", "embed", "object") if _shows_document(frame)]
+    frames = {frame: _address(frame, dom.url) for frame in dom.root.iter("iframe", "embed", "object")}
+    frames = {frame: url for frame, url in frames.items() if url and url != dom.url and _shows_document(frame)}
     if not frames:
         return []
     blocks = dom.outline.blocks
-    order = {element: n for n, element in enumerate(dom.root.iter())}
-    places = [order[block.inline[0] if block.inline else block.box.element] for block in blocks]
+    holders = {box.element for n in chosen for box in (blocks[n].box, blocks[n].box.parent) if box}
     is_wrapper = sum(len(blocks[n].text) for n in chosen) < _WRAPPER
-    found = {}
-    for frame in frames:
-        url = absolute(dom.url, frame.get("data-src") or frame.get("src") or frame.get("data") or "")
-        after = next((n for n, place in enumerate(places) if place > order[frame]), len(blocks))
-        is_among = bisect_left(chosen, after - _REACH) < bisect_left(chosen, after + 1)
-        if url and url != dom.url and (is_wrapper or is_among):
-            is_titled_page = frame.get("title") and "allowfullscreen" not in frame.attrib
-            if domain_of(url) == domain_of(dom.url) or is_wrapper or is_titled_page:
-                found[url] = after
-    return list(found.items())
+    found: dict[str, Element] = {}
+    for frame, url in frames.items():
+        is_among = not holders.isdisjoint(islice(frame.iterancestors(), _WRAPPERS))
+        is_titled = frame.get("title") and "allowfullscreen" not in frame.attrib
+        if is_wrapper or (is_among and (is_titled or domain_of(url) == domain_of(dom.url))):
+            found[url] = frame
+    order = {element: n for n, element in enumerate(dom.root.iter())} if found else {}
+    places = [order.get(block.inline[0] if block.inline else block.box.element, 0) for block in blocks if found]
+    return [(url, next((n for n, at in enumerate(places) if at > order[x]), len(blocks))) for url, x in found.items()]
+
+
+def _address(frame: Element, base: str) -> str:
+    """Empty for an advert's, which describes the visitor and the slot at length."""
+    url = absolute(base, frame.get("data-src") or frame.get("src") or frame.get("data") or "") or ""
+    return url if url.count("&") < _MOST_PARAMETERS else ""
 
 
 def _shows_document(frame: Element) -> bool:
-    sizes = [frame.get(side, "").removesuffix("px") for side in ("width", "height")]
+    sizes = [(style_of(frame, side) or frame.get(side, "")).removesuffix("px") for side in ("width", "height")]
     if any(size.isdecimal() and int(size[:6]) < _SMALLEST_FRAME for size in sizes):
         return False
     if _PLAYER.search(frame.get("allow", "")) or (frame.tag != "iframe" and "pdf" not in frame.get("type", "")):

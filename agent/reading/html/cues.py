@@ -43,6 +43,7 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _NOT_A_NAME = re.compile(r"(?<!\S)(?:(?:tag|category|has|with|no|overflow|text|justify)-|[\w-]*[:\[])\S*")
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|\d+")
 _WORDS_READ = 16
+_NAMING = frozenset({"id", "role", "itemprop", "data-testid"})
 
 
 def role_mask(*roles: str) -> int:
@@ -51,6 +52,9 @@ def role_mask(*roles: str) -> int:
 
 def names_of(element: Element) -> tuple[frozenset[str], int]:
     """The words in an element's tag, class, id and role, and a bit for each of ROLES that they suggest."""
+    attributes = element.keys()
+    if _NAMING.isdisjoint(attributes):  # most have a class and no more
+        return _names(element.tag, element.get("class", "")[:300] if attributes else "")
     get = element.get
     names = f"{get('class', '')} {get('id', '')} {get('role', '')} {get('itemprop', '')} {get('data-testid', '')}"
     return _names(element.tag, names[:300])

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from agent.document import Declared
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.structured import StructuredData, Thing, as_list, types_of
-from agent.reading.html.tree import Element, short_text
+from agent.reading.html.tree import short_text
 from agent.text import one_line, publication_date, shortened
 from agent.text.money import price_value
 
@@ -27,12 +28,12 @@ class DeclaredOffer:
     availability: str
 
 
-def declared_offer(root: Element, data: StructuredData) -> DeclaredOffer:
+def declared_offer(index: ElementIndex, data: StructuredData) -> DeclaredOffer:
     products = [thing for thing in data.things if any(map(_PRODUCT.search, types_of(thing)))]
     # Many products are a catalogue, with no one price.
     products = products if len({str(thing.get("name")) for thing in products}) <= 2 else []
     offers = [offer for product in products for offer in _offers(product)][:_MOST_OFFERS]
-    marked = root.xpath("//*[@itemprop='price' or @itemprop='lowPrice']") if "Offer" in str(data.types) else []
+    marked = index.where("itemprop", "price", "lowPrice") if "Offer" in str(data.types) else []
     marked = marked if len(marked) <= 4 or "ItemList" not in data.types else []
     stated = [offer.get("price") or offer.get("lowPrice") for offer in offers]
     stated += [data.first("product:sale_price:amount"), data.first("product:price:amount", "og:price:amount")]
@@ -40,7 +41,7 @@ def declared_offer(root: Element, data: StructuredData) -> DeclaredOffer:
     currencies = [offer.get("priceCurrency") for offer in offers]
     currencies.append(data.first("product:price:currency", "og:price:currency", "pricecurrency"))
     states = [offer.get("availability") for offer in offers] + [data.first("product:availability", "og:availability")]
-    states += [x.get("href") or x.get("content") for x in root.xpath("//*[@itemprop='availability']")[:1] if marked]
+    states += [x.get("href") or x.get("content") for x in index.where("itemprop", "availability")[:1] if marked]
     return DeclaredOffer(
         product=_first([product.get("name") for product in products]),
         prices=list(dict.fromkeys(filter(None, map(_price, stated)))),

@@ -86,7 +86,7 @@ def _or_embedded_article(choice: Choice, dom: Dom) -> tuple[Choice, list[Thing]]
 
 def _page_of(choice: Choice, dom: Dom) -> tuple[Page, dict[int, int]]:
     """With where each block's part begins in its text."""
-    declared = declared_offer(dom.root, dom.data)
+    declared = declared_offer(dom.index, dom.data)
     price = shown_price(dom, declared) if choice.view is dom else None
     if price:
         choice.numbers = sorted({*choice.numbers, price.block, price.button or price.block})
@@ -104,7 +104,7 @@ def _page_of(choice: Choice, dom: Dom) -> tuple[Page, dict[int, int]]:
         page.declared.offer = Offer(price=page.text[start:], start=start, basis="declared")
     if offer := page.declared.offer:
         offer.product, offer.availability = declared.product or dom.title, declared.availability
-        page.kind = "product" if page.kind != "listing" or declared.prices else page.kind
+        page.kind = "product" if declared.prices or offer.basis != "guessed" else page.kind
     return page, offsets
 
 

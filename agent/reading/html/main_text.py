@@ -93,10 +93,10 @@ def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
                 for n in range(box.first, box.last):
                     chosen[n] |= blocks[n].linked < len(blocks[n].text) / 2
             if any(chosen[box.first : box.last]):
-                chosen[blocks.index(title, box.first)] = True
+                chosen[blocks.index(title, box.first, box.last)] = True
     for n, block in enumerate(blocks[:-1]):
         # Without it, what follows would seem to stand under the heading before.
-        is_heading = block.box.element.tag in HEADINGS or block.box.element.tag == "summary"
+        is_heading = HEADINGS.get(block.box.element.tag, 0) > 1 or block.box.element.tag == "summary"
         chosen[n] |= chosen[n + 1] and (is_heading or block.text.endswith("?")) and len(block.text) < 2 * _PARAGRAPH
     spans: dict[Box | None, tuple[int, int]] = {}
     for n, block in enumerate(blocks):

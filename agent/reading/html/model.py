@@ -5,7 +5,7 @@ benchmarks/pages_fit.py fits it.
 """
 
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent.reading.html.features import BlockFeatures
-from agent.reading.html.layout import Numbers
+from agent.reading.html.layout import Indices, Numbers
 
 MODEL_FILE = Path(__file__).with_name("content_model.npz")
-_ROWS_AT_ONCE = 128
+_ROWS_AT_ONCE = 32
 
 
 @dataclass
@@ -39,12 +39,18 @@ class Forest:
         return 1 / (1 + np.exp(-np.concatenate(sums).astype(float)))
 
     def _sums(self, rows: Numbers) -> Numbers:
-        nodes = np.tile(self.roots, (len(rows), 1))
+        column, children = self._for_indexing
+        nodes = np.tile(self.roots.astype(np.intp), (len(rows), 1))
         cells, row_starts = rows.ravel(), np.arange(len(rows))[:, None] * self.width
         for _ in range(self.depth):
-            goes_left = cells.take(row_starts + self.column.take(nodes)) <= self.threshold.take(nodes)
-            nodes = np.where(goes_left, self.left.take(nodes), self.right.take(nodes))
+            goes_right = cells.take(row_starts + column.take(nodes)) > self.threshold.take(nodes)
+            nodes = children.take(2 * nodes + goes_right)
         return self.value.take(nodes).sum(axis=1)
+
+    @cached_property
+    def _for_indexing(self) -> tuple[Indices, Indices]:
+        """numpy would convert narrower indices at every step."""
+        return self.column.astype(np.intp), np.column_stack([self.left, self.right]).ravel().astype(np.intp)
 
 
 @dataclass
@@ -57,7 +63,12 @@ class ContentModel:
 
     def save(self, path: Path) -> None:
         weights = np.array(list(self.cue_weights.values()), dtype=np.float32)
-        np.savez_compressed(path, cues=np.array(list(self.cue_weights)), weights=weights, **vars(self.forest))
+        np.savez_compressed(
+            path,
+            cues=np.array(list(self.cue_weights)),
+            weights=weights,
+            **{part.name: getattr(self.forest, part.name) for part in fields(Forest)},
+        )
 
     @classmethod
     def load(cls, path: Path) -> Self:

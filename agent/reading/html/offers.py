@@ -23,11 +23,14 @@ _OTHER_AMOUNT = frozenset(
     recommendations similar upsell carousel sponsored accessories accessory bundle filter banner header footer
     nav""".split()  # noqa: SIM905
 )
-_CART = re.compile(r"add.?to.?(?:cart|bag|basket)|buy.?(?:now|box|btn|button)|addcart|(?:cart|basket).?add", re.I)
+_BUYING = re.compile(r"add.?to.?(?:cart|bag|basket)|buy.?(?:now|box|btn|button)|addcart|(?:cart|basket).?add", re.I)
+_CART = re.compile(r"[Cc]art(?![a-z])|[Bb]asket(?![a-z])|[Ww]arenkorb|panier|carrito|購物車|购物车|カート|장바구니")
 _LONGEST_LINE = 120
 _MOST_AMOUNTS = 400
 _BUTTON_REACH = 40
 _LEAST_SCORE, _CLEAR_LEAD = 3.0, 1.0
+_LEAST_SCORE_ALONE = 3.3
+"""Where nothing else says that the page is about one product."""
 
 
 @dataclass
@@ -42,34 +45,40 @@ class ShownPrice:
 
 
 def shown_price(dom: Dom, declared: DeclaredOffer) -> ShownPrice | None:
-    if dom.kinds["article"] >= 2 and not declared.prices:
-        return None
-    if not declared.prices and (dom.kinds["forum"] or dom.kinds["listing"] >= 2 or any(c.are_plans for c in dom.cards)):
+    if not declared.prices and not _may_sell_one_thing(dom):
         return None
     blocks = dom.outline.blocks
     lines = ((n, b) for n, b in enumerate(blocks) if len(b.text) <= _LONGEST_LINE and not b.box.hidden)
     amounts = list(islice(((n, one) for n, b in lines for one in _live_amounts(b.text) if one.value), _MOST_AMOUNTS))
-    if not amounts or not (declared.prices or dom.kinds["product"] > 1 or _sells(dom)):
+    if not amounts:
         return None
     headlines = _headlines(dom, declared.product)
     in_cards = {n for cards in dom.cards if len(cards.titles) > 2 for b in cards.titles for n in range(b.first, b.last)}
+    summary = " ".join([dom.title, dom.data.first("description"), dom.data.first("og:description")])
+    advertised = [amount.value for amount in find_amounts(summary[:1000])][:1]
     by_value: dict[Decimal, list[tuple[float, int, Amount]]] = defaultdict(list)
     for n, amount in amounts:
         score = _looks(blocks[n], amount) + _nearness(n, headlines) - 2 * (n in in_cards)
         score += 3 * (amount.value in declared.prices) + (amount.value in declared.prices[:1]) / 2
+        score += 1.5 * (amount.value in advertised)
         by_value[amount.value].append((score, n, amount))
     best = [(max(found, key=lambda one: one[0]), len(found)) for found in by_value.values()]
-    ranked = sorted(((score + 0.5 * math.log(min(count, 4)), n, a) for (score, n, a), count in best), reverse=True)
+    ranked = sorted(((score + 0.7 * math.log(min(count, 5)), n, a) for (score, n, a), count in best), reverse=True)
     score, n, amount = ranked[0]
-    if score < _LEAST_SCORE:
-        return None
     following = range(n, min(n + _BUTTON_REACH, len(blocks)))
+    button = next((m for m in following if not blocks[m].box.hidden and any(map(_buys, blocks[m].inline))), None)
+    is_product = bool(declared.prices) or dom.kinds["product"] > 1 or any(map(_BUYING.search, dom.index.by_class))
+    is_product = (
+        is_product or button is not None or any(_BUYING.search(x.get("id", "")) for x in dom.index.having("id"))
+    )
+    if score < (_LEAST_SCORE if is_product else _LEAST_SCORE_ALONE):
+        return None
     return ShownPrice(
         block=n,
         text=blocks[n].text[amount.start : amount.end],
         is_declared=amount.value in declared.prices,
-        is_clear=len(ranked) == 1 or score - ranked[1][0] >= _CLEAR_LEAD,
-        button=next((m for m in following if not blocks[m].box.hidden and any(map(_buys, blocks[m].inline))), None),
+        is_clear=is_product and (len(ranked) == 1 or score - ranked[1][0] >= _CLEAR_LEAD),
+        button=button,
     )
 
 
@@ -77,14 +86,17 @@ def _live_amounts(text: str) -> list[Amount]:
     return find_amounts(STRUCK_OUT.sub(lambda mark: " " * len(mark[0]), text) if "[" in text else text)
 
 
-def _sells(dom: Dom) -> bool:
-    controls = dom.root.iter("button", "input", "a", "form", "img")
-    return any(_CART.search(name) for name in dom.styles.by_class) or any(map(_buys, controls))
+def _may_sell_one_thing(dom: Dom) -> bool:
+    kinds = dom.kinds
+    if max(kinds["article"] * 2, kinds["forum"], kinds["documentation"], kinds["listing"]) > kinds["product"] + 0.9:
+        return False
+    has_cart = kinds["product"] > 1 or _CART.search(dom.markup)
+    return bool(has_cart) and not any(cards.are_plans for cards in dom.cards)
 
 
 def _buys(element: Element) -> bool:
     named = f"{element.get('id')} {element.get('name')} {element.get('class')} {element.get('onclick')}"
-    return bool(_CART.search(named) or (element.tag == "button" and _CART.search(short_text(element, 40) or "")))
+    return bool(_BUYING.search(named) or (element.tag == "button" and _BUYING.search(short_text(element, 40) or "")))
 
 
 def _headlines(dom: Dom, product: str) -> list[int]:

@@ -4,7 +4,9 @@ import re
 from functools import cached_property
 
 from agent.reading.html.cues import names_of, role_mask
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.tree import Element, short_text
+from agent.text import one_line
 
 _FOLDED, _OVERLAY = role_mask("folded"), role_mask("overlay", "navigation", "form")
 _TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "data-toggle-target", "href")
@@ -12,8 +14,8 @@ _LONGEST_LABEL = 200
 
 
 class Panels:
-    def __init__(self, root: Element) -> None:
-        self._root = root
+    def __init__(self, root: Element, index: ElementIndex) -> None:
+        self._root, self._index = root, index
 
     def can_be_opened(self, element: Element) -> bool:
         """Also a part that React streams in and moves into place."""
@@ -26,8 +28,13 @@ class Panels:
             return False
         return element.get("id") in self._openers or (previous is not None and _opens_next(previous))
 
-    def label_of(self, element: Element) -> str:
-        """What one clicks to see it, if it is a panel."""
+    def labels(self) -> dict[Element, str]:
+        """What one clicks to see each panel."""
+        opened = (x for x in self._index.having("id") if x.get("id") in self._openers) if self._openers else ()
+        panels = [*opened, *self._index.where("role", "tabpanel"), *self._root.iter("details")]
+        return {panel: label for panel in panels if (label := self._label_of(panel))}
+
+    def _label_of(self, element: Element) -> str:
         opener = self._openers.get(element.get("id", ""))
         if element.tag == "details":
             opener = element.find("summary")
@@ -40,7 +47,9 @@ class Panels:
             return ""  # a link to a section
         if opener is None or element.tag in ("main", "nav", "body"):
             return ""
-        return (short_text(opener, _LONGEST_LABEL) or "").strip()
+        # It may hold its words once for each size of screen.
+        words = filter(None, map(one_line, opener.itertext())) if short_text(opener, _LONGEST_LABEL) else ()
+        return " ".join(dict.fromkeys(words))
 
     def _tab_of(self, panel: Element) -> Element | None:
         if (named := self._tabs.get(panel.get("aria-labelledby", ""))) is not None:
@@ -51,13 +60,13 @@ class Panels:
 
     @cached_property
     def _tabs(self) -> dict[str, Element]:
-        return {tab.get("id"): tab for tab in self._root.xpath("//*[@role='tab'][@id]")}
+        return {tab.get("id"): tab for tab in self._index.where("role", "tab") if tab.get("id")}
 
     @cached_property
     def _openers(self) -> dict[str, Element]:
         openers: dict[str, Element] = {}
-        marked = "@aria-controls or @data-target or @data-bs-target or @data-tab or @data-toggle or @data-bs-toggle"
-        for control in self._root.xpath(f"//*[{marked} or @aria-expanded or @role='tab']"):
+        marked = self._index.having(*_TARGETS[:-1], "data-toggle", "data-bs-toggle", "aria-expanded")
+        for control in marked + self._index.where("role", "tab"):
             for name in _TARGETS if control.get("aria-haspopup", "false") == "false" else ():
                 for target in control.get(name, "").split():
                     openers.setdefault(target.lstrip("#"), control)

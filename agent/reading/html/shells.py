@@ -31,6 +31,7 @@ _LOADING = re.compile(
 _BESIDE = role_mask(
     "navigation", "header", "footer", "aside", "related", "comments", "overlay", "promotion", "social", "form", "review"
 )
+_UNSEEN = role_mask("unseen")
 _DATA_NAMES = frozenset({"price", "prices", "pricing", "plans", "table", "data", "rates", "results", "schedule"})
 _NOT_DATA = re.compile(r"comment|more|video|player|form|review|image|related|ad\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"\w[.!?。]$")
@@ -87,7 +88,10 @@ def awaits_data(choice: Choice) -> bool:
         follows_main = bisect_left(chosen, box.first - 1) < bisect_left(chosen, box.first + bool(text))
         if follows_main and (is_waiting or (not text and _is_kept_for_data(box.element, code))):
             around = [box.element, *islice(box.element.iterancestors("div", "section", "aside", "form"), 2)]
-            if not any(names_of(x)[1] & _BESIDE or _NOT_DATA.search(x.get("id", "")) or is_hidden(x) for x in around):
+            if not any(
+                names_of(x)[1] & (_BESIDE | _UNSEEN) or _NOT_DATA.search(x.get("id", "")) or is_hidden(x)
+                for x in around
+            ):
                 return True
     return False
 

@@ -41,7 +41,7 @@ def _boilerplate_boxes(outline: Outline, offsets: list[int]) -> list[bool]:
     for box in outline.boxes[1:]:
         element, above = box.element, box.parent.index if box.parent else 0
         in_article.append(element.tag in ("article", "main") or in_article[above])
-        roles = names_of(element)[1]
+        roles = names_of(element)[1] if box.last > box.first and not is_boilerplate[above] else 0
         # A wrapper of the whole page may be named for its sidebar, but a cookie notice may be all that a shell has.
         is_minor = offsets[box.last] - offsets[box.first] < offsets[-1] * 0.6
         is_cover = (roles & _OVERLAY and element.tag != "body") or (element.tag == "header" and not in_article[-1])

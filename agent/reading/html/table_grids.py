@@ -51,13 +51,13 @@ def _header_of(rows: list[TableRow]) -> list[TableRow]:
     count = next((n for n, row in enumerate(rows) if not row.is_header and len(list(filter(None, row.cells))) > 1), 0)
     while count and not rows[count - 1].is_header:
         count -= 1
-    if not count and len(rows) > 1 and not rows[0].is_data and rows[0].table.tag != "dl":
+    if not count and len(rows) > 1 and not _lacks_header(rows) and not rows[0].is_data and rows[0].table.tag != "dl":
         count = Grid([row.cells for row in rows], _spans(rows, 0)).count_header_rows()
     return rows[:count]
 
 
 def _lacks_header(rows: list[TableRow]) -> bool:
-    first = rows[0]
+    first = next((row for row in rows if any(row.cells[1:])), rows[0])
     values = first.cells[1:]
     is_data = first.is_data or any(value[:1] in (YES, NO) or is_figure(value) for value in values)
     return len(values) > 1 and bool(first.cells[0]) and not first.is_header and is_data

@@ -7,6 +7,7 @@ from agent.reading.html.appearance import show_as_seen
 from agent.reading.html.appearance.styles import StyleSheet
 from agent.reading.html.blocks import Box, Outline, outline_of
 from agent.reading.html.cards import Cards, find_cards
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.panels import Panels
 from agent.reading.html.tree import Element, is_hidden
 
@@ -18,8 +19,8 @@ class View:
     def __init__(self, root: Element, styles: StyleSheet | None = None) -> None:
         """With `styles`, the tree is a copy of one that has been through `show_as_seen`."""
         self.root = root
-        self.styles = styles or show_as_seen(root)
-        self._panels = Panels(root)
+        self.index, self.styles = (ElementIndex(root), styles) if styles else show_as_seen(root)
+        self._panels = Panels(root, self.index)
 
     @cached_property
     def outline(self) -> Outline:
@@ -48,5 +49,5 @@ class View:
 
     @cached_property
     def panel_labels(self) -> dict[Box, str]:
-        boxes = (box for box in self.outline.boxes if box.last > box.first and not box.hidden)
-        return {box: label for box in boxes if (label := self._panels.label_of(box.element))}
+        labels = self._panels.labels()
+        return {box: labels[box.element] for box in self.outline.boxes if box.element in labels and not box.hidden}

@@ -25,7 +25,7 @@ def test_rows_stay_whole_and_carry_their_header():
     rows = [f"Plan {n}\t${n}0 a month\t{n} seats" for n in range(40)]
     passages = cut_passages(Page(url=URL, text="\n".join(["Our plans are below.", "Plan\tPrice\tSeats", *rows])))
     assert [line for passage in passages[1:] for line in passage.text.split("\n")][1:] == rows
-    assert labelled(passages[-1]).endswith("\nPlan: Plan 39; Price: $390 a month; Seats: 39 seats")
+    assert labelled(passages[-1]).endswith("Plan: Plan 39; Price: $390 a month; Seats: 39 seats")
 
 
 def test_passages_keep_to_one_post_and_one_pdf_page():

@@ -27,8 +27,9 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def write_raised_figures(root: Element) -> None:
     for element in list(root.iter("sup", "sub", "span", "small", "div", "em", "b", "i", "strong")):
-        tag, text = element.tag, element.text
-        if tag != "sup" and (not text or len(text.strip()) > 5 or len(element)):
+        text = element.text
+        is_figure = text and len(text := text.strip()) <= 5 and text.rstrip("€$£ ")[-1:].isdigit() and not len(element)
+        if (tag := element.tag) != "sup" and not is_figure:
             continue
         text = short_text(element, 12) or ""
         if (cents := _CENTS.fullmatch(text)) and _write_cents(element, cents):

@@ -6,36 +6,48 @@ from itertools import groupby, islice
 
 from agent.reading.grid import is_figure
 from agent.reading.html.appearance.styles import StyleSheet, style_of
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.tree import Element, is_hidden, short_text
 from agent.table import NO, YES
 
 _NAMED = re.compile(r"(?<![a-z])(?:table|compar\w+|matrix|specs?|tr|td|cell)(?![a-z])", re.IGNORECASE)
 _COLUMNS_CLASS = re.compile(r"(?:(?:sm|md|lg|xl):)?grid-cols-(\d\d?|\[.*\])")
-_NO_CELL = ("h1", "h2", "table", "ul", "ol", "pre", "form", "input", "picture", "time", "article")
+_NO_CELL = frozenset({"h1", "h2", "table", "ul", "ol", "pre", "form", "input", "label", "picture", "time", "article"})
 _LONGEST_CELL = 200
-_WIDEST = 12
+_WIDEST = 24
 
 
-def mark_grids(root: Element, styles: StyleSheet) -> None:
-    for container, width in _flat_grids(root, styles).items():
+def mark_grids(root: Element, index: ElementIndex, styles: StyleSheet) -> None:
+    for container, width in _flat_grids(index, styles).items():
         _wrap_rows(container, width)
-    for parent in root.xpath("//*[self::div or self::ul or self::section][not(@role) or @role='list'][*[*[2]][2]]"):
-        if not _is_within_table(parent):
+    for parent in list(root.iter("div", "ul", "section")):
+        if (
+            len(parent) > 1
+            and _may_be_row(parent[-1]) + _may_be_row(parent[len(parent) // 2 - 1])
+            and parent.get("role") in (None, "list")
+        ):
             _mark_rows(parent)
+
+
+def _may_be_row(element: Element) -> bool:
+    """A quick look, since most elements are not."""
+    while len(element) == 1:
+        element = element[0]
+    return 2 <= len(element) <= _WIDEST and element.tag in ("div", "li") and element[0].tag not in _NO_CELL
 
 
 def _is_within_table(element: Element) -> bool:
     return any(x.get("role") in ("row", "table", "grid") or x.tag in ("nav", "a") for x in element.iterancestors())
 
 
-def _flat_grids(root: Element, styles: StyleSheet) -> dict[Element, int]:
+def _flat_grids(index: ElementIndex, styles: StyleSheet) -> dict[Element, int]:
     """Elements whose children the style sets in columns, with the number of those."""
     tracks: dict[Element, str] = {}
-    for name in sorted(filter(_COLUMNS_CLASS.fullmatch, styles.by_class), key=lambda name: ":" in name):
+    for name in sorted(filter(_COLUMNS_CLASS.fullmatch, index.by_class), key=lambda name: ":" in name):
         columns = name.rpartition("grid-cols-")[2]
         written = f"repeat({columns},1fr)" if columns.isdecimal() else columns.strip("[]").replace("_", " ")
-        tracks |= dict.fromkeys(styles.by_class[name], written)
-    for element in [*styles.grid_containers, *root.xpath("//*[contains(@style, 'grid-template-columns')]")]:
+        tracks |= dict.fromkeys(index.by_class[name], written)
+    for element in [*styles.grid_containers, *(x for x in index.having("style") if "grid-t" in x.get("style", ""))]:
         if len(element) >= 6:
             tracks[element] = styles.layout(element, "grid-template-columns")
     return {element: _count_tracks(written) for element, written in tracks.items() if len(element) >= 6}
@@ -66,9 +78,11 @@ def _mark_rows(parent: Element) -> None:
     widths = Counter(len(cells) for cells in parts if 2 <= len(cells) <= _WIDEST)
     width, count = widths.most_common(1)[0] if widths else (0, 0)
     rows = [cells for cells in parts if len(cells) == width]
+    if count < 2:
+        return
     names = " ".join(x.get("class", "") for x in (parent, *children[:2], *(rows[-1][:2] if rows else ())))
     is_named = bool(_NAMED.search(names)) or style_of(parent, "display") == "table"
-    if count < 2 or not _is_table(rows, is_named):
+    if not _is_table(rows, is_named) or _is_within_table(parent):
         return
     for is_row, run in groupby(zip(children, parts, strict=True), lambda pair: len(pair[1]) == width):
         for child, cells in run if is_row else ():
@@ -107,20 +121,20 @@ def _is_table(rows: list[list[Element]], is_named: bool, in_columns: bool = Fals
     """Short cells under a name each, with a column of figures or ticks unless the markup calls it a table."""
     texts: list[list[str]] = []
     for row in rows:
-        if any(cell.tag in ("h3", "h4") or next(cell.iter(*_NO_CELL), None) is not None for cell in row):
+        if any(cell.tag in ("h3", "h4") or any(x.tag in _NO_CELL for x in islice(cell.iter(), 30)) for cell in row):
             return False
         cells = [short_text(cell, _LONGEST_CELL) for cell in row]
         if None in cells:
             return False
         texts.append([cell.strip() for cell in cells if cell is not None])
     names = [row[0] for row in texts[1:]]
-    if not all(names) or any(name in (YES, NO) for name in names) or len(set(names)) < len(names) / 2:
-        return False
-    if sum(next(cell.iter("a", "img"), None) is not None for row in rows[1:] for cell in row) > len(rows) - 1:
+    if not all(names) or any(name[:1] in (YES, NO) for name in names) or len(set(names)) < len(names) / 2:
         return False
     values = [cell for row in texts[1:] for cell in row[1:]]
     if sum(cell[:1] in (YES, NO) for cell in values) * 3 >= len(values):
         return True
+    if sum(next(cell.iter("a", "img"), None) is not None for row in rows[1:] for cell in row) > len(rows) - 1:
+        return False
     columns = list(zip(*texts[1:], strict=True))[1:]
     has_figures = any(sum(map(_is_value, column)) >= len(column) * 0.6 for column in columns)
     has_header = len(texts[0]) > 2 and all(texts[0][1:]) and not any(map(_is_value, texts[0]))

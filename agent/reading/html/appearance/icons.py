@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from agent.reading.html.appearance.shapes import DASH, sign_drawn_by
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.tree import Element, replace_with_text, short_text
 from agent.table import NO, YES
 from agent.text import one_line
@@ -22,28 +23,43 @@ _MEANINGS = {
     YES: re.compile(_YES),
     DASH: re.compile(r"minus|dash|remove"),
 }
+_HINT = re.compile(rf"{_YES}|{_NO}|minus|dash|remove")
 _STATED = re.compile(r"(?:not|no|non|nicht) \w+|included|available|supported|excluded|unavailable|unsupported", re.I)
 _ICON_FONT = re.compile(r"material-(?:icons|symbols)")
+_ICON_TAGS = ("i", "span", "div", "td", "li")
 _CELL = ("cell", "gridcell")
 _LONGEST_LABEL = 60
 _LEVELS = 5
 
 
-def write_icons(root: Element) -> None:
+def write_icons(root: Element, index: ElementIndex, styled: list[Element]) -> None:
+    """`styled` are the elements for which a style sheet draws a sign."""
     symbols = {f"#{symbol.get('id')}": symbol for symbol in root.iter("symbol")}
-    found: list[tuple[Element, str]] = []
-    for element in root.iter("svg", "img", "i", "span", "div", "td", "li", "input", "mat-icon", "ion-icon"):
-        if (sign := _sign_of(element, symbols)) and _controls_nothing(element):
-            found.append((element, sign))
+    named = (element for name, elements in index.by_class.items() if _may_mean(name) for element in elements)
+    labelled = (x for x in index.having("aria-label", "title", "data-icon", "data-testid") if x.tag in _ICON_TAGS)
+    drawn = root.iter("svg", "img", "input", "mat-icon", "ion-icon")
+    candidates = dict.fromkeys([*styled, *(x for x in named if x.tag in _ICON_TAGS), *labelled, *drawn])
+    found = [(x, sign) for x in candidates if _controls_nothing(x) and (sign := _sign_of(x, symbols))]
+    found.sort(key=lambda pair: pair[0].tag != "li")
     # A cross may as well close a banner, and a dash fold a panel, unless there are ticks about.
     near_tick = {box for element, sign in found if sign == YES for box in _surroundings(element)}
     for element, sign in found:
         is_plain = sign == YES or _STATED.fullmatch(_label(element)) or _cell_of(element) is not None
+        if sign == YES and _is_bullet(element):
+            continue
         if is_plain or not near_tick.isdisjoint(_surroundings(element)[:-1] or [element]):
             _write(element, NO if sign == DASH else sign)
-    for cell in root.xpath("//td[.//img or .//svg or .//*[@role='img']][not(.//a)][not(normalize-space())]"):
+    for cell in root.iter("td"):
+        if not len(cell) or short_text(cell, 1) not in ("", " ") or next(cell.iter("a"), None) is not None:
+            continue
         labels = (_label(picture) for picture in cell.iterdescendants())
         cell.text = next((label for label in labels if len(label) > 1), cell.text)
+
+
+def _is_bullet(tick: Element) -> bool:
+    """Before a paragraph it is an ornament."""
+    holder = next((x for x in _surroundings(tick) if short_text(x, 1) not in ("", " ")), tick)
+    return holder.tag in ("li", "p") and short_text(holder, 2 * _LONGEST_LABEL) is None
 
 
 def _sign_of(element: Element, symbols: dict[str, Element]) -> str:
@@ -51,7 +67,7 @@ def _sign_of(element: Element, symbols: dict[str, Element]) -> str:
     if drawn := element.get("data-sign"):
         return drawn if drawn in (YES, NO) else ""
     if tag == "input":
-        is_shown = element.get("type") == "checkbox" and (_cell_of(element) is not None or "disabled" in element.attrib)
+        is_shown = element.get("type") == "checkbox" and "disabled" in element.attrib
         return "" if not is_shown else YES if "checked" in element.attrib else NO
     if tag != "svg" and (len(element) or (element.text or "").strip()):
         if tag == "li":
@@ -68,7 +84,7 @@ def _sign_of(element: Element, symbols: dict[str, Element]) -> str:
     names.append(re.sub(r"\.\w+$", "", re.split(r"[/#]", address[-100:].partition("?")[0])[-1]))
     if sign := _meaning(" ".join(names)):
         return sign
-    return sign_drawn_by(symbols.get(used, element)) if tag == "svg" and _controls_nothing(element) else ""
+    return sign_drawn_by(symbols.get(used, element)) if tag == "svg" else ""
 
 
 def _label(element: Element) -> str:
@@ -83,11 +99,16 @@ def _meaning_of_label(label: str) -> str:
     return label and _meaning((stated[1] if stated and _STATED.fullmatch(stated[1]) else label).replace(" ", "-"))
 
 
+@lru_cache(maxsize=20_000)
+def _may_mean(name: str) -> bool:
+    return bool(_ICON_FONT.search(name) or (_HINT.search(name.lower()) and _meaning(name)))
+
+
 @lru_cache(maxsize=4096)
 def _meaning(names: str) -> str:
     """A name counts if it says nothing else: "fa-check-circle", but not "check-out" or "no-margin"."""
     meanings = set()
-    for name in names[:300].split():
+    for name in names[:300].split() if _HINT.search(names.lower()) else ():
         words = re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+\w*", re.split(r"__|--", name)[-1])
         said = " ".join(word for word in map(str.lower, words) if not _DECOR_WORD.fullmatch(word))
         meanings |= {sign for sign, pattern in _MEANINGS.items() if pattern.fullmatch(said)}
@@ -100,9 +121,15 @@ def _is_left_out(names: str) -> bool:
 
 
 def _controls_nothing(element: Element) -> bool:
-    return next(element.iterancestors("a", "button", "nav", "summary", "label", "form", "svg"), None) is None or (
-        _cell_of(element) is not None and next(element.iterancestors("a", "svg"), None) is None
-    )
+    """In a table, a button is there to explain its cell."""
+    if any(x is not element and x.tag == "input" for box in islice(element.iterancestors(), 2) for x in box[:3]):
+        return False  # the tick of a check box, drawn whether or not it is shown
+    for box in element.iterancestors():
+        if (tag := box.tag) in ("a", "svg", "nav"):
+            return False
+        if tag in ("button", "summary", "label"):
+            return _cell_of(element) is not None
+    return True
 
 
 def _cell_of(element: Element) -> Element | None:

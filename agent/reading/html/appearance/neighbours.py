@@ -3,19 +3,21 @@
 import re
 
 from agent.reading.html.appearance.styles import StyleSheet
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.tree import Element, is_hidden, replace_with_text, short_text
-from agent.text import RARE, zipf_frequency
+from agent.text import zipf_frequency
 
 _ITEMS = ("span", "a", "button", "label", "time", "small", "strong", "b", "em", "del", "s", "ins", "code", "kbd")
 _NEW_WORD = re.compile(r"[^\W\d][A-Z\d$€£]|\d[A-Za-z$€£]|[:)!?%][\w$€£]")
 _SPACING = re.compile(r"[1-9]")
 _SHORTEST_RUN = 3
+_LONGEST_WORD = 14
 
 
-def drop_doubles(root: Element) -> None:
+def drop_doubles(index: ElementIndex) -> None:
     """Text is often given once for the eye, in pieces, and once whole for screen readers."""
-    for drawn in root.xpath("//span[@aria-hidden='true'][string()]"):
-        said = re.sub(r"\W", "", short_text(drawn, 60) or "")
+    for drawn in index.where("aria-hidden", "true"):
+        said = re.sub(r"\W", "", short_text(drawn, 60) or "") if drawn.tag == "span" else ""
         for other in (drawn.getprevious(), drawn.getnext()) if said else ():
             if other is not None and not is_hidden(other) and re.sub(r"\W", "", short_text(other, 60) or "") == said:
                 replace_with_text(drawn, "")
@@ -26,7 +28,11 @@ def part_neighbours(root: Element, styles: StyleSheet) -> None:
     """<span>Mug</span><span>$12</span> are two words, while <b>Foot</b><span>note</span> is one."""
     runs: dict[Element, bool] = {}
     for element in root.iter(*_ITEMS):
+        if not (element.text or len(element)):
+            continue
         previous = element.getprevious()
+        while previous is not None and not (previous.tail or previous.text or len(previous)) and previous.tag != "br":
+            previous = previous.getprevious()  # an icon or a spacer
         if previous is None or previous.tail or not (start := next(element.itertext(), "")[:1].strip()):
             continue
         word = (previous.text if not len(previous) else short_text(previous, 400)) or ""
@@ -60,4 +66,7 @@ def _is_row_of_items(parent: Element, styles: StyleSheet) -> bool:
     if all(text[:1].isdecimal() for text in texts):
         return True
     is_spaced_script = all(len(text) > 2 and text.isascii() for text in texts)
-    return is_spaced_script and zipf_frequency("".join(texts), {"en"}) < RARE / 2
+    joined = "".join(texts)
+    return is_spaced_script and (
+        len(joined) > _LONGEST_WORD or not joined.isalpha() or not zipf_frequency(joined, {"en"})
+    )

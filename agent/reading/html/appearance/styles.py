@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from agent.reading.html.appearance.selectors import Selector
+from agent.reading.html.index import ElementIndex
 from agent.reading.html.tree import Element
 from agent.table import NO, YES
 
@@ -16,10 +17,13 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _WIDTH = re.compile(r"(min-width ?:|max-width ?:|width ?>=?|width ?<=?) ?(\d{1,5}(?:\.\d{1,5})?)(r?em|px)")
 _MEANINGFUL = re.compile(r"display ?: ?none|line-through|vertical-align ?: ?super|content ?: ?[\"'][^\"' ]")
 _LAYOUT = re.compile(r"display|margin|padding|list-style|counter-|grid-template-columns")
+_FIRST_CLASS = re.compile(r"\.([\w-]++)(?!\\)")
 _SHOWN = re.compile(r"display ?: ?(?!none)\w")
+_GRID = re.compile("grid-template-columns")
 _DRAWN = re.compile(r"(.*?)::?(before|after)\s*")
 _CONTENT = re.compile(r"""(?<![\w-])content ?: ?(["'])(.{1,12}?)\1""")
 _SIGNS = dict.fromkeys("✓✔✅☑\uf00c\uf058", YES) | dict.fromkeys("✗✘❌✕✖\uf00d\uf057", NO)
+_TELLING = re.compile(r"[Tt]hrough|[Ss]trike|[Cc]rossed|barred|super|list-")
 _UTILITIES = {
     re.compile(r"(?:.*[-_])?(?:line-?through|strike(?:-?through|d|-?out)?|crossed(?:-out)?|barred)", re.I): (
         "text-decoration:line-through"
@@ -45,22 +49,20 @@ def add_style(element: Element, declarations: str) -> None:
 
 
 class StyleSheet:
-    def __init__(self, root: Element) -> None:
-        self._root = root
+    def __init__(self, root: Element, index: ElementIndex) -> None:
+        self._root, self._index, self._by_class = root, index, index.by_class
         sheets = (tag.text or "" for tag in root.iter("style") if _applies(tag.get("media", "")) and _is_used(tag))
         self._rules = [rule for sheet in sheets for rule in _rules(_COMMENT.sub("", sheet))]
-        self.by_class: dict[str, list[Element]] = defaultdict(list)
-        for classes in root.xpath("//@class"):
-            element = classes.getparent()
-            for name in classes.split():
-                self.by_class[name].append(element)
         self._matches_left = _MOST_MATCHES
+        self.signed: list[Element] = []
+        """Elements with a tick or cross drawn by them, which is now in their `data-sign`."""
 
     def apply(self) -> None:
         """Writes into the tree what is hidden, struck out, raised, or drawn before or after an element."""
+        telling = list(filter(_TELLING.search, self._by_class))
         for pattern, declaration in _UTILITIES.items():
-            for name in filter(pattern.fullmatch, self.by_class):
-                for element in self.by_class[name]:
+            for name in filter(pattern.fullmatch, telling):
+                for element in self._by_class[name]:
                     add_style(element, declaration)
         drawn: dict[tuple[Element, str], str] = {}
         for written, body in self._selected(_MEANINGFUL):
@@ -72,11 +74,11 @@ class StyleSheet:
                     self._apply_rule(element, body)
                 elif content := _CONTENT.search(body):
                     drawn[element, part[2]] = content[2]
+        for element in self._index.having("data-drawn-before", "data-drawn-after"):  # noted by the browser
+            drawn |= {(element, side): element.get(f"data-drawn-{side}", "") for side in ("before", "after")}
         for (element, side), text in drawn.items():
             _draw(element, side, text)
-        for element in self._root.xpath("//*[@data-drawn-before or @data-drawn-after]"):  # noted by the browser
-            for side in ("before", "after"):
-                _draw(element, side, element.get(f"data-drawn-{side}", ""))
+        self.signed = [element for element, _ in drawn if element.get("data-sign")]
 
     def layout(self, element: Element, name: str) -> str:
         """The value of a property that matters only for a few elements, and so is looked up for those."""
@@ -92,7 +94,7 @@ class StyleSheet:
 
     @cached_property
     def grid_containers(self) -> list[Element]:
-        selectors = (Selector.parse(written) for written, _ in self._selected(re.compile("grid-template-columns")))
+        selectors = (Selector.parse(written) for written, _ in self._selected(_GRID))
         return [element for selector in selectors if selector for element in self._matching(selector)]
 
     @cached_property
@@ -124,8 +126,8 @@ class StyleSheet:
         """Each selector of the rules that declare something wanted, unless the page lacks its first class."""
         for selectors, body in self._rules:
             for written in selectors.split(",") if wanted.search(body) else ():
-                first = re.search(r"\.([\w-]++)(?!\\)", written)
-                if not first or first[1] in self.by_class:
+                first = _FIRST_CLASS.search(written)
+                if not first or first[1] in self._by_class:
                     yield written, body
 
     def _matching(self, selector: Selector) -> Iterable[Element]:
@@ -135,13 +137,13 @@ class StyleSheet:
         if key.startswith("#"):
             elements = [self._by_id[key[1:]]] if key[1:] in self._by_id else []
         else:
-            elements = self.by_class.get(key[1:], []) if key.startswith(".") else list(self._root.iter(key or "*"))
+            elements = self._by_class.get(key[1:], []) if key.startswith(".") else list(self._root.iter(key or "*"))
         self._matches_left -= len(elements)
         return filter(selector.matches, elements)
 
     @cached_property
     def _by_id(self) -> dict[str, Element]:
-        return {str(name): name.getparent() for name in self._root.xpath("//@id")}
+        return {element.get("id", ""): element for element in self._index.having("id")}
 
 
 def _is_used(style: Element) -> bool:
@@ -156,8 +158,9 @@ def _rules(sheet: str) -> Iterator[Rule]:
         if not heads:
             del conditions[-1:]
             continue
-        conditions += [_applies(head.rpartition(";")[2]) for head in heads[:-1]]
-        if all(conditions[-8:]):
+        if len(heads) > 1:
+            conditions += [_applies(head.rpartition(";")[2]) for head in heads[:-1]]
+        if not conditions or all(conditions[-8:]):
             yield heads[-1].rpartition(";")[2], body
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from agent.evidence.wording import labelled
+
 LAUNCH = "Brightwell launched the Lumo X200 lamp in Leeds on 2 March 2026. Its battery lasts 14 hours on one charge."
 PLANS = "Plan\tPrice\tSeats\nStarter\t$8 a month\t3\nTeam\t$21 a month\t10\nBusiness\t$45 a month\t50"
 MANUAL = (
