@@ -99,7 +99,9 @@ def _end_of_table(rows: list[Row], shapes: list[Row], start: int) -> int:
             end = at + 1
             continue
         step, size = rows[at][0].base - rows[at - 1][0].base, min(row[0].size, full[0].size)
-        if step > max(1.6 * widest_step, (2.7 if widest_step else 3.6) * size) or any(x.table for x in row):
+        if step > max(1.6 * widest_step, (2.7 if widest_step else 4.5 if _has_cells(row) else 3.6) * size) or any(
+            x.table for x in row
+        ):
             break
         if row[0].size > 1.15 * max(cell.size for cell in full):
             break

@@ -65,11 +65,18 @@ def _parts(rows: list[Row], gutter: float) -> list[tuple[list[Row], bool]]:
             above.append(below.pop(0))
         while are_columns > is_columns and above and _leads_into(above[-1], below[0], gutter):
             below.insert(0, above.pop())
+        if are_columns > is_columns and len(above) == 1 and _heads_each(above[0], below[0], gutter):
+            below.insert(0, above.pop())
     return parts
 
 
 def _leads_into(row: Row, below: Row, gutter: float) -> bool:
     return row[-1].right < gutter and below[0].base - row[0].base < 2.2 * row[0].size
+
+
+def _heads_each(row: Row, below: Row, gutter: float) -> bool:
+    stands_out = all(line.bold or line.size > below[0].size for line in row)
+    return stands_out and row[0].left < gutter < row[-1].left and below[0].base - row[0].base < 3.5 * row[0].size
 
 
 def _is_drawn_as_columns(rows: list[Row], gutter: float, is_only_one: bool) -> bool:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from agent.reading.formats.pdf.parts import Paragraph, Part, Tabular
-from agent.reading.formats.pdf.wording import CAPTION, NOTE_MARK, ends_sentence
+from agent.reading.formats.pdf.wording import CAPTION, NOTE_MARK, ends_sentence, is_unfinished
 from agent.reading.grid import Grid, is_figure, unit_in
 
 _CONTINUED = re.compile(r"\b(?:continued|cont['’.]?d|cont\.|fortsetzung|suite|continuación)", re.I)
@@ -52,7 +52,8 @@ def _add_to_paragraph(whole: list[Part], half: Paragraph) -> bool:
     if ends_sentence(end.text) or abs(end.size - start.size) > 0.08 * end.size or end.fixed_width != start.fixed_width:
         return False
     has_moved = half.page > _last_page(first) or start.base < end.base
-    is_sentence = first.fills_last_line and end.bold == start.bold and not first.cells and not half.cells
+    is_cut = first.fills_last_line or is_unfinished(end.text)
+    is_sentence = is_cut and end.bold == start.bold and not first.cells and not half.cells
     if not has_moved or not (is_sentence or (start.text[:1].islower() and end.text.count(" ") > 1)):
         return False
     # The first page's footnotes go before the paragraph, so that they stay on their page.

@@ -41,7 +41,7 @@ class Joiner:
 
     def _hyphen(self, before: str, after: str) -> str:
         halves = _halves(before, after)
-        if not halves or _ADDRESS.search(before):
+        if not halves or len(halves[0]) == 1 or _ADDRESS.search(before):
             return "-"
         head, tail = halves
         if f"{head}-{tail}" in self._words:
@@ -51,11 +51,12 @@ class Joiner:
         if tail in _AFTER_OPEN_COMPOUND and not self._is_word(head + tail):
             return "- "
         if self._language in _CLOSED_COMPOUNDS:
-            return "" if len(head) > 1 else "-"
+            return ""
         if "-" in before or "-" in after.rstrip("-"):  # "state-of-the-art"
             return "" if self._is_word(head + tail) and not self._are_whole(head, tail) else "-"
         if not self._are_whole(head, tail):
-            return "-" if len(head) == 1 else ""
+            is_unknown = self._language == "en" and min(len(head) - 1, len(tail)) > 2 and not self._is_word(head + tail)
+            return "-" if is_unknown and self._is_whole(head) and zipf_frequency(tail, {"en"}) >= RARE else ""
         # Two words, which may also make one: "break-water", "long-term".
         return "" if self._is_common(head + tail) or (self._is_word(head + tail) and self._breaks_words) else "-"
 

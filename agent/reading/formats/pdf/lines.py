@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import product
 
 from agent.reading.builder import raised, struck_out
 from agent.reading.formats.pdf.drawing import between
@@ -39,8 +40,28 @@ def lines_of(glyphs: Glyphs, runs: list[Run], drawing: Drawing) -> list[Line]:
             groups[-1].append(run)
         else:
             groups.append([run])
-    lines = [_line(glyphs, group, drawing) for group in groups]
+    lines = [_line(glyphs, group, drawing) for group in _with_late_marks(groups)]
     return [part for line in lines if line.text for part in _without_leaders(line)]
+
+
+def _with_late_marks(groups: list[list[Run]]) -> list[list[Run]]:
+    """A raised mark may be drawn long before or after the word that it is on."""
+    largest = max((group[0].size for group in groups), default=0)
+    marks = [g for g in groups if len(g) == 1 and g[0].end - g[0].start < 4 and g[0].size < min(0.85 * largest, 9)]
+    if not marks:
+        return groups
+    ends = {(round(run.right / 4), round(run.base / 4)): (group, run) for group in groups for run in group}
+    for lone in marks:
+        mark = lone[0]
+        near = product(
+            (round(mark.left / 4), round(mark.left / 4) - 1), range(round(mark.base / 4), round(mark.base / 4) + 3)
+        )
+        for group, run in filter(None, map(ends.get, near)):
+            is_on_it = abs(mark.left - run.right) < 0.2 * run.size and 0.17 < (run.base - mark.base) / run.size < 0.6
+            if is_on_it and mark.size < 0.85 * run.size and run in group:
+                group.insert(group.index(run) + 1, lone.pop(0))
+                break
+    return [group for group in groups if group]
 
 
 def _parted_by_rules(glyphs: Glyphs, run: Run, drawing: Drawing) -> list[Run]:

@@ -48,8 +48,10 @@ def take_off_margins(sheets: list[Sheet], body_size: float) -> list[tuple[int, s
             is_running = one.page > 0 and repeats > max(2, 0.8 * len(sheets)) and not _NUMBER.search(one.text)
         else:
             is_like_body = one.row[0].size > 0.95 * body_size and not one.is_at_edge and not _NUMBER.search(one.text)
-            is_running = repeats > (min(4, max(1, len(sheets) / 2)) if is_like_body else 1) or _is_page_number(
-                one, len(sheets)
+            is_running = (
+                repeats > (min(4, max(1, len(sheets) / 2)) if is_like_body else 1)
+                or _is_page_number(one, len(sheets))
+                or _interrupts(one, sheets)
             )
         (running if is_running else others).append(one)
     # A head that names the section changes too often to repeat, but stands where the others do.
@@ -101,7 +103,10 @@ def _candidates(page: int, sheet: Sheet) -> Iterator[_Candidate]:
                 break
             gap, next_gap = depths[n + 1] - depths[n], depths[n + 2] - depths[n + 1]
             is_like_next = n + 1 < len(rows) and _share_columns(row, rows[n + 1])
-            if gap > 1.7 * row[0].size and not (is_like_next and gap < 3.5 * row[0].size):
+            is_in_table = is_like_next and gap < 3.5 * row[0].size
+            if is_in_table and max(len(row), len(rows[n + 1])) > 2 and not count and gap > 1.45 * row[0].size:
+                break
+            if gap > 1.7 * row[0].size and not is_in_table:
                 if depths[n] < _EDGE * height or gap > 3 * row[0].size or (not count and gap > 1.3 * next_gap):
                     count = n + 1
                 if gap > 3 * row[0].size or row[0].size < min(line.size for line in rows[min(n + 1, len(rows) - 1)]):
@@ -142,6 +147,16 @@ def _keys(one: _Candidate) -> Iterator[Hashable]:
 def _are_near(pages: set[int], page: int) -> bool:
     """A running head comes back on the next page or the one after."""
     return any(page + step in pages for step in (-2, -1, 1, 2))
+
+
+def _interrupts(one: _Candidate, sheets: list[Sheet]) -> bool:
+    """A short document may have its head on one page only. Then a sentence from the page before goes on below it."""
+    rows, before = sheets[one.page].rows, sheets[one.page - 1].rows
+    if not (one.page and one.is_at_edge and one.row is rows[0] and len(rows) > 1) or one.text[:1].islower():
+        return False
+    is_far = rows[1][0].base - one.row[0].base > 2.5 * one.row[0].size
+    is_cut = any(row[-1].text.count(" ") > 3 and row[-1].text[-1:].islower() for row in before[-3:])
+    return is_far and is_cut and rows[1][0].text[:1].islower() and not one.row[0].bold
 
 
 def _is_page_number(one: _Candidate, pages: int) -> bool:

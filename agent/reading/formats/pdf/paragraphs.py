@@ -15,7 +15,7 @@ from agent.reading.formats.pdf.parts import (
     first_word_width,
     joined,
 )
-from agent.reading.formats.pdf.wording import NOTE_MARK, ends_sentence
+from agent.reading.formats.pdf.wording import NOTE_MARK, ends_sentence, is_unfinished
 
 _NARROWEST = 14
 """In ems. If no line is wider, none is taken to have been broken for lack of room."""
@@ -102,7 +102,11 @@ def _goes_on(paragraph: Paragraph, above: Line, line: Line, right: float, widest
         return not is_ended and not paragraph.cells
     if above.right + 1.3 * first_word_width(line) + (1 if is_ended else 2.5) * size < right:
         return False
-    if right - above.left < _NARROWEST * size and not above.text.endswith(("-", ",")):
+    if (
+        right - above.left < _NARROWEST * size
+        and not above.text.endswith("-")
+        and (is_marked or not is_unfinished(above.text))
+    ):
         return len(paragraph.lines) > 1
     if len(paragraph.lines) > 1 and abs(line.left - above.left) > 0.7 * size:  # an indent begins, or a hanging one ends
         return not is_ended and (line.left > above.left or paragraph.marker is None)

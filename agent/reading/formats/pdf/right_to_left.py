@@ -17,6 +17,8 @@ _FIGURE = r"[$€£₪#]?\d+(?:[.,:/٫٬-]\d+)*[%°]?"
 _WORD = rf"[^\W{_LETTERS}]"
 _PHRASE = re.compile(rf"(?:{_FIGURE})?{_OTHER_LETTER}(?:[^\w{_LETTERS}]{{0,3}}{_WORD})*+|{_FIGURE}")
 _STRETCH = re.compile(rf"[{_LETTERS}](?:[^\w{_LETTERS}]*+(?:\d[\d\W]*+)?[{_LETTERS}])*+")
+_ARABIC_RANGE = re.compile(r"([\u0620-\u064a\u0671-\u06d3\ufb50-\ufefc]\W{1,3})(\d+(?:-\d+)+)")
+"""After Arabic, unlike Hebrew, figures that hyphens join are set from the right."""
 _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 _BRACKET = re.compile(r"[()]|[\[\]]|[«»]")
 _ALEFS = "اأإآ"
@@ -68,7 +70,7 @@ def _from_the_left(line: list[_Glyph], size: float) -> list[tuple[int, str]]:
     placed: list[tuple[int, str]] = []
     end = float("inf")
     for glyph in letters:
-        if glyph.left - end > 0.22 * size:
+        if max(glyph.left, glyph.origin) - end > 0.22 * size:  # the ink may reach back over a space
             placed.append((glyph.offset, " "))
         above = marks.get(glyph.offset, "")
         placed.append((glyph.offset, above + glyph.text if RIGHT_TO_LEFT.match(glyph.text) else glyph.text + above))
@@ -97,7 +99,15 @@ def _is_at_an_end(visual: str) -> bool:
 
 
 def _reversed(visual: str) -> str:
-    return _PHRASE.sub(lambda phrase: phrase[0][::-1], visual)[::-1]
+    text = _PHRASE.sub(lambda phrase: phrase[0][::-1], visual)[::-1]
+    return _ARABIC_RANGE.sub(_range_from_the_right, text)
+
+
+def _range_from_the_right(found: re.Match[str]) -> str:
+    """Unless it is plainly a date, or a span of years, that was set from the left."""
+    figures = found[2].split("-")
+    is_right = len(figures[0]) == 4 and (len(figures[-1]) < 3 or (len(figures) == 2 and figures[0] < figures[1]))
+    return found[0] if is_right else found[1] + "-".join(reversed(figures))
 
 
 def _facing_its_words(bracket: re.Match[str]) -> str:

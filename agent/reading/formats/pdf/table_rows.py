@@ -89,9 +89,8 @@ def _goes_on(above: Cells, cells: Cells, step: float, usual_step: float, widths:
     were_full = all(_is_full(last, line, widths[column]) for last, line, column in shared)
     runs_on = all(line.text[:1].islower() or line.text[:1] == "(" for _, line, _ in shared)
     begins_otherwise = any(not above[column][0].text[:1].islower() for column in cells)
-    return were_full and (
-        (runs_on and (begins_otherwise or len(cells) < len(above))) or (0 not in cells and len(cells) == 1)
-    )
+    is_beside_gaps = 0 not in cells and (runs_on or len(cells) == 1) and len(shared[0][0].text) > 15
+    return were_full and ((runs_on and begins_otherwise) or is_beside_gaps)
 
 
 def _is_full(line: Line, below: Line, width: float) -> bool:

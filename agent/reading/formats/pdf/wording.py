@@ -2,6 +2,8 @@
 
 import re
 
+from agent.text import STOP_WORDS
+
 NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+(?: |[A-Z][a-z ])|[*†‡]")
 CAPTION = re.compile(
     r"(?i:tab(?:le|elle|leau|la|ella|ela|el)?|(?P<figure>fig(?:ure|ura)?|abb(?:ildung)?))\.? ?[A-Z]?[\dIVX]++"
@@ -13,3 +15,8 @@ _SENTENCE_END = re.compile(r"""[.!?:。！？؟][)\]"'”’»]*[⁰¹²³⁴-�
 
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-12:]))
+
+
+def is_unfinished(text: str) -> bool:
+    """No heading or sentence ends so."""
+    return text.endswith(",") or (" " in text and text.rpartition(" ")[2] in STOP_WORDS)

@@ -113,3 +113,19 @@ def test_a_currency_sign_set_apart_and_dot_leaders():
     )
     drawing += text(50, 228, "Stock " + "." * 50) + text(355, 228, "57")
     assert values(read(drawing)) == {("Cash", "2024"): "$410", ("Cash", "2025"): "$385", ("Stock", "2025"): "57"}
+
+
+def test_rows_in_small_letters_are_not_taken_for_wrapped_cells():
+    cells = [
+        ("Fruit", "Colour", "Season"),
+        ("green apple", "pale green", "late autumn"),
+        ("wild plum", "", "mid winter"),
+    ]
+    assert read(rows(200, cells, PLACES[:3])).text == "\n".join(map("\t".join, cells))
+
+
+def test_a_header_at_the_top_of_each_page_is_no_running_head():
+    page = read(
+        *(rows(40, [HEADER, (name, "", "", "57")]) + text(50, 140, "End.") for name in ("Crab", "Ling", "Sole"))
+    )
+    assert values(page) == {(name, "2025"): "57" for name in ("Crab", "Ling", "Sole")}

@@ -59,6 +59,16 @@ def test_a_sentence_crosses_pages_past_heads_feet_and_footnotes():
     assert [page.text[start:][:4] for start in page.page_starts] == ["¹ Wi", "will", "That"]
 
 
+def test_a_head_that_stands_on_one_page_only():
+    page = read(text(50, 700, FULL), text(50, 40, "Skerry Board") + text(50, 80, "will rise."))
+    assert page.text == f"{FULL} will rise."
+
+
+def test_a_raised_mark_that_is_drawn_last():
+    page = read(text(50, 200, "Fee 120") + text(92, 200, "a year.") + text(50, 230, "End.") + text(86.2, 196, "3", 6))
+    assert page.text == "Fee 120³ a year.\nEnd."
+
+
 def test_a_line_of_the_body_that_repeats_is_kept():
     tops = ["Nothing to report.", "Nothing to report.", "A storm.", "A wreck.", "A calm."]
     page = read(*(text(50, 90, top) + text(50, 140, f"Week {'abcde'[n]}.") for n, top in enumerate(tops)))
@@ -76,6 +86,8 @@ def test_a_line_of_the_body_that_repeats_is_kept():
         ("COVID-", "19", "COVID-19"),
         ("state-of-", "the-art", "state-of-the-art"),
         ("pre-", "and", "pre- and"),
+        ("e-", "mail", "e-mail"),
+        ("sodium-", "ion", "sodium-ion"),
         ("govern-", "ment", "government"),
         ("with-", "out", "without"),
         ("Varn-", "ham", "Varnham"),
@@ -121,6 +133,8 @@ def test_accents_go_only_on_letters_that_they_stand_over():
         (["م", "لا", "س"], "سلام"),
         (["م", "\ufefc", "\ufeb3"], "سلام"),
         ([*"the sign said םולש to all"], "the sign said שלום to all"),
+        ([*"2021-2019 مس"], "سم 2019-2021"),
+        ([*"2019-2021 מש"], "שמ 2019-2021"),
         (["ﬁ", *"sh"], "fish"),
     ],
 )
