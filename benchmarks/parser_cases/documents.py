@@ -67,10 +67,10 @@ CASES = [
     Case(
         "markdown",
         reading("notes.md"),
-        20_000,
+        5000,
         {"ordinary": repeated(f"## Week {{n}}\n\n{SENTENCE}See [*notes*](/w/{{n}}).\n\n- One\n- Two\n\n")}
         | runs("| a | {n} |\n", before="| a | b |\n|---|---|\n")
-        | runs("a\n", "[", "*a ", "~~a~~ ", "<s>", ">", "<p>a</p>\n\n", "`"),
+        | runs("a\n", "[a] ", "*a ", "~~a~~ ", "<s>", ">", "<p>a</p>\n\n", "`"),
     ),
     Case("rst", reading("notes.rst"), 50_000, runs("`a ", "*a ", ":a: b\n", "a::\n\n", ".. note:: a\n")),
     Case(

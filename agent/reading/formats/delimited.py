@@ -70,6 +70,9 @@ def _sections(rows: Rows, delimiter: str) -> list[_Section]:
             continue
         above, body, below = _parts(run, sections[-1].rows[0] if sections else None)
         notes += above
+        if sections and notes and len(body) == 1 and _width(body[0]) < _width(sections[-1].rows[0]):
+            notes += body + below  # one more note, in two cells
+            continue
         if body and sections and not _begins_table(body, sections[-1].rows, bool(notes)):
             _continue(sections[-1], notes, body, delimiter)
             notes = []

@@ -25,14 +25,23 @@ def delimiter_of(text: str) -> str | None:
     if len(lines) > 2 and "," not in lines[0] and all(re.fullmatch(r"-?[\d.]+(?:,\d+)?", line) for line in lines[1:]):
         return None  # one column, with decimal commas
     scores = {delimiter: _score(_usual_rows(lines, delimiter)) for delimiter in _DELIMITERS}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else None
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else _rare_delimiter(lines)
+
+
+def _rare_delimiter(lines: list[str]) -> str | None:
+    """Colons and spaces also stand within values, so every line must have as many, and several."""
+    for delimiter in ": ":
+        counts = {line.strip().count(delimiter) for line in lines}
+        if len(lines) > 2 and len(counts) == 1 and counts.pop() > 1 and not re.search(r"\d|  ", lines[0]):
+            return delimiter
+    return None
 
 
 def is_delimited(text: str) -> bool:
     """For a file that no name or label calls a table."""
     if _DECLARED.match(text):
         return True
-    if (delimiter := delimiter_of(text)) in (None, "|"):
+    if (delimiter := delimiter_of(text)) in (None, "|", ":", " "):
         return False
     lines = [line for line in _sample(text) if not line.startswith("#")]
     rows = _usual_rows(lines, delimiter or "")
@@ -62,6 +71,8 @@ def rows_of(text: str, delimiter: str) -> list[list[str]]:
     csv.field_size_limit(sys.maxsize)  # the file's own size is limited
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
+    if "“" in text or '="' in text or f"{delimiter}'" in text:
+        text = _with_plain_quotes(text, delimiter)
     spaced = '"' in text and (f'{delimiter} "' in text or '  "' in text)
     file = io.StringIO(text, newline=None)
     reader = csv.reader(file, delimiter=delimiter, skipinitialspace=spaced, strict=True)
@@ -72,6 +83,14 @@ def rows_of(text: str, delimiter: str) -> list[list[str]]:
     except csv.Error:
         rows = _loosely_quoted_rows(file.getvalue(), delimiter)
     return [line for row in rows for line in _swallowed_rows(row, delimiter) or [row]]
+
+
+def _with_plain_quotes(text: str, delimiter: str) -> str:
+    """Word processors curl them, databases write single ones, and ="007" keeps Excel from dropping the zeros."""
+    mark = re.escape(delimiter)
+    others = r"""|“([^"“”\n]*+)”|'([^'"\n]*+)'""" if '"' not in text else ""
+    cell = re.compile(rf'(?<![^{mark}\r\n]) *+(?:="([^"\n]*+)"{others})(?![^{mark}\r\n])')
+    return cell.sub(lambda found: f'"{found[found.lastindex or 0]}"', text)
 
 
 def _loosely_quoted_rows(text: str, delimiter: str) -> list[list[str]]:

@@ -15,7 +15,7 @@ from agent.reading.formats.html_tags import HTML_TAGS
 from agent.reading.formats.plain import add_text, first_heading, ticked
 from agent.reading.formats.records import add_data
 from agent.reading.grid import Grid
-from agent.reading.html.compose import add_markup
+from agent.reading.html.compose import MINOR_HEADING, add_markup
 from agent.table import NO, YES
 from agent.text import addresses_in, one_line, paragraphs_of, publication_date
 
@@ -26,10 +26,12 @@ if TYPE_CHECKING:
 
 LONGEST_PARSED = 3_000_000
 """markdown-it reads about a megabyte in a second or two, so a longer file would run out of time."""
-_DEEPEST = 100
-_INLINE_MARKUP = re.compile(r"[*`\[<\\~]|&#?\w+;|(?<![^\W_])_|  \n")
+_DEEPEST = 30
+"""markdown-it drops what is nested deeper. Each level of a list counts twice."""
+_INLINE_MARKUP = re.compile(r"[*`\[<\\~]|&#?\w+;|_(?<![^\W_]_)|\n(?<=  \n)")
 _TAG = re.compile(r"<(/?)([\w-]+)")
 _HREF = re.compile(r"""\bhref=["']([^"'<>]+)""")
+_BOLD_TITLE = re.compile(r"\*\*[^*\n\d]{1,60}(?<![.!:])\*\*")
 _ANCHOR = re.compile(r" \{#[\w-]+\}$")
 _SHORT_CODES = {":white_check_mark:": YES, ":heavy_check_mark:": YES, ":x:": NO, "✅": YES, "❌": NO}
 _SHORT_CODE = re.compile(rf"(?<![\w:])(?:{'|'.join(_SHORT_CODES)})(?![\w:])")
@@ -105,6 +107,7 @@ class _TokenReader:
         self._marker: str | None = None
         """Of the item whose first words are yet to come."""
         self._rows: list[list[str]] = []
+        self._markup: list[str] = []
 
     def read(self, tokens: list["Token"]) -> None:
         for number, token in enumerate(tokens):
@@ -131,7 +134,11 @@ class _TokenReader:
                 self._builder.code(token.content)
             elif kind == "html_block":
                 self.links += map(unescape, _HREF.findall(token.content))
-                add_markup(self._builder, token.content)
+                # An empty line ends a block of HTML, but not the table that it is in.
+                self._markup.append(token.content)
+                if number + 1 == len(tokens) or tokens[number + 1].type != kind:
+                    add_markup(self._builder, "".join(self._markup))
+                    self._markup = []
 
     def _add_lone_marker(self) -> None:
         self._builder.paragraph(self._marker or "")
@@ -144,6 +151,8 @@ class _TokenReader:
         elif tag != "p":
             self._builder.heading(f"{self._marker or ''} {_ANCHOR.sub('', text)}", int(tag[1]))
             self._marker = None
+        elif not self._numbers and _BOLD_TITLE.fullmatch(source):
+            self._builder.heading(text, MINOR_HEADING)
         else:
             for paragraph in _paragraphs(text, source):
                 if self._marker is None:
@@ -153,10 +162,14 @@ class _TokenReader:
                     self._marker = None
 
     def _shown(self, source: str) -> str:
-        if _INLINE_MARKUP.search(source):
-            parser = _parser()
-            return self._text_of(parser.inline.parse(source, parser, self._references, []))
-        return self._plain(source)
+        if not _INLINE_MARKUP.search(source):
+            return self._plain(source)
+        # Code between single backticks is the most usual markup, and needs no parser.
+        pieces = source.split("`")
+        if len(pieces) % 2 and "``" not in source and not any(map(_INLINE_MARKUP.search, pieces[::2])):
+            return "".join(piece if n % 2 else self._plain(piece) for n, piece in enumerate(pieces))
+        parser = _parser()
+        return self._text_of(parser.inline.parse(source, parser, self._references, []))
 
     def _plain(self, text: str) -> str:
         if "://" in text:

@@ -7,7 +7,7 @@ from agent.document import Page
 from agent.reading.builder import PageBuilder
 from agent.reading.formats.file_names import file_name
 from agent.reading.formats.text_dialects import Dialect, asciidoc_table, dialect_of, without_inline_markup
-from agent.reading.formats.text_tables import RULE, find_table, may_be_row
+from agent.reading.formats.text_tables import find_table, is_rule, may_be_row
 from agent.reading.grid import Grid
 from agent.table import NO, YES
 from agent.text import addresses_in, ends_sentence, is_record, paragraphs_of, publication_date, without_controls
@@ -17,12 +17,16 @@ _ITEM = re.compile(
     r"|(?P<number>\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]|\d{1,3}(?:\.\d{1,3}){1,5}\.?(?=\s+[^\sa-z\d])))\s+(?=\S)"
 )
 _SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,5}|[IVX]{1,5}(?=\.)|[A-Z](?=\.))[.)]?\s+(?=[^\W\da-z])")
+_PART = re.compile(
+    r"(?:Chapter|Section|Part|Article|Appendix|Version|Release) (?:[\d.]++|[IVXL]++|[A-Z])(?:[:.]? [^a-z]|$)"
+    r"|\d{4}-\d\d-\d\d(?:$|\W{1,3}(?:[Vv]ersion |v)?\d+\.\d)"
+)
 _MARKED_HEADING = re.compile(r"(#{1,6}|={1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"([-=~^*#+_\"'`─═])\1{2,}")
 _FENCE = re.compile(r"```|~~~(?=\w)")
 _LISTING = re.compile(r"-{4,}|\.{4,}")
 _DIRECTIVE = re.compile(r"\.\. (?:(?:\|[^|]+\| )?([\w:-]+?)::(?!\S)(.*)|_.*)")
-_FIELD = re.compile(r":([\w -]{1,40}):(?:\s+(.*)|$)")
+_FIELD = re.compile(r":([\w -]{1,40}):(?:\s++(.*)|$)")
 _SETTING = re.compile(r"\[[^\]]*\]\]?|//.*|\+|(?:image|include|ifn?def|endif)::.*")
 _BOX = re.compile(r"\s*\[([ xX])\](?!\S)")
 _LONGEST_HEADING, _MOST_HEADING_WORDS = 70, 9
@@ -141,7 +145,7 @@ class _LineReader:
         return end
 
     def _add_fields(self, at: int) -> int:
-        pairs = []
+        pairs: list[tuple[str, str]] = []
         while field := _FIELD.fullmatch(self._lines[at + len(pairs)]):
             pairs.append((field[1], self._shown(field[2] or "")))
         if not pairs:
@@ -189,20 +193,29 @@ class _LineReader:
         if words[-1] in ".,;!。，" or (words[-1] in ":：" and not capitals) or re.search(r"[$€£%=]|://", words):
             return ""
         after = at + 1 if below else next((n for n in range(at + 2, min(at + 6, len(self._raw))) if self._lines[n]), 0)
-        if not after or (is_record(words) and (below or not number)) or below[:1].islower():
+        if not after or below[:1].islower():
             return ""
         following = self._lines[after]
+        if (
+            _PART.match(line)
+            and not _PART.match(following)
+            and (not below or _ITEM.match(below) or ends_sentence(below))
+        ):
+            return "dated" if line[0].isdigit() else line.split()[0].lower()
+        if is_record(words) and (below or not number):
+            return ""
         if number:
             return self._numbered_style(number[1], at, after)
         if capitals and not (below.isupper() and not may_be_row(below)):
             return "capitals"
         if _ITEM.match(line):
             return ""
-        is_set_out = bool(_ITEM.match(following) or RULE.match(following)) or may_be_row(following)
+        is_set_out = bool(_ITEM.match(following) or is_rule(following)) or may_be_row(following)
         if below:
             # With no empty line under it, it must be too short for a wrapped line or one of several like facts.
             is_short = len(line) <= 40 and not re.search(r"\d", line) and self._indent(at) <= self._indent(after)
             is_prose = len(below) > len(line) + 25 and (ends_sentence(below) or self._lines[at + 2][:1].islower())
+            is_set_out = is_set_out or (is_record(below) and is_record(self._lines[at + 2]) and line.count(" ") < 3)
             return "alone" if is_short and (is_set_out or is_prose) else ""
         if is_set_out or ends_sentence(following) or len(following) > 50 or self._lines[after + 1]:
             return "alone"
@@ -239,12 +252,12 @@ class _LineReader:
 
     def _add_table(self, at: int) -> int:
         line = self._lines[at]
-        is_rule = not line[0].isalnum() and bool(RULE.match(line))
-        if (is_rule or may_be_row(line)) and (grid := self._table_at(at)):
+        ruled = not line[0].isalnum() and is_rule(line)
+        if (ruled or may_be_row(line)) and (grid := self._table_at(at)):
             grid.rows = [list(map(self._shown, row)) for row in grid.rows] if self._dialect else grid.rows
             self._builder.table(grid)
             return self._looked_until
-        return at + 1 if is_rule else 0
+        return at + 1 if ruled else 0
 
     def _table_at(self, at: int) -> Grid | None:
         item = _ITEM.match(line := self._lines[at])
@@ -276,8 +289,11 @@ class _LineReader:
 
     def _add_paragraphs(self, at: int) -> int:
         end = self._run_end(at, in_item=False)
-        for paragraph in paragraphs_of(self._lines[at:end]):
-            self._builder.paragraph(self._shown(paragraph))
+        lines = self._lines[at:end]
+        # A quotation in an email keeps one mark for each paragraph.
+        mark = "> " if len(lines) > 1 and all(line == ">" or line.startswith("> ") for line in lines) else ""
+        for paragraph in paragraphs_of([line[2:].strip() for line in lines if line != ">"] if mark else lines):
+            self._builder.paragraph(mark + self._shown(paragraph))
         return self._add_literal(at, end)
 
     def _add_literal(self, at: int, end: int) -> int:
@@ -288,7 +304,7 @@ class _LineReader:
         """Where the lines end that are nothing but text."""
         end = at + 1
         while line := self._lines[end]:
-            if not line[0].isalnum() and (RULE.match(line) or _FENCE.match(line) or self._is_dialect_markup(line)):
+            if not line[0].isalnum() and (is_rule(line) or _FENCE.match(line) or self._is_dialect_markup(line)):
                 break
             if (item := self._item_at(end)) and (in_item or not self._is_wrapped_number(end, item)):
                 break

@@ -8,20 +8,24 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import groupby, pairwise
 
-from agent.reading.formats.headers import Rows, grid_of
+from agent.reading.formats.headers import Rows, grid_of, names_columns
 from agent.reading.grid import Grid, is_figure
 from agent.text import is_log_line
 
 Found = tuple[Grid | None, int]
 
-RULE = re.compile(r"[\s:|+]*+[-=_~*─-╿]{2}[-=_~*─-╿\s:|+]*+$")
+_RULE = re.compile(r"[\s:|+]*+[-=_~*─-╿]{2}[-=_~*─-╿\s:|+]*+$")
 _BAR = re.compile(r"(?<!\\)[|│┃║]")
 # Typists put two spaces after a sentence.
 _GAP = re.compile(r"\S(?:(?<![.?!])  | {3}) *+\S")
 _CELL = re.compile(r"\S++(?: \S++)*+")
 _WIDE = re.compile("[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]")
 _WORD = re.compile(r"\w")
-_LONGEST_LONE_CELL, _MOST_RULED_COLUMNS = 40, 100
+_LONGEST_LONE_CELL, _MOST_RULED_COLUMNS, _WIDEST_HEADER = 40, 100, 500
+
+
+def is_rule(line: str) -> bool:
+    return bool(_RULE.match(line))
 
 
 def may_be_row(line: str) -> bool:
@@ -32,7 +36,7 @@ def may_be_row(line: str) -> bool:
 
 
 def find_table(lines: list[str], start: int) -> Found:
-    first = next((line for line in lines[start : start + 2] if not RULE.match(line)), "")
+    first = next((line for line in lines[start : start + 2] if not is_rule(line)), "")
     if "\t" in first.strip():
         return _tabbed(lines, start)
     if _BAR.search(first):
@@ -41,21 +45,34 @@ def find_table(lines: list[str], start: int) -> Found:
 
 
 def _run_end(lines: list[str], start: int, is_row: Callable[[str], object]) -> int:
-    """A short line between two rows is a row with only its name."""
+    """A short line between two rows is a row with only its name, and an empty one may only set rows apart."""
     end = start
     while end < len(lines):
         line = lines[end]
-        if not (is_row(line) or RULE.match(line)):
+        if not (is_row(line) or is_rule(line)):
             is_between = end + 1 < len(lines) and is_row(lines[end + 1])
-            if not (is_between and 0 < len(line.strip()) <= _LONGEST_LONE_CELL):
+            if not is_between or len(line.strip()) > _LONGEST_LONE_CELL:
+                break
+            if not line.strip() and not _goes_on(lines[start], lines[end + 1 : end + 4]):
                 break
         end += 1
     return end
 
 
+def _goes_on(header: str, after: list[str]) -> bool:
+    """Whether the lines after an empty one have the same columns, and no header of their own."""
+    if "\t" in after[0]:
+        return header[:_WIDEST_HEADER].count("\t") == after[0].count("\t") and not names_columns(
+            [line.split("\t") for line in after]
+        )
+    edges = {edge for cell in _CELL.finditer(header[:_WIDEST_HEADER]) for edge in cell.span()}
+    lined_up = all(not edges.isdisjoint(cell.span()) for cell in _CELL.finditer(after[0]))
+    return lined_up and not names_columns([_CELL.findall(line) for line in after])
+
+
 def _tabbed(lines: list[str], start: int) -> Found:
     end = _run_end(lines, start, lambda line: "\t" in line.lstrip() or (line.strip() and line.count("\t") > 1))
-    rows = [line.split("\t") for line in lines[start:end] if not RULE.match(line)]
+    rows = [line.split("\t") for line in lines[start:end] if line.strip() and not is_rule(line)]
     # Some people press the key until the columns line up.
     if len(set(map(len, rows))) > 1:
         filled = [list(filter(str.strip, row)) for row in rows]
@@ -65,10 +82,10 @@ def _tabbed(lines: list[str], start: int) -> Found:
 
 def _drawn(lines: list[str], start: int) -> Found:
     end = start
-    while end < len(lines) and (_BAR.search(lines[end]) or RULE.match(lines[end])):
+    while end < len(lines) and (_BAR.search(lines[end]) or is_rule(lines[end])):
         end += 1
-    runs = groupby(lines[start:end], lambda line: bool(RULE.match(line)) and not _is_dashes(line))
-    boxes = [[_BAR.split(line.strip()) for line in run] for is_rule, run in runs if not is_rule]
+    runs = groupby(lines[start:end], lambda line: is_rule(line) and not _is_dashes(line))
+    boxes = [[_BAR.split(line.strip()) for line in run] for ruled, run in runs if not ruled]
     rows = [row for box in boxes for row in box]
     is_ruled = len(rows) < end - start
     if len(rows) < 2 or (not is_ruled and (len(set(map(len, rows))) > 1 or is_log_line(lines[start]))):
@@ -96,12 +113,14 @@ def _with_wrapped_cells_joined(box: Rows) -> Rows:
 def _aligned(lines: list[str], start: int) -> Found:
     end = _run_end(lines, start, _GAP.search)
     # A wide character takes two places.
-    texts = [_WIDE.sub("\\g<0>\0", line.expandtabs()) for line in lines[start:end] if not RULE.match(line)]
+    texts = [
+        _WIDE.sub("\\g<0>\0", line.expandtabs()) for line in lines[start:end] if line.strip() and not is_rule(line)
+    ]
     cells = [list(_CELL.finditer(text)) for text in texts]
     # The border of a box around some text is no column.
     if len(cells) < 2 or not any(sum(bool(_WORD.search(cell[0])) for cell in row) > 1 for row in cells):
         return None, end
-    if rows := _under_rules(texts, next(filter(RULE.match, lines[start:end]), "")):
+    if rows := _under_rules(texts, next(filter(is_rule, lines[start:end]), "")):
         return grid_of(rows), end
     starts = _column_starts(cells)
     if len(set(map(len, cells))) == 1 and len(starts) != len(cells[0]):

@@ -50,11 +50,11 @@ def _value(element: etree._Element) -> Any:
     own_name, listed = element.tag.rpartition("}")[2], set()
     for child in children:
         name, value = child.tag.rpartition("}")[2], _value(child)
-        if name in ("field", "column", "property") and isinstance(value, dict) and value.keys() == {"name", ""}:
-            name, value = str(value["name"]), value[""]  # as databases export their rows
-        # A list must keep its shape when it is down to one record.
-        elif own_name in (f"{name}s", f"{name}es", f"{name[:-1]}ies") and isinstance(value, dict):
-            listed.add(name)
+        if isinstance(value, dict):
+            if name in ("field", "column", "property") and value.keys() == {"name", ""}:
+                name, value = str(value["name"]), value[""]  # as databases export their rows
+            elif own_name in (f"{name}s", f"{name}es", f"{name[:-1]}ies"):
+                listed.add(name)  # A list must keep its shape when it is down to one record.
         values[name].append(value)
     if text:
         values[""].append(text)

@@ -2,6 +2,7 @@
 
 from datetime import date
 from html import escape
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from agent.reading.formats.file_names import file_name
 from agent.reading.html.compose import add_markup
 from agent.text import one_line, publication_date
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _PARAGRAPHS = frozenset({"p", "para", "simpara"})
 _TITLES = frozenset({"title", "article-title", "head", "bridgehead"})

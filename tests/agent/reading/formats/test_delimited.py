@@ -16,7 +16,7 @@ TABLE = "Berth,Length,Fee\nNorth,12,40\nSouth,18,65\n"
 @pytest.mark.parametrize(
     "text",
     [
-        *(TABLE.replace(",", delimiter) for delimiter in (",", ";", "\t", "|", ", ", " ; ")),
+        *(TABLE.replace(",", delimiter) for delimiter in (",", ";", "\t", "|", ", ", " ; ", ":", " ")),
         TABLE.replace("\n", "\r"),
         TABLE.replace("\n", "\r\r\n"),
         TABLE.replace("\n", ",,\n"),
@@ -44,6 +44,8 @@ def test_the_same_table_however_it_was_saved(text):
         ("Toll\n3,50\n5,20\n", ["Toll", "3,50", "5,20"]),
         ("Plan,Tags\nTeam,a;b;c\nPro,d;e;f\n", ["Team | Tags=a;b;c", "Pro | Tags=d;e;f"]),
         ('Plan, Price\nTeam, "1,250"\nPro, "3,400"\n', ["Team | Price=1,250", "Pro | Price=3,400"]),
+        ("Plan,Price\n'Team','1,250'\nPro,“3,400”\n", ["Team | Price=1,250", "Pro | Price=3,400"]),
+        ('Plan,Code\nTeam,="007"\n', ["Team | Code=007"]),
         ('a,size\n"Monitor 27,199\nMouse,19\n', ['"Monitor 27 | size=199', "Mouse | size=19"]),
         ('a,size\n"Monitor,199\n"Mouse, red",19\n', ['"Monitor | size=199', "Mouse, red | size=19"]),
         ('a,size\n"Monitor,199\nMouse,19\nTV 30",9\n', ["Monitor | size=199", "Mouse | size=19", "TV 30 | size=9"]),
@@ -82,6 +84,7 @@ def test_each_value_stays_in_its_row_and_column(text, expected):
             ["End"],
         ),
         ("Fees, Emden, 2024\n", "Source: the board, 2024\n", ["Fees, Emden, 2024"], ["Source: the board, 2024"]),
+        ("", "\nNotes:\nSource,Board\n", [], ["Notes:", "Source Board"]),
         ("Account,77\nPeriod,March\n\n", "", ["Account 77", "Period March"], []),
         (
             "Account,77\n",

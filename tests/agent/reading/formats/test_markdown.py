@@ -24,6 +24,8 @@ from standins.text_files import parts, read
             ["The new gates shut Emden off."],
         ),
         ("It shut[^1].\n\n[^1]: Twice", ["It shut[^1].", "[^1]: Twice"]),
+        ("<table><tr><th>Plan<th>Fee</tr>\n\n<tr><td>Team<td>4</tr></table>", ["Team | Fee=4"]),
+        ("**Fees**\n\n**They rose.**", ["####### Fees", "They rose."]),
         ("<div><h2>Fees</h2><p>They rose.</p></div>", ["## Fees", "They rose."]),
         ("---\nNo front matter here.\n\n---\nEnd.", ["No front matter here.", "End."]),
     ],

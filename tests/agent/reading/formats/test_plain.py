@@ -24,6 +24,8 @@ def text_parts(text, name="a.txt"):
         ("2. The gates\n\n", "2. The gates"),
         ("2.1  The gates\n", "2.1 The gates"),
         ("1. Definitions.\n\n", "1. Definitions."),
+        ("Section 3: Fees\n\n", "Section 3: Fees"),
+        ("2024-03-05 - Version 1.2\n", "2024-03-05 - Version 1.2"),
         ("# Gates\n", "Gates"),
     ],
 )
@@ -75,6 +77,8 @@ def test_wrapped_prose_is_one_paragraph(text):
     "table",
     [
         "Plan\tSeats\tPrice\nTeam\t10\t\nPro Max\t\t40",
+        "Plan\tSeats\tPrice\n\nTeam\t10\t\n\nPro Max\t\t40",
+        "Plan      Seats   Price\n\nTeam      10\n\nPro Max           40",
         "Plan\tSeats\tPrice\nTeam\t10\nPro Max\t\t40",
         "Plan      Seats   Price\nTeam         10\nPro Max              40",
         "Plan      Seats   Price\n-----------------------\nTeam      10\nPro Max           40",
@@ -99,11 +103,17 @@ def test_tables_keep_their_gaps(table):
             "港口      泊位  费用\n上海港口        40\n宁波      12    9",
             ["上海港口 | 泊位= | 费用=40", "宁波 | 泊位=12 | 费用=9"],
         ),
+        ("Plan\tSeats\nTeam\t10\n\nBerth\tFee\nNorth\t40", ["Team | Seats=10", "North | Fee=40"]),
         ("Owner:    Ilse Varga\nBudget:   48,000", ["Owner: | Ilse Varga", "Budget: | 48,000"]),
     ],
 )
 def test_other_alignments(table, rows):
     assert text_parts(table) == rows
+
+
+def test_a_quotation_is_joined_without_its_marks():
+    text = "> The boat will need a new mast before the\n> season begins."
+    assert text_parts(text) == [text.replace("\n>", "")]
 
 
 def test_a_log_keeps_its_lines():
