@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 from zipfile import ZipFile
@@ -17,6 +18,8 @@ from agent.reading.formats.office.markup import A, R, S, attribute, choose_alter
 from agent.reading.grid import Grid, unit_in
 from agent.text import shortened
 
+_REMARK = re.compile(r"\D{1,20}: ")
+"""Such as "Prepared by: Ann"."""
 _UNCALCULATED = "formulas have no saved result (open and save the file in a spreadsheet program)"
 
 
@@ -32,7 +35,7 @@ def read_excel(file: IO[bytes], url: str) -> Page:
         if entry.get("state", "visible") != "visible":
             hidden.append(name)
         elif part:
-            sheet = read_sheet(archive.open(part), workbook)
+            sheet = read_sheet(archive.read(part), workbook)
             tables = (parse(archive.read(table)) for table in _targets(archive, part, "table"))
             sheet.header_rows |= {span_of(t.get("ref")).row for t in tables if t.get("headerRowCount") != "0"}
             if content := [*Layout(sheet).parts(), *_text_boxes(archive, part)]:
@@ -68,7 +71,7 @@ def _add(content: list[str | Grid], builder: PageBuilder) -> dict[int, str]:
             builder.paragraph(part)
             lines.append(part)
             continue
-        titles = [line for line in lines[-2:] if len(unit_in(line)) * 2 < len(line) and ": " not in line[:20]]
+        titles = [line for line in lines[-2:] if len(unit_in(line)) * 2 < len(line) and not _REMARK.match(line)]
         captions[builder.offset] = shortened(" ".join((titles or lines)[-1:]), LONGEST_TITLE)
         builder.table(part)
         lines = []

@@ -1,5 +1,6 @@
 """The cells of one sheet that a person sees. Read as a stream, at a cost that goes by the cells that are filled."""
 
+import io
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -61,9 +62,11 @@ class Sheet:
     """The addresses of formulas whose result was not saved."""
 
 
-def read_sheet(part: IO[bytes], workbook: Workbook) -> Sheet:
+def read_sheet(part: bytes, workbook: Workbook) -> Sheet:
     sheet, cells, number, frozen = Sheet(), _Cells(workbook), 0, 0
-    for node in stream(part, _ROW, f"{S}col", f"{S}mergeCell", f"{S}autoFilter", f"{S}pane"):
+    for node in stream(
+        io.BytesIO(_without_empty_end(part)), _ROW, f"{S}col", f"{S}mergeCell", f"{S}autoFilter", f"{S}pane"
+    ):
         if node.tag == _ROW:
             number = int(node.get("r") or number + 1)
             if _is_hidden(node, "ht"):
@@ -90,6 +93,13 @@ def read_sheet(part: IO[bytes], workbook: Workbook) -> Sheet:
     seen = ((row.number, column) for row, column in unknown if column in row.cells and row.number not in hidden)
     sheet.uncalculated = [f"{get_column_letter(column)}{number}" for number, column in seen]
     return sheet
+
+
+def _without_empty_end(part: bytes) -> bytes:
+    """Formatting alone may fill a million rows after the last value."""
+    last_cell, end = part.rfind(b"</c>"), part.rfind(b"</sheetData>")
+    last_row = part.find(b"</row>", last_cell, end) + len(b"</row>")
+    return part[:last_row] + part[end:] if 0 < last_cell < last_row < end - 1000 else part
 
 
 def stream(part: IO[bytes], *tags: str) -> Iterator[Element]:

@@ -45,6 +45,8 @@ class Layout:
         for place, row in enumerate(rows):
             if not blocks or self._is_gap(reach, row.number) or self._is_declared_start(rows[place - 1], row):
                 blocks.append([])
+            elif row.bold and _is_new_header(row, blocks[-1]):
+                blocks.append([blocks[-1].pop()] if len(blocks[-1][-1].cells) == 1 else [])
             blocks[-1].append(row)
             reach = max([reach, row.number, *(row.number + span.rows - 1 for span in self._merged_in(row))])
         regions: list[list[Row]] = []
@@ -86,6 +88,9 @@ class Layout:
             return True
         is_in_other_terms = any(_kind(first, c) != _kind(last, c) != "text" for c in first.cells.keys() & last.cells)
         is_header = is_in_other_terms or first.cells == filled[0].cells or (_is_bold(first) and not _is_bold(last))
+        # A title among rows of words begins a new table, unless this one has had such titles since its header.
+        has_sections = any(len(a.cells) > 1 == len(b.cells) for a, b in pairwise(table[:_SAMPLE]))
+        is_header |= not has_sections and (is_titled or self._is_gap(table[-1].number + 1, first.number))
         return not (is_header and len(block) > 1) and (new == old or len(block) > 1 or _is_bold(first))
 
     def _side_by_side(self, rows: list[Row]) -> list[range]:
@@ -202,6 +207,14 @@ def _has_figures(row: Row) -> bool:
     kinds = [_kind(row, column) for column in row.cells]
     years = [column for column in row.cells if row.numbers >> column & 1]
     return "figure" in kinds or (len(years) == 1 and not _is_bold(row))
+
+
+def _is_new_header(row: Row, above: list[Row]) -> bool:
+    """Bold words in all the columns where the rows just above have figures."""
+    data = next((other for other in reversed(above[-2:]) if len(other.cells) > 1), None)
+    if not data or len(row.cells) < 2 or not _is_bold(row) or _has_figures(row) or not _has_figures(data):
+        return False
+    return len(above) > 2 and data.cells.keys() <= row.cells.keys() | {min(data.cells)}
 
 
 def _names_values(row: Row, below: list[Row]) -> bool:

@@ -6,7 +6,7 @@ from typing import IO, Any
 from pptx.package import Package
 
 from agent.document import Page
-from agent.reading.builder import PageBuilder
+from agent.reading.builder import LONGEST_TITLE, PageBuilder
 from agent.reading.formats.office.graphics import chart_table, diagram_items
 from agent.reading.formats.office.headers import with_header
 from agent.reading.formats.office.labels import listed
@@ -17,6 +17,8 @@ from agent.reading.grid import Grid, Span
 
 _PLACEHOLDER = f"*/{P}nvPr/{P}ph"
 _TITLES = ("title", "ctrTitle")
+_USUAL_SIZE = 1800
+"""In hundredths of a point."""
 _MARGINS = ("sldNum", "dt", "hdr", "sldImg")
 
 
@@ -51,11 +53,11 @@ class _Slide:
     def read(self) -> str:
         """Returns its title."""
         shapes = list(self._in_order(self._slide.shapes))
-        titles = [shape for shape in shapes if _role(shape) in _TITLES]
+        titles = [shape for shape in shapes if _role(shape) in _TITLES] or _typed_title(shapes)
         title = " ".join(line.text for shape in titles for line in lines_of(shape.find(f"{P}txBody"), []))
         self._builder.heading(title, 1)
         for shape in shapes:
-            if _role(shape) not in _TITLES + _MARGINS:
+            if shape not in titles:
                 self._add_text(shape)
                 self._add_graphic(shape)
         return title
@@ -119,6 +121,14 @@ def _role(shape: Element) -> str:
     """Which placeholder it fills, if any."""
     placeholder = shape.find(_PLACEHOLDER)
     return "" if placeholder is None else placeholder.get("type", "obj")
+
+
+def _typed_title(shapes: list[Element]) -> list[Element]:
+    """On a slide made of text boxes alone: the first, if it is one short line in the largest letters."""
+    sizes = [max((int(run.get("sz", 0)) for run in shape.iter(f"{A}rPr", f"{A}defRPr")), default=0) for shape in shapes]
+    lines = list(lines_of(shapes[0].find(f"{P}txBody"), [])) if shapes else []
+    is_short = len(lines) == 1 and len(lines[0].text) <= LONGEST_TITLE
+    return shapes[:1] if is_short and sizes[0] > max([_USUAL_SIZE, *sizes[1:]]) else []
 
 
 def _says_something(shape: Element) -> bool:

@@ -24,12 +24,20 @@ def in_reading_order(boxes: list[Box]) -> list[Box]:
         first, *rest = sorted(boxes, key=lambda box: (box.top, box.left))
         return [first, *(in_reading_order(rest) if len(rest) < 100 else rest)]
     if len(columns) > 1:
-        pieces = columns if len(rows) == 1 or column_gap > row_gap else rows
+        # Cards side by side are alike in width, and lines of a name and its value are alike in height.
+        are_cards, are_lines = _alike(columns, "width"), _alike(rows, "height")
+        by_columns = column_gap > row_gap if are_cards == are_lines else are_cards
+        pieces = columns if len(rows) == 1 or by_columns else rows
     else:
         # Between the lines that run across the slide there may be columns.
         runs = [[box for row in run for box in row] for _, run in groupby(rows, lambda row: len(row) > 1)]
         pieces = runs if len(runs) > 1 else rows
     return [box for piece in pieces for box in in_reading_order(piece)]
+
+
+def _alike(pieces: list[list[Box]], size: str) -> bool:
+    sizes = [max(getattr(box, size) for box in piece) for piece in pieces]
+    return min(sizes) >= max(sizes) * 0.8
 
 
 def _cut(boxes: list[Box], start: str, size: str) -> tuple[list[list[Box]], float]:

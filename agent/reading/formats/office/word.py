@@ -18,9 +18,9 @@ _OF_A_PICTURE = re.compile(r"fig|abb|illustration|image|photo|рис|[图図]", 
 
 def read_word(file: IO[bytes], url: str) -> Page:
     body = Body(Package.open(file).main_document_part)
-    parts = _with_captions(body.read())
+    parts = _with_captions(_with_notes_after_sections(body.read()))
     builder = PageBuilder()
-    for part in _with_notes_after_sections(parts):
+    for part in parts:
         if isinstance(part, Grid):
             builder.table(part)
         elif part.kind in ("title", "heading"):

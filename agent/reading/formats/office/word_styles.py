@@ -12,6 +12,8 @@ _HEADING = re.compile(
     r"(?:heading|überschrift|titre|título|titolo|kop|rubrik|overskrift|otsikko|nagłówek|заголовок|标题|見出し) ?([1-9])"
 )
 _BODY_TEXT = 9
+_LEAST_SHIFT = 4
+"""In half points."""
 
 
 class Look(NamedTuple):
@@ -20,6 +22,8 @@ class Look(NamedTuple):
     is_hidden: bool = False
     is_struck: bool = False
     is_raised: bool = False
+    is_shifted: bool = False
+    """Set above the line by hand, as LibreOffice saves some superscripts."""
     is_bold: bool = False
     font: str = ""
 
@@ -90,6 +94,8 @@ def _changed(look: Look, properties: Element) -> Look:
             strikes.append(is_on(setting))
         elif tag == f"{W}vertAlign":
             look = look._replace(is_raised=setting.get(VAL) == "superscript")
+        elif tag == f"{W}position":
+            look = look._replace(is_shifted=setting.get(VAL, "").isdecimal() and int(setting.get(VAL)) >= _LEAST_SHIFT)
         elif tag == f"{W}b":
             look = look._replace(is_bold=is_on(setting))
         elif tag == f"{W}rFonts":

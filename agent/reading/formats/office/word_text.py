@@ -13,6 +13,7 @@ from agent.reading.formats.office.word_styles import VAL, Look, Styles, is_on
 from agent.table import NO, YES
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_LONGEST_SUPERSCRIPT = 6
 _NOTE_FORMS = {"footnote": "decimal", "endnote": "lowerRoman"}
 
 
@@ -21,6 +22,8 @@ class Words:
     runs: list[Run] = field(default_factory=list)
     is_bold: bool = True
     """All of it."""
+    has_baseline: bool = False
+    """It ends in a word that a superscript could follow."""
     drawings: list[Element] = field(default_factory=list)
     notes: list[tuple[str, str, str]] = field(default_factory=list)
     """The kind, id and mark of each note that it refers to."""
@@ -44,6 +47,8 @@ class WordText:
     def of(self, paragraph: Element) -> Words:
         words = Words()
         self._walk(paragraph, self._styles.of(paragraph), words)
+        # A field that is never closed must not swallow the rest of the document.
+        self._fields = [None] * len(self._fields)
         return words
 
     def _walk(self, holder: Element, style: str, words: Words) -> None:
@@ -76,8 +81,12 @@ class WordText:
 
     def _shown(self, node: Element, kind: str, look: Look, style: str, words: Words) -> None:
         if kind == "t":
-            words.runs.append(Run(in_font(node.text or "", look.font), look.is_struck, look.is_raised))
-            words.is_bold &= look.is_bold or not (node.text or "").strip()
+            text = in_font(node.text or "", look.font)
+            # Whole lines are shifted too, to centre them.
+            is_superscript = look.is_shifted and words.has_baseline and len(text) <= _LONGEST_SUPERSCRIPT
+            words.runs.append(Run(text, look.is_struck, look.is_raised or is_superscript))
+            words.is_bold &= look.is_bold or not text.strip()
+            words.has_baseline = is_superscript or (not look.is_shifted and bool(text[-1:].strip()))
         elif kind == "sym":
             sign = in_font(chr(int(node.get(f"{W}char", "20"), 16)), node.get(f"{W}font", ""))
             words.runs.append(Run(sign, look.is_struck, look.is_raised))

@@ -1,7 +1,10 @@
 import io
+import re
 
 import pytest
 import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
 
@@ -35,6 +38,11 @@ def values(page):
         (-1234.5, ACCOUNTING, "$(1,234.50)"),
         (1234.5, "#,##0.00\\ [$€-407]", "1,234.50 €"),
         (5, "0.00 USD", "5.00 USD"),
+        (5, "[$-409]0.00", "5.00"),
+        (2500000, "$0.0,,M", "$2.5M"),
+        (12345, "0.00E+00", "1.23E+04"),
+        (0, ACCOUNTING, "$-"),
+        (45356.9999, "yyyy-mm-dd hh:mm", "2024-03-05 23:59"),
         (123, "00000", "00123"),
         (1234567, '0.0,,"M"', "1.2M"),
         (45356, "DD.MM.YYYY", "05.03.2024"),
@@ -127,6 +135,18 @@ BOTH = {("Basic", "Price"): "10", ("Pro", "Price"): "20", ("Leeds", "Units"): "7
         ([*PRICES, [], *STOCK], BOTH),
         ([["Prices"], *PRICES, [], [], ["Stock"], *STOCK], BOTH),
         ([[*left, _, *right] for left, right in zip(PRICES, STOCK, strict=True)], BOTH),
+        ([*PRICES, ["Stock"], ["*Depot", "*Units"], *STOCK[1:]], BOTH),
+        (
+            [
+                ["Name", "Role", "Town"],
+                ["Ann", "Chair", "Ely"],
+                [],
+                ["Sites"],
+                ["Site", "Use", "Land"],
+                ["A", "Shop", "UK"],
+            ],
+            {("Ann", "Role"): "Chair", ("Ann", "Town"): "Ely", ("A", "Use"): "Shop", ("A", "Land"): "UK"},
+        ),
         ([PRICES[0], [], PRICES[1], [], PRICES[2]], {("Basic", "Price"): "10", ("Pro", "Price"): "20"}),
         (
             [["Account", 123], ["Currency", "EUR"], ["Payee", "In", "Out"], ["Rent", 0, 9]],
@@ -170,8 +190,25 @@ def test_a_merged_cell_names_each_of_its_rows():
 
 def test_empty_cells_cost_nothing_however_far_they_reach():
     book = workbook_of(Sheet=PRICES)
-    book["Sheet"]["XFD1048576"].font = Font(bold=True)
+    book["Sheet"]["XFD800000"].font = Font(bold=True)
     parts, name = parts_of(saved(book)), "xl/worksheets/sheet1.xml"
-    merged = b'</sheetData><mergeCells><mergeCell ref="D1:XFD1048576"/></mergeCells>'
+    merged = b"<row/>" * 200_000 + b'</sheetData><mergeCells><mergeCell ref="D1:XFD1048576"/></mergeCells>'
     page = read(zip_of(parts | {name: parts[name].replace(b"</sheetData>", merged)}))
     assert page.text == "Sheet\nPlan\tPrice\nBasic\t10\nPro\t20"
+
+
+@settings(max_examples=60, deadline=None)
+@given(
+    st.lists(st.lists(st.sampled_from([_, _, "w{}", "*b{}", "n{}:", 0]), max_size=6), min_size=1, max_size=9), st.data()
+)
+def test_no_layout_loses_or_repeats_a_cell(kinds, data):
+    def cell(kind, number):
+        return number if kind == 0 else kind and kind.format(number)
+
+    rows = [[cell(kind, 100 + 10 * r + c) for c, kind in enumerate(row)] for r, row in enumerate([["w{}"], *kinds])]
+    book = workbook_of(Sheet=rows)
+    top, left, height, width = (data.draw(st.integers(1, 3)) for _ in range(4))
+    book["Sheet"].merge_cells(None, top, left, top + height - 1, left + width - 1)
+    book["Sheet"].freeze_panes = f"A{data.draw(st.integers(1, 4))}"
+    given_cells = re.findall(r"\d+", str(list(book["Sheet"].values)))
+    assert sorted(re.findall(r"\d+", read(book).text)) == sorted(given_cells)

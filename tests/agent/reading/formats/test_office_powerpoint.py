@@ -5,7 +5,7 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 from pptx.oxml.ns import nsdecls, qn
-from pptx.util import Cm
+from pptx.util import Cm, Pt
 
 from agent.reading.formats.office.reader import read_office
 from standins.office_files import presentation_of, saved
@@ -59,6 +59,17 @@ def test_shapes_are_read_by_their_places():
     write(shapes, "Per month", 1, 4, 22, 1)
     write(shapes, "Unseen", 1, 1, 1, 1).element.nvSpPr.cNvPr.set("hidden", "1")
     assert read(deck).text.splitlines() == ["Plans", "Per month", "Basic", "$10", "Pro", "$20", "Source: us"]
+
+
+def test_text_boxes_as_a_title_and_as_names_beside_values():
+    deck = presentation_of()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for line, (name, value) in enumerate([("Cost", "$4m"), ("Start", "May")]):
+        write(shapes, value, 9, 5 + line * 2, 14, 2)
+        write(shapes, name, 1, 5 + line * 2, 4, 2)
+    write(shapes, "Facts", 1, 1, 22, 2).text_frame.paragraphs[0].font.size = Pt(32)
+    page = read(deck)
+    assert (page.title, page.text) == ("Facts", "Facts\nCost\n$4m\nStart\nMay")
 
 
 def test_struck_and_raised_text_and_links():

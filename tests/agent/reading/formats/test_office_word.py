@@ -152,6 +152,8 @@ def math(kind, **parts):
             "[struck out: $49] $39",
         ),
         (run("10") + run("6", RAISED) + run(" on the 2") + run("nd", RAISED), "10⁶ on the 2nd"),
+        (run("$34") + run("50", '<w:position w:val="8"/>'), "$34⁵⁰"),
+        (run("34", '<w:position w:val="8"/>') + run("50", '<w:position w:val="8"/>'), "3450"),
         (run("2") + run("0.5", RAISED), "2^(0.5)"),
         (run("Seen") + run(" secret", "<w:vanish/>") + run(" styled", '<w:rStyle w:val="Unseen"/>'), "Seen"),
         (run("Due ") + field("DATE", "5 March 2026"), "Due 5 March 2026"),
@@ -175,6 +177,10 @@ def math(kind, **parts):
 )
 def test_words_are_read_as_shown(content, shown):
     assert read(p(content), styles=style("Unseen", "", "<w:rPr><w:vanish/></w:rPr>")).text == shown
+
+
+def test_a_field_that_is_never_closed_hides_nothing_after_it():
+    assert read(p('<w:r><w:fldChar w:fldCharType="begin"/></w:r>'), p("Still here")).text == "Still here"
 
 
 def test_a_footnote_follows_its_section():
