@@ -51,6 +51,8 @@ def read_csv(text: str, url: str) -> Page:
 
 def _sections(rows: Rows, delimiter: str) -> list[_Section]:
     """An empty row ends a table only if another begins after it."""
+    if len(rows) > 4 and not any(rows[1::2]):  # Line ends that were converted twice leave every other row empty.
+        rows = rows[::2]
     runs = [
         part
         for filled, run in groupby(rows, lambda row: bool("".join(row).strip()))

@@ -76,6 +76,7 @@ def test_each_value_stays_in_its_row_and_column(text, expected):
     ("above", "below", "before", "after"),
     [
         ("Fees 2024\n\n", "", ["Fees 2024"], []),
+        ("Fees 2024\r\r\n", "", ["Fees 2024"], []),
         ("Fees 2024,,\n,,\n", ",,\nSource: the board,,\n", ["Fees 2024"], ["Source: the board"]),
         (
             "# Exported: 2026\n# By berth, length, and fee\n",
