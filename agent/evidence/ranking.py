@@ -84,8 +84,8 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     middles = {url: [sum(part) // 2 for part in found[:-1][: size // 8 + 1]] for url, found in parts.items()}
     sure |= {id(p) for _, p in cut if any(0 <= middle - p.start <= len(p.text) for middle in middles[p.url])}
     rows.sort(key=lambda row: (id(row[2]) not in sure, -row[1]))
-    direct = [passage_at(page, found.start, found.end) for page in pages for found in look_up(question, page)]
-    direct = [passage.model_copy(update={"rating": ratings[passage.url]}) for passage in direct[: size // 4 + 1]]
+    spans = [(page, found.start, found.end) for page in pages for found in look_up(question, page)][: size // 3]
+    direct = [passage_at(*span).model_copy(update={"rating": ratings[span[0].url]}) for span in spans]
     listed = [(passage, _prior(question, passage, 0, today) + DIRECT) for passage in direct]
     return listed + [(passage, prior) for _, _, passage, prior in rows[: size - len(listed)]]
 

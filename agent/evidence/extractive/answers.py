@@ -53,7 +53,8 @@ async def find_answer(
         serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
         closest = choose_varied(asked, serious, MAX_RELATED, answers=possible)
         return Finding(status="not_found", related=_numbers(closest), confidence_reason=reason)
-    supporting = _passages_to_show(question, found.supporting)
+    is_several = found.statement and found.answer is None
+    supporting = found.supporting if is_several else _passages_to_show(question, found.supporting)
     contradicting = _passages_to_show(question, found.contradicting)[:2]
     assessment = assess(asked, found.supporting, today, found.contradicting)
     if found.is_own_price:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from agent.evidence.lookups import PRICE_WORDS
+from agent.evidence.lookups.lookup import FILLER, PRICE_WORDS
 from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import current
 from agent.passage import Passage
@@ -15,9 +15,7 @@ _NAMED = 0.6
 _EXPLAINED = 0.7
 """The share of the question's words that the cell's headers, section and page must have."""
 _LONGEST_NAME = 120
-_FILLER = frozenset(
-    terms("many much include included offer support have has come get available value figure number amount plan tier")
-)
+_FILLER = FILLER | frozenset(terms("many much support value figure number amount"))
 _WORKED_OUT = re.compile(
     r"\b(?:\w{3,}est|most|least|more|less|fewer|than|differen\w+|change[ds]?|gr[eo]w\w*|sum|average|combined|why)\b",
     re.I,

@@ -6,6 +6,7 @@ from agent.document import Page
 from agent.evidence.extractive.cells import NamedCell, named_cells, ticked_rows
 from agent.evidence.extractive.sentence_answers import Answer
 from agent.evidence.lookups import look_up
+from agent.evidence.lookups.lookup import AMBIGUOUS, NAMED_IN_FULL
 from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import cell_line, current, row_line
 from agent.passage import Passage
@@ -13,15 +14,16 @@ from agent.report import MAX_SHORT_ANSWER
 from agent.table import NO, YES
 from agent.text import letters_and_digits
 
-NAMED_IN_FULL, AMBIGUOUS = 0.8, 0.2
-MOST_ALTERNATIVES = 4
+MOST_ALTERNATIVES = 5
 _SAYS_YES = re.compile(rf"[{YES}✔✅☑]|(?:yes|included|true)\b", re.IGNORECASE)
 _SAYS_NO = re.compile(rf"[{NO}✘❌✕]|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE)
 
 
 def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
     """An answer with no passages means that the very cell which was asked for is empty."""
-    return _from_shape(question, passages, pages) or _from_cells(question, passages) or _from_ticks(question, passages)
+    if (shaped := _from_shape(question, passages, pages)) and shaped.is_own_price:
+        return shaped
+    return _from_cells(question, passages) or _from_ticks(question, passages) or shaped
 
 
 def _from_shape(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
@@ -85,9 +87,10 @@ def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answe
     value, statement, best = options[0]
     rivals = {other: line for other, line, passage in options if passage.url == best.url}
     if len(rivals) > 1:
-        shown = [option for option in options if option[2].url == best.url][:MOST_ALTERNATIVES]
+        fitting = sorted((option for option in options if option[2].url == best.url), key=lambda one: one[2].start)
+        shown, more = fitting[:MOST_ALTERNATIVES], "; …" * (len(fitting) > MOST_ALTERNATIVES)
         cited = list({passage.number: passage for _, _, passage in shown}.values())
-        return Answer(None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)))
+        return Answer(None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)) + more)
     agreeing = {p.number: p for other, _, p in options if letters_and_digits(other) == letters_and_digits(value)}
     short = value if 0 < len(value) <= MAX_SHORT_ANSWER else None
     return Answer(short, list(agreeing.values()), likelihood, statement=statement)

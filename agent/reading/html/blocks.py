@@ -23,7 +23,7 @@ _INLINE = frozenset(
     """a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q
     rb ruby s samp small span strike strong sub sup time tt u var wbr button input picture source
     meta link math mi mn mo ms mrow msup msub msubsup mfrac msqrt mtext mstyle mspace mover munder
-    semantics""".split()  # noqa: SIM905
+    semantics slot""".split()  # noqa: SIM905
 )
 _PROSE = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6"})
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})

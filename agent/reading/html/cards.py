@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import date
 from itertools import accumulate
 
 from agent.reading.html.blocks import Block, Box, Outline
 from agent.reading.html.cues import names_of
+from agent.reading.html.published import dates_in
 from agent.text.money import PERIOD, find_amounts
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -13,6 +15,7 @@ _MOST_BLOCKS = 60
 _MOST_PLANS = 8
 _LONGEST_TITLE = 100
 _LONGEST_PRICE = 80
+_LONGEST_DATELINE = 50
 _OPENING = 8
 """A card's name is among its first so many blocks."""
 
@@ -23,6 +26,8 @@ class Cards:
     are_priced: bool
     are_plans: bool
     """Their prices recur."""
+    datelines: dict[Box, tuple[Block, date]]
+    """If they are entries, such as those of a changelog."""
 
     @property
     def largest(self) -> int:
@@ -50,7 +55,7 @@ def find_cards(outline: Outline) -> list[Cards]:
 
 def _cards_among(boxes: list[Box], blocks: list[Block], prices: list[int]) -> Cards | None:
     priced = {box for box in boxes if prices[box.last] > prices[box.first]}
-    if len(priced) < 2 and not all(_is_named(blocks[box.first]) for box in boxes[:2]):
+    if len(priced) < 2 and not all(any(map(_is_named, blocks[box.first : box.last][:3])) for box in boxes[:2]):
         return None
     # One card may have a class more, for being the most popular.
     classes = Counter(name for box in boxes for name in dict.fromkeys(box.element.get("class", "").split() or [""]))
@@ -65,11 +70,21 @@ def _cards_among(boxes: list[Box], blocks: list[Block], prices: list[int]) -> Ca
     priced &= titles.keys()
     are_priced = len(priced) >= max(2, len(boxes) / 2)
     is_titled = all(blocks[box.first] is title and _is_named(title) for box, title in titles.items())
-    if not are_priced and not (is_titled and shared and all(b.last - b.first <= _OPENING for b in boxes)):
+    dated = {box: line for box in titles if not are_priced and (line := _dateline(blocks[box.first : box.last]))}
+    dated = dated if len(dated) == len(titles) and all(map(_is_named, titles.values())) else {}
+    if not are_priced and not dated and not (is_titled and shared and all(b.last - b.first <= _OPENING for b in boxes)):
         return None
     lines = ([b.text for b in blocks[box.first : box.last] if len(b.text) < _LONGEST_PRICE] for box in priced)
     recurring = sum(any(map(PERIOD.search, texts)) for texts in lines)
-    return Cards(titles, are_priced, are_plans=are_priced and recurring * 2 >= len(boxes) and len(boxes) <= _MOST_PLANS)
+    are_plans = are_priced and recurring * 2 >= len(boxes) and len(boxes) <= _MOST_PLANS
+    return Cards(titles, are_priced, are_plans, dated)
+
+
+def _dateline(blocks: list[Block]) -> tuple[Block, date] | None:
+    lines = (
+        block for block in (*blocks[:3], blocks[-1]) if len(block.text) < _LONGEST_DATELINE and not block.box.hidden
+    )
+    return next(((block, day) for block in lines for day, _ in dates_in(block)), None)
 
 
 def _is_price(block: Block) -> bool:

@@ -56,12 +56,12 @@ class _Composer:
         for post in posts:
             self._expect(post, partial(builder.close_post, author=post.author, published=post.published))
         for box, label in view.panel_labels.items():
-            self._expect_group("panel", box, label, label)
-        for box, title in ((box, title) for cards in view.cards for box, title in cards.titles.items()):
-            self._expect_group("card", box, title.text)
-
-    def _expect_group(self, kind: GroupKind, box: Box, title: str, label: str = "") -> None:
-        self._expect(box, partial(self._builder.close_group, kind, title=title), label)
+            self._expect(box, partial(builder.close_group, "panel", title=label), label)
+        for cards in view.cards:
+            for box, title in cards.titles.items():
+                day = cards.datelines[box][1] if cards.datelines else None
+                kind: GroupKind = "entry" if day else "card"
+                self._expect(box, partial(builder.close_group, kind, title=title.text, published=day))
 
     def _expect(self, part: Box | PostBlocks, close: Callable[..., None], label: str = "") -> None:
         first = bisect_left(self._chosen, part.first)

@@ -21,9 +21,7 @@ _PAGE_NUMBERS = [
     re.compile(rf"{before}(\d{{1,3}})(?=/?(?:\.\w+)?$|/?[?&])", re.IGNORECASE)
     for before in (r"[?&;/_,.-](?:pages?|paged|p|pg|seite|pagina)[=/_-]?", r"[/_,-]")
 ]
-_NEXT = re.compile(
-    r"\W*(?:next(?: page)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|下一[页頁]|次へ|次のページ)\W*", re.I
-)
+_NEXT = re.compile(r"\b(?:next|weiter|nächste|suivante?|siguiente)\b|下一[页頁]|次へ|次のページ|^\W$", re.IGNORECASE)
 
 
 def frames_of(dom: Dom, chosen: list[int]) -> list[tuple[str, int]]:
@@ -71,8 +69,8 @@ def next_page_of(dom: Dom) -> str | None:
         target = link.get("href", "")
         if not any(number in target for number in numbers):
             continue
-        words = (short_text(link, 30) or "").strip()
-        is_next = "next" in link.get("rel", "").split() or _NEXT.fullmatch(words) or words in numbers
+        words = f"{short_text(link, 80) or ''} {link.get('aria-label', '')}".strip()
+        is_next = "next" in link.get("rel", "").split() or _NEXT.search(words) or numbers & set(words.split())
         if is_next and (url := absolute(dom.url, target)) and not wanted.isdisjoint(_numberings(url)):
             return url
     return None

@@ -13,6 +13,7 @@ from agent.reading.html.continuations import frames_of, next_page_of
 from agent.reading.html.declared import DeclaredOffer, declared_details, declared_offer
 from agent.reading.html.dom import Dom
 from agent.reading.html.kinds import kind_of
+from agent.reading.html.late_data import awaits_data
 from agent.reading.html.metadata import around_headline, authors_of, canonical_of, links_of
 from agent.reading.html.model import ContentModel
 from agent.reading.html.offers import ShownPrice, shown_price
@@ -45,8 +46,9 @@ def read_html(dom: Dom, rules: SiteRules, refresh: str = "", model: ContentModel
         parsed.frames = [(url, ends[bisect_left(choice.numbers, n)]) for url, n in frames_of(dom, choice.numbers)]
     if dom.loaded_by != "file" and page.kind != "product":
         parsed.next_page = next_page_of(dom)
+    has_price = page.declared.offer and page.declared.offer.basis != "declared"
     if not shells.is_shell(dom.root, main):
-        parsed.awaits_script = dom.loaded_by == "http" and shells.awaits_data(choice)
+        parsed.awaits_script = dom.loaded_by == "http" and not has_price and awaits_data(choice)
     elif dom.loaded_by == "http":
         parsed.is_shell = True
         parsed.page = page if shells.has_content(main) or parsed.frames else None

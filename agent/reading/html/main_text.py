@@ -89,11 +89,13 @@ def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
                 chosen[n] = True
     for cards in dom.cards:
         for box, title in cards.titles.items():
-            if cards.are_plans and not blocks[box.first].in_margin:
+            if cards.are_plans and dom.kinds["product"] <= 1.5 and not blocks[box.first].in_margin:
                 for n in range(box.first, box.last):
                     chosen[n] |= blocks[n].linked < len(blocks[n].text) / 2
             if any(chosen[box.first : box.last]):
                 chosen[blocks.index(title, box.first, box.last)] = True
+                if box in cards.datelines:
+                    chosen[blocks.index(cards.datelines[box][0], box.first, box.last)] = True
     for n, block in enumerate(blocks[:-1]):
         # Without it, what follows would seem to stand under the heading before.
         is_heading = HEADINGS.get(block.box.element.tag, 0) > 1 or block.box.element.tag == "summary"

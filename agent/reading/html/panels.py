@@ -10,6 +10,7 @@ from agent.text import one_line
 
 _FOLDED, _OVERLAY = role_mask("folded"), role_mask("overlay", "navigation", "form")
 _TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "data-toggle-target", "href")
+_OPENS = re.compile(r"expanded|(?<!-)click|toggle")
 _LONGEST_LABEL = 200
 
 
@@ -79,4 +80,7 @@ def _opens_next(element: Element) -> bool:
     if short_text(element, _LONGEST_LABEL) is None:
         return False
     controls = (x for x in element.iter() if not x.get("aria-controls") and x.get("aria-haspopup", "false") == "false")
-    return any(x.get("aria-expanded") or (x.get("onclick") and x.tag != "a") for x in controls)
+    is_question = element.text_content().rstrip().endswith(("?", "？"))
+    return any(
+        (x.tag == "button" and is_question) or (x.tag != "a" and any(map(_OPENS.search, x.keys()))) for x in controls
+    )

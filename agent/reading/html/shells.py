@@ -1,13 +1,9 @@
 """Recognises pages without content of their own: redirects, and empty shells that scripts fill."""
 
 import re
-from bisect import bisect_left
-from itertools import islice
 
 from agent.reading.html.blocks import Block
-from agent.reading.html.choice import Choice
-from agent.reading.html.cues import names_of, role_mask
-from agent.reading.html.tree import Element, is_hidden
+from agent.reading.html.tree import Element
 
 _REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _SCRIPT_REDIRECT = re.compile(
@@ -23,17 +19,6 @@ _PLACEHOLDER = re.compile(
 _MOUNT_POINT = re.compile(
     r"_*(?:app|root|next|nuxt|gatsby|svelte|application|content|main)(?:[-_]?(?:root|app))?", re.I
 )
-_LOADING = re.compile(
-    r"\W*(?:loading|fetching|wird geladen|chargement|cargando|加载中|正在加载|読み込み中)"
-    r"(?: [\w ]{1,30})?(?:\.\.\.|…)?",
-    re.IGNORECASE,
-)
-_BESIDE = role_mask(
-    "navigation", "header", "footer", "aside", "related", "comments", "overlay", "promotion", "social", "form", "review"
-)
-_UNSEEN = role_mask("unseen")
-_DATA_NAMES = frozenset({"price", "prices", "pricing", "plans", "table", "data", "rates", "results", "schedule"})
-_NOT_DATA = re.compile(r"comment|more|video|player|form|review|image|related|ad\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"\w[.!?。]$")
 _NO_TEXT = 60
 _SHORT_TEXT = 400
@@ -71,43 +56,6 @@ def is_shell(root: Element, main: list[Block]) -> bool:
 def awaits_content(root: Element, main: list[Block]) -> bool:
     """There is little to read, and an empty place where an application would put more."""
     return _size(main) < _SHORT_TEXT and any(map(_is_empty_mount, root.iter("div", "main", "article", "app-root")))
-
-
-def awaits_data(choice: Choice) -> bool:
-    """There is text to read, but among it a place that a script has yet to fill."""
-    outline, chosen = choice.view.outline, choice.numbers
-    scripts = [script for script in choice.view.root.iter("script") if "json" not in script.get("type", "")]
-    if not chosen or not scripts:
-        return False
-    code = " ".join(script.text for script in scripts if script.text and len(script.text) < 20_000)
-    for box in outline.boxes[1:]:
-        if box.hidden or box.last - box.first > 1 or not box.parent:
-            continue
-        text = outline.blocks[box.first].text if box.last > box.first else ""
-        is_waiting = len(text) < 50 and _LOADING.fullmatch(text) and not _NOT_DATA.search(text)
-        follows_main = bisect_left(chosen, box.first - 1) < bisect_left(chosen, box.first + bool(text))
-        if follows_main and (is_waiting or (not text and _is_kept_for_data(box.element, code))):
-            around = [box.element, *islice(box.element.iterancestors("div", "section", "aside", "form"), 2)]
-            if not any(
-                names_of(x)[1] & (_BESIDE | _UNSEEN) or _NOT_DATA.search(x.get("id", "")) or is_hidden(x)
-                for x in around
-            ):
-                return True
-    return False
-
-
-def _is_kept_for_data(element: Element, code: str) -> bool:
-    if element.tag == "tbody":
-        return element.getprevious() is not None and element.getprevious().tag == "thead"
-    if element.get("aria-busy") == "true":
-        return True
-    name = element.get("id")
-    if not name or len(element) or element.tag not in ("div", "table", "ul", "section", "p"):
-        return False
-    is_filled = re.search(
-        rf"""["'#]{re.escape(name)}["']\)\s*\.(?:innerHTML|textContent|innerText|append|html)""", code
-    )
-    return bool(is_filled or element.tag == "table" or names_of(element)[0] & _DATA_NAMES)
 
 
 def has_content(main: list[Block]) -> bool:

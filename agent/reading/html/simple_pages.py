@@ -3,11 +3,13 @@
 from itertools import accumulate
 
 from agent.reading.html import shells
-from agent.reading.html.blocks import Outline
+from agent.reading.html.appearance.canvases import CANVAS
+from agent.reading.html.blocks import Box, Outline
 from agent.reading.html.cues import names_of, role_mask
 from agent.reading.html.dom import Dom
 
 _BOILERPLATE = role_mask("navigation", "footer", "aside", "related", "overlay", "promotion", "social")
+_FRAME = role_mask("footer", "aside")
 _OVERLAY = role_mask("overlay")
 _SMALL_PAGE = 2500
 """Bytes of text. The model is fitted on real pages, nearly all of which are larger."""
@@ -21,8 +23,10 @@ _PLAIN_TAGS = frozenset(
 
 
 def simple_content(dom: Dom) -> list[int] | None:
-    """The content of a page that is small, huge, a shell or bare semantic markup. None for any other."""
+    """The content of a page that is small, huge, a shell, a canvas or bare semantic markup. None for any other."""
     outline = dom.outline
+    if dom.index.by_class.get(CANVAS):
+        return dom.shown
     offsets = list(accumulate((len(block.text.encode()) for block in outline.blocks), initial=0))
     is_boilerplate = _boilerplate_boxes(outline, offsets)
     rest = [n for n, block in enumerate(outline.blocks) if not is_boilerplate[block.box.index]]
@@ -42,14 +46,26 @@ def _boilerplate_boxes(outline: Outline, offsets: list[int]) -> list[bool]:
         element, above = box.element, box.parent.index if box.parent else 0
         in_article.append(element.tag in ("article", "main") or in_article[above])
         roles = names_of(element)[1] if box.last > box.first and not is_boilerplate[above] else 0
+        # A card has a footer too, and page builders call all that they place a widget.
+        if (
+            roles
+            and names_of(element)[0].isdisjoint(("sidebar", "rail"))
+            and (in_article[above] or "widget" in names_of(element)[0])
+        ):
+            roles &= ~_FRAME
         # A wrapper of the whole page may be named for its sidebar, but a cookie notice may be all that a shell has.
         is_minor = offsets[box.last] - offsets[box.first] < offsets[-1] * 0.6
         is_cover = (roles & _OVERLAY and element.tag != "body") or (element.tag == "header" and not in_article[-1])
         is_boilerplate.append(
             is_boilerplate[above]
             or box.hidden
-            or element.tag in ("nav", "footer", "aside")
+            or element.tag in ("nav", "aside")
+            or (element.tag == "footer" and not _is_of_section(box))
             or bool(roles & _BOILERPLATE and is_minor)
             or bool(is_cover and next(element.iter("h1", "article", "main"), None) is None)
         )
     return is_boilerplate
+
+
+def _is_of_section(footer: Box) -> bool:
+    return bool(footer.parent and footer.parent.element.tag in ("section", "article", "li", "blockquote"))

@@ -1,25 +1,15 @@
 """Tells an Office file by its bytes and reads it, or says why it cannot be read."""
 
-import re
 from importlib import import_module
 
 from agent.document import Page
 from agent.reading.errors import ReadError
-from agent.reading.formats.file_names import file_name
-from agent.text import is_web_address, one_line, publication_date
+from agent.reading.formats.file_details import file_name, saved_authors, saved_date, saved_title
+from agent.text import is_web_address, one_line
 
 _ZIP, _COMPOUND_FILE, _RTF = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0", b"{\\rtf"
 _OPENING = 4000
 """Characters: about two pages."""
-_NO_TITLE = re.compile(
-    r"^(?:untitled|(?:(?:word )?document|presentation) ?\d*$|(?:slide|folie|diapositiv[ae]) \d+$)"
-    r"|^(?:\w+ (?:de |do )?)?powerpoint(?:\W+\w+)?$|\.\w{3,4}$",
-    re.IGNORECASE,
-)
-_NO_AUTHOR = re.compile(
-    r"(?:microsoft office |windows )?user|admin\w*|owner|author|anonymous|unknown.*|python-\w+|openpyxl|apache poi|",
-    re.IGNORECASE,
-)
 
 
 def is_office(data: bytes) -> bool:
@@ -68,14 +58,10 @@ def _describe(page: Page, properties: bytes | None) -> None:
     opens_with_heading = page.kind == "document" and page.blocks and page.blocks[0].kind == "heading"
     titles = [
         one_line(page.title),
-        "" if _NO_TITLE.search(saved.get("title", "")) else saved.get("title", ""),
+        saved_title(saved.get("title", "")),
         page.text[: page.blocks[0].end] if opens_with_heading else "",
     ]
     page.title = next(filter(None, titles), file_name(page.url))
-    page.authors = [
-        name for name in map(one_line, saved.get("creator", "").split(";")) if not _NO_AUTHOR.fullmatch(name)
-    ]
-    created = publication_date(saved.get("created", ""))
-    # A file may be made long after its content, so its date counts only if the opening names that year.
-    page.published = created if created and str(created.year) in page.text[:_OPENING] else None
+    page.authors = saved_authors(saved.get("creator", ""))
+    page.published = saved_date(saved.get("created", ""), page.text[:_OPENING])
     page.links = list(dict.fromkeys(filter(is_web_address, page.links)))

@@ -4,11 +4,9 @@ import html
 import re
 
 from agent.document import Declared, Page
-from agent.reading.formats.file_names import file_name
-from agent.text import one_line, publication_date, shortened
+from agent.reading.formats.file_details import file_name, saved_authors, saved_date, saved_title
+from agent.text import one_line, shortened
 
-_NO_TITLE = re.compile(r"^(?:untitled|microsoft (?:word|powerpoint)|slide \d|document\d*$)|\.\w{3,4}$", re.IGNORECASE)
-_NO_AUTHOR = re.compile(r"user|admin\w*|owner|author|anonymous|unknown|", re.IGNORECASE)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]{1,200}")
 _LABEL_ONLY = re.compile(r"(?:(?:article )?doi\W{0,3}|digital object identifier\W{0,3})?(?:\S*doi\.org/)?", re.I)
 _IMPRINT = re.compile(
@@ -25,15 +23,11 @@ _LONGEST_JOURNAL = 200
 
 
 def add_details(page: Page, metadata: dict[str, str], data: bytes, margins: list[str]) -> None:
-    title, first_line = one_line(metadata.get("Title", "")), page.text[:200].partition("\n")[0]
-    if not title or _NO_TITLE.search(title):
-        title = one_line(first_line) if 3 < len(first_line) < 200 else file_name(page.url)
-    page.title = title
-    authors = map(one_line, re.split(r";| and ", metadata.get("Author", "")))
-    page.authors = [author for author in authors if not _NO_AUTHOR.fullmatch(author)]
-    # A file may be made long after its content, so its date counts only if the opening names that year.
-    created, opening = publication_date(metadata.get("CreationDate", "")), " ".join([_first(page, 2), *margins])
-    page.published = created if created and str(created.year) in opening else None
+    first_line = page.text[:200].partition("\n")[0]
+    shown_title = one_line(first_line) if 3 < len(first_line) < 200 else file_name(page.url)
+    page.title = saved_title(metadata.get("Title", "")) or shown_title
+    page.authors = saved_authors(metadata.get("Author", ""))
+    page.published = saved_date(metadata.get("CreationDate", ""), " ".join([_first(page, 2), *margins]))
     subject = one_line(metadata.get("Subject", ""))
     stated = _dois(" ".join([metadata.get("doi", ""), _xmp(data, b"prism:doi"), subject]))
     doi = next(iter(stated or _dois(" ".join(margins)) or _on_first_page(page)), "")

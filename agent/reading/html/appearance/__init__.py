@@ -1,5 +1,6 @@
 """Rewrites a page's tree so that its text says what a visitor sees."""
 
+from agent.reading.html.appearance.canvases import rewrite_canvas
 from agent.reading.html.appearance.embedded import unfold_shadow_roots, unfold_written_frames
 from agent.reading.html.appearance.figures import strike_old_prices, write_raised_figures
 from agent.reading.html.appearance.formulas import write_formulas
@@ -15,6 +16,7 @@ def show_as_seen(root: Element) -> tuple[ElementIndex, StyleSheet]:
     unfold_shadow_roots(root)
     unfold_written_frames(root)
     index = ElementIndex(root)
+    rewrite_canvas(index)
     styles = StyleSheet(root, index)
     styles.apply()
     write_formulas(root)

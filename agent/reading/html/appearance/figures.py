@@ -42,10 +42,13 @@ def write_raised_figures(root: Element) -> None:
 
 def _write_cents(element: Element, cents: re.Match[str]) -> bool:
     """Two digits in an element of their own, after the whole part of a price."""
+    is_named = bool(_CENTS_NAME.search(element.get("class", "")))
+    parent = element.getparent()
+    if is_named and len(parent) == 1 and parent.getprevious() is not None and short_text(parent, 12) == cents[0]:
+        element = parent
     before = _WHOLE.search(text_before(element)[-30:])
     if not before or next(element.iter("a"), None) is not None:
         return False
-    is_named = bool(_CENTS_NAME.search(element.get("class", "")))
     is_raised = element.tag in ("sup", "small") or style_of(element, "vertical-align") == "super"
     has_currency = before["currency"] or cents[1] or cents[3] or _CURRENCY_FIRST.match(text_after(element))
     in_price = any(_PRICE_NAME.search(x.get("class", "")) for x in (element, *islice(element.iterancestors(), 3)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, islice
+from itertools import islice
 
 from agent.reading.grid import is_figure
 from agent.reading.html.appearance.styles import StyleSheet, style_of
@@ -15,18 +15,24 @@ _COLUMNS_CLASS = re.compile(r"(?:(?:sm|md|lg|xl):)?grid-cols-(\d\d?|\[.*\])")
 _NO_CELL = frozenset({"h1", "h2", "table", "ul", "ol", "pre", "form", "input", "label", "picture", "time", "article"})
 _LONGEST_CELL = 200
 _WIDEST = 24
+_MOST_SECTIONS = 12
 
 
 def mark_grids(root: Element, index: ElementIndex, styles: StyleSheet) -> None:
     for container, width in _flat_grids(index, styles).items():
         _wrap_rows(container, width)
+    marked: dict[str, int] = {}
     for parent in list(root.iter("div", "ul", "section")):
-        if (
-            len(parent) > 1
-            and _may_be_row(parent[-1]) + _may_be_row(parent[len(parent) // 2 - 1])
-            and parent.get("role") in (None, "list")
-        ):
-            _mark_rows(parent)
+        could_be = len(parent) > 1 and (_may_be_row(parent[-1]) or _may_be_row(parent[len(parent) // 2 - 1]))
+        if could_be and parent.get("role") in (None, "list"):
+            marked |= _mark_rows(parent)
+    # A section may have a single row, which is known by its looks.
+    for classes, width in marked.items():
+        for row in index.by_class.get(classes.split()[0], ()):
+            cells = _parts(row) if row.get("class") == classes and not _is_within_table(row) else []
+            if len(cells) == width and any(_is_value(short_text(cell, _LONGEST_CELL) or "") for cell in cells[1:]):
+                _mark_row(row, cells)
+                row.getparent().set("role", "table")
 
 
 def _may_be_row(element: Element) -> bool:
@@ -71,38 +77,43 @@ def _wrap_rows(container: Element, width: int) -> None:
         container.set("role", "table")
 
 
-def _mark_rows(parent: Element) -> None:
-    """Children with equally many short parts are rows. One with a single part between them titles the next."""
+def _mark_rows(parent: Element) -> dict[str, int]:
+    """Children with equally many short parts are rows. Gives the class that they have, with their width."""
     children = [child for child in parent if not is_hidden(child) and child.tag not in ("script", "style", "hr")]
-    parts = [_parts(child) for child in children]
-    widths = Counter(len(cells) for cells in parts if 2 <= len(cells) <= _WIDEST)
+    parts = {child: _parts(child) for child in children}
+    widths = Counter(len(cells) for cells in parts.values() if 2 <= len(cells) <= _WIDEST)
     width, count = widths.most_common(1)[0] if widths else (0, 0)
-    rows = [cells for cells in parts if len(cells) == width]
     if count < 2:
-        return
-    names = " ".join(x.get("class", "") for x in (parent, *children[:2], *(rows[-1][:2] if rows else ())))
+        return {}
+    rows = {child: cells for child, cells in parts.items() if len(cells) == width}
+    last = next(reversed(rows))
+    names = " ".join(x.get("class", "") for x in (parent, *children[:2], *rows[last][:2]))
     is_named = bool(_NAMED.search(names)) or style_of(parent, "display") == "table"
-    if not _is_table(rows, is_named) or _is_within_table(parent):
-        return
-    for is_row, run in groupby(zip(children, parts, strict=True), lambda pair: len(pair[1]) == width):
-        for child, cells in run if is_row else ():
-            _mark_row(child, cells)
-    if parent.get("role") != "table":
-        parent.set("role", "table")
-    if any(_is_value(short_text(cell, _LONGEST_CELL) or "") for cell in rows[0][1:]) and width > 2:
-        _mark_header_above(parent, width)
+    first = next(iter(rows.values()))
+    lacks_header = width > 2 and any(_is_value(short_text(cell, _LONGEST_CELL) or "") for cell in first[1:])
+    header = _header_above(parent, width) if lacks_header else None
+    if not _is_table([*([_parts(header)] if header is not None else []), *rows.values()], is_named):
+        return {}
+    if _is_within_table(parent):
+        return {}
+    for child, cells in rows.items():
+        _mark_row(child, cells)
+    parent.set("role", "table")
+    if header is not None:
+        _mark_row(header, _parts(header), "columnheader")
+    return {last.get("class"): width} if last.get("class", "").strip() and width > 2 else {}
 
 
-def _mark_header_above(body: Element, width: int) -> None:
+def _header_above(body: Element, width: int) -> Element | None:
     """The names of the columns often stay at the top of the screen, apart from the rows."""
     for box in (body, *islice(body.iterancestors(), 3)):
-        for earlier in islice(box.itersiblings(preceding=True), 3):
+        for earlier in islice(box.itersiblings(preceding=True), _MOST_SECTIONS):
             cells = _parts(earlier)
-            if len(cells) == width and not earlier.xpath("descendant-or-self::*[@role='table' or @role='row']"):
+            if len(cells) == width and earlier.get("role") != "table" and not earlier.xpath(".//*[@role='row']"):
                 texts = [short_text(cell, _LONGEST_CELL) for cell in cells]
-                if texts[0] is not None and all(text and not _is_value(text) for text in texts[1:]):
-                    _mark_row(earlier, cells, "columnheader")
-                    return
+                if texts[0] is not None and all(text and text.strip() and not _is_value(text) for text in texts[1:]):
+                    return earlier
+    return None
 
 
 def _parts(row: Element) -> list[Element]:
@@ -131,7 +142,9 @@ def _is_table(rows: list[list[Element]], is_named: bool, in_columns: bool = Fals
     if not all(names) or any(name[:1] in (YES, NO) for name in names) or len(set(names)) < len(names) / 2:
         return False
     values = [cell for row in texts[1:] for cell in row[1:]]
-    if sum(cell[:1] in (YES, NO) for cell in values) * 3 >= len(values):
+    # A tick before words of its own is a bullet or a check box.
+    signs = Counter(cell for cell in values if cell[:1] in (YES, NO))
+    if sum(count for cell, count in signs.items() if count > 1 or len(cell) == 1) * 3 >= len(values):
         return True
     if sum(next(cell.iter("a", "img"), None) is not None for row in rows[1:] for cell in row) > len(rows) - 1:
         return False
@@ -145,7 +158,7 @@ def _is_table(rows: list[list[Element]], is_named: bool, in_columns: bool = Fals
 
 def _is_value(text: str) -> bool:
     text = text.strip()
-    return text[:1] in (YES, NO) or is_figure(text) or (len(text) < 30 and bool(re.match(r"\W{0,2}\d", text)))
+    return text in (YES, NO) or is_figure(text) or (len(text) < 30 and bool(re.match(r"\W{0,2}\d", text)))
 
 
 def _mark_row(row: Element, cells: list[Element], role: str = "cell") -> None:

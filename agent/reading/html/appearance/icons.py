@@ -81,7 +81,8 @@ def _sign_of(element: Element, symbols: dict[str, Element]) -> str:
     used = next((value for use in element.iter("use") for name, value in use.items() if name.endswith("href")), "")
     names = [element.get(name, "") for name in ("class", "data-icon", "data-testid", "name")]
     address = used or element.get("data-src") or element.get("src", "")
-    names.append(re.sub(r"\.\w+$", "", re.split(r"[/#]", address[-100:].partition("?")[0])[-1]))
+    file_name = re.split(r"[/#]", address.partition("?")[0][-100:])[-1].partition(".")[0].replace("%20", "-")
+    names.append("-".join(word for word in re.split(r"[-_ ]", file_name) if word.isalpha()))  # less any hash
     if sign := _meaning(" ".join(names)):
         return sign
     return sign_drawn_by(symbols.get(used, element)) if tag == "svg" else ""

@@ -63,6 +63,8 @@ def _is_row_of_items(parent: Element, styles: StyleSheet) -> bool:
         return True
     if len(parent) < _SHORTEST_RUN or len({(child.tag, child.get("class")) for child in parent}) > 1:
         return False
+    if any(text.count(" ") > 1 for text in texts):  # editors cut a sentence into such runs anywhere
+        return False
     if all(text[:1].isdecimal() for text in texts):
         return True
     is_spaced_script = all(len(text) > 2 and text.isascii() for text in texts)
