@@ -13,7 +13,7 @@ from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Story, Theme, WatchMemory
 from agent.digests.gaps import PLATFORMS, note_gaps, platforms_reached
 from agent.digests.novelty import SentStories
-from agent.digests.page_stories import PageCheck, check_page
+from agent.digests.pages.stories import PageCheck, check_page
 from agent.digests.reasoner import DigestReasoner, headlines
 from agent.digests.request import CheckRequest, look_back
 from agent.failure import GaveUp
@@ -98,8 +98,7 @@ class _DigestBuilder:
         visits = await self.run.parallel("compare", PageCheck, [partial(look, url) for url in pages]) if pages else []
         for url, seen in zip(pages, visits, strict=True):
             assert seen
-            if url not in snapshots:
-                self.digest.notes.append(f"First look at {url}: changes to it are reported from now on.")
+            self.digest.notes += [seen.note] if seen.note else []
             snapshots[url] = seen.snapshot
             self.digest.stories += [seen.story] if seen.story else []
 

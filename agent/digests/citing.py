@@ -12,7 +12,11 @@ CONTEXT_BEFORE, CONTEXT_AFTER = 200, 600
 
 def quoted_passage(finder: EvidenceFinder, page: Page, quote: str) -> Passage:
     start = page.text.index(quote)
-    passage = passage_at(page, start, start + len(quote))
+    return passage_between(finder, page, start, start + len(quote))
+
+
+def passage_between(finder: EvidenceFinder, page: Page, start: int, end: int) -> Passage:
+    passage = passage_at(page, start, end)
     return passage.model_copy(update={"rating": finder.rate_source(page.url, "", page), "origin": 1})
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.digests.article import Article
+from agent.digests.pages.snapshot import Snapshot
 from agent.report import Evidence, Report, StopReason, Unread, Usage
 from agent.text import domain_of
 
@@ -30,16 +31,6 @@ class SentStory(BaseModel):
     earlier: EarlierDigest
     fingerprints: list[str] = []
     """Of its opening sentences, once its text is no longer kept."""
-
-
-class Snapshot(BaseModel):
-    """A followed page, as it was at the last delivered check."""
-
-    lines: list[str]
-    passing: list[str] = []
-    """Lines that came and went between two reads a moment apart."""
-    whole: bool = False
-    """False for one that was stored when only the start of a page was kept."""
 
 
 class Theme(BaseModel):

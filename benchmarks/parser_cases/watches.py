@@ -1,7 +1,9 @@
 """What people type to the bot, the pages that watches read, and the text of reports."""
 
 from agent.digests.article import article_of
-from agent.digests.changes import changes_between, differing_part, differs_beyond, extend_partial_snapshot, snapshot_of
+from agent.digests.pages.describing import describe
+from agent.digests.pages.look import look_at
+from agent.digests.pages.snapshot import Snapshot, snapshot_of
 from agent.document import Page
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
@@ -28,11 +30,10 @@ def page_of(text: str) -> Page:
 
 
 def compare(text: str) -> object:
-    """The page against itself with every 1 made a 2, and from a snapshot that may be partial."""
+    """The page against itself with every 1 made a 2, and against the lines that an earlier version stored."""
     old, new = page_of(text), page_of(text.replace("1", "2") + "x")
-    before = extend_partial_snapshot(snapshot_of(old, old).model_copy(update={"whole": False}), old)
-    changes = changes_between(before, snapshot_of(new, new))
-    return [differs_beyond(change, differing_part(change, 300)) for change in changes[:40]]
+    looks = look_at(new, snapshot_of(old, [])), look_at(new, Snapshot(lines=text.split("\n")))
+    return [describe(change, "", 300) for look in looks for change in look.changes[:40]]
 
 
 def export(text: str) -> object:
@@ -73,6 +74,10 @@ CASES = [
         usual=8000,
         shapes={
             "prices": repeated("Plan {n} costs $10 a month\n"),
+            "rows": repeated("Plan {n}\t$10\t1 seat\n"),
+            "values": repeated("Plan\n$10\n"),
+            "sentences": repeated("Plan {n} costs $10. "),
+            **runs("1 day ", "1 views ", "updated ", "1:1", "-1", before="Ends in "),
             **runs("1", "1.", "1 ", "word 1 ", "a", "jan", "!", "©", ACCENTS, before="Total "),
         },
     ),

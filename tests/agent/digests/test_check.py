@@ -105,7 +105,8 @@ async def test_the_whole_of_a_long_page_is_compared_and_every_change_counted(wat
     await watch.digest(subject)
     watch.web.add(url, "\n\n".join(rows[:3050] + [f"{row}0" for row in rows[3050:]]), "text/plain")
     (story,) = (await watch.digest(subject)).stories
-    assert story.line == "Was “Part 3050 costs $5”, now “Part 3050 costs $50” (and 249 more changes)"
+    assert story.details[0] == "Was “Part 3050 costs $5”, now “Part 3050 costs $50”"
+    assert story.line.endswith("now “Part 3053 costs $50” (and 246 more changes)")
     assert len(story.details) == 41 and "Not listed: 210 more changes" in story.details[-1]
 
 

@@ -1,0 +1,104 @@
+"""A change in plain words."""
+
+import re
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from agent.digests.pages.change import Change
+from agent.digests.pages.offers import DISABLED
+from agent.document import STRUCK_OUT
+from agent.table import NO, YES
+from agent.text import UNSPACED, shortened
+from agent.text.money import find_amounts
+
+_LONGEST_PLACE = 70
+_WHOLE_VALUE = 40
+_WORD = re.compile(rf"[{UNSPACED}] ?|[^\s{UNSPACED}]+\s*")
+_ORDERING = re.compile(r"basket|cart|bag\b|buy|order|warenkorb|kaufen|panier|acheter|carrito|comprar|carrello", re.I)
+
+
+def describe(change: Change, page_title: str, most: int) -> str:
+    """Each text in it has at most about `most` characters, and an ellipsis shows where one was cut."""
+    names = [name for name in change.where if name and name != page_title] or [
+        name
+        for name in change.where[-1:]
+        if name and (change.subject == "availability" or find_amounts(change.new[:_WHOLE_VALUE]))
+    ]
+    place = " › ".join(shortened(name, _LONGEST_PLACE).rstrip(".:") for name in names[-3:])
+    what = _what(change, most)
+    return f"{place}: {what}" if place else what[0].upper() + what[1:] if what.startswith(_VERBS) else what
+
+
+_VERBS = ("added", "removed", "new ", "lost", "gained", "renamed", "can", "was ")
+
+
+def _what(change: Change, most: int) -> str:
+    old, new, content = (shortened(text, most) for text in (change.old, change.new, change.content))
+    if change.subject == "move":
+        return f"“{content}” moved from {old} to {new}"
+    if change.subject == "availability":
+        return f"was {old}, is now {new}"
+    if change.subject in ("section", "row", "column", "table"):
+        is_offer = change.subject == "section" and find_amounts(change.content[:_WHOLE_VALUE])
+        kind = "" if is_offer else f"{change.subject} "
+        told = (f"new {kind}" if kind else "added ") + f"“{new}”" if new else f"removed {kind}“{old}”"
+        return f"{told} ({content})" if content else told
+    if marked := _mark(change.old, change.new, most):
+        return marked
+    if not old or not new:
+        return f"added “{new}”" if new else f"removed “{old}”"
+    if change.subject == "title" and not re.search(r"\d", change.old + change.new):
+        return f"“{old}” is now called “{new}”"
+    return _edit(change.old, change.new, most)
+
+
+def _mark(old: str, new: str, most: int) -> str:
+    """A change that only a tick, a line through the text or a button's state shows."""
+    plain = [text.replace(YES, "").replace(NO, "").strip() for text in (old, new)]
+    if plain[0] == plain[1] and (YES in old) != (YES in new):
+        verb = "gained" if YES in new else "lost"
+        signs = " to ".join(YES if YES in text else NO if NO in text else "blank" for text in (old, new))
+        return f"{verb} “{shortened(plain[0], most)}”" if plain[0] else f"{verb} ({signs})"
+    if (label := old.replace(DISABLED, "").strip()) == new.replace(DISABLED, "").strip():
+        if _ORDERING.search(label):
+            return "can no longer be ordered" * (DISABLED in new) or "can be ordered now"
+        return f"“{shortened(label, most)}” is {'now' if DISABLED in new else 'no longer'} disabled"
+    for text, other, state in ((new, old, "is struck out"), (old, new, "is no longer struck out")):
+        struck = [_unmarked(found) for found in STRUCK_OUT.finditer(text) if found[0] not in other]
+        whole = STRUCK_OUT.sub(_unmarked, text)
+        if struck and (whole == STRUCK_OUT.sub(_unmarked, other) or other.startswith(whole.removesuffix("…"))):
+            return f"“{shortened(' … '.join(struck), most)}” {state}"
+    return ""
+
+
+def _unmarked(struck: re.Match[str]) -> str:
+    return struck[0].partition(": ")[2][:-1]
+
+
+def _edit(old: str, new: str, most: int) -> str:
+    live = [" ".join(STRUCK_OUT.sub("", text).split()) for text in (old, new)]
+    if all(live) and live[0] != live[1]:
+        old, new = live
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    start = Prefix.similarity(before, after)
+    end = Postfix.similarity(before[start:], after[start:])
+    was, now = ("".join(words[start : len(words) - end]).strip() for words in (before, after))
+    if max(len(old), len(new)) <= _WHOLE_VALUE:
+        if not start and all(len(part.split()) == 1 and re.search(r"\d", part) for part in (was, now)):
+            return f"{was} to {new}"
+        is_figure = all(re.match(r"\W{0,3}\d", text) and not re.search("[–-].| to ", text[1:]) for text in (old, new))
+        return f"{old} to {new}" if is_figure else f"was “{old}”, now “{new}”"
+    if len(was) + len(now) > min(len(new), most):
+        lead = "".join(after[max(0, start - 3) : start])
+        cut = "…" * (start > 3)
+        was, now = (shortened(cut + lead + "".join(words[start:]), most) for words in (before, after))
+        return f"was “{was}”, now “{now}”"
+    at = len("".join(after[:start]))
+    begin = 0 if len(new) <= most else new.find(" ", max(0, at - most // 3), at) + 1 or max(0, at - most // 3)
+    begin = begin if at > most // 3 else 0
+    context = "…" * bool(begin) + shortened(new[begin:], most + len(now))
+    if was[-1:] == now[-1:] and was[-1:] in ".,;:" and min(len(was), len(now)) > 1:
+        was, now = was[:-1], now[:-1]
+    if was and now:
+        return f"“{was}” is now “{now}” in “{context}”"
+    return f"added “{now}” in “{context}”" if now else f"removed “{was}”, leaving “{context}”"
