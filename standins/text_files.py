@@ -2,8 +2,8 @@
 
 from agent.document import Page
 from agent.reading.formats import sniff
+from agent.reading.formats.dispatch import READERS
 from agent.reading.formats.encodings import decode
-from agent.reading.formats.text_formats import READERS
 
 
 def read(content: str | bytes, name: str) -> Page:

@@ -11,7 +11,6 @@ from importlib import import_module
 from pathlib import Path
 
 MAX_BYTES = 3_000_000_000
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def serve() -> None:
@@ -22,9 +21,7 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (hard if 0 <= hard < MAX_BYTES else MAX_BYTES, hard))
     for module in sys.argv[1:]:
         import_module(module)
-    # Parsing makes many objects and next to no cycles, so looking for those as often as usual is wasted.
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     while True:  # until the parent closes the pipe, and reading fails
         answers.write(_answer())
         answers.flush()
@@ -35,6 +32,8 @@ def _answer() -> bytes:
     # These signals have no handler, so the system ends the process whatever it is doing, even if its parent is gone.
     signal.setitimer(signal.ITIMER_REAL, seconds)
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    # A document's many small objects have next to no cycles, and looking for those would take a fifth of the time.
+    gc.disable()
     try:
         return pickle.dumps((function(*arguments), None))
     except MemoryError:
@@ -43,6 +42,7 @@ def _answer() -> bytes:
         place = traceback.extract_tb(error.__traceback__)[-1]
         return pickle.dumps((None, f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"))
     finally:
+        gc.enable()
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.setitimer(signal.ITIMER_PROF, 0)
 

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from agent.document import Page
 from agent.reading.builder import LONGEST_TITLE, PageBuilder
 from agent.reading.formats.delimiters import delimiter_of, rows_of
-from agent.reading.formats.file_names import file_name
+from agent.reading.formats.file_details import file_name
 from agent.reading.formats.headers import Rows, grid_of, has_header, names_columns
 from agent.reading.formats.sniff import unfenced
 from agent.reading.grid import unit_in

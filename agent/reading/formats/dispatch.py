@@ -5,10 +5,15 @@ from typing import TYPE_CHECKING
 from agent.failure import Failure
 from agent.reading.errors import ReadError, too_large
 from agent.reading.formats import sniff
+from agent.reading.formats.delimited import read_csv
 from agent.reading.formats.encodings import decode
+from agent.reading.formats.feeds import read_feed
+from agent.reading.formats.json_data import read_json
+from agent.reading.formats.markdown import read_markdown
 from agent.reading.formats.office.reader import is_office, read_office
 from agent.reading.formats.pdf import read_pdf
-from agent.reading.formats.text_formats import READERS
+from agent.reading.formats.plain import read_text
+from agent.reading.formats.xml_data import read_xml
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
@@ -21,6 +26,15 @@ LONGEST_NAME = 300
 """Of a title or an author."""
 MAX_AUTHORS = 20
 MAX_LINKS, LONGEST_LINK = 2000, 4000
+
+READERS = {
+    "feed": read_feed,
+    "json": read_json,
+    "csv": read_csv,
+    "xml": read_xml,
+    "markdown": read_markdown,
+    "text": read_text,
+}
 
 
 def check_size(data: bytes, options: ReadingOptions) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from agent.document import Page
 from agent.reading.builder import PageBuilder
 from agent.reading.errors import ReadError
-from agent.reading.formats.file_names import file_name
+from agent.reading.formats.file_details import file_name
 from agent.reading.formats.plain import read_text
 from agent.reading.formats.records import add_data
 from agent.reading.formats.sniff import unfenced

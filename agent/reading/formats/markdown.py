@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from agent.document import Page
 from agent.reading.builder import PageBuilder, raised, struck_out
-from agent.reading.formats.file_names import file_name
+from agent.reading.formats.file_details import file_name
 from agent.reading.formats.front_matter import split_front_matter
 from agent.reading.formats.html_tags import HTML_TAGS
 from agent.reading.formats.plain import add_text, first_heading, ticked

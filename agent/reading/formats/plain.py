@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from agent.document import Page
 from agent.reading.builder import PageBuilder
-from agent.reading.formats.file_names import file_name
+from agent.reading.formats.file_details import file_name
 from agent.reading.formats.text_dialects import Dialect, asciidoc_table, dialect_of, without_inline_markup
 from agent.reading.formats.text_tables import find_table, is_rule, may_be_row
 from agent.reading.grid import Grid

@@ -14,11 +14,7 @@ from agent.reading.formats.front_matter import has_front_matter
 
 TextFormat = Literal["html", "feed", "json", "csv", "xml", "markdown", "text"]
 
-_SIGNATURES = {
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image",
-    (b"PK\x03\x04",): "a zip archive or an Office file",
-    (b"\xd0\xcf\x11\xe0", b"{\\rtf"): "an Office file",
-}
+_IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 _PROLOG = re.compile(
     r"(?:\s+|<\?[^>]*>|<!--.*?-->|<!doctype (?!html)[^>\[]*+(?:\[.*?\]\s*)?>)*+", re.IGNORECASE | re.DOTALL
 )
@@ -60,9 +56,8 @@ def gunzip(data: bytes, most: int) -> bytes:
 
 
 def raise_for_binary(data: bytes) -> None:
-    for signatures, name in _SIGNATURES.items():
-        if data.startswith(signatures):
-            raise ReadError("unsupported", f"this is {name}, which cannot be read")
+    if data.startswith(_IMAGES):
+        raise ReadError("unsupported", "this is an image, which cannot be read")
     opening = data[:2048]
     controls = len(re.findall(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]", opening))
     if controls > max(2, len(opening) / 50) and not opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -9,7 +9,7 @@ from lxml import etree
 
 from agent.document import Page
 from agent.reading.builder import PageBuilder
-from agent.reading.formats.file_names import file_name
+from agent.reading.formats.file_details import file_name
 from agent.reading.formats.records import add_data
 from agent.reading.formats.xml_prose import inline_text, is_prose, read_prose
 from agent.reading.formats.xml_repair import repaired

@@ -8,7 +8,7 @@ from lxml import etree
 
 from agent.document import Declared, Page
 from agent.reading.builder import PageBuilder, raised, struck_out
-from agent.reading.formats.file_names import file_name
+from agent.reading.formats.file_details import file_name
 from agent.reading.html.compose import add_markup
 from agent.text import one_line, publication_date
 

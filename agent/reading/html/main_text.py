@@ -1,5 +1,7 @@
 """Chooses the blocks that make up a page's main text."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from agent.reading.html.blocks import Box
@@ -18,6 +20,8 @@ _MIN_EXPECTED_F1 = 0.5
 _TRAFILATURA_WEIGHT = 0.25
 _KIND_BONUS = 0.3
 _PARAGRAPH = 80
+_SURELY_A_PRODUCT = 1.5
+"""Above this score, plans on a page are what the shop sells beside its product."""
 _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
 
 
@@ -75,31 +79,15 @@ def _best_cut(probabilities: Numbers, sizes: Numbers) -> tuple[list[bool], float
 
 
 def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
-    """Adds what a block-by-block choice can miss: the rest of a table or card, and text between paragraphs."""
+    """Adds what a block-by-block choice can miss."""
     blocks = dom.outline.blocks
-    tables: dict[object, list[int]] = {}
-    for n, block in enumerate(blocks):
-        if block.row:
-            tables.setdefault(block.row.table, []).append(n)
-    for rows in tables.values():
-        is_unlinked = sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
-        is_wanted = dom.kinds["product"] > 1 or any(YES in blocks[n].text for n in rows)
-        if len(rows) > 1 and ((is_unlinked and is_wanted) or sum(chosen[n] for n in rows) * 4 >= len(rows)):
-            for n in rows:
-                chosen[n] = True
-    for cards in dom.cards:
-        for box, title in cards.titles.items():
-            if cards.are_plans and dom.kinds["product"] <= 1.5 and not blocks[box.first].in_margin:
-                for n in range(box.first, box.last):
-                    chosen[n] |= blocks[n].linked < len(blocks[n].text) / 2
-            if any(chosen[box.first : box.last]):
-                chosen[blocks.index(title, box.first, box.last)] = True
-                if box in cards.datelines:
-                    chosen[blocks.index(cards.datelines[box][0], box.first, box.last)] = True
+    for n in [*_rest_of_tables(dom, chosen), *_rest_of_cards(dom, chosen)]:
+        chosen[n] = True
     for n, block in enumerate(blocks[:-1]):
         # Without it, what follows would seem to stand under the heading before.
-        is_heading = HEADINGS.get(block.box.element.tag, 0) > 1 or block.box.element.tag == "summary"
-        chosen[n] |= chosen[n + 1] and (is_heading or block.text.endswith("?")) and len(block.text) < 2 * _PARAGRAPH
+        if chosen[n + 1] and len(block.text) < 2 * _PARAGRAPH and block.linked < len(block.text) / 2:
+            tag = block.box.element.tag
+            chosen[n] |= HEADINGS.get(tag, 0) > 1 or tag == "summary" or block.text.endswith("?")
     spans: dict[Box | None, tuple[int, int]] = {}
     for n, block in enumerate(blocks):
         if chosen[n] and block.box.element.tag == "p":
@@ -109,6 +97,32 @@ def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
         if first < n < last and block.box.element.tag in _RUNNING_TEXT and block.linked < len(block.text) / 2:
             chosen[n] = True
     return [n for n, keep in enumerate(chosen) if keep]
+
+
+def _rest_of_tables(dom: Dom, chosen: list[bool]) -> Iterator[int]:
+    blocks = dom.outline.blocks
+    tables: dict[object, list[int]] = {}
+    for n, block in enumerate(blocks):
+        if block.row:
+            tables.setdefault(block.row.table, []).append(n)
+    for rows in tables.values():
+        is_unlinked = sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
+        is_wanted = dom.kinds["product"] > 1 or any(YES in blocks[n].text for n in rows)
+        if len(rows) > 1 and ((is_unlinked and is_wanted) or sum(chosen[n] for n in rows) * 4 >= len(rows)):
+            yield from rows
+
+
+def _rest_of_cards(dom: Dom, chosen: list[bool]) -> Iterator[int]:
+    """All of a plan, and the name and date of any other card of which something was chosen."""
+    blocks = dom.outline.blocks
+    for cards in dom.cards:
+        for box, title in cards.titles.items():
+            own = range(box.first, box.last)
+            if cards.are_plans and dom.kinds["product"] <= _SURELY_A_PRODUCT and not title.in_margin:
+                yield from (n for n in own if blocks[n].linked < len(blocks[n].text) / 2 or blocks[n] is title)
+            elif any(chosen[n] for n in own) and (cards.are_priced or not title.linked):
+                dateline = cards.datelines[box][0] if cards.datelines else None
+                yield from (n for n in own if blocks[n] is title or blocks[n] is dateline)
 
 
 def _without_repeats(dom: Dom, chosen: list[int]) -> list[int]:

@@ -1,7 +1,5 @@
 """PDF files. A PDF only says where each glyph is drawn, so lines, columns, tables and headings are worked out."""
 
-import gc
-
 from agent.document import Page
 
 
@@ -9,8 +7,4 @@ def read_pdf(data: bytes, url: str, most_pages: int) -> Page:
     """PDFium is not safe in threads, and a damaged file can crash or hang it: call this in a process of its own."""
     from agent.reading.formats.pdf.document import read  # loads PDFium, which most processes never need
 
-    gc.disable()  # looking for cycles among a long file's many small objects would take a fifth of the time
-    try:
-        return read(data, url, most_pages)
-    finally:
-        gc.enable()
+    return read(data, url, most_pages)
