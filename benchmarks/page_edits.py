@@ -13,6 +13,7 @@ from agent.text import one_line
 
 NEW_PARAGRAPH = "From next spring every order will carry a handling charge, which the Quenby office will collect."
 NEW_ITEM = "Collection from the Quenby office"
+_MARGIN_LINKS = "//*[self::nav or self::aside or self::footer or @id='footer' or @class='footer']//a"
 _FIGURE = re.compile(r"(?<![\w.,:/-])[1-9]\d{0,2}(?![\w:/-]|[.,]\d)")
 _NOT_OF_SUBSTANCE = re.compile(r"ago\b|views?\b|comment|review|like|repl|posts?\b|updated|rating|©", re.IGNORECASE)
 
@@ -105,14 +106,13 @@ class Editor:
         return self._swap("Sponsored: warm socks", "Sponsored: fly to Rome this winter for less than a train ticket")
 
     def surroundings(self) -> Edited | None:
-        """Other links in the menus and margins, and a banner."""
+        """Other links in the menus, sidebar and footer."""
         root = copy.deepcopy(self._tree)
-        links = [one for one in root.iter("a") if len(_text(one)) > 12 and _text(one) not in self._page.text]
-        if len(links) < 6 or root.find("body") is None:
+        links = [one for one in root.xpath(_MARGIN_LINKS) if len(_text(one)) > 6 and _text(one) not in self._page.text]
+        if len(links) < 6:
             return None
         for number, link in enumerate(self._chance.sample(links, 6)):
             link.text = f"Ten things to see in Quenby, part {number}"
-        root.body.insert(0, html.fragment_fromstring('<div class="banner"><a href="/app">Get our app</a></div>'))
         return Edited(_markup(root))
 
     def _swap(self, old: str, new: str) -> Edited | None:

@@ -43,7 +43,7 @@ def ranked(changes: list[Change]) -> list[Change]:
 
     # A page may say the same twice, for two sizes of screen.
     once = {(one.subject, one.where, one.old, one.new, one.content): one for one in reversed(changes)}
-    return sorted(reversed(once.values()), key=rank)
+    return sorted(list(once.values())[::-1], key=rank)
 
 
 class _Comparison:
@@ -122,7 +122,7 @@ class _Comparison:
         )
         setting = Setting(new.parent.title if new.parent else "", days_read=self._setting.days_read)
         if was and now and not says_the_same(was, now, setting):
-            yield Change("title", new.path[:-1], was, now, _opening(new))
+            yield Change("title" if new.content else "text", new.path[:-1], was, now, _opening(new))
 
     def _tables(self) -> Iterator[Change]:
         homes = {table: section for section in self._old + self._new for table in section.tables if table.rows}

@@ -7,7 +7,7 @@ from agent.text.money import PERIOD
 
 _COUNTED = (
     r"(?:(?:page ?)?views?|view count|visitors?|visits|hits|reads|likes?|shares|comments?|repl(?:y|ies)|reviews?"
-    r"|ratings|followers?|subscribers|downloads|upvotes?|forks|stargazers|stars|watching|sold|applicants"
+    r"|ratings|followers?|subscribers|downloads|upvotes?|forks|stargazers|stars|watching|sold|applicants|people found"
     r"|(?:people|users|guests|members|others|customers) (?:are )?(?:currently )?(?:online|viewing|reading|looking)"
     r"|aufrufe|besucher|kommentare?|bewertungen|antworten|vues|visiteurs|commentaires?|avis|abonnes|vistas|visitas"
     r"|visualizaciones|comentarios?|seguidores|me gusta|visualizacoes|curtidas|visualizzazioni|commenti|recensioni"
@@ -18,13 +18,13 @@ _COUNTED = (
 _FIGURE = r"(?<![a-z\d.,$€£])\d{1,12}(?:[., ]\d{3}){0,3}(?:[.,]\d\d?)?(?: ?[km万]\b|万)?"
 _COUNTER = re.compile(
     rf"(?P<first>{_FIGURE}) ?{_COUNTED}{END}"
-    rf"|{START}(?:{_COUNTED}(?: today| number| count| online)?|viewed|(?:users|people) online)[:：]? ?[#(]?"
+    rf"|{START}(?:{_COUNTED}(?: today| number| count| online)?|viewed"
+    r"|(?:users|people) online|online ?(?:now ?)?(?=:))[:：]? ?[#(]?"
     rf"(?P<last>{_FIGURE})(?![\d%]| ?(?:gb|mb|tb|days?)\b)"
 )
-_TECHNICAL = re.compile(
-    r"(?:©|copyright) ?[\d –-]{4,12}|\b(?:request|session|build|trace|ray) ?id:? \S{1,100}|\bin [\d.]{1,12} ?ms\b"
-    r"|(?<=generated )in [\d.]{1,12} s(?:econds)?\b"
-)
+_TECHNICAL = re.compile(r"(?:©|copyright) ?[\d –-]{4,12}|\b(?:request|session|build|trace|ray)[ _]?id:? \S{1,100}")
+_TIMED = re.compile(r"\b(?:generated|rendered|loaded|served|executed|results)\b")
+_TIME_TAKEN = re.compile(r"\bin [\d.]{1,12} ?(?:ms|s|seconds)\b")
 _QUOTA = re.compile(
     r"\b(?:up to|includ\w{1,3}|limit\w{0,2}|max(?:imum)?|quota|allow\w{0,4}|plan|per|bis zu|inklusive|jusqu|hasta)\b"
     rf"|{PERIOD.pattern}"
@@ -35,6 +35,7 @@ _SCALES = {"k": 1000, "m": 1_000_000, "万": 10_000}
 
 
 def without_counters(text: str) -> str:
+    text = _TIME_TAKEN.sub(" ", text) if _TIMED.search(text) else text
     return _TECHNICAL.sub(" ", _COUNTER.sub(" ", text) if re.search(r"\d", text) else text)
 
 
@@ -47,7 +48,7 @@ def counts_differ(old: str, new: str, among_prices: bool) -> bool:
         clause = _clause(after)
         if _QUOTA.search(clause) or _is_rating(after) or (_is_round(was) and _is_round(now) and not _crept(was, now)):
             return True
-        is_stated = len(re.findall(r"[^\W\d]+", clause)) - len(after[0].split()) >= _WORDS_BESIDE
+        is_stated = len(re.findall(r"[^\W\d]+", clause.replace(after[0], ""))) >= _WORDS_BESIDE
         is_live = re.search(r"online|viewing|reading|looking|watching|viewed|sold", after[0])
         if not is_live and (is_stated or (among_prices and "review" not in after[0])) and not _crept(was, now):
             return True
@@ -78,4 +79,4 @@ def _is_round(figure: float) -> bool:
 
 
 def _crept(was: float, now: float) -> bool:
-    return was < now <= was * 1.1 and not _is_round(now)
+    return was < now <= was * 1.1 and now % 50 != 0

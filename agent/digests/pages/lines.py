@@ -13,9 +13,15 @@ from agent.digests.pages.pairing import Pairing
 from agent.digests.pages.wording import Setting, gist, says_something, says_the_same
 from agent.document import STRUCK_OUT
 from agent.table import NO, YES
-from agent.text import ends_sentence, sentence_spans
+from agent.text import STOP_WORDS, ends_sentence, sentence_spans
+from agent.text.money import find_amounts
 
 _LONGEST_VALUE = 40
+_STATE = re.compile(
+    r"(?:in|out of) stock|sold out|(?:un|not )?available|operational|(?:\w{1,9} )?outage|open|closed|online|offline",
+    re.IGNORECASE,
+)
+"""Other states are known by standing more than once."""
 _FIGURES = re.compile(r"\d+(?:[.,:]\d+)*")
 
 
@@ -44,7 +50,9 @@ class SectionLines:
         lines.by_key(lambda entry: (entry.label, entry.line.text))
         lines.by_key(lambda entry: entry.line.text)
         lines.by_key(lambda entry: gist(entry.line.text) or None)
-        lines.by_place(lambda *two: all(_is_short(one.line) and one.line.kind != "item" for one in two))
+        lines.by_place(
+            lambda *two: all(_is_short(one.line) and (one.is_value or one.line.kind != "item") for one in two)
+        )
         self.lines = lines
 
     def changes(self, moved: set[Entry]) -> Iterator[Change]:
@@ -61,6 +69,8 @@ class SectionLines:
             parts.gone, parts.came = (
                 [one for one in side if not gist(one.line.text)] for side in (parts.gone, parts.came)
             )
+        openings = Counter(map(_opening, parts.gone + parts.came))
+        parts.by_key(lambda entry: word if openings[word := _opening(entry)] == 2 else None, _are_named_alike)
         parts.by_likeness(_features, 0.75)
         parts.by_key(lambda entry: _FIGURES.sub("0", entry.line.text))
         parts.by_likeness(_features, 0.45)
@@ -98,10 +108,13 @@ def _is_short(line: Line) -> bool:
     return len(line.text) <= _LONGEST_VALUE or (len(line.text) <= SHORT and not ends_sentence(line.text))
 
 
-def _is_figure(text: str) -> bool:
-    if text in (YES, NO):
+def _is_value(line: Line) -> bool:
+    """In a list, "5 seats" is one more item, and not the value of the item above."""
+    text = STRUCK_OUT.sub("", line.text).strip()
+    if text in (YES, NO) or _STATE.fullmatch(text):
         return True
-    text = STRUCK_OUT.sub("", text).strip()
+    if line.kind == "item":
+        return any(amount.end - amount.start == len(text) for amount in find_amounts(text))
     return len(text) <= _LONGEST_VALUE and bool(re.match(r"(?:[^\W\d]{1,4} )?\W{0,3}\d", text))
 
 
@@ -113,10 +126,10 @@ def _entries(section: Section | None) -> list[Entry]:
     for line, following in zip(section.lines, [*section.lines[1:], None], strict=False):
         entries.append(entry := Entry(line, section))
         distance += 1
-        if line.kind in ("item", "code") or not _is_short(line):
+        if line.kind == "code" or not _is_short(line):
             label, distance = "", 0
             continue
-        entry.is_value = counts[line.text] > 1 or _is_figure(line.text)
+        entry.is_value = counts[line.text] > 1 or _is_value(line)
         entry.label = label
         entry.slot = (label, distance, following.text if following else "") if label else None
         if not entry.is_value and not ends_sentence(line.text.rstrip(":：")):
@@ -127,7 +140,8 @@ def _entries(section: Section | None) -> list[Entry]:
 def _where(entry: Entry, was_value: bool = False) -> tuple[str, ...]:
     """In a card, the title says more than the line above."""
     is_named = entry.label and (
-        entry.label.endswith(":") or ((entry.is_value or was_value) and not entry.section.is_card)
+        (entry.label.endswith(":") and entry.line.kind != "item")
+        or ((entry.is_value or was_value) and not entry.section.is_card)
     )
     return (*entry.section.path, entry.label.rstrip(": ")) if is_named else entry.section.path
 
@@ -139,6 +153,16 @@ def _sentences(entry: Entry) -> list[Entry]:
     start = line.span[0]
     parts = (Line(line.text[a:b], (start + a, start + b), line.kind, line.block) for a, b in sentence_spans(line.text))
     return [Entry(part, entry.section) for part in parts]
+
+
+def _opening(entry: Entry) -> str:
+    return entry.line.text.partition(" ")[0]
+
+
+def _are_named_alike(old: Entry, new: Entry) -> bool:
+    """In "Saw: in stock" the name counts for more than the words after it."""
+    name = _opening(new).lower()
+    return _is_short(old.line) and _is_short(new.line) and name[0].isalpha() and name not in STOP_WORDS
 
 
 def _words(entries: list[Entry]) -> Iterator[str]:

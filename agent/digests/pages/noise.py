@@ -24,13 +24,17 @@ def drop_adverts_and_timers(root: Section) -> None:
         labels = {n for n, line in enumerate([section.heading, *lines]) if line and _is_label(line)}
         section.lines = [line for n, line in enumerate(lines) if n not in labels and not _is_advert(line)]
     for section in root.walk():
-        section.children = [one for one in section.children if one.content or not _ADVERT.match(fold(one.title))]
+        section.children = [one for one in section.children if not _ADVERT.match(fold(one.title)) or _is_filled(one)]
+
+
+def _is_filled(section: Section) -> bool:
+    return bool(section.lines or section.tables or section.children)
 
 
 def _is_advert(line: Line) -> bool:
     # In a list, "Ads" alone is more likely a feature.
-    found = _ADVERT.match(opening := fold(line.text[:SHORT]))
-    return bool(found) and (line.kind != "item" or found[0] != opening)  # type: ignore[index]
+    opening = fold(line.text[:SHORT])
+    return bool(_ADVERT.match(opening)) and not (line.kind == "item" and _ADVERT.fullmatch(opening))
 
 
 def _is_label(line: Line) -> bool:
@@ -75,24 +79,33 @@ def _row_name(table: Sheet, row: Record) -> str:
 
 
 def _cell_name(table: Sheet, row: Record, column: int) -> str:
-    """A cell that differs between two reads has a new value at each, so it is known by its place."""
     name = table.header.values[column : column + 1] if table.header else [str(column)]
     return "\t".join([_row_name(table, row), *name, row.values[column]])
 
 
 def drop_rotating(root: Section, passing: list[str]) -> None:
     known = set(map(gist, passing)) - {""}
+    # A cell that differs between two reads may have a new value at each, so it is known by its place.
     places = {text.rpartition("\t")[0] for text in passing if text.count("\t") > 1}
     for section in root.walk() if known else ():
         section.children = [one for one in section.children if not (one.is_card and gist(one.title) in known)]
         section.lines = [line for line in section.lines if gist(line.text) not in known]
-        if gist(section.title) in known:
-            section.title, section.heading = "", None
         for table in section.tables:
             table.rows = [row for row in table.rows if gist(_row_name(table, row)) not in known]
             for row in table.rows:
                 for column in range(table.naming, len(row.values)):
                     if _cell_name(table, row, column).rpartition("\t")[0] in places:
                         row.values[column] = ""
-    for section in root.walk() if known else ():
-        section.children = [one for one in section.children if one.title or one.content]
+    for section in reversed(list(root.walk())) if known else ():
+        _dissolve(section, {child for child in section.children if gist(child.title) in known})
+
+
+def _dissolve(section: Section, untitled: set[Section]) -> None:
+    """What stood under these headings now stands under the section's own."""
+    for child in section.children:
+        if child in untitled:
+            section.lines += child.lines
+            section.tables += child.tables
+    section.children = [one for child in section.children for one in (child.children if child in untitled else [child])]
+    for child in section.children:
+        child.parent = section

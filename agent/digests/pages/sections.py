@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from agent.digests.pages.outline import Section
 from agent.digests.pages.pairing import Pairing
 from agent.digests.pages.wording import gist
+from agent.text.money import find_amounts
 
 
 def pair_sections(old: Section, new: Section) -> dict[Section, Section]:
@@ -23,10 +24,10 @@ class _Matcher:
     def run(self) -> dict[Section, Section]:
         self._descend([(self._old, self._new)])
         # A heading that comes or goes gives the sections after it another parent.
-        for is_last in (False, True):
+        for fits in (lambda old, new: old.title == new.title, None):
             strays = self._unpaired(self._old.walk(), self._new.walk())
             strays.by_key(lambda one: (one.title, *sorted(one.content)), lambda _, new: self._is_unique(new.title))
-            strays.by_likeness(self._telling, 0.5, lambda old, new: is_last or old.title == new.title)
+            strays.by_likeness(self._telling, 0.5, fits)
             strays.by_key(lambda one: one.title if self._is_unique(one.title) else None)
             self._descend(strays.pairs)
         return self._earlier
@@ -42,7 +43,7 @@ class _Matcher:
             children.by_key(lambda one: one.title)
             children.by_key(lambda one: gist(one.title))
             children.by_likeness(self._telling, 0.5, self._is_renamed)
-            children.by_place(lambda old, new: self._is_renamed(old, new) and _is_alike(old, new))
+            children.by_place(self._is_replaced)
             self._descend(children.pairs)
 
     def _unpaired(self, old: Iterable[Section], new: Iterable[Section]) -> Pairing[Section]:
@@ -60,9 +61,13 @@ class _Matcher:
         before, after = self._counts
         return not (after[old.title] >= before[old.title] or before[new.title] >= after[new.title])
 
+    def _is_replaced(self, old: Section, new: Section) -> bool:
+        """For two sections in the same place. A price or a state may be set as a heading."""
+        if old.content == new.content or all(_is_price(section.title) for section in (old, new)):
+            return True
+        one, other = (set(gist(" ".join([section.title, *section.content[:20]])).split()) for section in (old, new))
+        return self._is_renamed(old, new) and len(one & other) >= 0.6 * len(one | other)
 
-def _is_alike(old: Section, new: Section) -> bool:
-    """For two sections in the same place."""
-    one, other = (set(gist(" ".join([section.title, *section.content[:20]])).split()) for section in (old, new))
-    is_figure = all(sum(map(str.isalpha, section.title)) < 4 for section in (old, new))
-    return old.content == new.content or (is_figure and not old.content) or len(one & other) >= 0.6 * len(one | other)
+
+def _is_price(title: str) -> bool:
+    return any(amount.start < 6 for amount in find_amounts(title))

@@ -16,7 +16,7 @@ START, END = rf"(?<!{_LETTER})", rf"(?!{_LETTER})"
 
 # The locale data has figures only.
 _COUNT = (
-    rf"(?:(?<![\d.,])\d{{1,4}}\+?|{START}(?:an?|one|two|three|four|five|six|(?:a )?few|several|eine[mr]|zwei|drei"
+    rf"(?:(?<![\d.,/-])\d{{1,4}}\+?|{START}(?:an?|one|two|three|four|five|six|(?:a )?few|several|eine[mr]|zwei|drei"
     r"|wenigen|un[aeo]?|unos|deux|trois|quelques|dos|tres|due|uma?|dois|een|en|ett)(?= ))"
 )
 _HEDGE = rf"(?:{START}(?:about|over|almost|less than|etwa|environ|plus de|mas de|circa|cerca de|около) )?"
@@ -25,7 +25,7 @@ _TIME = (
     r"(?:z\b|[+-]\d\d:?00(?<!-(?:1[3-9]|2\d):00)| \+\d{4}| \(?(?:utc|gmt|[a-z]{1,2}[sd]?t)\b(?:[+-]\d\d?)?\)?)?"
     r"|\d\d?[时時]\d\d?分(?:\d\d?秒)?)"
 )
-_JOINT = r"[ ,]{0,3}(?:(?:at|um|a|a las|as|alle|om|kl\.?|в|t|[-–|·]) ?)?"
+_JOINT = r"[ ,]{0,3}(?:(?:at|on|um|a|a las|as|alle|om|kl\.?|в|t|[-–|·]) ?)?"
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -41,9 +41,10 @@ class TimeWords:
         from babel import Locale  # its data takes a while to load
 
         locales = [Locale.parse(language) for language in _LANGUAGES.split()]
-        self.units = {"hrs": 3600, "mins": 60, "secs": 1}
+        self.units = {"yrs": _SECONDS["year"], "wks": _SECONDS["week"], "hrs": 3600, "mins": 60, "secs": 1}
         """The length of each in seconds."""
         self._marks: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._marks["future", "before"] = {"en", "em"}  # as common as the longer forms in the data
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         for locale in locales:
             for unit, seconds in _SECONDS.items():
@@ -63,15 +64,17 @@ class TimeWords:
         self.present_time = re.compile(self.present_day.pattern + at_time)
 
         month = any_of(["sept", *_names(locale.months for locale in locales)]) + END + r"\.?"
-        weekday = START + any_of(name for name in _names(locale.days for locale in locales) if len(name) > 1) + END
+        days = [name for name in _names(locale.days for locale in locales) if len(name) > 2 or not name.isascii()]
+        weekday = rf"{START}(?:{any_of(days)}{END}|[a-z]{{2}}(?=\.))"
         day, year = r"\d\d?(?:st|nd|rd|th|er|\.)?", r"(?:,? (?:de )?[12]\d{3}(?: г\.)?)?"
         date = (
             r"\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
             rf"|(?:\d{{4}}[年년] ?)?\d\d?[月월] ?\d\d?[日일]|{day}[ -](?:of |de )?{month}(?:-\d{{4}}|{year})"
             rf"|{START}{month} {day}(?![\d:]){year}"
         )
-        one = rf"(?:(?:{weekday}\.?,? )?(?<!\d)(?:{date}|{_TIME})(?!\d)(?: ?\({weekday}\))?)"
-        self.moment = re.compile(rf"{one}(?:{_JOINT}{one})?")
+        date = rf"(?:{weekday}\.?,? )?(?<!\d)(?:{date})(?!\d)(?: ?\({weekday}\))?"
+        time = rf"(?<!\d){_TIME}(?!\d)"
+        self.moment = re.compile(rf"(?:{date}(?:{_JOINT}{time})?|{time}(?:{_JOINT}{date})?)")
         """A date, a time or both."""
 
     def _learn(self, data: Any, unit: str, seconds: int) -> None:

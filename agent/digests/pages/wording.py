@@ -14,7 +14,10 @@ from agent.text import RARE, UNSPACED, fold, language_of, pieces, zipf_frequency
 
 _PIECE = 2000
 _TOKEN = re.compile(rf"(?<![^\s(:=$€£])-(?=[$€£]?\d)|\d+(?:[.,:]\d+)*|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|[^\w\s]")
-_ORNAMENTS = frozenset("|~^`©®→←›»►▶▼▲■●")
+_ORNAMENTS = frozenset("|~^`©®→←›»►▶■●")
+_NO_CENTS = re.compile(r"([$€£]\d{1,9})\.00(?!\d)")
+_LOSS = re.compile(r"\([$€£]?\d{1,9}\.\d{1,3}\)")
+"""As accounts write one."""
 _LIST_MARK = re.compile(r"[,、，] ?|: ")
 
 
@@ -30,11 +33,13 @@ class Setting:
 
 def tokens(folded: str) -> list[str]:
     """Words, figures and the signs that carry meaning."""
-    found = _TOKEN.finditer(folded.replace("−", "-").replace(" –", " -"))
+    found = _TOKEN.finditer(_NO_CENTS.sub(r"\1", folded).replace("−", "-").replace(" –", " -"))
     return [token[0] for token in found if token[0][0].isalnum() or _is_sign(token)]
 
 
 def _is_sign(token: re.Match[str]) -> bool:
+    if token[0] == "(":
+        return bool(_LOSS.match(token.string, token.start()))
     if token[0] == "-":
         before, after = token.string[max(0, token.start() - 2) : token.start()], token.string[token.end() :][:2]
         return bool(re.match(r"[$€£]?\d", after) and not re.search(r"(?:\d ?|[^\s(:=$€£])$", before))
@@ -72,11 +77,7 @@ def says_the_same(old: str, new: str, setting: Setting) -> bool:
     for one, other in ((was, now), (f"{label}: {was}", f"{label}: {now}"))[: 1 + bool(label)]:
         if (gist(old) == gist(new)) if one is was else tokens(_steady(one)) == tokens(_steady(other)):
             return not counts_differ(one, other, setting.among_prices)
-    return (
-        _time_has_passed(was, now, label, setting)
-        or _is_reordered(was, now)
-        or _is_respelled(gist(old).split(), gist(new).split())
-    )
+    return _time_has_passed(was, now, label, setting) or _is_reordered(was, now) or _is_respelled(old, new)
 
 
 def _time_has_passed(old: str, new: str, label: str, setting: Setting) -> bool:
@@ -96,13 +97,15 @@ def _is_reordered(old: str, new: str) -> bool:
     return sorted(before) == sorted(after) and old.count(":") < 2 and not any(part[:1].isdigit() for part in before)
 
 
-def _is_respelled(before: list[str], after: list[str]) -> bool:
+def _is_respelled(old: str, new: str) -> bool:
+    before, after = gist(old).split(), gist(new).split()
     if len(before) != len(after):
         return False
-    differing = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
-    return all(_is_slip(old, new) for old, new in differing) and all(
-        _is_mended(old, new, {"en", language_of(" ".join(after))}) for old, new in differing
-    )
+    differing = [(was, now) for was, now in zip(before, after, strict=True) if was != now]
+    # A name with another letter may be another name.
+    if not all(_is_slip(was, now) and f" {now.title()}" not in new for was, now in differing):
+        return False
+    return all(_is_mended(was, now, {"en", language_of(new)}) for was, now in differing)
 
 
 def _is_slip(old: str, new: str) -> bool:

@@ -26,13 +26,13 @@ def align(old: list[Piece], new: list[Piece]) -> Pairing[Piece]:
     places = dict(_places(old, anchors)) | dict(_places(new, anchors))
     pieces.by_key(lambda piece: (places[piece], piece.letters))
     # A value may have changed to one that stands elsewhere.
-    pieces.by_place(lambda *two: _is_same_slot(*two, neighbours) and all(len(p.letters) < _TELLING for p in two))
+    pieces.by_place(lambda a, b: _is_same_slot(a, b, neighbours) and max(len(a.letters), len(b.letters)) < _TELLING)
     pieces.by_key(lambda piece: (places[piece][0], piece.letters))
     pieces.by_key(lambda piece: (neighbours[piece][0], piece.letters))
     pieces.by_key(lambda piece: (neighbours[piece][1], piece.letters))
     pieces.by_likeness(lambda piece: piece.words, 0.6, lambda one, other: places[one] == places[other])
     pieces.by_key(lambda piece: piece.letters)
-    pieces.by_place(lambda *two: _is_same_slot(*two, neighbours) or _are_alike(*two) or _are_cells(*two))
+    pieces.by_place(lambda a, b: _is_same_slot(a, b, neighbours) or _are_alike(a, b) or _are_cells(a, b))
     pieces.by_likeness(lambda piece: piece.words, 0.7, lambda *two: min(len(piece.words) for piece in two) > 5)
     pieces.by_likeness(lambda piece: piece.words, 0.5, lambda one, other: places[one][0] == places[other][0])
     return pieces

@@ -1,11 +1,14 @@
 """Tells an edit within a sentence or cell from the ways in which two readers write the same words."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
+from agent.digests.pages.pairing import Pairing
 from agent.digests.pages.upgrade.alignment import Haystack
 from agent.digests.pages.upgrade.pieces import Piece, run_together
 
@@ -40,7 +43,8 @@ class Editor:
         for (a, b), (c, d) in _differences(old.words, new.words):
             was, now = old.words[a:b], new.words[c:d]
             at_edge = not c or d == len(new.words)
-            if _is_rewritten(was, now):
+            is_filled_in = not was and a == len(old.words) and old.text.endswith(":")  # forms were read as blank
+            if is_filled_in or _is_rewritten(was, now):
                 continue
             if len(old.words) <= _LONGEST_VALUE >= len(new.words) and was and now:
                 yield _edit(old, new, (a, b), (c, d))
@@ -51,6 +55,27 @@ class Editor:
             is_known = not now or run_together(new.words[max(0, c - reach) : d + reach]) in self.stored
             if not (is_kept and is_known) and self.has_own_words(was + now, 0.3):
                 yield _edit(old, new, (a, b), (c, d))
+
+
+def figure_edits(old: list[Piece], new: list[Piece], surplus: frozenset[str]) -> Iterator[Edit]:
+    """Figures that took another's place beside the same word, for text whose order the readers differ on."""
+
+    def figures(pieces: list[Piece]) -> Iterator[tuple[Piece, int]]:
+        return (
+            (one, n) for one in pieces for n, word in enumerate(one.words) if word in surplus and word[-1].isdigit()
+        )
+
+    def beside(figure: tuple[Piece, int], before: int, after: int) -> tuple[str, ...] | None:
+        piece, n = figure
+        words = (*piece.words[max(0, n - before) : n], "", *piece.words[n + 1 : n + 1 + after])
+        return words if len(words) > 2 else None
+
+    pairing = Pairing(figures(old), figures(new))
+    for before, after in ((3, 3), (2, 0), (0, 2), (1, 1)):
+        pairing.by_key(partial(beside, before=before, after=after))
+    for (one, a), (other, c) in pairing.pairs:
+        if not _is_rewritten([one.words[a]], [other.words[c]]):
+            yield _edit(one, other, (a, a + 1), (c, c + 1))
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[tuple[int, int], tuple[int, int]]]:
@@ -88,4 +113,9 @@ def _edit(old: Piece, new: Piece, was: tuple[int, int], now: tuple[int, int]) ->
         return start, places[last][0] if last < len(places) else len(piece.text.rstrip())
 
     start, end = between(new, *now)
-    return Edit(new.span[0] + start, new.span[0] + end, old.text[slice(*between(old, *was))])
+    text = old.text[slice(*between(old, *was))]
+    # Raised cents were stored with no mark before them.
+    cents = re.fullmatch(r"(\d+)([.,])\d\d", new.text[start:end])
+    if cents and text.isdecimal() and len(text) == len(cents[1]) + 2:
+        text = text[:-2] + cents[2] + text[-2:]
+    return Edit(new.span[0] + start, new.span[0] + end, text)

@@ -9,7 +9,7 @@ from agent.digests.pages.compare import changes_between, outline_changes, ranked
 from agent.digests.pages.offers import with_one_price
 from agent.digests.pages.outline import TextAt, outline_of
 from agent.digests.pages.upgrade.alignment import Haystack, align
-from agent.digests.pages.upgrade.edits import Edit, Editor
+from agent.digests.pages.upgrade.edits import Edit, Editor, figure_edits
 from agent.digests.pages.upgrade.passages import Judge, Run, could_be_stored, lone_runs
 from agent.digests.pages.upgrade.pieces import Piece, page_pieces, stored_pieces
 from agent.digests.pages.upgrade.stored_json import stored_json
@@ -56,6 +56,7 @@ def _text_edits(
     stored, present = (Haystack([piece for piece in side if piece not in same]) for side in (old, new))
     editor = Editor(stored, present, _surplus(old, new) if page.kind == "pdf" else None)
     edits = [edit for pair in pairing.pairs for edit in editor.edits(*pair)]
+    edits += figure_edits(pairing.gone, pairing.came, editor.surplus) if editor.surplus else ()
 
     runs = [run for run in lone_runs(old, new, pairing, [present, stored]) if could_be_stored(run)]
     runs = [run for run in runs if editor.has_own_words([word for piece in run.pieces for word in piece.words], 0.5)]

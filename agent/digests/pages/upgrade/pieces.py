@@ -37,7 +37,7 @@ def stored_pieces(lines: list[str]) -> list[Piece]:
 
 
 def page_pieces(page: Page) -> list[Piece]:
-    pieces = []
+    pieces: list[Piece] = []
     for placed in placed_blocks(page):
         for line in re.finditer(r"[^\n]+", page.text[placed.block.start : placed.block.end]):
             start = placed.block.start + line.start()

@@ -47,9 +47,17 @@ def _without_running_heads(lines: list[str], page: Page) -> list[str]:
         if present.count(shape) * 2 <= count
     ]
     pattern = "|".join(re.escape(head).replace("0", r"\d{1,9}") for head in heads[:_MOST_HEADS])
-    kept = set(page.text.split("\n"))
-    lines = [line for line in lines if line in kept or not _PAGE_NUMBER.fullmatch(line)]
-    return [re.sub(rf"^(?:{pattern})|(?:{pattern})$", "", line) for line in lines] if heads else lines
+    kept = {" ".join(line.split()) for line in page.text.split("\n")}
+    numbers = {line for line in lines if _PAGE_NUMBER.fullmatch(line) and line not in kept}
+    lines = [line for line in lines if line not in numbers or (shapes[_shape(line)] == 1 and _is_worded(line))]
+    lines = [re.sub(rf"^(?:{pattern})|(?:{pattern})$", "", line).strip() for line in lines] if heads else lines
+    # A sentence that they broke is whole again.
+    return re.sub(r"(?<=[a-z,])\n(?=[a-z])", " ", "\n".join(filter(None, lines))).split("\n")
+
+
+def _is_worded(line: str) -> bool:
+    """Like "Crab 57", and unlike "7" or "Page 1 of 1"."""
+    return line[0].isalpha() and len(re.findall(r"\d+", line)) == 1
 
 
 def _shape(text: str) -> str:

@@ -20,7 +20,9 @@ def read(data, name="page.html"):
 
 
 def markup(body, head=""):
-    return f"<!doctype html><html><head><title>Acme</title>{head}</head><body><main>{OPENING}{body}</main></body></html>"
+    return (
+        f"<!doctype html><html><head><title>Acme</title>{head}</head><body><main>{OPENING}{body}</main></body></html>"
+    )
 
 
 def in_words(changes, page):

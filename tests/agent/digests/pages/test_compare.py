@@ -83,7 +83,10 @@ NO_CHANGE = {
     "split paragraph": (TERMS, TERMS.replace("</p><p>", " ")),
     "list to paragraphs": (items(*STEPS), paragraphs(*STEPS)),
     "heading to paragraph": (f"<h2>Terms</h2>{TERMS}", f"<p>Terms</p>{TERMS}"),
-    "heading level": (f"<h2>A</h2>{TERMS}<h3>Plans</h3>{items(*STEPS)}", f"<h2>A</h2>{TERMS}<h2>Plans</h2>{items(*STEPS)}"),
+    "heading level": (
+        f"<h2>A</h2>{TERMS}<h3>Plans</h3>{items(*STEPS)}",
+        f"<h2>A</h2>{TERMS}<h2>Plans</h2>{items(*STEPS)}",
+    ),
     "advert": (paragraphs("Sponsored: cheap flights"), paragraphs("Sponsored: warm socks")),
     "labelled advert": (paragraphs("Advertisement", "Buy socks now"), paragraphs("Advertisement", "Fly to Rome")),
     "timer in boxes": (timer("04", "13", "09"), timer("03", "22", "41")),
@@ -174,6 +177,11 @@ CHANGES = {
         divs("Web|Down|API|Up|Mail|Up"),
         ["Web: was “Up”, now “Down”", "API: was “Down”, now “Up”"],
     ),
+    "states within items": (
+        items("Saw in stock", "Awl sold out"),
+        items("Saw sold out", "Awl in stock"),
+        ["Was “Saw in stock”, now “Saw sold out”", "Was “Awl sold out”, now “Awl in stock”"],
+    ),
     "cells change places": (
         table(*FEATURES),
         table(*FEATURES[:2], "Audit log|✓|✗", FEATURES[3]),
@@ -221,7 +229,12 @@ def test_data_is_compared_by_its_names():
 
 
 def shop(price, availability, body):
-    offer = {"@type": "Offer", "price": price, "priceCurrency": "USD", "availability": f"https://schema.org/{availability}"}
+    offer = {
+        "@type": "Offer",
+        "price": price,
+        "priceCurrency": "USD",
+        "availability": f"https://schema.org/{availability}",
+    }
     data = json.dumps({"@type": "Product", "name": "Acme saw", "offers": offer})
     return read(markup(body.format(price), f'<script type="application/ld+json">{data}</script>'))
 
