@@ -42,8 +42,10 @@ def ranked(changes: list[Change]) -> list[Change]:
         return not (change.old and change.new and figures), not change.span, change.span[0] if change.span else 0
 
     # A page may say the same twice, for two sizes of screen.
-    once = {(one.subject, one.where, one.old, one.new, one.content): one for one in reversed(changes)}
-    return sorted(list(once.values())[::-1], key=rank)
+    once: dict[object, Change] = {}
+    for one in changes:
+        once.setdefault((one.subject, one.where, one.old, one.new, one.content), one)
+    return sorted(once.values(), key=rank)
 
 
 class _Comparison:

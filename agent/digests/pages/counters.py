@@ -19,7 +19,7 @@ _FIGURE = r"(?<![a-z\d.,$€£])\d{1,12}(?:[., ]\d{3}){0,3}(?:[.,]\d\d?)?(?: ?[k
 _COUNTER = re.compile(
     rf"(?P<first>{_FIGURE}) ?{_COUNTED}{END}"
     rf"|{START}(?:{_COUNTED}(?: today| number| count| online)?|viewed"
-    r"|(?:users|people) online|online ?(?:now ?)?(?=:))[:：]? ?[#(]?"
+    r"|(?:users|people) online|online {0,3}(?=:))[:：]? ?[#(]?"
     rf"(?P<last>{_FIGURE})(?![\d%]| ?(?:gb|mb|tb|days?)\b)"
 )
 _TECHNICAL = re.compile(r"(?:©|copyright) ?[\d –-]{4,12}|\b(?:request|session|build|trace|ray)[ _]?id:? \S{1,100}")

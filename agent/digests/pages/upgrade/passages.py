@@ -13,6 +13,7 @@ from agent.digests.pages.upgrade.pieces import Piece
 from agent.digests.pages.wording import gist
 from agent.document import Page
 from agent.text import WEEKDAY, ends_sentence, fold
+from agent.text.money import find_amounts
 
 _PROSE = 60
 _SMALL_PAGE = 2500
@@ -69,7 +70,7 @@ class Judge:
         self._known_groups = {group for placed in known for group in placed.groups}
         self._counts = Counter(piece.letters for piece in new)
         # Where the readers agree on all else, they would have agreed on this too.
-        self._is_quiet = page.kind not in ("product", "listing") and len(runs) <= _FEW_RUNS
+        self._is_quiet = page.kind not in ("product", "listing", "forum") and len(runs) <= _FEW_RUNS
         self._is_quiet &= sum(len(run.lines) for run in runs) <= 2 * _FEW_LINES
         self._is_only_one = len(runs) == 1
 
@@ -92,7 +93,7 @@ class Judge:
         placed = [piece.placed for piece in run.pieces if piece.placed]
         groups = {group for one in placed for group in one.groups if group.kind in ("included", "panel")}
         is_front_matter = self._page.kind == "text" and not run.before and any(one.table for one in placed)
-        is_label = bool(placed) and self._page.kind not in _FILES and all(one.block.kind == "heading" for one in placed)
+        is_label = self._page.kind not in _FILES and _introduces(run.pieces[-1])
         return is_front_matter or is_label or not groups <= self._known_groups
 
     def _is_like_its_neighbours(self, run: Run) -> bool:
@@ -112,8 +113,15 @@ class Judge:
         return is_prose and len(around) == 2 and (self._is_quiet or bool(prose))
 
 
+def _introduces(piece: Piece) -> bool:
+    """A heading or a table's header. The reader now keeps them wherever it keeps what follows."""
+    placed = piece.placed
+    return bool(placed and (placed.block.kind == "heading" or (placed.table and piece.span[0] < placed.table.body)))
+
+
 def _has_body(run: Run) -> bool:
-    """A new section or card: a heading, and under it a sentence or a figure."""
+    """A new section or card: a heading, and under it a list, a sentence or a price."""
     first = run.pieces[0].placed
     has_title = bool(first and first.block.kind == "heading")
-    return has_title and any(ends_sentence(line) or re.search(r"\d", line) for line in run.lines[1:])
+    has_list = any(piece.placed and piece.placed.block.kind == "item" for piece in run.pieces)
+    return has_title and any(has_list or ends_sentence(line) or find_amounts(line) for line in run.lines[1:])
