@@ -82,6 +82,10 @@ def _edit(old: str, new: str, most: int) -> str:
     before, after = _WORD.findall(old), _WORD.findall(new)
     start = Prefix.similarity(before, after)
     end = Postfix.similarity(before[start:], after[start:])
+    # The figures beside a changed word belong with it, as in a date.
+    if len(new) > _WHOLE_VALUE and start + end < min(len(before), len(after)):
+        start -= bool(start) and after[start - 1][0].isdigit()
+        end -= bool(end) and after[-end][0].isdigit()
     was, now = ("".join(words[start : len(words) - end]).strip() for words in (before, after))
     if max(len(old), len(new)) <= _WHOLE_VALUE:
         if not start and all(len(part.split()) == 1 and re.search(r"\d", part) for part in (was, now)):

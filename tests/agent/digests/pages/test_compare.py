@@ -37,8 +37,8 @@ STEPS = ["Fill the tank", "Switch it on", "Wait for the light", "Press the butto
                 "Latest version: 4.2.10 to 4.2.11",
                 "Support hours: was “Mon–Fri 09:00–17:00”, now “Mon–Thu 10:00–15:00”",
                 "Support hours: “50k” is now “10k” in “The Starter plan includes 10k visitors a month.”",
-                "Application deadline: “March” is now “September” in “Version 2 of the API will be switched off as of "
-                "1 September 2027.”",
+                "Application deadline: “1 March 2027” is now “1 September 2027” in “Version 2 of the API will be "
+                "switched off as of 1 September 2027.”",
                 "Support hours: “4.5%” is now “-4.5%” in “The operating margin was -4.5% in the last quarter.”",
             ],
         ),
