@@ -14,6 +14,8 @@ from agent.text.money import find_amounts
 _LONGEST_PLACE = 70
 _WHOLE_VALUE = 40
 _WORD = re.compile(rf"[{UNSPACED}] ?|[^\s{UNSPACED}]+\s*")
+_DAY_OR_YEAR = re.compile(r"\d{1,4}[.,]? ?")
+_VERBS = ("added", "removed", "new ", "lost", "gained", "can ", "was ")
 _ORDERING = re.compile(r"basket|cart|bag\b|buy|order|warenkorb|kaufen|panier|acheter|carrito|comprar|carrello", re.I)
 
 
@@ -27,9 +29,6 @@ def describe(change: Change, page_title: str, most: int) -> str:
     place = " › ".join(shortened(name, _LONGEST_PLACE).rstrip(".:") for name in names[-3:])
     what = _what(change, most)
     return f"{place}: {what}" if place else what[0].upper() + what[1:] if what.startswith(_VERBS) else what
-
-
-_VERBS = ("added", "removed", "new ", "lost", "gained", "renamed", "can", "was ")
 
 
 def _what(change: Change, most: int) -> str:
@@ -84,8 +83,8 @@ def _edit(old: str, new: str, most: int) -> str:
     end = Postfix.similarity(before[start:], after[start:])
     # The figures beside a changed word belong with it, as in a date.
     if len(new) > _WHOLE_VALUE and start + end < min(len(before), len(after)):
-        start -= bool(start) and after[start - 1][0].isdigit()
-        end -= bool(end) and after[-end][0].isdigit()
+        start -= bool(start) and bool(_DAY_OR_YEAR.fullmatch(after[start - 1]))
+        end -= bool(end) and bool(_DAY_OR_YEAR.fullmatch(after[-end]))
     was, now = ("".join(words[start : len(words) - end]).strip() for words in (before, after))
     if max(len(old), len(new)) <= _WHOLE_VALUE:
         if not start and all(len(part.split()) == 1 and re.search(r"\d", part) for part in (was, now)):

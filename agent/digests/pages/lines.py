@@ -17,7 +17,7 @@ from agent.text import STOP_WORDS, ends_sentence, sentence_spans
 from agent.text.money import find_amounts
 
 _LONGEST_VALUE = 40
-_STATE = re.compile(
+STATE = re.compile(
     r"(?:in|out of) stock|sold out|(?:un|not )?available|operational|(?:\w{1,9} )?outage|open|closed|online|offline",
     re.IGNORECASE,
 )
@@ -111,7 +111,7 @@ def _is_short(line: Line) -> bool:
 def _is_value(line: Line) -> bool:
     """In a list, "5 seats" is one more item, and not the value of the item above."""
     text = STRUCK_OUT.sub("", line.text).strip()
-    if text in (YES, NO) or _STATE.fullmatch(text):
+    if text in (YES, NO) or STATE.fullmatch(text):
         return True
     if line.kind == "item":
         return any(amount.end - amount.start == len(text) for amount in find_amounts(text))

@@ -44,7 +44,10 @@ class Editor:
             was, now = old.words[a:b], new.words[c:d]
             at_edge = not c or d == len(new.words)
             is_filled_in = not was and a == len(old.words) and old.text.endswith(":")  # forms were read as blank
-            if is_filled_in or _is_rewritten(was, now):
+            # Labels for screen readers say a text again, and a line of one large initial was not stored.
+            is_repeat = not now and len(was) > 1 and run_together(was) in new.letters
+            is_initial = not was and not c and len(run_together(now)) == 1 and now[0].isalpha()
+            if is_filled_in or is_repeat or is_initial or _is_rewritten(was, now):
                 continue
             if len(old.words) <= _LONGEST_VALUE >= len(new.words) and was and now:
                 yield _edit(old, new, (a, b), (c, d))

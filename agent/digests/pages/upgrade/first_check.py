@@ -55,17 +55,22 @@ def _text_edits(
     same = {piece for pair in pairing.pairs if pair[0].words == pair[1].words for piece in pair}
     stored, present = (Haystack([piece for piece in side if piece not in same]) for side in (old, new))
     editor = Editor(stored, present, _surplus(old, new) if page.kind == "pdf" else None)
-    edits = [edit for pair in pairing.pairs for edit in editor.edits(*pair)]
-    edits += figure_edits(pairing.gone, pairing.came, editor.surplus) if editor.surplus else ()
-
     runs = [run for run in lone_runs(old, new, pairing, [present, stored]) if could_be_stored(run)]
     runs = [run for run in runs if editor.has_own_words([word for piece in run.pieces for word in piece.words], 0.5)]
     rotating = {"", *map(gist, passing)}
     runs = [run for run in runs if not rotating.issuperset(map(gist, run.lines))]
     judge = Judge(page, new, pairing, runs)
+    differing = {pair: found for pair in pairing.pairs if (found := list(editor.edits(*pair)))}
+    edited = [found for pair, found in differing.items() if judge.is_edited(*pair)]
+    edits = [edit for found in edited for edit in found]
+    edits += figure_edits(pairing.gone, pairing.came, editor.surplus) if editor.surplus else ()
     sure = [run for run in runs if judge.is_sure(run) and not (may_be_cut and run.is_new and _is_the_rest(run))]
     edits += [Edit(*piece.span, "") for run in sure if run.is_new for piece in run.pieces]
-    return edits, [_removal(run) for run in sure if not run.is_new], len(runs) - len(sure)
+    return (
+        edits,
+        [_removal(run) for run in sure if not run.is_new],
+        len(runs) - len(sure) + len(differing) - len(edited),
+    )
 
 
 def _surplus(old: list[Piece], new: list[Piece]) -> frozenset[str]:

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from rapidfuzz.distance import Indel
+
 from agent.digests.pages.clocks import without_moments
+from agent.digests.pages.lines import STATE
 from agent.digests.pages.pairing import Pairing
 from agent.digests.pages.upgrade.alignment import Haystack
 from agent.digests.pages.upgrade.pieces import Piece
@@ -16,13 +19,15 @@ from agent.text import WEEKDAY, ends_sentence, fold
 from agent.text.money import find_amounts
 
 _PROSE = 60
+_VALUE, _COMPARED = 6, 500
+"""In words."""
 _SMALL_PAGE = 2500
 """Of a page this short, both readers keep everything."""
 _FEW_RUNS, _FEW_LINES = 4, 12
 _FILES = ("text", "csv", "pdf", "json")
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """Pieces in a row that the other side lacks, between two pieces of the page that are on both."""
 
@@ -73,8 +78,26 @@ class Judge:
         self._is_quiet = page.kind not in ("product", "listing", "forum") and len(runs) <= _FEW_RUNS
         self._is_quiet &= sum(len(run.lines) for run in runs) <= 2 * _FEW_LINES
         self._is_only_one = len(runs) == 1
+        self._fitting = set(filter(self._fits, runs))
+        # Where they chose other text in one place, they may have in another.
+        self._agrees = all(run in self._fitting or self._is_newly_readable(run) for run in runs)
 
     def is_sure(self, run: Run) -> bool:
+        is_in_table = bool(run.before and run.before.placed and run.before.placed.table)
+        return run in self._fitting and (self._agrees or run.is_within_line or (is_in_table and _is_row(run)))
+
+    def is_edited(self, old: Piece, new: Piece) -> bool:
+        """Whether the one became the other, or each reader kept another text in the same place."""
+        if self._page.kind in _FILES or (self._agrees and self._page.kind != "product"):
+            return True
+        if [word for word in old.words if word.isalpha()] == [word for word in new.words if word.isalpha()]:
+            return True
+        is_value = max(len(old.words), len(new.words)) <= _VALUE
+        if is_value and ((new.placed and new.placed.table) or any(STATE.search(one.text) for one in (old, new))):
+            return True
+        return Indel.normalized_similarity(old.words[:_COMPARED], new.words[:_COMPARED]) >= 0.7
+
+    def _fits(self, run: Run) -> bool:
         if self._is_newly_readable(run):
             return False
         if self._page.kind in _FILES:
@@ -111,6 +134,11 @@ class Judge:
         if run.is_new:
             return is_prose and bool(prose) and (self._is_quiet or len(around) == 2)
         return is_prose and len(around) == 2 and (self._is_quiet or bool(prose))
+
+
+def _is_row(run: Run) -> bool:
+    last = run.pieces[-1]
+    return bool(last.placed.table) if last.placed else last.span[0] > 0
 
 
 def _introduces(piece: Piece) -> bool:

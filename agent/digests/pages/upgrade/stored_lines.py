@@ -5,7 +5,7 @@ from collections import Counter
 
 from agent.document import Page
 
-_CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257")
+_CODE_PAGES = ("utf-8", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257")
 _MARKDOWN = re.compile(r"\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)|</?[a-z][^<>]{0,200}>|&[a-z]{2,8};|^\[[ xX]\]")
 _SAMPLE = 20_000
 _LONGEST_HEAD, _MOST_HEADS = 120, 20
