@@ -12,7 +12,7 @@ from agent.table import Table
 BlockKind = Literal["heading", "paragraph", "item", "code", "table"]
 GroupKind = Literal["card", "panel", "entry", "sheet", "slide", "included"]
 
-STRUCK_OUT = re.compile(r"\[struck out: [^\]\n\t]*\]")
+STRUCK_OUT = re.compile(r"\[struck out: [^\[\]\n\t]*+\]")
 """Text that the page shows crossed through, and so no longer says."""
 
 

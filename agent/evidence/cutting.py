@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
-from threading import Lock
 from typing import NamedTuple
 
 from agent.document import STRUCK_OUT, Page
@@ -40,8 +40,12 @@ class _Span(NamedTuple):
     rows: tuple[Row, ...] = ()
 
 
-_remembered: OrderedDict[object, list[_Span]] = OrderedDict()
-_remembering = Lock()
+@dataclass(frozen=True)
+class _Shape:
+    """Equal for pages that are cut alike, such as one that is read again."""
+
+    key: Hashable
+    page: Page = field(compare=False)
 
 
 def cut_passages(page: Page, parts: Parts | None = None) -> list[Passage]:
@@ -50,7 +54,7 @@ def cut_passages(page: Page, parts: Parts | None = None) -> list[Passage]:
     With `parts`, which are pairs of offsets, only the sentences and rows that reach into one are cut.
     """
     wanted = [(0, len(page.text))] if parts is None else sorted(parts)
-    spans = _remembered_spans(page, wanted) if len(page.text) <= LONG_PAGE else _packed(page, wanted)
+    spans = _remembered(_shape_of(page), tuple(wanted)) if len(page.text) <= LONG_PAGE else _packed(page, wanted)
     return [_passage(page, span) for span in spans if span.end - span.start >= SHORTEST or _is_lone_row(span)]
 
 
@@ -92,17 +96,14 @@ def _passage(page: Page, span: _Span) -> Passage:
     return passage
 
 
-def _remembered_spans(page: Page, parts: Parts) -> list[_Span]:
-    """A page is cut for each goal, and again when another question reads it."""
-    key = page.text, page.kind, tuple(page.blocks), tuple(page.groups), tuple(_borders(page)), tuple(parts)
-    if (spans := _remembered.get(key)) is None:
-        spans = list(_packed(page, parts))
-    with _remembering:
-        _remembered[key] = spans
-        _remembered.move_to_end(key)
-        if len(_remembered) > PAGES_REMEMBERED:
-            _remembered.popitem(last=False)
-    return spans
+def _shape_of(page: Page) -> _Shape:
+    parts = page.blocks, page.groups, _borders(page), [table.model_dump_json() for table in page.tables]
+    return _Shape((page.text, page.kind, *map(tuple, parts)), page)
+
+
+@lru_cache(maxsize=PAGES_REMEMBERED)
+def _remembered(shape: _Shape, parts: Parts) -> list[_Span]:
+    return list(_packed(shape.page, parts))
 
 
 def _borders(page: Page) -> list[int]:

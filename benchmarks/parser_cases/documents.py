@@ -20,6 +20,7 @@ POST = (
     f'<div class="message-text"><p>{SENTENCE * 3}</p></div></div>'
 )
 CARD = '<div class="card"><a href="/p/{n}"><img src="/i/{n}.png"><h3>Tide gauge {n}</h3></a><div>${n}.00</div></div>'
+TICK = '<svg><path d="M4 12l5 5L20 6"/></svg>'
 ROW = '<tr class="row"><td>Gauge {n}</td><td>{n} m</td><td>{n} kg</td></tr>'
 ITEM = f"<item><title>Week {{n}}</title><link>/w/{{n}}</link><description>{SENTENCE}</description></item>"
 LAYOUTS = ("a{n}\t4\n", "a{n}   4\n", "| a | {n} |\n", "a|b\na|b|c\n", "---\n", "1. A\n", "A{n}\n\n", "a: {n}\n", "a  ")
@@ -48,6 +49,17 @@ PAGES = {
     "unclosed div": repeated("<div class=w>Week {n}", OPENING),
     "one paragraph": repeated(SENTENCE, f"{OPENING}<p>"),
     "spaces before JSON-LD": repeated(" ", f'{OPENING}<script type="application/ld+json">', "{}</script>"),
+    "rows of divs": repeated(f'<div class="r"><div>Gauge {{n}}</div><div>{TICK}</div><div>4</div></div>', OPENING),
+    "small tables": repeated(f"<table><tr><th>A {{n}}<td>{TICK}<td>4</table><p>Next", OPENING),
+    "merged cells": repeated("<tr><th rowspan=2>A {n}<td colspan=2>1<tr><td>2<td>3", f"{OPENING}<table>"),
+    "steps": repeated(f"<li>{SENTENCE}", f"{OPENING}<ol>"),
+    "tabs": repeated(f"<a role=tab aria-controls=t{{n}}>T {{n}}</a><div id=t{{n}} hidden>{SENTENCE}</div>", OPENING),
+    "entries": repeated(f"<h2>1.{{n}} (2024-03-05)</h2><p>{SENTENCE}</p>", OPENING),
+    "style rules": repeated("<style>div .c{n}{display:none}</style><div><p class=c{n}>A</p></div><p>B {n}", OPENING),
+    "frames": repeated(f'<p>{SENTENCE}</p><iframe src="/f/{{n}}"></iframe>', OPENING),
+    **runs(
+        "<span>12</span>", "<span></span>", "$1<sup>50</sup> ", "<s>a</s> b ", "<math><mn>1</mn></math>", before=OPENING
+    ),
     "nested JSON-LD": repeated("[", f'{OPENING}<script type="application/ld+json">', "</script>"),
     **runs("-", "| ", "404 ", before="<meta property=og:site_name content=A><title>", after="x</title><p>A gate."),
     **runs("<", "&", "<!--", "</body ", "<b>a</b>", before="<html><p>"),

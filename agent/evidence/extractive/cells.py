@@ -13,7 +13,8 @@ from agent.text import host_of, overlap, terms, without_addresses
 _NAMED = 0.6
 """The share of a row's name that the question must have."""
 _EXPLAINED = 0.7
-"""The share of the question's words that the cell's headers, section and page must have."""
+"""The share of the question's words that the cell's headers, section and page must have. One word may be
+left over, such as a verb, where two others name the cell."""
 _LONGEST_NAME = 120
 _FILLER = FILLER | frozenset(terms("many much support value figure number amount"))
 _WORKED_OUT = re.compile(
@@ -43,7 +44,7 @@ def named_cells(question: QuestionShape, passages: list[Passage]) -> list[NamedC
         for row in passage.rows:
             for cell, fit, matched, is_full in _targets(row, asked, implied):
                 rest = asked - matched - context - _FILLER - implied
-                if not rest & needed and len(rest) <= max(len(asked) * (1 - _EXPLAINED), 0):
+                if not rest & needed and len(rest) <= max(len(asked) * (1 - _EXPLAINED), len(matched) > 1):
                     found.append(NamedCell(passage, row, cell, fit - len(rest) + len(asked & context) / 4, is_full))
     best = max((one.fit for one in found), default=0)
     return [one for one in found if one.fit > best - 0.01]

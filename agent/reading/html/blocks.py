@@ -193,7 +193,8 @@ class _OutlineBuilder:
             term.text += f"\t{value.text}"
             term.linked += value.linked
             term.inline += value.inline
-            self._box.first = len(blocks)
+            for box in self._outline.boxes[self._box.index :]:
+                box.first = box.last = len(blocks)
 
     def _add(self, text: str) -> None:
         if self._row is not None:

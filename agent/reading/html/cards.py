@@ -94,7 +94,11 @@ def _is_price(block: Block) -> bool:
 def _title(box: Box, opening: list[Block], common: set[tuple[str, ...]]) -> Block | None:
     """A heading, or else the first words in a place that all the cards have, which a badge is not."""
     names = [block for block in opening if len(block.text) <= _LONGEST_TITLE and not block.row]
-    names = [block for block in names if any(map(str.isalpha, block.text)) and not _is_mostly_price(block)]
+    names = [
+        block
+        for block in names
+        if (_is_named(block) or any(map(str.isalpha, block.text))) and not _is_mostly_price(block)
+    ]
     options = [*filter(_is_named, names), *(block for block in names[:2] if _path(block, box) in common)]
     return next(iter(options), None)
 

@@ -1,7 +1,8 @@
 """Where a page's content goes on: in its frames, and on its next page."""
 
 import re
-from itertools import islice
+from bisect import bisect_right
+from itertools import accumulate, islice
 
 from agent.reading.html.appearance.styles import style_of
 from agent.reading.html.cues import names_of, role_mask
@@ -40,8 +41,9 @@ def frames_of(dom: Dom, chosen: list[int]) -> list[tuple[str, int]]:
         if is_wrapper or (is_among and (is_titled or domain_of(url) == domain_of(dom.url))):
             found[url] = frame
     order = {element: n for n, element in enumerate(dom.root.iter())} if found else {}
-    places = [order.get(block.inline[0] if block.inline else block.box.element, 0) for block in blocks if found]
-    return [(url, next((n for n, at in enumerate(places) if at > order[x]), len(blocks))) for url, x in found.items()]
+    starts = (order.get(block.inline[0] if block.inline else block.box.element, 0) for block in blocks)
+    places = list(accumulate(starts, max)) if found else []
+    return [(url, bisect_right(places, order[frame])) for url, frame in found.items()]
 
 
 def _address(frame: Element, base: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from agent.reading.html.blocks import Box
+from agent.reading.grid import is_figure
+from agent.reading.html.blocks import Block, Box
 from agent.reading.html.cards import HEADINGS
 from agent.reading.html.cues import names_of
 from agent.reading.html.dom import Dom
@@ -20,6 +21,7 @@ _MIN_EXPECTED_F1 = 0.5
 _TRAFILATURA_WEIGHT = 0.25
 _KIND_BONUS = 0.3
 _PARAGRAPH = 80
+_ROWS_SAMPLED = 30
 _SURELY_A_PRODUCT = 1.5
 """Above this score, plans on a page are what the shop sells beside its product."""
 _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
@@ -28,7 +30,9 @@ _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
 def choose(dom: Dom, model: ContentModel | None = None) -> list[int]:
     """The numbers of the chosen blocks, in order."""
     if (plain := simple_content(dom)) is not None:
-        return plain
+        # The most "popular" plan is named like a box of teasers.
+        flags = [False] * len(dom.outline.blocks)
+        return sorted({*plain, *(n for n in _rest_of_cards(dom, flags) if not dom.outline.blocks[n].box.hidden)})
     features = BlockFeatures(dom)
     shown = np.array([not block.box.hidden for block in dom.outline.blocks])
     probabilities = _adjust_for_kind((model or shipped_model()).probabilities(features), dom, features) * shown
@@ -107,9 +111,15 @@ def _rest_of_tables(dom: Dom, chosen: list[bool]) -> Iterator[int]:
             tables.setdefault(block.row.table, []).append(n)
     for rows in tables.values():
         is_unlinked = sum(blocks[n].linked > 0 for n in rows) < len(rows) / 3
-        is_wanted = dom.kinds["product"] > 1 or any(YES in blocks[n].text for n in rows)
+        is_wanted = dom.kinds["product"] > 1 or _has_values([blocks[n] for n in rows], chosen[max(rows[0] - 1, 0)])
         if len(rows) > 1 and ((is_unlinked and is_wanted) or sum(chosen[n] for n in rows) * 4 >= len(rows)):
             yield from rows
+
+
+def _has_values(rows: list[Block], follows_text: bool) -> bool:
+    """Ticks, or figures that the main text leads up to. The model has seen few such tables."""
+    cells = [cell for block in rows[:_ROWS_SAMPLED] if block.row for cell in block.row.cells[1:]]
+    return YES in cells or (follows_text and sum(map(is_figure, cells)) * 2 > len(cells))
 
 
 def _rest_of_cards(dom: Dom, chosen: list[bool]) -> Iterator[int]:

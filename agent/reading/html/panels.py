@@ -55,9 +55,9 @@ class Panels:
     def _tab_of(self, panel: Element) -> Element | None:
         if (named := self._tabs.get(panel.get("aria-labelledby", ""))) is not None:
             return named
-        panels = panel.getparent().xpath("*[@role='tabpanel']")
+        panels = panel.xpath("../*[@role='tabpanel']")
         tabs = panel.xpath("ancestor::*[.//*[@role='tab']][1]//*[@role='tab']") if len(panels) < 20 else []
-        return tabs[panels.index(panel)] if len(tabs) == len(panels) else None
+        return tabs[panels.index(panel)] if tabs and len(tabs) == len(panels) else None
 
     @cached_property
     def _tabs(self) -> dict[str, Element]:

@@ -10,7 +10,7 @@ from xlfmt import format_value
 
 Shower = Callable[[float], str]
 
-_LITERAL = r'"[^"]*"|[\\_*].|\[[^\]]*\]'
+_LITERAL = r'"[^"]*"|[\\_*].|\[[^\[\]]*\]'
 _PLAIN_SECTION = re.compile(r"[$€£¥ ()+-]*(#,##)?0(?:\.(0{1,6}))? ?(%?)[$€£¥ ()]*")
 _EXACT_BELOW = 1e15
 _SAMPLE = 1234567
@@ -105,7 +105,7 @@ def _with_words_quoted(code: str) -> str:
 @lru_cache(maxsize=1000)
 def _mended(code: str) -> str:
     """xlfmt takes the language of [$-409] for dollars, drops the dots of dd.mm.yyyy, and knows no Japanese eras."""
-    code = _with_words_quoted(re.sub(r"\[\$-[^\]]*\]", "", code))
+    code = _with_words_quoted(re.sub(r"\[\$-[^\[\]]*\]", "", code))
     if not is_date(code):
         return code
-    return re.sub(rf"({_LITERAL})|(\.)(?!0)|g+e+", lambda found: found[1] or (r"\." if found[2] else "yyyy"), code)
+    return re.sub(rf"({_LITERAL})|(\.)(?!0)|g{1,3}e+", lambda found: found[1] or (r"\." if found[2] else "yyyy"), code)

@@ -13,7 +13,7 @@ _IMPRINT = re.compile(
     r"©|copyright|cite (?:this|as)|how to cite|citation:|\b(?:received|accepted|published)\b|issn", re.I
 )
 _REFERENCES = re.compile(
-    r"\W*\d*\W*(?:references|bibliography|works cited|literatur\w*|sources|further reading)\W*", re.I
+    r"^\W*+\d*+\W*+(?:references|bibliography|works cited|literatur\w*|sources|further reading)\W*", re.I
 )
 _OTHER_WORK = re.compile(
     r"\b(?:see|data(?:set)?s?|correction to|erratum|comment on|refers to|original article)\b", re.I

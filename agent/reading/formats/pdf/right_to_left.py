@@ -16,7 +16,7 @@ _LEFT_TO_RIGHT = re.compile(_OTHER_LETTER)
 _FIGURE = r"[$€£₪#]?\d+(?:[.,:/٫٬-]\d+)*[%°]?"
 _WORD = rf"[^\W{_LETTERS}]"
 _PHRASE = re.compile(rf"(?:{_FIGURE})?{_OTHER_LETTER}(?:[^\w{_LETTERS}]{{0,3}}{_WORD})*+|{_FIGURE}")
-_STRETCH = re.compile(rf"[{_LETTERS}](?:[^\w{_LETTERS}]*+(?:\d[\d\W]*+)?[{_LETTERS}])*+")
+_STRETCH = re.compile(rf"[{_LETTERS}](?:[^\w{_LETTERS}]{{0,60}}+(?:\d[\d\W]{{0,60}}+)?[{_LETTERS}])*+")
 _ARABIC_RANGE = re.compile(r"([\u0620-\u064a\u0671-\u06d3\ufb50-\ufefc]\W{1,3})(\d+(?:-\d+)+)")
 """After Arabic, unlike Hebrew, figures that hyphens join are set from the right."""
 _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")

@@ -4,7 +4,7 @@ import re
 
 from agent.text import STOP_WORDS
 
-NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+(?: |[A-Z][a-z ])|[*†‡]")
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]{1,4}(?: |[A-Z][a-z ])|[*†‡]")
 CAPTION = re.compile(
     r"(?i:tab(?:le|elle|leau|la|ella|ela|el)?|(?P<figure>fig(?:ure|ura)?|abb(?:ildung)?))\.? ?[A-Z]?[\dIVX]++"
     r"(?:[.-]\d+)*+(?!\.?$(?<=\.)|[,)]|\.?\)| [a-z])"

@@ -9,8 +9,8 @@ from agent.reading.html.appearance.styles import add_style, style_of
 from agent.reading.html.tree import Element, replace_with_text, short_text, text_after, text_before
 from agent.text.money import CURRENCY, find_amounts
 
-_CENTS = re.compile(r"\s*([€$£]?)\s?(\d\d)\s*([€$£]?)\s*")
-_WHOLE = re.compile(
+_CENTS = re.compile(r"\s*([€$£]?)\s?(\d\d)\s*([€$£]?)\s*")  # bounded
+_WHOLE = re.compile(  # bounded
     rf"(?P<currency>{CURRENCY} ?)?(?<![\d.,])(?P<whole>\d+(?:[., ]\d{{3}})*)(?P<mark>[.,]?)(?P<gap>\s*)$"
 )
 _CURRENCY_FIRST = re.compile(rf"\s*{CURRENCY}")

@@ -60,7 +60,7 @@ def _flat_grids(index: ElementIndex, styles: StyleSheet) -> dict[Element, int]:
 
 
 def _count_tracks(written: str) -> int:
-    written = re.sub(r"(?<!repeat)\([^()]*\)|\[[^\]]*\]", "", written[:300])
+    written = re.sub(r"(?<!repeat)\([^()]*\)|\[[^\[\]]*\]", "", written[:300])
     return len(re.sub(r"repeat\(\s*(\d\d?)\s*,([^()]*)\)", lambda m: f" {m[2]} " * int(m[1]), written).split())
 
 

@@ -44,10 +44,12 @@ def write_icons(root: Element, index: ElementIndex, styled: list[Element]) -> No
     # A cross may as well close a banner, and a dash fold a panel, unless there are ticks about.
     near_tick = {box for element, sign in found if sign == YES for box in _surroundings(element)}
     for element, sign in found:
-        is_plain = sign == YES or _STATED.fullmatch(_label(element)) or _cell_of(element) is not None
+        is_plain = (
+            sign == YES or element.tag == "li" or _STATED.fullmatch(_label(element)) or _cell_of(element) is not None
+        )
         if sign == YES and _is_bullet(element):
             continue
-        if is_plain or not near_tick.isdisjoint(_surroundings(element)[:-1] or [element]):
+        if is_plain or not near_tick.isdisjoint(_surroundings(element)[:_LEVELS]):
             _write(element, NO if sign == DASH else sign)
     for cell in root.iter("td"):
         if not len(cell) or short_text(cell, 1) not in ("", " ") or next(cell.iter("a"), None) is not None:

@@ -12,10 +12,10 @@ DASH = "–"
 Point = tuple[float, float]
 
 _LONGEST_PATH = 3000
-_NUMBER = r"[\s,]*+([-+]?(?:\d{1,9}\.?\d{0,20}|\.\d{1,20})(?:e[-+]?\d\d?)?)"
+_NUMBER = r"[\s,]{0,40}+([-+]?(?:\d{1,9}\.?\d{0,20}|\.\d{1,20})(?:e[-+]?\d\d?)?)"
 _ARGUMENTS = {
     command: re.compile(_NUMBER * count) for command, count in zip("mlthvcsq", (2, 2, 2, 1, 1, 6, 4, 4), strict=True)
-} | {"a": re.compile(_NUMBER * 3 + r"[\s,]*+([01])" * 2 + _NUMBER * 2)}
+} | {"a": re.compile(_NUMBER * 3 + r"[\s,]{0,40}+([01])" * 2 + _NUMBER * 2)}
 _STROKES = {
     YES: [((0.0, 0.55), (0.35, 1.0)), ((0.35, 1.0), (1.0, 0.0))],
     NO: [((0.0, 0.0), (1.0, 1.0)), ((0.0, 1.0), (1.0, 0.0))],

@@ -170,7 +170,7 @@ def _applies(condition: str) -> bool:
         for bound, size, unit in _WIDTH.findall(condition):
             if (float(size) * (1 if unit == "px" else 16) <= SCREEN_WIDTH) != ("min" in bound or ">" in bound):
                 return False
-        return not re.search(r"print(?!.*screen)|portrait|coarse|hover ?: ?none|prefers|\bnot\b", condition)
+        return not re.search(r"print(?!.{0,40}screen)|portrait|coarse|hover ?: ?none|prefers|\bnot\b", condition)
     return not condition or condition.startswith(("@layer", "@supports"))
 
 

@@ -10,17 +10,6 @@ MANUAL = (
 )
 
 
-@pytest.fixture
-def ask(finder, today):
-    async def find(question, *pages):
-        passages = await finder.best_passages(question, list(pages), today, 20)
-        passages = [passage.model_copy(update={"number": n}) for n, passage in enumerate(passages, 1)]
-        passages = await finder.mark_origins(passages, list(pages))
-        return await finder.find_answer(question, passages, list(pages), today)
-
-    return find
-
-
 @pytest.mark.parametrize(
     ("question", "text", "answer"),
     [

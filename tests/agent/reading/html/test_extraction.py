@@ -11,6 +11,7 @@ from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import parse_html
 from standins.documents import ARTICLE, STORY, busy_page, paragraphs
 from standins.web import article_html
+from standins.web_pages import json_ld
 
 URL = "http://site.example/page"
 PROSE = "".join(f"<p>{text}</p>" for text in paragraphs(8))
@@ -20,10 +21,6 @@ PARAGRAPH_DATA = [{"type": "paragraph", "text": line} for line in STORY.splitlin
 @pytest.fixture
 def read(web, reader):
     return lambda markup, url=URL: reader.read(web.add(url, markup))
-
-
-def json_ld(**thing):
-    return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
 
 
 async def test_an_article_is_cut_from_a_busy_page(read):
