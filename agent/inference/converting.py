@@ -17,12 +17,13 @@ from agent.inference.exports import GRAPH, TOKENIZER, VECTORS
 from agent.inference.networks import Network
 from agent.inference.options import Model
 from agent.inference.originals import Original, load_original
-from agent.inference.predictions import Item, ModelKind
+from agent.inference.predictions import Item
 
 MAX_ERROR = 0.15
 """The distance from the original's outputs, as a share of their size, beyond which an export is refused."""
 BALANCE = 0.67
 BLOCK = 128
+SHALLOW = 6
 
 _BALANCED_ON = [
     (
@@ -50,6 +51,8 @@ def convert(model: Model, source: Path, target: Path) -> None:
     tokenizer.save(str(target / TOKENIZER), pretty=False)
     # DeBERTa's features differ so much from token to token that one scale for a whole text ruins it.
     in_blocks = original.transformer.config.model_type.startswith("deberta")
+    # Seven bits are faster on a CPU without VNNI. But errors add up by the layer, and cost the reader right answers.
+    in_seven_bits = model.kind in ("rank", "embed") and original.transformer.config.num_hidden_layers <= SHALLOW
     if not in_blocks:
         _balance(original, _items(model, _BALANCED_ON))
     with tempfile.TemporaryDirectory(dir=target) as scratch:
@@ -59,7 +62,7 @@ def convert(model: Model, source: Path, target: Path) -> None:
         gc.collect()
         _fold_constants(traced, exact)
         for precision in ("int8", "float32") if model.precision == "auto" else (model.precision,):
-            graph = _quantised(exact, model.kind, in_blocks) if precision == "int8" else onnx.load(exact)
+            graph = _quantised(exact, in_blocks, in_seven_bits) if precision == "int8" else onnx.load(exact)
             (target / f"{GRAPH}.data").unlink(missing_ok=True)
             onnx.save(graph, target / GRAPH, save_as_external_data=True, location=f"{GRAPH}.data")
             del graph
@@ -147,7 +150,7 @@ def _fold_constants(traced: Path, folded: Path) -> None:
     onnxruntime.InferenceSession(traced, options, ["CPUExecutionProvider"])
 
 
-def _quantised(exact: Path, kind: ModelKind, in_blocks: bool) -> onnx.ModelProto:
+def _quantised(exact: Path, in_blocks: bool, in_seven_bits: bool) -> onnx.ModelProto:
     if in_blocks:
         quantiser = MatMulNBitsQuantizer(str(exact), 8, BLOCK, is_symmetric=True, accuracy_level=4)
         quantiser.process()
@@ -158,8 +161,7 @@ def _quantised(exact: Path, kind: ModelKind, in_blocks: bool) -> onnx.ModelProto
         rounded,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
-        # Seven bits are faster on a CPU without VNNI, and do for the small models. They cost the reader right answers.
-        reduce_range=kind in ("rank", "embed"),
+        reduce_range=in_seven_bits,
         use_external_data_format=True,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from agent.inference.downloads import is_folder
 from agent.inference.options import Model
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the conversion changes, and every model is exported again."""
 GRAPH, TOKENIZER, VECTORS, MANIFEST = "model.onnx", "tokenizer.json", "vectors.float16", "export.json"
 
