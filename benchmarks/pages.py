@@ -1,11 +1,12 @@
 """Measures reading against a saved web on loopback, and prints JSON.
 
-    python -m benchmarks.pages DATA [--parts quality baselines speed] [--pages N] [--rounds N]
+    python -m benchmarks.pages DATA [--parts quality baselines speed parsing] [--pages N] [--rounds N]
 
 quality: text and dates of the saved pages. The shipped model was fitted on one such set, so on that set see
          benchmarks.pages_fit --cross-validate instead.
 baselines: the same scores for trafilatura's defaults, and for all text less navigation tags.
 speed:   ten pages at 0.2 s latency, against a browser that reads them one by one until the network is idle.
+parsing: the mean time from a page's bytes to its document, one page after another.
 """
 
 import argparse
@@ -19,7 +20,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import structlog
 import trafilatura
@@ -30,7 +31,9 @@ from playwright.async_api import async_playwright
 from agent.document import Page
 from agent.reading import Reader, ReadingOptions
 from agent.reading.browser_setup import find_browser
+from agent.reading.errors import ReadError
 from agent.reading.html.tree import parse_html
+from agent.reading.parser import Parser
 from benchmarks import frozenweb, score
 
 LATENCY = 0.2
@@ -111,10 +114,22 @@ async def speed(options: ReadingOptions, urls: list[str], rounds: int) -> dict:
     }
 
 
+async def parsing(rows: list[dict]) -> dict:
+    parser = Parser(ReadingOptions())
+    seconds = []
+    for row in [rows[0], *rows]:  # the first call starts the process
+        started = time.perf_counter()
+        with contextlib.suppress(ReadError):  # finding that a page is a wall takes time too
+            await parser.parse(row["html"].encode(), row["url"], "text/html; charset=utf-8")
+        seconds.append(time.perf_counter() - started)
+    parser.close()
+    return {"mean_ms": round(1000 * mean(seconds[1:]), 1), "median_ms": round(1000 * median(seconds[1:]), 1)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parts = ["quality", "baselines", "speed"]
+    parts = ["quality", "baselines", "speed", "parsing"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--pages", type=int, help="score only the first so many")
     parser.add_argument("--rounds", type=int, default=3, help="batches of ten pages to time")
@@ -134,6 +149,8 @@ def main() -> None:
     if "speed" in arguments.parts:
         with frozen_web(arguments.data, LATENCY) as options:
             figures["speed"] = asyncio.run(speed(options, urls, arguments.rounds))
+    if "parsing" in arguments.parts:
+        figures["parsing"] = asyncio.run(parsing(rows[: arguments.pages]))
     print(json.dumps(figures))
 
 

@@ -13,7 +13,7 @@ from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Story, Theme, WatchMemory
 from agent.digests.gaps import PLATFORMS, note_gaps, platforms_reached
 from agent.digests.novelty import SentStories
-from agent.digests.pages.stories import PageCheck, check_page
+from agent.digests.page_stories import PageCheck, check_page
 from agent.digests.reasoner import DigestReasoner, headlines
 from agent.digests.request import CheckRequest, look_back
 from agent.failure import GaveUp

@@ -97,8 +97,8 @@ def _passage(page: Page, span: _Span) -> Passage:
 
 
 def _shape_of(page: Page) -> _Shape:
-    parts = page.blocks, page.groups, _borders(page), [table.model_dump_json() for table in page.tables]
-    return _Shape((page.text, page.kind, *map(tuple, parts)), page)
+    tables = tuple(table.model_dump_json() for table in page.tables)
+    return _Shape((page.text, page.kind, tuple(page.blocks), tuple(page.groups), tuple(_borders(page)), tables), page)
 
 
 @lru_cache(maxsize=PAGES_REMEMBERED)

@@ -52,12 +52,21 @@ async def _read_all(settings: "Settings", urls: list[str], as_json: bool, fresh:
                 )
                 continue
             any_read = True
-            fields = page.model_dump(mode="json", include={"title", "published", "authors", "kind", "text"})
-            typer.echo(json.dumps({"url": url} | fields) if as_json else _as_text(url, page))
+            typer.echo(_as_json(url, page) if as_json else _as_text(url, page))
     return any_read
 
 
+def _as_json(url: str, page: "Page") -> str:
+    fields = page.model_dump(
+        mode="json", include={"title", "published", "authors", "kind", "text", "labels", "declared", "page_starts"}
+    )
+    outline = [
+        {"level": one.level, "title": page.text[one.start : one.end], "start": one.start} for one in page.outline
+    ]
+    return json.dumps({"url": url, **fields, "outline": outline})
+
+
 def _as_text(url: str, page: "Page") -> str:
-    about = " · ".join(filter(None, [url, page.kind, str(page.published or ""), ", ".join(page.authors)]))
+    about = " · ".join(filter(None, [url, page.kind, str(page.published or ""), ", ".join(page.authors), *page.labels]))
     text = f"{page.title}\n{about}\n\n{page.text}\n"
     return "".join(character for character in text if character.isprintable() or character in "\n\t\xa0\u3000")

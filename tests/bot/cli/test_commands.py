@@ -96,6 +96,16 @@ def test_read_gives_a_line_for_each_address(footnote):
     assert "320 people" in page["text"] and missing["error"].startswith("not found")
 
 
+def test_read_gives_the_outline_and_says_what_it_could_not_read(footnote, web):
+    prose = "<p>The harbour pool is heated all year, and has six lanes for those who swim lengths.</p>"
+    frame = '<iframe src="/gone" width="800" height="600"></iframe>'
+    web.add("http://pool.example/", f"<main><h1>Harbour pool</h1>{prose}<h2>Opening hours</h2>{frame}{prose}</main>")
+    (page,) = lines(footnote("read", "--json", "http://pool.example/"))
+    assert (page["outline"][-1]["level"], page["outline"][-1]["title"]) == (2, "Opening hours")
+    assert page["labels"][0].startswith("a frame from pool.example was not read")
+    assert page["labels"][0] in footnote("read", "http://pool.example/").stdout
+
+
 def test_check_keeps_to_the_budget_and_does_not_take_the_judges_word_for_a_figure(footnote):
     rows = [
         {"id": n, "claim": f"The bridge is {n} metres long.", "evidence": "The bridge is 840 metres long."}

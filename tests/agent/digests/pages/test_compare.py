@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agent.digests.page_stories import quoted_span
 from agent.digests.pages.compare import changes_between
-from agent.digests.pages.stories import quoted_span
 from agent.document import Page
 from tests.agent.digests.pages.reading import SAMPLES, card, in_words, items, markup, paragraphs, read, table, told
 
