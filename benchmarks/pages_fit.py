@@ -20,6 +20,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from agent.reading.errors import ReadError
+from agent.reading.html.cues import CueWeights
 from agent.reading.html.dom import Dom
 from agent.reading.html.extract import read_html
 from agent.reading.html.features import BlockFeatures
@@ -102,7 +103,8 @@ def cue_counts(page: BlockFeatures) -> list[Counter[str]]:
     """The cues whose weights Description.with_cues adds up."""
     rows = []
     for cues, box in zip(page.block_cues, page.layout.box, strict=True):
-        row = Counter([*cues, *(f"on:{name}" for name in page.box_names[box])])
+        row = Counter(f"{kind}:{word}" for kind, words in cues._asdict().items() for word in words)
+        row.update(f"on:{name}" for name in page.box_names[box])
         while box:
             row.update(f"in:{name}" for name in page.box_names[box])
             box = page.layout.parent[box]
@@ -123,7 +125,7 @@ def fit(examples: list[Example]) -> ContentModel:
 
     # The trees must learn how far to trust the word weights on sites that those weights have not seen.
     unseen = [cue_weights(folds != fold) for fold in range(FOLDS)]
-    columns = np.concatenate([e.page.with_cues(unseen[fold_of(e.site, "cues")]) for e in examples])
+    columns = np.concatenate([e.page.with_cues(CueWeights(unseen[fold_of(e.site, "cues")])) for e in examples])
     rows = np.random.default_rng(0).random(len(weight)) < weight / 2
     booster = lightgbm.train(
         BOOSTING, lightgbm.Dataset(columns[rows], wanted[rows], weight=weight[rows].clip(2)), TREES

@@ -41,8 +41,9 @@ class Amount(NamedTuple):
 
 def find_amounts(text: str) -> list[Amount]:
     """Figures that stand with a currency."""
-    found = _AMOUNT.finditer(text) if _HAS_DIGIT.search(text) else ()
-    return [Amount(*match.span(), price_value(match["after"] or match["before"])) for match in found]
+    if not _HAS_DIGIT.search(text):
+        return []
+    return [Amount(*match.span(), price_value(match["after"] or match["before"])) for match in _AMOUNT.finditer(text)]
 
 
 def price_value(figure: str) -> Decimal:

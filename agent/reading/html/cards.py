@@ -36,7 +36,7 @@ class Cards:
 
 def find_cards(outline: Outline) -> list[Cards]:
     blocks = outline.blocks
-    prices = list(accumulate((_is_price(block) and not block.row for block in blocks), initial=0))
+    prices = list(accumulate(map(_is_price, blocks), initial=0))
     siblings: dict[tuple[Box | None, str], list[Box]] = defaultdict(list)
     for box in outline.boxes:
         if 2 <= box.last - box.first <= _MOST_BLOCKS and not box.hidden and not blocks[box.first].row:
@@ -88,7 +88,7 @@ def _dateline(blocks: list[Block]) -> tuple[Block, date] | None:
 
 
 def _is_price(block: Block) -> bool:
-    return len(block.text) < _LONGEST_PRICE and bool(find_amounts(block.text))
+    return len(block.text) < _LONGEST_PRICE and not block.row and bool(find_amounts(block.text))
 
 
 def _title(box: Box, opening: list[Block], common: set[tuple[str, ...]]) -> Block | None:

@@ -5,21 +5,23 @@ The order of the columns is the model's: after any change here, fit it again (be
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 
 from agent.reading.html.blocks import Outline
 from agent.reading.html.cards import HEADINGS
-from agent.reading.html.cues import ROLES, WORD, cues_of, names_of
+from agent.reading.html.cues import ROLES, Cues, CueWeights, cues_of, names_of, words_of
 from agent.reading.html.dom import Dom
 from agent.reading.html.kinds import KINDS, PRICE
 from agent.reading.html.layout import Indices, Layout, Numbers, shifted, since
 
 _TAGS = {"p": 1, "pre": 2, "blockquote": 3, "tr": 4, "li": 5, "dd": 6, "dt": 6, "div": 7, "td": 8}
+_LANDMARKS = frozenset({"nav", "footer", "aside", "article", "main"})
 _PAGE_WIDE = 0.9
 """Names on a box with this share of all text describe the page, not a part of it."""
 _STOPS = re.compile(r"[.,;!?](?:\s|$)|[。，；！？、]")
+_MAY_BE_DIGIT = re.compile(r"[0-9\x80-\U0010ffff]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d| ago\b")
 _CLOSING = re.compile(
     r"related|you (?:may|might)|more (?:from|on|like|stories|articles|posts)|recommended"
@@ -35,7 +37,8 @@ class BlockFeatures:
         outline, summary = dom.outline, dom.data.first("description", "og:description")
         self.layout = layout = Layout(outline)
         blocks = outline.blocks
-        self.block_cues = [cues_of(block) for block in blocks]
+        words = [words_of(block.text[:300]) for block in blocks]
+        self.block_cues = list(map(cues_of, blocks, words))
         self.box_names: list[frozenset[str]] = []
         self._walk_boxes(outline)
         texts = [block.text for block in blocks]
@@ -49,7 +52,7 @@ class BlockFeatures:
             [
                 stops,
                 *self._text_columns(outline, texts),
-                *self._place_columns(texts, dom.title, summary),
+                *self._place_columns(texts, words, dom.title, summary),
                 *self._repetition_columns(dom),
                 *self._role_columns(outline),
                 *self._mass_columns(self.prose),
@@ -84,13 +87,14 @@ class BlockFeatures:
 
     def _text_columns(self, outline: Outline, texts: list[str]) -> Iterable[Numbers]:
         size = self.layout.size
-        copies, seen = Counter(texts), Counter[str]()
+        copies, seen = Counter(texts), dict.fromkeys(texts, 0)
         rows = []
         for block in outline.blocks:
             text, opening = block.text, block.text[:80]
             seen[text] += 1
-            tags = {element.tag for element in block.inline}
-            link = next((element.get("href", "") for element in block.inline if element.tag == "a"), "")
+            tags = [element.tag for element in block.inline]
+            link = block.inline[tags.index("a")].get("href", "") if "a" in tags else ""
+            digits = sum(map(str.isdigit, opening)) if _MAY_BE_DIGIT.search(opening) else 0
             rows.append(
                 (
                     _TAGS.get(block.box.element.tag, 0),
@@ -100,10 +104,10 @@ class BlockFeatures:
                     text[-1] in '.!?。！？”"',
                     text.endswith(("...", "…", "…]")),
                     text[-1] in ":：",
-                    sum(map(str.isdigit, opening)) / len(opening),
+                    digits / len(opening),
                     sum(map(str.isupper, opening)) / len(opening),
                     len(text.encode()) / len(text),
-                    bool(_YEAR.search(opening)),
+                    bool((digits or " ago" in opening) and _YEAR.search(opening)),
                     len(block.inline),
                     "button" in tags or "label" in tags or "input" in tags,
                     "strong" in tags or "b" in tags,
@@ -121,14 +125,15 @@ class BlockFeatures:
         yield np.bincount(self.path, size)[self.path] / self.layout.total
         yield np.bincount(self.section, size)[self.section]
 
-    def _place_columns(self, texts: list[str], title: str, summary: str) -> Iterable[Numbers]:
+    def _place_columns(self, texts: list[str], words: list[list[str]], title: str, summary: str) -> Iterable[Numbers]:
         layout, places = self.layout, np.arange(len(texts))
-        title_words, summary_words = set(WORD.findall(title.lower())), set(WORD.findall(summary.lower()))
+        title_words, summary_words = set(words_of(title)), set(words_of(summary))
         like_title, like_summary = np.zeros(len(texts)), np.zeros(len(texts))
-        for n, text in enumerate(texts):
-            own = set(WORD.findall(text[:300].lower()))
-            like_title[n] = len(own & title_words) / (len(own | title_words) or 1)
-            like_summary[n] = len(own & summary_words) / (len(summary_words) or 1)
+        for n, own in enumerate(words):
+            if shared := len(title_words.intersection(own)):
+                like_title[n] = shared / len(title_words.union(own))
+            if shared := len(summary_words.intersection(own)):
+                like_summary[n] = shared / len(summary_words)
         headline = int(np.argmax(like_title * (1 - self.linked / 2) + 0.5 * (self.heading == 1)))
         before = np.cumsum(layout.size) - layout.size
         closing = np.array([len(text) < 50 and bool(_CLOSING.match(text)) for text in texts])
@@ -182,15 +187,17 @@ class BlockFeatures:
     def _role_columns(self, outline: Outline) -> Iterable[Numbers]:
         """For each role: 2 if the block's own markup has it, 1 if a box around it does."""
         inherited = np.array(self._roles)[self.layout.box]
-        own = np.array(self._own_roles)[self.layout.box]
+        inline = [0] * len(outline.blocks)
         for n, block in enumerate(outline.blocks):
             for element in block.inline[:3]:
-                own[n] |= names_of(element)[1]
+                inline[n] |= names_of(element)[1]
+        own = np.array(self._own_roles)[self.layout.box] | np.array(inline)
+        landmarks = [(box, tag) for box in outline.boxes if (tag := box.element.tag) in _LANDMARKS]
         for bit in range(len(ROLES)):
             yield np.maximum(2 * (own >> bit & 1), inherited >> bit & 1)
         for tags in (("nav", "footer"), ("aside",), ("article",), ("main",)):
             marks = np.zeros(len(own) + 1)
-            boxes = [box for box in outline.boxes if box.element.tag in tags]
+            boxes = [box for box, tag in landmarks if tag in tags]
             np.add.at(marks, [box.first for box in boxes], 1)
             np.add.at(marks, [box.last for box in boxes], -1)
             inside = np.cumsum(marks)[:-1]
@@ -220,20 +227,17 @@ class BlockFeatures:
             layout.group_means(self.section, values),
         ]
 
-    def with_cues(self, weights: Mapping[str, float]) -> Numbers:
+    def with_cues(self, weights: CueWeights) -> Numbers:
         """All columns: the fixed ones, and what the words in markup and text are worth."""
-        weigh = weights.get
         inherited: list[float] = []
         worst: list[float] = []
-        own: list[float] = []
-        for index, (names, parent) in enumerate(zip(self.box_names, self.layout.parent.tolist(), strict=True)):
-            worth = sum(weigh(f"in:{name}", 0.0) for name in names)
+        inner, own = (weights.worth(kind, self.box_names) for kind in ("in", "on"))
+        for index, (worth, parent) in enumerate(zip(inner, self.layout.parent.tolist(), strict=True)):
             inherited.append(worth + inherited[parent] if index else worth)
             worst.append(min(worth, worst[parent]) if index else worth)
-            own.append(sum(weigh(f"on:{name}", 0.0) for name in names))
         around, least, on = (np.array(series)[self.layout.box] for series in (inherited, worst, own))
-        words = np.array([sum(weigh(cue, 0.0) for cue in cues) for cues in self.block_cues])
-        chance = 1 / (1 + np.exp(-np.clip(around + on + words + weigh("", 0.0), -30, 30)))
+        words = np.sum(list(map(weights.worth, Cues._fields, zip(*self.block_cues, strict=True))), axis=0)
+        chance = 1 / (1 + np.exp(-np.clip(around + on + words + weights.bias, -30, 30)))
         opening_words = words[np.searchsorted(self.section, self.section)]
         relative = around - np.average(around, weights=self.prose * self.layout.size + 0.01)
         columns = [around, relative, least, on, opening_words, *self._around(words), *self._around(chance)]

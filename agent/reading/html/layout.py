@@ -25,6 +25,7 @@ class Layout:
         self.parent = np.array([box.parent.index if box.parent else 0 for box in outline.boxes])
         self.total = float(self.size.sum())
         self.box_size = self.box_sums(self.size)
+        self._windows: dict[tuple[int, int], tuple[Indices, Indices, Numbers]] = {}
         self.surroundings: list[Indices] = []
         """For each block, ever larger boxes around it. Wrappers that add no text are passed over."""
         boxes, inner = self.box, self.size
@@ -40,7 +41,7 @@ class Layout:
         return boxes
 
     def box_sums(self, values: Numbers) -> Numbers:
-        running = np.concatenate([[0.0], np.cumsum(values)])
+        running = _running(values)
         return running[self.last] - running[self.first]
 
     def box_means(self, values: Numbers) -> Numbers:
@@ -48,10 +49,13 @@ class Layout:
 
     def near_mean(self, values: Numbers, start: int, stop: int) -> Numbers:
         """The mean, by size, over the blocks from `start` to before `stop` places away; -1 where there are none."""
-        places = np.arange(len(values))
-        low, high = np.clip(places + start, 0, len(values)), np.clip(places + stop, 0, len(values))
-        sums, sizes = (np.concatenate([[0.0], np.cumsum(series)]) for series in (values * self.size, self.size))
-        return np.where(high > low, (sums[high] - sums[low]) / np.maximum(sizes[high] - sizes[low], 1), -1)
+        if (start, stop) not in self._windows:
+            low, high = (np.clip(np.arange(len(values)) + step, 0, len(values)) for step in (start, stop))
+            sizes = _running(self.size)
+            self._windows[start, stop] = low, high, np.maximum(sizes[high] - sizes[low], 1)
+        low, high, size = self._windows[start, stop]
+        sums = _running(values * self.size)
+        return np.where(high > low, (sums[high] - sums[low]) / size, -1)
 
     def group_means(self, groups: Indices, values: Numbers) -> Numbers:
         return (np.bincount(groups, values * self.size) / np.maximum(np.bincount(groups, self.size), 1))[groups]
@@ -64,6 +68,13 @@ class Layout:
         """The smallest box that holds this share of the weight."""
         enough = self.box_sums(weights) >= weights.sum() * share - 1e-6
         return int(np.argmin(np.where(enough, self.box_size, np.inf)))
+
+
+def _running(values: Numbers) -> Numbers:
+    """The sum of all before each place, and last that of all."""
+    sums = np.zeros(len(values) + 1)
+    values.cumsum(out=sums[1:])
+    return sums
 
 
 def shifted(values: Numbers, by: int) -> Numbers:

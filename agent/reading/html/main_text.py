@@ -17,7 +17,7 @@ from agent.reading.html.trafilatura_votes import trafilatura_votes
 from agent.table import YES
 
 _MIN_EXPECTED_F1 = 0.5
-"""Below this expected F1, trafilatura is asked too. It takes as long as all the rest."""
+"""Below this expected F1, trafilatura is asked too, except on shops' pages. It takes as long as all the rest."""
 _TRAFILATURA_WEIGHT = 0.25
 _KIND_BONUS = 0.3
 _PARAGRAPH = 80
@@ -37,7 +37,7 @@ def choose(dom: Dom, model: ContentModel | None = None) -> list[int]:
     shown = np.array([not block.box.hidden for block in dom.outline.blocks])
     probabilities = _adjust_for_kind((model or shipped_model()).probabilities(features), dom, features) * shown
     chosen, expected_f1 = _best_cut(probabilities, features.layout.size)
-    if expected_f1 < _MIN_EXPECTED_F1:
+    if expected_f1 < _MIN_EXPECTED_F1 and dom.kinds["product"] <= 1:
         probabilities += _TRAFILATURA_WEIGHT * trafilatura_votes(dom) * (1 - probabilities) * shown
         chosen, _ = _best_cut(probabilities, features.layout.size)
     main = [n for n in _fill_gaps(dom, chosen) if shown[n]]

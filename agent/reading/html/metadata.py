@@ -95,12 +95,12 @@ def clean_names(names: Iterable[str]) -> list[str]:
 
 
 def canonical_of(root: Element, url: str) -> str | None:
-    stated = root.xpath("string(//link[@rel='canonical']/@href)")
+    stated = next((x.get("href", "") for x in root.iter("link") if x.get("rel") == "canonical"), "")
     return absolute(url, stated) if stated.strip() else None
 
 
 def links_of(root: Element, main: list[Block], url: str) -> list[str]:
-    base = absolute(url, root.xpath("string(//base/@href)")) or url
+    base = absolute(url, next(filter(None, (x.get("href") for x in root.iter("base"))), "")) or url
     targets = (x.get("href", "") for block in main for x in block.inline if x.tag == "a")
     links = (absolute(base, target) for target in targets if target and not target.startswith("#"))
     return list(dict.fromkeys(islice((link for link in links if link and link != url), _MAX_LINKS)))

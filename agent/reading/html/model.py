@@ -12,11 +12,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from agent.reading.html.cues import CueWeights
 from agent.reading.html.features import BlockFeatures
 from agent.reading.html.layout import Indices, Numbers
 
 MODEL_FILE = Path(__file__).with_name("content_model.npz")
-_ROWS_AT_ONCE = 32
+_ROWS_AT_ONCE = 64
 
 
 @dataclass
@@ -39,18 +40,23 @@ class Forest:
         return 1 / (1 + np.exp(-np.concatenate(sums).astype(float)))
 
     def _sums(self, rows: Numbers) -> Numbers:
-        column, children = self._for_indexing
-        nodes = np.tile(self.roots.astype(np.intp), (len(rows), 1))
+        column, threshold, children = self._by_branch
         cells, row_starts = rows.ravel(), np.arange(len(rows))[:, None] * self.width
-        for _ in range(self.depth):
-            goes_right = cells.take(row_starts + column.take(nodes)) > self.threshold.take(nodes)
-            nodes = children.take(2 * nodes + goes_right)
-        return self.value.take(nodes).sum(axis=1)
+        at = children[2 * self.roots + (rows[:, self.column[self.roots]] > self.threshold[self.roots])]
+        for _ in range(self.depth - 1):  # "wrap" only spares the check of each index
+            places = column.take(at, mode="wrap")
+            places += row_starts
+            at += cells.take(places, mode="wrap") > threshold.take(at, mode="wrap")
+            at = children.take(at, mode="wrap")
+        return self.value.take(at >> 1).sum(axis=1)
 
     @cached_property
-    def _for_indexing(self) -> tuple[Indices, Indices]:
-        """numpy would convert narrower indices at every step."""
-        return self.column.astype(np.intp), np.column_stack([self.left, self.right]).ravel().astype(np.intp)
+    def _by_branch(self) -> tuple[Indices, Numbers, Indices]:
+        """Each node twice, for its left and right branch, in the types that numpy need not convert."""
+        near = self.threshold.astype(np.float32)
+        threshold = np.where(near > self.threshold, np.nextafter(near, np.float32(-np.inf)), near)
+        children = 2 * np.column_stack([self.left, self.right]).ravel().astype(np.intp)
+        return self.column.astype(np.intp).repeat(2), threshold.repeat(2), children
 
 
 @dataclass
@@ -59,7 +65,11 @@ class ContentModel:
     forest: Forest
 
     def probabilities(self, features: BlockFeatures) -> Numbers:
-        return self.forest.probabilities(features.with_cues(self.cue_weights))
+        return self.forest.probabilities(features.with_cues(self._weights))
+
+    @cached_property
+    def _weights(self) -> CueWeights:
+        return CueWeights(self.cue_weights)
 
     def save(self, path: Path) -> None:
         weights = np.array(list(self.cue_weights.values()), dtype=np.float32)

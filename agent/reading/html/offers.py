@@ -9,7 +9,7 @@ from itertools import islice
 
 from agent.document import STRUCK_OUT
 from agent.reading.html.blocks import Block
-from agent.reading.html.cues import WORD, names_of
+from agent.reading.html.cues import names_of, words_of
 from agent.reading.html.declared import DeclaredOffer
 from agent.reading.html.dom import Dom
 from agent.reading.html.tree import Element, short_text
@@ -24,7 +24,11 @@ _OTHER_AMOUNT = frozenset(
     nav""".split()  # noqa: SIM905
 )
 _BUYING = re.compile(r"add.?to.?(?:cart|bag|basket)|buy.?(?:now|box|btn|button)|addcart|(?:cart|basket).?add", re.I)
-_CART = re.compile(r"[Cc]art(?![a-z])|[Bb]asket(?![a-z])|[Ww]arenkorb|panier|carrito|購物車|购物车|カート|장바구니")
+_CARTS = [
+    re.compile(rf"{word[1:]}(?<=[{word[0]}{word[0].upper()}]{word[1:]})(?![a-z])")
+    for word in ("cart", "basket", "warenkorb", "panier", "carrito", "購物車", "购物车", "カート", "장바구니")
+]
+"""A pattern that begins with fixed letters is found ten times as fast as one with a choice."""
 _LONGEST_LINE = 120
 _MOST_AMOUNTS = 400
 _BUTTON_REACH = 40
@@ -90,8 +94,8 @@ def _may_sell_one_thing(dom: Dom) -> bool:
     kinds = dom.kinds
     if max(kinds["article"] * 2, kinds["forum"], kinds["documentation"], kinds["listing"]) > kinds["product"] + 0.9:
         return False
-    has_cart = kinds["product"] > 1 or _CART.search(dom.markup)
-    return bool(has_cart) and not any(cards.are_plans for cards in dom.cards)
+    has_cart = kinds["product"] > 1 or any(cart.search(dom.markup) for cart in _CARTS)
+    return has_cart and not any(cards.are_plans for cards in dom.cards)
 
 
 def _buys(element: Element) -> bool:
@@ -101,10 +105,10 @@ def _buys(element: Element) -> bool:
 
 def _headlines(dom: Dom, product: str) -> list[int]:
     """The blocks that name the product."""
-    names = [words for name in (dom.title, product) if (words := set(WORD.findall(name.lower())))]
+    names = [words for name in (dom.title, product) if (words := set(words_of(name)))]
     likeness = []
     for block in dom.outline.blocks:
-        own = set(WORD.findall(block.text.lower())) if len(block.text) < 250 and not block.box.hidden else set()
+        own = set(words_of(block.text)) if len(block.text) < 250 and not block.box.hidden else set()
         shared = max((len(own & name) / len(own | name) for name in names), default=0) if own else 0
         likeness.append(
             shared * (1 - block.linked / len(block.text) / 2) + 0.3 * (shared and block.box.element.tag == "h1")

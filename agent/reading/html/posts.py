@@ -90,4 +90,5 @@ def _author(block: Block) -> str | None:
 
 
 def _names_a_person(element: Element) -> bool:
-    return bool(names_of(element)[0] & _AUTHOR_NAMES or _PROFILE.search(element.get("href", "")))
+    names = names_of(element)[0]
+    return not names.isdisjoint(_AUTHOR_NAMES) or ("<a>" in names and bool(_PROFILE.search(element.get("href", ""))))

@@ -29,11 +29,12 @@ _PROMPT_REFRESH = 1
 def redirect_of(root: Element, main: list[Block], header: str) -> str | None:
     """A refresh that is prompt, or that leaves nothing to read, a script that only redirects, or a frameset."""
     little = _size(main) < _SHORT_TEXT
-    in_markup = root.xpath("//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh'][not(ancestor::noscript)]")
+    refreshes = (tag for tag in root.iter("meta") if tag.get("http-equiv", "").lower() == "refresh")
+    in_markup = (tag for tag in refreshes if next(tag.iterancestors("noscript"), None) is None)
     for value in (header, *(tag.get("content", "") for tag in in_markup)):
         if (refresh := _REFRESH.match(value)) and (little or int(refresh[1]) <= _PROMPT_REFRESH):
             return refresh[2]
-    if frames := root.xpath("//frameset//frame/@src"):
+    if frames := [x for frameset in root.iter("frameset") for x in frameset.xpath(".//frame/@src")]:
         return str(frames[-1])  # menus and banners come first
     scripts = (_SCRIPT_REDIRECT.fullmatch(script.text or "") for script in root.iter("script")) if little else ()
     return next((script[2] for script in scripts if script), None)
@@ -67,8 +68,14 @@ def is_placeholder(block: Block) -> bool:
 
 
 def _size(main: list[Block]) -> int:
-    prose = (block for block in main if block.box.element.tag != "h1" and not is_placeholder(block))
-    return sum(len(block.text.encode()) for block in prose if block.linked < len(block.text) / 2)
+    """Counted only until it is no longer short."""
+    size = 0
+    for block in main:
+        if block.linked < len(block.text) / 2 and block.box.element.tag != "h1" and not is_placeholder(block):
+            size += len(block.text.encode())
+        if size >= _SHORT_TEXT:
+            break
+    return size
 
 
 def _is_empty_mount(element: Element) -> bool:

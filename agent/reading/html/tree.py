@@ -3,30 +3,33 @@
 import re
 from collections.abc import Mapping
 from itertools import islice
-from typing import TypeAlias
 
 from lxml import etree, html
 
 from agent.reading.errors import ReadError
 from agent.reading.html.nesting import flattened
 
-Element: TypeAlias = html.HtmlElement
 
-_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+class Element(html.HtmlElement):
+    names: tuple[frozenset[str], int] | None = None
+    """Kept by `cues.names_of`, which is asked about each element many times."""
+
+
+_EARLY_END = re.compile(rb"</(?i:body|html)\s*>")
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32)])
 _CONTROL_REFERENCE = re.compile(
     rb"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*+(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
 )
+_SPACES = re.compile(r"\s+")
 _WITHIN_LINE = frozenset({"span", "a", "b", "strong", "em", "i", "sup", "small", "bdi", "ins", "font"})
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE)
 
 
 def parse_html(markup: str) -> Element:
     # Browsers read on past a stray closing tag, where libxml2 stops.
-    data = _EARLY_END.sub("", markup).encode("utf-8", "replace")
+    data = _EARLY_END.sub(b"", markup.replace("\ufffe", "").replace("\uffff", "").encode("utf-8", "replace"))
     # lxml reads these characters, but refuses to write them back when the tree is changed.
     data = _CONTROL_REFERENCE.sub(b"", data.replace(b"\f", b" ").translate(None, _CONTROLS))
-    data = data.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
     root = _tree(data)
     if root is None:
         root = _tree(flattened(data, is_hidden))
@@ -55,12 +58,14 @@ def is_hidden(element: Element | Mapping[str, str]) -> bool:
 
 def short_text(element: Element, most: int) -> str | None:
     """Its text, or None if that is longer than `most`. A large element is not read to its end."""
+    if not len(element) and (text := element.text or "").isprintable() and "  " not in text:  # as most are
+        return text if len(text) <= most else None
     text = ""
     for count, piece in enumerate(element.itertext()):
         text += piece if not piece.isspace() else " " * (not text.endswith(" "))
-        if count > most or (len(text) > most and len(text := re.sub(r"\s+", " ", text)) > most):
+        if count > most or (len(text) > most and len(text := _SPACES.sub(" ", text)) > most):
             return None
-    return re.sub(r"\s+", " ", text)
+    return _SPACES.sub(" ", text)
 
 
 def text_before(element: Element) -> str:
@@ -77,7 +82,7 @@ def text_before(element: Element) -> str:
             text = (parent.text or "") + text
         if len(text.strip()) > 8 or parent.tag not in _WITHIN_LINE:
             break
-    return re.sub(r"\s+", " ", text[-200:])
+    return _SPACES.sub(" ", text[-200:])
 
 
 def text_after(element: Element) -> str:

@@ -87,6 +87,8 @@ def _mark_rows(parent: Element) -> dict[str, int]:
         return {}
     rows = {child: cells for child, cells in parts.items() if len(cells) == width}
     last = next(reversed(rows))
+    if not _has_cells(rows[last]):
+        return {}
     names = " ".join(x.get("class", "") for x in (parent, *children[:2], *rows[last][:2]))
     is_named = bool(_NAMED.search(names)) or style_of(parent, "display") == "table"
     first = next(iter(rows.values()))
@@ -132,7 +134,7 @@ def _is_table(rows: list[list[Element]], is_named: bool, in_columns: bool = Fals
     """Short cells under a name each, with a column of figures or ticks unless the markup calls it a table."""
     texts: list[list[str]] = []
     for row in rows:
-        if any(cell.tag in ("h3", "h4") or any(x.tag in _NO_CELL for x in islice(cell.iter(), 30)) for cell in row):
+        if not _has_cells(row):
             return False
         cells = [short_text(cell, _LONGEST_CELL) for cell in row]
         if None in cells:
@@ -154,6 +156,12 @@ def _is_table(rows: list[list[Element]], is_named: bool, in_columns: bool = Fals
     if in_columns:
         return has_figures and not any(map(is_figure, names)) and (has_header or len(texts[0]) == 2)
     return len(rows) > 2 and ((has_figures and has_header) or (is_named and sum(map(bool, values)) * 2 > len(values)))
+
+
+def _has_cells(row: list[Element]) -> bool:
+    return all(
+        cell.tag not in ("h3", "h4") and _NO_CELL.isdisjoint([x.tag for x in islice(cell.iter(), 30)]) for cell in row
+    )
 
 
 def _is_value(text: str) -> bool:

@@ -23,7 +23,7 @@ _MEANINGS = {
     YES: re.compile(_YES),
     DASH: re.compile(r"minus|dash|remove"),
 }
-_HINT = re.compile(rf"{_YES}|{_NO}|minus|dash|remove")
+_HINT = re.compile(rf"(?:(?<![a-zA-Z])|(?=[A-Z]))(?i:{_YES}|{_NO}|minus|dash|remove)(?![a-z])")
 _STATED = re.compile(r"(?:not|no|non|nicht) \w+|included|available|supported|excluded|unavailable|unsupported", re.I)
 _ICON_FONT = re.compile(r"material-(?:icons|symbols)")
 _ICON_TAGS = ("i", "span", "div", "td", "li")
@@ -104,14 +104,14 @@ def _meaning_of_label(label: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _may_mean(name: str) -> bool:
-    return bool(_ICON_FONT.search(name) or (_HINT.search(name.lower()) and _meaning(name)))
+    return bool(_ICON_FONT.search(name) or (_HINT.search(name) and _meaning(name)))
 
 
 @lru_cache(maxsize=4096)
 def _meaning(names: str) -> str:
     """A name counts if it says nothing else: "fa-check-circle", but not "check-out" or "no-margin"."""
     meanings = set()
-    for name in names[:300].split() if _HINT.search(names.lower()) else ():
+    for name in names[:300].split() if _HINT.search(names) else ():
         words = re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+\w*", re.split(r"__|--", name)[-1])
         said = " ".join(word for word in map(str.lower, words) if not _DECOR_WORD.fullmatch(word))
         meanings |= {sign for sign, pattern in _MEANINGS.items() if pattern.fullmatch(said)}
