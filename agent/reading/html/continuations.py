@@ -25,7 +25,7 @@ _PAGE_NUMBERS = [
 _NEXT = re.compile(r"\b(?:next|weiter|nächste|suivante?|siguiente)\b|下一[页頁]|次へ|次のページ|^\W$", re.IGNORECASE)
 
 
-def frames_of(dom: Dom, chosen: list[int]) -> list[tuple[str, int]]:
+def frames_of(dom: Dom, chosen: list[int], has_offer: bool) -> list[tuple[str, int]]:
     """The addresses of frames among the main text, each with the number of the first block after it."""
     frames = {frame: _address(frame, dom.url) for frame in dom.root.iter("iframe", "embed", "object")}
     frames = {frame: url for frame, url in frames.items() if url and url != dom.url and _shows_document(frame)}
@@ -33,7 +33,7 @@ def frames_of(dom: Dom, chosen: list[int]) -> list[tuple[str, int]]:
         return []
     blocks = dom.outline.blocks
     holders = {box.element for n in chosen for box in (blocks[n].box, blocks[n].box.parent) if box}
-    is_wrapper = sum(len(blocks[n].text) for n in chosen) < _WRAPPER
+    is_wrapper = not has_offer and sum(len(blocks[n].text) for n in chosen) < _WRAPPER
     found: dict[str, Element] = {}
     for frame, url in frames.items():
         is_among = not holders.isdisjoint(islice(frame.iterancestors(), _WRAPPERS))

@@ -43,7 +43,8 @@ def read_html(dom: Dom, rules: SiteRules, refresh: str = "", model: ContentModel
     parsed = Parsed(page)
     if dom.loaded_by != "file" and choice.view is dom:
         ends = [*offsets.values(), len(page.text) + 1]
-        parsed.frames = [(url, ends[bisect_left(choice.numbers, n)]) for url, n in frames_of(dom, choice.numbers)]
+        frames = frames_of(dom, choice.numbers, page.declared.offer is not None)
+        parsed.frames = [(url, ends[bisect_left(choice.numbers, n)]) for url, n in frames]
     if dom.loaded_by != "file" and page.kind != "product":
         parsed.next_page = next_page_of(dom)
     has_price = page.declared.offer and page.declared.offer.basis != "declared"

@@ -5,7 +5,7 @@ import pytest
 from agent.evidence.cutting import cut_passages
 from agent.reading.further_parts import MAX_PAGES
 from agent.reading.reader import SCRIPTS_NOT_RUN
-from standins.web_pages import PROSE
+from standins.web_pages import PROSE, json_ld
 
 SITE = "http://site.example"
 
@@ -33,6 +33,14 @@ async def test_a_frame_is_read_in_its_place(web, reader):
 async def test_a_frame_that_cannot_be_read_is_named(web, reader):
     page = await reader.read(web.add(f"{SITE}/pool", html('<iframe src="/gone"></iframe>')))
     assert page.labels[0].startswith("a frame from site.example was not read")
+
+
+async def test_a_shops_short_page_is_no_wrapper_of_its_trackers_frame(web, reader):
+    product = json_ld(**{"@type": "Product", "name": "Norrit", "offers": {"price": "47", "priceCurrency": "GBP"}})
+    tracker = web.add("http://tracker.example/id", html("<p>Visitor 4711</p>"))
+    body = f'{product}<h1>Norrit</h1><p class="price">£47</p><iframe src="{tracker}"></iframe>'
+    page = await reader.read(web.add(f"{SITE}/norrit", html(body, "Norrit")))
+    assert page.declared.offer.price == "£47" and "4711" not in page.text
 
 
 async def test_a_public_page_cannot_frame_an_internal_one(web, private, make_reader):
