@@ -20,7 +20,7 @@ _STAMP = (
     r"(?![^.·|]{0,200}\b(?:will|is|are|must|no longer)\b)|as of(?= [^.]{0,24}\d:\d\d)"
     r"|^(?:time|now|ts)(?=: \d{4}-\d\d-\d\dt))"
 )
-_LINK = r"(?: by(?: [^\W\d]{1,20}){1,3}?)?(?: (?:on|at|am|um|vom|le|el|em|il|op))?[ :：]{0,3}"
+_LINK = r"(?: (?:by|in)(?: [^\W\d]{1,20}){1,3}?)?(?: (?:on|at|am|um|vom|le|el|em|il|op))?[ :：]{0,3}"
 _STAMP_AFTER = "更新|現在|時点|기준"
 _RUNS_OUT = re.compile(
     rf"{START}(?:ends?|ending|expires|closes|closing|starts|begins|opens|launch(?:es|ing)?|next|endet|lauft|beginnt"

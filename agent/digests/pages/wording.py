@@ -18,6 +18,8 @@ _ORNAMENTS = frozenset("|~^`©®→←›»►▶■●")
 _NO_CENTS = re.compile(r"([$€£]\d{1,9})\.00(?!\d)")
 _LOSS = re.compile(r"\([$€£]?\d{1,9}\.\d{1,3}\)")
 """As accounts write one."""
+_CASED_UNIT = re.compile(r"\d ?([KMGT][bB]|[mM](?:W|Hz))")
+"""Units that their capitals tell apart: bits and bytes, milli and mega."""
 _LIST_MARK = re.compile(r"[,、，] ?|: ")
 
 
@@ -69,6 +71,9 @@ def says_something(text: str) -> bool:
 def says_the_same(old: str, new: str, setting: Setting) -> bool:
     if old == new:
         return True
+    units = [sorted(_CASED_UNIT.findall(text)) for text in (old, new)]
+    if all(units) and units[0] != units[1]:
+        return False
     if max(len(old), len(new)) > _PIECE:
         return gist(old) == gist(new)
     label = fold(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", setting.label[-100:])).rstrip(": ")

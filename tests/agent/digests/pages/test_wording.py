@@ -52,6 +52,8 @@ Online now: 41 => Online now: 57
 La oferta termina en 3 días y 2 horas. => La oferta termina en 2 días y 23 horas.
 The conference is in 12 days. => The conference is in 11 days.
 All is well as of 14:05 UTC. => All is well as of 15:10 UTC.
+Local time in Oslo: 09:14 => Local time in Oslo: 11:52
+5 GB of storage => 5 gb of storage
 $10.00 a month => $10 a month
 Views: 981 => Views: 1,033
 You are visitor number 10432 => You are visitor number 10987
@@ -112,6 +114,7 @@ Profit 4.5 => Profit (4.5)
 Change ▲ 2% => Change ▼ 2%
 Ask Anna Hansen => Ask Anna Hanson
 Limit 10⁴ => Limit 10⁵
+Up to 50 MB/s => Up to 50 Mb/s
 1.5 GB => 15 GB"""
 
 
