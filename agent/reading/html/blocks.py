@@ -30,6 +30,7 @@ _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 _OPENS, _CLOSES = "\ufdd0", "\ufdd1"
 """Around struck-out text until its block ends. Unicode sets these two aside for such use."""
 _STRUCK_RUN = re.compile(f"{_OPENS}([^{_OPENS}{_CLOSES}]*){_CLOSES}")
+_LEADS_AWAY = re.compile(r"(?!#|javascript:).")
 DISABLED = "[disabled]"
 
 
@@ -60,6 +61,17 @@ class Block:
         """In the site's navigation or footer. An article may have a footer of its own, which is not the site's."""
         tags = {self.box.element.tag, *(x.tag for x in self.box.element.iterancestors("nav", "footer", "article"))}
         return "nav" in tags or ("footer" in tags and "article" not in tags)
+
+    @property
+    def is_opener(self) -> bool:
+        """What is clicked to unfold the text after it. A script can make any button or idle link do that."""
+        elements = (self.box.element, *self.inline[:3])
+        if self.box.element.tag == "summary" or any(x.get("aria-expanded") for x in elements):
+            return True
+        is_control = any(
+            x.tag == "button" or (x.tag == "a" and not _LEADS_AWAY.match(x.get("href", ""))) for x in elements
+        )
+        return is_control and self.text.rstrip(" +−-").endswith(("?", "？"))
 
 
 @dataclass

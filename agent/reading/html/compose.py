@@ -157,7 +157,7 @@ class _Composer:
         element = block.box.element
         if len(block.text) > _LONGEST_HEADING or not any(map(str.isalpha, block.text)):
             return 0
-        is_opener = element.tag in ("summary", "dt") or any(x.get("aria-expanded") for x in (element, *block.inline))
+        is_opener = element.tag == "dt" or block.is_opener
         bold = next((x for x in block.inline[:3] if x.tag in ("b", "strong")), None)
         is_bold = bold is not None and (short_text(bold, _LONGEST_HEADING) or "").strip() == block.text
         is_bold = is_bold and element.tag != "li" and not block.text.endswith((".", "!", "。", "！"))

@@ -89,9 +89,10 @@ def _fill_gaps(dom: Dom, chosen: list[bool]) -> list[int]:
         chosen[n] = True
     for n, block in enumerate(blocks[:-1]):
         # Without it, what follows would seem to stand under the heading before.
-        if chosen[n + 1] and len(block.text) < 2 * _PARAGRAPH and block.linked < len(block.text) / 2:
-            tag = block.box.element.tag
-            chosen[n] |= HEADINGS.get(tag, 0) > 1 or tag == "summary" or block.text.endswith("?")
+        if chosen[n + 1] and not chosen[n] and len(block.text) < 2 * _PARAGRAPH:
+            is_title = HEADINGS.get(block.box.element.tag, 0) > 1 or block.text.endswith("?")
+            is_before_text = blocks[n + 1].linked < len(blocks[n + 1].text) / 2 and not block.in_margin
+            chosen[n] = (is_title and block.linked < len(block.text) / 2) or (is_before_text and block.is_opener)
     spans: dict[Box | None, tuple[int, int]] = {}
     for n, block in enumerate(blocks):
         if chosen[n] and block.box.element.tag == "p":

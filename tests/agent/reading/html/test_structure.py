@@ -79,6 +79,15 @@ def test_a_price_stands_under_its_card_and_its_tab():
     assert path_to(page, PROSE[3:-4]) == ("Plans",)
 
 
+@pytest.mark.parametrize("opener", ['<a href="#"><span>{}</span></a>', "<button>{}</button>", "<a>{}</a>"])
+def test_an_answer_keeps_the_question_that_unfolds_it(opener):
+    questions = ["Can my team join the trial?", "Is there a setup fee?", "Can we leave at any time?"]
+    answers = (f"<li>{opener.format(one)}<div><p>Answer {n}. {PROSE[3:]}</div>" for n, one in enumerate(questions))
+    menu = "".join(f'<div class="menu-item"><a href="/{n}">Section {n} of the site</a></div>' for n in range(150))
+    page = web_page(f'<div class="menu">{menu}</div><h2>Questions</h2><ul class="faq">{"".join(answers)}</ul>')
+    assert [path_to(page, f"Answer {n}.")[-1] for n in range(3)] == questions
+
+
 def test_headings_have_levels():
     page = web_page(f"<h1>Guide</h1><h2>Setup</h2><p><b>On a Mac</b></p><p>Drag it.</p><h2>Use</h2>{PROSE}")
     assert [block.level for block in page.outline] == [1, 2, 7, 2]
