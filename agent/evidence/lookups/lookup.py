@@ -39,7 +39,7 @@ class Lookup:
 
 def named_by(page: Page, *names: str) -> set[str]:
     """The words that say which page or part is meant, and so ask nothing more."""
-    return set(terms(" ".join([page.title, host_of(page.url).replace(".", " "), *names])))
+    return set(terms(" ".join([page.title, host_of(page.url).replace(".", " "), *page.authors, *names])))
 
 
 def lines_around(text: str, start: int, end: int) -> tuple[int, int]:

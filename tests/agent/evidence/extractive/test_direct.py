@@ -51,6 +51,11 @@ async def test_the_place_that_a_question_names_is_its_answer(ask, markup, questi
     assert (finding.status, finding.short_answer, finding.statement) == ("answered", answer, statement)
 
 
+async def test_a_page_is_also_named_by_its_maker(ask):
+    page = web_page(PROSE + PLANS, '<meta name="author" content="Wendover Ltd">')
+    assert (await ask("wendover solo price?", page)).short_answer == "$9 per user a month"
+
+
 async def test_an_empty_cell_is_not_answered_from_its_neighbour(ask):
     assert (await ask("How much crab was landed in 2023?", web_page(PROSE + CATCH))).status == "not_found"
 

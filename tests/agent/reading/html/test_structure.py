@@ -85,7 +85,7 @@ def test_an_answer_keeps_the_question_that_unfolds_it(opener):
     answers = (f"<li>{opener.format(one)}<div><p>Answer {n}. {PROSE[3:]}</div>" for n, one in enumerate(questions))
     menu = "".join(f'<div class="menu-item"><a href="/{n}">Section {n} of the site</a></div>' for n in range(150))
     page = web_page(f'<div class="menu">{menu}</div><h2>Questions</h2><ul class="faq">{"".join(answers)}</ul>')
-    assert [path_to(page, f"Answer {n}.")[-1] for n in range(3)] == questions
+    assert [path_to(page, f"Answer {n}. {PROSE[3:-4]}")[-1] for n in range(3)] == questions
 
 
 def test_headings_have_levels():
