@@ -30,17 +30,17 @@ def _as_text(cell: str) -> str:
 def _evidence_rows(report: Report) -> Iterator[list[str]]:
     columns = ["number", "claim", "quote", "title", "url", "published", "source_type", "authors", "stance", "origin"]
     columns += ["reliability", "kind", "labels", "link"]
-    yield columns + ["verdict"] * bool(report.claims)
+    yield [*columns, *["verdict"] * bool(report.claims), "place"]
     verdicts = {number: claim.verdict for claim in reversed(report.claims) for number in claim.citations}
     for number, row in enumerate(report.evidence, 1):
         source = [row.title, row.url, row.published.isoformat() if row.published else "", row.source_type]
         judged = [", ".join(row.authors), row.stance, str(row.origin), f"{row.reliability:.2f}", row.kind]
         line = [str(number), row.claim, row.quote, *source, *judged, ", ".join(row.labels), quote_address(row) or ""]
-        yield line + [verdicts.get(number, "")] * bool(report.claims)
+        yield [*line, *[verdicts.get(number, "")] * bool(report.claims), describe.place_in_source(row)]
     # A claim for which nothing was found is a result too.
     for claim in report.claims:
         if not describe.resolved(report, claim.citations):
-            yield ["", claim.claim, *[""] * (len(columns) - 2), claim.verdict]
+            yield ["", claim.claim, *[""] * (len(columns) - 2), claim.verdict, ""]
 
 
 def _matrix_rows(report: Report, matrix: Matrix) -> Iterator[list[str]]:

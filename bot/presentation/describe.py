@@ -151,13 +151,15 @@ def row_facts(row: Evidence) -> list[str]:
         when = row.published.isoformat() if row.published else "undated"
     is_own_file = ATTACHED in row.labels or (row.source_type == "other" and not row.url.startswith("http"))
     facts = [when] if is_own_file else [when, row.source_type]
-    if row.page_number:
-        facts.append(f"page {row.page_number}")
-    if row.place:
-        facts.append(row.place)
+    if place := place_in_source(row):
+        facts.append(place)
     if names := [name for author in row.authors if (name := one_line(author, 40))]:
         facts.append("by " + (" and ".join(names) if len(names) <= 2 else f"{names[0]} et al."))
     return facts
+
+
+def place_in_source(row: Evidence) -> str:
+    return f"page {row.page_number}" if row.page_number else row.place
 
 
 def row_caveats(report: Report, number: int) -> list[str]:

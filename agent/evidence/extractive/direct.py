@@ -79,7 +79,8 @@ def _value_of(found: NamedCell, question: QuestionShape) -> str:
 
 def _with_unit(found: NamedCell) -> str:
     line, unit = cell_line(found.row, found.cell), found.row.unit
-    return f"{line} ({unit})" if unit and unit not in line and any(map(str.isdigit, found.cell.value)) else line
+    is_amount = any(map(str.isdigit, found.cell.value)) and "%" not in found.cell.value + found.cell.column
+    return f"{line} ({unit})" if unit and unit not in line and is_amount else line
 
 
 def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answer:

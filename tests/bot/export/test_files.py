@@ -79,6 +79,12 @@ def test_csv_has_a_line_for_each_row_of_evidence():
     assert (lines[0]["quote"], lines[0]["published"], lines[2]["origin"]) == (ROWS[0].quote, "2026-03-02", "2")
 
 
+def test_csv_names_the_page_or_sheet_of_a_quote():
+    places = [{"page_number": 4}, {"page_number": None, "place": "sheet “Costs”"}]
+    report = variant(evidence=[ROWS[0].model_copy(update=place) for place in places])
+    assert [line["place"] for line in records(report)] == ["page 4", "sheet “Costs”"]
+
+
 def test_csv_of_a_comparison_is_its_matrix():
     first, second, _ = records(COMPARISON)
     assert (first["price"], first["SSO: url"]) == ("$12 per user a month", ROWS[0].url)

@@ -31,6 +31,7 @@ PRODUCT = json_ld(**{"@type": "Product", "name": "Norrit 500", "offers": {"price
             "Port Ansel, Child, Fare Return: $10; Gull Point, Child, Fare Return: $15",
         ),
         (CATCH, "How much crab was landed in 2025?", "57", "Crab, 2025: 57 (In tonnes)"),
+        (CATCH.replace(">57", ">57%"), "How much crab was landed in 2025?", "57%", "Crab, 2025: 57%"),
         (FEATURES, "Does Solo have SSO?", "No", "Single sign-on (SSO), Solo: ✗"),
         (FEATURES, "Is the audit log included in Team?", "No", "Audit log, Team: (empty)"),
         (
