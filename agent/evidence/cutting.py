@@ -136,7 +136,8 @@ def _pieces(page: Page, parts: Parts, size: int) -> Iterator[tuple[_Span, int]]:
     run, last = 0, None
     for placed in placed_blocks(page):
         block = placed.block
-        run += block.kind == "heading" or last != (last := (placed.groups, placed.table and block.start))
+        within = placed.groups, placed.table and block.start
+        run, last = run + (block.kind == "heading" or within != last), within
         if not wanted.reaches(block.start, block.end):
             continue
         if placed.table:

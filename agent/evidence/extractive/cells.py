@@ -8,7 +8,7 @@ from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import current
 from agent.passage import Passage
 from agent.table import NO, YES, Cell, Row
-from agent.text import host_of, overlap, terms, without_addresses
+from agent.text import overlap, terms, without_addresses
 
 _NAMED = 0.6
 """The share of a row's name that the question must have."""
@@ -40,11 +40,14 @@ def named_cells(question: QuestionShape, passages: list[Passage]) -> list[NamedC
     needed = set(terms(" ".join([*question.names, *_WORKED_OUT.findall(text), *re.findall(r"\d+", text)])))
     found = []
     for passage in passages:
-        context = set(terms(f"{passage.title} {passage.heading} {host_of(passage.url).replace('.', ' ')}"))
+        address = re.sub(r"[\W_]+", " ", passage.url.partition("//")[2])
+        context = set(terms(f"{passage.title} {passage.heading} {address}"))
+        # A word that is left over may be the one that names another row.
+        telling = needed | set(terms(" ".join(row.name for row in passage.rows if len(row.name) <= _LONGEST_NAME)))
         for row in passage.rows:
             for cell, fit, matched, is_full in _targets(row, asked, implied):
                 rest = asked - matched - context - _FILLER - implied
-                if not rest & needed and len(rest) <= max(len(asked) * (1 - _EXPLAINED), len(matched) > 1):
+                if not rest & telling and len(rest) <= max(len(asked) * (1 - _EXPLAINED), len(matched) > 1):
                     found.append(NamedCell(passage, row, cell, fit - len(rest) + len(asked & context) / 4, is_full))
     best = max((one.fit for one in found), default=0)
     return [one for one in found if one.fit > best - 0.01]
@@ -77,16 +80,20 @@ def _targets(row: Row, asked: set[str], implied: frozenset[str]) -> list[tuple[C
     said = set().union(*(names[key] for key in keys))
     matched = asked & (said | set(terms(" ".join([row.band, *(key.column for key in keys)]))))
     unnamed = [cell for cell in row.headers if cell.value and cell not in keys]
+    # Beside "Local disk size", a column headed "Type" is the local disk's too.
+    shared = asked & {word for cell in cells for word in terms(cell.column)[:-1]}
     targets = []
     for cell in cells:
         column = set(terms(cell.column))
         wanted = column & (asked - said)
         is_only = len(row.cells) == 1 and cell in row.cells
         if cell not in keys and (wanted or column & implied or is_only):
-            fit = len(said & asked) + len(wanted) + 0.5 * bool(column & implied)
+            # "Store volumes" are volumes, and not the "store type".
+            is_head = bool(wanted.intersection(terms(cell.column)[-1:]))
+            fit = len(said & asked) + (1 if is_head else 0.5) * len(wanted) + 0.5 * bool(column & implied)
             fit -= 0.3 * len(said - asked) + 0.1 * len(column - asked)
             is_full = not set(unnamed) - {cell} or not set(keys) & set(row.headers)
-            targets.append((cell, fit, matched | wanted, is_full))
+            targets.append((cell, fit, matched | wanted | (shared if is_head else set()), is_full))
     return targets
 
 

@@ -57,6 +57,19 @@ async def test_a_page_is_also_named_by_its_maker(ask):
     assert (await ask("wendover solo price?", page)).short_answer == "$9 per user a month"
 
 
+async def test_a_products_name_in_the_question_does_not_choose_the_row(ask):
+    limits = "<table><tr><th>Resource<th>Limit<tr><td>Most routes<td>10<tr><td>Most depots<td>1500</table>"
+    question = "What is the limit on most depots in Acme Route?"
+    page = web_page(PROSE + limits, url="http://docs.acme.example/route-guide/limits")
+    assert (await ask(question, page)).short_answer == "1500"
+    assert "10" not in (await ask(question, web_page(PROSE + limits, url="http://acme.example/"))).statement
+
+
+async def test_a_column_is_named_by_its_last_word_above_all(ask):
+    disks = "<table><tr><th>Server<th>Local disk size<th>Type<tr><td>Heron<td>6 TB<td>HDD<tr><td>Wren<td>1 TB<td>SSD"
+    assert (await ask("What is the local disk type of Heron?", web_page(PROSE + disks))).short_answer == "HDD"
+
+
 async def test_an_empty_cell_is_not_answered_from_its_neighbour(ask):
     assert (await ask("How much crab was landed in 2023?", web_page(PROSE + CATCH))).status == "not_found"
 
@@ -87,6 +100,11 @@ async def test_a_shop_is_the_source_for_its_own_price(ask):
     assert (await ask("How much does delivery cost?", page)).short_answer != "£47.88"
     other = web_page(PROSE, url="http://blog.example/a")
     assert (await ask("What is the price of the Norrit blender?", page, other)).confidence != "high"
+
+
+def test_a_heading_is_quoted_with_what_follows_it():
+    passages = cut_passages(web_page(f"<h1>Rotaleaf opens</h1>{PROSE}{CATCH}<h2>Care and use</h2><p>Keep it dry.</p>"))
+    assert passages[0].text.startswith("Rotaleaf opens\nRotaleaf") and passages[-1].text == "Care and use\nKeep it dry."
 
 
 def test_a_passage_carries_its_context_and_links_past_what_is_drawn():
