@@ -40,6 +40,15 @@ class Group(NamedTuple):
     """Where an included part came from."""
 
 
+class LeftOut(NamedTuple):
+    """A block of a web page that is not in its main text. It is never quoted, nor shown to a model."""
+
+    at: int
+    """It stood before this offset."""
+    text: str
+    hidden: bool = False
+
+
 class Post(BaseModel):
     """A stretch of a page's text with an author of its own, such as a forum post."""
 
@@ -84,6 +93,10 @@ class Page(BaseModel):
     groups: list[Group] = []
     """By their starts. One may lie within another, which then comes first."""
     posts: list[Post] = []
+    left_out: list[LeftOut] = []
+    """In order. By these a watch tells what left the page from what only left its main text."""
+    borderline: list[str] = []
+    """The blocks of the main text that another version of the reader may well leave out."""
     page_starts: list[int] = []
     """For a PDF, the offset in `text` at which each page begins. It may be inside a block."""
     declared: Declared = Declared()

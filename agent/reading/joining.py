@@ -15,6 +15,8 @@ def include(page: Page, part: Page, url: str, at: int | None = None) -> None:
     page.blocks = sorted(page.blocks + part.blocks, key=lambda block: block.start)
     page.tables = sorted(page.tables + part.tables, key=lambda table: table.start)
     page.posts = sorted(page.posts + part.posts, key=lambda post: post.start)
+    page.left_out = sorted(page.left_out + part.left_out, key=lambda one: one.at)
+    page.borderline = page.borderline + part.borderline
     groups = [*page.groups, Group("included", at, at + size - 1, part.title, url=url), *part.groups]
     page.groups = sorted(groups, key=lambda group: (group.start, -group.end))
     page.links = list(dict.fromkeys(page.links + part.links))
@@ -30,6 +32,7 @@ def _move(page: Page, start: int, by: int) -> None:
     page.blocks = [block._replace(start=moved(block.start), end=moved(block.end)) for block in page.blocks]
     page.groups = [group._replace(start=moved(group.start), end=moved(group.end)) for group in page.groups]
     page.tables = [_moved_table(table, by) if table.start >= start else table for table in page.tables]
+    page.left_out = [one._replace(at=moved(one.at)) for one in page.left_out]
     for post in page.posts:
         post.start, post.end = moved(post.start), moved(post.end)
     if page.declared.offer:

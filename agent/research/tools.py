@@ -95,7 +95,8 @@ class Tools:
                 seen.unread.append(Unread(url=hit.url, reason=str(page)))
             else:
                 marks = {"published": page.published or hit.published, "private": page.private or is_internal}
-                pages.append(page.model_copy(update=marks))
+                # A run stores its pages, and only those that are followed need these two.
+                pages.append(page.model_copy(update={**marks, "left_out": [], "borderline": []}))
         seen.pages = [page for page in pages if page.url not in state.pages]
         seen.covered = [page.url for page in pages]
         for goal in search.goals:

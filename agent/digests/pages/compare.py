@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from agent.digests.pages.change import Change
 from agent.digests.pages.lines import Entry, SectionLines
+from agent.digests.pages.margins import without_crossings
 from agent.digests.pages.noise import drop_adverts_and_timers, drop_rotating
 from agent.digests.pages.offers import with_availability, with_one_price
 from agent.digests.pages.outline import SHORT, Line, Section, Sheet, outline_of
@@ -23,7 +24,10 @@ def changes_between(old: Page, new: Page, passing: list[str] | None = None) -> l
     setting = Setting(
         days_read=(old.retrieved_at and old.retrieved_at.date(), new.retrieved_at and new.retrieved_at.date())
     )
-    found = [] if old.text == new.text else outline_changes(outline_of(old), outline_of(new), passing or [], setting)
+    found = []
+    if old.text != new.text:
+        before, after = map(outline_of, without_crossings(old, new))
+        found = outline_changes(before, after, passing or [], setting)
     return ranked(with_availability(with_one_price(found, new), old, new))
 
 

@@ -18,4 +18,6 @@ class Snapshot(BaseModel):
 
 
 def snapshot_of(page: Page, passing: list[str]) -> Snapshot:
-    return Snapshot(page=page.model_copy(update={"links": [], "posts": [], "authors": []}), passing=passing)
+    shown = [one for one in page.left_out if not one.hidden]
+    kept = page.model_copy(update={"links": [], "posts": [], "authors": [], "borderline": [], "left_out": shown})
+    return Snapshot(page=kept, passing=passing)

@@ -15,6 +15,7 @@ class Choice:
     numbers: list[int]
     kind: str = "article"
     posts: list[PostBlocks] = field(default_factory=list)
+    borderline: list[str] = field(default_factory=list)
     title: str = ""
     """This and the rest are given only by a site's rule."""
     authors: list[str] = field(default_factory=list)
@@ -30,4 +31,5 @@ class Choice:
         return sum(len(block.text) + 1 for block in self.blocks)
 
     def details(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("kind", "title", "authors", "published", "labels")}
+        names = "kind", "borderline", "title", "authors", "published", "labels"
+        return {name: getattr(self, name) for name in names}

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from agent.document import Offer, Page
+from agent.document import LeftOut, Offer, Page
 from agent.reading.builder import PageBuilder
 from agent.reading.html import main_text, shells
 from agent.reading.html.blocks import Block
@@ -43,6 +43,11 @@ def read_html(dom: Dom, rules: SiteRules, refresh: str = "", model: ContentModel
     parsed = Parsed(page)
     if dom.loaded_by != "file" and choice.view is dom:
         ends = [*offsets.values(), len(page.text) + 1]
+        page.left_out = [
+            LeftOut(ends[bisect_left(choice.numbers, n)], block.text, block.box.hidden)
+            for n, block in enumerate(dom.outline.blocks)
+            if n not in offsets
+        ]
         frames = frames_of(dom, choice.numbers, page.declared.offer is not None)
         parsed.frames = [(url, ends[bisect_left(choice.numbers, n)]) for url, n in frames]
     if dom.loaded_by != "file" and page.kind != "product":
@@ -65,7 +70,7 @@ def _by_rules(dom: Dom, rules: SiteRules) -> Choice | None:
 
 
 def _by_model(dom: Dom, model: ContentModel | None) -> Choice:
-    choice = Choice(dom, main_text.choose(dom, model))
+    choice = main_text.choose(dom, model)
     spans = [
         choice.numbers[bisect_left(choice.numbers, p.first) : bisect_left(choice.numbers, p.last)] for p in dom.posts
     ]

@@ -7,6 +7,7 @@ import numpy as np
 from agent.reading.grid import is_figure
 from agent.reading.html.blocks import Block, Box
 from agent.reading.html.cards import HEADINGS
+from agent.reading.html.choice import Choice
 from agent.reading.html.cues import names_of
 from agent.reading.html.dom import Dom
 from agent.reading.html.features import BlockFeatures
@@ -20,6 +21,7 @@ _MIN_EXPECTED_F1 = 0.5
 """Below this expected F1, trafilatura is asked too, except on shops' pages. It takes as long as all the rest."""
 _TRAFILATURA_WEIGHT = 0.25
 _KIND_BONUS = 0.3
+_CERTAIN = 0.7
 _PARAGRAPH = 80
 _ROWS_SAMPLED = 30
 _SURELY_A_PRODUCT = 1.5
@@ -27,22 +29,24 @@ _SURELY_A_PRODUCT = 1.5
 _RUNNING_TEXT = frozenset({"p", "pre", "h2", "h3", "h4", "blockquote"})
 
 
-def choose(dom: Dom, model: ContentModel | None = None) -> list[int]:
-    """The numbers of the chosen blocks, in order."""
+def choose(dom: Dom, model: ContentModel | None = None) -> Choice:
     if (plain := simple_content(dom)) is not None:
         # The most "popular" plan is named like a box of teasers.
         flags = [False] * len(dom.outline.blocks)
-        return sorted({*plain, *(n for n in _rest_of_cards(dom, flags) if not dom.outline.blocks[n].box.hidden)})
+        cards = (n for n in _rest_of_cards(dom, flags) if not dom.outline.blocks[n].box.hidden)
+        return Choice(dom, sorted({*plain, *cards}))
     features = BlockFeatures(dom)
     shown = np.array([not block.box.hidden for block in dom.outline.blocks])
     probabilities = _adjust_for_kind((model or shipped_model()).probabilities(features), dom, features) * shown
+    is_doubted = probabilities < _CERTAIN
     chosen, expected_f1 = _best_cut(probabilities, features.layout.size)
     if expected_f1 < _MIN_EXPECTED_F1 and dom.kinds["product"] <= 1:
         probabilities += _TRAFILATURA_WEIGHT * trafilatura_votes(dom) * (1 - probabilities) * shown
         chosen, _ = _best_cut(probabilities, features.layout.size)
     main = [n for n in _fill_gaps(dom, chosen) if shown[n]]
     # A reference may well say the same of two functions.
-    return main if dom.kinds["documentation"] else _without_repeats(dom, main)
+    main = main if dom.kinds["documentation"] else _without_repeats(dom, main)
+    return Choice(dom, main, borderline=[dom.outline.blocks[n].text for n in main if is_doubted[n]])
 
 
 def _adjust_for_kind(probabilities: Numbers, dom: Dom, features: BlockFeatures) -> Numbers:

@@ -10,8 +10,15 @@ from agent.digests.pages.offers import with_one_price
 from agent.digests.pages.outline import TextAt, outline_of
 from agent.digests.pages.upgrade.alignment import Haystack, align
 from agent.digests.pages.upgrade.edits import Edit, Editor, figure_edits
-from agent.digests.pages.upgrade.passages import Judge, Run, could_be_stored, lone_runs
-from agent.digests.pages.upgrade.pieces import Piece, page_pieces, stored_pieces
+from agent.digests.pages.upgrade.passages import (
+    Judge,
+    Run,
+    could_be_stored,
+    lone_runs,
+    now_left_out,
+    perhaps_left_out_then,
+)
+from agent.digests.pages.upgrade.pieces import Piece, block_pieces, page_pieces, stored_pieces
 from agent.digests.pages.upgrade.stored_json import stored_json
 from agent.digests.pages.upgrade.stored_lines import mended
 from agent.digests.pages.upgrade.stored_xml import is_xml_data, xml_edits
@@ -52,6 +59,11 @@ def _text_edits(
 ) -> tuple[list[Edit], list[Change], int]:
     old, new = stored_pieces(lines), page_pieces(page)
     pairing = align(old, new)
+    aside = now_left_out(pairing, block_pieces(one.text for one in page.left_out))
+    doubted = perhaps_left_out_then(pairing, new, block_pieces(page.borderline))
+    if aside or doubted:
+        old, new = [one for one in old if one not in aside], [one for one in new if one not in doubted]
+        pairing = align(old, new)
     same = {piece for pair in pairing.pairs if pair[0].words == pair[1].words for piece in pair}
     stored, present = (Haystack([piece for piece in side if piece not in same]) for side in (old, new))
     editor = Editor(stored, present, _surplus(old, new) if page.kind == "pdf" else None)
@@ -69,7 +81,7 @@ def _text_edits(
     return (
         edits,
         [_removal(run) for run in sure if not run.is_new],
-        len(runs) - len(sure) + len(differing) - len(edited),
+        len(runs) - len(sure) + len(differing) - len(edited) + len({piece.line for piece in doubted}),
     )
 
 

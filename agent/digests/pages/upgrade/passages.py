@@ -15,7 +15,7 @@ from agent.digests.pages.upgrade.alignment import Haystack
 from agent.digests.pages.upgrade.pieces import Piece
 from agent.digests.pages.wording import gist
 from agent.document import Page
-from agent.text import WEEKDAY, ends_sentence, fold
+from agent.text import UNSPACED, WEEKDAY, ends_sentence, fold
 from agent.text.money import find_amounts
 
 _PROSE = 60
@@ -44,6 +44,33 @@ class Run:
         return [" ".join(one.text.strip() for one in line) for _, line in groupby(self.pieces, lambda one: one.line)]
 
 
+def now_left_out(pairing: Pairing[Piece], left_out: list[Piece]) -> set[Piece]:
+    """Stored pieces that the page still has, outside its main text. An old value may stand there by chance."""
+    whole, rest = {piece.letters for piece in left_out}, Haystack(left_out)
+    replaced = [old for old, new in pairing.pairs if old.letters != new.letters and not _are_values(old, new)]
+    return {
+        piece
+        for piece in pairing.gone + replaced
+        if piece.letters in whole or (not _is_value(piece) and piece.letters in rest)
+    }
+
+
+def perhaps_left_out_then(pairing: Pairing[Piece], new: list[Piece], borderline: list[Piece]) -> set[Piece]:
+    """Borderline lines of the page of which nothing was stored."""
+    known = {piece.letters for piece in borderline}
+    lone = {piece for piece in pairing.came if piece.letters in known}
+    lines = (list(line) for _, line in groupby(new, lambda piece: piece.line))
+    return {piece for line in lines if lone.issuperset(line) for piece in line}
+
+
+def _are_values(old: Piece, new: Piece) -> bool:
+    return _is_value(old) and bool(STATE.search(old.text)) == bool(STATE.search(new.text))
+
+
+def _is_value(piece: Piece) -> bool:
+    return len(piece.words) <= _VALUE and bool(re.search(r"\d", piece.text) or STATE.search(piece.text))
+
+
 def lone_runs(old: list[Piece], new: list[Piece], pairing: Pairing[Piece], others: list[Haystack]) -> Iterator[Run]:
     """`others` are what the page has of its own, and what the lines have."""
     partner = {a: b for pair in pairing.pairs for a, b in (pair, pair[::-1])}
@@ -63,7 +90,7 @@ def lone_runs(old: list[Piece], new: list[Piece], pairing: Pairing[Piece], other
 def could_be_stored(run: Run) -> bool:
     """Lines of dates, times and counters were not."""
     bare = (WEEKDAY.sub("", re.sub(r"\d{1,2}\.\d{1,2}\.\d{2,4}", "", fold(line))) for line in run.lines)
-    return run.is_within_line or any(re.search(r"\w{3}|[$€£]", gist(without_moments(line))) for line in bare)
+    return run.is_within_line or any(re.search(rf"\w{{3}}|[$€£{UNSPACED}]", gist(without_moments(one))) for one in bare)
 
 
 class Judge:
@@ -83,8 +110,11 @@ class Judge:
         self._agrees = all(run in self._fitting or self._is_newly_readable(run) for run in runs)
 
     def is_sure(self, run: Run) -> bool:
+        if not run.is_new and len("".join(run.lines)) >= _PROSE and not run.is_within_line:
+            return True  # it is nowhere on the page
         is_in_table = bool(run.before and run.before.placed and run.before.placed.table)
-        return run in self._fitting and (self._agrees or run.is_within_line or (is_in_table and _is_row(run)))
+        stands_alone = all(len(line) >= _PROSE for line in run.lines) or (is_in_table and _is_row(run))
+        return run in self._fitting and (self._agrees or stands_alone or run.is_within_line)
 
     def is_edited(self, old: Piece, new: Piece) -> bool:
         """Whether the one became the other, or each reader kept another text in the same place."""
@@ -123,7 +153,8 @@ class Judge:
         """Both readers keep a list, a table or a stretch of prose whole."""
         around = [piece.placed.block for piece in (run.before, run.after) if piece and piece.placed]
         own = {piece.placed.block for piece in run.pieces if piece.placed}
-        if any(self._counts[piece.letters] > run.is_new for piece in run.pieces[:1]):
+        telling = [run.pieces[0], *(piece for piece in run.pieces if len(piece.text) >= _PROSE)]
+        if any(self._counts[piece.letters] > run.is_new for piece in telling):
             return False
         if run.is_within_line or (own and own <= set(around)) or (len(around) == 2 and around[0] == around[1]):
             return True

@@ -1,7 +1,7 @@
 """Stored lines and a page, cut into sentences and cells that look the same whichever reader wrote them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from agent.digests.pages.change import Span
@@ -34,6 +34,10 @@ class Piece:
 
 def stored_pieces(lines: list[str]) -> list[Piece]:
     return [piece for number, line in enumerate(lines) for piece in _pieces(line, 0, number, None)]
+
+
+def block_pieces(texts: Iterable[str]) -> list[Piece]:
+    return stored_pieces([line for text in texts for line in text.split("\n")])
 
 
 def page_pieces(page: Page) -> list[Piece]:
