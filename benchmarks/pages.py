@@ -126,6 +126,13 @@ async def parsing(rows: list[dict]) -> dict:
     return {"mean_ms": round(1000 * mean(seconds[1:]), 1), "median_ms": round(1000 * median(seconds[1:]), 1)}
 
 
+def log_warnings_only() -> None:
+    structlog.configure(
+        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -134,10 +141,7 @@ def main() -> None:
     parser.add_argument("--pages", type=int, help="score only the first so many")
     parser.add_argument("--rounds", type=int, default=3, help="batches of ten pages to time")
     arguments = parser.parse_args()
-    structlog.configure(
-        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-    )
+    log_warnings_only()
     rows = frozenweb.load(arguments.data / "web.jsonl.gz")
     urls = [row["url"] for row in rows]
     figures = {}

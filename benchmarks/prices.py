@@ -16,7 +16,7 @@ from agent.document import STRUCK_OUT, Page
 from agent.reading import Reader, ReadingOptions
 from benchmarks import score
 from benchmarks.frozenweb import load
-from benchmarks.pages import frozen_web
+from benchmarks.pages import frozen_web, log_warnings_only
 
 
 def address_of(question: dict) -> str:
@@ -42,6 +42,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("reports", type=Path, nargs="?")
     arguments = parser.parse_args()
+    log_warnings_only()
     questions = load(arguments.data / "questions.jsonl")
     with frozen_web(arguments.data) as options:
         found = asyncio.run(prices_read(options, questions))

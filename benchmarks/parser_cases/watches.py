@@ -4,7 +4,7 @@ from agent.digests.article import article_of
 from agent.digests.pages.describing import describe
 from agent.digests.pages.look import look_at
 from agent.digests.pages.snapshot import Snapshot, snapshot_of
-from agent.document import Page
+from agent.document import LeftOut, Page
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
 from bot.export import export_report
@@ -32,6 +32,7 @@ def page_of(text: str) -> Page:
 def compare(text: str) -> object:
     """The page against itself with every 1 made a 2, and against the lines that an earlier version stored."""
     old, new = page_of(text), page_of(text.replace("1", "2") + "x")
+    old.left_out = new.left_out = [LeftOut(0, line) for line in text.replace("1", "3").split("\n")]
     looks = look_at(new, snapshot_of(old, [])), look_at(new, Snapshot(lines=text.split("\n")))
     return [describe(change, "", 300) for look in looks for change in look.changes[:40]]
 
