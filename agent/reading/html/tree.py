@@ -58,7 +58,8 @@ def is_hidden(element: Element | Mapping[str, str]) -> bool:
 
 def short_text(element: Element, most: int) -> str | None:
     """Its text, or None if that is longer than `most`. A large element is not read to its end."""
-    if not len(element) and (text := element.text or "").isprintable() and "  " not in text:  # as most are
+    is_leaf = next(iter(element), None) is None  # len() would count every child
+    if is_leaf and (text := element.text or "").isprintable() and "  " not in text:  # as most are
         return text if len(text) <= most else None
     text = ""
     for count, piece in enumerate(element.itertext()):

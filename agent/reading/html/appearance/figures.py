@@ -44,7 +44,7 @@ def _write_cents(element: Element, cents: re.Match[str]) -> bool:
     """Two digits in an element of their own, after the whole part of a price."""
     is_named = bool(_CENTS_NAME.search(element.get("class", "")))
     parent = element.getparent()
-    if is_named and len(parent) == 1 and parent.getprevious() is not None and short_text(parent, 12) == cents[0]:
+    if is_named and short_text(parent, 12) == cents[0] and len(parent) == 1 and parent.getprevious() is not None:
         element = parent
     before = _WHOLE.search(text_before(element)[-30:])
     if not before or next(element.iter("a"), None) is not None:
