@@ -16,6 +16,8 @@ class Placed(NamedTuple):
     """The titles above it, outermost first. A heading's own is the last."""
     groups: tuple[Group, ...]
     table: Table | None
+    lead: str = ""
+    """For an item of a list, the words that announce the list: "Do not enable these modes:"."""
 
 
 def placed_blocks(page: Page) -> Iterator[Placed]:
@@ -25,6 +27,7 @@ def placed_blocks(page: Page) -> Iterator[Placed]:
     outside: list[tuple[Group, list[tuple[int, str]]]] = []
     path: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()
+    lead = ""
     for block in page.blocks:
         before = headings
         while outside and outside[-1][0].end <= block.start:
@@ -40,7 +43,17 @@ def placed_blocks(page: Page) -> Iterator[Placed]:
         if headings is not before:
             path = tuple(dict.fromkeys(text for _, text in headings if text))
             groups = tuple(group for group, _ in outside)
-        yield Placed(block, path, groups, tables.get(block.start))
+        if block.kind != "item":
+            lead = _announcement(page, block)
+        yield Placed(block, path, groups, tables.get(block.start), lead if block.kind == "item" else "")
+
+
+def _announcement(page: Page, block: Block) -> str:
+    if block.kind != "paragraph" or page.text[block.end - 1] not in ":：":
+        return ""
+    start = max(block.start, block.end - LONGEST_HEADING)
+    sentence = page.text[start : block.end].rpartition(". ")
+    return STRUCK_OUT.sub("", sentence[2]) if sentence[1] or start == block.start else ""
 
 
 def place_of(groups: tuple[Group, ...]) -> str:

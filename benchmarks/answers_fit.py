@@ -1,77 +1,154 @@
-"""Fits the weights that turn a candidate's signals into its likelihood, on one half, and reports on the other."""
+"""Fits how a keyless answer is chosen, and how often it is right, on one half of several data sets together.
 
+    python -m benchmarks.answers_fit choice data/news data/hops … --cache outputs.db --write
+    python -m benchmarks.answers_fit rate data/news data/hops … --cache outputs.db --write
+    python -m benchmarks.answers_fit check data/news data/hops … --cache outputs.db
+
+`check` judges each set's held-out half by a rate that was fitted without that set.
+"""
+
+import argparse
 import asyncio
 import json
-from itertools import pairwise
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
+from agent import Host
+from agent.document import Page
 from agent.evidence.extractive.answers import usable_passages
-from agent.evidence.extractive.scoring import WEIGHTS, WEIGHTS_FILE, score_candidates
+from agent.evidence.extractive.calibration import WEIGHTS, WEIGHTS_FILE, Signals, level_for
+from agent.evidence.extractive.finding import Finding
+from agent.evidence.extractive.scoring import Effort, ScoredCandidate, score_candidates
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
 from agent.inference.calls import Inference
-from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out, load_cases, passages_for
+from agent.inference.worker import InferenceWorker
+from agent.passage import Passage
+from agent.reasoners.local.reasoner import LocalReasoner
+from agent.research.compose.report import compose
+from agent.research.loop import run_loop
+from agent.text import language_of
+from benchmarks.offline import Memory, is_held_out, offline_researcher, request_for
 from bot.scoring import grading
+from bot.scoring.rows import Row, load
 
-SHRINKAGE = 2.0
-BANDS = [0, 0.15, 0.35, 0.6, 1]
+SHRINKAGE = {"choice": 6.0, "rate": 1.5}
 
-Example = tuple[np.ndarray, np.ndarray]
-"""A question's candidates: their signals and which are right. A last row of zeros stands for "none of them"."""
+Options = list[tuple[Signals, bool]]
+"""What could be answered, and whether it would be right. One of them may be right, or none."""
 
 
-def fit(examples: list[Example]) -> np.ndarray:
-    shrunk = np.array([name != "bias" for name in WEIGHTS]) * SHRINKAGE
+@dataclass
+class Asked:
+    report: Row
+    choice: Options = field(default_factory=list)
+    rate: Options = field(default_factory=list)
+
+
+class Recorder(EvidenceFinder):
+    def __init__(self, options: EvidenceOptions, worker: InferenceWorker) -> None:
+        super().__init__(options, Inference(options, worker))
+        self.read: dict[str, tuple[list[Passage], list[Page], date]] = {}
+
+    async def find_answer(
+        self, question: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort = "all"
+    ) -> Finding:
+        self.read[question] = passages, pages, today
+        return await super().find_answer(question, passages, pages, today, effort)
+
+    async def candidates(self, asked: str) -> list[ScoredCandidate]:
+        question = analyse(asked)
+        if asked not in self.read or not question.english or question.form not in ("short", "keywords"):
+            return []
+        passages, pages, today = self.read[asked]
+        english = [p for p in usable_passages(question, passages, pages, today) if language_of(p.text) == "en"]
+        return await score_candidates(self._inference, question, english, today)
+
+
+async def ask_all(data: Path, rows: list[Row], memory: Memory, threads: int = 0) -> list[Asked]:
+    found = []
+    async with offline_researcher(data, memory, Recorder, inference_threads=threads) as researcher:
+        for row in ({"match": "short"} | row for row in rows):
+            researcher.finder.read.clear()
+            run = await researcher.start_run(request_for(row), Host())
+            draft = await run_loop(run, LocalReasoner(researcher.sources, researcher.finder))
+            found.append(asked := Asked(compose(run.state, draft).model_dump(mode="json")))
+            if draft and draft.signals and draft.status != "not_found":
+                asked.rate = [(draft.signals, grading.is_right(row, asked.report))]
+            is_spanned = row["match"] in ("short", "figure", "words") and draft and "place" not in draft.signals
+            for one in await researcher.finder.candidates(draft.standalone_question) if is_spanned else ():
+                text, sentence = one.candidate.text, one.candidate.mentions[0].sentence
+                report = {"status": "answered", "short_answer": text, "answer": sentence}
+                asked.choice.append((one.signals, grading.is_right(row, report)))
+    return found
+
+
+def fit(examples: list[Options], shrinkage: float) -> dict[str, float]:
+    """A conditional logit in which "none of them" scores 0. With one option, that is logistic regression."""
+    names = sorted({name for options in examples for signals, _ in options for name in signals})
+    tables = [
+        (
+            np.array([[signals.get(name, 0.0) for name in names] for signals, _ in [*options, ({}, False)]]),
+            np.array([*(right for _, right in options), not any(right for _, right in options)], float),
+        )
+        for options in examples
+        if options
+    ]
+    shrunk = np.array([name != "bias" for name in names]) * shrinkage
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, slope = shrunk @ weights**2 / 2, shrunk * weights
-        for signals, right in examples:
+        for signals, right in tables:
             chances = softmax(signals @ weights)
             total -= np.log(chances @ right)
             slope = slope + (chances - chances * right / (chances @ right)) @ signals
         return total, slope
 
-    return minimize(loss, np.zeros(len(WEIGHTS)), jac=True, method="L-BFGS-B").x
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 
-def calibration(examples: list[Example], weights: np.ndarray) -> dict[str, object]:
-    """How often the likeliest candidate is right, by its likelihood."""
-    options = [zip(softmax(signals @ weights)[:-1], right[:-1], strict=True) for signals, right in examples]
-    leaders = [max(each, default=(0, 0)) for each in options]
-    bands = {
-        f"{low}-{high}": [right for chance, right in leaders if low <= chance < high] for low, high in pairwise(BANDS)
+def by_level(asked: list[Asked], weights: dict[str, float]) -> dict[str, dict[str, float]]:
+    """For each level that the rate alone would give: how many answers, the rate foretold, and the rate found."""
+    levels: dict[str, list[tuple[float, bool]]] = {}
+    for signals, right in (option for one in asked for option in one.rate):
+        rate = float(expit(sum(weights.get(name, 0) * value for name, value in signals.items())))
+        levels.setdefault(level_for(rate), []).append((rate, right))
+    return {
+        level: {"n": len(rows), **dict(zip(("foretold", "right"), np.mean(rows, 0).round(2).tolist(), strict=True))}
+        for level, rows in sorted(levels.items())
     }
-    return {band: {"n": len(rows), "right": round(float(np.mean(rows)), 2)} for band, rows in bands.items() if rows}
 
 
 async def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("model", choices=["choice", "rate", "check"])
+    parser.add_argument("data", type=Path, nargs="+", help="the folders of the data sets")
+    parser.add_argument("--cache", type=Path, help="a file in which to keep pages and model outputs between runs")
     parser.add_argument("--write", action="store_true", help="replace the product's weights")
     args = parser.parse_args()
-    options = EvidenceOptions()
-    inference = Inference(options, RememberingWorker(options, args.cache))
-    finder = EvidenceFinder(options, inference)
-    halves: dict[bool, list[Example]] = {False: [], True: []}
-    for case in load_cases(args.data, args.size):
-        question = analyse(case.question)
-        passages = usable_passages(question, await passages_for(finder, case), case.pages)
-        ranked = await score_candidates(inference, question, passages, case.today, effort="all")
-        signals = [[scored.signals.get(name, 0.0) for name in WEIGHTS] for scored in ranked]
-        right = [grading.correct(scored.candidate.text, case.row["gold"]) for scored in ranked]
-        example = np.array([*signals, [0.0] * len(WEIGHTS)]), np.array([*right, not any(right)], dtype=float)
-        halves[is_held_out(case.row["id"])].append(example)
-    await finder.close()
-    weights = fit(halves[False])
-    named = dict(zip(WEIGHTS, weights.round(2).tolist(), strict=True))
+    memory = Memory(args.cache)
+
+    async def half(data: Path, held_out: bool) -> list[Asked]:
+        rows = [row for row in load(data / "questions.jsonl") if is_held_out(row["id"]) == held_out]
+        return await ask_all(data, rows, memory)
+
+    sets = {data: await half(data, held_out=False) for data in args.data}
+    if args.model == "check":
+        for data in sets:
+            others = [one.rate for other, asked in sets.items() if other != data for one in asked]
+            print(json.dumps({str(data): by_level(await half(data, held_out=True), fit(others, SHRINKAGE["rate"]))}))
+        return
+    weights = fit([getattr(one, args.model) for asked in sets.values() for one in asked], SHRINKAGE[args.model])
     if args.write:
-        WEIGHTS_FILE.write_text(json.dumps(named, indent=2) + "\n", encoding="utf-8")
-    print(json.dumps({"weights": named, "held_out": calibration(halves[True], weights)}))
+        WEIGHTS_FILE.write_text(json.dumps(WEIGHTS | {args.model: weights}, indent=2) + "\n", encoding="utf-8")
+    print(json.dumps(weights))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from typing import Literal
 from urllib.parse import unquote
 
 from agent.evidence.origins import COPIED_PAGE
-from agent.evidence.reliability import CREDIBLE, ESTABLISHED, OWN_DOCUMENT, VENDOR_STATEMENT
+from agent.evidence.overrides import RETRACTED
+from agent.evidence.reliability import CREDIBLE, ESTABLISHED, KNOWN, OWN_DOCUMENT, VENDOR_STATEMENT, may_be_vendor
 from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
@@ -17,14 +18,15 @@ from agent.text import canonical_address, domain_of, shares_wording, shingles
 Settled = Literal["sources_agree", "primary_source"]
 
 ENOUGH_ORIGINS = 3
+_VOID = {"satire": "satire", RETRACTED: "retracted work"}
 
 _JUDGEMENT = re.compile(
-    r"\b(?:best|better|worse|good|worth|faster|fastest|safe|safer|reliable|really|reviews?|versus|vs)\b|最好|好用", re.I
+    r"\b(?:best|better|worse|good|worth|faster|fastest|safe|safer|reliable|really|reviews?|pros|cons)\b|最好|好用", re.I
 )
 
 
 @dataclass(frozen=True)
-class Assessment:
+class Backing:
     confidence: Confidence
     reason: str
     origins: int
@@ -32,11 +34,12 @@ class Assessment:
     """Why more searching would add little, if it would."""
 
 
-def assess(question: str, supporting: list[Passage], today: date, contradicting: Sequence[Passage] = ()) -> Assessment:
+def assess(question: str, supporting: list[Passage], today: date, contradicting: Sequence[Passage] = ()) -> Backing:
     """The most confidence that these sources allow. Passages must have their origins marked."""
-    serious = [passage for passage in supporting if "satire" not in passage.rating.labels]
+    serious = [passage for passage in supporting if not _VOID.keys() & passage.rating.labels]
     if not serious:
-        return Assessment("low", "only satire says so" if supporting else "no source says so", 0, None)
+        void = [words for label, words in _VOID.items() if any(label in p.rating.labels for p in supporting)]
+        return Backing("low", f"only {void[0]} says so" if void else "no source says so", 0, None)
     origins = _origins(serious)
     level, reason, settled = _by_sources(question, serious)
     dates = [passage.published for passage in serious if passage.published]
@@ -50,17 +53,26 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     if against := _origins([passage for passage in contradicting if passage.rating.reliability >= CREDIBLE]):
         level, settled = "medium" if origins > against and level != "low" else "low", None
         reason += f"; {against} {'disagrees' if against == 1 else 'disagree'}"
-    return Assessment(level, reason, origins, settled)
+    return Backing(level, reason, origins, settled)
 
 
 def is_primary(question: str, passage: Passage) -> bool:
     """A vendor is the primary source on its prices and features, but not on their quality."""
     rating = passage.rating
     if VENDOR_STATEMENT in rating.labels:
-        return not _JUDGEMENT.search(question)
+        return not asks_for_judgement(question)
     if passage.kind == "data":
         return rating.reliability >= CREDIBLE
     return OWN_DOCUMENT in rating.labels or (rating.source_type == "official" and rating.reliability >= ESTABLISHED)
+
+
+def is_from_maker(passage: Passage) -> bool:
+    """Confirmed or not."""
+    return VENDOR_STATEMENT in passage.rating.labels or may_be_vendor(passage.rating)
+
+
+def asks_for_judgement(question: str) -> bool:
+    return bool(_JUDGEMENT.search(question))
 
 
 def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str, Settled | None]:
@@ -86,7 +98,9 @@ def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str
         return "high", f"1 established publisher ({name}) whose {reports} separate reports agree", None
     pages = len({canonical_address(passage.url) for passage in passages})
     reason = f"1 source ({name})" + (f"; its {pages} pages or copies count once" if pages > 1 else "")
-    return "medium" if established else "low", reason, None
+    is_known = any(p.rating.reliability >= KNOWN and p.rating.source_type != "community" for p in passages)
+    is_named = not asks_for_judgement(question) and any(may_be_vendor(passage.rating) for passage in passages)
+    return "medium" if established or is_known or is_named else "low", reason, None
 
 
 def _separate_reports(passages: list[Passage]) -> int:

@@ -77,11 +77,13 @@ def passage_at(page: Page, start: int, end: int) -> Passage:
 
 
 def _passage(page: Page, span: _Span) -> Passage:
-    start, end, (_, path, groups, table), rows = span
+    start, end, (_, path, groups, table, lead), rows = span
     begun = bisect_right(page.posts, start, key=lambda post: post.start)
     post = page.posts[begun - 1] if begun and start < page.posts[begun - 1].end else None
     dates = [post and post.published, *(group.published for group in reversed(groups))]
     context = [title for title in path if title != page.title][-HEADINGS_GIVEN:]
+    if lead not in page.text[start:end]:
+        context.append(lead)
     if table:
         context += [table.caption, "" if table.unit in table.caption else table.unit]
     passage = Passage(

@@ -1,25 +1,28 @@
-"""The local claim check: values by code, then an entailment model on the whole evidence and on its closest part."""
+"""The local claim check: values by code, then an entailment model on the whole claim and on each of its parts."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Literal
 
+from agent.evidence.claim_parts import MOST_PARTS, SHORTLIST, Sentences, parts_of
 from agent.evidence.look_alikes import names_held
+from agent.evidence.overrides import is_denied, takes_back
 from agent.evidence.questions import analyse
 from agent.evidence.wording import current
 from agent.inference.calls import Inference
-from agent.inference.predictions import logit
-from agent.text import language_of, overlap, split_sentences, terms, unmatched_values
+from agent.inference.predictions import Entailment, logit
+from agent.text import language_of, overlap, split_sentences, term_overlap, terms, unmatched_values
 
 Verdict = Literal["supported", "refuted", "unsupported"]
 
-# Fitted by benchmarks/claims_fit.py.
-WEIGHTS = {"whole": 0.17, "closest": 0.27, "words": 1.1, "names": 0.42}
-SUPPORTED = 1.57
+WEIGHTS = {"bias": -1.88, "whole": 0.11, "closest": 0.02, "weakest_part": 0.08, "words": 2.85, "names": 0.42}
+SUPPORTED = 0.4
+"""Both are fitted by benchmarks/claims_fit.py."""
 
-LONGEST_PREMISE = 1200
+LONGEST_PREMISE, LONGEST_FOR_A_PART = 1200, 700
 LONGEST_CLAIM = 800
 """The model would not see the end of a longer one, so a longer one is never supported."""
-UNRELATED = 0.3
+UNRELATED, TOO_FEW_WORDS = 0.3, 0.45
 SAME_SUBJECT = 0.5
 CONTRADICTED = 0.8
 
@@ -39,47 +42,52 @@ async def check_claim(inference: Inference, claim: str, evidence: str) -> Verdic
 
 
 async def measure_claim(inference: Inference, claim: str, evidence: str) -> ClaimSignals:
-    evidence = current(evidence)
-    wanted, sentences = set(terms(claim)), split_sentences(evidence)
-    if not wanted or not sentences:
-        return ClaimSignals(None)
+    evidence, wanted = current(evidence), set(terms(claim))
     is_translated = language_of(claim) != language_of(evidence)
     # Across languages shared words mean nothing, so the model decides alone.
     words = 0.8 if is_translated else overlap(wanted, set(terms(evidence)))
-    if words < UNRELATED:
+    if not wanted or not evidence.strip() or words < UNRELATED:
         return ClaimSignals(None)
-    premise = evidence if len(evidence) <= LONGEST_PREMISE else await _most_relevant(inference, claim, sentences)
+    sentences = await asyncio.to_thread(Sentences, split_sentences(evidence), claim)
+    is_long = len(evidence) > LONGEST_PREMISE
+    best, premise = (
+        await _premise(inference, claim, sentences) if is_long else (sentences.covering(claim, [], 1), evidence)
+    )
+    if takes_back(premise, claim) or is_denied(claim, premise):
+        return ClaimSignals(None, is_contradicted=True)
     [whole] = await inference.entail([(premise, claim)])
-    closest = premise if is_translated else _closest_two(wanted, sentences)
-    if whole.entails < 0.1 or len(claim) > LONGEST_CLAIM or unmatched_values(claim, [evidence]):
+    closest = premise if is_translated else sentences.joined(sentences.covering(claim, best, 2), LONGEST_PREMISE)
+    held = words if is_translated else overlap(wanted, set(terms(closest)))
+    is_ruled_out = words < TOO_FEW_WORDS or len(claim) > LONGEST_CLAIM or (whole.entails < 0.1 and not is_long)
+    if is_ruled_out or whole.contradicts > 0.5 or unmatched_values(claim, [evidence]):
         # The model also calls a text contradictory for being about something else.
-        is_same_subject = is_translated or overlap(wanted, set(terms(closest))) >= SAME_SUBJECT
-        return ClaimSignals(None, is_same_subject and whole.contradicts >= CONTRADICTED)
-    [part] = await inference.entail([(closest, claim)])
-    if max(whole.contradicts, part.contradicts) > 0.5:
+        return ClaimSignals(None, held >= SAME_SUBJECT and whole.contradicts >= CONTRADICTED)
+    parts = [] if is_translated or len(parts := parts_of(claim)) == 1 else parts
+    for_parts = [sentences.covering(part, sentences.covering(part, [], 1) + best, 3) for part in parts]
+    pairs = [
+        (sentences.joined(chosen, LONGEST_FOR_A_PART), part) for chosen, part in zip(for_parts, parts, strict=True)
+    ]
+    near, *each = await inference.entail([(closest, claim), *pairs])
+    if near.contradicts > 0.5 or any(_fails(result, *pair) for result, pair in zip(each, pairs, strict=True)):
         return ClaimSignals(None)
+    signals = {"whole": whole, "closest": near, "weakest_part": min(each or [near])}
     names = 1.0 if is_translated else names_held(analyse(claim), evidence)
-    return ClaimSignals({"whole": _odds(whole.entails), "closest": _odds(part.entails), "words": words, "names": names})
+    return ClaimSignals({"bias": 1, "words": held, "names": names} | {n: _odds(r.entails) for n, r in signals.items()})
 
 
-def _closest_two(wanted: set[str], sentences: list[str]) -> str:
-    """The sentence that shares most with the claim, and the one that adds most to it."""
-    held = [wanted & set(terms(sentence)) for sentence in sentences]
-    first = max(range(len(sentences)), key=lambda n: len(held[n]))
-    second = max(range(len(sentences)), key=lambda n: (len(held[n] - held[first]), n == first))
-    return " ".join(sentences[n] for n in sorted({first, second}))
+def _fails(result: Entailment, premise: str, part: str) -> bool:
+    """A part is no sentence, and the model doubts some that hold. So its words must be missing too, or be denied."""
+    return result.entails < 0.1 and (result.contradicts > CONTRADICTED or term_overlap(part, premise) < SAME_SUBJECT)
 
 
-async def _most_relevant(inference: Inference, claim: str, sentences: list[str]) -> str:
-    """As much of a long text as the model can read, in its own order."""
-    wanted = set(terms(claim))
-    listed = sorted(range(len(sentences)), key=lambda n: -len(wanted & set(terms(sentences[n]))))[:24]
-    relevance = dict(zip(listed, await inference.rank(claim, [sentences[n] for n in listed]), strict=True))
-    kept: list[int] = []
-    for n in sorted(listed, key=lambda n: -relevance[n]):
-        if not kept or sum(len(sentences[m]) for m in [*kept, n]) <= LONGEST_PREMISE:
-            kept.append(n)
-    return " ".join(sentences[n] for n in sorted(kept))
+async def _premise(inference: Inference, claim: str, sentences: Sentences) -> tuple[list[int], str]:
+    """A long text's best sentence, and as much of the text as the model can read: first what covers the claim's words."""
+    listed = sentences.likeliest() or list(range(min(len(sentences.texts), SHORTLIST)))
+    relevance = dict(zip(listed, await inference.rank(claim, [sentences.texts[n] for n in listed]), strict=True))
+    listed.sort(key=lambda n: -relevance[n])
+    beside = [n for n in (listed[0] - 1, listed[0] + 1) if 0 <= n < len(sentences.texts)]
+    chosen = [*sentences.covering(claim, listed[:1], MOST_PARTS), *listed[:3], *beside, *listed[3:]]
+    return listed[:1], sentences.joined(chosen, LONGEST_PREMISE)
 
 
 def _odds(probability: float) -> float:

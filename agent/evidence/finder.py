@@ -1,12 +1,12 @@
 """Turns pages into evidence. One finder serves a whole process."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from agent.document import Page
-from agent.evidence import entailment, origins, ranking, reliability
+from agent.evidence import entailment, origins, overrides, ranking, reliability
 from agent.evidence.extractive import answers
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort
@@ -58,9 +58,11 @@ class EvidenceFinder:
         task.add_done_callback(forget)
         return task
 
-    def rate_source(self, url: str, question: str = "", page: Page | None = None) -> Rating:
+    def rate_source(
+        self, url: str, question: str = "", page: Page | None = None, others: Sequence[Page] = ()
+    ) -> Rating:
         """As `reliability.rate_source`, with the operator's table."""
-        return reliability.rate_source(url, question, page, self._table)
+        return reliability.rate_source(url, question, page, self._table, others)
 
     async def best_passages(self, goal: str, pages: list[Page], today: date, limit: int = 8) -> list[Passage]:
         return await ranking.best_passages(self._inference, self._processes, self._table, goal, pages, today, limit)
@@ -76,8 +78,11 @@ class EvidenceFinder:
     async def mark_origins(self, passages: list[Passage], pages: list[Page]) -> list[Passage]:
         return await asyncio.to_thread(origins.mark_origins, passages, pages, self._table)
 
+    async def overridden(self, passages: list[Passage], pages: list[Page]) -> list[str]:
+        return await asyncio.to_thread(overrides.labels_for, passages, pages)
+
     async def find_answer(
-        self, question: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort = "enough"
+        self, question: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort = "all"
     ) -> Finding:
         """The passages must be numbered, scored for this question, and marked with their origins."""
         return await answers.find_answer(self._inference, question, passages, pages, today, effort)

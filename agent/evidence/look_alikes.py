@@ -8,7 +8,7 @@ from agent.document import Page
 from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import labelled
 from agent.passage import Passage
-from agent.text import STOP_WORDS, fold, is_month_or_day, language_of, stem, terms, years_in
+from agent.text import STOP_WORDS, fold, is_month_or_day, language_of, month_numbers, stem, terms, with_years, years_in
 
 WHOLE_PAGE = 200_000
 OPENING, AROUND = 30_000, 10_000
@@ -19,12 +19,13 @@ mrs ms sir ceo us uk american british new north south east west republican democ
 _NOT_NAMES = frozenset(_TITLES.split()) | STOP_WORDS
 _TITLE_TERMS = frozenset(terms(_TITLES))
 _CODE = re.compile(r"(?<![a-z\d])([a-z]+)[- ]?(\d+(?:\.\d+)*)(?![\d,%]|st|nd|rd|th)")
+_IN_MONTH = re.compile(r"\b(?:in|during) ([A-Za-z]{3,9})\b")
 _BEFORE_NAME = re.compile(r"\b(\w++) (?=([A-Z][a-z]+))")
 _AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
 
 
 def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) -> bool:
-    near = f"{passage.title}\n{passage.heading}\n{labelled(passage)}"
+    near = f"{passage.title}\n{passage.heading}\n{with_years(labelled(passage), passage.published)}"
     whole = text_around(passage, page) if page else f"{near}\n{passage.url}"
     return (
         _is_another_year(question, passage, near, whole)
@@ -32,6 +33,21 @@ def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) 
         or _lacks_every_name(question, whole)
         or _is_namesake(question, near, whole)
     )
+
+
+def in_asked_month(question: QuestionShape, passages: list[Passage]) -> list[Passage]:
+    """If the question names a month, those that name it or date from it. All of them, if none does."""
+    months = {word: month_numbers("en").get(word.lower()) for word in _IN_MONTH.findall(question.text)}
+    if not (months := {word: number for word, number in months.items() if number}) or not question.english:
+        return passages
+    kept = [
+        passage
+        for passage in passages
+        if not passage.published
+        or passage.published.month in months.values()
+        or any(re.search(rf"\b{word[:3].title()}(?:{word[3:]}|t?\.)", passage.text) for word in months)
+    ]
+    return kept or passages
 
 
 def text_around(passage: Passage, page: Page) -> str:

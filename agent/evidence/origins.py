@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from agent.document import Page
+from agent.evidence import papers
 from agent.evidence.attribution import cited_sources, credited_sources
 from agent.evidence.reliability import is_own_document
 from agent.evidence.sites import SiteTable
@@ -36,6 +37,7 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
             for key in _credited_keys(passage, by_url.get(passage.url), table):
                 groups.join(n, key)
     _join_copies(groups, passages, by_url)
+    _join_reports_of_papers(groups, passages, by_url)
     numbers: dict[Hashable, int] = {}
     return [
         passage.model_copy(update={"origin": numbers.setdefault(groups.find(n), len(numbers) + 1)})
@@ -52,9 +54,14 @@ def _publisher_keys(passage: Passage, page: Page | None, table: SiteTable) -> li
     publisher = (site and site.publisher) or domain_of(url)
     authors = [_name_key(author) for author in passage.authors if _name_key(author)]
     is_post = bool(page and (page.posts or page.kind == "forum"))
-    if site and site.type == "academic" and "by-author" in rules:
-        # A paper and its preprint, or two papers of one group, are one origin wherever they appear.
-        return [f"scholar:{_author_key(author)}" for author in passage.authors] + [f"page:{canonical_address(url)}"]
+    if (site and site.type == "academic" and "by-author" in rules) or (page and papers.is_paper(page) and authors):
+        # A paper and its preprint, or two papers of one group, are one origin wherever they appear. A journal is not.
+        doi = [f"doi:{page.declared.doi.lower()}"] if page and page.declared.doi else []
+        return [
+            *(f"scholar:{_author_key(author)}" for author in passage.authors),
+            *doi,
+            f"page:{canonical_address(url)}",
+        ]
     if "by-account" in rules and site and not (is_post and authors):
         blog = host_of(url).removeprefix("www.").removesuffix(site.site).rstrip(".")
         folders = [part for part in path_parts(url) if part not in _SHARED_FOLDERS]
@@ -91,6 +98,15 @@ def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Pa
     for (n, first), (m, second) in combinations(enumerate(passages), 2):
         if frozenset((first.url, second.url)) in copied or shares_wording(quotes[n], quotes[m], COPIED_PASSAGE):
             groups.join(n, m)
+
+
+def _join_reports_of_papers(groups: "_Groups", passages: list[Passage], pages: dict[str, Page]) -> None:
+    """News of one paper is that paper's word. A page that reports several must not make them one."""
+    places = {passage.url: n for n, passage in enumerate(passages) if passage.url in pages}
+    works = [url for url in places if papers.is_paper(pages[url])]
+    for url, n in places.items():
+        if len(reported := [work for work in works if papers.relays(pages[url], pages[work])]) == 1:
+            groups.join(n, places[reported[0]])
 
 
 @lru_cache(maxsize=48)

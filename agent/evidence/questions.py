@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from agent.text import STOP_WORDS, language_of
+from agent.text import STOP_WORDS, language_of, usual_case
 
-Form = Literal["short", "yes_no", "open"]
+Form = Literal["short", "yes_no", "open", "keywords"]
+"""Keywords may want a short answer, as "tallest tower in Lyon" does, or none, as "papers on sleep"."""
 Expects = Literal["number", "money", "percent", "date", "person", "place", "thing"]
 
 _VERBS = "is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must|may"
@@ -19,7 +20,13 @@ _WHEN_ASKED = re.compile(
     r"| \b(?:recently|right now)\b",
     re.I,
 )
-_YES_NO = re.compile(rf"^(?:{_VERBS})(?:n['’]t)? |[吗嗎][?？]?$|是否|是不是|有没有", re.I)
+_PRONOUN = "(?:I|we|you|it|they|he|she|there)"
+_INVERTED = re.compile(
+    rf"(?:^|[,:.] |^(?:if|when|after|once) [^,]*? (?=(?:{_VERBS}) {_PRONOUN} ))(?P<verb>{_VERBS}|am)(?:n['’]t)? ", re.I
+)
+"""A verb before its subject, at the start or after a clause that sets the scene."""
+_SCENE = re.compile(rf"when (?!(?:{_VERBS}) )", re.I)
+_CHINESE_YES_NO = re.compile(r"[吗嗎][?？]?$|是否|是不是|有没有")
 _OPEN = re.compile(
     rf"^(?:how (?:to|come|{_VERBS})|why|explain|describe|summari[sz]e|compare|tell me about|list|give me|should"
     r"|what(?:['’]s| is| are) (?:new|known|going on|happening|the (?:latest (?:on|news|with)|differences?|pros|steps"
@@ -91,17 +98,15 @@ class QuestionShape:
     @property
     def claim(self) -> str:
         """A yes-or-no question as a statement."""
-        opening = re.match(rf"({_VERBS})(?:n['’]t)? ", self.text, re.I)
+        opening = _INVERTED.search(self.text)
         if not opening:
             return re.sub(r"是否|[吗嗎?？]", "", self.text).replace("是不是", "是").replace("有没有", "有")
-        verb, rest = opening[1].lower(), self.text[opening.end() :].rstrip("? ")
-        if verb in ("do", "does", "did"):
-            return f"{rest}."
-        if rest.startswith("it true that "):
-            return f"{rest.removeprefix('it true that ')}."
-        subject = re.match(rf"(?:the |an? )?(?:{_NAME.pattern}|\S+)", rest)
-        end = subject.end() if subject else 0
-        return f"{rest[:end]} {verb}{rest[end:]}."
+        verb, before = opening["verb"].lower(), self.text[: opening.start("verb")]
+        rest = self.text[opening.end() :].rstrip("? ").removeprefix("it true that ")
+        # Only after a pronoun is it plain where the verb belongs. The entailment model does without it.
+        if verb not in ("do", "does", "did") and (pronoun := re.match(rf"{_PRONOUN}\b", rest, re.I)):
+            rest = f"{pronoun[0]} {verb}{rest[pronoun.end() :]}"
+        return f"{before}{rest}."
 
     def statement(self, answer: str) -> str:
         """The question with the answer in the place of its question word."""
@@ -136,21 +141,31 @@ def analyse(question: str) -> QuestionShape:
     form: Form = "short"
     if _WHERE_ONLINE.search(last):
         form, expects = "open", "thing"  # An address or directions, which no short span holds.
+    elif _is_yes_no(last) and not _OPEN.match(last):
+        form, expects = "yes_no", "thing"
     elif _OPEN.search(last) and expects in ("thing", "person"):
         form = "open"
-    elif _YES_NO.search(last) and not re.search(r" or (?!not\b)", last) and opening not in ("which", "what", "how"):
-        form = "yes_no"
     elif english and word is None and expects == "thing" and not _GAP.search(last):
-        form = "open"  # Keywords or an instruction: "recent papers on sleep".
+        form = "keywords"
     return QuestionShape(
         asked, text, english, form, expects, focus, _names(text), slot and (slot[0] + offset, slot[1] + offset)
     )
 
 
+def _is_yes_no(sentence: str) -> bool:
+    inverted = _INVERTED.search(sentence)
+    if not inverted:
+        return bool(_CHINESE_YES_NO.search(sentence))
+    before, asked = sentence[: inverted.start("verb")], sentence[inverted.end() :]
+    is_choice = re.search(r" or (?!not\b)", asked) and not re.search(r"\b(?:either|than|without|like)\b", asked)
+    asks_more = _ASKING.search(asked) or re.search(r"\b(?:who|where|when)\W*$", asked)
+    return not (is_choice or asks_more or re.search(r"\b(?:wh(?:at|ich|o|y|ere)|how)\b", before, re.I))
+
+
 def _question_word(sentence: str) -> re.Match[str] | None:
     """A leading one, else the last that does not open a relative clause."""
     words = list(_WH.finditer(sentence))
-    if words and words[0].start() < 6 and (words[0][0].lower() != "when" or len(words) == 1):
+    if words and words[0].start() < 6 and (len(words) == 1 or not _SCENE.match(sentence)):
         return words[0]
     asking = [word for word in words if _ASKING.match(sentence, word.start()) and sentence[word.start() - 2] != ","]
     return (asking or words)[-1] if words else None
@@ -172,8 +187,8 @@ def _noun_phrase(text: str) -> str:
     """The words before the first that looks like a verb."""
     words = text.split()
     for n, word in enumerate(words):
-        if n == 1 and words[0].endswith(("ally", "hly", "ely", "wly", "tly")):
-            continue  # "highly infectious", "newly opened"
+        if n == 1 and words[0].endswith("ly") and usual_case(words[0].removesuffix("ly")) == "lower":
+            continue  # after an adverb: "highly infectious", "newly opened"
         follows_noun = n > 0 and words[n - 1].islower() and not words[n - 1].endswith(("ous", "al", "ic", "or", "ar"))
         is_present = re.fullmatch(r"[a-z]+[^s]s", word) and n + 1 < len(words)
         is_past = _PAST_OR_FINITE.fullmatch(word)

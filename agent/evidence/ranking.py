@@ -21,7 +21,7 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
 from agent.processes.pool import ProcessPool
-from agent.text import bm25, coverage, rarities, terms
+from agent.text import bm25, coverage, rarities, terms, with_years
 
 SHORTLIST = 22
 FEW_WANTED = 4
@@ -70,7 +70,7 @@ def shortlist(table: SiteTable, goal: str, pages: list[Page], today: date, size:
     counts = [Counter(headings[passage.heading] + terms(labelled(passage))) for _, passage in cut]
     matches, weights = bm25(wanted, counts), rarities(wanted, counts)
     best_match = max(matches) or 1
-    titles = {page.url: coverage(weights, set(terms(page.title))) for page in pages}
+    titles = {page.url: coverage(weights, set(terms(f"{page.title} {named_on(page.url)}"))) for page in pages}
     ratings = {page.url: rate_source(page.url, goal, page, table, pages) for page in pages}
     rows = []
     for (place, passage), match in zip(cut, matches, strict=True):
@@ -101,7 +101,7 @@ async def _scored(inference: Inference, goal: str, listed: list[tuple[Passage, f
 def _prior(question: QuestionShape, passage: Passage, place: int, today: date) -> float:
     """In log-odds, for being new, early on its page, specific and well sourced."""
     # An explanation ages more slowly than a fact does.
-    age_weight = 1.0 if question.form != "open" or wants_fresh(question.asked) else 0.3
+    age_weight = 1.0 if question.form not in ("open", "keywords") or wants_fresh(question.asked) else 0.3
     return (
         3.6 * age_weight * freshness(question.asked, date_of(passage, today), today)
         + 1.8 / (1 + place)
@@ -118,8 +118,14 @@ def date_of(passage: Passage, today: date) -> date | None:
 
 def in_context(passage: Passage) -> str:
     """What the models see: the passage after its title and heading. They know prose, so rows become sentences."""
-    text, above = plain_wording(passage), dict.fromkeys((passage.title[:LONGEST_TITLE], passage.heading))
+    text = with_years(plain_wording(passage), passage.published)
+    above = dict.fromkeys((passage.title[:LONGEST_TITLE], passage.heading))
     return "\n".join([*(line for line in above if line and line[:40] not in text), text])
+
+
+def named_on(url: str) -> str:
+    """The words of an address. A manual's page may name its product nowhere else."""
+    return re.sub(r"[\W_]+", " ", url.partition("//")[2])
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from agent.document import Page
+from agent.evidence import papers
+from agent.evidence.overrides import RETRACTED
 from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Rating, SourceType
@@ -14,7 +16,9 @@ UNCONFIRMED = "owner not confirmed"
 USERS_TEST = "user's test"
 OWN_DOCUMENT = "your document"
 ESTABLISHED = 0.75
+KNOWN = 0.65
 CREDIBLE = 0.5
+UNRELIABLE = 0.15
 
 _ORIGIN_RULES = {"by-author", "by-account"}
 _FORUM_HOST = re.compile(r"(?:forums?|community|discuss(?:ions?)?|discourse|answers|bbs|users)\.")
@@ -67,14 +71,21 @@ def rate_source(
     if page:
         if _SATIRE.search(page.text[:1500] + page.text[-1500:]):
             _cap_reliability(rating, "satire", 0.05, "calls itself satire")
-        if "retracted" in page.labels:
-            _cap_reliability(rating, "retracted", 0.05, "the paper was retracted")
-        if "preprint" in page.labels:
-            _cap_reliability(rating, "preprint", 0.65, "a preprint, not peer-reviewed")
+        if papers.is_marked_retracted(page):
+            _cap_reliability(rating, RETRACTED, 0.05, "the paper was retracted")
+        if "preprint" in page.labels or papers.is_preprint(page):
+            _cap_reliability(rating, "preprint", 0.65 if site else 0.55, "a preprint, not peer-reviewed")
         if rating.source_type == "community" and _TESTED.search(page.text[:20_000]):
             rating.labels.append(USERS_TEST)
         rating.labels = list(dict.fromkeys(rating.labels + page.labels))
     return rating
+
+
+def overridden_rating(rating: Rating, label: str) -> Rating:
+    """A copy, as the passages of a page share one rating."""
+    copy = rating.model_copy(deep=True)
+    _cap_reliability(copy, label, 0.05 if label == RETRACTED else 1, "it rests on a paper that was retracted")
+    return copy
 
 
 def may_be_vendor(rating: Rating) -> bool:
@@ -106,6 +117,10 @@ def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, 
         if site.type == "vendor" and any(is_named(word, question) for word in names):
             labels.append(VENDOR_STATEMENT)
         return Rating(source_type=site.type, reliability=site.reliability, reason=site.reason, labels=labels)
+    if page and papers.is_paper(page):
+        # Anyone can put these tags on a page, so they do not make it established.
+        where = f" in {page.declared.journal}" * bool(page.declared.journal)
+        return Rating(source_type="academic", reliability=KNOWN, reason=f"a paper{where}, by the page's own tags")
     sells = bool(folders & _VENDOR_FOLDERS or host_of(url).startswith("docs.") or (page and page.kind == "product"))
     # A common word in a domain (weather.example) does not name a vendor, unless it is written as a name.
     if is_named(name, question, as_proper_name=not sells):
@@ -118,6 +133,8 @@ def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, 
         return Rating(source_type="vendor", reason=reason, labels=[UNCONFIRMED])
     if page and page.kind == "product":
         return Rating(source_type="vendor", reason="a seller's page on an unknown site")
+    if page and "news" in folders and len(name) > 3 and re.match(rf"{re.escape(name)}\b", page.title, re.IGNORECASE):
+        return Rating(source_type="vendor", reason="a company's news of itself", labels=["press release"])
     if page and page.kind == "article" and page.published and ("news" in folders or "news" in host_of(url)):
         return Rating(source_type="news", reason="a dated news article on an unknown site")
     return Rating()

@@ -1,10 +1,14 @@
 """What a passage says, for those who cannot see its page: each cell with its headers, and nothing struck out."""
 
+import re
+
 from agent.document import STRUCK_OUT
 from agent.passage import Passage
 from agent.table import NO, YES, Cell, Row
 
 EMPTY = "(empty)"
+SAYS_YES = re.compile(rf"[{YES}✔✅☑]|(?:yes|included|true)\b", re.IGNORECASE)
+SAYS_NO = re.compile(rf"[{NO}✘❌✕]|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE)
 
 
 def labelled(passage: Passage) -> str:
@@ -29,6 +33,20 @@ def cell_line(row: Row, cell: Cell) -> str:
     return f"{names}: {current(cell.value) or EMPTY}" if names else current(cell.value)
 
 
+def ticks_line(row: Row) -> str:
+    """ "Audit log: Business only (not Starter, Team)", or nothing if it is no row of ticks and crosses."""
+    cells = [(cell.column, current(cell.value)) for cell in row.cells if cell.column]
+    has = [name for name, value in cells if value and not SAYS_NO.match(value)]
+    lacks = [name for name, _ in cells if name not in has]
+    if len(cells) < 2 or not any(SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value) for _, value in cells):
+        return ""
+    named = ", ".join(
+        name if SAYS_YES.fullmatch(value) else f"{name} ({value})" for name, value in cells if name in has
+    )
+    without = f"not {', '.join(lacks)}" if lacks else ""
+    return f"{row.name}: " + (f"{named}{' only' * (len(has) == 1)} ({without})" if has and lacks else named or without)
+
+
 def cell_lines(passage: Passage) -> list[str]:
     return [cell_line(row, cell) for row in passage.rows for cell in row.cells if current(cell.value)]
 
@@ -40,7 +58,7 @@ def plain_wording(passage: Passage) -> str:
         values = [(cell.column, value) for cell in row.cells if (value := current(cell.value))]
         name = current(row.name).rstrip(":：")
         for column, value in values if name else ():
-            said = {YES: "included", NO: "not included"}.get(value, value)
+            said = {YES: "included", NO: "not included", "—": "not included"}.get(value, value)
             sentences.append(f"The {column} of {name} is {said}." if column else f"The {name} is {said}.")
         if not (name and values):
             sentences.append(", ".join(filter(None, [name, *(value for _, value in values)])))

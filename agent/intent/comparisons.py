@@ -1,28 +1,27 @@
-"""Reads "compare A and B on price"."""
+"""Reads the subjects and aspects of a comparison: "compare A and B on price", "A vs B"."""
 
 import re
 
+from agent.intent.shapes import asks_for, shape_of, without_pleasantries
 from agent.intent.triage import looks_like_question
 from agent.report import Report
 from agent.request import Comparison, Request
-from agent.text import without_addresses
+from agent.text import usual_case, without_addresses
 
 USUAL_ASPECTS = ["price", "features"]
 
 # These meet text whose white space is single spaces.
-_ON = r" (?:on|by|for|across|regarding|in terms of|with respect to) | ?: ?"
-_COMPARE = re.compile(
-    r"(?:(?:please|can you|could you) )*(?:compare|comparison of) (.+)|how do(?:es)? (.+) compare(.*)", re.I | re.S
-)
-_VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
+_ON = re.compile(r"\b(?:on|by|for|across|regarding|re|terms of|with respect to|comes to)\b|:", re.IGNORECASE)
+_TOKEN = re.compile(r"[,;:&+/]|[^\s,;:]+")
 _CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?", re.DOTALL)
-_SEPARATOR = re.compile(r", (?:and )?|[,;、，和与]| (?:and|&|vs\.?|versus|with|to|against) ", re.IGNORECASE)
-_ASPECT_SEPARATOR = re.compile(r", (?:and )?|,(?!\d)|[;、，和与]| (?:and|&) ", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[,;、，和与]")
+_ASPECT_SEPARATOR = re.compile(r", (?:and |& )?|,(?!\d)|[;、，和与]| (?:and|n|&|\+|/|plus) ", re.IGNORECASE)
+_JOINERS = {",", ";", ":", "&", "+", "/", "n", "-", "–", "—", "nd"}
 _ADDITION = re.compile(
     r"(?:(?:and|now|please|can you|could you|ok),? )*"
     r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
     r"|(?P<either>also compare |(?:what|how) about )"
-    r"|(?:also )?(?:add|include) (?:(?:a|the) (?:column|row) for )?|再?加上)(?P<added>.+)",
+    r"|(?:also )?(?:add|include|put|throw in) (?:(?:a|the) (?:(?P<column>column)|row) for )?|再?加上)(?P<added>.+)",
     re.IGNORECASE,
 )
 _COMMON_ASPECT = (
@@ -30,7 +29,11 @@ _COMMON_ASPECT = (
     r"integrations?|performance|speed|storage|licen[cs](?:e|ing)|hosting|warranty|reviews?|plans?|tiers?|trial|apps?|"
     r"size|weight|capacity|battery|revenue|funding|价格|功能|支持|性能"
 )
-_CLOSING_WORDS = re.compile(r" (?:too|as well|please|to (?:the|this|that) (?:table|comparison|matrix))$", re.IGNORECASE)
+_ASPECTS_FIRST = re.compile(
+    rf"\b(?:compare|of|in) (?:the (?P<named>[a-z ,]{{2,60}}?) of|(?P<common>{_COMMON_ASPECT}) (?:of|for|between)) ",
+    re.I,
+)
+_CLOSING_WORDS = re.compile(r" (?:too|as well|in there|(?:to|in) (?:the|this|that) (?:table|comparison|matrix))$", re.I)
 
 
 def requested_comparison(request: Request) -> Comparison | None:
@@ -43,7 +46,8 @@ def requested_comparison(request: Request) -> Comparison | None:
             if request.history[-1].matrix and earlier
             else None
         )
-    text = _without_closing_words(re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", without_addresses(request.question))[0])
+    message = without_pleasantries(without_addresses(request.question))
+    text = _without_closing_words(re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", message)[0])
     if earlier and (more := _ADDITION.fullmatch(text)):
         added = _items(more["added"], _ASPECT_SEPARATOR)
         if added and all(len(item.split()) <= 4 for item in added):
@@ -67,30 +71,52 @@ def _without_closing_words(text: str) -> str:
 def _new_comparison(text: str) -> Comparison | None:
     if chinese := _CHINESE.fullmatch(text):
         subjects, aspects = _items(chinese[1], _SEPARATOR), _items(chinese[2], _ASPECT_SEPARATOR)
-    else:
-        asked = _COMPARE.fullmatch(text)
-        if asked:
-            text = asked[1] or asked[2] + asked[3]
+    elif shape_of(text) == "comparison":
         text = re.sub(r"(?s) for (?:an?|our|my|use) .*?(?= on |$)", "", text)  # who it is for is no aspect
-        last = None if re.search(_ON, text, re.I) else re.search(rf"(?i)(?:['’]s)? ({_COMMON_ASPECT})$", text)
-        if last and re.search(r"(?i). (?:and|vs\.?|with) .", text[: last.start()]):
-            text = f"{text[: last.start()]} on {last[1]}"
-        listed, *rest = re.split(_ON, text, maxsplit=1, flags=re.IGNORECASE)
-        if not asked and (not rest or not _VERSUS.search(listed) or looks_like_question(listed)):
-            return None
-        aspects = _items(rest[0], _ASPECT_SEPARATOR) if rest else USUAL_ASPECTS
-        if not rest and (inverted := re.fullmatch(r"the (.+?) of (.+)", listed, re.I | re.S)):
-            listed, aspects = inverted[2], _items(inverted[1], _ASPECT_SEPARATOR)
-        subjects = _items(listed, _SEPARATOR)
+        subjects, named = _subjects_and_rest(text)
+        aspects = _items(named, _ASPECT_SEPARATOR) or USUAL_ASPECTS
+    else:
+        return None
     is_list = len(subjects) > 1 and aspects and all(len(item.split()) <= 5 for item in subjects + aspects)
     return comparison_of(subjects, aspects) if is_list and not any(map(looks_like_question, aspects)) else None
 
 
+def _subjects_and_rest(text: str) -> tuple[list[str], str]:
+    """Subjects are what stands between the words that comparisons are asked with. The rest names the aspects."""
+    inverted = _ASPECTS_FIRST.search(text)
+    first = inverted["named"] or inverted["common"] if inverted else ""
+    subjects: list[list[str]] = []
+    between = 0
+    for token in _TOKEN.finditer(text, inverted.end() if inverted else 0):
+        word, gap = token[0], text[between : token.start()]
+        if len(subjects) > 1 and (marker := _ON.search(gap)):
+            rest = text[between + marker.end() :]
+            return _joined(subjects), ", ".join(filter(None, [first, rest.strip(" :")]))
+        if len(subjects) > 1 and re.fullmatch(_COMMON_ASPECT, word, re.IGNORECASE) and word == word.lower():
+            return _joined(subjects), text[token.start() :].removesuffix(" comparison")
+        is_name = word != word.lower() and token.start() > 0 and word.lower() not in ("i", "vs", "vs.")
+        if word in _JOINERS or (not is_name and (asks_for("comparison", word) or (not subjects and len(word) < 3))):
+            continue
+        if subjects and gap.strip() in ("", "of"):
+            subjects[-1] += [*gap.split(), word]
+        else:
+            subjects.append([word])
+        between = token.end()
+    ending = text[between:]
+    return _joined(subjects), ending[marker.end() :] if (marker := _ON.search(ending)) else first
+
+
+def _joined(subjects: list[list[str]]) -> list[str]:
+    return [re.sub(r"['’]s$", "", " ".join(words).strip("\"'“”?!")) for words in subjects]
+
+
 def _is_aspect(item: str, asked: re.Match[str]) -> bool:
-    """ "Add" names a subject and "also compare" an aspect, unless the word itself says otherwise."""
+    """A name is a further subject. Ordinary words are an aspect, unless "add" comes before just one."""
     if asked["aspects"] or re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE):
         return True
-    return bool(asked["either"]) and item == item.lower()
+    words = item.split()
+    is_ordinary = words[-1].islower() and usual_case(words[-1]) == "lower" and not words[0].istitle()
+    return is_ordinary and (bool(asked["either"]) or len(words) > 1 or bool(asked["column"]))
 
 
 def _items(text: str, separator: re.Pattern[str]) -> list[str]:

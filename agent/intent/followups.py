@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 
+from agent.intent.shapes import without_pleasantries
 from agent.intent.triage import doubts_last_answer, looks_like_question
 from agent.report import Report
 from agent.request import Request
@@ -14,6 +16,8 @@ from agent.text import (
     keywords,
     mentions,
     names,
+    relative_years,
+    term_overlap,
     topic,
     without_addresses,
     zipf_frequency,
@@ -46,10 +50,14 @@ _ELLIPSIS = re.compile(
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _QUESTION_WORD = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
-    rf"(?<=[?？])\s*(?=\S)|,? and (?={_QUESTION_WORD} \w+ \w)"
-    rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)",
+    rf"(?<=[?？])\s*(?=\S)|,? (?:and|&|plus)(?: also)? (?={_QUESTION_WORD}(?:['’]?s)? \w+ \w)"
+    rf"|[,;] (?=(?:how|what|why)(?:['’]?s)? \w+ \w)"
+    rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)"
+    r"|,? and (?=(?:is|are|do|does|did|can) (?:it|they|there) )",
     re.IGNORECASE,
 )
+_TWO_ATTRIBUTES = re.compile(r"what (?:is|are|was|were) the ([a-z ]{2,40}?) and (?:the )?([a-z ]{2,40}?) (of .+)", re.I)
+_SETS_SCENE = re.compile(r"when (?:I|we|you|an?|the|my) ", re.IGNORECASE)
 _NOT_NAMES = re.compile(r"C[EFT]O|API|SSO|GDP|URL|PDF|FYI|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
 
 
@@ -64,7 +72,7 @@ class Standalone:
 
 
 def make_standalone(question: str, request: Request) -> Standalone:
-    text = without_addresses(question)
+    text = without_pleasantries(without_addresses(question))
     earlier = [r for r in request.history if r.status != "unresearched" or r.stop_reason == "needs_clarification"]
     if earlier and request.task != "continue":
         return _follow_up(text, earlier[-1])
@@ -77,14 +85,39 @@ def make_standalone(question: str, request: Request) -> Standalone:
 
 def split_parts(question: str) -> list[str]:
     """ "When was Acme founded and who runs it?" is two questions, and the second gets its subject from the first."""
+    if both := _TWO_ATTRIBUTES.fullmatch(question) if " the " in question.partition(" and")[2][:5] else None:
+        return [f"What is the {attribute} {both[3].rstrip('?')}?" for attribute in (both[1], both[2])]
     pieces = [_LEAD_IN.sub("", piece.strip()) for piece in _PART_BREAK.split(question)]
-    if not 1 < len(pieces) <= MAX_PARTS or not all(map(looks_like_question, pieces)):
+    if not 1 < len(pieces) <= MAX_PARTS or not all(map(looks_like_question, pieces)) or _SETS_SCENE.match(question):
         return [question]
     if any(len(piece.split()) < 3 and not HAN.search(piece) for piece in pieces):
         return [question]
     subject = next(iter(_names(pieces[0])), topic(pieces[0]))
-    parts = pieces[:1] + [_with_referent(piece, subject) if _refers_back(piece) else piece for piece in pieces[1:]]
+    parts = pieces[:1] + [_later_part(piece, subject, pieces[0]) for piece in pieces[1:]]
     return [part[0].upper() + part[1:] + ("" if part.endswith(("?", "？")) else "?") for part in parts]
+
+
+def with_years_named(question: str, today: date) -> str:
+    """ "Last year" counts from today, whereas a page's counts from its own date."""
+    for start, end, year in reversed(relative_years(question, today)):
+        before, after = question[:start], question[end:]
+        if not question[start:end].isascii():
+            question = f"{before}{year}{'年' * bool(HAN.match(question, start))}{after}"
+        elif owner := re.match(r"['’]?s\b", after):
+            question = f"{before}the {year}{after[owner.end() :]}"
+        else:
+            is_led = re.search(r"\b(?:in|for|of|from|since|until|by|than|during|to|with|im|von|seit) $", before, re.I)
+            question = f"{before}{'' if is_led else 'in '}{year}{after}"
+    return question
+
+
+def _later_part(piece: str, subject: str, first: str) -> str:
+    """One that names nothing is about the same matter as the first."""
+    if _refers_back(piece) and (_PRONOUN.search(piece) or HAN.search(piece) or _ATTRIBUTE.fullmatch(piece)):
+        return _with_referent(piece, subject)
+    if any(map(_may_be_subject, _names(piece))) or HAN.search(piece) or term_overlap(subject, piece) > 0.5:
+        return piece
+    return f"{piece.rstrip('? ')} ({' '.join(topic(first).split()[:LONGEST_SWAP])})"
 
 
 def _follow_up(text: str, last: Report) -> Standalone:

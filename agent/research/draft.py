@@ -86,6 +86,8 @@ class Draft(BaseModel):
     charts: list[DraftChart] = []
     cells: list[DraftCell] = []
     verdicts: list[DraftVerdict] = []
+    opening: str = ""
+    """Code's own sentence before the findings: that one was retracted, or that the request needs a model."""
     remark: str = ""
     """Words that are not findings: small talk, a clarifying question, an assumption, what was not found."""
     open_questions: list[str] = []
@@ -102,6 +104,8 @@ class Draft(BaseModel):
     """With the reason and `settled`, given by code only; otherwise they are worked out from the citations."""
     confidence_reason: str = ""
     settled: Literal["sources_agree", "primary_source"] | None = None
+    signals: dict[str, float] = {}
+    """What the confidence of a keyless answer was worked out from."""
 
     @property
     def is_researched(self) -> bool:

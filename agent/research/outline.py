@@ -35,7 +35,7 @@ def sections_of(page: Page) -> list[Section]:
     """Under headings, and each sheet, slide and entry."""
     begun: list[tuple[str, int, int]] = []
     known: set[Group] = set()
-    for block, path, groups, _ in placed_blocks(page):
+    for block, path, groups, *_ in placed_blocks(page):
         group = next((g for g in groups if g not in known and g.kind in ("sheet", "slide", "entry")), None)
         known.update(groups)
         title = page.text[block.start : block.end] if block.kind == "heading" else ""

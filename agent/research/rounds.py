@@ -28,6 +28,7 @@ class Reasoner(Protocol):
 
 class _Origins(BaseModel):
     numbers: list[int]
+    overridden: list[str] = []
 
 
 async def plan(run: ActiveRun, reasoner: Reasoner) -> Decision:
@@ -44,6 +45,8 @@ async def plan(run: ActiveRun, reasoner: Reasoner) -> Decision:
     cause = "it was stopped" if state.ending == "stopped" else "the time limit was reached"
     decision = decision or Decision(gave_up=GaveUp(cause="unavailable", detail=cause))
     state.add_round(decision)
+    if decision.quoted:
+        await mark_origins(run)
     return decision
 
 
@@ -87,7 +90,9 @@ async def mark_origins(run: ActiveRun) -> None:
 
     async def mark(_: Meter) -> _Origins:
         marked = await run.tools.finder.mark_origins(state.passages, state.all_pages)
-        return _Origins(numbers=[passage.origin for passage in marked])
+        overridden = await run.tools.finder.overridden(state.passages, state.all_pages)
+        return _Origins(numbers=[passage.origin for passage in marked], overridden=overridden)
 
     if state.ending != "stopped" and (origins := await run.step("origins", _Origins, mark)):
         state.set_origins(origins.numbers)
+        state.set_overridden(origins.overridden)

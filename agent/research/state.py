@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pydantic import BaseModel
 
 from agent.document import Page
+from agent.evidence.reliability import overridden_rating
 from agent.evidence.wording import labelled
 from agent.llm.metering import Spend
 from agent.passage import QUOTABLE, Passage
@@ -164,6 +165,14 @@ class State(BaseModel):
         self.plan = list(dict.fromkeys(self.plan + decision.plan))[:MAX_PLAN_ITEMS]
         self.comparison = decision.comparison or self.comparison
         self.rounds.append(Round(decision=decision, part=part))
+        for passage in decision.quoted:
+            self.add_passage(passage)
+
+    def sketch(self) -> "State":
+        """A copy to which a reasoner may add passages, to learn the numbers that they will get."""
+        copy = self.model_copy(update={"passages": [passage.model_copy() for passage in self.passages]})
+        copy._by_text = {key: [copy.passage(p.number) for p in alike] for key, alike in self._by_text.items()}
+        return copy
 
     def add_note(self, note: str) -> None:
         self.notes.append(note)
@@ -221,6 +230,11 @@ class State(BaseModel):
     def set_origins(self, origins: list[int]) -> None:
         for passage, origin in zip(self.passages, origins, strict=True):
             passage.origin = origin
+
+    def set_overridden(self, labels: list[str]) -> None:
+        for passage, label in zip(self.passages, labels, strict=False):
+            if label and label not in passage.rating.labels:
+                passage.rating = overridden_rating(passage.rating, label)
 
     def add_result(self, action: Action, outcome: Observation | Result) -> None:
         """To the current round. A refusal is a result already."""

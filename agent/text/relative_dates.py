@@ -23,6 +23,10 @@ _FIXED = {
     ("year", 1): "next year|nächsten jahr|l'an prochain|próximo año|明年",
 }
 _SHIFTS = {words: shift for shift, all_words in _FIXED.items() for words in all_words.split("|")}
+_YEARS = re.compile(
+    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?:{'|'.join(w for w, (unit, _) in _SHIFTS.items() if unit == 'year')})(?![a-z])",
+    re.IGNORECASE | re.ASCII,
+)
 _FORMATS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%B %Y", "year": "%Y"}
 
 
@@ -55,6 +59,18 @@ def relative_dates(text: str, written_on: date) -> list[RelativeDate]:
         return []
     matches = _pattern().finditer(find_dates(text.replace(";", ","))[1].lower().replace("’", "'"))
     return list(dict.fromkeys(RelativeDate(m[0], meant) for m in matches if (meant := _meanings(m, written_on))))
+
+
+def relative_years(text: str, written_on: date) -> list[tuple[int, int, int]]:
+    """Where "last year", "this year" and "next year" stand, and the year that each means."""
+    return [(*found.span(), written_on.year + _SHIFTS[found[0].lower()][1]) for found in _YEARS.finditer(text)]
+
+
+def with_years(text: str, written_on: date | None) -> str:
+    """ "Last year" becomes "last year (2025)", for a reader who cannot see the text's date."""
+    for _, end, year in reversed(relative_years(text, written_on)) if written_on else ():
+        text = f"{text[:end]} ({year}){text[end:]}"
+    return text
 
 
 def _meanings(match: re.Match[str], day: date) -> tuple[str, ...]:

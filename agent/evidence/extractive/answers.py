@@ -1,88 +1,77 @@
 """Finds what the passages say in answer to a question, without a language model."""
 
 import asyncio
-from dataclasses import replace
 from datetime import date
 
 from agent.document import Page
-from agent.evidence.confidence import Assessment, assess, is_primary
+from agent.evidence.confidence import asks_for_judgement, is_from_maker
 from agent.evidence.extractive import sentence_answers
-from agent.evidence.extractive.candidates import AnswerCandidate
+from agent.evidence.extractive.calibration import rate_of
+from agent.evidence.extractive.candidates import FIGURES, AnswerCandidate
 from agent.evidence.extractive.direct import direct_answer
 from agent.evidence.extractive.disputes import find_rival
-from agent.evidence.extractive.finding import Finding
-from agent.evidence.extractive.scoring import SURE, Effort, ScoredCandidate, score_candidates
-from agent.evidence.extractive.sentence_answers import Answer
-from agent.evidence.extractive.spans import spelled_out, with_region
-from agent.evidence.look_alikes import is_look_alike, names_missing, text_around
+from agent.evidence.extractive.finding import Answer, Finding
+from agent.evidence.extractive.scoring import Effort, ScoredCandidate, score_candidates
+from agent.evidence.extractive.spans import clean_span, spelled_out, with_region
+from agent.evidence.extractive.weighing import MAX_SUPPORTING, weighed_finding
+from agent.evidence.extractive.yes_no import yes_or_no
+from agent.evidence.look_alikes import in_asked_month, is_look_alike
+from agent.evidence.overrides import RETRACTED
 from agent.evidence.questions import QuestionShape, analyse
 from agent.evidence.ranking import in_context
+from agent.evidence.reliability import UNRELIABLE
 from agent.evidence.selection import choose_varied, log_odds
-from agent.evidence.timing import is_old, time_window
+from agent.evidence.timing import is_about_the_past, is_old, time_window
 from agent.inference.calls import Inference
 from agent.inference.predictions import ModelKind
 from agent.passage import Passage
-from agent.report import Confidence
-from agent.text import domain_of, language_of, letters_and_digits, overlap, terms
+from agent.text import language_of, letters_and_digits, overlap, quantities_in, terms
 
 MIN_LIKELIHOOD = 0.13
 FAIRLY_SURE = 0.3
-MAX_SUPPORTING = 3
+WORTH_SHOWING = 0.3
+"""The rate at which passages are shown in place of a short answer that was not found."""
 MAX_RELATED = 8
-UNRELIABLE = 0.15
+ENTAILED = 0.5
 
 
 async def find_answer(
     inference: Inference, asked: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort
 ) -> Finding:
     question = analyse(asked)
-    usable = await asyncio.to_thread(usable_passages, question, passages, pages)
+    usable = await asyncio.to_thread(usable_passages, question, passages, pages, today)
     direct = await asyncio.to_thread(direct_answer, question, usable, pages)
     found, ranked = direct if direct and direct.supporting else None, list[ScoredCandidate]()
     if usable and not direct:
         found, ranked = await _answer(inference, question, usable, today, effort)
     elif found and question.form == "short":
+        await _narrow_to_figure(inference, question, found)
         found.supporting += await _said_elsewhere(inference, question, found, usable, today)
     total = sum(scored.likelihood for scored in ranked) or 1
-    possible = [(scored.likelihood / total, set(_numbers(scored.candidate.found_in))) for scored in ranked]
+    possible = [(scored.likelihood / total, {p.number for p in scored.candidate.found_in}) for scored in ranked]
     if found is None:
-        reason = "nothing that was read answers it"
+        finding = Finding(status="not_found", confidence_reason="nothing that was read answers it")
         if direct:
-            reason = "the table has no value there"
+            finding.confidence_reason = "the table has no value there"
         elif passages and not usable:
-            reason = "what was read is satire, or about something similar but different"
+            finding.confidence_reason = "what was read is satire, or about something similar but different"
         # Look-alikes are listed too: they show the asker what there was instead.
-        serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
-        closest = choose_varied(asked, serious, MAX_RELATED, answers=possible)
-        return Finding(status="not_found", related=_numbers(closest), confidence_reason=reason)
-    is_several = found.statement and found.answer is None
-    supporting = found.supporting if is_several else _passages_to_show(question, found.supporting)
-    contradicting = _passages_to_show(question, found.contradicting)[:2]
-    assessment = assess(asked, found.supporting, today, found.contradicting)
-    if found.is_own_price:
-        assessment = Assessment("high", f"the shop's own page ({domain_of(supporting[0].url)})", 1, "primary_source")
-    assessment = _capped_by_likelihood(assessment, found)
-    if missing := await asyncio.to_thread(_names_never_mentioned, question, found.supporting, pages):
-        level: Confidence = "medium" if assessment.confidence == "high" else "low"
-        assessment = replace(
-            assessment, confidence=level, reason=f"{assessment.reason}; none names {missing}", settled=None
-        )
-    cited = supporting + contradicting
+        usable = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
+    else:
+        finding = await asyncio.to_thread(weighed_finding, question, found, pages, today)
+    cited = [p for p in usable if p.number in (*finding.supporting, *finding.contradicting)]
     related = choose_varied(asked, [p for p in usable if p not in cited], MAX_RELATED, cited, possible)
-    return Finding(
-        status="disputed" if found.rival else "answered",
-        short_answer=found.answer,
-        statement=found.statement,
-        supporting=_numbers(supporting),
-        rival_answer=found.rival,
-        contradicting=_numbers(contradicting),
-        related=_numbers(related),
-        confidence=assessment.confidence,
-        confidence_reason=assessment.reason,
-        settled=assessment.settled,
-        origins=assessment.origins,
-        likelihood=found.likelihood,
-    )
+    finding.related = [passage.number for passage in related]
+    return finding
+
+
+async def _narrow_to_figure(inference: Inference, question: QuestionShape, found: Answer) -> None:
+    """A cell may hold a paragraph, with the figure that was asked for somewhere in it."""
+    is_wordy = found.answer is None or len(quantities_in(found.answer)) > 2
+    if is_wordy and question.expects in FIGURES and question.english and found.details.get("place_alone"):
+        [spans] = await inference.read(question.text, [found.statement])
+        texts = (clean_span(question, found.statement, span.start, span.end) for span in spans)
+        found.answer = next((text for text in texts if 0 < len(quantities_in(text)) <= 2), found.answer)
 
 
 async def _said_elsewhere(
@@ -93,7 +82,7 @@ async def _said_elsewhere(
     prose = [passage for passage in passages if passage.origin not in origins and not passage.rows]
     if not (found.answer and prose):
         return []
-    told, _ = await _answer(inference, question, prose, today, "enough")
+    told, _ = await _answer(inference, question, prose, today, "all")
     agrees = told and letters_and_digits(told.answer or "") == letters_and_digits(found.answer)
     return told.supporting if told and agrees else []
 
@@ -102,41 +91,73 @@ def models_needed(question: QuestionShape) -> tuple[list[ModelKind], list[ModelK
     """Those that it takes, in the order that they are used, and those that it may take."""
     if question.form == "yes_no":
         return ["rank", "entail"], []
-    return (["rank", "read", "embed"], ["entail"]) if question.form == "short" and question.english else (["rank"], [])
+    return (["rank", "read", "embed"], ["entail"]) if question.form != "open" and question.english else (["rank"], [])
 
 
-def usable_passages(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> list[Passage]:
+def usable_passages(question: QuestionShape, passages: list[Passage], pages: list[Page], today: date) -> list[Passage]:
+    """Retracted ones stay, so that an answer can say what became of them."""
     by_url = {page.url: page for page in pages}
-    serious = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
-    return [passage for passage in serious if not is_look_alike(question, passage, by_url.get(passage.url))]
+    serious = [p for p in passages if p.rating.reliability > UNRELIABLE or RETRACTED in p.rating.labels]
+    fitting = [passage for passage in serious if not is_look_alike(question, passage, by_url.get(passage.url))]
+    return without_outdated(question.asked, in_asked_month(question, fitting), today)
+
+
+def without_outdated(asked: str, passages: list[Passage], today: date) -> list[Passage]:
+    """On what a product costs and does, its maker's current page displaces what others wrote over a year ago."""
+
+    def is_dated(passage: Passage) -> bool:
+        return bool(passage.published and (today - passage.published).days > 365)
+
+    best = max(map(log_odds, passages), default=0)
+    has_maker = any(is_from_maker(p) and not is_dated(p) and log_odds(p) > best - 2 for p in passages)
+    if not has_maker or is_about_the_past(asked, today) or asks_for_judgement(asked):
+        return passages
+    return [passage for passage in passages if is_from_maker(passage) or not is_dated(passage)]
 
 
 async def _answer(
     inference: Inference, question: QuestionShape, passages: list[Passage], today: date, effort: Effort
 ) -> tuple[Answer | None, list[ScoredCandidate]]:
-    if question.form == "open":
-        return await sentence_answers.open_answer(inference, question, passages), []
+    found, ranked = None, list[ScoredCandidate]()
+    is_english = question.english and language_of(max(passages, key=lambda passage: passage.score).text) == "en"
     if question.form == "yes_no":
-        return await sentence_answers.yes_or_no(inference, question, passages), []
-    best = max(passages, key=lambda passage: passage.score)
-    if not question.english or language_of(best.text) != "en":
-        return await sentence_answers.by_pattern(inference, question, passages), []
-    english = [passage for passage in passages if language_of(passage.text) == "en"]
-    ranked = await score_candidates(inference, question, english, today, effort)
-    is_answered = bool(ranked) and _is_likely_enough(question, ranked[0], today)
-    return _winning_answer(question, ranked, today) if is_answered else None, ranked
+        found = await yes_or_no(
+            inference, question, await sentence_answers.relevant_among(inference, question, passages)
+        )
+    elif question.form != "open" and not is_english:
+        found = await sentence_answers.by_pattern(inference, question, passages)
+    elif question.form != "open":
+        english = [passage for passage in passages if language_of(passage.text) == "en"]
+        ranked = await score_candidates(inference, question, english, today, effort)
+        if ranked and (effort == "name" or _is_likely_enough(question, ranked[0], today)):
+            found = _winning_answer(question, ranked, today)
+    if found:
+        return found, ranked
+    shown = await sentence_answers.open_answer(inference, question, passages)
+    if question.form == "short" and is_english and not (shown and _will_do(question, shown)):
+        return None, ranked
+    return shown, ranked
+
+
+def _will_do(question: QuestionShape, shown: Answer) -> bool:
+    """Whether passages answer a question that seemed to want a few words, as "What can I do about …?" does not."""
+    return question.expects == "thing" and rate_of(shown.signals) >= WORTH_SHOWING
 
 
 def _winning_answer(question: QuestionShape, ranked: list[ScoredCandidate], today: date) -> Answer:
     leader, rival = find_rival(question, ranked, today)
     supporters = _supporting(question, leader.candidate)
     texts = [passage.text for passage in supporters]
-    answer = spelled_out(with_region(question, leader.candidate.text, texts[:MAX_SUPPORTING]), texts)
-    if rival is None:
-        # When a newer or better source displaces the likeliest answer, the winner inherits its likelihood.
-        return Answer(answer, supporters, leader.likelihood + (ranked[0].likelihood if leader is not ranked[0] else 0))
-    against = [p for p in _supporting(question, rival.candidate) if p is not supporters[0]]
-    return Answer(answer, [p for p in supporters if p not in against], leader.likelihood, rival.candidate.text, against)
+    text = spelled_out(with_region(question, leader.candidate.text, texts[:MAX_SUPPORTING]), texts)
+    # When a newer or better source displaces the likeliest answer, the winner inherits its likelihood.
+    likelihood = leader.likelihood + (ranked[0].likelihood if leader is not ranked[0] else 0)
+    via = next((m.via for m in leader.candidate.mentions[:1] if m.passage is supporters[0]), None)
+    answer = Answer("span", text, supporters, likelihood, via=via, is_entailed=leader.entailed >= ENTAILED)
+    if rival:
+        answer.rival = rival.candidate.text
+        answer.contradicting = [p for p in _supporting(question, rival.candidate) if p is not supporters[0]]
+        answer.supporting = [p for p in supporters if p not in answer.contradicting]
+    return answer
 
 
 def _is_likely_enough(question: QuestionShape, scored: ScoredCandidate, today: date) -> bool:
@@ -146,7 +167,8 @@ def _is_likely_enough(question: QuestionShape, scored: ScoredCandidate, today: d
     is_stale = time_window(question.asked, today) is not None and all(
         is_old(question.asked, passage.published, today) for passage in scored.candidate.found_in
     )
-    return scored.likelihood >= (FAIRLY_SURE if is_stale else MIN_LIKELIHOOD) and not is_doubted
+    least = FAIRLY_SURE if is_stale or is_doubted or question.form == "keywords" else MIN_LIKELIHOOD
+    return scored.likelihood >= least
 
 
 def _supporting(question: QuestionShape, candidate: AnswerCandidate) -> list[Passage]:
@@ -156,39 +178,3 @@ def _supporting(question: QuestionShape, candidate: AnswerCandidate) -> list[Pas
     close = [passage for passage in candidate.found_in if overlap(asked, set(terms(in_context(passage)))) >= 0.5]
     agreeing = [passage for passage in read + close if log_odds(passage) > log_odds(best) - 5]
     return list({passage.number: passage for passage in [best, *agreeing]}.values())
-
-
-def _passages_to_show(question: QuestionShape, passages: list[Passage]) -> list[Passage]:
-    """The rows to show: the primary source, then one of each origin, then separate pages."""
-    ordered = sorted(passages, key=lambda passage: not is_primary(question.asked, passage))
-    by_origin = list({passage.origin: passage for passage in reversed(ordered)}.values())
-    by_page = list({passage.url: passage for passage in reversed(ordered)}.values())
-    shown = [p for p in ordered if p in by_origin][: 2 * MAX_SUPPORTING]
-    return shown + [p for p in ordered if p in by_page and p not in shown][: max(0, MAX_SUPPORTING - len(shown))]
-
-
-def _capped_by_likelihood(assessment: Assessment, found: Answer) -> Assessment:
-    """Lowers the confidence when the answer itself is unlikely, however good its sources are."""
-    if found.rival:
-        return assessment
-    if found.answer is None:
-        level: Confidence = "low" if assessment.confidence == "low" or found.likelihood < FAIRLY_SURE else "medium"
-        return replace(assessment, confidence=level, reason=f"{assessment.reason}; quoted, not compared", settled=None)
-    if found.likelihood < FAIRLY_SURE:
-        reason = f"{assessment.reason}; a loose match, so a guess"
-        return replace(assessment, confidence="low", reason=reason, settled=None)
-    if found.likelihood < SURE and assessment.confidence == "high":
-        reason = f"{assessment.reason}; open to another reading"
-        return replace(assessment, confidence="medium", reason=reason, settled=None)
-    return assessment
-
-
-def _names_never_mentioned(question: QuestionShape, supporting: list[Passage], pages: list[Page]) -> str:
-    by_url = {page.url: page for page in pages}
-    texts = {text_around(passage, by_url[passage.url]) for passage in supporting if passage.url in by_url}
-    lacking = [set(names_missing(question, text)) for text in texts]
-    return ", ".join(sorted(set.intersection(*lacking))) if lacking else ""
-
-
-def _numbers(passages: list[Passage]) -> list[int]:
-    return [passage.number for passage in passages]

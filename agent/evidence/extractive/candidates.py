@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from agent.evidence.extractive.places import COUNTRIES, STATES, find_places, members_of
 from agent.evidence.extractive.spans import abbreviates, clean_span
@@ -12,14 +13,12 @@ from agent.evidence.ranking import in_context
 from agent.inference.predictions import Span
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
-from agent.text import find_values, fold, sentence_spans, terms, unmatched_values
+from agent.text import find_values, fold, quantities_in, sentence_spans, terms, unmatched_values, with_years
 
 UNREAD_MARGIN = -12.0
 """For a listed place that the reader model passed over."""
 MIN_SHARE = 0.02
 FIGURES = ("number", "money", "percent", "date")
-_UNITS = r"(?:kilo)?grams?|k?g|lit(?:re|er)s?|ml|[cmk]m|met(?:re|er)s?|watts?|(?:second|minute|hour|day)s?"
-_DURATION = re.compile(r"(?!(?:in|within|after|next|last|every) )(?:\S+ ){1,3}(?:years|decades|centuries)", re.I)
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,9 @@ class Mention:
     passage: Passage
     margin: float
     share: float
+    sentence: str = ""
+    via: Passage | None = None
+    """The passage that was read together with this one."""
 
 
 @dataclass
@@ -43,18 +45,20 @@ class AnswerCandidate:
         return next((m.passage for m in self.mentions if m.passage in self.found_in), self.found_in[0])
 
 
-def mentions_in(question: QuestionShape, passage: Passage, spans: list[Span]) -> list[Mention]:
+def mentions_in(
+    question: QuestionShape, passage: Passage, spans: list[Span], via: Passage | None = None
+) -> list[Mention]:
     """`spans` are offsets in the passage as `in_context` gives it."""
     context, asked = in_context(passage), set(terms(question.text))
     is_choice = " or " in question.text
     members = members_of(question.focus)
     found: dict[str, Mention] = {}
 
-    def add(text: str, margin: float, share: float) -> None:
+    def add(text: str, start: int, margin: float, share: float) -> None:
         words = set(terms(text))
         if text and len(text) <= MAX_SHORT_ANSWER and (words - asked or (words and is_choice)):
-            known = found.get(text, Mention(text, passage, margin, 0))
-            found[text] = Mention(text, passage, max(known.margin, margin), known.share + share)
+            known = found.get(text, Mention(text, passage, margin, 0, _sentence_at(context, start), via))
+            found[text] = replace(known, margin=max(known.margin, margin), share=known.share + share)
 
     for span in spans:
         if span.share < MIN_SHARE and span is not spans[0]:
@@ -64,10 +68,10 @@ def mentions_in(question: QuestionShape, passage: Passage, spans: list[Span]) ->
         text = clean_span(question, context, span.start, span.end)
         places = [members[place[0]] for place in find_places(text, members)] or _by_adjective(text, members)
         for name in places or [text]:
-            add(name, span.margin, span.share / (len(places) or 1))
+            add(name, span.start, span.margin, span.share / (len(places) or 1))
     named = {members[place[0]] for place in find_places(question.text, members)}
-    for place in find_places(context, members):
-        add(members[place[0]], UNREAD_MARGIN, 0.01)
+    for place in () if via else find_places(context, members):
+        add(members[place[0]], place.start(), UNREAD_MARGIN, 0.01)
     named |= {name for word in question.text.split() for name in _by_adjective(word, members)}
     return [mention for mention in found.values() if mention.text not in named or is_choice]
 
@@ -77,6 +81,7 @@ def group_mentions(
 ) -> list[AnswerCandidate]:
     """`weight` says how strong a mention is. A candidate needs a quote that contains it."""
     candidates: list[AnswerCandidate] = []
+    texts = {id(passage): with_years(passage.text, passage.published) for passage in passages}
     for mention in sorted(mentions, key=lambda mention: -weight(mention)):
         same = next((candidate for candidate in candidates if same_answer(candidate.text, mention.text)), None)
         if same:
@@ -87,7 +92,7 @@ def group_mentions(
         candidate.text = _fullest_spelling(candidate)
         best = candidate.mentions[0].text
         spellings = {candidate.text, best, *(m.text for m in candidate.mentions if _is_one_name(m.text, best))}
-        candidate.found_in = [p for p in passages if any(contains_answer(p.text, spelling) for spelling in spellings)]
+        candidate.found_in = [p for p in passages if any(contains_answer(texts[id(p)], one) for one in spellings)]
     return [candidate for candidate in candidates if candidate.found_in]
 
 
@@ -101,6 +106,9 @@ def same_answer(first: str, second: str) -> bool:
         return True
     shorter, longer = sorted((set(terms(first)), set(terms(second))), key=len)
     return bool(shorter) and shorter <= longer
+
+
+_sentence_spans = lru_cache(maxsize=32)(sentence_spans)
 
 
 def contains_answer(text: str, answer: str) -> bool:
@@ -118,10 +126,11 @@ def is_expected_type(question: QuestionShape, candidate: AnswerCandidate) -> boo
         links = "in|at|near|on|to|outside|across|inside|under|is|was" + "|from" * (" from" in question.text)
         placed = re.compile(rf"(?:\b(?:{links})|[,:]) (?:\w+ ){{0,2}}?{re.escape(answer)}|^(?:{links}) ", re.I)
         return any(placed.search(text) for text in (answer, *map(in_context, candidate.found_in)))
-    if question.expects == "money" and _is_measure(candidate):
+    if question.expects == "money" and any(quantity.is_measure for quantity in quantities_in(answer)[:1]):
         return False
     if question.expects == "date":
-        return not _DURATION.fullmatch(answer)
+        is_span = any(one.kind == "duration" and one.end == len(answer) for one in quantities_in(answer))
+        return not is_span or answer.split()[0].lower() in ("in", "within", "after", "next", "last", "every")
     if question.expects not in ("number", "money", "percent"):
         return True
     if re.search(r"\b(?:free|none|no|unlimited|half|thirds?|quarters?|dozens|\w+(?:dred|sand|llion)s)\b", answer, re.I):
@@ -132,15 +141,6 @@ def is_expected_type(question: QuestionShape, candidate: AnswerCandidate) -> boo
 def has_figure(text: str) -> bool:
     days, numbers = find_values(text)
     return bool(days) or any(not number.incidental for number in numbers) or text.lower() in ("one", "zero")
-
-
-def _is_measure(candidate: AnswerCandidate) -> bool:
-    """A weight, size or span of time. The reader model may have left the unit out of its span."""
-    figure = re.search(r"(?<![$€£¥\d,.])\d[\d,.]*", candidate.text)
-    if figure is None or re.search(r"[$€£¥]", candidate.text):
-        return False
-    measured = re.compile(rf"(?<![$€£¥\d,.]){re.escape(figure[0])}[ -]?(?:{_UNITS})\b", re.I)
-    return any(measured.search(passage.text) for passage in candidate.found_in)
 
 
 def _is_one_name(first: str, second: str) -> bool:
@@ -162,7 +162,7 @@ def _fullest_spelling(candidate: AnswerCandidate) -> str:
 
 
 def _sentence_at(text: str, offset: int) -> str:
-    return next((text[start:end] for start, end in sentence_spans(text) if offset < end), "")
+    return next((text[start:end] for start, end in _sentence_spans(text) if offset < end), "")
 
 
 def _by_adjective(text: str, members: dict[str, str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from agent.evidence.lookups.lookup import FILLER, PRICE_WORDS
 from agent.evidence.questions import QuestionShape
+from agent.evidence.ranking import named_on
 from agent.evidence.wording import current
 from agent.passage import Passage
 from agent.table import NO, YES, Cell, Row
@@ -40,8 +41,7 @@ def named_cells(question: QuestionShape, passages: list[Passage]) -> list[NamedC
     needed = set(terms(" ".join([*question.names, *_WORKED_OUT.findall(text), *re.findall(r"\d+", text)])))
     found = []
     for passage in passages:
-        address = re.sub(r"[\W_]+", " ", passage.url.partition("//")[2])
-        context = set(terms(f"{passage.title} {passage.heading} {address}"))
+        context = set(terms(f"{passage.title} {passage.heading} {named_on(passage.url)}"))
         # A word that is left over may be the one that names another row.
         telling = needed | set(terms(" ".join(row.name for row in passage.rows if len(row.name) <= _LONGEST_NAME)))
         for row in passage.rows:

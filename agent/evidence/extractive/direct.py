@@ -4,19 +4,21 @@ import re
 
 from agent.document import Page
 from agent.evidence.extractive.cells import NamedCell, named_cells, ticked_rows
-from agent.evidence.extractive.sentence_answers import Answer
+from agent.evidence.extractive.finding import Answer
 from agent.evidence.lookups import look_up
 from agent.evidence.lookups.lookup import AMBIGUOUS, NAMED_IN_FULL
 from agent.evidence.questions import QuestionShape
-from agent.evidence.wording import cell_line, current, row_line
+from agent.evidence.wording import SAYS_NO, SAYS_YES, cell_line, current, row_line, ticks_line
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
 from agent.table import NO, YES
-from agent.text import letters_and_digits
+from agent.text import letters_and_digits, term_overlap, unit_after, unit_of
 
 MOST_ALTERNATIVES = 5
-_SAYS_YES = re.compile(rf"[{YES}✔✅☑]|(?:yes|included|true)\b", re.IGNORECASE)
-_SAYS_NO = re.compile(rf"[{NO}✘❌✕]|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE)
+_BARE = re.compile(r"(?P<minus>[-−(])?(?P<digits>\d[\d.,]*)\)?")
+_BRACKETED_UNIT = re.compile(r"\(([^()]{1,20})\)$")
+_SCALES = {3: "thousand", 6: "million", 9: "billion"}
+_SIGNS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "gbp": "£"}
 
 
 def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
@@ -38,6 +40,8 @@ def _from_shape(question: QuestionShape, passages: list[Passage], pages: list[Pa
     if not found or _has_better_source(found[0][1], passages):
         return None
     answer = _agreed([(lookup.answer, lookup.statement, passage) for lookup, passage in found], found[0][0].likelihood)
+    if found[0][0].is_offer:
+        answer.way, answer.details = "price", {}
     answer.is_own_price = found[0][0].is_offer and len(pages) == 1
     return answer
 
@@ -48,7 +52,7 @@ def _from_cells(question: QuestionShape, passages: list[Passage]) -> Answer | No
         return None
     values = [(value, one) for one in cells if (value := _value_of(one, question))]
     if not values:
-        return Answer(None, [], 0) if all(one.is_fully_named and one.cell.column for one in cells) else None
+        return Answer("place", None, [], 0) if all(one.is_fully_named and one.cell.column for one in cells) else None
     if question.form == "yes_no" and values[0][0] not in ("Yes", "No"):
         return None
     options = [(value, _with_unit(one), one.passage) for value, one in values]
@@ -62,8 +66,8 @@ def _from_ticks(question: QuestionShape, passages: list[Passage]) -> Answer | No
     asks_for_lack = bool(re.search(r"\b(?:not?|lacks?|without)\b|n['’]t\b", question.text, re.IGNORECASE))
     options = []
     for passage, row in rows:
-        cells = [cell for cell in row.cells if (not cell.value or bool(_SAYS_NO.match(cell.value))) == asks_for_lack]
-        options.append((", ".join(cell.column for cell in cells), row_line(row), passage))
+        cells = [cell for cell in row.cells if (not cell.value or bool(SAYS_NO.match(cell.value))) == asks_for_lack]
+        options.append((", ".join(cell.column for cell in cells), ticks_line(row) or row_line(row), passage))
     return _agreed(options, NAMED_IN_FULL)
 
 
@@ -72,13 +76,29 @@ def _value_of(found: NamedCell, question: QuestionShape) -> str:
     # Among ticks, an empty cell is how many pages say no.
     is_gap_in_ticks = not value and any(cell.value.startswith(YES) for cell in found.row.cells)
     is_sign = question.form == "yes_no" or value in (YES, NO)
-    if is_gap_in_ticks or (is_sign and _SAYS_NO.match(value)):
+    if is_gap_in_ticks or (is_sign and SAYS_NO.match(value)):
         return "No"
-    return "Yes" if is_sign and _SAYS_YES.match(value) else value
+    return "Yes" if is_sign and SAYS_YES.match(value) else _in_its_unit(value, found)
+
+
+def _in_its_unit(value: str, found: NamedCell) -> str:
+    """A bare figure with what its headers say of it: "(97)" under "In millions of euros" is "−€97 million"."""
+    bare = _BARE.fullmatch(value)
+    if not bare:
+        return value
+    labels = (found.cell.column, found.row.name)
+    own = next((unit for label in labels if (unit := _BRACKETED_UNIT.search(label))), None)
+    unit = unit_of(own[0] if own else found.row.unit)
+    sign, digits = "−" if bare["minus"] else "", bare["digits"]
+    if unit.power in _SCALES and not (unit.exceptions and term_overlap(unit.exceptions, found.row.name) > 0.3):
+        currency = _SIGNS.get(unit.currency.lower().rstrip("s"), unit.currency)
+        return f"{sign}{currency}{' ' * currency.isalpha()}{digits} {_SCALES[unit.power]}"
+    is_measure = own and (unit.percent or unit.currency or unit_after(f" {own[1]}", 0))
+    return f"{sign}{digits}{'' if own[1] == '%' else ' '}{own[1]}" if own and is_measure else value
 
 
 def _with_unit(found: NamedCell) -> str:
-    line, unit = cell_line(found.row, found.cell), found.row.unit
+    line, unit = ticks_line(found.row) or cell_line(found.row, found.cell), found.row.unit
     is_amount = any(map(str.isdigit, found.cell.value)) and "%" not in found.cell.value + found.cell.column
     return f"{line} ({unit})" if unit and unit not in line and is_amount else line
 
@@ -91,10 +111,13 @@ def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answe
         fitting = sorted((option for option in options if option[2].url == best.url), key=lambda one: one[2].start)
         shown, more = fitting[:MOST_ALTERNATIVES], "; …" * (len(fitting) > MOST_ALTERNATIVES)
         cited = list({passage.number: passage for _, _, passage in shown}.values())
-        return Answer(None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)) + more)
+        return Answer(
+            "place", None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)) + more
+        )
     agreeing = {p.number: p for other, _, p in options if letters_and_digits(other) == letters_and_digits(value)}
+    statement = "; ".join(dict.fromkeys(line for _, line, passage in options if passage.url == best.url))
     short = value if 0 < len(value) <= MAX_SHORT_ANSWER else None
-    return Answer(short, list(agreeing.values()), likelihood, statement=statement)
+    return Answer("place", short, list(agreeing.values()), likelihood, statement=statement, details={"place_alone": 1})
 
 
 def _best_source(passage: Passage) -> tuple[float, float]:

@@ -1,11 +1,46 @@
 """What the passages say in answer to a question."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel
 
 from agent.evidence.confidence import Settled
+from agent.evidence.extractive.calibration import Signals
+from agent.inference.predictions import logit
+from agent.passage import Passage
 from agent.report import Confidence
+
+Way = Literal["span", "place", "price", "figure", "yes_no", "passages", "two_steps", "pair"]
+"""How an answer was found. Each way is right at a rate of its own."""
+
+
+@dataclass
+class Answer:
+    """Before its sources are weighed. Passages are best first; without `answer` they themselves are the answer."""
+
+    way: Way
+    answer: str | None
+    supporting: list[Passage]
+    likelihood: float
+    """By its own way's reckoning, which the calibration corrects."""
+    rival: str | None = None
+    contradicting: list[Passage] = field(default_factory=list)
+    statement: str = ""
+    via: Passage | None = None
+    """It leads from what the question names to the page that has the answer."""
+    is_entailed: bool = False
+    is_own_price: bool = False
+    """It is the price on the one shop page that was read."""
+    details: Signals = field(default_factory=dict)
+
+    @property
+    def signals(self) -> Signals:
+        return signals_for(self.way, self.likelihood) | self.details
+
+
+def signals_for(way: Way, likelihood: float) -> Signals:
+    return {way: 1.0, f"{way}_odds": logit(min(max(likelihood, 0.01), 0.99))}
 
 
 class Finding(BaseModel):
@@ -17,6 +52,7 @@ class Finding(BaseModel):
     statement: str = ""
     """The page's own cell, price or step that gives the answer, with what names it."""
     supporting: list[int] = []
+    via: int | None = None
     rival_answer: str | None = None
     contradicting: list[int] = []
     related: list[int] = []
@@ -25,4 +61,7 @@ class Finding(BaseModel):
     settled: Settled | None = None
     origins: int = 0
     likelihood: float = 0.0
-    """The estimated chance that the short answer is right."""
+    is_entailed: bool = False
+    signals: Signals = {}
+    rate: float = 0.0
+    """The share of answers with such signals that were right."""

@@ -4,10 +4,10 @@ import re
 
 from agent.evidence.extractive.places import COUNTRIES, STATES, find_places
 from agent.evidence.questions import QuestionShape
-from agent.text import STOP_WORDS, fold, stem, terms
+from agent.text import STOP_WORDS, find_dates, fold, quantities_in, stem, terms, unit_after, years_in
 
 _EDGES = " \t\n,;:!?\"“”‘’'—–-()[]"
-_UNIT = r"(?:day|week|month|year|hour|minute|second)s?|(?:m|b|tr)illion|percent(?:age points?)?|[kmGTM][gmB]"
+_SCALE = re.compile(r" (?:(?:m|b|tr)illion|percent(?:age points?)?)\b")
 
 
 def clean_span(question: QuestionShape, context: str, start: int, end: int) -> str:
@@ -20,7 +20,7 @@ def clean_span(question: QuestionShape, context: str, start: int, end: int) -> s
         end += 1
     if re.search(r"[\n\t]", context[start:end]):
         return max(re.split(r"[\n\t]", context[start:end]), key=len).strip(_EDGES)
-    start, end = _with_its_kind(question, context, start, end)
+    start, end = _with_its_kind(question, context, *_narrowed(question, context, start, end))
     text = re.sub(r"([$€£¥][\d.,]+)[⁰¹²³⁴-⁹]+", r"\1", context[start:end].strip(_EDGES))  # a footnote's mark
     text = re.sub(r"(?<![A-Z])(?<!Jr)(?<!Inc)\.$", "", text).strip(_EDGES)
     if re.search(r"['’]s$", text) and (" " in text or re.search(rf"{re.escape(text[:-2])}\b(?!['’])", context)):
@@ -57,16 +57,33 @@ def abbreviates(short: str, name: str) -> bool:
     return len(short) > 1 and short.isupper() and short == initials.upper()
 
 
+def _narrowed(question: QuestionShape, context: str, start: int, end: int) -> tuple[int, int]:
+    """To the date, if one was asked for, and in any case to one sentence."""
+    text = context[start:end]
+    if question.expects == "date" and len(text.split()) > 4:
+        days = [(day.start, day.start + len(day.text)) for day in find_dates(text)[0]]
+        if len(found := days or [year.span() for year in re.finditer(r"\b[12]\d{3}\b", text)]) == 1:
+            return start + found[0][0], start + found[0][1]
+    stop = re.search(r"(?<=[a-z\d]{4})[.?!] | ?(?:\.\.\.|…)", text)
+    return (start, start + stop.start()) if stop and stop.start() else (start, end)
+
+
 def _with_its_kind(question: QuestionShape, context: str, start: int, end: int) -> tuple[int, int]:
     """Takes in the unit after a figure, the noun that was asked for, a title before a name, or an acronym."""
     text, kinds = context[start:end], set(terms(question.focus)[-1:])
     following = re.match(r" ([A-Za-z]+)\b", context[end:])
     word = following[1] if following else ""
-    is_counted = text[-1:].isdigit() and stem(fold(word)) in terms(question.text) and word not in STOP_WORDS
+    is_counted = (
+        any(quantities_in(text.rpartition(" ")[2]))
+        and stem(fold(word)) in terms(question.text)
+        and word not in STOP_WORDS
+    )
     if following and (stem(fold(word)) in kinds or is_counted):
         end += following.end()
-    elif text[-1:].isdigit() and (unit := re.match(rf" (?:{_UNIT})\b", context[end:])):
-        end += unit.end()
+    elif text[-1:].isdigit() and (scale := _SCALE.match(context, end)):
+        end = scale.end()
+    elif text[-1:].isdigit() and not years_in(text) and (unit := unit_after(context, end)):
+        end = unit[0]
     elif acronym := re.match(r" \([A-Z]{2,6}\)", context[end:]):
         end += acronym.end()
     title = re.search(r"\b([A-Z][a-z]+) $", context[:start])

@@ -1,7 +1,7 @@
 """What the card of a plan or a product says: its price, and whether it has a feature."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent.document import STRUCK_OUT, Block, Group, Page
 from agent.evidence.lookups.lookup import FILLER, LONGEST_LINE, Lookup, lines_around, named_by
@@ -9,50 +9,92 @@ from agent.evidence.wording import current
 from agent.passage import MAX_QUOTE
 from agent.sections import placed_blocks
 from agent.table import NO
-from agent.text import terms
+from agent.text import sentence_spans, terms
 from agent.text.money import PERIOD, find_amounts
 
-_BILLING = frozenset(terms("per month monthly year yearly annual annually billed billing paid paying user seat"))
-_YEARLY = frozenset(terms("year yearly annual annually"))
+_BILLING = frozenset(
+    terms("per month monthly year yearly annual annually billed billing paid paying user seat vs versus")
+)
+_PERIODS = {"yearly": frozenset(terms("year yr yearly annual annually")), "monthly": frozenset(terms("month monthly"))}
+_NAMES_BILLING = re.compile(r"\b(?:monthly|month.to.month|annual(?:ly)?|yearly)\b", re.IGNORECASE)
+_INCLUDES = re.compile(r"(?:includes?|for|up to|min\w*\.?) .*\d", re.IGNORECASE)
 _STARTING = re.compile(r"(?:start\w+ )?(?:from|at)|ab", re.IGNORECASE)
-_DENIAL = re.compile(rf"{NO}|^(?:no|without)\b|\bnot (?:included|available)\b", re.IGNORECASE)
-_CONDITION = re.compile(r"\b(?:add-?on|extra|optional|soon|except)\b", re.IGNORECASE)
+DENIAL = re.compile(rf"{NO}|^(?:no|without)\b|\bnot (?:included|available)\b", re.IGNORECASE)
+CONDITION = re.compile(r"\b(?:add-?on|extra|optional|soon|except)\b", re.IGNORECASE)
 
 
 @dataclass
-class _Card:
+class Card:
     group: Group
     path: tuple[str, ...]
     tabs: list[str]
     blocks: list[Block] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
 
+    @property
+    def name(self) -> str:
+        return ", ".join([self.group.title, *self.tabs])
+
 
 def card_prices(page: Page, asked: set[str]) -> list[Lookup]:
     """Of the card that is named, or of every plan if none is."""
-    site, cards = named_by(page), _cards(page)
+    site, cards = named_by(page), cards_on(page)
     named = _named(cards, asked, site)
-    found: list[tuple[int, Lookup]] = []
+    periods = {name for name, words in _PERIODS.items() if asked & words}
+    found: list[tuple[int, list[Lookup]]] = []
     for card in named or cards:
         context = set(terms(" ".join(card.path)))
-        price = None if asked - FILLER - _BILLING - site - context else _price_on(card)
-        if price and (named or PERIOD.search(price.answer)):
-            tab = set(terms(" ".join(card.tabs)))
-            is_for_period = bool(asked & _YEARLY and (tab | set(terms(price.answer))) & _YEARLY)
-            found.append((len(asked & context - _BILLING) + 2 * is_for_period + bool(asked & tab & _BILLING), price))
+        prices = [] if asked - FILLER - _BILLING - site - context else prices_of(card)
+        if prices and (named or PERIOD.search(prices[0].answer)):
+            prices += _prices_elsewhere(page, card, cards) if named else []
+            fitting = [price for price in prices if _billing(f"{card.name} {price.answer}") in periods]
+            found.append((len(asked & context - _BILLING) + 2 * bool(fitting), _as_one(card, prices, fitting, periods)))
     best = max((score for score, _ in found), default=0)
-    return [price for score, price in found if score == best]
+    chosen = [lookups for score, lookups in found if score == best]
+    return [lookup for lookups in chosen for lookup in lookups]
+
+
+def _as_one(card: Card, prices: list[Lookup], fitting: list[Lookup], periods: set[str]) -> list[Lookup]:
+    """All of a plan's prices are shown. The answer is the one for the period asked about, or else the first."""
+    wanted = prices if len(periods) > 1 else (fitting or prices)[:1]
+    answer = "; ".join(price.answer for price in wanted)
+    return [replace(price, answer=answer) for price in sorted(prices, key=lambda price: price not in wanted)]
+
+
+def _billing(text: str) -> str:
+    """A price that is for a month is billed monthly too, unless it says otherwise."""
+    return "yearly" if set(terms(text)) & _PERIODS["yearly"] else "monthly"
+
+
+def _prices_elsewhere(page: Page, card: Card, cards: list[Card]) -> list[Lookup]:
+    """A sentence beneath the cards often gives a plan's price for the other billing period."""
+    others = {one.group.title for one in cards} - {card.group.title}
+    found = []
+    for block in (block for block in page.blocks if block.kind == "paragraph" and block.start >= cards[-1].group.end):
+        for start, end in sentence_spans(page.text[block.start : block.end]):
+            said = page.text[block.start + start : block.start + end]
+            amounts, is_its_own = find_amounts(said), re.search(rf"\b{re.escape(card.group.title)}\b", said)
+            is_plain = len(amounts) == 1 and not CONDITION.search(said) and not any(name in said for name in others)
+            if (
+                is_its_own
+                and is_plain
+                and PERIOD.search(said)
+                and _NAMES_BILLING.search(said)
+                and len(said) <= LONGEST_LINE
+            ):
+                found.append(Lookup(block.start + start, block.start + end, said[amounts[0].start :].rstrip("."), said))
+    return found
 
 
 def card_features(page: Page, asked: set[str], is_yes_no: bool) -> list[Lookup]:
     """A feature that a card does not list may come with a cheaper plan that it includes, so silence is no "No"."""
-    site, cards = named_by(page), [card for card in _cards(page) if _price_on(card)]
+    site, cards = named_by(page), [card for card in cards_on(page) if prices_of(card)]
     named, found = _named(cards, asked, site), []
     for card in named if is_yes_no else [] if named else cards:
         feature = asked - FILLER - site - set(terms(card.group.title))
         for block, line in zip(card.blocks, card.lines, strict=True):
-            if feature and len(line) <= LONGEST_LINE and feature <= set(terms(line)) and not _CONDITION.search(line):
-                is_denied = bool(_DENIAL.search(line) or STRUCK_OUT.fullmatch(line))
+            if feature and len(line) <= LONGEST_LINE and feature <= set(terms(line)) and not CONDITION.search(line):
+                is_denied = bool(DENIAL.search(line) or STRUCK_OUT.fullmatch(line))
                 answer = ("No" if is_denied else "Yes") if is_yes_no else "" if is_denied else card.group.title
                 span = lines_around(page.text, block.start, block.end)
                 found += [Lookup(*span, answer, f"{card.group.title}: {line}")] if answer else []
@@ -60,32 +102,45 @@ def card_features(page: Page, asked: set[str], is_yes_no: bool) -> list[Lookup]:
     return found
 
 
-def _cards(page: Page) -> list[_Card]:
-    cards: dict[Group, _Card] = {}
-    for block, path, groups, _ in placed_blocks(page) if any(g.kind == "card" for g in page.groups) else ():
+def cards_on(page: Page) -> list[Card]:
+    cards: dict[Group, Card] = {}
+    for block, path, groups, *_ in placed_blocks(page) if any(g.kind == "card" for g in page.groups) else ():
         for group in (group for group in groups if group.kind == "card"):
             if group not in cards:
-                cards[group] = _Card(group, path, [g.title for g in groups if g.kind == "panel" and g.end >= group.end])
+                cards[group] = Card(group, path, [g.title for g in groups if g.kind == "panel" and g.end >= group.end])
             cards[group].blocks.append(block)
             cards[group].lines.append(page.text[block.start : block.end])
     return list(cards.values())
 
 
-def _named(cards: list[_Card], asked: set[str], site: set[str]) -> list[_Card]:
+def _named(cards: list[Card], asked: set[str], site: set[str]) -> list[Card]:
     """A plan is often called without its maker's name, which its title repeats."""
     names = [(card, set(terms(card.group.title))) for card in cards]
     return [card for card, name in names if name and (name - site - FILLER or name) <= asked]
 
 
-def _price_on(card: _Card) -> Lookup | None:
-    """The card's first amount, with the short lines beside it that say what it buys."""
-    lines, blocks = card.lines, card.blocks
-    priced = (n for n, line in enumerate(lines) if len(line) <= LONGEST_LINE and find_amounts(current(line)))
-    if (first := next(priced, None)) is None:
-        return None
-    following = "".join(lines[first + 1 : first + 2])
-    last = first + bool(len(following) <= LONGEST_LINE and PERIOD.search(following) and not find_amounts(following))
-    first -= bool(first and _STARTING.fullmatch(lines[first - 1]))
-    price = current(" ".join(lines[first : last + 1])).replace(" /", "/")
-    start = card.group.start if blocks[last].end - card.group.start <= MAX_QUOTE else blocks[first].start
-    return Lookup(start, blocks[last].end, price, f"{', '.join([card.group.title, *card.tabs])}: {price}")
+def prices_of(card: Card) -> list[Lookup]:
+    """The amounts at the card's head, each with the short lines beside it that say what it buys."""
+    lines, blocks = list(map(current, card.lines)), card.blocks
+    priced = (n for n, line in enumerate(lines) if len(line) <= LONGEST_LINE and find_amounts(line))
+    if (at := next(priced, None)) is None or CONDITION.search(lines[at]):
+        return []
+    runs = [[at - 1, at] if at and _STARTING.fullmatch(lines[at - 1]) else [at]]
+    for n in range(at + 1, len(lines)):
+        is_terms = PERIOD.search(lines[n]) or _INCLUDES.match(lines[n])
+        if (
+            len(lines[n]) > LONGEST_LINE
+            or not is_terms
+            or CONDITION.search(lines[n])
+            or blocks[n].kind != blocks[at].kind
+        ):
+            break
+        if find_amounts(lines[n]):
+            runs.append([])
+        runs[-1].append(n)
+    end = blocks[runs[-1][-1]].end
+    start = card.group.start if end - card.group.start <= MAX_QUOTE else blocks[runs[0][0]].start
+    prices = [" ".join(lines[n] for n in run).replace(" /", "/").replace("/ ", "/") for run in runs]
+    return [
+        Lookup(start, min(end, start + MAX_QUOTE), price, f"{card.name}: {', or '.join(prices)}") for price in prices
+    ]

@@ -2,65 +2,133 @@
 
 import asyncio
 
+from agent.evidence import papers
+from agent.evidence.confidence import is_from_maker
+from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.overrides import RETRACTED, Override, override_of
+from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
-from agent.evidence.wording import labelled, plain_wording
 from agent.passage import Passage
+from agent.reasoners.local.later_word import saying, search_for_later_word
+from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.searching import was_sought
 from agent.research.actions import Action, Decision, Search
 from agent.research.draft import Draft, DraftVerdict, Statement
 from agent.research.limits import is_repeat
+from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import names, overlap, split_sentences, term_overlap, terms
+from agent.text import format_date, names, term_overlap
 
-PASSAGES_PER_CLAIM = 5
+PASSAGES_PER_CLAIM = 6
 SAME_TOPIC = 0.5
 """The entailment model also calls unrelated texts contradictory, so a refutation must share this much of the claim."""
+CLEARLY_LATER_DAYS = 365
 
 
 async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
-    searches = [Search(query=claim, goals=[claim], pages=6, passages=PASSAGES_PER_CLAIM) for claim in state.claims]
-    tried = {goal for round_ in state.rounds for action in round_.decision.actions for goal in action.goals}
-    waiting: list[Action] = [s for s in searches if s.query not in tried and not is_repeat(state, s)]
+    searches = [Search(query=claim, goals=[claim], pages=8, passages=PASSAGES_PER_CLAIM) for claim in state.claims]
+    waiting: list[Action] = [s for s in searches if not was_sought(state, s.query) and not is_repeat(state, s)]
     if waiting and not state.ending:
         return Decision(thought="Search for each claim.", plan=state.claims, actions=waiting)
     checkable = [claim for claim in state.claims if state.results_for(claim)]
-    verdicts = await asyncio.gather(*(_verdict(state, claim, finder) for claim in checkable))
-    draft = Draft(status="answered", verdicts=list(verdicts), extractive=True)
-    for verdict in verdicts:
-        if verdict.contradicting:
-            instead = _closest_sentence(verdict.claim, state.passage(verdict.contradicting[0]))
-            draft.statements.append(Statement(text=instead, passages=verdict.contradicting[:1], rival=True))
+    sides = await asyncio.gather(*(_sides(state, claim, finder) for claim in checkable))
+    later = {str(search): search for supporting, _ in sides for search in search_for_later_word(state, supporting)}
+    if later and not state.ending:
+        return Decision(
+            thought="Look for retractions and amendments.", actions=list(later.values())[: state.searches_left]
+        )
+    draft = Draft(status="answered", extractive=True)
+    for claim, (supporting, against) in zip(checkable, sides, strict=True):
+        _add_verdict(draft, state, claim, supporting, against, Quoter(state, finder))
     return Decision(thought="Weigh each claim against its closest passages.", draft=draft)
 
 
-async def _verdict(state: State, claim: str, finder: EvidenceFinder) -> DraftVerdict:
+async def _sides(state: State, claim: str, finder: EvidenceFinder) -> tuple[list[Passage], list[Passage]]:
     passages = [p for p in state.passages_for(claim) if "satire" not in p.rating.labels and _has_subject(claim, p)]
-    found = list(
-        zip(passages, await asyncio.gather(*(finder.check(claim, plain_wording(p)) for p in passages)), strict=True)
-    )
-    supporting = [passage for passage, verdict in found if verdict == "supported"]
-    against = [passage for passage, verdict in found if verdict == "refuted" and _is_on_topic(claim, passage)]
+    verdicts = await asyncio.gather(*(finder.check(claim, in_context(passage)) for passage in passages))
+    found = list(zip(passages, verdicts, strict=True))
+    against = [
+        p
+        for p, verdict in found
+        if verdict == "refuted" and RETRACTED not in p.rating.labels and _is_on_topic(claim, p)
+    ]
+    return [passage for passage, verdict in found if verdict == "supported"], against
+
+
+def _add_verdict(
+    draft: Draft, state: State, claim: str, supporting: list[Passage], against: list[Passage], quoter: Quoter
+) -> None:
+    overrides = [override_of(claim, claim, passage, state.all_pages) for passage in supporting]
+    if override := next(filter(None, overrides), None):
+        said = saying(override, quoter)
+        # A revised figure is wrong whoever repeats it. A retraction leaves standing what others found themselves.
+        kept = [p for p, own in zip(supporting, overrides, strict=True) if not own and _is_independent(p, override)]
+        draft.verdicts.append(
+            DraftVerdict(claim=claim, supporting=[p.number for p in kept], contradicting=said.passages)
+        )
+        draft.statements.append(said.model_copy(update={"rival": True}))
+        return
+    supporting = [passage for passage in supporting if not _is_a_notice(state, claim, passage)]
     if supporting and against:
-        # Only a credible source makes a dispute; otherwise the side that has one wins.
-        credible = [any(p.rating.reliability >= CREDIBLE for p in side) for side in (supporting, against)]
-        if credible[0] != credible[1]:
-            supporting, against = (supporting, []) if credible[0] else ([], against)
+        loser = _overruled(supporting, against) or _overruled(against, supporting)
+        if day := max((p.published for p in loser if p.published), default=None) if _is_credible(loser) else None:
+            draft.notes.append(translate("older_overruled", state.question, day=format_date(day)))
+        supporting, against = ([] if loser is side else side for side in (supporting, against))
     against = [passage for passage in against if passage.origin not in {p.origin for p in supporting}]
-    return DraftVerdict(
-        claim=claim, supporting=[p.number for p in supporting], contradicting=[p.number for p in against]
+    numbers = [[passage.number for passage in side] for side in (supporting, against)]
+    draft.verdicts.append(DraftVerdict(claim=claim, supporting=numbers[0], contradicting=numbers[1]))
+    for passage in against[:1]:
+        draft.statements.append(
+            Statement(text=_closest_sentence(claim, passage), passages=[passage.number], rival=True)
+        )
+
+
+def _overruled(side: list[Passage], other: list[Passage]) -> list[Passage]:
+    """The side itself if it makes no dispute: it has no credible source, or the maker has long since said otherwise."""
+    newest = max((passage.published for passage in side if passage.published), default=None)
+    is_dated = newest and all(passage.published for passage in side) and not any(map(is_from_maker, side))
+    is_displaced = is_dated and any(
+        is_from_maker(p)
+        and newest
+        and (day := p.published or (p.retrieved_at and p.retrieved_at.date()))
+        and (day - newest).days > CLEARLY_LATER_DAYS
+        for p in other
+    )
+    return side if is_displaced or (_is_credible(other) and not _is_credible(side)) else []
+
+
+def _is_credible(side: list[Passage]) -> bool:
+    return any(passage.rating.reliability >= CREDIBLE for passage in side)
+
+
+def _is_independent(passage: Passage, override: Override) -> bool:
+    return (
+        override.kind == "retraction" and passage.url != override.page.url and passage.rating.source_type == "academic"
+    )
+
+
+def _is_a_notice(state: State, claim: str, passage: Passage) -> bool:
+    """A retraction notice repeats the title of what it retracts."""
+    page = state.pages.get(passage.url)
+    return bool(
+        page and papers.retracting_sentence(page) and "retract" in page.title.lower() and "retract" not in claim.lower()
     )
 
 
 def _has_subject(claim: str, passage: Passage) -> bool:
     """A text about a similar product or person neither confirms nor refutes."""
-    subject = set(terms(next(iter(names(claim)), "")))
-    return not subject or overlap(subject, set(terms(f"{passage.title} {passage.heading} {labelled(passage)}"))) > 0.5
+    subject = next(iter(names(claim)), "")
+    return not subject or term_overlap(subject, f"{in_context(passage)} {passage.url}") > 0.5
 
 
 def _is_on_topic(claim: str, passage: Passage) -> bool:
-    return term_overlap(claim, _closest_sentence(claim, passage)) >= SAME_TOPIC
+    said = f"{passage.title} {_closest_sentence(claim, passage)}"
+    return term_overlap(claim, said) >= SAME_TOPIC and all(
+        term_overlap(name, said) > 0 for name in names(claim) if name.isupper()
+    )
 
 
 def _closest_sentence(claim: str, passage: Passage) -> str:
-    wanted = set(terms(claim))
-    return max(split_sentences(passage.text), key=lambda sentence: overlap(wanted, set(terms(sentence))))
+    rest = " ".join(word for word in claim.split() if not term_overlap(word, passage.title)) or claim
+    return max(sentences_of(passage), key=lambda sentence: term_overlap(claim, sentence) + term_overlap(rest, sentence))

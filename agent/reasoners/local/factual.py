@@ -1,56 +1,56 @@
 """Answers a factual question part by part: search, let the sources vote, and search again where they fall short."""
 
 import asyncio
-from dataclasses import dataclass
 
-from agent.evidence.extractive.excerpts import excerpt_of, sentence_with
 from agent.evidence.extractive.finding import Finding
-from agent.evidence.extractive.scoring import SURE, Effort
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
+from agent.intent.bridges import bridges_in
 from agent.intent.followups import Standalone, split_parts
+from agent.intent.pairs import Pair, pair_in
+from agent.reasoners.local import pairs
+from agent.reasoners.local.answered import Answered
+from agent.reasoners.local.later_word import search_for_later_word, with_later_word
+from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.searching import (
+    Part,
+    find,
+    first_actions,
+    given_pages,
+    routed,
+    untried_search,
+    web_searches_for,
+)
+from agent.reasoners.local.statements import ROOM, statements_for
+from agent.reasoners.local.two_steps import in_steps
 from agent.report import RISING_CONFIDENCE
 from agent.research.actions import OVERVIEW, Action, Decision, Read, Search
-from agent.research.checks.cross_check import cross_check_search
-from agent.research.draft import Draft, Statement
-from agent.research.limits import is_repeat
+from agent.research.checks.cross_check import cross_check_search, rests_on_one_origin
+from agent.research.draft import Draft
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.sources.query_shaping import shape_queries, wants_judgement
+from agent.sources.query_shaping import wants_judgement
+from agent.text import relative_dates
 
-WEB_SEARCHES_PER_PART = 2
-PASSAGES_PER_SEARCH = 20
-PAGES_READ_AGAIN = 3
-
-
-@dataclass(frozen=True)
-class Part:
-    question: str
-    goal: str
-    """The question with whatever the asker added during the run."""
-    hints: str
-    follows_up: bool
+SURE = 0.45
 
 
 async def answer_question(state: State, asked: Standalone, sources: Sources, finder: EvidenceFinder) -> Decision:
     parts = parts_of(state, asked)
     plan = [part.goal for part in parts]
-    actions = [action for part in parts for action in first_actions(state, part, sources)]
+    actions = [action for part in parts for action in _first_actions(state, part, sources)]
     if actions and not state.ending:
         for part in parts:
             finder.expect_answering(part.question)
         actions = _routed_for_all(state, asked, parts, sources, actions)
         return Decision(thought="Search for each part of the question.", plan=plan, actions=actions)
-    pairs = await _glance_to_cross_check(state, parts, finder) or await find_answers(state, parts, finder)
-    reflection = " ".join(_describe(finding) for _, finding in pairs)
-    more: list[Action] = [search for part, finding in pairs if (search := _next_search(state, part, finding))]
-    more = more if state.searches_left else []
-    for part in (part for part, finding in pairs if finding.status == "not_found"):
-        more += [Read(url=url, goals=[part.goal]) for url in state.put_off_for(part.goal)]
+    told = await _glance_to_cross_check(state, parts, finder) or await answer_parts(state, parts, finder)
+    reflection = " ".join(_describe(one.finding) for one in told)
+    more = list({str(action): action for one in told for action in one.wanted}.values())
     if more and not state.ending:
         return Decision(thought="Look for what is missing or rests on one source.", reflection=reflection, actions=more)
-    draft = draft_from(state, asked, pairs)
+    draft = draft_from(state, asked, parts, told)
     return Decision(thought="Answer from the passages.", reflection=reflection, plan=plan, draft=draft)
 
 
@@ -59,93 +59,92 @@ def parts_of(state: State, asked: Standalone) -> list[Part]:
     return [Part(q, " ".join([q, *state.steering]), asked.hints, asked.follows_up) for q in questions]
 
 
-def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
-    if any(part.goal in action.goals for round_ in state.rounds for action in round_.decision.actions):
-        return []
-    goals = [part.goal]
-    # Pages that came with the question are tried before the web.
-    given = state.rounds[0].results if state.rounds and not state.rounds[0].decision.actions else []
-    if urls := [url for result in given for url in result.covered]:
-        return [] if state.results_for(part.goal) else [Read(url=url, goals=goals, passages=12) for url in urls]
-    searches = _routed(state, part.goal, goals, sources)
-    web = _untried(state, _web_searches(state, part))
-    if web and state.request.preferred_domains and not state.in_folder:
-        searches.append(web.model_copy(update={"sites": state.request.preferred_domains}))
-    actions: list[Action] = [*([web] if web else []), *searches]
-    if part.follows_up and not state.in_folder:
-        cited = dict.fromkeys(row.url for row in state.request.history[-1].evidence if row.kind == "quote")
-        urls = [url for url in cited if url.startswith("http")]
-        actions += [Read(url=url, goals=goals, passages=3) for url in urls[:PAGES_READ_AGAIN]]
-    return actions
+async def answer_parts(state: State, parts: list[Part], finder: EvidenceFinder) -> list[Answered]:
+    findings = await asyncio.gather(*(find(state, part, finder) for part in parts if not _pair(state, part)))
+    # One at a time from here, so that the passages that they quote get the same numbers in every run.
+    left, room = iter(findings), ROOM // len(parts)
+    return [
+        await pairs.answer_pair(state, pair, finder)
+        if (pair := _pair(state, part))
+        else await _answer(state, part, next(left), finder, room)
+        for part in parts
+    ]
 
 
-async def find_answers(
-    state: State, parts: list[Part], finder: EvidenceFinder, effort: Effort = "enough"
-) -> list[tuple[Part, Finding]]:
-    return list(zip(parts, await asyncio.gather(*(_find(state, part, finder, effort) for part in parts)), strict=True))
-
-
-async def _glance_to_cross_check(state: State, parts: list[Part], finder: EvidenceFinder) -> list[tuple[Part, Finding]]:
-    """Hasty findings, if they show that a cross-check is due. The slow models then work while it is under way."""
-    has_checked = any(search.cross_check for search, _ in state.searches())
-    if has_checked or state.in_folder or state.ending or not state.searches_left:
-        return []
-    pairs = await find_answers(state, parts, finder, "glance")
-    searches = [_next_search(state, part, finding) for part, finding in pairs]
-    if not all(search and search.cross_check for search in searches):
-        return []
-    finder.work_ahead(find_answers(state, parts, finder))
-    return pairs
-
-
-async def _find(state: State, part: Part, finder: EvidenceFinder, effort: Effort) -> Finding:
-    passages = state.passages_for(part.goal)
-    shared = {number for goal, numbers in state.by_goal.items() if goal != part.goal for number in numbers}
-    if any(passage.number in shared for passage in passages):
-        # A passage keeps its best score for any goal, which says nothing of this one.
-        passages = sorted(await finder.rescore(part.goal, passages, state.today), key=lambda p: -p.score)
-    if state.request.history or part.goal not in state.by_goal:
-        # Earlier answers' quotes, and passages ranked for another reasoner's goals, have no score for this one.
-        others = [p for p in state.passages if p.kind != "seen" and p.number not in state.by_goal.get(part.goal, [])]
-        rescored = await finder.rescore(part.goal, others, state.today)
-        passages = sorted(rescored + (passages if part.goal in state.by_goal else []), key=lambda p: -p.score)
-    if not passages:
-        return Finding(status="not_found")
-    return await finder.find_answer(part.question, passages, state.all_pages, state.today, effort)
-
-
-def draft_from(state: State, asked: Standalone, pairs: list[tuple[Part, Finding]]) -> Draft:
+def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[Answered]) -> Draft:
     draft = Draft(status="not_found", extractive=True, standalone_question=asked.text)
-    draft.related = [number for _, finding in pairs for number in finding.related]
-    found = [finding for _, finding in pairs if finding.status != "not_found"]
-    if not found:
+    draft.related = [number for one in told for number in one.finding.related]
+    draft.notes = [note for one in told for note in one.notes]
+    if not (found := [one.finding for one in told if one.is_found]):
         return draft
-    for part, finding in pairs:
-        if finding.status == "not_found":
-            draft.notes.append(translate("part_not_found", state.question, part=part.question))
-        else:
-            said = {statement.text for statement in draft.statements}
-            draft.statements += [s for s in _statements(state, part, finding, len(pairs) == 1) if s.text not in said]
-    weakest = min(found, key=lambda finding: RISING_CONFIDENCE.index(finding.confidence))
+    for part, one in zip(parts, told, strict=True):
+        said = {statement.text for statement in draft.statements}
+        new = [statement for statement in one.statements if statement.text not in said]
+        for statement in new[:1] if len(found) > 1 and new[0:1] and new[0].form == "sentence" else ():
+            statement.form = "paragraph"
+        draft.statements += new
+        draft.notes += (
+            [] if one.is_found or one.notes else [translate("part_not_found", state.question, part=part.question)]
+        )
+    weakest = min(found, key=lambda finding: (RISING_CONFIDENCE.index(finding.confidence), finding.rate))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
+    draft.opening = " ".join(dict.fromkeys(one.opening for one in told if one.opening))
     draft.short_answer = "; ".join(finding.short_answer for finding in found if finding.short_answer) or None
     draft.confidence, draft.confidence_reason = weakest.confidence, weakest.confidence_reason
-    draft.settled = weakest.settled if all(finding.settled for _, finding in pairs) else None
+    draft.signals = weakest.signals
+    if len(found) < len(told) and draft.confidence == "high":
+        draft.confidence, draft.confidence_reason = "medium", f"{weakest.confidence_reason}; not every part was found"
+    draft.settled = weakest.settled if all(one.finding.settled for one in told) else None
     return draft
 
 
-def _web_searches(state: State, part: Part) -> list[Search]:
-    since = time_window(part.goal, state.today)
-    pages = 5 if state.request.depth == "quick" else 10
-    queries = [f"{query} {part.hints}".strip() for query in shape_queries(part.goal)]
-    windowed = [Search(query=queries[0], since=since)] if since else []
-    extent = {"goals": [part.goal], "pages": pages, "passages": PASSAGES_PER_SEARCH}
-    return [search.model_copy(update=extent) for search in windowed + [Search(query=query) for query in queries]]
+def _pair(state: State, part: Part) -> Pair | None:
+    return None if given_pages(state) else pair_in(part.question)
 
 
-def _routed(state: State, question: str, goals: list[str], sources: Sources) -> list[Search]:
-    queries = sources.route(question, state.today)
-    return [Search(query=query.text, source=query.source, since=query.since, goals=goals) for query in queries]
+def _first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
+    return pairs.searches_for(state, pair) if (pair := _pair(state, part)) else first_actions(state, part, sources)
+
+
+async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFinder, room: int) -> Answered:
+    if stepwise := await in_steps(state, part, finding, finder):
+        return stepwise
+    quoter = Quoter(state, finder)
+    told = Answered(finding, wanted=_next_actions(state, part, finding))
+    if not told.is_found:
+        return told
+    told.statements = statements_for(state, part.question, finding, quoter, room)
+    told.notes = _date_notes(state, told)
+    cited = list(map(state.passage, finding.supporting))
+    updated = await with_later_word(state, part, told, finder, quoter)
+    updated.wanted = [*told.wanted, *search_for_later_word(state, cited)] if updated is told else []
+    return updated
+
+
+def _date_notes(state: State, told: Answered) -> list[str]:
+    """A page's "last year" is not the reader's."""
+    lead = told.statements[0]
+    written = state.passage(lead.passages[0]).published
+    if not written or written.year == state.today.year:
+        return []
+    years = [one for one in relative_dates(lead.text, written) if one.meanings[0].isdecimal()]
+    return [translate("pages_year", state.question, words=one.words, year=one.meanings[0]) for one in years]
+
+
+async def _glance_to_cross_check(state: State, parts: list[Part], finder: EvidenceFinder) -> list[Answered]:
+    """Hasty findings, if they show that a cross-check is due. The slow models then work while it is under way."""
+    has_checked = any(search.cross_check for search, _ in state.searches())
+    has_steps = any(_pair(state, part) or bridges_in(part.question) for part in parts)
+    if has_checked or has_steps or state.in_folder or state.ending or not state.searches_left:
+        return []
+    findings = await asyncio.gather(*(find(state, part, finder, "glance") for part in parts))
+    told = [Answered(one, wanted=_next_actions(state, part, one)) for part, one in zip(parts, findings, strict=True)]
+    if not all(one.wanted and isinstance(one.wanted[0], Search) and one.wanted[0].cross_check for one in told):
+        return []
+    for part, one in zip(parts, told, strict=True):
+        finder.work_ahead(find(state, part, finder))
+        one.wanted += search_for_later_word(state, list(map(state.passage, one.finding.supporting)))
+    return told
 
 
 def _routed_for_all(
@@ -156,47 +155,34 @@ def _routed_for_all(
         return actions
     # An API's figures are neither a comparison nor an opinion, and would crowd out the reviews that are.
     goals = [part.goal for part in parts if not wants_judgement(part.goal)] or [parts[0].goal]
-    routed = _routed(state, asked.text, goals, sources)
-    asked_already = {search.source for search in routed}
-    routed += [s for part in parts for s in _routed(state, part.goal, goals, sources) if s.source not in asked_already]
+    searches = routed(state, asked.text, goals, sources)
+    asked_already = {search.source for search in searches}
+    searches += [s for part in parts for s in routed(state, part.goal, goals, sources) if s.source not in asked_already]
     unrouted = [action for action in actions if not isinstance(action, Search) or action.source == "web"]
-    return [*unrouted, *{str(search): search for search in routed}.values()]
+    return [*unrouted, *{str(search): search for search in searches}.values()]
+
+
+def _next_actions(state: State, part: Part, finding: Finding) -> list[Action]:
+    search = _next_search(state, part, finding) if state.searches_left else None
+    put_off = state.put_off_for(part.goal) if finding.status == "not_found" else []
+    return [*filter(None, [search]), *(Read(url=url, goals=[part.goal]) for url in put_off)]
 
 
 def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
     if any(part.goal in search.goals for search in state.held):
         return None
-    done = [search for search in state.searches_for(part.goal) if search.source == "web"]
+    done = web_searches_for(state, part)
     # What happened this week is often explained on an older or undated page.
     is_too_narrow = all(search.since for search in done) and finding.likelihood < SURE
     if finding.status == "not_found" or (done and is_too_narrow):
-        return _untried(state, _web_searches(state, part)) if len(done) < WEB_SEARCHES_PER_PART else None
+        return untried_search(state, part)
     is_settled = finding.settled or finding.origins > 1 or finding.status == "disputed"
     if is_settled or not done or any(search.cross_check for search in done):
         return None
     cited, since = [state.passage(number) for number in finding.supporting], time_window(part.goal, state.today)
+    if not rests_on_one_origin(state, part.goal, cited):
+        return None
     return cross_check_search(state, part.goal, cited, finding.short_answer or "", since=since, pages=4, passages=3)
-
-
-def _untried(state: State, searches: list[Search]) -> Search | None:
-    return next((search for search in searches if not is_repeat(state, search)), None)
-
-
-def _statements(state: State, part: Part, finding: Finding, is_only: bool) -> list[Statement]:
-    if finding.statement:
-        return [Statement(text=finding.statement, passages=finding.supporting)]
-    if not finding.short_answer:
-        best = [state.passage(number) for number in finding.supporting[: 3 if is_only else 2]]
-        return [Statement(text=excerpt_of(part.question, passage), passages=[passage.number]) for passage in best]
-    sides = [(finding.short_answer, finding.supporting, False)]
-    if finding.rival_answer and finding.contradicting:
-        sides.append((finding.rival_answer, finding.contradicting, True))
-    statements = []
-    for answer, numbers, rival in sides:
-        sentence, source = sentence_with(part.question, answer, [state.passage(number) for number in numbers])
-        ordered = sorted(numbers, key=lambda number: number != source.number)
-        statements.append(Statement(text=sentence, passages=ordered, rival=rival))
-    return statements
 
 
 def _describe(finding: Finding) -> str:

@@ -1,20 +1,26 @@
 """Decides which kind of work a request is, and hands it to the rules for that kind."""
 
 from agent.evidence.finder import EvidenceFinder
-from agent.intent.followups import make_standalone
+from agent.intent.comparisons import last_with_matrix
+from agent.intent.followups import Standalone, make_standalone, with_years_named
+from agent.intent.shapes import shape_of, subject_of
 from agent.intent.triage import small_talk
 from agent.llm.metering import Meter
+from agent.reasoners.local.closest import closest_passages, openings
 from agent.reasoners.local.comparing import compare
 from agent.reasoners.local.deep_research import research_in_depth
+from agent.reasoners.local.differences import differences
 from agent.reasoners.local.fact_checking import check_facts
-from agent.reasoners.local.factual import answer_question
-from agent.reasoners.local.summarising import summarise
+from agent.reasoners.local.factual import answer_question, parts_of
+from agent.reasoners.local.searching import first_actions, given_pages, untried_search
+from agent.reasoners.local.showing import show
+from agent.reasoners.local.table_questions import least_or_most, table_for_a_model
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text import addresses_in, arithmetic_in, evaluate, format_number
+from agent.text import addresses_in, arithmetic_in, evaluate, format_number, mentions, names
 
 
 class LocalReasoner:
@@ -31,6 +37,12 @@ class LocalReasoner:
         return arithmetic_in(state.question) is not None
 
     async def decide(self, state: State, meter: Meter) -> Decision:
+        sketch = state.sketch()
+        decision = await self._decide(sketch)
+        decision.quoted = sketch.passages[len(state.passages) :] if decision.draft else []
+        return decision
+
+    async def _decide(self, state: State) -> Decision:
         if state.claims:
             return await check_facts(state, self._finder)
         if state.request.task == "fact_check":
@@ -39,17 +51,54 @@ class LocalReasoner:
             return _calculate(expression, state.question)
         if not state.request.documents and (kind := small_talk(state.question)):
             return _direct_reply(translate(kind, state.question))
-        if state.results_for(OVERVIEW):
-            return summarise(state)
-        if state.comparison:
-            return await compare(state, state.comparison, self._finder)
-        asked = make_standalone(state.question, state.request)
+        if draft := await self._from_what_is_at_hand(state):
+            return Decision(thought="This needs no search.", draft=draft)
+        if state.comparison and (decision := await compare(state, state.comparison, self._finder)):
+            return decision
+        asked = make_standalone(with_years_named(state.question, state.today), state.request)
         if asked.unclear and not state.rounds and not state.in_folder:
             draft = Draft(status="clarify", remark=translate("clarify", state.question), extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)
         if state.request.depth == "deep":
             return await research_in_depth(state, asked, self._sources, self._finder)
-        return await answer_question(state, asked, self._sources, self._finder)
+        return await self._in_its_shape(state, asked) or await answer_question(
+            state, asked, self._sources, self._finder
+        )
+
+    async def _from_what_is_at_hand(self, state: State) -> Draft | None:
+        """The pages that came with the question, or the thread's table."""
+        if state.results_for(OVERVIEW):
+            return openings(state)
+        shape, given = shape_of(state.question), [state.pages[url] for url in dict.fromkeys(given_pages(state))]
+        if len(given) == 2 and shape in ("comparison", "newest") and not state.comparison:
+            return await differences(state, (given[0], given[1]), self._finder)
+        table = last_with_matrix(state.request)
+        if not (table and table.matrix) or given or state.comparison:
+            return None
+        held = " ".join([*table.matrix.subjects, *table.matrix.aspects, *(cell.value for cell in table.matrix.cells)])
+        if not all(mentions(held, name) for name in names(state.question[1:])):
+            return None
+        if shape == "extreme":
+            return least_or_most(state, table)
+        return table_for_a_model(state, table) if shape == "writing" else None
+
+    async def _in_its_shape(self, state: State, asked: Standalone) -> Decision | None:
+        """None for a plain question, and where no page has the unit that was asked for."""
+        shape, (part, *others) = shape_of(asked.text), parts_of(state, asked)
+        if others or shape in ("plain", "comparison", "extreme"):
+            return None
+        if not state.ending and (actions := first_actions(state, part, self._sources)):
+            return Decision(thought="Search for the subject.", plan=[part.goal], actions=actions)
+        if shape in ("writing", "timeline"):
+            subject = subject_of(asked.text, shape)
+            draft = await closest_passages(state, part, subject, shape == "timeline", self._finder)
+            return Decision(thought="Give the closest passages.", draft=draft)
+        if shown := await show(state, shape, part.question, self._finder):
+            return Decision(thought="Show the page's own list, entries or table.", draft=shown)
+        search = (
+            untried_search(state, part) if state.searches_left and state.usage.searches and not state.ending else None
+        )
+        return Decision(thought="No page has it yet, so search in other words.", actions=[search]) if search else None
 
 
 def _calculate(expression: str, question: str) -> Decision:

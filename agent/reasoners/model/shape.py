@@ -24,7 +24,7 @@ def shaped(page: Page, start: int, end: int, marks: Sequence[tuple[int, int]]) -
     """`marks` has where each passage begins, and its number."""
     numbers, notes, lines = deque(sorted(marks)), _notes(page, start, end), list[str]()
     table_numbers = {table.start: number for number, table in enumerate(page.tables, 1)}
-    for block, _, _, table in placed_blocks(page):
+    for block, _, _, table, _ in placed_blocks(page):
         if block.start >= end:
             break
         if block.end <= start:

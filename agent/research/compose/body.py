@@ -28,6 +28,9 @@ def add_body(report: Report, draft: Draft, state: State, table: EvidenceTable) -
     headings = {heading.casefold() for heading, _ in sections}
     for heading, statements in sections:
         text = _text(statements, report, state, table, draft)
+        if not texts and draft.opening:
+            gap = "\n\n" if statements and statements[0].form in _ITEMS else " "
+            text = f"{draft.opening}{gap}{text}".strip()
         if len(texts) == 1 and not texts[0].text:
             # An answer is never empty, so its first section stands in for a missing opening.
             texts[0].text = f"{heading.rstrip(':')}:\n\n{text}".strip()

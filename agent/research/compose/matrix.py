@@ -53,7 +53,8 @@ def matrix_confidence(
     reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
     left_out = _left_out(comparison_made(state, drafted) or matrix, matrix)
     if first_hand == len(matrix.cells):
-        return "high", f"{reason}, each the primary source{left_out}"
+        # How often code picks the right words for a cell has not been measured.
+        return "medium" if state.reasoner == "local" else "high", f"{reason}, each the primary source{left_out}"
     gaps = len(matrix.cells) - len(found)
     missing = f"; {gaps} of {len(matrix.cells)} facts missing" if gaps else ""
     return level, f"{reason}{missing}{left_out}"

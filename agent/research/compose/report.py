@@ -6,7 +6,7 @@ from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.compose.held_searches import add_held_searches
 from agent.research.compose.matrix import comparison_made, fill_matrix, matrix_confidence
 from agent.research.compose.source_notes import source_notes, unfinished_parts
-from agent.research.compose.trust import assess_answer
+from agent.research.compose.trust import assess_answer, hold_to_its_base
 from agent.research.compose.verdicts import add_verdicts
 from agent.research.draft import Draft
 from agent.research.limits import RELEVANT
@@ -51,6 +51,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         report.answer = translate("search_failed", state.question, detail=failure.detail.rstrip("."))
     else:
         _add_findings(report, state, draft)
+        hold_to_its_base(report, state)
         add_held_searches(report, state)
     if report.stop_reason in LIMIT_ENDINGS:
         report.notes.append(translate(report.stop_reason, state.question, limits=state.limits))

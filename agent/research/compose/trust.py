@@ -1,19 +1,19 @@
-"""Confidence in the whole of an answer that a model wrote, from the sources of each of its findings."""
+"""Confidence in the whole of an answer, from the sources of each of its findings and from what it builds on."""
 
 from collections import Counter
 from dataclasses import replace
 from statistics import median_low
 
-from agent.evidence.confidence import Assessment, assess
-from agent.report import RISING_CONFIDENCE, Confidence
+from agent.evidence.confidence import Backing, assess
+from agent.report import RISING_CONFIDENCE, Confidence, Report
 from agent.research.draft import Cited, Draft
 from agent.research.state import State
-from agent.text import canonical_address
+from agent.text import canonical_address, mentions
 
 _BACKING: dict[Confidence, str] = {"high": "well backed", "medium": "fairly backed", "low": "weakly backed"}
 
 
-def assess_answer(draft: Draft, question: str, state: State) -> Assessment:
+def assess_answer(draft: Draft, question: str, state: State) -> Backing:
     """No surer than the findings that carry it, nor than half of all its findings."""
     findings = [finding for finding in _findings(draft) if not getattr(finding, "rival", False)] or _findings(draft)
     rivals = [n for s in draft.statements if s.rival and s is not findings[0] for n in s.passages]
@@ -37,7 +37,29 @@ def assess_answer(draft: Draft, question: str, state: State) -> Assessment:
         reason = f"{len(findings)} findings from {sources}: {shares}" + "; some are disputed" * bool(rivals)
     reason += f"; {draft.left_out} left out" * bool(draft.left_out)
     settled = key.settled if draft.status != "disputed" and rank == ranks[0] else None
-    return Assessment(RISING_CONFIDENCE[rank], reason, origins, settled)
+    return Backing(RISING_CONFIDENCE[rank], reason, origins, settled)
+
+
+def hold_to_its_base(report: Report, state: State) -> None:
+    """A follow-up is no surer than an earlier answer that it takes for granted."""
+    bases = [earlier for earlier in state.request.history if _builds_on(report, earlier, state)]
+    level = min((one.confidence for one in [report, *bases]), key=RISING_CONFIDENCE.index)
+    if level != report.confidence:
+        report.confidence = level
+        report.confidence_reason += f"; it builds on an earlier answer of {level} confidence"
+
+
+def _builds_on(report: Report, earlier: Report, state: State) -> bool:
+    if earlier.status not in ("answered", "disputed") or state.request.task == "continue":
+        return False
+    cited = {(row.url, row.quote) for row in report.evidence if "context" not in row.labels}
+    theirs = {(row.url, row.quote) for row in earlier.evidence if "context" not in row.labels}
+    if cited and cited <= theirs and not state.results:
+        return True
+    name = earlier.short_answer or ""
+    is_taken_over = any(mentions(text, name) for text in [report.standalone_question, *report.searched])
+    said = [state.question, *(one.question for one in state.request.history)]
+    return is_taken_over and len(name) > 3 and not any(mentions(text, name) for text in said)
 
 
 def _findings(draft: Draft) -> list[Cited]:
@@ -54,7 +76,7 @@ def _findings(draft: Draft) -> list[Cited]:
     return [*draft.cited_statements, *rows, *series]
 
 
-def _assess(finding: Cited, question: str, state: State, rivals: list[int], is_given: bool) -> Assessment:
+def _assess(finding: Cited, question: str, state: State, rivals: list[int], is_given: bool) -> Backing:
     passages = list(map(state.passage, finding.passages))
     found = assess(question, passages, state.today, list(map(state.passage, rivals)))
     if finding.unverified or state.any_picture(finding.passages):

@@ -1,0 +1,143 @@
+"""What one page says of one aspect of a comparison, in words that stand alone: with plan, unit and billing period."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from agent.document import Page
+from agent.evidence.lookups.cards import CONDITION, Card, cards_on, prices_of
+from agent.evidence.lookups.lookup import ASKS_PRICE, LONGEST_LINE, Lookup, lines_around
+from agent.evidence.wording import SAYS_NO, SAYS_YES, current, ticks_line
+from agent.sections import placed_blocks
+from agent.table import Row
+from agent.text import mentions, one_line, sentence_spans, terms
+from agent.text.money import PERIOD, find_amounts
+
+MOST_ROWS, MOST_PLANS = 200, 8
+LONGEST_SENTENCE = 300
+_VAGUE = frozenset(terms("limit option availability level type info detail policy size amount number"))
+"""They say that a figure or a fact is wanted, and pages seldom repeat them."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: Literal["table", "card", "sentence"]
+    label: str
+    """The words by which it is found."""
+    value: str
+    spans: tuple[tuple[int, int], ...]
+    context: str = ""
+
+
+def is_about_price(aspect: str) -> bool:
+    return bool(ASKS_PRICE.fullmatch(aspect.split()[-1] if aspect.split() else "")) or aspect.lower() in (
+        "plans",
+        "fees",
+    )
+
+
+def plan_prices(page: Page, subject: str, rivals: Sequence[str]) -> list[Entry]:
+    """From its cards, or else from a table's row or column of prices. Add-ons are no plans."""
+    cards = [card for card in cards_on(page) if not CONDITION.search(" ".join([*card.path, card.name]))]
+    priced = {id(card): prices for card in cards if (prices := prices_of(card))}
+    if any(PERIOD.search(prices[0].answer) for prices in priced.values()):
+        entries = (_plan(card, priced.get(id(card))) for card in cards)
+        return list({entry.value: entry for entry in entries if entry}.values())[:MOST_PLANS]
+    tables = [entry for entry in _from_tables(page, subject, rivals) if find_amounts(entry.value)]
+    named = [
+        e for e in tables if (ASKS_PRICE.search(e.label) or PERIOD.search(e.label)) and not CONDITION.search(e.label)
+    ]
+    if named or not (offer := page.declared.offer) or offer.basis != "shown and declared":
+        return named[:2]
+    return [Entry("card", "", offer.price, (lines_around(page.text, offer.start, offer.start + len(offer.price)),))]
+
+
+def entries_on(page: Page, subject: str, rivals: Sequence[str]) -> Iterator[Entry]:
+    yield from _from_tables(page, subject, rivals)
+    cards = cards_on(page)
+    for card in cards if any(map(prices_of, cards)) else ():
+        for block, line in zip(card.blocks, card.lines, strict=True):
+            if block.kind == "item" and len(line) <= LONGEST_LINE and current(line):
+                yield Entry("card", line, f"{card.group.title}: {current(line)}", ((block.start, block.end),))
+    for block, path, groups, *_ in placed_blocks(page):
+        if block.kind in ("paragraph", "item") and not block.marker and not any(g.kind == "card" for g in groups):
+            for start, end in sentence_spans(text := page.text[block.start : block.end]):
+                said = one_line(current(text[start:end]))
+                if len(terms(said)) >= 3 and len(said) <= LONGEST_SENTENCE and not said.endswith("?"):
+                    yield Entry("sentence", said, said, ((block.start + start, block.start + end),), "".join(path[-1:]))
+
+
+def names_aspect(entry: Entry, aspect: str) -> bool:
+    """Its label has the aspect's words or spells out its initials. A table may leave some to its page's title."""
+    wanted = set(terms(aspect))
+    if wanted & set(terms("limit")) and not re.search(r"\d|unlimited", entry.value, re.IGNORECASE):
+        return False
+    if not _lacks(entry.label, aspect):
+        return True
+    return entry.kind == "table" and bool(entry.context) and wanted <= set(terms(f"{entry.label} {entry.context}"))
+
+
+def _lacks(label: str, aspect: str) -> bool:
+    held, key = set(terms(label)), [word for word in re.findall(r"[^\W_]+", aspect) if set(terms(word)) - _VAGUE]
+    if len(key) > 1 and _initials(aspect).upper() in re.findall(r"\b[A-Z]{3,}\b", label):
+        return False
+    return not all(set(terms(word)) <= held or (2 < len(word) < 6 and _spells(label, word)) for word in key or [aspect])
+
+
+def _initials(text: str) -> str:
+    return "".join(word[0] for word in re.findall(r"[a-z]+", text.lower()))
+
+
+def _spells(label: str, short: str) -> bool:
+    """ "Single sign-on" for SSO. In a long label any three letters would turn up."""
+    return _initials(label).startswith(short.lower()) or (
+        len(label.split()) <= 5 and _initials(label).endswith(short.lower())
+    )
+
+
+def _plan(card: Card, prices: list[Lookup] | None) -> Entry | None:
+    if prices:
+        return Entry("card", card.name, prices[0].statement, ((prices[0].start, prices[0].end),))
+    said = [block for block, line in zip(card.blocks[1:2], card.lines[1:2], strict=True) if len(line.split()) <= 3]
+    is_plan = said and any(block.kind == "item" for block in card.blocks)
+    return (
+        Entry("card", card.name, f"{card.name}: {card.lines[1]}", ((card.group.start, said[0].end),))
+        if is_plan
+        else None
+    )
+
+
+def _from_tables(page: Page, subject: str, rivals: Sequence[str]) -> Iterator[Entry]:
+    """Each row, and each column of a short table. Where a table compares the subjects, only this one's cells."""
+    for table in page.tables:
+        rows = [row for row in islice(table.rows(page.text), MOST_ROWS) if row.name and row.cells]
+        own_rows = _own([row.name for row in rows], subject, rivals)
+        own_columns = _own([cell.column for cell in rows[0].cells] if rows else [], subject, rivals)
+        rows = [row._replace(cells=tuple(c for c in row.cells if c.column in own_columns)) for row in rows]
+        rows = [row for row in rows if row.name in own_rows and row.cells]
+        for row in rows:
+            if any(cell.value for cell in row.cells):
+                yield Entry("table", row.name, ticks_line(row) or _line(row.name, row), ((row.start, row.end),))
+        for place, head in enumerate(rows[0].cells if 0 < len(rows) <= MOST_PLANS else ()):
+            cells = tuple(row.cells[place]._replace(column=row.name) for row in rows if place < len(row.cells))
+            turned = Row(0, 0, (head._replace(value=head.column),), cells, unit=rows[0].unit)
+            context = f"{page.title} {table.caption}" if len(rows[0].cells) == 1 else ""
+            if head.column and any(cell.value for cell in cells):
+                value = ticks_line(turned) or _line(head.column, turned)
+                yield Entry("table", head.column, value, ((rows[0].start, rows[-1].end),), context)
+
+
+def _own(names: list[str], subject: str, rivals: Sequence[str]) -> list[str]:
+    is_compared = any(mentions(name, rival) for name in names for rival in rivals)
+    return [name for name in names if mentions(name, subject)] if is_compared else names
+
+
+def _line(name: str, row: Row) -> str:
+    cells = [cell for cell in row.cells if current(cell.value)]
+    unit = f" ({row.unit})" if row.unit and row.unit not in name else ""
+    if len(row.cells) == 1:
+        value = current(cells[0].value) if cells else ""
+        return f"{name}{unit}: {'yes' if SAYS_YES.fullmatch(value) else 'no' if SAYS_NO.fullmatch(value) else value}"
+    return f"{name}{unit}: " + "; ".join(f"{cell.column} {current(cell.value)}".strip() for cell in cells)

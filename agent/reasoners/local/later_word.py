@@ -1,0 +1,131 @@
+"""Lets a retraction, correction or amendment take the place of what it overrides, and says so."""
+
+import re
+
+from agent.evidence import papers
+from agent.evidence.confidence import assess
+from agent.evidence.extractive.finding import Finding
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.overrides import RETRACTED, Override, instruments_in, override_of, revision_to
+from agent.passage import Passage
+from agent.reasoners.local.answered import Answered
+from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.searching import Part, passages_for
+from agent.reasoners.local.statements import statements_for
+from agent.report import MAX_SHORT_ANSWER
+from agent.research.actions import Action, Search
+from agent.research.draft import Statement
+from agent.research.limits import is_repeat
+from agent.research.messages import translate
+from agent.research.state import State
+from agent.text import mentions, one_line, shortened
+
+PAGES = 5
+_ASKS_FOR_THE_OLD = re.compile(
+    r"\b(?:original(?:ly)?|initial(?:ly)?|at first|first (?:reported|published|said))\b", re.I
+)
+
+
+def search_for_later_word(state: State, passages: list[Passage]) -> list[Action]:
+    """Papers get retracted and rules amended on pages that share few words with a question about them."""
+    for page in filter(None, (state.pages.get(passage.url) for passage in passages[:1] if passage.kind == "quote")):
+        rules = instruments_in(f"{page.title}\n{page.text[: papers.OPENING]}")
+        named = f"{shortened(page.title, 200)} retraction correction" if papers.is_paper(page) else ""
+        query = named or (f"{rules[0]} amendment" if rules else "")
+        search = Search(query=query, pages=PAGES)
+        if query and not page.private and state.searches_left and state.usage.searches and not is_repeat(state, search):
+            return [search]
+    return []
+
+
+async def with_later_word(state: State, part: Part, told: Answered, finder: EvidenceFinder, quoter: Quoter) -> Answered:
+    finding, pages = told.finding, state.all_pages
+    if not finding.short_answer:
+        told.statements = up_to_date(state, told.statements, quoter)
+        return told
+    source = state.passage(finding.supporting[0])
+    override = override_of(finding.short_answer, part.question, source, pages)
+    if override and override.kind == "retraction":
+        return await _retracted(state, part, told, override, finder, quoter)
+    old = [statement.model_copy(update={"rival": True, "form": "paragraph"}) for statement in told.statements[:1]]
+    if override and _ASKS_FOR_THE_OLD.search(part.question):
+        told.statements.append(saying(override, quoter))
+    elif override:
+        said = saying(override, quoter)
+        is_same_page = override.page.url == source.url
+        backed = _resting_on(state, part, override.new, said.passages)
+        return Answered(backed, [said, *([] if is_same_page else old)], _changed(state, override))
+    elif made := revision_to(finding.short_answer, part.question, pages) or _rival_overridden(state, part, finding):
+        kept = [statement for statement in told.statements if not statement.rival]
+        said = saying(made, quoter)
+        if finding.status == "disputed":
+            told.finding = _resting_on(state, part, finding.short_answer, kept[0].passages)
+        told.statements = kept + [said] * all(said.text not in statement.text for statement in kept)
+    return told
+
+
+def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> list[Statement]:
+    """What is retracted gives way to the notice. What is changed is followed by the change."""
+    kept: list[Statement] = []
+    for statement in statements:
+        source = state.passage(statement.passages[0]) if statement.passages else None
+        override = override_of(statement.text, statement.text, source, state.all_pages) if source else None
+        if not override or override.kind == "revision":
+            kept.append(statement)
+        if override and (said := saying(override, quoter)).text not in " ".join(
+            one.text for one in [*kept, *statements]
+        ):
+            kept.append(
+                said.model_copy(update={"form": statement.form if override.kind == "retraction" else "sentence"})
+            )
+    return kept
+
+
+def saying(override: Override, quoter: Quoter) -> Statement:
+    page = override.page
+    text = one_line(page.text[override.start : override.end])
+    return Statement(text=text, passages=quoter.cite(page, override.start, override.end))
+
+
+def _changed(state: State, override: Override) -> str:
+    return translate("changed", state.question, old=override.old, new=override.new)
+
+
+def _rival_overridden(state: State, part: Part, finding: Finding) -> Override | None:
+    if not (finding.rival_answer and finding.contradicting):
+        return None
+    return override_of(finding.rival_answer, part.question, state.passage(finding.contradicting[0]), state.all_pages)
+
+
+async def _retracted(
+    state: State, part: Part, told: Answered, notice: Override, finder: EvidenceFinder, quoter: Quoter
+) -> Answered:
+    """A question about that very work is answered by its retraction, and any other from the remaining sources."""
+    said, withdrawn = saying(notice, quoter), [p for p in state.passages if RETRACTED in p.rating.labels]
+    is_about_it = any(mentions(part.question, papers.surname_of(author)) for p in withdrawn for author in p.authors)
+    urls = {passage.url for passage in withdrawn} | {notice.page.url}
+    others = [passage for passage in await passages_for(state, part.goal, finder) if passage.url not in urls]
+    if others and not is_about_it:
+        finding = await finder.find_answer(part.question, others, state.all_pages, state.today)
+        if finding.short_answer and finding.confidence != "low":
+            statements = [*statements_for(state, part.question, finding, quoter), said]
+            return Answered(finding, statements, notes=[translate("retracted_left_out", state.question)])
+    claimed = [s.model_copy(update={"rival": True, "form": "paragraph"}) for s in told.statements[:1]]
+    claimed = [statement for statement in claimed if state.passage(statement.passages[0]).url != notice.page.url]
+    for statement in claimed:
+        statement.passages = [number for number in statement.passages if state.passage(number).url != notice.page.url]
+    finding = _resting_on(state, part, translate("retracted_short", state.question), said.passages)
+    return Answered(finding, [said, *claimed], translate("retracted", state.question))
+
+
+def _resting_on(state: State, part: Part, answer: str, numbers: list[int]) -> Finding:
+    """No data set has measured these, so they are never given as sure."""
+    backing = assess(part.question, list(map(state.passage, numbers)), state.today)
+    return Finding(
+        status="answered",
+        short_answer=shortened(answer, MAX_SHORT_ANSWER),
+        supporting=numbers,
+        confidence="low" if backing.confidence == "low" else "medium",
+        confidence_reason=backing.reason,
+        origins=backing.origins,
+    )

@@ -1,0 +1,172 @@
+"""Gives a page's own unit where one is asked for: its steps, its pros and cons, its newest entries or a series."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from agent.document import Group, Page
+from agent.evidence.confidence import assess
+from agent.evidence.finder import EvidenceFinder
+from agent.evidence.lookups.lists import PageList, lists_in
+from agent.evidence.lookups.series import TimeSeries, series_in
+from agent.evidence.ranking import named_on
+from agent.evidence.reliability import UNRELIABLE
+from agent.evidence.timing import time_window
+from agent.evidence.wording import current
+from agent.intent.shapes import Shape, subject_of
+from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.statements import announcing, whole_list
+from agent.research.draft import Draft, DraftChart, DraftPoint, DraftRow, DraftSeries, DraftTable, Statement
+from agent.research.messages import translate
+from agent.research.state import State
+from agent.text import find_dates, format_date, one_line, shortened, term_overlap, terms, years_in
+
+MOST_RANKED = 12
+FITS = 0.5
+ENTRIES_SHOWN, LONGEST_ENTRY = 4, 300
+MOST_STEPS = 30
+
+_SIDES = (
+    re.compile(r"\b(?:pros|advantages|strengths|upsides|benefits|the good|(?<!n[’']t )liked?|vorteile)\b|优点", re.I),
+    re.compile(
+        r"\b(?:cons|disadvantages|weaknesses|downsides|drawbacks|the bad|(?:n[’']t |dis)liked?|nachteile)\b|缺点", re.I
+    ),
+)
+Unit = TypeVar("Unit")
+
+
+async def show(state: State, shape: Shape, question: str, finder: EvidenceFinder) -> Draft | None:
+    """None if no page that was read has such a unit on the subject."""
+    read = {url for result in state.results for url in result.covered}
+    pages = [
+        p for p in state.pages.values() if p.url in read and finder.rate_source(p.url, "", p).reliability > UNRELIABLE
+    ]
+    shower = {"steps": _steps, "pros_and_cons": _pros_and_cons, "newest": _newest, "series": _series}[shape]
+    draft = await shower(state, question, subject_of(question, shape), pages, finder)
+    if draft:
+        # No data set has measured how often these are the right unit, so they are never given as sure.
+        backing = assess(question, [state.passage(n) for one in draft.findings for n in one.passages], state.today)
+        draft.confidence, draft.confidence_reason = "low" if backing.confidence == "low" else "medium", backing.reason
+        draft.standalone_question = question
+    return draft
+
+
+async def _steps(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:
+    lists = [found for page in pages for found in await asyncio.to_thread(lists_in, page)]
+    numbered = [found for found in lists if found.is_numbered and len(found.items) > 1]
+    titles = [" › ".join(dict.fromkeys([one.page.title, *one.path, one.announcement[-200:]])) for one in numbered]
+    texts = [
+        f"{title}\n{' '.join(item.text for item in one.items)[:300]}"
+        for one, title in zip(numbered, titles, strict=True)
+    ]
+    named = [f"{text} {named_on(one.page.url)}" for one, text in zip(numbered, texts, strict=True)]
+    if not (found := await _fittest(question, subject, numbered, texts, named, finder)):
+        return None
+    quoter, left = Quoter(state, finder), found.items[MOST_STEPS:]
+    found.items = found.items[:MOST_STEPS]
+    notes = [translate("more_left_out", question, count=len(left))] * bool(left)
+    return _draft([*announcing(found, quoter), *whole_list(found, quoter)], notes=notes)
+
+
+async def _pros_and_cons(
+    state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder
+) -> Draft | None:
+    quoter = Quoter(state, finder)
+    for page in sorted(pages, key=lambda page: str(page.published or ""), reverse=True):
+        lists = await asyncio.to_thread(lists_in, page)
+        sides = [_side(lists, pattern, other, subject) for pattern, other in (_SIDES, _SIDES[::-1])]
+        if sides[0] and sides[1]:
+            shown = [[*announcing(side, quoter), *whole_list(side, quoter)] for side in sides if side]
+            return _draft(shown[0] + shown[1])
+    return None
+
+
+def _side(lists: list[PageList], side: re.Pattern[str], other: re.Pattern[str], subject: str) -> PageList | None:
+    """On a page about several products, the list under this one's name."""
+    labelled = [
+        one for one in lists if side.search(one.announcement[-60:]) and not other.search(one.announcement[-60:])
+    ]
+    named = [one for one in labelled if term_overlap(subject, " ".join([*_below_title(one), one.announcement])) > 0.6]
+    is_its_page = len(labelled) == 1 and term_overlap(subject, labelled[0].page.title) > 0.6
+    is_of_several = is_its_page and re.search(r"\b(?:vs|versus|best)\b", labelled[0].page.title, re.IGNORECASE)
+    return next(iter(named), labelled[0] if is_its_page and not is_of_several else None)
+
+
+def _below_title(found: PageList) -> list[str]:
+    return [title for title in found.path if title not in found.page.title]
+
+
+async def _newest(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:
+    since, quoter = time_window(question, state.today), Quoter(state, finder)
+    entries = [
+        (group.published, page, group)
+        for page in pages
+        if term_overlap(subject, f"{page.title} {named_on(page.url)}") > 0.6 and not page.posts
+        for group in page.groups
+        if group.kind == "entry" and group.published and group.published <= state.today
+    ]
+    entries.sort(key=lambda entry: entry[0], reverse=True)
+    recent = [entry for entry in entries if (entry[0] >= since if since else (entries[0][0] - entry[0]).days < 366)]
+    statements = [
+        Statement(text=f"{format_date(day)}: {text}", passages=quoter.cite(page, group.start, end), form="bullet")
+        for day, page, group in recent[:ENTRIES_SHOWN]
+        for text, end in [_entry_text(page, group)]
+    ]
+    return _draft(statements) if statements else None
+
+
+def _entry_text(page: Page, entry: Group) -> tuple[str, int]:
+    """Its opening without its date, and where that ends."""
+    text, end = "", entry.start
+    for block in (block for block in page.blocks if entry.start <= block.start < entry.end):
+        words = one_line(current(page.text[block.start : block.end]))
+        if text and len(text) + len(words) > LONGEST_ENTRY:
+            return f"{text.strip()} …", end
+        days, rest = find_dates(words)
+        words = rest.strip(" ;:–—-·|") if days and len(words) < 120 and not text else words
+        text, end = text + (f"{words}{'' if words[-1] in '.!?。:' else '.'} " if words else ""), block.end
+    return shortened(text.strip(), LONGEST_ENTRY), min(end, entry.start + 2 * LONGEST_ENTRY)
+
+
+async def _series(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:
+    found = [series for page in pages for series in await asyncio.to_thread(lambda: list(series_in(page)))]  # noqa: B023
+    subject = re.sub(r"\b(?:19|20)\d\d\b", "", subject)
+    named = [f"{one.name} {one.caption} {one.page.title}" for one in found]
+    fitting = [one for one, text in zip(found, named, strict=True) if term_overlap(subject, text) >= FITS]
+    # The title fits every column of its table, so the column's own name decides.
+    fitting = [one for one in fitting if term_overlap(subject, one.name) or len(fitting) == 1]
+    if not fitting:
+        return None
+    series = max(fitting, key=lambda one: (term_overlap(subject, one.name), one.points[-1].year, -len(terms(one.name))))
+    return _charted(state, series, sorted(years_in(question)), Quoter(state, finder))
+
+
+def _charted(state: State, series: TimeSeries, years: list[int], quoter: Quoter) -> Draft:
+    first, last = (years[0], years[-1] if len(years) > 1 else 9999) if years else (0, 9999)
+    figures = [one for one in series.points if first <= one.year <= last]
+    figures = figures if len(figures) > 1 else series.points
+    within = min(one.row.start for one in figures), max(one.row.end for one in figures)
+    cited = [quoter.cite(series.page, one.row.start, one.row.end, within) for one in figures]
+    name = series.name + (f" ({series.unit})" if series.unit and series.unit not in series.name else "")
+    ends = "; ".join(f"{one.period}: {one.written}" for one in (figures[0], figures[-1]))
+    rows = [DraftRow(values=[one.period, one.written], passages=n) for one, n in zip(figures, cited, strict=True)]
+    points = [DraftPoint(x=one.period, y=one.value, passages=n) for one, n in zip(figures, cited, strict=True)]
+    unit = own[1] if (own := re.search(r"\(([^()]+)\)$", name)) else ""
+    draft = _draft([Statement(text=f"{name}, {ends}", passages=list(dict.fromkeys(cited[0] + cited[-1])))])
+    draft.tables = [DraftTable(columns=[series.period_name, name], rows=rows)]
+    draft.charts = [DraftChart(title=name, unit=unit, series=[DraftSeries(name=series.name, points=points)])]
+    return draft
+
+
+async def _fittest(
+    question: str, subject: str, units: Sequence[Unit], texts: list[str], named: list[str], finder: EvidenceFinder
+) -> Unit | None:
+    shares = [term_overlap(subject, text) for text in named]
+    listed = sorted((n for n, share in enumerate(shares) if share >= FITS), key=lambda n: -shares[n])[:MOST_RANKED]
+    scores = await finder.relevance(question, [texts[n] for n in listed]) if listed else []
+    return units[listed[scores.index(max(scores))]] if scores and max(scores) >= FITS else None
+
+
+def _draft(statements: list[Statement], notes: Sequence[str] = ()) -> Draft:
+    return Draft(status="answered", statements=statements, notes=list(notes), extractive=True)

@@ -1,0 +1,118 @@
+"""Shows a finding in its page's own unit: the sentence, the cell, or the whole list that it belongs to."""
+
+from agent.document import Page
+from agent.evidence.cutting import passage_at
+from agent.evidence.extractive.excerpts import excerpt_of, sentence_with
+from agent.evidence.extractive.finding import Finding
+from agent.evidence.lookups.lists import Item, PageList, lists_in
+from agent.evidence.questions import analyse
+from agent.evidence.wording import current
+from agent.passage import MAX_QUOTE, Passage
+from agent.reasoners.local.quoting import Quoter
+from agent.research.code_blocks import LONGEST_CODE
+from agent.research.draft import Statement
+from agent.research.state import State
+from agent.text import one_line, split_sentences, term_overlap
+
+ROOM = 1300
+"""Characters of an answer to a plain question. A longer list is shown by the first sentence of each item."""
+
+
+def statements_for(state: State, question: str, finding: Finding, quoter: Quoter, room: int = ROOM) -> list[Statement]:
+    supporting = list(map(state.passage, finding.supporting))
+    if finding.statement:
+        return [Statement(text=finding.statement, passages=finding.supporting)]
+    if not finding.short_answer:
+        return excerpts(state, question, supporting, quoter, room)
+    lead = stating(state, question, finding.short_answer, finding.supporting)
+    if finding.rival_answer and finding.contradicting:
+        rival = stating(state, question, finding.rival_answer, finding.contradicting)
+        return [lead, rival.model_copy(update={"rival": True})]
+    source = state.passage(lead.passages[0])
+    if finding.via:
+        link = stating(state, question, source.title.partition(" (")[0], [finding.via], is_bare=True)
+        return [lead, link] if term_overlap(source.title, link.text) > 0.5 else [lead]
+    is_listed = analyse(question).expects == "thing" and analyse(question).form != "yes_no"
+    return (_list_around(state, question, source, lead.text, quoter, room) if is_listed else []) or [lead]
+
+
+def stating(state: State, question: str, answer: str, numbers: list[int], is_bare: bool = False) -> Statement:
+    """The sentence that gives the answer, cited first to its own passage."""
+    sentence, source = sentence_with(question, answer, list(map(state.passage, numbers)))
+    text = sentence.removeprefix(f"{answer}: ") if is_bare else sentence
+    return Statement(text=text, passages=sorted(numbers, key=lambda number: number != source.number))
+
+
+def excerpts(
+    state: State, question: str, passages: list[Passage], quoter: Quoter, room: int = ROOM, most: int = 3
+) -> list[Statement]:
+    """The best passages, or the list that the first belongs to, as far as there is room."""
+    shown: list[Statement] = []
+    for passage in passages[:most]:
+        text = excerpt_of(question, passage)
+        listed = [] if shown else _list_around(state, question, passage, text, quoter, room)
+        more = listed or [Statement(text=text, passages=[passage.number], form="paragraph" if shown else "sentence")]
+        said = " ".join(statement.text for statement in shown)
+        if not shown or (len(said) + len(text) <= room and term_overlap(text, said) < 0.8):
+            shown += more
+    return shown
+
+
+def whole_list(found: PageList, quoter: Quoter, room: int | None = None) -> list[Statement]:
+    """Its items in order, with their code. Nothing, if even their first sentences would not fit the room."""
+    page, items = found.page, found.items
+    if room and sum(len(item.text) for item in items) > room:
+        items = [_first_sentence(item) for item in items if item.level == items[0].level]
+        if sum(len(item.text) for item in items) > room:
+            return []
+    within = (found.lead.start if found.lead else items[0].start, items[-1].end)
+    return [
+        Statement(
+            text=one_line(current(item.text)),
+            passages=quoter.cite(page, item.start, item.end, within),
+            form="step" if item.number else "bullet",
+            step=item.number,
+            code=_code_of(item, page, quoter),
+        )
+        for item in items
+    ]
+
+
+def announcing(found: PageList, quoter: Quoter) -> list[Statement]:
+    """The sentence or heading before the list."""
+    if not found.lead or found.lead.kind not in ("paragraph", "heading"):
+        return []
+    text, end = split_sentences(found.announcement)[-1], found.lead.end
+    numbers = quoter.cite(found.page, end - len(text), end, (found.lead.start, found.items[-1].end))
+    return [Statement(text=current(text) + ":" * (found.lead.kind == "heading"), passages=numbers, form="paragraph")]
+
+
+def _list_around(
+    state: State, question: str, passage: Passage, text: str, quoter: Quoter, room: int
+) -> list[Statement]:
+    """If these words announce a list, or are in one whose announcement is what was asked."""
+    page = state.pages.get(passage.url)
+    if not page or passage.rows:
+        return []
+    end = passage.start + len(passage.text)
+    for found in lists_in(page):
+        if not found.lead or found.lead.start >= end or found.items[-1].end <= passage.start or len(found.items) < 2:
+            continue
+        lead = split_sentences(found.announcement)[-1]
+        own = max(term_overlap(question, item.text) for item in found.items)
+        is_announced = lead.endswith((":", "：")) or found.lead.kind == "heading"
+        if is_announced and (one_line(lead) in text or term_overlap(question, lead) > max(own, 0.3)):
+            items = whole_list(found, quoter, room - len(lead))
+            return [*announcing(found, quoter), *items] if items else []
+    return []
+
+
+def _first_sentence(item: Item) -> Item:
+    first, *rest = split_sentences(item.text) or [item.text]
+    return item._replace(text=first + " …" * bool(rest), code=None)
+
+
+def _code_of(item: Item, page: Page, quoter: Quoter) -> int:
+    if not item.code or item.code.end - item.code.start > LONGEST_CODE:
+        return 0
+    return quoter.add(passage_at(page, item.code.start, min(item.code.end, item.code.start + MAX_QUOTE)), page)

@@ -1,0 +1,100 @@
+"""Answers a question about the thread's comparison from its cells alone."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from agent.evidence.lookups.aspects import is_about_price
+from agent.report import Cell, Matrix, Report
+from agent.research.draft import Draft, Statement
+from agent.research.messages import translate
+from agent.research.state import State
+from agent.text import quantities_in, term_overlap
+
+_LEAST = re.compile(r"\b(?:cheap|low|least|less|few|small|light|short)", re.IGNORECASE)
+_OF_PRICE = re.compile(r"\b(?:cheap|expensive|cost|pric)", re.IGNORECASE)
+_PER = re.compile(r"(?:/ ?|\b(?:per|an?|each) )([a-z]{3})", re.IGNORECASE)
+_SAME_UNIT = {"sea": "use", "age": "use", "mem": "use", "per": "use"}
+"""A seat, an agent, a member and a person are each a user."""
+
+
+class _Figure(NamedTuple):
+    value: Decimal
+    unit: frozenset[str]
+    words: str
+    cell: Cell
+
+
+def least_or_most(state: State, table: Report) -> Draft | None:
+    """ "Which is cheapest?" None if the table has no such column, or no figures in it."""
+    matrix, wants_least = table.matrix, bool(_LEAST.search(state.question))
+    if not matrix or not (aspect := _aspect_asked(state.question, matrix)):
+        return None
+    pick = min if wants_least else max
+    cells = [cell for cell in matrix.cells if cell.aspect == aspect]
+    figures = [pick(found, key=lambda one: one.value) for cell in cells if (found := _figures(cell))]
+    if len(figures) < 2:
+        return None
+    figures.sort(key=lambda one: one.value, reverse=not wants_least)
+    statements = [_line(state, table, one.cell, one.words) for one in figures]
+    end = "lowest" if wants_least else "highest"
+    opening = translate(
+        "compared_prices" if is_about_price(aspect) else "compared_figures", state.question, end=end, aspect=aspect
+    )
+    is_alike = len({one.unit for one in figures}) == 1
+    # Of three, the first two may be in one unit and the third in another: the order of those two still holds.
+    is_plain = figures[0].unit == figures[1].unit and figures[0].value != figures[1].value
+    lacking = [cell.subject for cell in cells if all(one.cell is not cell for one in figures)]
+    return Draft(
+        status="answered",
+        short_answer=figures[0].cell.subject if is_plain else None,
+        opening=" ".join([opening, *([] if is_alike else [translate("unlike_units", state.question)])]),
+        statements=statements,
+        notes=[translate("part_not_found", state.question, part=f"{subject}, {aspect}") for subject in lacking],
+        confidence="medium" if is_alike and not lacking else "low",
+        confidence_reason="from the table above",
+        extractive=True,
+    )
+
+
+def table_for_a_model(state: State, table: Report) -> Draft:
+    """ "Which should we pick?" is a judgement."""
+    cells = [cell for cell in (table.matrix.cells if table.matrix else []) if cell.status == "found"]
+    asked = [cell for cell in cells if is_about_price(cell.aspect) or term_overlap(cell.aspect, state.question) > 0.5]
+    return Draft(
+        status="answered",
+        opening=translate("needs_model_table", state.question),
+        statements=[_line(state, table, cell, cell.value) for cell in asked or cells],
+        confidence="low",
+        confidence_reason="from the table above; nothing was weighed",
+        extractive=True,
+    )
+
+
+def _aspect_asked(question: str, matrix: Matrix) -> str | None:
+    named = [aspect for aspect in matrix.aspects if term_overlap(aspect, question) >= 0.5]
+    prices = [aspect for aspect in matrix.aspects if is_about_price(aspect) and _OF_PRICE.search(question)]
+    return next(iter(prices + named), None)
+
+
+def _figures(cell: Cell) -> list[_Figure]:
+    """The first of each plan. A free plan is no price to compare."""
+    found, label = [], ""
+    for number, words in enumerate(cell.value.split("; ")):
+        if number == 0 and ": " in words and ": " not in cell.value[len(words) :] and "; " in cell.value:
+            label, _, words = words.partition(": ")
+        kinds = ("money",) if is_about_price(cell.aspect) else None
+        amounts = [
+            one for one in quantities_in(words) if one.value and (one.kind in kinds if kinds else one.kind != "year")
+        ]
+        if amounts and amounts[0].value:
+            terms = f"{label} {words}".partition(", or ")[0]
+            per = {_SAME_UNIT.get(unit.lower(), unit.lower()) for unit in _PER.findall(terms.replace("/mo", "/mon"))}
+            unit = frozenset({*per, amounts[0].unit * (amounts[0].kind != "count")})
+            found.append(_Figure(amounts[0].value, unit, f"{label}: {words}" if label else words, cell))
+    return found
+
+
+def _line(state: State, table: Report, cell: Cell, words: str) -> Statement:
+    numbers = [state.number_of(table.evidence[citation - 1]) for citation in cell.citations]
+    return Statement(text=f"{cell.subject}, {words}", passages=list(filter(None, numbers)), form="bullet")
