@@ -1,7 +1,7 @@
 """Takes out one stage of the keyless pipeline at a time, and prints the scores and each stage's CPU time as JSON.
 
 Stages that choose passages are judged by how often the best eight hold the answer. Stages that find the answer are
-judged by score.py, on the same passages. There is one search a question, and no HTTP.
+judged by score.py, on the same passages. There is one search a question.
 """
 
 import asyncio
@@ -9,30 +9,49 @@ import json
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
 
 import numpy as np
 
+from agent.document import Page
+from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.ranking import SHORTLIST, shortlist
 from agent.evidence.sites import load_table
+from agent.failure import Failure
 from agent.inference.calls import Inference
 from agent.inference.options import Model
 from agent.inference.predictions import Entailment, Item, ModelKind, Span
 from agent.inference.worker import InferenceWorker
 from agent.passage import Passage
+from agent.reasoners.local.searching import PASSAGES_PER_SEARCH
+from agent.sources.query import Query
 from benchmarks import score
-from benchmarks.answers_offline import Case, RememberingWorker, arguments, as_report, load_cases, passages_for
+from benchmarks.offline import Memory, RememberingWorker, arguments, offline_researcher
 from bot.scoring import grading
+from bot.scoring.rows import Row, load
 
 ROWS = 8
 
 
+@dataclass
+class Case:
+    row: Row
+    today: date
+    pages: list[Page]
+
+    @property
+    def question(self) -> str:
+        return self.row["question"]
+
+
 class WithoutEntailment(Inference):
-    async def entail(self, pairs: list[tuple[str, str]]) -> list[Entailment]:
+    async def entail(self, pairs: list[tuple[str, str]], for_pages: bool = False) -> list[Entailment]:
         return [Entailment(0.49, 0.0)] * len(pairs)
 
 
@@ -60,6 +79,34 @@ class TimedWorker(InferenceWorker):
             results = await super().run(model, items)
             self.seconds[model.kind] += time.process_time() - started
         return results
+
+
+async def load_cases(data: Path, size: int | None, memory: Memory) -> list[Case]:
+    """Each question with the pages of one search."""
+    cases = []
+    async with offline_researcher(data, memory) as researcher:
+        for row in load(data / "questions.jsonl")[:size]:
+            today = date.fromisoformat(row["as_of"]) if row.get("as_of") else date.today()
+            hits = await researcher.sources.search(Query(text=row["question"], today=today))
+            read = [] if isinstance(hits, Failure) else await researcher.reader.read_many([hit.url for hit in hits])
+            cases.append(Case(row, today, [page for page in read if isinstance(page, Page)]))
+    return cases
+
+
+async def passages_for(finder: EvidenceFinder, case: Case) -> list[Passage]:
+    passages = await finder.best_passages(case.question, case.pages, case.today, PASSAGES_PER_SEARCH)
+    numbered = [passage.model_copy(update={"number": n}) for n, passage in enumerate(passages, 1)]
+    return await finder.mark_origins(numbered, case.pages)
+
+
+def as_report(case: Case, finding: Finding, passages: list[Passage]) -> Row:
+    """As much of a report as score.py reads."""
+    rows = [passages[number - 1] for number in finding.supporting + finding.contradicting + finding.related]
+    return finding.model_dump(include={"status", "short_answer", "confidence"}) | {
+        "id": case.row["id"],
+        "evidence": [{"quote": passage.text, "url": passage.url} for passage in rows],
+        "usage": {"seconds": 0},
+    }
 
 
 async def choices(finder: EvidenceFinder, case: Case) -> dict[str, list[Passage]]:
@@ -95,8 +142,8 @@ async def main() -> None:
     parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
     parser.add_argument("--timed", type=int, default=20, help="questions on which to measure CPU time")
     args = parser.parse_args()
-    options = EvidenceOptions()
-    cases, worker = load_cases(args.data, args.size), RememberingWorker(options, args.cache)
+    options, memory = EvidenceOptions(), Memory(args.cache)
+    cases, worker = await load_cases(args.data, args.size, memory), RememberingWorker(options, memory)
     kinds = {
         "all stages": Inference,
         "without entailment": WithoutEntailment,

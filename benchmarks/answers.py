@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import frozenweb, score
-from benchmarks.answers_offline import arguments, is_held_out
+from benchmarks.offline import arguments, is_held_out
 
 
 def run_batch(command: list[str], rows: list[dict[str, Any]], settings: dict[str, str], out: Path | None) -> list[Any]:

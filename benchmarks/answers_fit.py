@@ -38,7 +38,7 @@ from benchmarks.offline import Memory, is_held_out, offline_researcher, request_
 from bot.scoring import grading
 from bot.scoring.rows import Row, load
 
-SHRINKAGE = {"choice": 6.0, "rate": 1.5}
+SHRINKAGE = {"choice": 2.0, "rate": 1.5}
 
 Options = list[tuple[Signals, bool]]
 """What could be answered, and whether it would be right. One of them may be right, or none."""

@@ -10,7 +10,8 @@ import asyncio
 import threading
 from pathlib import Path
 
-from agent import Report, Request, Researcher, ResearchOptions
+from agent import Researcher, ResearchOptions
+from benchmarks.offline import request_for
 from bot.scoring.rows import load
 from bot.scoring.saved_web import FrozenWeb
 
@@ -23,13 +24,8 @@ async def ask_all(folder, size, jobs, latency, threads):
     async with Researcher(options) as researcher:
 
         async def ask(row):
-            history = [
-                Report(**turn, status="answered", stop_reason="reasoner_finished") for turn in row.get("history", [])
-            ]
             async with turns:
-                report = await researcher.research(
-                    Request(id=row["id"], question=row["question"], as_of=row.get("as_of"), history=history)
-                )
+                report = await researcher.research(request_for(row))
             print(report.model_dump_json(), flush=True)
 
         await asyncio.gather(*map(ask, load(folder / "questions.jsonl")[:size]))

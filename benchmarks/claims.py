@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import frozenweb, score
 from benchmarks.answers import run_batch
-from benchmarks.answers_offline import arguments, is_held_out
+from benchmarks.offline import arguments, is_held_out
 
 
 def main() -> None:

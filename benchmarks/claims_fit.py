@@ -1,38 +1,39 @@
-"""Fits the claim check's weights and threshold on one half of the claims, and reports on the other."""
+"""Fits the claim check's weights on one half of a set of claims, and reports on the other.
+
+A set of short passages fits the weights for those, and a set of whole pages the weights for pages.
+"""
 
 import asyncio
 import json
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from agent.evidence.entailment import WEIGHTS, measure_claim
+from agent.evidence.entailment import WEIGHTS, measure_claim, size_of
 from agent.evidence.options import EvidenceOptions
 from agent.inference.calls import Inference
-from benchmarks import frozenweb
-from benchmarks.answers_offline import RememberingWorker, arguments, is_held_out
-
-PRECISION_AIMED_AT = 0.87
-"""A little above what is promised, since a threshold flatters the half that it was chosen on."""
+from benchmarks.offline import Memory, RememberingWorker, arguments, is_held_out
+from bot.scoring.rows import load
 
 
 def figures(passed: np.ndarray, gold: np.ndarray) -> dict[str, float]:
     return {
         "precision": round(float(np.mean(gold[passed] == "supported")), 3),
         "recall": round(float(np.mean(passed[gold == "supported"])), 3),
-        "refuted_let_through": round(float(np.mean(passed[gold == "refuted"])), 3),
     }
 
 
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--cache", type=Path, help="a file in which to keep model outputs between runs")
+    parser.add_argument("--precision", type=float, default=0.85, help="to reach on the fitted half, which flatters")
     args = parser.parse_args()
-    rows = frozenweb.load(args.data / "claims.jsonl")[: args.size]
-    rows = [row for row in rows if row["gold"] != "partial"]
-    options = EvidenceOptions()
-    inference = Inference(options, RememberingWorker(options, args.cache))
+    rows = [row for row in load(args.data / "claims.jsonl")[: args.size] if row["gold"] != "partial"]
+    options, size = EvidenceOptions(), mode(size_of(row["evidence"]) for row in rows)
+    rows, names = [row for row in rows if size_of(row["evidence"]) == size], sorted(WEIGHTS[size].keys() - {"bias"})
+    inference = Inference(options, RememberingWorker(options, Memory(args.cache)))
     measurements = await asyncio.gather(*(measure_claim(inference, row["claim"], row["evidence"]) for row in rows))
     await inference.worker.close()
 
@@ -40,21 +41,18 @@ async def main() -> None:
     # Pairs with the same claim stay in one half.
     held_out = np.array([is_held_out(row["claim"]) for row in rows])
     open_ = np.array([measured.signals is not None for measured in measurements])
-    signals = np.array([[(measured.signals or {}).get(name, 0) for name in WEIGHTS] for measured in measurements])
+    signals = np.array([[(measured.signals or {}).get(name, 0) for name in names] for measured in measurements])
     fitted_on = open_ & ~held_out
     weights = LogisticRegression().fit(signals[fitted_on], gold[fitted_on] == "supported").coef_[0].round(2)
     scores = np.where(open_, signals @ weights, -np.inf)
     curve = {cut: figures(scores[~held_out] >= cut, gold[~held_out]) for cut in np.unique(scores[fitted_on])}
-    precise = min(cut for cut, found in curve.items() if found["precision"] >= PRECISION_AIMED_AT)
-    generous = max(cut for cut, found in curve.items() if found["recall"] >= 0.5 or cut == min(curve))
-    result = {
-        "weights": dict(zip(WEIGHTS, weights.tolist(), strict=True)),
-        "threshold": round(float(precise), 2),
-        "fitted_half": curve[precise],
-        "held_out": figures(scores[held_out] >= precise, gold[held_out]),
-        "held_out_when_set_for_half_recall": figures(scores[held_out] >= generous, gold[held_out]),
-    }
-    print(json.dumps(result))
+    cut = min(cut for cut, found in curve.items() if found["precision"] >= args.precision)
+    fitted = {"bias": round(-float(cut), 2), **dict(zip(names, weights.tolist(), strict=True))}
+    print(
+        json.dumps(
+            {size: fitted, "fitted_half": curve[cut], "held_out": figures(scores[held_out] >= cut, gold[held_out])}
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Literal
 
 from agent.evidence.claim_parts import MOST_PARTS, SHORTLIST, Sentences, parts_of
 from agent.evidence.look_alikes import names_held
-from agent.evidence.overrides import is_denied, takes_back
+from agent.evidence.overrides import is_denied, is_hearsay, takes_back
 from agent.evidence.questions import analyse
 from agent.evidence.wording import current
 from agent.inference.calls import Inference
@@ -15,9 +15,11 @@ from agent.text import language_of, overlap, split_sentences, term_overlap, term
 
 Verdict = Literal["supported", "refuted", "unsupported"]
 
-WEIGHTS = {"bias": -1.88, "whole": 0.11, "closest": 0.02, "weakest_part": 0.08, "words": 2.85, "names": 0.42}
-SUPPORTED = 0.4
-"""Both are fitted by benchmarks/claims_fit.py."""
+WEIGHTS = {
+    "passage": {"bias": -1.57, "whole": 0.17, "closest": 0.27, "words": 1.1, "names": 0.42},
+    "page": {"bias": -2.9, "whole": 0.2, "weakest_part": 0.08, "closest_words": 2.85, "names": 0.42},
+}
+"""For short evidence and for long. Fitted by benchmarks/claims_fit.py, so that a claim passes from 0."""
 
 LONGEST_PREMISE, LONGEST_FOR_A_PART = 1200, 700
 LONGEST_CLAIM = 800
@@ -35,31 +37,35 @@ class ClaimSignals:
 
 
 async def check_claim(inference: Inference, claim: str, evidence: str) -> Verdict:
-    measured = await measure_claim(inference, claim, evidence)
-    if measured.signals and sum(WEIGHTS[name] * value for name, value in measured.signals.items()) >= SUPPORTED:
+    measured, weights = await measure_claim(inference, claim, evidence), WEIGHTS[size_of(evidence)]
+    if measured.signals and sum(weight * measured.signals[name] for name, weight in weights.items()) >= 0:
         return "supported"
     return "refuted" if measured.is_contradicted else "unsupported"
 
 
+def size_of(evidence: str) -> Literal["passage", "page"]:
+    return "page" if len(evidence) > LONGEST_PREMISE else "passage"
+
+
 async def measure_claim(inference: Inference, claim: str, evidence: str) -> ClaimSignals:
-    evidence, wanted = current(evidence), set(terms(claim))
+    is_page, evidence, wanted = size_of(evidence) == "page", current(evidence), set(terms(claim))
     is_translated = language_of(claim) != language_of(evidence)
     # Across languages shared words mean nothing, so the model decides alone.
     words = 0.8 if is_translated else overlap(wanted, set(terms(evidence)))
     if not wanted or not evidence.strip() or words < UNRELATED:
         return ClaimSignals(None)
-    sentences = await asyncio.to_thread(Sentences, split_sentences(evidence), claim)
-    is_long = len(evidence) > LONGEST_PREMISE
+    sentences = await asyncio.to_thread(lambda: Sentences(split_sentences(evidence), claim))
     best, premise = (
-        await _premise(inference, claim, sentences) if is_long else (sentences.covering(claim, [], 1), evidence)
+        await _premise(inference, claim, sentences) if is_page else (sentences.covering(claim, [], 1), evidence)
     )
     if takes_back(premise, claim) or is_denied(claim, premise):
         return ClaimSignals(None, is_contradicted=True)
-    [whole] = await inference.entail([(premise, claim)])
     closest = premise if is_translated else sentences.joined(sentences.covering(claim, best, 2), LONGEST_PREMISE)
     held = words if is_translated else overlap(wanted, set(terms(closest)))
-    is_ruled_out = words < TOO_FEW_WORDS or len(claim) > LONGEST_CLAIM or (whole.entails < 0.1 and not is_long)
-    if is_ruled_out or whole.contradicts > 0.5 or unmatched_values(claim, [evidence]):
+    could_pass = words >= TOO_FEW_WORDS and len(claim) <= LONGEST_CLAIM and not unmatched_values(claim, [evidence])
+    could_pass &= not is_hearsay(claim, premise)
+    [whole] = await inference.entail([(premise, claim)], for_pages=is_page and could_pass)
+    if not could_pass or whole.contradicts > 0.5 or whole.entails < (0.02 if is_page else 0.1):
         # The model also calls a text contradictory for being about something else.
         return ClaimSignals(None, held >= SAME_SUBJECT and whole.contradicts >= CONTRADICTED)
     parts = [] if is_translated or len(parts := parts_of(claim)) == 1 else parts
@@ -68,11 +74,14 @@ async def measure_claim(inference: Inference, claim: str, evidence: str) -> Clai
         (sentences.joined(chosen, LONGEST_FOR_A_PART), part) for chosen, part in zip(for_parts, parts, strict=True)
     ]
     near, *each = await inference.entail([(closest, claim), *pairs])
-    if near.contradicts > 0.5 or any(_fails(result, *pair) for result, pair in zip(each, pairs, strict=True)):
+    if (near.contradicts > 0.5 and not is_page) or any(
+        _fails(one, *pair) for one, pair in zip(each, pairs, strict=True)
+    ):
         return ClaimSignals(None)
-    signals = {"whole": whole, "closest": near, "weakest_part": min(each or [near])}
+    judged = {"whole": whole, "closest": near, "weakest_part": min(each or [near])}
     names = 1.0 if is_translated else names_held(analyse(claim), evidence)
-    return ClaimSignals({"bias": 1, "words": held, "names": names} | {n: _odds(r.entails) for n, r in signals.items()})
+    counted = {"bias": 1, "words": words, "closest_words": held, "names": names}
+    return ClaimSignals(counted | {name: _odds(result.entails) for name, result in judged.items()})
 
 
 def _fails(result: Entailment, premise: str, part: str) -> bool:
@@ -81,7 +90,7 @@ def _fails(result: Entailment, premise: str, part: str) -> bool:
 
 
 async def _premise(inference: Inference, claim: str, sentences: Sentences) -> tuple[list[int], str]:
-    """A long text's best sentence, and as much of the text as the model can read: first what covers the claim's words."""
+    """A long text's best sentence, and as much as the model can read: first what covers the claim's words."""
     listed = sentences.likeliest() or list(range(min(len(sentences.texts), SHORTLIST)))
     relevance = dict(zip(listed, await inference.rank(claim, [sentences.texts[n] for n in listed]), strict=True))
     listed.sort(key=lambda n: -relevance[n])

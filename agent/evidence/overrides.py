@@ -20,14 +20,14 @@ from agent.text import (
     unmatched_values,
 )
 
-RETRACTED, REVISED = "retracted", "revised since"
+RETRACTED, REVISED = "retracted", "since revised in part"
 """Labels for a passage that rests on a retracted paper, and for one with a figure that a later page has changed."""
 SEARCHED_CHARACTERS = 200_000
 _LABELS = {"retraction": RETRACTED, "revision": REVISED}
 
 _CHANGE = re.compile(
-    r"\b(?:revis(?:ed|es|ion)|correct(?:ed|s|ion)|errat(?:um|a)|corrigendum|restate[ds]|amend(?:ed|s|ments?)"
-    r"|postpon(?:ed|es|ement)|defer(?:red|s)|delay(?:ed|s)|reschedule[ds]|supersede[ds]|pushe[ds] back"
+    r"\b(?:revis(?:ed|es|ing|ion)|correct(?:ed|s|ing|ion)|errat(?:um|a)|corrigendum|restate[ds]|amend(?:ed|s|ing|ments?)"
+    r"|postpon(?:ed|es|ing|ement)|defer(?:red|s)|delay(?:ed|s)|reschedule[ds]|supersede[ds]|pushe[ds] back"
     r"|should (?:read|have (?:read|been|said))|incorrectly|erroneously|misstated)\b",
     re.IGNORECASE,
 )
@@ -37,7 +37,8 @@ _BEFORE_OLD = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_NEW = re.compile(
-    r"\b(?:to|until|now|should (?:read|be|have \w+)|(?:correct(?:ed)?|revised|new)\b[^.;]{0,40}\b(?:is|was|are|of))"
+    r"\b(?:to|until|now|replaced (?:by|with)|should (?:read|be|have \w+)"
+    r"|(?:correct(?:ed)?|revised|new)\b[^.;]{0,40}\b(?:is|was|are|of))"
     r"\b(?: (?:about|around|a|the))? ?[\"“]?$",
     re.IGNORECASE,
 )
@@ -49,6 +50,7 @@ _DENIAL = re.compile(
     r"|(?:is|are|was|were) (?:\w+ )?(?:false|incorrect)|false (?:claims?|rumou?rs?|reports?))\b|否认|辟谣|不实",
     re.IGNORECASE,
 )
+_HEARSAY = re.compile(r"\b(?:rumou?r\w*|anonymous\w*|unconfirmed|unverified|purport\w+|viral)\b|传闻|网传", re.I)
 
 
 @dataclass(frozen=True)
@@ -81,14 +83,19 @@ def override_of(said: str, about: str, passage: Passage, pages: Sequence[Page]) 
     source = next((page for page in pages if page.url == passage.url), None)
     if source and (retraction := retraction_of(source, pages)):
         return retraction
-    later = [
-        page for page in pages if not (page.published and passage.published and page.published < passage.published)
+    newest_first = sorted(
+        (page for page in pages if not page.posts), key=lambda p: str(p.published or ""), reverse=True
+    )
+    changes = [
+        (page, change) for page in newest_first for change in _changes(page.text[:SEARCHED_CHARACTERS], page.title)
     ]
-    for page in sorted(later, key=lambda page: str(page.published or ""), reverse=True):
-        for change in _changes(page.text[:SEARCHED_CHARACTERS], page.title) if not page.posts else ():
-            for value in (value for value in _values(said) if value.unit[0] != "year" or value.text == said):
-                if _displaces(change, value, about, page, source):
-                    return Override("revision", page, change.start, change.end, value.text, change.new.text)
+    for value in (value for value in _values(said) if value.unit[0] != "year" or value.text == said) if changes else ():
+        # A page may repeat a figure long after it was corrected. But a still later change may have brought it back.
+        for page, change in changes:
+            if _is_same(value, change.new) and change.old and _is_on(about, _around(page, change)):
+                break
+            if _displaces(change, value, about, page, source):
+                return Override("revision", page, change.start, change.end, value.text, change.new.text)
     return None
 
 
@@ -117,14 +124,24 @@ def revision_to(said: str, about: str, pages: Sequence[Page]) -> Override | None
 def retraction_of(page: Page, pages: Sequence[Page]) -> Override | None:
     """Of this paper, or of one that this page reports."""
     if papers.retracting_sentence(page) and not papers.is_marked_retracted(page):
-        return None
+        return None  # It tells of a retraction, and is none the worse for that.
     works = [other for other in pages if papers.is_paper(other) or papers.is_marked_retracted(other)]
     for paper in (paper for paper in works if paper is page or papers.relays(page, paper)):
         if notice := papers.notice_for(paper, pages):
-            sentence = papers.retracting_sentence(notice) or notice.text.partition("\n")[0]
-            start = notice.text.index(sentence)
-            return Override("retraction", notice, start, start + len(sentence))
+            return _announced_on(notice)
     return None
+
+
+def notice_in(passage: Passage, pages: Sequence[Page]) -> Override | None:
+    """If the passage is from a retraction notice, which repeats the title and so the claim that it retracts."""
+    page = next((page for page in pages if page.url == passage.url), None)
+    return _announced_on(page) if page and papers.is_notice(page) else None
+
+
+def _announced_on(notice: Page) -> Override:
+    sentence = papers.retracting_sentence(notice) or notice.text.partition("\n")[0]
+    start = notice.text.index(sentence)
+    return Override("retraction", notice, start, start + len(sentence))
 
 
 def takes_back(evidence: str, claim: str) -> bool:
@@ -144,7 +161,22 @@ def is_denied(claim: str, text: str) -> bool:
     wanted, sentences = set(terms(claim)), split_sentences(text)
     shares = [overlap(wanted, set(terms(sentence))) for sentence in sentences]
     closest = [n for n, share in enumerate(shares) if share >= max(0.5, max(shares) - 0.1)]
-    return any(_DENIAL.search(sentences[n]) or _denies_what_went_before(sentences[n + 1 : n + 2]) for n in closest)
+    return any(_DENIAL.search(sentences[n]) or _denies_what_went_before(sentences[n + 1 : n + 3]) for n in closest)
+
+
+def is_hearsay(claim: str, text: str) -> bool:
+    """Whether the text only passes the claim on as a rumour."""
+    wanted = set(terms(claim))
+    closest = max(split_sentences(text), key=lambda sentence: overlap(wanted, set(terms(sentence))), default="")
+    return bool(_HEARSAY.search(closest)) and not _HEARSAY.search(claim)
+
+
+def denying_sentence(claim: str, text: str) -> str | None:
+    """With the sentence after it, where that says what is true instead."""
+    sentences = split_sentences(text) if is_denied(claim, text) else []
+    return next(
+        (" ".join(sentences[n : n + 1 + (len(s) < 60)]) for n, s in enumerate(sentences) if _DENIAL.search(s)), None
+    )
 
 
 def instruments_in(text: str) -> list[str]:
@@ -154,7 +186,9 @@ def instruments_in(text: str) -> list[str]:
 
 def _denies_what_went_before(following: list[str]) -> bool:
     """ "That is false" does. "Voxa denied the claims" does not deny that it was sued."""
-    return any(_DENIAL.search(s) and re.search(r"\b(?:this|that|it|rumou?rs?|reports?)\b", s, re.I) for s in following)
+    return any(
+        _DENIAL.search(s) and re.search(r"\b(?:this|that|it|rumou?rs?|reports?|claim)\b", s, re.I) for s in following
+    )
 
 
 def _displaces(change: _Change, value: _Value, about: str, page: Page, source: Page | None) -> bool:
@@ -164,8 +198,10 @@ def _displaces(change: _Change, value: _Value, about: str, page: Page, source: P
         return _is_same(value, change.old) and (_is_on(about, _around(page, change)) or _amends(page, source))
     if not (source and value.unit == change.new.unit and _amends(page, source)):
         return False
-    # The change does not say what it replaces, so that is the source's value of this kind whose sentence is most like it.
-    words = {word for word in set(terms(change.clause)) - set(terms(page.title)) if word[0].isalpha()}
+    # It does not say what it replaces, so that is the value of this kind whose sentence is most like it.
+    words = {
+        word for word in set(terms(change.clause)) - set(terms(f"{page.title} {change.new.text}")) if word[0].isalpha()
+    }
     sentences = split_sentences(source.text[: papers.OPENING * 4])
     alike = [(len(words & set(terms(s))), s) for s in sentences if any(v.unit == value.unit for v in _values(s))]
     most = max((shared for shared, _ in alike), default=0)

@@ -45,6 +45,10 @@ def is_marked_retracted(page: Page) -> bool:
     return is_paper(page) and bool(_MARKED_RETRACTED.match(page.title) or _THIS_WORK.search(page.text[:OPENING]))
 
 
+def is_notice(page: Page) -> bool:
+    return bool(re.match(r"\W*(?:notice of |editorial |statement of )?retraction\b", page.title, re.IGNORECASE))
+
+
 def retracting_sentence(page: Page) -> str | None:
     """Where the page says that a work has been retracted, and not only that it should be."""
     if not _RETRACTS.search(page.text, 0, OPENING):
@@ -55,7 +59,9 @@ def retracting_sentence(page: Page) -> str | None:
         if (found := _RETRACTS.search(s))
         if not _NOT_YET.search(s[max(0, found.start() - 40) : found.start()])
     ]
-    return next((sentence for sentence in sentences if sentence not in page.title), next(iter(sentences), None))
+    return min(
+        sentences, key=lambda sentence: sentence in page.title or not sentence.endswith((".", "。")), default=None
+    )
 
 
 def notice_for(paper: Page, pages: Sequence[Page]) -> Page | None:

@@ -62,6 +62,7 @@ _EXPECTS: list[tuple[Expects, str]] = [
         "number",
         r"\bhow (?:many|much|old|long|tall|high|far|big|large|fast|heavy|deep|wide)\b"
         r"|^what(?:['’]s| is| was) the (?:\w+ )?(?:population|number|height|length|weight)\b"
+        r"|\bwhat(?:['’]?s| is) the (?:(?:max|min)(?:imum)?|most|cap|(?:\w+ ){0,2}(?:limit|quota))\b"
         r"|多少|几[个次名位家块枚人岁]|多[大长高远久重]|(?:[人总次]数|[数销产付吐]量|营收|收入|规模|总[额值]|票房)[?？]?$"
         r"|\b(?:wie (?:viele?|hoch|alt|lang)|combien|cuánt[oa]s?|quant[oaie]s?)\b",
     ),

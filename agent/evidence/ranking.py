@@ -16,7 +16,7 @@ from agent.evidence.reliability import may_be_vendor, rate_source
 from agent.evidence.selection import SCORE_SCALE, choose_varied, names_and_figures
 from agent.evidence.sites import SiteTable
 from agent.evidence.timing import freshness, wants_fresh
-from agent.evidence.wording import labelled, plain_wording
+from agent.evidence.wording import labelled, named_on, plain_wording, row_line
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
@@ -27,6 +27,7 @@ SHORTLIST = 22
 FEW_WANTED = 4
 """When only a few passages are wanted, this many are shortlisted for each."""
 LONGEST_TITLE = 120
+MANY_LINES, IN_FOCUS = 4, 2
 DIRECT = 8.0
 """Added to the log-odds of what the page's shape points to. A bare price has no words for a model to go by."""
 LONG_WORK = 4_000_000
@@ -123,9 +124,17 @@ def in_context(passage: Passage) -> str:
     return "\n".join([*(line for line in above if line and line[:40] not in text), text])
 
 
-def named_on(url: str) -> str:
-    """The words of an address. A manual's page may name its product nowhere else."""
-    return re.sub(r"[\W_]+", " ", url.partition("//")[2])
+def in_focus(question: QuestionShape, passage: Passage) -> str:
+    """As `in_context`, but of many rows or lines of figures only the closest: more mislead the reader model."""
+    lines = passage.text.split("\n")
+    if not passage.rows and (len(lines) < MANY_LINES or question.expects != "number"):
+        return in_context(passage)
+    held = [set(terms(line)) for line in map(row_line, passage.rows)] or [set(terms(line)) for line in lines]
+    weights = rarities(terms(question.text), held)
+    kept = sorted(sorted(range(len(held)), key=lambda n: -coverage(weights, held[n]))[:IN_FOCUS])
+    if passage.rows:
+        return in_context(passage.model_copy(update={"rows": [passage.rows[n] for n in kept]}))
+    return in_context(passage.model_copy(update={"text": "\n".join(lines[n] for n in kept)}))
 
 
 @lru_cache(maxsize=64)

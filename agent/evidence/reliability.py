@@ -114,6 +114,9 @@ def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, 
     if site:
         labels = [label for label in site.labels if label not in _ORIGIN_RULES]
         names = site.names or ([name] if site.reliability >= TRUSTED_LINKER else [])
+        # A manual's address names its product, which the table may not list.
+        if page and page.kind == "documentation":
+            names = [*names, *re.findall(r"[a-z\d]+", "".join(path_parts(url)[:1]).lower())]
         if site.type == "vendor" and any(is_named(word, question) for word in names):
             labels.append(VENDOR_STATEMENT)
         return Rating(source_type=site.type, reliability=site.reliability, reason=site.reason, labels=labels)

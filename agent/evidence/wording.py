@@ -7,8 +7,10 @@ from agent.passage import Passage
 from agent.table import NO, YES, Cell, Row
 
 EMPTY = "(empty)"
-SAYS_YES = re.compile(rf"[{YES}✔✅☑]|(?:yes|included|true)\b", re.IGNORECASE)
-SAYS_NO = re.compile(rf"[{NO}✘❌✕]|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE)
+SAYS_YES = re.compile(rf"[{YES}✔✅☑]\ufe0f?(?: yes)?|(?:yes|included|true)\b", re.IGNORECASE)
+SAYS_NO = re.compile(
+    rf"[{NO}✘❌✕](?: no)?|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE
+)
 
 
 def labelled(passage: Passage) -> str:
@@ -38,7 +40,8 @@ def ticks_line(row: Row) -> str:
     cells = [(cell.column, current(cell.value)) for cell in row.cells if cell.column]
     has = [name for name, value in cells if value and not SAYS_NO.match(value)]
     lacks = [name for name, _ in cells if name not in has]
-    if len(cells) < 2 or not any(SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value) for _, value in cells):
+    signs = sum(bool(SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value)) for _, value in cells)
+    if len(cells) < 2 or not signs or sum(any(map(str.isdigit, value)) for _, value in cells) >= signs:
         return ""
     named = ", ".join(
         name if SAYS_YES.fullmatch(value) else f"{name} ({value})" for name, value in cells if name in has
@@ -58,11 +61,22 @@ def plain_wording(passage: Passage) -> str:
         values = [(cell.column, value) for cell in row.cells if (value := current(cell.value))]
         name = current(row.name).rstrip(":：")
         for column, value in values if name else ():
-            said = {YES: "included", NO: "not included", "—": "not included"}.get(value, value)
+            if column and (SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value)) and ticks_line(row):
+                sentences.append(f"{column} {'does not have' if SAYS_NO.fullmatch(value) else 'has'} {name}.")
+                continue
+            if value.endswith(".") and " " in value:
+                sentences.append(f"{name}: {value}")
+                continue
+            said = {YES: "included", NO: "not included"}.get(value, value)
             sentences.append(f"The {column} of {name} is {said}." if column else f"The {name} is {said}.")
         if not (name and values):
             sentences.append(", ".join(filter(None, [name, *(value for _, value in values)])))
     return " ".join(sentences) or current(passage.text)
+
+
+def named_on(url: str) -> str:
+    """The words of an address. A manual's page may name its product nowhere else."""
+    return re.sub(r"[\W_]+", " ", url.partition("//")[2])
 
 
 def current(text: str) -> str:

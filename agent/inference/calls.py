@@ -42,9 +42,11 @@ class Inference:
         """The likeliest answer spans in each text. English only."""
         return await self.worker.run(self.options.local_model("read"), [(_query(question), _text(t)) for t in texts])
 
-    async def entail(self, pairs: list[tuple[str, str]]) -> list[Entailment]:
+    async def entail(self, pairs: list[tuple[str, str]], for_pages: bool = False) -> list[Entailment]:
         """Each pair is a premise and a claim."""
-        model = self.options.local_model("entail", all_english([text for pair in pairs for text in pair], []))
+        model = self.options.local_model(
+            "entail", all_english([text for pair in pairs for text in pair], []), for_pages
+        )
         return await self.worker.run(model, [(_text(premise), _text(claim)) for premise, claim in pairs])
 
 

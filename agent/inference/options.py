@@ -38,6 +38,10 @@ class InferenceOptions(BaseModel):
         "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
         description="Entailment model that checks English claims when there is no model key." + _MODEL,
     )
+    page_entailment_model: str = Field(
+        "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+        description="Larger entailment model, loaded only to check an English claim against a whole page." + _MODEL,
+    )
     multilingual_entailment_model: str = Field(
         "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
         description="Entailment model that checks claims in other languages." + _MODEL,
@@ -54,17 +58,20 @@ class InferenceOptions(BaseModel):
         30, ge=0, le=100_000, description="Minutes after which an unused local model is unloaded; 0 keeps it."
     )
 
-    def local_model(self, kind: ModelKind, english: bool = True) -> Model:
+    def local_model(self, kind: ModelKind, english: bool = True, for_pages: bool = False) -> Model:
         names = {
             "rank": (self.ranking_model, self.multilingual_ranking_model),
             "read": (self.answer_model, self.answer_model),
-            "entail": (self.entailment_model, self.multilingual_entailment_model),
+            "entail": (
+                self.page_entailment_model if for_pages else self.entailment_model,
+                self.multilingual_entailment_model,
+            ),
             "embed": (self.embedding_model, self.multilingual_embedding_model),
         }
         precision = "float32" if self.inference_precision == "bfloat16" else self.inference_precision
         return Model(kind, names[kind][not english], precision)
 
-    def local_models(self) -> list[Model]:
-        """All of them, the English ones first."""
+    def local_models(self, for_pages: bool = True) -> list[Model]:
+        """The English ones first. Without `for_pages`, only those that a question can need."""
         models = (self.local_model(kind, english) for english in (True, False) for kind in get_args(ModelKind))
-        return list(dict.fromkeys(models))
+        return list(dict.fromkeys([*models, self.local_model("entail", for_pages=for_pages)]))

@@ -16,7 +16,8 @@ MATERIAL_COMPARED, PAGE_COMPARED = 20_000, 200_000
 """Only this many characters of each are compared."""
 
 _PREAMBLE = re.compile(
-    r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?[:?\s]+"
+    r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?(?:[:?\s]|[-–—] )+"
+    r"|(?:please |pls |can you )?(?:verify|check|confirm)(?: this)?(?::| that)\s+"
     r"|(?:fyi|btw|psa|also|and|but|apparently|reportedly)\b[:,!\s]+|(?:heads up|breaking|wow)[:,!]+\s*"
     r"|i (?:just )?(?:heard|read|saw|think|believe)(?: that)?\s+)+",
     re.IGNORECASE,

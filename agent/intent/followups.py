@@ -53,6 +53,7 @@ _PART_BREAK = re.compile(
     rf"(?<=[?？])\s*(?=\S)|,? (?:and|&|plus)(?: also)? (?={_QUESTION_WORD}(?:['’]?s)? \w+ \w)"
     rf"|[,;] (?=(?:how|what|why)(?:['’]?s)? \w+ \w)"
     rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)"
+    r"|, (?=(?:who|which|where) \w+ (?:it|them)\b)"
     r"|,? and (?=(?:is|are|do|does|did|can) (?:it|they|there) )",
     re.IGNORECASE,
 )

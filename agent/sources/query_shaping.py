@@ -58,7 +58,12 @@ RELEASE = _template(
     ("release notes announcement",),
     ("发布 更新日志",),
 )
-TEMPLATES = (COMPARISON, PRICE, OPINION, HOW_TO, SCIENCE, RELEASE)
+LIMIT = _template(
+    r"\b(?:max(?:imum)?|limits?|quotas?|cap)\b|\bhow (?:many|big|large|long)\b(?=.{0,80}\b(?:can|allowed)\b)|上限",
+    ("limits quotas",),
+    ("限制 配额",),
+)
+TEMPLATES = (COMPARISON, PRICE, OPINION, HOW_TO, LIMIT, SCIENCE, RELEASE)
 ANY_CUE = re.compile("|".join(template.cue.pattern for template in TEMPLATES), re.IGNORECASE)
 
 # In the order in which a missing kind of source is looked for.
@@ -112,8 +117,9 @@ def wants_judgement(question: str) -> bool:
 
 def other_kind_query(question: str, short_answer: str, seen: set[SourceType]) -> str:
     """A query that checks an answer against a kind of source that is not in `seen`."""
+    short_answer = short_answer if short_answer not in ("Yes", "No") and len(short_answer.split()) <= 4 else ""
     asked = without_reddit(_bare_question(question))
     suited: dict[SourceType, QueryTemplate] = {"academic": SCIENCE, "vendor": PRICE, "community": OPINION}
     order = [*(kind for kind, template in suited.items() if template.cue.search(asked)), *KIND_WORDS]
     english, chinese = KIND_WORDS[next((kind for kind in order if kind not in seen), "official")]
-    return " ".join([*keywords(f"{short_answer or ''} {asked}"), chinese if HAN.search(asked) else english])
+    return " ".join([*keywords(f"{short_answer} {asked}"), chinese if HAN.search(asked) else english])

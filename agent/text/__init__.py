@@ -61,6 +61,7 @@ from agent.text.words import (
     letters_and_digits,
     mentions,
     normalized,
+    spells,
     stem,
     terms,
     uncached_terms,

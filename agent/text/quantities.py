@@ -85,7 +85,7 @@ def _units(language: str) -> tuple[re.Pattern[str], dict[str, str]]:
         locales.append(Locale(language))
     units: dict[str, str] = {}
     for locale in locales:
-        for name in Locale("en").unit_display_names:
+        for name in map(str, Locale("en").unit_display_names):
             for count, length in ((1, "long"), (2, "long"), (1, "short"), (2, "short")):
                 written = format_unit(count, name, length, locale=locale)  # type: ignore[arg-type]
                 word = written.removeprefix(str(count)).strip()

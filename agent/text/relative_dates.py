@@ -23,9 +23,10 @@ _FIXED = {
     ("year", 1): "next year|nächsten jahr|l'an prochain|próximo año|明年",
 }
 _SHIFTS = {words: shift for shift, all_words in _FIXED.items() for words in all_words.split("|")}
+_YEAR_WORDS = "|".join(words for words, (unit, _) in _SHIFTS.items() if unit == "year")
 _YEARS = re.compile(
-    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?:{'|'.join(w for w, (unit, _) in _SHIFTS.items() if unit == 'year')})(?![a-z])",
-    re.IGNORECASE | re.ASCII,
+    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?:{_YEAR_WORDS})(?![a-z])",
+    re.IGNORECASE,
 )
 _FORMATS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%B %Y", "year": "%Y"}
 
@@ -63,7 +64,11 @@ def relative_dates(text: str, written_on: date) -> list[RelativeDate]:
 
 def relative_years(text: str, written_on: date) -> list[tuple[int, int, int]]:
     """Where "last year", "this year" and "next year" stand, and the year that each means."""
-    return [(*found.span(), written_on.year + _SHIFTS[found[0].lower()][1]) for found in _YEARS.finditer(text)]
+    return [
+        (*found.span(), written_on.year + _SHIFTS[found[0].lower()][1])
+        for found in _YEARS.finditer(text)
+        if found[0].lower() in _SHIFTS
+    ]
 
 
 def with_years(text: str, written_on: date | None) -> str:

@@ -73,6 +73,13 @@ def mentions(text: str, name: str) -> bool:
     return bool(pattern) and bool(re.search(rf"(?<![a-z0-9]){pattern}(?![a-z0-9])", text, re.IGNORECASE))
 
 
+def spells(label: str, short: str) -> bool:
+    """ "Single sign-on" for SSO. In the middle of a long label, any three letters would turn up."""
+    initials = "".join(word[0] for word in re.findall(r"[a-z]+", label[:200].lower()))
+    is_at_an_end = initials.startswith(short.lower()) or (len(initials) <= 5 and initials.endswith(short.lower()))
+    return 2 < len(short) < 6 and is_at_an_end
+
+
 def letters_and_digits(name: str) -> str:
     """Equal for a name however it is capitalised, spaced or hyphenated."""
     return "".join(filter(str.isalnum, name.lower()))

@@ -59,5 +59,5 @@ class LocalModels:
             await self._models.network(self._options.local_model(kind))
 
     def _problems(self) -> dict[Model, str]:
-        states = {model: export_state(model) for model in self._options.local_models()}
+        states = {model: export_state(model) for model in self._options.local_models(for_pages=False)}
         return {model: state for model, state in states.items() if state != "ok"}

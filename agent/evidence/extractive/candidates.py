@@ -9,7 +9,7 @@ from agent.evidence.extractive.places import COUNTRIES, STATES, find_places, mem
 from agent.evidence.extractive.spans import abbreviates, clean_span
 from agent.evidence.look_alikes import is_about_another
 from agent.evidence.questions import QuestionShape
-from agent.evidence.ranking import in_context
+from agent.evidence.ranking import in_context, in_focus
 from agent.inference.predictions import Span
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
@@ -48,8 +48,8 @@ class AnswerCandidate:
 def mentions_in(
     question: QuestionShape, passage: Passage, spans: list[Span], via: Passage | None = None
 ) -> list[Mention]:
-    """`spans` are offsets in the passage as `in_context` gives it."""
-    context, asked = in_context(passage), set(terms(question.text))
+    """`spans` are offsets in the passage as `in_focus` gives it."""
+    context, asked = in_focus(question, passage), set(terms(question.text))
     is_choice = " or " in question.text
     members = members_of(question.focus)
     found: dict[str, Mention] = {}

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from agent.evidence.lookups.lookup import FILLER, PRICE_WORDS
 from agent.evidence.questions import QuestionShape
-from agent.evidence.ranking import named_on
-from agent.evidence.wording import current
+from agent.evidence.wording import current, named_on, ticks_line
 from agent.passage import Passage
 from agent.table import NO, YES, Cell, Row
-from agent.text import overlap, terms, without_addresses
+from agent.text import overlap, spells, terms, without_addresses
 
-_NAMED = 0.6
+_NAMED = 0.5
 """The share of a row's name that the question must have."""
 _EXPLAINED = 0.7
 """The share of the question's words that the cell's headers, section and page must have. One word may be
@@ -75,10 +74,15 @@ def _targets(row: Row, asked: set[str], implied: frozenset[str]) -> list[tuple[C
     cells = [*row.headers, *row.cells]
     names = {cell: set(terms(current(cell.value))) for cell in cells if len(cell.value) <= _LONGEST_NAME}
     keys = [cell for cell in cells if _is_named(cell, names.get(cell, set()), asked | implied, cell in row.headers)]
-    if not keys:
+    if not keys and ticks_line(row):  # Features have long names, of which people give a word or two.
+        keys = [cell for cell in row.headers if names.get(cell, set()) & asked - _FILLER]
+    # The "2" of "ml.eia2" does not also name the cell whose value is 2.
+    in_headers = {word for key in keys if key in row.headers for word in names[key]}
+    if not (keys := [key for key in keys if key in row.headers or not names[key] <= in_headers]):
         return []
     said = set().union(*(names[key] for key in keys))
     matched = asked & (said | set(terms(" ".join([row.band, *(key.column for key in keys)]))))
+    matched |= {word for word in asked for key in keys if spells(key.value, word)}
     unnamed = [cell for cell in row.headers if cell.value and cell not in keys]
     # Beside "Local disk size", a column headed "Type" is the local disk's too.
     shared = asked & {word for cell in cells for word in terms(cell.column)[:-1]}
@@ -102,4 +106,6 @@ def _is_named(cell: Cell, name: set[str], asked: set[str], is_header: bool) -> b
         return False
     # What a name adds in brackets, such as "(SSO)", may stand for it or be left out.
     parts = [set(terms(part)) for part in re.split(r"[()]| - ", cell.value)] if is_header else []
-    return overlap(name, asked) >= (_NAMED if is_header else 1) or any(part and part <= asked for part in parts)
+    is_abbreviated = is_header and any(spells(cell.value, word) for word in asked)
+    share = overlap(name, asked)
+    return share >= (_NAMED if is_header else 1) or is_abbreviated or any(part and part <= asked for part in parts)

@@ -87,18 +87,22 @@ def _in_its_unit(value: str, found: NamedCell) -> str:
     if not bare:
         return value
     labels = (found.cell.column, found.row.name)
-    own = next((unit for label in labels if (unit := _BRACKETED_UNIT.search(label))), None)
+    own = next(filter(None, map(_BRACKETED_UNIT.search, labels)), None)
     unit = unit_of(own[0] if own else found.row.unit)
     sign, digits = "−" if bare["minus"] else "", bare["digits"]
     if unit.power in _SCALES and not (unit.exceptions and term_overlap(unit.exceptions, found.row.name) > 0.3):
         currency = _SIGNS.get(unit.currency.lower().rstrip("s"), unit.currency)
         return f"{sign}{currency}{' ' * currency.isalpha()}{digits} {_SCALES[unit.power]}"
+    if own and unit.currency and own[1].startswith(unit.currency) and not unit.currency.isalpha():
+        return f"{sign}{unit.currency}{digits}{own[1].removeprefix(unit.currency)}"
     is_measure = own and (unit.percent or unit.currency or unit_after(f" {own[1]}", 0))
     return f"{sign}{digits}{'' if own[1] == '%' else ' '}{own[1]}" if own and is_measure else value
 
 
 def _with_unit(found: NamedCell) -> str:
     line, unit = ticks_line(found.row) or cell_line(found.row, found.cell), found.row.unit
+    if not found.cell.column and found.passage.heading:
+        line = f"{found.passage.heading.rpartition(' › ')[2].rstrip(':')}, {line}"
     is_amount = any(map(str.isdigit, found.cell.value)) and "%" not in found.cell.value + found.cell.column
     return f"{line} ({unit})" if unit and unit not in line and is_amount else line
 

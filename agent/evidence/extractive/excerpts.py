@@ -3,9 +3,9 @@
 import re
 
 from agent.evidence.extractive.candidates import contains_answer
-from agent.evidence.wording import cell_lines, plain_wording
+from agent.evidence.wording import cell_lines, current, plain_wording, row_line, ticks_line
 from agent.passage import Passage
-from agent.text import overlap, split_sentences, terms
+from agent.text import overlap, split_sentences, term_overlap, terms
 
 _REFERS_BACK = re.compile(r"(?:It|Its|He|She|They|This|That|These|Those|One of them|But|And|However)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
@@ -28,7 +28,7 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
             + overlap(asked, set(terms(sentence)))
             - 0.5 * bool(_FIRST_PERSON.search(sentence))
             - 0.5 * bool(_REFERS_BACK.match(sentence))
-            - 0.5 * _is_title(sentence, passage)
+            - 1.0 * _is_title(sentence, passage)
             - 0.25 * passages.index(passage)
         )
 
@@ -39,16 +39,20 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
 
 
 def excerpt_of(question: str, passage: Passage) -> str:
-    """The passage from its sentence closest to the question, less a leading title."""
+    """The passage from its sentence closest to the question, less a leading title. Of a table, that one row."""
+    if passage.rows:
+        rows = [ticks_line(row) or current(row_line(row)) for row in passage.rows]
+        return max(reversed(rows), key=lambda line: term_overlap(question, line))
     sentences = sentences_of(passage)
     sentences = [sentence for sentence in sentences if not _is_title(sentence, passage)] or sentences
+    sentences = sentences[next((n for n, one in enumerate(sentences) if one.endswith((".", "。", ":"))), 0) :]
     asked = set(terms(question))
     first = max(range(len(sentences)), key=lambda n: overlap(asked, set(terms(sentences[n]))))
     return _quoted_if_first_person(" ".join(sentences[first:]))
 
 
 def _is_title(sentence: str, passage: Passage) -> bool:
-    return sentence in passage.title and not sentence.endswith((".", "。"))
+    return sentence in f"{passage.title} › {passage.heading}" and not sentence.endswith((".", "。", ":"))
 
 
 def _quoted_if_first_person(text: str) -> str:

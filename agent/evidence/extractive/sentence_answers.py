@@ -8,9 +8,10 @@ from agent.evidence.extractive.figures import figure_in
 from agent.evidence.extractive.finding import Answer
 from agent.evidence.look_alikes import is_about_another, names_held
 from agent.evidence.questions import QuestionShape
-from agent.evidence.ranking import in_context, named_on
+from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.selection import log_odds
+from agent.evidence.wording import named_on
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import Passage
@@ -47,7 +48,7 @@ async def by_pattern(inference: Inference, question: QuestionShape, passages: li
     relevant = await relevant_among(inference, question, passages) if question.expects in FIGURES else []
     wanted, units = set(terms(question.text)), {}
     found = []
-    for passage, sentence in ((passage, sentence) for passage in relevant for sentence in sentences_of(passage)):
+    for passage, sentence in ((one, said) for one in relevant for said in sentences_of(one)):
         is_another = is_about_another(question, with_years(sentence, passage.published))
         if not is_another and (figure := figure_in(question, sentence)):
             units[figure[0]] = figure[1]

@@ -12,7 +12,7 @@ from agent.evidence.look_alikes import names_missing, text_around
 from agent.evidence.questions import QuestionShape
 from agent.evidence.timing import is_old
 from agent.passage import Passage
-from agent.report import RISING_CONFIDENCE
+from agent.report import RISING_CONFIDENCE, Confidence
 from agent.text import domain_of
 
 MAX_SUPPORTING = 3
@@ -34,14 +34,15 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
     }
     backing = held_to_rate(backing, rate := rate_of(signals), is_quoted=found.answer is None)
     if missing:
-        level = "low" if backing.confidence == "low" else "medium"
+        level: Confidence = "low" if backing.confidence == "low" else "medium"
         backing = replace(backing, confidence=level, reason=f"{backing.reason}; none names {missing}", settled=None)
-    keeps_order = found.answer is None
+    # A cell or a price may be spread over several passages of one page.
+    own = [p for p in passages if found.answer is None or (found.statement and p.url == passages[0].url)]
     return Finding(
         status="disputed" if found.rival else "answered",
         short_answer=found.answer,
         statement=found.statement,
-        supporting=[p.number for p in (passages if keeps_order else _to_show(question, passages))],
+        supporting=list(dict.fromkeys(passage.number for passage in own + _to_show(question, passages))),
         via=found.via.number if found.via else None,
         rival_answer=found.rival,
         contradicting=[passage.number for passage in _to_show(question, found.contradicting)[:2]],

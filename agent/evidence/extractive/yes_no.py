@@ -3,15 +3,15 @@
 import math
 import re
 
-from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.extractive.finding import Answer
 from agent.evidence.extractive.sentence_answers import independent_credible
 from agent.evidence.overrides import is_denied
 from agent.evidence.questions import QuestionShape
-from agent.evidence.ranking import in_context
+from agent.evidence.ranking import in_focus
+from agent.evidence.wording import plain_wording
 from agent.inference.calls import Inference
 from agent.passage import Passage
-from agent.text import language_of, overlap, terms
+from agent.text import language_of, overlap, split_sentences, terms
 
 PASSAGES_ASKED = 4
 CLEAR, PLAIN = 0.1, 0.8
@@ -25,8 +25,11 @@ _NEGATION = re.compile(r"\b(?:not?|never|cannot|without|neither|lacks?|unsupport
 async def yes_or_no(inference: Inference, question: QuestionShape, relevant: list[Passage]) -> Answer | None:
     """None if the passages lean neither way: silence is no "No"."""
     wanted, asked = set(terms(question.claim)), relevant[:PASSAGES_ASKED]
-    closest = [max(sentences_of(p), key=lambda sentence: overlap(wanted, set(terms(sentence)))) for p in asked]
-    wholes = [in_context(passage) for passage in asked]
+    closest = [
+        max(split_sentences(plain_wording(p)) or [p.text], key=lambda sentence: overlap(wanted, set(terms(sentence))))
+        for p in asked
+    ]
+    wholes = [in_focus(question, passage) for passage in asked]
     parts = [f"{p.title}\n{p.heading}\n{sentence}".strip() for p, sentence in zip(asked, closest, strict=True)]
     results = await inference.entail([(premise, question.claim) for premise in wholes + parts])
     relevance = await inference.rank(question.text, wholes)

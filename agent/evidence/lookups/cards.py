@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 
 from agent.document import STRUCK_OUT, Block, Group, Page
-from agent.evidence.lookups.lookup import FILLER, LONGEST_LINE, Lookup, lines_around, named_by
+from agent.evidence.lookups.lookup import AMBIGUOUS, FILLER, LONGEST_LINE, NAMED_IN_FULL, Lookup, lines_around, named_by
 from agent.evidence.wording import current
 from agent.passage import MAX_QUOTE
 from agent.sections import placed_blocks
 from agent.table import NO
-from agent.text import sentence_spans, terms
+from agent.text import sentence_spans, split_sentences, terms
 from agent.text.money import PERIOD, find_amounts
 
 _BILLING = frozenset(
@@ -20,7 +20,9 @@ _NAMES_BILLING = re.compile(r"\b(?:monthly|month.to.month|annual(?:ly)?|yearly)\
 _INCLUDES = re.compile(r"(?:includes?|for|up to|min\w*\.?) .*\d", re.IGNORECASE)
 _STARTING = re.compile(r"(?:start\w+ )?(?:from|at)|ab", re.IGNORECASE)
 DENIAL = re.compile(rf"{NO}|^(?:no|without)\b|\bnot (?:included|available)\b", re.IGNORECASE)
-CONDITION = re.compile(r"\b(?:add-?on|extra|optional|soon|except)\b", re.IGNORECASE)
+CONDITION = re.compile(
+    r"\b(?:add-?ons?|(?:can|may) (?:be )?add(?:ed)?|one-time|extra|optional|soon|except)\b", re.IGNORECASE
+)
 
 
 @dataclass
@@ -46,19 +48,23 @@ def card_prices(page: Page, asked: set[str]) -> list[Lookup]:
         context = set(terms(" ".join(card.path)))
         prices = [] if asked - FILLER - _BILLING - site - context else prices_of(card)
         if prices and (named or PERIOD.search(prices[0].answer)):
-            prices += _prices_elsewhere(page, card, cards) if named else []
+            prices += prices_elsewhere(page, card, cards) if named else []
             fitting = [price for price in prices if _billing(f"{card.name} {price.answer}") in periods]
-            found.append((len(asked & context - _BILLING) + 2 * bool(fitting), _as_one(card, prices, fitting, periods)))
+            found.append((len(asked & context - _BILLING) + 2 * bool(fitting), _as_one(prices, fitting, periods)))
     best = max((score for score, _ in found), default=0)
     chosen = [lookups for score, lookups in found if score == best]
     return [lookup for lookups in chosen for lookup in lookups]
 
 
-def _as_one(card: Card, prices: list[Lookup], fitting: list[Lookup], periods: set[str]) -> list[Lookup]:
+def _as_one(prices: list[Lookup], fitting: list[Lookup], periods: set[str]) -> list[Lookup]:
     """All of a plan's prices are shown. The answer is the one for the period asked about, or else the first."""
     wanted = prices if len(periods) > 1 else (fitting or prices)[:1]
     answer = "; ".join(price.answer for price in wanted)
-    return [replace(price, answer=answer) for price in sorted(prices, key=lambda price: price not in wanted)]
+    likelihood = AMBIGUOUS if periods and not fitting else NAMED_IN_FULL
+    return [
+        replace(price, answer=answer, likelihood=likelihood)
+        for price in sorted(prices, key=lambda price: price not in wanted)
+    ]
 
 
 def _billing(text: str) -> str:
@@ -66,7 +72,7 @@ def _billing(text: str) -> str:
     return "yearly" if set(terms(text)) & _PERIODS["yearly"] else "monthly"
 
 
-def _prices_elsewhere(page: Page, card: Card, cards: list[Card]) -> list[Lookup]:
+def prices_elsewhere(page: Page, card: Card, cards: list[Card]) -> list[Lookup]:
     """A sentence beneath the cards often gives a plan's price for the other billing period."""
     others = {one.group.title for one in cards} - {card.group.title}
     found = []
@@ -120,27 +126,24 @@ def _named(cards: list[Card], asked: set[str], site: set[str]) -> list[Card]:
 
 
 def prices_of(card: Card) -> list[Lookup]:
-    """The amounts at the card's head, each with the short lines beside it that say what it buys."""
-    lines, blocks = list(map(current, card.lines)), card.blocks
-    priced = (n for n, line in enumerate(lines) if len(line) <= LONGEST_LINE and find_amounts(line))
-    if (at := next(priced, None)) is None or CONDITION.search(lines[at]):
-        return []
-    runs = [[at - 1, at] if at and _STARTING.fullmatch(lines[at - 1]) else [at]]
-    for n in range(at + 1, len(lines)):
-        is_terms = PERIOD.search(lines[n]) or _INCLUDES.match(lines[n])
-        if (
-            len(lines[n]) > LONGEST_LINE
-            or not is_terms
-            or CONDITION.search(lines[n])
-            or blocks[n].kind != blocks[at].kind
-        ):
-            break
-        if find_amounts(lines[n]):
-            runs.append([])
-        runs[-1].append(n)
-    end = blocks[runs[-1][-1]].end
-    start = card.group.start if end - card.group.start <= MAX_QUOTE else blocks[runs[0][0]].start
-    prices = [" ".join(lines[n] for n in run).replace(" /", "/").replace("/ ", "/") for run in runs]
-    return [
-        Lookup(start, min(end, start + MAX_QUOTE), price, f"{card.name}: {', or '.join(prices)}") for price in prices
+    """The amounts at the card's head, each with the short lines or sentences beside it that say what it buys."""
+    pieces = [
+        (said.removesuffix("."), block)
+        for block, line in zip(card.blocks, card.lines, strict=True)
+        for said in (split_sentences(current(line)) if len(line) <= LONGEST_LINE else [""])
     ]
+    at = next((n for n, (said, _) in enumerate(pieces) if find_amounts(said)), None)
+    if at is None or CONDITION.search(pieces[at][0]):
+        return []
+    runs = [pieces[at - 1 if at and _STARTING.fullmatch(pieces[at - 1][0]) else at : at + 1]]
+    for said, block in pieces[at + 1 :]:
+        is_terms = PERIOD.search(said) or _NAMES_BILLING.search(said) or _INCLUDES.match(said)
+        if not is_terms or CONDITION.search(said) or (block.kind == "item") != (pieces[at][1].kind == "item"):
+            break
+        runs += [[]] * bool(find_amounts(said))
+        runs[-1].append((said.removeprefix("or "), block))
+    end = runs[-1][-1][1].end
+    start = card.group.start if end - card.group.start <= MAX_QUOTE else runs[0][0][1].start
+    prices = [" ".join(said for said, _ in run).replace(" /", "/").replace("/ ", "/") for run in runs]
+    statement = f"{card.name}: {', or '.join(prices)}"
+    return [Lookup(start, min(end, start + MAX_QUOTE), price, statement) for price in prices]

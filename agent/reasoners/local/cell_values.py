@@ -1,6 +1,7 @@
-"""Fills one cell of a comparison from the best page that speaks of its subject. It would rather stay empty than guess."""
+"""Fills one cell of a comparison from the best page on its subject. An empty cell is better than a wrong one."""
 
 import asyncio
+import re
 from datetime import date
 from itertools import groupby
 
@@ -16,7 +17,7 @@ from agent.research.cells import cell_goal
 from agent.research.draft import DraftCell
 from agent.research.state import State
 from agent.text import HAN, host_of, letters_and_digits, mentions, quantities_in, term_overlap, terms
-from agent.text.money import find_amounts
+from agent.text.money import PERIOD, find_amounts
 
 LONGEST_VALUE = 400
 MOST_RANKED = 12
@@ -37,7 +38,7 @@ class CellFiller:
         return await self._ask_as_question(aspect, [page for pages in tiers for page in pages])
 
     def _pages_by_trust(self, aspect: str) -> list[list[Page]]:
-        """The maker's, established sites, one that only bears its name, others. What is old comes last or not at all."""
+        """The maker's, established sites, one that only bears its name, others. Old ones come last or not at all."""
         state, goal = self._state, cell_goal(self._subject, aspect)
         read = {url for result in state.results for url in result.covered}
         ranks: list[tuple[int, Page]] = []
@@ -85,7 +86,8 @@ class CellFiller:
             for page in pages:
                 if plans := [e for e in plan_prices(page, self._subject, self._rivals) if self._is_about(e, page)]:
                     return page, plans
-            fitting = [(p, e) for p, e in entries if e.kind == "sentence" and _states_price(e, aspect)]
+            fitting = [(p, e) for p, e in entries if e.kind == "sentence" and _states_price(e, aspect, self._subject)]
+            fitting = [(p, e) for p, e in fitting if PERIOD.search(e.value) or "month" in e.value] or fitting
         elif terms(aspect) == terms("features"):
             return _features(entries)
         else:
@@ -98,8 +100,15 @@ class CellFiller:
     async def _alike(self, aspect: str, entries: list[tuple[Page, Entry]]) -> list[tuple[Page, Entry]]:
         """Rows and features that go by other words: "Location updates" for "refresh rate"."""
         labelled = [(page, entry) for page, entry in entries if entry.kind != "sentence"][: 10 * MOST_RANKED]
-        vectors = await self._finder.embed([aspect, *(entry.label for _, entry in labelled)]) if labelled else []
-        return [one for one, vector in zip(labelled, vectors[1:], strict=True) if vector @ vectors[0] >= ALIKE]
+        vectors = await self._finder.embed([aspect, *(entry.label for _, entry in labelled)])
+        if alike := [one for one, vector in zip(labelled, vectors[1:], strict=True) if vector @ vectors[0] >= ALIKE]:
+            return alike
+        # "The trial lasts 14 days" lacks a word of "free trial".
+        near = [
+            one for one in entries if one[1].kind == "sentence" and term_overlap(aspect.split()[-1], one[1].label) == 1
+        ]
+        scores = await self._finder.relevance(aspect, [entry.label for _, entry in near[:MOST_RANKED]]) if near else []
+        return [one for one, score in zip(near, scores, strict=False) if score >= LIKELY]
 
     async def _chosen(
         self, aspect: str, same: list[tuple[Page, Entry]], fitting: list[tuple[Page, Entry]]
@@ -115,7 +124,7 @@ class CellFiller:
         is_listed = best.kind == "card" or (best.kind == "sentence" and is_about_price(aspect))
         chosen = [entry for other, entry in same if other is page] if is_listed else [best]
         # What a plan lacks may be sold apart.
-        extras = [e for other, e in fitting if other is page and e.kind == "sentence" and CONDITION.search(e.value)]
+        extras = [e for other, e in fitting if other is page and e.kind == "sentence" and find_amounts(e.value)]
         return page, list(dict.fromkeys(chosen + extras[:1]))
 
     def _cell(self, aspect: str, page: Page, entries: list[Entry]) -> DraftCell:
@@ -144,12 +153,16 @@ class CellFiller:
         return self._cell(aspect, page, stating[:1]) if stating else None
 
 
-def _states_price(entry: Entry, aspect: str) -> bool:
-    rest = " ".join(aspect.split()[:-1])
-    is_free = mentions(entry.value, "is free")
-    return bool(find_amounts(entry.value) or is_free) and (
-        names_aspect(entry, rest) if rest else not CONDITION.search(entry.value)
+def _states_price(entry: Entry, aspect: str, subject: str) -> bool:
+    """Of the subject itself, or of what the aspect names: "API price". Fees and add-ons are not its price."""
+    if not (find_amounts(entry.label) or mentions(entry.label, "is free")):
+        return False
+    if rest := " ".join(aspect.split()[:-1]):
+        return names_aspect(entry, rest)
+    is_its_own = mentions(entry.label, subject) or re.search(
+        r"\b(?:plans?|costs?|price[ds]?|starts?)\b", entry.label, re.I
     )
+    return bool(is_its_own) and not CONDITION.search(entry.label)
 
 
 def _features(entries: list[tuple[Page, Entry]]) -> tuple[Page, list[Entry]] | None:

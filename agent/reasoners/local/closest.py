@@ -1,8 +1,10 @@
 """For what only a language model could write: says so, and gives the pages' own words that come closest."""
 
+import re
+
 from agent.evidence.extractive.excerpts import excerpt_of
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.overrides import RETRACTED
+from agent.evidence.papers import is_notice
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import UNRELIABLE
 from agent.passage import Passage
@@ -48,15 +50,24 @@ def openings(state: State) -> Draft:
 
 
 async def on_topic(subject: str, passages: list[Passage], finder: EvidenceFinder) -> list[Passage]:
-    """The best of each page, best first. Satire and retracted work are left out."""
-    serious = [p for p in passages if p.rating.reliability > UNRELIABLE and RETRACTED not in p.rating.labels]
+    """The best of each page, best first."""
+    serious = worth_showing(passages)
     scores = await finder.relevance(subject, list(map(in_context, serious))) if serious else []
-    fitting = sorted(zip(scores, serious, strict=True), key=lambda one: -one[0] - term_overlap(subject, one[1].title))
+    fitting = sorted(
+        zip(scores, serious, strict=True),
+        key=lambda one: -one[0] - term_overlap(subject, one[1].title),
+    )
     by_page: dict[str, Passage] = {}
     for score, passage in fitting:
         if score >= ON_TOPIC or term_overlap(subject, in_context(passage)) == 1:
             by_page.setdefault(passage.url, passage)
     return list(by_page.values())
+
+
+def worth_showing(passages: list[Passage]) -> list[Passage]:
+    """Without satire, retracted work, and what is only a title or a byline."""
+    whole = [passage for passage in passages if passage.rows or re.search(r"\.(?:\s|$)|。", passage.text)]
+    return [passage for passage in whole or passages if passage.rating.reliability > UNRELIABLE]
 
 
 def bullets(
@@ -67,6 +78,9 @@ def bullets(
         text = excerpt_of(subject, passage)
         if term_overlap(text, " ".join(statement.text for statement in shown)) < 0.8:
             day = f"{format_date(passage.published)}: " if is_dated and passage.published else ""
+            page = state.pages.get(passage.url)
+            # A notice speaks of "this article".
+            text = f"{passage.title}: {text}" if page and is_notice(page) else text
             shown.append(Statement(text=day + text, passages=[passage.number], form="bullet"))
     return up_to_date(state, shown, quoter)
 

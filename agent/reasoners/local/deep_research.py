@@ -7,7 +7,7 @@ from agent.evidence.questions import analyse
 from agent.evidence.ranking import in_context
 from agent.intent.followups import Standalone
 from agent.passage import Passage
-from agent.reasoners.local.closest import bullets, on_topic, quoted_only
+from agent.reasoners.local.closest import bullets, on_topic, quoted_only, worth_showing
 from agent.reasoners.local.factual import answer_question, parts_of
 from agent.reasoners.local.later_word import search_for_later_word
 from agent.reasoners.local.searching import Part, first_actions, passages_for
@@ -21,12 +21,15 @@ from agent.text import term_overlap, topic
 
 PER_SECTION, WITHOUT_SECTIONS = 3, 8
 MOST_PARTS = 8
+ON_THE_SUBJECT = 0.3
 UNDER_HEADING = 0.12
 """How alike a passage and a part's name must be, by their embeddings."""
 
 _LISTED = re.compile(
     r"(?P<subject>.{3,200}?)(?:[:：]| [-–—]|,? (?:covering|including|especially)) ?(?P<parts>[^?:：]{3,400})\??"
 )
+_KINDS = {"academic": "Research study with evidence: ", "official": "Official rule or statement: "}
+"""What a passage is, which it seldom says itself."""
 _BETWEEN = re.compile(r"[,;] (?:and )?|[，、；]")
 
 
@@ -79,19 +82,20 @@ def _named_parts(request: str) -> tuple[str, list[str]]:
 async def _by_heading(
     subject: str, headings: list[str], found: list[list[Passage]], finder: EvidenceFinder
 ) -> list[list[Passage]]:
-    """Every passage found is on the subject, so the ranking model cannot tell the parts apart. Their names' meanings can."""
-    passages = await on_topic(subject, list({p.number: p for own in found for p in own}.values()), finder)
+    """All passages are on the subject, so the ranking model cannot tell the parts apart. Their embeddings can."""
+    passages = worth_showing(list({passage.number: passage for own in found for passage in own}.values()))
+    passages = [passage for passage in passages if term_overlap(subject, in_context(passage)) >= ON_THE_SUBJECT]
     if not passages:
         return [[] for _ in headings]
-    texts = list(map(in_context, passages))
+    texts = [f"{_KINDS.get(p.rating.source_type, '')}{in_context(p)}" for p in passages]
     vectors = await finder.embed([*headings, *texts])
     likeness = vectors[: len(headings)] @ vectors[len(headings) :].T
     likeness += [[0.2 * term_overlap(heading, text) for text in texts] for heading in headings]
     # Less what a passage has with every heading, as "research" is a little like anything.
     lead = likeness - likeness.mean(1, keepdims=True) / 2
-    return [
-        [passages[n] for n in (-row).argsort() if lead[:, n].argmax() == place and row[n] >= UNDER_HEADING][
-            :PER_SECTION
-        ]
-        for place, row in enumerate(likeness)
-    ]
+    chosen = []
+    for place, row in enumerate(likeness):
+        fitting = [passages[n] for n in row.argsort() if lead[:, n].argmax() == place and row[n] >= UNDER_HEADING]
+        best_of_each = {passage.url: passage for passage in fitting}
+        chosen.append([passage for passage in reversed(fitting) if best_of_each[passage.url] is passage][:PER_SECTION])
+    return chosen

@@ -48,7 +48,7 @@ def _lines(page: Page) -> dict[tuple[str, str], tuple[int, int]]:
         start = block.start + len(block.marker)
         for first, end in () if table else sentence_spans(page.text[start : block.end]):
             text = one_line(current(page.text[start + first : start + end]))
-            if text and text not in page.title:
+            if text and (block.kind, block.level) != ("heading", 1):
                 lines.setdefault(
                     (card, text if card in ("", text) else f"{card}: {text}"), (start + first, start + end)
                 )

@@ -2,13 +2,13 @@
 
 import asyncio
 
-from agent.evidence import papers
 from agent.evidence.confidence import is_from_maker
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.overrides import RETRACTED, Override, override_of
+from agent.evidence.overrides import RETRACTED, Override, denying_sentence, notice_in, override_of
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
+from agent.evidence.wording import row_line, ticks_line
 from agent.passage import Passage
 from agent.reasoners.local.later_word import saying, search_for_later_word
 from agent.reasoners.local.quoting import Quoter
@@ -20,7 +20,7 @@ from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import format_date, names, term_overlap
 
-PASSAGES_PER_CLAIM = 6
+PASSAGES_PER_CLAIM = 8
 SAME_TOPIC = 0.5
 """The entailment model also calls unrelated texts contradictory, so a refutation must share this much of the claim."""
 CLEARLY_LATER_DAYS = 365
@@ -59,7 +59,10 @@ async def _sides(state: State, claim: str, finder: EvidenceFinder) -> tuple[list
 def _add_verdict(
     draft: Draft, state: State, claim: str, supporting: list[Passage], against: list[Passage], quoter: Quoter
 ) -> None:
-    overrides = [override_of(claim, claim, passage, state.all_pages) for passage in supporting]
+    pages = state.all_pages
+    overrides = [
+        notice_in(p, pages) or override_of(claim, claim, p, pages) for p in supporting if "retract" not in claim.lower()
+    ]
     if override := next(filter(None, overrides), None):
         said = saying(override, quoter)
         # A revised figure is wrong whoever repeats it. A retraction leaves standing what others found themselves.
@@ -69,7 +72,6 @@ def _add_verdict(
         )
         draft.statements.append(said.model_copy(update={"rival": True}))
         return
-    supporting = [passage for passage in supporting if not _is_a_notice(state, claim, passage)]
     if supporting and against:
         loser = _overruled(supporting, against) or _overruled(against, supporting)
         if day := max((p.published for p in loser if p.published), default=None) if _is_credible(loser) else None:
@@ -78,7 +80,8 @@ def _add_verdict(
     against = [passage for passage in against if passage.origin not in {p.origin for p in supporting}]
     numbers = [[passage.number for passage in side] for side in (supporting, against)]
     draft.verdicts.append(DraftVerdict(claim=claim, supporting=numbers[0], contradicting=numbers[1]))
-    for passage in against[:1]:
+    if against:
+        passage = max(against, key=lambda one: term_overlap(claim, _closest_sentence(claim, one)))
         draft.statements.append(
             Statement(text=_closest_sentence(claim, passage), passages=[passage.number], rival=True)
         )
@@ -108,14 +111,6 @@ def _is_independent(passage: Passage, override: Override) -> bool:
     )
 
 
-def _is_a_notice(state: State, claim: str, passage: Passage) -> bool:
-    """A retraction notice repeats the title of what it retracts."""
-    page = state.pages.get(passage.url)
-    return bool(
-        page and papers.retracting_sentence(page) and "retract" in page.title.lower() and "retract" not in claim.lower()
-    )
-
-
 def _has_subject(claim: str, passage: Passage) -> bool:
     """A text about a similar product or person neither confirms nor refutes."""
     subject = next(iter(names(claim)), "")
@@ -123,6 +118,8 @@ def _has_subject(claim: str, passage: Passage) -> bool:
 
 
 def _is_on_topic(claim: str, passage: Passage) -> bool:
+    if denying_sentence(claim, passage.text):
+        return True
     said = f"{passage.title} {_closest_sentence(claim, passage)}"
     return term_overlap(claim, said) >= SAME_TOPIC and all(
         term_overlap(name, said) > 0 for name in names(claim) if name.isupper()
@@ -130,5 +127,8 @@ def _is_on_topic(claim: str, passage: Passage) -> bool:
 
 
 def _closest_sentence(claim: str, passage: Passage) -> str:
+    if denial := denying_sentence(claim, passage.text):
+        return denial
     rest = " ".join(word for word in claim.split() if not term_overlap(word, passage.title)) or claim
-    return max(sentences_of(passage), key=lambda sentence: term_overlap(claim, sentence) + term_overlap(rest, sentence))
+    sentences = [ticks_line(row) or row_line(row) for row in passage.rows] or sentences_of(passage)
+    return max(sentences, key=lambda sentence: term_overlap(claim, sentence) + term_overlap(rest, sentence))

@@ -2,10 +2,11 @@
 
 import asyncio
 
+from agent.evidence.bridges import bridges_in
+from agent.evidence.extractive.calibration import MEDIUM
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
-from agent.intent.bridges import bridges_in
 from agent.intent.followups import Standalone, split_parts
 from agent.intent.pairs import Pair, pair_in
 from agent.reasoners.local import pairs
@@ -21,7 +22,7 @@ from agent.reasoners.local.searching import (
     untried_search,
     web_searches_for,
 )
-from agent.reasoners.local.statements import ROOM, statements_for
+from agent.reasoners.local.statements import ROOM, further_excerpts, statements_for
 from agent.reasoners.local.two_steps import in_steps
 from agent.report import RISING_CONFIDENCE
 from agent.research.actions import OVERVIEW, Action, Decision, Read, Search
@@ -114,6 +115,8 @@ async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFi
     if not told.is_found:
         return told
     told.statements = statements_for(state, part.question, finding, quoter, room)
+    if finding.short_answer and finding.rate < MEDIUM and _is_from_a_manual(state, finding):
+        told.statements += await further_excerpts(state, part, told.statements, finder, quoter, room)
     told.notes = _date_notes(state, told)
     cited = list(map(state.passage, finding.supporting))
     updated = await with_later_word(state, part, told, finder, quoter)
@@ -176,6 +179,9 @@ def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
     is_too_narrow = all(search.since for search in done) and finding.likelihood < SURE
     if finding.status == "not_found" or (done and is_too_narrow):
         return untried_search(state, part)
+    # A manual has no second source, but another of its pages may say it plainly.
+    if done and finding.rate < MEDIUM and _is_from_a_manual(state, finding):
+        return untried_search(state, part)
     is_settled = finding.settled or finding.origins > 1 or finding.status == "disputed"
     if is_settled or not done or any(search.cross_check for search in done):
         return None
@@ -183,6 +189,11 @@ def _next_search(state: State, part: Part, finding: Finding) -> Search | None:
     if not rests_on_one_origin(state, part.goal, cited):
         return None
     return cross_check_search(state, part.goal, cited, finding.short_answer or "", since=since, pages=4, passages=3)
+
+
+def _is_from_a_manual(state: State, finding: Finding) -> bool:
+    page = state.pages.get(state.passage(finding.supporting[0]).url)
+    return bool(page and page.kind == "documentation")
 
 
 def _describe(finding: Finding) -> str:

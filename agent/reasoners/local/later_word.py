@@ -4,9 +4,18 @@ import re
 
 from agent.evidence import papers
 from agent.evidence.confidence import assess
+from agent.evidence.extractive.excerpts import excerpt_of
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.overrides import RETRACTED, Override, instruments_in, override_of, revision_to
+from agent.evidence.overrides import (
+    RETRACTED,
+    Override,
+    instruments_in,
+    notice_in,
+    override_of,
+    retraction_of,
+    revision_to,
+)
 from agent.passage import Passage
 from agent.reasoners.local.answered import Answered
 from agent.reasoners.local.quoting import Quoter
@@ -28,13 +37,13 @@ _ASKS_FOR_THE_OLD = re.compile(
 
 def search_for_later_word(state: State, passages: list[Passage]) -> list[Action]:
     """Papers get retracted and rules amended on pages that share few words with a question about them."""
-    for page in filter(None, (state.pages.get(passage.url) for passage in passages[:1] if passage.kind == "quote")):
+    for page in filter(None, (state.pages.get(passage.url) for passage in passages[:3] if passage.kind == "quote")):
         rules = instruments_in(f"{page.title}\n{page.text[: papers.OPENING]}")
         named = f"{shortened(page.title, 200)} retraction correction" if papers.is_paper(page) else ""
         query = named or (f"{rules[0]} amendment" if rules else "")
         search = Search(query=query, pages=PAGES)
-        if query and not page.private and state.searches_left and state.usage.searches and not is_repeat(state, search):
-            return [search]
+        if query and not page.private and state.searches_left and state.usage.searches:
+            return [] if is_repeat(state, search) else [search]
     return []
 
 
@@ -43,12 +52,16 @@ async def with_later_word(state: State, part: Part, told: Answered, finder: Evid
     if not finding.short_answer:
         told.statements = up_to_date(state, told.statements, quoter)
         return told
-    source = state.passage(finding.supporting[0])
-    override = override_of(finding.short_answer, part.question, source, pages)
-    if override and override.kind == "retraction":
-        return await _retracted(state, part, told, override, finder, quoter)
+    cited, is_about_notice = list(map(state.passage, finding.supporting)), "retract" in part.question.lower()
+    source = cited[0]
+    found = (notice_in(p, pages) or override_of(finding.short_answer, part.question, p, pages) for p in cited)
+    override = next((one for n, one in enumerate(found) if one and (n == 0 or one.kind == "revision")), None)
+    if not is_about_notice and (named := _retracted_work_named(state, part)):
+        return _withdrawn(state, part, *named, quoter)
+    if override and override.kind == "retraction" and not is_about_notice:
+        return await _without_retracted(state, part, told, override, finder, quoter)
     old = [statement.model_copy(update={"rival": True, "form": "paragraph"}) for statement in told.statements[:1]]
-    if override and _ASKS_FOR_THE_OLD.search(part.question):
+    if override and (is_about_notice or _ASKS_FOR_THE_OLD.search(part.question)):
         told.statements.append(saying(override, quoter))
     elif override:
         said = saying(override, quoter)
@@ -75,9 +88,7 @@ def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> lis
         if override and (said := saying(override, quoter)).text not in " ".join(
             one.text for one in [*kept, *statements]
         ):
-            kept.append(
-                said.model_copy(update={"form": statement.form if override.kind == "retraction" else "sentence"})
-            )
+            kept.append(said.model_copy(update={"form": "bullet" if statement.form == "bullet" else "paragraph"}))
     return kept
 
 
@@ -97,25 +108,39 @@ def _rival_overridden(state: State, part: Part, finding: Finding) -> Override | 
     return override_of(finding.rival_answer, part.question, state.passage(finding.contradicting[0]), state.all_pages)
 
 
-async def _retracted(
+def _retracted_work_named(state: State, part: Part) -> tuple[Override, list[Statement]] | None:
+    """If the question names the author of a retracted paper: the notice, and what the paper had claimed."""
+    for passage in sorted(state.passages_for(part.goal), key=lambda one: not one.text.endswith(".")):
+        page = state.pages.get(passage.url)
+        if page and RETRACTED in passage.rating.labels and papers.is_paper(page):
+            is_named = any(mentions(part.question, papers.surname_of(author)) for author in page.authors)
+            if is_named and (notice := retraction_of(page, state.all_pages)):
+                return notice, [Statement(text=excerpt_of(part.question, passage), passages=[passage.number])]
+    return None
+
+
+async def _without_retracted(
     state: State, part: Part, told: Answered, notice: Override, finder: EvidenceFinder, quoter: Quoter
 ) -> Answered:
-    """A question about that very work is answered by its retraction, and any other from the remaining sources."""
-    said, withdrawn = saying(notice, quoter), [p for p in state.passages if RETRACTED in p.rating.labels]
-    is_about_it = any(mentions(part.question, papers.surname_of(author)) for p in withdrawn for author in p.authors)
-    urls = {passage.url for passage in withdrawn} | {notice.page.url}
-    others = [passage for passage in await passages_for(state, part.goal, finder) if passage.url not in urls]
-    if others and not is_about_it:
+    """From the remaining sources, if they answer it."""
+    urls = {passage.url for passage in state.passages if RETRACTED in passage.rating.labels} | {notice.page.url}
+    if others := [passage for passage in await passages_for(state, part.goal, finder) if passage.url not in urls]:
         finding = await finder.find_answer(part.question, others, state.all_pages, state.today)
-        if finding.short_answer and finding.confidence != "low":
-            statements = [*statements_for(state, part.question, finding, quoter), said]
+        if finding.short_answer and finding.confidence != "low" and finding.short_answer != told.finding.short_answer:
+            statements = [*statements_for(state, part.question, finding, quoter), saying(notice, quoter)]
             return Answered(finding, statements, notes=[translate("retracted_left_out", state.question)])
-    claimed = [s.model_copy(update={"rival": True, "form": "paragraph"}) for s in told.statements[:1]]
-    claimed = [statement for statement in claimed if state.passage(statement.passages[0]).url != notice.page.url]
-    for statement in claimed:
-        statement.passages = [number for number in statement.passages if state.passage(number).url != notice.page.url]
+    return _withdrawn(state, part, notice, told.statements[:1], quoter)
+
+
+def _withdrawn(state: State, part: Part, notice: Override, claimed: list[Statement], quoter: Quoter) -> Answered:
+    said, shown = saying(notice, quoter), []
+    for statement in (one for one in claimed if state.passage(one.passages[0]).url != notice.page.url):
+        numbers = [number for number in statement.passages if RETRACTED in state.passage(number).rating.labels]
+        shown.append(
+            Statement(text=statement.text, passages=numbers or statement.passages[:1], form="paragraph", rival=True)
+        )
     finding = _resting_on(state, part, translate("retracted_short", state.question), said.passages)
-    return Answered(finding, [said, *claimed], translate("retracted", state.question))
+    return Answered(finding, [said, *shown], translate("retracted", state.question))
 
 
 def _resting_on(state: State, part: Part, answer: str, numbers: list[int]) -> Finding:

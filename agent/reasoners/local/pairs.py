@@ -9,6 +9,8 @@ from agent.evidence.extractive.candidates import same_answer
 from agent.evidence.extractive.finding import Finding, signals_for
 from agent.evidence.extractive.weighing import held_to_rate
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.ranking import in_context
+from agent.evidence.wording import named_on
 from agent.intent.pairs import Pair
 from agent.reasoners.local.answered import Answered
 from agent.reasoners.local.searching import passages_for, was_sought
@@ -32,7 +34,7 @@ async def answer_pair(state: State, pair: Pair, finder: EvidenceFinder) -> Answe
     async def ask(name: str, question: str) -> Finding:
         passages = await passages_for(state, question, finder)
         about = [p for p in passages if term_overlap(name, p.title) == 1]
-        about = about or [p for p in passages if term_overlap(name, f"{p.heading} {p.text}") > 0.6]
+        about = about or [p for p in passages if term_overlap(name, f"{in_context(p)} {named_on(p.url)}") > 0.6]
         return await finder.find_answer(question, about[:PASSAGES], state.all_pages, state.today)
 
     findings = await asyncio.gather(*map(ask, pair.names, pair.questions))

@@ -3,17 +3,17 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TypeVar
 
-from agent.document import Group, Page
+from agent.document import Block, Group, Page
 from agent.evidence.confidence import assess
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.lookups.lists import PageList, lists_in
 from agent.evidence.lookups.series import TimeSeries, series_in
-from agent.evidence.ranking import named_on
 from agent.evidence.reliability import UNRELIABLE
 from agent.evidence.timing import time_window
-from agent.evidence.wording import current
+from agent.evidence.wording import current, named_on
 from agent.intent.shapes import Shape, subject_of
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.statements import announcing, whole_list
@@ -27,12 +27,9 @@ FITS = 0.5
 ENTRIES_SHOWN, LONGEST_ENTRY = 4, 300
 MOST_STEPS = 30
 
-_SIDES = (
-    re.compile(r"\b(?:pros|advantages|strengths|upsides|benefits|the good|(?<!n[’']t )liked?|vorteile)\b|优点", re.I),
-    re.compile(
-        r"\b(?:cons|disadvantages|weaknesses|downsides|drawbacks|the bad|(?:n[’']t |dis)liked?|nachteile)\b|缺点", re.I
-    ),
-)
+_PROS = r"pros|advantages|strengths|upsides|benefits|the good|(?<!n[’']t )(?:like|love)d?|works? well|vorteile"
+_CONS = r"cons|disadvantages|weaknesses|downsides|drawbacks|the bad|\w+n[’']t|disliked?|not so|falls? short|nachteile"
+_SIDES = re.compile(rf"\b(?:{_PROS})\b|优点", re.IGNORECASE), re.compile(rf"\b(?:{_CONS})\b|缺点", re.IGNORECASE)
 Unit = TypeVar("Unit")
 
 
@@ -109,24 +106,30 @@ async def _newest(state: State, question: str, subject: str, pages: list[Page], 
     entries.sort(key=lambda entry: entry[0], reverse=True)
     recent = [entry for entry in entries if (entry[0] >= since if since else (entries[0][0] - entry[0]).days < 366)]
     statements = [
-        Statement(text=f"{format_date(day)}: {text}", passages=quoter.cite(page, group.start, end), form="bullet")
+        Statement(text=f"{format_date(day)}: {text}", passages=quoter.cite(page, start, end), form="bullet")
         for day, page, group in recent[:ENTRIES_SHOWN]
-        for text, end in [_entry_text(page, group)]
+        for text, start, end in [_entry_text(page, group)]
     ]
     return _draft(statements) if statements else None
 
 
-def _entry_text(page: Page, entry: Group) -> tuple[str, int]:
-    """Its opening without its date, and where that ends."""
-    text, end = "", entry.start
+def _entry_text(page: Page, entry: Group) -> tuple[str, int, int]:
+    """Its opening without its date, and where that stands."""
+    lines: list[tuple[str, Block]] = []
     for block in (block for block in page.blocks if entry.start <= block.start < entry.end):
         words = one_line(current(page.text[block.start : block.end]))
-        if text and len(text) + len(words) > LONGEST_ENTRY:
-            return f"{text.strip()} …", end
         days, rest = find_dates(words)
-        words = rest.strip(" ;:–—-·|") if days and len(words) < 120 and not text else words
-        text, end = text + (f"{words}{'' if words[-1] in '.!?。:' else '.'} " if words else ""), block.end
-    return shortened(text.strip(), LONGEST_ENTRY), min(end, entry.start + 2 * LONGEST_ENTRY)
+        if words := rest.strip(" ;:–—-·|") if days and len(words) < 120 and not lines else words:
+            lines.append((words + "." * (words[-1] not in ".!?。:"), block))
+    kept = [
+        line
+        for line, length in zip(lines, accumulate(len(w) for w, _ in lines), strict=True)
+        if length <= LONGEST_ENTRY
+    ]
+    if not (kept := kept or lines[:1]):
+        return entry.title, entry.start, entry.end
+    text = shortened(" ".join(words for words, _ in kept), LONGEST_ENTRY) + " …" * (len(kept) < len(lines))
+    return text, kept[0][1].start, min(kept[-1][1].end, kept[0][1].start + LONGEST_ENTRY + 50)
 
 
 async def _series(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:

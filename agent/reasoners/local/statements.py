@@ -4,11 +4,13 @@ from agent.document import Page
 from agent.evidence.cutting import passage_at
 from agent.evidence.extractive.excerpts import excerpt_of, sentence_with
 from agent.evidence.extractive.finding import Finding
+from agent.evidence.finder import EvidenceFinder
 from agent.evidence.lookups.lists import Item, PageList, lists_in
 from agent.evidence.questions import analyse
 from agent.evidence.wording import current
 from agent.passage import MAX_QUOTE, Passage
 from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.searching import Part, passages_for
 from agent.research.code_blocks import LONGEST_CODE
 from agent.research.draft import Statement
 from agent.research.state import State
@@ -16,6 +18,7 @@ from agent.text import one_line, split_sentences, term_overlap
 
 ROOM = 1300
 """Characters of an answer to a plain question. A longer list is shown by the first sentence of each item."""
+FAIRLY_RELEVANT = 0.5
 
 
 def statements_for(state: State, question: str, finding: Finding, quoter: Quoter, room: int = ROOM) -> list[Statement]:
@@ -31,7 +34,7 @@ def statements_for(state: State, question: str, finding: Finding, quoter: Quoter
     source = state.passage(lead.passages[0])
     if finding.via:
         link = stating(state, question, source.title.partition(" (")[0], [finding.via], is_bare=True)
-        return [lead, link] if term_overlap(source.title, link.text) > 0.5 else [lead]
+        return [lead, link] if term_overlap(source.title, link.text) > 0.5 and link.text.endswith(".") else [lead]
     is_listed = analyse(question).expects == "thing" and analyse(question).form != "yes_no"
     return (_list_around(state, question, source, lead.text, quoter, room) if is_listed else []) or [lead]
 
@@ -56,6 +59,19 @@ def excerpts(
         if not shown or (len(said) + len(text) <= room and term_overlap(text, said) < 0.8):
             shown += more
     return shown
+
+
+async def further_excerpts(
+    state: State, part: Part, shown: list[Statement], finder: EvidenceFinder, quoter: Quoter, room: int
+) -> list[Statement]:
+    """A few words picked from a manual, and doubtful at that, may be the least of what was wanted."""
+    if analyse(part.question).expects != "thing" or any(statement.rival for statement in shown):
+        return []
+    said = " ".join(statement.text for statement in shown)
+    best = [p for p in (await passages_for(state, part.goal, finder))[:3] if p.score >= FAIRLY_RELEVANT]
+    new = [passage for passage in best if term_overlap(excerpt_of(part.question, passage), said) < 0.8]
+    more = excerpts(state, part.question, new, quoter, room - len(said), most=2) if len(said) < room - MAX_QUOTE else []
+    return [one.model_copy(update={"form": "paragraph"}) if one.form == "sentence" else one for one in more]
 
 
 def whole_list(found: PageList, quoter: Quoter, room: int | None = None) -> list[Statement]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from agent.evidence.lookups.aspects import is_about_price
 from agent.report import Cell, Matrix, Report
+from agent.research.checks.figures import evidence_text
 from agent.research.draft import Draft, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import quantities_in, term_overlap
+from agent.text import quantities_in, term_overlap, unmatched_values
 
 _LEAST = re.compile(r"\b(?:cheap|low|least|less|few|small|light|short)", re.IGNORECASE)
 _OF_PRICE = re.compile(r"\b(?:cheap|expensive|cost|pric)", re.IGNORECASE)
@@ -78,23 +79,28 @@ def _aspect_asked(question: str, matrix: Matrix) -> str | None:
 
 
 def _figures(cell: Cell) -> list[_Figure]:
-    """The first of each plan. A free plan is no price to compare."""
-    found, label = [], ""
-    for number, words in enumerate(cell.value.split("; ")):
-        if number == 0 and ": " in words and ": " not in cell.value[len(words) :] and "; " in cell.value:
-            label, _, words = words.partition(": ")
-        kinds = ("money",) if is_about_price(cell.aspect) else None
-        amounts = [
-            one for one in quantities_in(words) if one.value and (one.kind in kinds if kinds else one.kind != "year")
-        ]
-        if amounts and amounts[0].value:
-            terms = f"{label} {words}".partition(", or ")[0]
-            per = {_SAME_UNIT.get(unit.lower(), unit.lower()) for unit in _PER.findall(terms.replace("/mo", "/mon"))}
-            unit = frozenset({*per, amounts[0].unit * (amounts[0].kind != "count")})
-            found.append(_Figure(amounts[0].value, unit, f"{label}: {words}" if label else words, cell))
+    """The first of each plan and billing period. A free plan is no price to compare."""
+    plans, label, found = cell.value.split("; "), "", []
+    if len(plans) > 1 and cell.value.count(": ") == 1 and ": " in plans[0]:
+        label, _, plans[0] = plans[0].partition(": ")
+    for plan in plans:
+        for terms in plan.rpartition(": ")[2].split(", or "):
+            figures = [one for one in quantities_in(terms) if one.kind != "year"]
+            first = next((one for one in figures if one.kind == "money"), figures[0] if figures else None)
+            if first and first.value and (first.kind in ("money", "number") or not is_about_price(cell.aspect)):
+                per = _PER.findall(f"{label} {plan}".replace("/mo", "/mon"))
+                unit = frozenset(
+                    {
+                        *(_SAME_UNIT.get(word.lower(), word.lower()) for word in per),
+                        first.unit * (first.kind != "count"),
+                    }
+                )
+                found.append(_Figure(first.value, unit, f"{label}: {plan}" if label else plan, cell))
     return found
 
 
 def _line(state: State, table: Report, cell: Cell, words: str) -> Statement:
     numbers = [state.number_of(table.evidence[citation - 1]) for citation in cell.citations]
-    return Statement(text=f"{cell.subject}, {words}", passages=list(filter(None, numbers)), form="bullet")
+    cited = [number for number in numbers if number]
+    alone = [number for number in cited if not unmatched_values(words, [evidence_text(state.passage(number))])]
+    return Statement(text=f"{cell.subject}, {words}", passages=alone[:1] or cited, form="bullet")

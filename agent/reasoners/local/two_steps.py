@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
+from agent.evidence.bridges import Bridge, bridges_in
 from agent.evidence.confidence import Backing
 from agent.evidence.extractive.calibration import rate_of
 from agent.evidence.extractive.candidates import same_answer
@@ -10,7 +11,6 @@ from agent.evidence.extractive.finding import Finding, signals_for
 from agent.evidence.extractive.weighing import held_to_rate
 from agent.evidence.finder import EvidenceFinder
 from agent.inference.predictions import logit
-from agent.intent.bridges import Bridge, bridges_in
 from agent.passage import Passage
 from agent.reasoners.local.answered import Answered
 from agent.reasoners.local.searching import Part, passages_for, was_sought
@@ -20,11 +20,11 @@ from agent.research.actions import Search
 from agent.research.draft import Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import term_overlap
+from agent.text import domain_of, letters_and_digits, term_overlap
 
 MOST_BRIDGES = 2
 PASSAGES = 10
-LIKELY_BRIDGE = 0.15
+LIKELY_BRIDGE, LIKELY_CHAIN = 0.15, 0.25
 SETTLED = 0.7
 """An answer so likely from a single passage, and entailed by it, needs no second step."""
 
@@ -56,11 +56,13 @@ async def in_steps(state: State, part: Part, direct: Finding, finder: EvidenceFi
     if not steps:
         return None
     # The reader model, asked for all at once, is apt to give the thing in between.
-    is_halfway = not direct.is_entailed and any(same_answer(direct.short_answer or "", step.name) for step in steps)
+    bridges = [step.name for step in steps if step.finding.is_entailed]
+    is_halfway = not direct.is_entailed and any(same_answer(direct.short_answer or "", name) for name in bridges)
     if last.short_answer and not any(same_answer(last.short_answer, step.name) for step in steps):
         chained = _chained(state, steps, last, question, direct)
-        return chained if is_halfway or chained.finding.rate >= direct.rate or not direct.short_answer else None
-    if direct.status != "not_found" and not is_halfway:
+        is_better = chained.finding.rate >= (direct.rate if direct.short_answer else LIKELY_CHAIN)
+        return chained if is_halfway or is_better else None
+    if not bridges or (direct.status != "not_found" and not is_halfway):
         return None
     values = {"description": steps[-1].bridge.description, "found": steps[-1].name, "question": question}
     finding = Finding(status="not_found", related=[*steps[-1].finding.supporting, *direct.related])
@@ -81,24 +83,27 @@ async def _bridge(state: State, question: str, goal: str, finder: EvidenceFinder
         for bridge, finding in zip(bridges, await asyncio.gather(*map(ask, bridges)), strict=True)
         if finding.short_answer and finding.likelihood >= LIKELY_BRIDGE
     ]
-    best = max(found, key=lambda one: one.finding.likelihood, default=None)
+    best = max(found, key=lambda one: (one.finding.is_entailed, one.finding.likelihood), default=None)
     # Of readings that give the same name, the widest leaves the plainest second question.
     return next((one for one in reversed(found) if best and same_answer(one.name, best.name)), None)
 
 
 def _names(passage: Passage, name: str) -> bool:
-    return term_overlap(name, f"{passage.title} {passage.heading} {passage.text}") > 0.6
+    is_its_site = letters_and_digits(name.split()[0]) == domain_of(passage.url).partition(".")[0]
+    return is_its_site or term_overlap(name, f"{passage.title} {passage.heading} {passage.text}") > 0.6
 
 
 def _chained(state: State, steps: list[_Found], last: Finding, question: str, direct: Finding) -> Answered:
     weakest = min((*(step.finding for step in steps), last), key=lambda one: RISING_CONFIDENCE.index(one.confidence))
     signals = signals_for("two_steps", last.likelihood) | {
         "two_steps_bridge": logit(min(step.finding.likelihood for step in steps)),
+        "two_steps_entailed": float(all(step.finding.is_entailed for step in steps)),
         "two_steps_agreed": float(same_answer(direct.short_answer or "", last.short_answer or "")),
     }
     reason = f"{len(steps) + 1} steps; the weakest has {weakest.confidence_reason.partition(';')[0]}"
     backing = held_to_rate(Backing(weakest.confidence, reason, last.origins, None), rate := rate_of(signals))
     rated = {"confidence": backing.confidence, "confidence_reason": backing.reason, "signals": signals, "rate": rate}
+    related = list(dict.fromkeys([*direct.supporting, *last.related[:2], *direct.related]))
     shown = [_step(state, step.bridge.first, step.finding) for step in steps] + [_step(state, question, last)]
     shown = list({statement.text: statement for statement in shown}.values())
     for number, statement in enumerate(shown, 1) if len(shown) > 1 else ():
@@ -106,7 +111,7 @@ def _chained(state: State, steps: list[_Found], last: Finding, question: str, di
     if last.rival_answer and last.contradicting:
         rival = stating(state, question, last.rival_answer, last.contradicting)
         shown.append(rival.model_copy(update={"rival": True, "form": "paragraph"}))
-    return Answered(last.model_copy(update=rated | {"settled": None}), shown)
+    return Answered(last.model_copy(update=rated | {"settled": None, "related": related}), shown)
 
 
 def _step(state: State, question: str, finding: Finding) -> Statement:

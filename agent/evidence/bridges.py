@@ -21,7 +21,7 @@ _COMPOUND = re.compile(r"(?:[a-z]+ ){0,2}(?:[A-Z\d]\S* ){1,6}[a-z]")
 _POSSESSIVE = re.compile(r"(?:[A-Z]\S* ){0,4}[A-Z]\S*?(?:['’]s|(?<=s)['’]) [a-z]")
 _PASSIVE_ENDING = re.compile(rf"(?<! was)(?<! is) (?:{_PARTICIPLE})(?: (?:{_PREPOSITION}))?$")
 _EARLY_VERB = re.compile(rf" (?:{_PARTICIPLE})(?= {_RELATIVE} )")
-_ACTIVE_ENDING = re.compile(rf" have [a-z ]+$| [a-z]+(?: (?:{_PREPOSITION}))?$")
+_ACTIVE_ENDING = re.compile(rf" have [a-z ]+$| take place$| [a-z]+(?: (?:{_PREPOSITION}))?$")
 
 
 class Bridge(NamedTuple):
