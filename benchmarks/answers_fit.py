@@ -80,7 +80,10 @@ async def ask_all(data: Path, rows: list[Row], memory: Memory, threads: int = 0)
             draft = await run_loop(run, LocalReasoner(researcher.sources, researcher.finder))
             found.append(asked := Asked(compose(run.state, draft).model_dump(mode="json")))
             if draft and draft.signals and draft.status != "not_found":
-                asked.rate = [(draft.signals, grading.is_right(row, asked.report))]
+                # Passages that were given in place of a short answer are right if they hold it.
+                is_quoted = "passages" in draft.signals and row["match"] in ("short", "figure") and row["answerable"]
+                is_held = is_quoted and any(grading.holds(asked.report["answer"], gold) for gold in row["gold"])
+                asked.rate = [(draft.signals, is_held or grading.is_right(row, asked.report))]
             is_spanned = row["match"] in ("short", "figure", "words") and draft and "place" not in draft.signals
             for one in await researcher.finder.candidates(draft.standalone_question) if is_spanned else ():
                 text, sentence = one.candidate.text, one.candidate.mentions[0].sentence
@@ -117,7 +120,8 @@ def fit(examples: list[Options], shrinkage: float) -> dict[str, float]:
 def by_level(asked: list[Asked], weights: dict[str, float]) -> dict[str, dict[str, float]]:
     """For each level that the rate alone would give: how many answers, the rate foretold, and the rate found."""
     levels: dict[str, list[tuple[float, bool]]] = {}
-    for signals, right in (option for one in asked for option in one.rate):
+    # A way of answering that no other set has, such as a shop's price, cannot be judged without its own.
+    for signals, right in (option for one in asked for option in one.rate if option[0].keys() <= weights.keys()):
         rate = float(expit(sum(weights.get(name, 0) * value for name, value in signals.items())))
         levels.setdefault(level_for(rate), []).append((rate, right))
     return {

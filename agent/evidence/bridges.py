@@ -70,8 +70,10 @@ def _after_the_question_word(text: str, asked: int) -> list[Bridge]:
         is_whole_question = not after and re.search(
             rf"^(?!when|where|how).*\b(?:{_BE}) (?:the name of )?$", before, re.I
         )
-        if not is_whole_question and (
-            is_described or _POSSESSIVE.match(rest) or (_COMPOUND.match(rest) and ends_in_noun)
+        if (
+            not is_whole_question
+            and not before.endswith(" as ")
+            and (is_described or _POSSESSIVE.match(rest) or (_COMPOUND.match(rest) and ends_in_noun))
         ):
             bridges.append(Bridge(description, f"Who or what is {description}?", before, after))
     return bridges

@@ -62,31 +62,36 @@ async def measure_claim(inference: Inference, claim: str, evidence: str) -> Clai
         return ClaimSignals(None, is_contradicted=True)
     closest = premise if is_translated else sentences.joined(sentences.covering(claim, best, 2), LONGEST_PREMISE)
     held = words if is_translated else overlap(wanted, set(terms(closest)))
-    could_pass = words >= TOO_FEW_WORDS and len(claim) <= LONGEST_CLAIM and not unmatched_values(claim, [evidence])
+    could_pass = (
+        (words >= TOO_FEW_WORDS or not is_page)
+        and len(claim) <= LONGEST_CLAIM
+        and not unmatched_values(claim, [evidence])
+    )
     could_pass &= not is_hearsay(claim, premise)
     [whole] = await inference.entail([(premise, claim)], for_pages=is_page and could_pass)
     if not could_pass or whole.contradicts > 0.5 or whole.entails < (0.02 if is_page else 0.1):
         # The model also calls a text contradictory for being about something else.
         return ClaimSignals(None, held >= SAME_SUBJECT and whole.contradicts >= CONTRADICTED)
-    parts = [] if is_translated or len(parts := parts_of(claim)) == 1 else parts
-    for_parts = [sentences.covering(part, sentences.covering(part, [], 1) + best, 3) for part in parts]
-    pairs = [
-        (sentences.joined(chosen, LONGEST_FOR_A_PART), part) for chosen, part in zip(for_parts, parts, strict=True)
-    ]
-    near, *each = await inference.entail([(closest, claim), *pairs])
-    if (near.contradicts > 0.5 and not is_page) or any(
-        _fails(one, *pair) for one, pair in zip(each, pairs, strict=True)
-    ):
-        return ClaimSignals(None)
-    judged = {"whole": whole, "closest": near, "weakest_part": min(each or [near])}
     names = 1.0 if is_translated else names_held(analyse(claim), evidence)
-    counted = {"bias": 1, "words": words, "closest_words": held, "names": names}
-    return ClaimSignals(counted | {name: _odds(result.entails) for name, result in judged.items()})
+    signals = {"bias": 1, "whole": _odds(whole.entails), "names": names}
+    if not is_page:
+        [near] = await inference.entail([(closest, claim)])
+        return ClaimSignals(
+            signals | {"closest": _odds(near.entails), "words": words} if near.contradicts <= 0.5 else None
+        )
+    # Among a page's many words the model overlooks a missing part, so each is checked against its own sentences.
+    parts = [claim] if is_translated else parts_of(claim)
+    for_parts = [sentences.covering(part, sentences.covering(part, [], 1) + best, 3) for part in parts]
+    premises = [sentences.joined(chosen, LONGEST_FOR_A_PART) for chosen in for_parts] if len(parts) > 1 else [closest]
+    each = await inference.entail(list(zip(premises, parts, strict=True)))
+    if not is_translated and any(map(_fails, each, premises, parts)):
+        return ClaimSignals(None)
+    return ClaimSignals(signals | {"weakest_part": _odds(min(each).entails), "closest_words": held})
 
 
 def _fails(result: Entailment, premise: str, part: str) -> bool:
-    """A part is no sentence, and the model doubts some that hold. So its words must be missing too, or be denied."""
-    return result.entails < 0.1 and (result.contradicts > CONTRADICTED or term_overlap(part, premise) < SAME_SUBJECT)
+    """A part is no sentence, and the model doubts some that hold. So its words must be missing too."""
+    return result.entails < 0.1 and term_overlap(part, premise) < TOO_FEW_WORDS
 
 
 async def _premise(inference: Inference, claim: str, sentences: Sentences) -> tuple[list[int], str]:

@@ -10,6 +10,7 @@ from agent.evidence.wording import labelled
 from agent.passage import Passage
 from agent.text import STOP_WORDS, fold, is_month_or_day, language_of, month_numbers, stem, terms, with_years, years_in
 
+NEAR_YEARS = 4
 WHOLE_PAGE = 200_000
 OPENING, AROUND = 30_000, 10_000
 """A longer page covers many subjects, so a passage's is sought in the opening and on either side of it."""
@@ -62,7 +63,8 @@ def text_around(passage: Passage, page: Page) -> str:
 def is_about_another(question: QuestionShape, sentence: str) -> bool:
     """A sentence that names only another year or model, on a page that covers several."""
     asked, stated = years_in(question.text), years_in(sentence)
-    if asked and stated and not asked & stated and question.expects in ("number", "money", "percent"):
+    is_near = any(abs(year - other) <= NEAR_YEARS for year in asked for other in stated) and question.expects != "date"
+    if asked and stated and not asked & stated and (is_near or question.expects in ("number", "money", "percent")):
         return True
     return _has_other_codes(question, sentence)
 

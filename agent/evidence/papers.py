@@ -25,7 +25,9 @@ _MARKED_RETRACTED = re.compile(r"\W*(?:retracted|withdrawn)(?: article| paper)?\
 _RETRACTS = re.compile(
     r"\bretract(?:ed|s|ion|ing)\b|\b(?:article|paper|study)\b.{0,40}\bwithdrawn\b|撤稿", re.IGNORECASE
 )
-_NOT_YET = re.compile(r"\b(?:not?|never|calls?|called|urged?|should|may|might|could|whether|refus\w+)\b|n['’]t\b", re.I)
+_NOT_YET = re.compile(
+    r"\b(?:not?|never|calls?|called|urged?|should|may|might|could|whether|to be|refus\w+)\b|n['’]t\b", re.I
+)
 _THIS_WORK = re.compile(r"\bthis (?:article|paper|study|preprint) (?:has been|was|is) (?:retracted|withdrawn)", re.I)
 
 

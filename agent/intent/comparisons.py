@@ -11,7 +11,7 @@ from agent.text import usual_case, without_addresses
 USUAL_ASPECTS = ["price", "features"]
 
 # These meet text whose white space is single spaces.
-_ON = re.compile(r"\b(?:on|by|for|across|regarding|re|terms of|with respect to|comes to)\b|:", re.IGNORECASE)
+_ON = re.compile(r"\b(?:on|(?<!side )by|for|across|regarding|re|terms of|with respect to|comes to)\b|:", re.IGNORECASE)
 _TOKEN = re.compile(r"[,;:&+/]|[^\s,;:]+")
 _CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:方面.*)?", re.DOTALL)
 _SEPARATOR = re.compile(r"[,;、，和与]")
@@ -21,7 +21,8 @@ _ADDITION = re.compile(
     r"(?:(?:and|now|please|can you|could you|ok),? )*"
     r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
     r"|(?P<either>also compare |(?:what|how) about )"
-    r"|(?:also )?(?:add|include|put|throw in) (?:(?:a|the) (?:(?P<column>column)|row) for )?|再?加上)(?P<added>.+)",
+    r"|(?:also )?(?:add|include|put(?=.* in\b)|throw in) "
+    r"(?:(?:a|the) (?:(?P<column>column)|row) for )?|再?加上)(?P<added>.+)",
     re.IGNORECASE,
 )
 _COMMON_ASPECT = (
@@ -47,14 +48,14 @@ def requested_comparison(request: Request) -> Comparison | None:
             else None
         )
     message = without_pleasantries(without_addresses(request.question))
-    text = _without_closing_words(re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", message)[0])
+    text = re.split(r"(?<!vs)(?<!Inc)[.?!] (?=[A-Z])", message)[0]
     if earlier and (more := _ADDITION.fullmatch(text)):
-        added = _items(more["added"], _ASPECT_SEPARATOR)
+        added = _items(_without_closing_words(more["added"]), _ASPECT_SEPARATOR)
         if added and all(len(item.split()) <= 4 for item in added):
             aspects = [item for item in added if _is_aspect(item, more)]
             subjects = [item for item in added if not _is_aspect(item, more)]
             return comparison_of(earlier.subjects + subjects, earlier.aspects + aspects)
-    return _new_comparison(text)
+    return _new_comparison(_without_closing_words(text))
 
 
 def last_with_matrix(request: Request) -> Report | None:

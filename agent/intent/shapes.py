@@ -15,12 +15,14 @@ LEAST_SCORE = 0.38
 """Below it a message is taken as a plain question, which is the reading that does least harm."""
 
 _OPENING = re.compile(
-    r"(?:(?:hi|hey|hello|yo|hiya|morning|ok|okay|so|um|hmm|pls|plz|please|quick (?:q|one|question)|sorry)"
-    r"(?: (?:there|team|all|folks|footnote))?\b[\s,!:.—–-]+)*+",
+    r"(?:(?:hi|hey|hello|yo|hiya|(?:good )?morning|ok|okay|so|um|hmm|pls|plz|please|quick (?:q|one|question)|sorry)"
+    r"(?: (?:there|team|all|folks|footnote))?(?:[,!:.]+\s*|\s+[—–-]\s+|\s+(?-i:(?=[a-z]|I\b))))*+",
     re.IGNORECASE,
 )
+"""Without a comma, one before a capital may begin a name: "Hello Kitty"."""
 _CLOSING = re.compile(
-    r"[\s,;]+(?:(?:many )?thanks(?: a lot| in advance)?|thank you|thx|ty|tia|cheers|pls|plz|please)$|\s*:[a-z_+-]+:$",
+    r"(?:[,;.?!]\s*|\s(?-i:(?=[a-z])))"
+    r"(?:(?:many )?thanks(?: a lot| in advance)?|thank you|thx|ty|tia|cheers|pls|plz|please)$|\s*:[a-z_+-]+:$",
     re.I,
 )
 

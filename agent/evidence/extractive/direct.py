@@ -109,7 +109,7 @@ def _with_unit(found: NamedCell) -> str:
 
 def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answer:
     """The best source's value. Where its page has several that fit, all are shown and none is the answer."""
-    value, statement, best = options[0]
+    value, _, best = options[0]
     rivals = {other: line for other, line, passage in options if passage.url == best.url}
     if len(rivals) > 1:
         fitting = sorted((option for option in options if option[2].url == best.url), key=lambda one: one[2].start)
@@ -119,7 +119,8 @@ def _agreed(options: list[tuple[str, str, Passage]], likelihood: float) -> Answe
             "place", None, cited, AMBIGUOUS, statement="; ".join(dict.fromkeys(line for _, line, _ in shown)) + more
         )
     agreeing = {p.number: p for other, _, p in options if letters_and_digits(other) == letters_and_digits(value)}
-    statement = "; ".join(dict.fromkeys(line for _, line, passage in options if passage.url == best.url))
+    own = sorted((option for option in options if option[2].url == best.url), key=lambda option: option[2].start)
+    statement = "; ".join(dict.fromkeys(line for _, line, _ in own))
     short = value if 0 < len(value) <= MAX_SHORT_ANSWER else None
     return Answer("place", short, list(agreeing.values()), likelihood, statement=statement, details={"place_alone": 1})
 

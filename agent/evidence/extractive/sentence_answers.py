@@ -11,11 +11,11 @@ from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.selection import log_odds
-from agent.evidence.wording import named_on
+from agent.evidence.wording import labelled
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import Passage
-from agent.text import language_of, overlap, term_overlap, terms, with_years
+from agent.text import language_of, overlap, terms, with_years
 
 MAX_PASSAGES = 8
 MAX_SENTENCES = 12
@@ -30,15 +30,15 @@ _ASKING_WORDS = frozenset(
 
 async def open_answer(inference: Inference, question: QuestionShape, passages: list[Passage]) -> Answer | None:
     """The passages themselves."""
+    passages = [p for p in passages if not is_about_another(question, with_years(labelled(p), p.published))]
     if not (relevant := await relevant_among(inference, question, passages)):
         return None
     best, texts = relevant[0], [in_context(passage) for passage in relevant]
     relevance = await inference.rank(question.text, texts)
     others = [score for passage, score in zip(relevant, relevance, strict=True) if passage.url != best.url]
     details = {
-        "passages_words": 2 * term_overlap(question.text, f"{texts[0]} {named_on(best.url)}"),
         "passages_lead": min(relevance[0] - max(others, default=-4), 8) / 4,
-        "passages_for_short": float(question.form != "open"),
+        "passages_for_short": float(question.form != "open" and question.english),
     }
     return Answer("passages", None, relevant, sigmoid(relevance[0] / 3), details=details)
 

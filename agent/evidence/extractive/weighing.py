@@ -1,6 +1,5 @@
 """Gives an answer its confidence: what its measured rate earns, as far as its sources allow."""
 
-import math
 from dataclasses import replace
 from datetime import date
 
@@ -16,7 +15,7 @@ from agent.report import RISING_CONFIDENCE, Confidence
 from agent.text import domain_of
 
 MAX_SUPPORTING = 3
-_DOUBTS = {"medium": "open to another reading", "low": "a loose match, so a guess"}
+GUESS = 0.5
 
 
 def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], today: date) -> Finding:
@@ -27,12 +26,13 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
     missing = _names_never_mentioned(question, [*passages, *filter(None, [found.via])], pages)
     signals = found.signals | {
         "first_hand": float(any(is_primary(asked, p) or is_from_maker(p) for p in passages[:MAX_SUPPORTING])),
-        "name_missing": float(bool(missing)),
         "old": float(all(is_old(asked, passage.published, today) for passage in passages)),
-        "disputed": float(bool(found.rival)),
-        "origins": math.log(backing.origins or 1) if found.answer else 0.0,
     }
     backing = held_to_rate(backing, rate := rate_of(signals), is_quoted=found.answer is None)
+    if found.answer is None and question.form != "open":
+        backing = replace(
+            backing, confidence="low", settled=None
+        )  # It may well be in there, but it was not picked out.
     if missing:
         level: Confidence = "low" if backing.confidence == "low" else "medium"
         backing = replace(backing, confidence=level, reason=f"{backing.reason}; none names {missing}", settled=None)
@@ -60,7 +60,13 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
 def held_to_rate(backing: Backing, rate: float, is_quoted: bool = False) -> Backing:
     """However good its sources are, an answer is no surer than answers like it have proved to be."""
     level = min(backing.confidence, level_for(rate), key=RISING_CONFIDENCE.index)
-    doubt = "quoted, not compared" if is_quoted else _DOUBTS.get(level_for(rate))
+    doubt = (
+        "quoted, not compared"
+        if is_quoted
+        else "a loose match, so a guess"
+        if rate < GUESS
+        else "open to another reading"
+    )
     if level == backing.confidence and not is_quoted:
         return backing
     return replace(backing, confidence=level, reason=f"{backing.reason}; {doubt}", settled=None)

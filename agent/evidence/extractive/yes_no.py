@@ -47,13 +47,13 @@ async def yes_or_no(inference: Inference, question: QuestionShape, relevant: lis
         math.exp(score / 2) * passage.rating.reliability for score, passage in zip(relevance, asked, strict=True)
     ]
     vote = sum(weight * leaning for weight, leaning in zip(weights, leanings, strict=True)) / (sum(weights) or 1)
-    if abs(vote) < CLEAR:
+    if abs(vote) < CLEAR and not max(leanings, default=0) > PLAIN < -min(leanings, default=0):
         return None
     sign = math.copysign(1, vote)
     order = sorted(range(len(asked)), key=lambda n: -sign * leanings[n] * math.sqrt(weights[n]))
     agreeing = [asked[n] for n in order if n == order[0] or sign * leanings[n] > 0.5]
     against = independent_credible([asked[n] for n in order if sign * leanings[n] < -PLAIN], agreeing)
     words = ("是", "否") if language_of(question.text) == "zh" else ("Yes", "No")
-    answer, other = words if vote > 0 else words[::-1]
+    answer, other = words if sign > 0 else words[::-1]
     details = {"yes_no_relevance": relevance[order[0]] / 4}
     return Answer("yes_no", answer, agreeing, (1 + abs(vote)) / 2, other if against else None, against, details=details)

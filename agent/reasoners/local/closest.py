@@ -7,31 +7,41 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.papers import is_notice
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import UNRELIABLE
+from agent.intent.shapes import Shape, subject_of
 from agent.passage import Passage
-from agent.reasoners.local.later_word import up_to_date
+from agent.reasoners.local.later_word import search_for_later_word, up_to_date
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import Part, passages_for
-from agent.research.actions import OVERVIEW
+from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import format_date, split_sentences, term_overlap, terms
+from agent.text import coverage, format_date, rarities, split_sentences, term_overlap, terms
 
 ON_TOPIC = 0.3
 SHOWN, IN_A_TIMELINE = 4, 8
 OPENING_SENTENCES = 4
+OPENINGS = {"writing": "needs_model", "timeline": "needs_model_timeline", "pros_and_cons": "no_such_list"}
 
 
-async def closest_passages(state: State, part: Part, subject: str, is_timeline: bool, finder: EvidenceFinder) -> Draft:
+async def closest_passages(state: State, part: Part, shape: Shape, finder: EvidenceFinder) -> Decision:
+    """For a shape in `OPENINGS`."""
+    subject, is_timeline = subject_of(part.question, shape), shape == "timeline"
     passages = await on_topic(subject, await passages_for(state, part.goal, finder), finder)
+    if shape == "pros_and_cons":  # A review of several products has every name in its title.
+        passages = [p for p in passages if term_overlap(subject, f"{p.heading} {p.text}") > 0.6]
     if is_timeline:
         passages = sorted([p for p in passages if p.published][:IN_A_TIMELINE], key=lambda p: str(p.published))
-    statements = bullets(state, subject, passages[: IN_A_TIMELINE if is_timeline else SHOWN], finder, is_timeline)
-    if not statements:
-        notes = [translate("nothing_without_model", state.question)]
-        return Draft(status="not_found", notes=notes, standalone_question=part.question, extractive=True)
-    opening = translate("needs_model_timeline" if is_timeline else "needs_model", state.question)
-    return quoted_only(statements, opening).model_copy(update={"standalone_question": part.question})
+    passages = passages[: IN_A_TIMELINE if is_timeline else SHOWN]
+    if not state.ending and (later := search_for_later_word(state, passages)):
+        return Decision(thought="Look for retractions and amendments.", actions=later)
+    if statements := bullets(state, subject, passages, finder, is_timeline):
+        draft = quoted_only(statements, translate(OPENINGS[shape], state.question))
+    else:
+        notes = [translate("nothing_without_model", state.question)] * (shape != "pros_and_cons")
+        draft = Draft(status="not_found", notes=notes, extractive=True)
+    draft.standalone_question = part.question
+    return Decision(thought="Give the closest passages.", draft=draft)
 
 
 def openings(state: State) -> Draft:
@@ -57,9 +67,16 @@ async def on_topic(subject: str, passages: list[Passage], finder: EvidenceFinder
         zip(scores, serious, strict=True),
         key=lambda one: -one[0] - term_overlap(subject, one[1].title),
     )
+    # Most of what a narrow search brings is on the wider subject, so the words that few passages have count most.
+    held = {passage.number: set(terms(in_context(passage))) for passage in serious}
+    weights = rarities(
+        [word for word in terms(subject) if any(word in one for one in held.values())], list(held.values())
+    )
     by_page: dict[str, Passage] = {}
     for score, passage in fitting:
-        if score >= ON_TOPIC or term_overlap(subject, in_context(passage)) == 1:
+        if (score >= ON_TOPIC and coverage(weights, held[passage.number]) >= 0.5) or term_overlap(
+            subject, in_context(passage)
+        ) == 1:
             by_page.setdefault(passage.url, passage)
     return list(by_page.values())
 

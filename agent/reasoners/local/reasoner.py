@@ -3,10 +3,10 @@
 from agent.evidence.finder import EvidenceFinder
 from agent.intent.comparisons import last_with_matrix
 from agent.intent.followups import Standalone, make_standalone, with_years_named
-from agent.intent.shapes import shape_of, subject_of
+from agent.intent.shapes import shape_of
 from agent.intent.triage import small_talk
 from agent.llm.metering import Meter
-from agent.reasoners.local.closest import closest_passages, openings
+from agent.reasoners.local.closest import OPENINGS, closest_passages, openings
 from agent.reasoners.local.comparing import compare
 from agent.reasoners.local.deep_research import research_in_depth
 from agent.reasoners.local.differences import differences
@@ -89,16 +89,13 @@ class LocalReasoner:
             return None
         if not state.ending and (actions := first_actions(state, part, self._sources)):
             return Decision(thought="Search for the subject.", plan=[part.goal], actions=actions)
-        if shape in ("writing", "timeline"):
-            subject = subject_of(asked.text, shape)
-            draft = await closest_passages(state, part, subject, shape == "timeline", self._finder)
-            return Decision(thought="Give the closest passages.", draft=draft)
-        if shown := await show(state, shape, part.question, self._finder):
-            return Decision(thought="Show the page's own list, entries or table.", draft=shown)
-        search = (
-            untried_search(state, part) if state.searches_left and state.usage.searches and not state.ending else None
-        )
-        return Decision(thought="No page has it yet, so search in other words.", actions=[search]) if search else None
+        if shape not in ("writing", "timeline"):
+            if shown := await show(state, shape, part.question, self._finder):
+                return Decision(thought="Show the page's own list, entries or table.", draft=shown)
+            may_search = state.searches_left and state.usage.searches and not state.ending
+            if may_search and (search := untried_search(state, part)):
+                return Decision(thought="No page has it yet, so search in other words.", actions=[search])
+        return await closest_passages(state, part, shape, self._finder) if shape in OPENINGS else None
 
 
 def _calculate(expression: str, question: str) -> Decision:

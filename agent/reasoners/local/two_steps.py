@@ -98,7 +98,6 @@ def _chained(state: State, steps: list[_Found], last: Finding, question: str, di
     signals = signals_for("two_steps", last.likelihood) | {
         "two_steps_bridge": logit(min(step.finding.likelihood for step in steps)),
         "two_steps_entailed": float(all(step.finding.is_entailed for step in steps)),
-        "two_steps_agreed": float(same_answer(direct.short_answer or "", last.short_answer or "")),
     }
     reason = f"{len(steps) + 1} steps; the weakest has {weakest.confidence_reason.partition(';')[0]}"
     backing = held_to_rate(Backing(weakest.confidence, reason, last.origins, None), rate := rate_of(signals))

@@ -21,5 +21,31 @@ async def test_claims_are_checked(finder, claim, evidence, verdict):
     assert await finder.check(claim, evidence) == verdict
 
 
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("The Harwick bridge opened in March 2021, and was designed by Mara Oyelaran.", True),
+        ("The Harwick bridge opened in March 2021, and has since won a national engineering prize.", False),
+        ("The Harwick bridge, which was painted by local schoolchildren, was designed by Mara Oyelaran.", False),
+    ],
+)
+async def test_a_claim_passes_on_a_whole_page_only_if_every_part_does(finder, claim, holds):
+    filler = "\n".join(f"The council discussed parking in ward {n}." for n in range(60))
+    page = f"{BRIDGE}\n{filler}\nMara Oyelaran designed the Harwick bridge."
+    assert (await finder.check(claim, page) == "supported") == holds
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "The cost of the Harwick bridge was revised from $24.5 million to $31 million.",
+        "A leaflet said that the Harwick bridge cost $24.5 million. That is untrue.",
+        "The council denied that the Harwick bridge cost $24.5 million.",
+    ],
+)
+async def test_a_text_that_takes_a_claim_back_does_not_support_it(finder, evidence):
+    assert await finder.check("The Harwick bridge cost $24.5 million.", evidence) == "refuted"
+
+
 async def test_a_wrong_figure_is_never_supported(finder):
     assert await finder.check("The Harwick bridge cost $24.6 million.", BRIDGE) != "supported"

@@ -86,6 +86,10 @@ def test_questions_are_split_only_between_questions():
         "When was Figma founded?",
         "Who is Figma's CEO?",
     ]
+    assert split_parts("When did the Boeing strike start, how many workers took part, and why did it end?")[1:] == [
+        "How many workers took part (Boeing strike start)?",
+        "Why did Boeing end?",
+    ]
     assert len(split_parts("Which singer, who is also an actor, won?")) == 1
     assert len(split_parts("When and where was Figma founded?")) == 1
 
@@ -100,6 +104,13 @@ def test_questions_are_split_only_between_questions():
         ("对比飞书和钉钉的价格、功能", ["飞书", "钉钉"], ["价格", "功能"]),
         ("Compare Notion and Coda pricing", ["Notion", "Coda"], ["pricing"]),
         ("Compare Notion vs. Coda for a small team on SSO. Only EU plans.", ["Notion", "Coda"], ["SSO"]),
+        ("Jira vs Asana", ["Jira", "Asana"], ["price", "features"]),
+        ("hey compare jira, asana n slite on price + sso, thx", ["jira", "asana", "slite"], ["price", "sso"]),
+        ("How does Jira stack up against Bank of Asana on uptime?", ["Jira", "Bank of Asana"], ["uptime"]),
+        ("whats the difference between jira and asana pricing", ["jira", "asana"], ["pricing"]),
+        ("put Jira and Asana side by side", ["Jira", "Asana"], ["price", "features"]),
+        ("also compare EU data residency", ["Jira", "Linear"], ["price", "EU data residency"]),
+        ("add trip history too", ["Jira", "Linear"], ["price", "trip history"]),
         ("Add AWS and monday.com", ["Jira", "Linear", "AWS", "monday.com"], ["price"]),
         ("also compare Slite", ["Jira", "Linear", "Slite"], ["price"]),
         ("add Asana too", ["Jira", "Linear", "Asana"], ["price"]),

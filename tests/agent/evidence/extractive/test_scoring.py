@@ -1,5 +1,6 @@
 import pytest
 
+from agent.evidence.extractive.calibration import HIGH, MEDIUM
 from agent.inference.calls import Inference
 
 QUESTION = "Who designed the Harwick bridge?"
@@ -8,7 +9,6 @@ AGREEING = [
     "Mara Oyelaran designed the Harwick bridge, which opened last week.",
     "Crowds walked over the Harwick bridge with its designer, Mara Oyelaran.",
 ]
-RIVAL = "The Harwick bridge was designed by Tom Reeve, the council said."
 
 
 @pytest.fixture
@@ -23,13 +23,19 @@ def find(finder, page, today, monkeypatch):
         ranked = await finder.best_passages(QUESTION, pages, today)
         passages = await finder.mark_origins([p.model_copy(update={"number": n}) for n, p in enumerate(ranked)], pages)
         finding = await finder.find_answer(QUESTION, passages, pages, today, effort)
-        return finding.model_dump(exclude={"likelihood"}), bool(pairs)
+        return finding.model_dump(), bool(pairs)
 
     return find
 
 
-@pytest.mark.parametrize(("texts", "is_in_doubt"), [(AGREEING, False), ([AGREEING[0], RIVAL], True)])
-async def test_the_entailment_model_is_spent_only_where_it_could_change_the_finding(find, texts, is_in_doubt):
-    thorough, was_checked = await find(texts, "all")
-    assert was_checked and await find(texts, "enough") == (thorough, is_in_doubt)
-    assert not (await find(texts, "glance"))[1]
+async def test_a_glance_spares_the_entailment_model(find):
+    assert [(await find(AGREEING, effort))[1] for effort in ("glance", "all")] == [False, True]
+
+
+async def test_the_rate_falls_with_the_evidence_and_takes_the_confidence_with_it(find):
+    sure, _ = await find(AGREEING, "all")
+    loose, _ = await find(["Mara Oyelaran was among the crowd at the bridge, whose design is much admired."], "all")
+    assert sure["rate"] >= HIGH > MEDIUM > loose["rate"] and (sure["confidence"], loose["confidence"]) == (
+        "high",
+        "low",
+    )

@@ -1,12 +1,10 @@
-def test_deep_research_has_sections_and_open_questions(harness):
+def test_deep_research_answers_a_plain_question_and_quotes_on_an_open_one(harness):
     harness.publish_founding()
-    harness.publish(
-        {"http://critic.example/acme": "Critics say that Acme Robotics arms break down often and are costly to repair."}
-    )
     report = harness.ask("When was Acme Robotics founded, and who won the Zorblat marathon?", depth="deep")
-    assert "2014" in report.answer and "Zorblat" in report.open_questions[0]
+    assert "2014" in report.answer and "Zorblat" in report.notes[0]
     report = harness.ask("Tell me about Acme Robotics", depth="deep")
-    assert report.sections and all("[" in section.text for section in report.sections)
+    assert "needs a language model" in report.answer and "\n- " in report.answer
+    assert (report.sections, report.open_questions) == ([], [])
 
 
 def test_a_question_about_nothing_gets_one_clarifying_question(harness):
@@ -24,5 +22,5 @@ def test_the_local_reasoner_speaks_the_askers_language(harness):
 def test_a_link_with_no_question_gives_its_opening(harness):
     harness.publish_founding()
     report = harness.ask("tl;dr? http://daily.example/acme")
-    assert report.answer.startswith("Acme Robotics was founded in 2014") and "cannot write a summary" in report.notes[0]
+    assert report.answer.startswith("A summary needs a language model") and "founded in 2014" in report.answer
     assert harness.web.queries == []
