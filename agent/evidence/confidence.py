@@ -71,6 +71,14 @@ def is_from_maker(passage: Passage) -> bool:
     return VENDOR_STATEMENT in passage.rating.labels or may_be_vendor(passage.rating)
 
 
+def yields_to_maker(passage: Passage, maker: Passage, today: date) -> bool:
+    """Whether the maker's page is over a year newer. A name alone does not displace an established source."""
+    if is_from_maker(passage) or not is_from_maker(maker) or not passage.published:
+        return False
+    is_proven = VENDOR_STATEMENT in maker.rating.labels or passage.rating.reliability < ESTABLISHED
+    return is_proven and ((maker.published or today) - passage.published).days > 365
+
+
 def asks_for_judgement(question: str) -> bool:
     return bool(_JUDGEMENT.search(question))
 
@@ -99,8 +107,7 @@ def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str
     pages = len({canonical_address(passage.url) for passage in passages})
     reason = f"1 source ({name})" + (f"; its {pages} pages or copies count once" if pages > 1 else "")
     is_known = any(p.rating.reliability >= KNOWN and p.rating.source_type != "community" for p in passages)
-    is_named = not asks_for_judgement(question) and any(may_be_vendor(passage.rating) for passage in passages)
-    return "medium" if established or is_known or is_named else "low", reason, None
+    return "medium" if established or is_known else "low", reason, None
 
 
 def _separate_reports(passages: list[Passage]) -> int:

@@ -4,7 +4,7 @@ import asyncio
 from datetime import date
 
 from agent.document import Page
-from agent.evidence.confidence import asks_for_judgement, is_from_maker
+from agent.evidence.confidence import asks_for_judgement, yields_to_maker
 from agent.evidence.extractive import sentence_answers
 from agent.evidence.extractive.calibration import rate_of
 from agent.evidence.extractive.candidates import FIGURES, AnswerCandidate
@@ -104,15 +104,11 @@ def usable_passages(question: QuestionShape, passages: list[Passage], pages: lis
 
 def without_outdated(asked: str, passages: list[Passage], today: date) -> list[Passage]:
     """On what a product costs and does, its maker's current page displaces what others wrote over a year ago."""
-
-    def is_dated(passage: Passage) -> bool:
-        return bool(passage.published and (today - passage.published).days > 365)
-
-    best = max(map(log_odds, passages), default=0)
-    has_maker = any(is_from_maker(p) and not is_dated(p) and log_odds(p) > best - 2 for p in passages)
-    if not has_maker or is_about_the_past(asked, today) or asks_for_judgement(asked):
+    if is_about_the_past(asked, today) or asks_for_judgement(asked):
         return passages
-    return [passage for passage in passages if is_from_maker(passage) or not is_dated(passage)]
+    best = max(map(log_odds, passages), default=0)
+    close = [passage for passage in passages if log_odds(passage) > best - 2]
+    return [passage for passage in passages if not any(yields_to_maker(passage, maker, today) for maker in close)]
 
 
 async def _answer(

@@ -1,8 +1,9 @@
 """Checks claims without a model: one search each, then the entailment model reads the closest passages."""
 
 import asyncio
+from datetime import date
 
-from agent.evidence.confidence import is_from_maker
+from agent.evidence.confidence import yields_to_maker
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.overrides import RETRACTED, Override, denying_sentence, notice_in, override_of
@@ -23,7 +24,6 @@ from agent.text import format_date, names, term_overlap
 PASSAGES_PER_CLAIM = 8
 SAME_TOPIC = 0.5
 """The entailment model also calls unrelated texts contradictory, so a refutation must share this much of the claim."""
-CLEARLY_LATER_DAYS = 365
 
 
 async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
@@ -73,7 +73,7 @@ def _add_verdict(
         draft.statements.append(said.model_copy(update={"rival": True}))
         return
     if supporting and against:
-        loser = _overruled(supporting, against) or _overruled(against, supporting)
+        loser = _overruled(supporting, against, state.today) or _overruled(against, supporting, state.today)
         if day := max((p.published for p in loser if p.published), default=None) if _is_credible(loser) else None:
             draft.notes.append(translate("older_overruled", state.question, day=format_date(day)))
         supporting, against = ([] if loser is side else side for side in (supporting, against))
@@ -87,17 +87,9 @@ def _add_verdict(
         )
 
 
-def _overruled(side: list[Passage], other: list[Passage]) -> list[Passage]:
+def _overruled(side: list[Passage], other: list[Passage], today: date) -> list[Passage]:
     """The side itself if it makes no dispute: it has no credible source, or the maker has long since said otherwise."""
-    newest = max((passage.published for passage in side if passage.published), default=None)
-    is_dated = newest and all(passage.published for passage in side) and not any(map(is_from_maker, side))
-    is_displaced = is_dated and any(
-        is_from_maker(p)
-        and newest
-        and (day := p.published or (p.retrieved_at and p.retrieved_at.date()))
-        and (day - newest).days > CLEARLY_LATER_DAYS
-        for p in other
-    )
+    is_displaced = all(any(yields_to_maker(passage, maker, today) for maker in other) for passage in side)
     return side if is_displaced or (_is_credible(other) and not _is_credible(side)) else []
 
 

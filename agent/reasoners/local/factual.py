@@ -119,6 +119,10 @@ async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFi
         told.statements += await further_excerpts(state, part, told.statements, finder, quoter, room)
     told.notes = _date_notes(state, told)
     cited = list(map(state.passage, finding.supporting))
+    is_given = {passage.url for passage in cited} <= set(given_pages(state)) and finding.status == "answered"
+    if is_given and finding.short_answer and finding.confidence == "low" and finding.rate >= MEDIUM:
+        # They asked what this page says, and of that it is the best source, whatever its site is worth.
+        finding.confidence, finding.confidence_reason = "medium", "only what you linked"
     updated = await with_later_word(state, part, told, finder, quoter)
     updated.wanted = [*told.wanted, *search_for_later_word(state, cited)] if updated is told else []
     return updated

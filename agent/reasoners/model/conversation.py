@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 
+from agent.evidence.overrides import RETRACTED, REVISED
 from agent.evidence.wording import labelled
 from agent.llm.chat import Json, text_block
 from agent.llm.metering import BYTES_PER_TOKEN, estimate_tokens
@@ -45,13 +46,13 @@ class Conversation:
         if history:
             shown = {number for decision in self._decisions for number in decision.shown}
             display = Display(self._state, shown)
-            messages = [*history, self._message(self._tool_results(self.rounds[-1], history[-1], display))]
+            messages = [*history, self._message(self._tool_results(self.rounds[-1], history[-1], display), display)]
             if estimate_tokens(messages) <= room:
                 return messages, sorted(display.shown - shown)
         blocks, display = self._opening(room * (FILLED if history else 0.9), is_anew=bool(history))
-        return [self._message(blocks)], sorted(display.shown)
+        return [self._message(blocks, display)], sorted(display.shown)
 
-    def _message(self, blocks: list[Json]) -> Json:
+    def _message(self, blocks: list[Json], display: Display) -> Json:
         state, last = self._state, self.rounds[-1] if self.rounds else None
         status = render(
             __package__,
@@ -59,6 +60,8 @@ class Conversation:
             state=state,
             part=state.parts.get(self.part),
             must_answer=self.must_answer,
+            retracted=display.labelled_as(RETRACTED),
+            revised=display.labelled_as(REVISED),
             added_nothing=bool(not self.part and last and last.decision.actions and not made_progress(state, last)),
         )
         return {"role": "user", "content": [*blocks, text_block(status)]}

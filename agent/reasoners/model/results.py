@@ -47,6 +47,10 @@ class Display:
             _page(group[0], self._share_shown(group), "\n".join(map(self._passage, group))) for group in groups.values()
         )
 
+    def labelled_as(self, label: str) -> list[int]:
+        """Of those shown so far. A retraction may turn up after the paper was shown."""
+        return [number for number in sorted(self.shown) if label in self._state.passage(number).rating.labels]
+
     def _text(self, result: Result) -> str:
         state, action = self._state, result.action
         lines = [f"{action.kind} {as_data(action)}"]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from agent.evidence.overrides import RETRACTED
 from agent.evidence.wording import labelled
 from agent.passage import Passage
 from agent.research.checks.claims import WORDING, Claim
@@ -102,6 +103,8 @@ def problem_with(claim: Claim, state: State) -> str:
     if claim.code and (problem := _code_problem(claim, state)):
         return problem
     passages = [state.passage(number) for number in claim.passages]
+    if claim.role == "verdict" and all(RETRACTED in passage.rating.labels for passage in passages):
+        return "its passages rest on a paper that was retracted"
     quotable = [_letters(_wording(passage)) for passage in passages]
     for found in QUOTATION.finditer(claim.text):
         words = found[1] or found[2]

@@ -62,4 +62,4 @@ def test_a_language_model_is_shown_what_was_retracted(batteries, harness):
         answer(status="not_found"),
     )
     batteries("What did the anode-free cell reach?")
-    assert "rests on a paper that was retracted" in str(harness.model.requests[1])
+    assert "these passages rest on a paper that was retracted" in str(harness.model.requests[1])
