@@ -26,11 +26,12 @@ SEARCHED_CHARACTERS = 200_000
 _LABELS = {"retraction": RETRACTED, "revision": REVISED}
 
 _CHANGE = re.compile(
-    r"\b(?:revis(?:ed|es|ing|ion)|correct(?:ed|s|ing|ion)|errat(?:um|a)|corrigendum|restate[ds]|amend(?:ed|s|ing|ments?)"
-    r"|postpon(?:ed|es|ing|ement)|defer(?:red|s)|delay(?:ed|s)|reschedule[ds]|supersede[ds]|pushe[ds] back"
-    r"|should (?:read|have (?:read|been|said))|incorrectly|erroneously|misstated)\b",
+    r"\b(?:revis(?:ed|es|ing|ion)|correct(?:ed|s|ing|ion)|errat(?:um|a)|corrigendum|restate[ds]"
+    r"|amend(?:ed|s|ing|ments?)|postpon(?:ed|es|ing|ement)|defer(?:red|s)|delay(?:ed|s)|reschedule[ds]|supersede[ds]"
+    r"|(?:pushe[ds]|put|moved) back|should (?:read|have (?:read|been|said))|incorrectly|erroneously|misstated)\b",
     re.IGNORECASE,
 )
+_CHANGE_OR_CONTRAST = re.compile(rf"{_CHANGE.pattern}|\b(?:rather than|instead of)\b", re.IGNORECASE)
 _BEFORE_OLD = re.compile(
     r"\b(?:from|not|instead of|rather than|previously|originally|initially|earlier|first|incorrectly|erroneously"
     r"|wrongly|(?:reported|stated|given|gave|published|printed)\b[^.;]{0,60}\bas|replac\w+)\b[^\d.;]{0,40}$",
@@ -235,13 +236,14 @@ def _is_same(value: _Value, other: _Value) -> bool:
 def _changes(text: str, title: str) -> tuple[_Change, ...]:
     """On a page whose title announces a change, any sentence may state one. Elsewhere it needs a word that says so."""
     is_notice = bool(_CHANGE.search(title))
-    lines = [line for line in re.finditer(r"[^\n]+", text) if is_notice or _CHANGE.search(line[0])]
+    cue = _CHANGE_OR_CONTRAST if _CHANGE.search(text, 0, papers.OPENING // 3) else _CHANGE
+    lines = [line for line in re.finditer(r"[^\n]+", text) if is_notice or cue.search(line[0])]
     changes: list[_Change] = []
     for line in (line for line in lines if any(map(str.isdigit, line[0]))):
         spans = sentence_spans(line[0])
         for (start, end), (_, further) in zip(spans, [*spans[1:], spans[-1]], strict=True):
             # "It gave the share as 52%. The correct figure is 38%."
-            for stop in dict.fromkeys([end, further]) if is_notice or _CHANGE.search(line[0], start, further) else ():
+            for stop in dict.fromkeys([end, further]) if is_notice or cue.search(line[0], start, further) else ():
                 found = [one for one in _pairs(normalized("NFKC", line[0][start:stop])) if stop == end or one[1]]
                 changes += [_Change(line.start() + start, line.start() + stop, *one) for one in found]
                 if any(old for _, old, _ in found):
@@ -260,7 +262,11 @@ def _pairs(text: str) -> Iterator[tuple[str, _Value | None, _Value]]:
     ]
     for value in (value for value in values if value not in old):
         alike = [other for other in old if other.unit == value.unit or "number" in (other.unit[0], value.unit[0])]
-        alike = [other for other in alike if (other.unit[0] == "year") == (value.unit[0] == "year")]
+        alike = [
+            other
+            for other in alike
+            if other.unit == value.unit or not {other.unit[0], value.unit[0]} & {"year", "date"}
+        ]
         before = min(alike, key=lambda other: abs(other.start - value.start), default=None)
         if is_new[value] or (before and not any(is_new[v] for v in values if v.unit == value.unit)):
             cuts = [0, *(cut.end() for cut in _CLAUSE.finditer(text)), len(text)]

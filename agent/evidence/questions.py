@@ -25,12 +25,14 @@ _INVERTED = re.compile(
     rf"(?:^|[,:.] |^(?:if|when|after|once) [^,]*? (?=(?:{_VERBS}) {_PRONOUN} ))(?P<verb>{_VERBS}|am)(?:n['’]t)? ", re.I
 )
 """A verb before its subject, at the start or after a clause that sets the scene."""
+_WITHOUT_APOSTROPHE = re.compile(r"\b(what|who|where|when|how)s\b", re.I)
 _SCENE = re.compile(rf"when (?!(?:{_VERBS}) )", re.I)
 _CHINESE_YES_NO = re.compile(r"[吗嗎][?？]?$|是否|是不是|有没有")
 _OPEN = re.compile(
     rf"^(?:how (?:to|come|{_VERBS})|why|explain|describe|summari[sz]e|compare|tell me about|list|give me|should"
     r"|what(?:['’]s| is| are) (?:new|known|going on|happening|the (?:latest (?:on|news|with)|differences?|pros|steps"
     r"|main|key|benefits|risks|advantages|side effects))|what happen(?:s|ed)"
+    r"|what did .{3,80} (?:find|conclude)"
     r"|what (?:do|are) (?:people|users|developers)|wie funktioniert|warum|pourquoi|comment|cómo|por qué)\b"
     r"|^(?:what(?:['’]s| is| are)|who (?:is|was)) (?!the\b)(?:an? )?[\w.-]+(?: [\w.-]+)?\??$|为什么|如何|怎[么样]|区别",
     re.I,
@@ -127,7 +129,7 @@ class QuestionShape:
 
 @lru_cache(maxsize=256)
 def analyse(question: str) -> QuestionShape:
-    asked = " ".join(question.split())
+    asked = _WITHOUT_APOSTROPHE.sub(r"\1's", " ".join(question.split()))
     text = _WHEN_ASKED.sub("", asked).strip(" ,") or asked
     last = re.split(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])", text)[-1]
     offset = len(text) - len(last)

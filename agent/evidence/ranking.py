@@ -120,7 +120,9 @@ def date_of(passage: Passage, today: date) -> date | None:
 def in_context(passage: Passage) -> str:
     """What the models see: the passage after its title and heading. They know prose, so rows become sentences."""
     text = with_years(plain_wording(passage), passage.published)
-    above = dict.fromkeys((passage.title[:LONGEST_TITLE], passage.heading))
+    # People ask about a paper by its authors' names.
+    by = f"By {', '.join(passage.authors[:3])}" if passage.authors and passage.rating.source_type == "academic" else ""
+    above = dict.fromkeys((passage.title[:LONGEST_TITLE], by, passage.heading))
     return "\n".join([*(line for line in above if line and line[:40] not in text), text])
 
 

@@ -3,13 +3,14 @@
 import re
 
 from agent.document import STRUCK_OUT
-from agent.passage import Passage
+from agent.passage import MAX_QUOTE, Passage
 from agent.table import NO, YES, Cell, Row
 
 EMPTY = "(empty)"
-SAYS_YES = re.compile(rf"[{YES}✔✅☑]\ufe0f?(?: yes)?|(?:yes|included|true)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!](?:\W|$)|[。！]")
+SAYS_YES = re.compile(rf"[{YES}✔✅☑●]\ufe0f?(?: yes)?|(?:yes|included|true)\b", re.IGNORECASE)
 SAYS_NO = re.compile(
-    rf"[{NO}✘❌✕](?: no)?|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE
+    rf"[{NO}✘❌✕○](?: no)?|(?:[-–—×x]|no|none|false|n/a)$|not (?:included|available|supported)", re.IGNORECASE
 )
 
 
@@ -46,8 +47,10 @@ def ticks_line(row: Row) -> str:
     named = ", ".join(
         name if SAYS_YES.fullmatch(value) else f"{name} ({value})" for name, value in cells if name in has
     )
-    without = f"not {', '.join(lacks)}" if lacks else ""
-    return f"{row.name}: " + (f"{named}{' only' * (len(has) == 1)} ({without})" if has and lacks else named or without)
+    without = f"not {', '.join(lacks)}"
+    return f"{row.name}: " + (
+        f"{named}{' only' * (len(has) == 1)} ({without})" if has and lacks else named or f"no ({', '.join(lacks)})"
+    )
 
 
 def cell_lines(passage: Passage) -> list[str]:
@@ -72,6 +75,12 @@ def plain_wording(passage: Passage) -> str:
         if not (name and values):
             sentences.append(", ".join(filter(None, [name, *(value for _, value in values)])))
     return " ".join(sentences) or current(passage.text)
+
+
+def says_something(passage: Passage) -> bool:
+    """A title with its byline is relevant to anything on its page, and says none of it."""
+    rest = passage.text.replace(passage.title, "") if passage.title else passage.text
+    return bool(passage.rows or passage.heading or passage.start > MAX_QUOTE or _SENTENCE_END.search(rest))
 
 
 def named_on(url: str) -> str:

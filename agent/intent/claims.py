@@ -17,12 +17,15 @@ MATERIAL_COMPARED, PAGE_COMPARED = 20_000, 200_000
 
 _PREAMBLE = re.compile(
     r"^(?:[-*•>]+\s+|\d+[.)]\s+|(?:is (?:this|it) true|fact[- ]?check)(?: that)?(?:[:?\s]|[-–—] )+"
-    r"|(?:please |pls |can you )?(?:verify|check|confirm)(?: this)?(?::| that)\s+"
     r"|(?:fyi|btw|psa|also|and|but|apparently|reportedly)\b[:,!\s]+|(?:heads up|breaking|wow)[:,!]+\s*"
-    r"|i (?:just )?(?:heard|read|saw|think|believe)(?: that)?\s+)+",
+    r"|(?:i |(?=heard ))(?:just )?(?:heard|read|saw|think|believe)(?: that)?\s+)+",
     re.IGNORECASE,
 )
-_ASKED_CLAIM = re.compile(r"^(?:did you know|is it true)(?: that)? (.+?)(?<!\?)\?+$", re.IGNORECASE)
+_ASKED_CLAIM = re.compile(
+    r"^(?:did you know|is it (?:true|correct|right|the case))(?: that)? (.+?)(?<!\?)\?+$", re.IGNORECASE
+)
+_ASKING_WORDS = frozenset(["true", "false", "verify", "check", "confirm", "claim", "legit"])
+_TAG_QUESTION = re.compile(r"[,;] (?:is (?:that|this|it) \w+|right|true)\?+$", re.IGNORECASE)
 _NO_CLAIM = re.compile(r"(?:i (?:feel|love|hate|hope|wish)|let['’]s|we should|please|check this|see(?= |$))\b", re.I)
 _CLAUSE_BREAK = re.compile(r"[;；]\s*|,? (?:and|but) (?=(?:it|its|they|their|he|she) )|, (?:and|but) (?=[A-Z]\w+ \w+ )")
 _PRONOUN = re.compile(
@@ -36,7 +39,7 @@ def split_claims(text: str, most: int | None = MAX_CLAIMS) -> list[str]:
     subject = ""
     for line in text.splitlines():
         for sentence in split_sentences(without_addresses(line)):
-            for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", _ASKED_CLAIM.sub(r"\1.", sentence))):
+            for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", _without_asking(sentence))):
                 clause = clause.strip(' "“”')
                 if subject and (pronoun := _PRONOUN.match(clause)):
                     clause = subject + ("" if pronoun[1] else "'s") + clause[pronoun.end() :]
@@ -51,6 +54,15 @@ def repeats_material(page: Page, material: Page) -> bool:
         return True
     own = shingles(material.text[:MATERIAL_COMPARED])
     return len(own) >= COPY_TERMS and overlap(own, shingles(page.text[:PAGE_COMPARED])) >= COPY_SHARE
+
+
+def _without_asking(sentence: str) -> str:
+    """Without the words that ask for the check: "True or false: …", "…, is that so?"."""
+    lead, colon, rest = sentence.partition(": ")
+    words = lead.lower().split()
+    if colon and len(words) <= 6 and _ASKING_WORDS.intersection(words):
+        sentence = rest
+    return _ASKED_CLAIM.sub(r"\1.", _TAG_QUESTION.sub(".", sentence))
 
 
 def _is_checkable(clause: str) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from agent.text import fold, stem, without_addresses
@@ -13,7 +13,7 @@ ANYTHING = "x"
 SMOOTHING = 0.3
 UNSEEN = 4.5
 MOST_WORDS = 60
-LEAST_ALIKE = 85
+LEAST_ALIKE = 86
 
 _WORD = re.compile(r"\d+|[^\W\d_]+|[,:]")
 
@@ -27,6 +27,7 @@ class Classifier:
         self._kinds = list(examples)
         texts = [(kind, _words(text)) for kind, listed in examples.items() for text in listed]
         self._known = {word for _, words in texts for word in words}
+        self._spellings = sorted({w for listed in examples.values() for w in _WORD.findall(fold(" ".join(listed)))})
         self._used_by = {kind: {word for own, words in texts if own == kind for word in words} for kind in examples}
         counts = Counter(feature for _, words in texts for feature in _features(words))
         self._rarity = {feature: math.log(1 + len(texts) / count) for feature, count in counts.items()}
@@ -41,7 +42,7 @@ class Classifier:
 
     def scores(self, text: str) -> dict[str, float]:
         """Near 1 for a kind whose examples it is much like, and near 0 for the others."""
-        weighed = self._weighed([self._nearest(word) for word in _words(text)])
+        weighed = self._weighed(self._known_words(text))
         return {
             kind: sum(weight * self._weights[feature][n] for feature, weight in weighed.items())
             for n, kind in enumerate(self._kinds)
@@ -49,7 +50,7 @@ class Classifier:
 
     def is_used_by(self, kind: str, word: str) -> bool:
         """Whether that kind's examples have the word, which then says how something is asked and not what about."""
-        parts = set(map(self._nearest, _words(word)))
+        parts = set(self._known_words(word))
         return bool(parts) and parts <= self._used_by[kind] and not parts & {ANYTHING, "0", "2000"}
 
     def _weighed(self, words: list[str]) -> dict[str, float]:
@@ -58,23 +59,22 @@ class Classifier:
         size = math.hypot(*weights.values())
         return {feature: weight / size for feature, weight in weights.items() if feature in self._rarity}
 
-    def _nearest(self, word: str) -> str:
+    def _known_words(self, text: str) -> list[str]:
+        return [word if word in self._known else ANYTHING for word in _words(text, self._spelt)]
+
+    def _spelt(self, word: str) -> str:
         """Forgives a slip of the fingers in a longer word."""
         from rapidfuzz import fuzz, process
 
-        if word in self._known:
+        if len(word) <= 4 or stem(word) in self._known:
             return word
-        alike = (
-            process.extractOne(word, self._known, scorer=fuzz.ratio, score_cutoff=LEAST_ALIKE)
-            if len(word) > 4
-            else None
-        )
-        return alike[0] if alike else ANYTHING
+        alike = process.extractOne(word, self._spellings, scorer=fuzz.ratio, score_cutoff=LEAST_ALIKE)
+        return alike[0] if alike else word
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str, spelt: Callable[[str], str] = str) -> list[str]:
     words = _WORD.findall(fold(without_addresses(text, "link")).replace("'", "").replace("’", ""))[:MOST_WORDS]
-    return [("2000" if re.fullmatch(r"(?:19|20)\d\d", w) else "0") if w.isdecimal() else stem(w) for w in words]
+    return [("2000" if re.fullmatch(r"(?:19|20)\d\d", w) else "0") if w.isdecimal() else stem(spelt(w)) for w in words]
 
 
 def _features(words: list[str]) -> list[str]:

@@ -51,7 +51,7 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _QUESTION_WORD = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
     rf"(?<=[?？])\s*(?=\S)|,? (?:and|&|plus)(?: also)? (?={_QUESTION_WORD}(?:['’]?s)? \w+ \w)"
-    rf"|[,;] (?=(?:how|what|why)(?:['’]?s)? \w+ \w)"
+    rf"|[,;] (?=(?:how|what|why)(?:['’]?s)? \w+ \w|(?:in|on|at|for) what \w)"
     rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)"
     r"|, (?=(?:who|which|where) \w+ (?:it|them)\b)"
     r"|,? and (?=(?:is|are|do|does|did|can) (?:it|they|there) )",
@@ -89,7 +89,7 @@ def split_parts(question: str) -> list[str]:
     if both := _TWO_ATTRIBUTES.fullmatch(question) if " the " in question.partition(" and")[2][:5] else None:
         return [f"What is the {attribute} {both[3].rstrip('?')}?" for attribute in (both[1], both[2])]
     pieces = [_LEAD_IN.sub("", piece.strip()) for piece in _PART_BREAK.split(question)]
-    if not 1 < len(pieces) <= MAX_PARTS or not all(map(looks_like_question, pieces)) or _SETS_SCENE.match(question):
+    if not 1 < len(pieces) <= MAX_PARTS or not all(map(_asks, pieces)) or _SETS_SCENE.match(question):
         return [question]
     if any(len(piece.split()) < 3 and not HAN.search(piece) for piece in pieces):
         return [question]
@@ -110,6 +110,10 @@ def with_years_named(question: str, today: date) -> str:
             is_led = re.search(r"\b(?:in|for|of|from|since|until|by|than|during|to|with|im|von|seit) $", before, re.I)
             question = f"{before}{'' if is_led else 'in '}{year}{after}"
     return question
+
+
+def _asks(piece: str) -> bool:
+    return looks_like_question(re.sub(r"(?i)^(?:in|on|at|for) (?=what )|(?<=^what)s\b", "", piece))
 
 
 def _later_part(piece: str, subject: str, first: str) -> str:

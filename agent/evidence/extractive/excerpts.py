@@ -29,6 +29,7 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
             - 0.5 * bool(_FIRST_PERSON.search(sentence))
             - 0.5 * bool(_REFERS_BACK.match(sentence))
             - 1.0 * _is_title(sentence, passage)
+            - 2.0 * (not asked.intersection(terms(sentence)) and sentence[-1].isalpha())
             - 0.25 * passages.index(passage)
         )
 

@@ -11,7 +11,7 @@ from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.selection import log_odds
-from agent.evidence.wording import labelled
+from agent.evidence.wording import labelled, says_something
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import Passage
@@ -77,7 +77,7 @@ async def by_pattern(inference: Inference, question: QuestionShape, passages: li
 
 async def relevant_among(inference: Inference, question: QuestionShape, passages: list[Passage]) -> list[Passage]:
     """Those that the ranking model is sure of, or that it half accepts and that hold the question's subject."""
-    best = sorted(passages, key=lambda passage: -passage.score)[:MAX_PASSAGES]
+    best = sorted(filter(says_something, passages), key=lambda passage: -passage.score)[:MAX_PASSAGES] or passages[:1]
     subject = set(terms(question.text)) - _ASKING_WORDS
     texts = [in_context(passage) for passage in best]
     kept = []

@@ -76,7 +76,7 @@ def _with_its_kind(question: QuestionShape, context: str, start: int, end: int) 
     is_counted = (
         any(quantities_in(text.rpartition(" ")[2]))
         and stem(fold(word)) in terms(question.text)
-        and word not in STOP_WORDS
+        and word not in STOP_WORDS | {"per"}
     )
     if following and (stem(fold(word)) in kinds or is_counted):
         end += following.end()

@@ -20,7 +20,9 @@ LONGEST_SENTENCE = 300
 _VAGUE = frozenset(terms("limit option availability level type info detail policy rate size amount number"))
 """They say that a figure or a fact is wanted, and pages seldom repeat them."""
 _NAMES_PRICE = re.compile(
-    rf"{ASKS_PRICE.pattern}|^(?:billed |paid |per )?(?:annual|month|year)(?:ly)?(?: (?:term|billing|plan|fee))?$", re.I
+    rf"{ASKS_PRICE.pattern}"
+    r"|^(?:billed |paid |per )?(?:annual|month|year)(?:ly)?(?:$| (?:term|billing|plan|fee|rate|charge)\b)",
+    re.I,
 )
 
 
@@ -59,7 +61,7 @@ def entries_on(page: Page, subject: str, rivals: Sequence[str]) -> Iterator[Entr
     cards = cards_on(page)
     for card in cards if any(map(prices_of, cards)) else ():
         for block, line in zip(card.blocks, card.lines, strict=True):
-            if block.kind == "item" and len(line) <= LONGEST_LINE and current(line):
+            if block.kind == "item" and len(line) <= LONGEST_LINE and current(line) and not mentions(line, card.name):
                 yield Entry(
                     "card",
                     current(line).rstrip(":"),

@@ -137,11 +137,12 @@ def prices_of(card: Card) -> list[Lookup]:
         return []
     runs = [pieces[at - 1 if at and _STARTING.fullmatch(pieces[at - 1][0]) else at : at + 1]]
     for said, block in pieces[at + 1 :]:
-        is_terms = PERIOD.search(said) or _NAMES_BILLING.search(said) or _INCLUDES.match(said)
+        is_allowance = said[:1].isdigit() and not find_amounts(said)  # "500 bookings a month"
+        is_terms = (PERIOD.search(said) and not is_allowance) or _NAMES_BILLING.search(said) or _INCLUDES.match(said)
         if not is_terms or CONDITION.search(said) or (block.kind == "item") != (pieces[at][1].kind == "item"):
             break
         runs += [[]] * bool(find_amounts(said))
-        runs[-1].append((said.removeprefix("or "), block))
+        runs[-1].append((re.sub(r"^[Oo]r ", "", said), block))
     end = runs[-1][-1][1].end
     start = card.group.start if end - card.group.start <= MAX_QUOTE else runs[0][0][1].start
     prices = [" ".join(said for said, _ in run).replace(" /", "/").replace("/ ", "/") for run in runs]

@@ -11,6 +11,7 @@ ASIDE = 7
 """The level of a bold line such as "Note", which may stand between two steps."""
 
 _STEP_HEADING = re.compile(r"(?:step|schritt|étape|paso) (\d{1,2})\b[.:)]? *", re.IGNORECASE)
+_TYPED_NUMBER = re.compile(r"([1-9]\d?)[.)] ")
 
 
 class Item(NamedTuple):
@@ -68,6 +69,8 @@ def lists_in(page: Page) -> list[PageList]:
 def _item(block: Block, text: str) -> Item | None:
     if block.kind == "heading" and (step := _STEP_HEADING.match(text)):
         return Item(block.start, block.end, text[step.end() :], int(step[1]))
+    if block.kind == "paragraph" and (typed := _TYPED_NUMBER.match(text)):
+        return Item(block.start, block.end, text[typed.end() :], int(typed[1]))
     if block.kind != "item":
         return None
     number = block.marker.strip("(.)")

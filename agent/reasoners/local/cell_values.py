@@ -16,7 +16,7 @@ from agent.reasoners.local.quoting import Quoter
 from agent.research.cells import cell_goal
 from agent.research.draft import DraftCell
 from agent.research.state import State
-from agent.text import HAN, host_of, letters_and_digits, mentions, quantities_in, term_overlap, terms
+from agent.text import HAN, domain_of, host_of, letters_and_digits, mentions, quantities_in, term_overlap, terms
 from agent.text.money import PERIOD, find_amounts
 
 LONGEST_VALUE = 400
@@ -61,7 +61,10 @@ class CellFiller:
 
     def _is_its_page(self, page: Page) -> bool:
         named = f"{page.title} {host_of(page.url)}"
-        is_named = term_overlap(self._subject, named) == 1 or letters_and_digits(self._subject) in host_of(page.url)
+        # "Acme Team" is a plan of Acme's.
+        names = {letters_and_digits(self._subject), letters_and_digits(self._subject.split()[0])}
+        is_named = term_overlap(self._subject, named) == 1 or domain_of(page.url).partition(".")[0] in names
+        is_named |= len(whole := letters_and_digits(self._subject)) > 4 and whole in host_of(page.url)
         return is_named and not any(mentions(named, rival) for rival in self._rivals)
 
     def _is_about(self, entry: Entry, page: Page) -> bool:
@@ -85,7 +88,7 @@ class CellFiller:
         if is_about_price(aspect):
             for page in pages:
                 if plans := [e for e in plan_prices(page, self._subject, self._rivals) if self._is_about(e, page)]:
-                    return page, plans
+                    return page, [e for e in plans if e.label and term_overlap(e.label, self._subject) == 1] or plans
             fitting = [(p, e) for p, e in entries if e.kind == "sentence" and _states_price(e, aspect, self._subject)]
             fitting = [(p, e) for p, e in fitting if PERIOD.search(e.value) or "month" in e.value] or fitting
         elif terms(aspect) == terms("features"):
@@ -166,10 +169,10 @@ def _states_price(entry: Entry, aspect: str, subject: str) -> bool:
 
 
 def _features(entries: list[tuple[Page, Entry]]) -> tuple[Page, list[Entry]] | None:
-    """What each plan's card lists, or else the rows of a table of plans."""
+    """What each plan's card lists, or else the rows of a table that ticks them off."""
     for kind in ("card", "table"):
         listed = [(page, entry) for page, entry in entries if entry.kind == kind and not find_amounts(entry.value)]
-        if not listed:
+        if not listed or (kind == "table" and not any(" (not " in entry.value for _, entry in listed)):
             continue
         page = listed[0][0]
         own = [

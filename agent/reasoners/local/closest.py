@@ -1,12 +1,11 @@
 """For what only a language model could write: says so, and gives the pages' own words that come closest."""
 
-import re
-
 from agent.evidence.extractive.excerpts import excerpt_of
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.papers import is_notice
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import UNRELIABLE
+from agent.evidence.wording import says_something
 from agent.intent.shapes import Shape, subject_of
 from agent.passage import Passage
 from agent.reasoners.local.later_word import search_for_later_word, up_to_date
@@ -37,9 +36,10 @@ async def closest_passages(state: State, part: Part, shape: Shape, finder: Evide
         return Decision(thought="Look for retractions and amendments.", actions=later)
     if statements := bullets(state, subject, passages, finder, is_timeline):
         draft = quoted_only(statements, translate(OPENINGS[shape], state.question))
+    elif shape == "pros_and_cons":
+        draft = Draft(status="not_found", extractive=True)
     else:
-        notes = [translate("nothing_without_model", state.question)] * (shape != "pros_and_cons")
-        draft = Draft(status="not_found", notes=notes, extractive=True)
+        draft = Draft(status="unresearched", remark=translate("nothing_without_model", state.question), extractive=True)
     draft.standalone_question = part.question
     return Decision(thought="Give the closest passages.", draft=draft)
 
@@ -74,16 +74,16 @@ async def on_topic(subject: str, passages: list[Passage], finder: EvidenceFinder
     )
     by_page: dict[str, Passage] = {}
     for score, passage in fitting:
-        if (score >= ON_TOPIC and coverage(weights, held[passage.number]) >= 0.5) or term_overlap(
-            subject, in_context(passage)
-        ) == 1:
+        if coverage(weights, held[passage.number]) >= 0.5 and (
+            score >= ON_TOPIC or len(held[passage.number] & weights.keys()) > 1
+        ):
             by_page.setdefault(passage.url, passage)
     return list(by_page.values())
 
 
 def worth_showing(passages: list[Passage]) -> list[Passage]:
     """Without satire, retracted work, and what is only a title or a byline."""
-    whole = [passage for passage in passages if passage.rows or re.search(r"\.(?:\s|$)|。", passage.text)]
+    whole = list(filter(says_something, passages))
     return [passage for passage in whole or passages if passage.rating.reliability > UNRELIABLE]
 
 

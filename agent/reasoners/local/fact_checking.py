@@ -3,10 +3,13 @@
 import asyncio
 from datetime import date
 
-from agent.evidence.confidence import yields_to_maker
+from agent.evidence.confidence import is_from_maker, yields_to_maker
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.lookups import look_up
+from agent.evidence.lookups.lookup import ASKS_PRICE
 from agent.evidence.overrides import RETRACTED, Override, denying_sentence, notice_in, override_of
+from agent.evidence.questions import analyse
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.wording import row_line, ticks_line
@@ -19,7 +22,8 @@ from agent.research.draft import Draft, DraftVerdict, Statement
 from agent.research.limits import is_repeat
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import format_date, names, term_overlap
+from agent.text import format_date, names, term_overlap, unmatched_values
+from agent.text.money import find_amounts
 
 PASSAGES_PER_CLAIM = 8
 SAME_TOPIC = 0.5
@@ -72,6 +76,8 @@ def _add_verdict(
         )
         draft.statements.append(said.model_copy(update={"rival": True}))
         return
+    if supporting and not any(map(is_from_maker, supporting)):
+        against = [*_other_prices(state, claim, quoter), *against]
     if supporting and against:
         loser = _overruled(supporting, against, state.today) or _overruled(against, supporting, state.today)
         if day := max((p.published for p in loser if p.published), default=None) if _is_credible(loser) else None:
@@ -85,6 +91,22 @@ def _add_verdict(
         draft.statements.append(
             Statement(text=_closest_sentence(claim, passage), passages=[passage.number], rival=True)
         )
+
+
+def _other_prices(state: State, claim: str, quoter: Quoter) -> list[Passage]:
+    """The maker's card for the plan whose price is claimed, if it lacks that price. The model cannot read cards."""
+    amounts = find_amounts(claim)
+    if len(amounts) != 1 or not ASKS_PRICE.search(claim):
+        return []
+    price = claim[amounts[0].start : amounts[0].end]
+    question = analyse(claim.replace(price, ""))
+    for page in state.pages.values():
+        found = look_up(question, page)
+        if found and unmatched_values(price, [one.statement for one in found]):
+            cited = list(map(state.passage, quoter.cite(page, found[0].start, found[0].end)))
+            if any(map(is_from_maker, cited)):
+                return cited
+    return []
 
 
 def _overruled(side: list[Passage], other: list[Passage], today: date) -> list[Passage]:
@@ -121,6 +143,14 @@ def _is_on_topic(claim: str, passage: Passage) -> bool:
 def _closest_sentence(claim: str, passage: Passage) -> str:
     if denial := denying_sentence(claim, passage.text):
         return denial
+    if (
+        find_amounts(claim)
+        and len(lines := passage.text.splitlines()) > 1
+        and not passage.rows
+        and find_amounts(passage.text)
+    ):
+        first = next(n for n, line in enumerate(lines) if find_amounts(line))
+        return " ".join(lines[: first + 2]) if len(lines[first]) < 60 else lines[first]
     rest = " ".join(word for word in claim.split() if not term_overlap(word, passage.title)) or claim
     sentences = [ticks_line(row) or row_line(row) for row in passage.rows] or sentences_of(passage)
     return max(sentences, key=lambda sentence: term_overlap(claim, sentence) + term_overlap(rest, sentence))

@@ -85,7 +85,9 @@ def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[An
             statement.form = "paragraph"
         draft.statements += new
         draft.notes += (
-            [] if one.is_found or one.notes else [translate("part_not_found", state.question, part=part.question)]
+            []
+            if new or one.finding.short_answer or one.notes
+            else [translate("part_not_found", state.question, part=part.question)]
         )
     weakest = min(found, key=lambda finding: (RISING_CONFIDENCE.index(finding.confidence), finding.rate))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"

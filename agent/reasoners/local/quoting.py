@@ -1,5 +1,7 @@
 """Cuts further passages from pages that the run has read, so that a whole list, row or entry can be cited."""
 
+from datetime import date
+
 from agent.document import Page
 from agent.evidence.cutting import cut_passages, passage_at
 from agent.evidence.finder import EvidenceFinder
@@ -13,8 +15,15 @@ class Quoter:
     def __init__(self, state: State, finder: EvidenceFinder) -> None:
         self._state, self._finder = state, finder
 
-    def cite(self, page: Page, start: int, end: int, within: tuple[int, int] | None = None) -> list[int]:
-        """The passages that hold this span. Spans `within` one stretch share theirs, as the items of a list do."""
+    def cite(
+        self, page: Page, start: int, end: int, within: tuple[int, int] | None = None, day: date | None = None
+    ) -> list[int]:
+        """The passages that hold this span. Spans `within` one stretch share theirs, as the items of a list do.
+
+        `day` is the span's own date, where it is not the page's.
+        """
+        if day:
+            return [self.add(passage_at(page, start, end).model_copy(update={"published": day}), page)]
         if within is None and end - start <= MAX_QUOTE:
             held = (p for p in self._state.passages if p.url == page.url and _covers(p, page, start, end))
             if known := next(held, None):

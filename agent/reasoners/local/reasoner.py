@@ -20,7 +20,7 @@ from agent.research.draft import Draft
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text import addresses_in, arithmetic_in, evaluate, format_number, mentions, names
+from agent.text import addresses_in, arithmetic_in, evaluate, format_number, mentions, names, split_sentences
 
 
 class LocalReasoner:
@@ -69,14 +69,17 @@ class LocalReasoner:
         """The pages that came with the question, or the thread's table."""
         if state.results_for(OVERVIEW):
             return openings(state)
-        shape, given = shape_of(state.question), [state.pages[url] for url in dict.fromkeys(given_pages(state))]
+        shape, given = (
+            shape_of(next(iter(split_sentences(state.question)), "")),
+            [state.pages[url] for url in dict.fromkeys(given_pages(state))],
+        )
         if len(given) == 2 and shape in ("comparison", "newest") and not state.comparison:
             return await differences(state, (given[0], given[1]), self._finder)
         table = last_with_matrix(state.request)
         if not (table and table.matrix) or given or state.comparison:
             return None
         held = " ".join([*table.matrix.subjects, *table.matrix.aspects, *(cell.value for cell in table.matrix.cells)])
-        if not all(mentions(held, name) for name in names(state.question[1:])):
+        if not all(mentions(held, name) for name in names(state.question[1:]) if not name.isupper()):
             return None
         if shape == "extreme":
             return least_or_most(state, table)

@@ -3,28 +3,29 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from datetime import timedelta
 from typing import TypeVar
 
-from agent.document import Block, Group, Page
+from agent.document import Page
 from agent.evidence.confidence import assess
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.lookups.entries import dated_entries
 from agent.evidence.lookups.lists import PageList, lists_in
 from agent.evidence.lookups.series import TimeSeries, series_in
 from agent.evidence.reliability import UNRELIABLE
 from agent.evidence.timing import time_window
-from agent.evidence.wording import current, named_on
+from agent.evidence.wording import named_on
 from agent.intent.shapes import Shape, subject_of
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.statements import announcing, whole_list
 from agent.research.draft import Draft, DraftChart, DraftPoint, DraftRow, DraftSeries, DraftTable, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import find_dates, format_date, one_line, shortened, term_overlap, terms, years_in
+from agent.text import format_date, term_overlap, terms, years_in
 
 MOST_RANKED = 12
 FITS = 0.5
-ENTRIES_SHOWN, LONGEST_ENTRY = 4, 300
+ENTRIES_SHOWN = 4
 MOST_STEPS = 30
 
 _PROS = r"pros|advantages|strengths|upsides|benefits|the good|(?<!n[’']t )(?:like|love)d?|works? well|vorteile"
@@ -58,7 +59,14 @@ async def _steps(state: State, question: str, subject: str, pages: list[Page], f
         for one, title in zip(numbered, titles, strict=True)
     ]
     named = [f"{text} {named_on(one.page.url)}" for one, text in zip(numbered, texts, strict=True)]
-    if not (found := await _fittest(question, subject, numbered, texts, named, finder)):
+    found = await _fittest(question, subject, numbered, texts, named, finder)
+    # People seldom name a task as its manual does, but the passage that fits best may be among its steps.
+    for best in [p for p in state.passages_for(question)[:1] if p.score >= FITS and not found]:
+        around = (
+            one for one in numbered if one.page.url == best.url and one.items[0].start < best.start + len(best.text)
+        )
+        found = next((one for one in around if best.start < one.items[-1].end), None)
+    if not found:
         return None
     quoter, left = Quoter(state, finder), found.items[MOST_STEPS:]
     found.items = found.items[:MOST_STEPS]
@@ -95,45 +103,21 @@ def _below_title(found: PageList) -> list[str]:
 
 
 async def _newest(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:
-    since, quoter = time_window(question, state.today), Quoter(state, finder)
-    entries = [
-        (group.published, page, group)
-        for page in pages
-        if term_overlap(subject, f"{page.title} {named_on(page.url)}") > 0.6 and not page.posts
-        for group in page.groups
-        if group.kind == "entry" and group.published and group.published <= state.today
+    own = [
+        page for page in pages if term_overlap(subject, f"{page.title} {named_on(page.url)}") > 0.6 and not page.posts
     ]
-    entries.sort(key=lambda entry: entry[0], reverse=True)
-    recent = [entry for entry in entries if (entry[0] >= since if since else (entries[0][0] - entry[0]).days < 366)]
-    statements = [
-        Statement(text=f"{format_date(day)}: {text}", passages=quoter.cite(page, start, end), form="bullet")
-        for day, page, group in recent[:ENTRIES_SHOWN]
-        for text, start, end in [_entry_text(page, group)]
-    ]
+    entries = [(entry, page) for page in own for entry in await asyncio.to_thread(dated_entries, page)]
+    entries = sorted((one for one in entries if one[0].day <= state.today), key=lambda one: one[0].day, reverse=True)
+    since = time_window(question, state.today) or (entries[0][0].day if entries else state.today) - timedelta(365)
+    quoter, statements = Quoter(state, finder), []
+    for entry, page in [one for one in entries if one[0].day >= since][:ENTRIES_SHOWN]:
+        cited = quoter.cite(page, entry.start, entry.end, day=entry.day)
+        statements.append(Statement(text=f"{format_date(entry.day)}: {entry.text}", passages=cited, form="bullet"))
     return _draft(statements) if statements else None
 
 
-def _entry_text(page: Page, entry: Group) -> tuple[str, int, int]:
-    """Its opening without its date, and where that stands."""
-    lines: list[tuple[str, Block]] = []
-    for block in (block for block in page.blocks if entry.start <= block.start < entry.end):
-        words = one_line(current(page.text[block.start : block.end]))
-        days, rest = find_dates(words)
-        if words := rest.strip(" ;:–—-·|") if days and len(words) < 120 and not lines else words:
-            lines.append((words + "." * (words[-1] not in ".!?。:"), block))
-    kept = [
-        line
-        for line, length in zip(lines, accumulate(len(w) for w, _ in lines), strict=True)
-        if length <= LONGEST_ENTRY
-    ]
-    if not (kept := kept or lines[:1]):
-        return entry.title, entry.start, entry.end
-    text = shortened(" ".join(words for words, _ in kept), LONGEST_ENTRY) + " …" * (len(kept) < len(lines))
-    return text, kept[0][1].start, min(kept[-1][1].end, kept[0][1].start + LONGEST_ENTRY + 50)
-
-
 async def _series(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:
-    found = [series for page in pages for series in await asyncio.to_thread(lambda: list(series_in(page)))]  # noqa: B023
+    found = await asyncio.to_thread(lambda: [series for page in pages for series in series_in(page)])
     subject = re.sub(r"\b(?:19|20)\d\d\b", "", subject)
     named = [f"{one.name} {one.caption} {one.page.title}" for one in found]
     fitting = [one for one, text in zip(found, named, strict=True) if term_overlap(subject, text) >= FITS]
