@@ -8,7 +8,17 @@ from agent.document import Page
 from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import labelled
 from agent.passage import Passage
-from agent.text import STOP_WORDS, fold, is_month_or_day, language_of, month_numbers, stem, terms, with_years, years_in
+from agent.text import (
+    STOP_WORDS,
+    fold,
+    is_month_or_day,
+    language_of,
+    month_numbers,
+    stem,
+    terms,
+    with_periods_named,
+    years_in,
+)
 
 NEAR_YEARS = 4
 WHOLE_PAGE = 200_000
@@ -26,7 +36,7 @@ _AFTER_NAME = re.compile(r"\b([A-Z][a-z]++) (?=(\w+))")
 
 
 def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) -> bool:
-    near = f"{passage.title}\n{passage.heading}\n{with_years(labelled(passage), passage.published)}"
+    near = f"{passage.title}\n{passage.heading}\n{with_periods_named(labelled(passage), passage.published)}"
     whole = text_around(passage, page) if page else f"{near}\n{passage.url}"
     return (
         _is_another_year(question, passage, near, whole)
@@ -38,17 +48,26 @@ def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) 
 
 def in_asked_month(question: QuestionShape, passages: list[Passage]) -> list[Passage]:
     """If the question names a month, those that name it or date from it. All of them, if none does."""
-    months = {word: month_numbers("en").get(word.lower()) for word in _IN_MONTH.findall(question.text)}
-    if not (months := {word: number for word, number in months.items() if number}) or not question.english:
+    if not (asked := _asked_months(question)):
         return passages
     kept = [
         passage
         for passage in passages
         if not passage.published
-        or passage.published.month in months.values()
-        or any(re.search(rf"\b{word[:3].title()}(?:{word[3:]}|t?\.)", passage.text) for word in months)
+        or asked & {passage.published.month, *_months_in(with_periods_named(passage.text, passage.published))}
     ]
     return kept or passages
+
+
+def _asked_months(question: QuestionShape) -> set[int]:
+    named = (month_numbers("en").get(word.lower()) for word in _IN_MONTH.findall(question.text) if question.english)
+    return set(filter(None, named))
+
+
+def _months_in(text: str) -> set[int]:
+    return set(
+        filter(None, (month_numbers("en").get(word.lower()) for word in re.findall(r"\b[A-Z][a-z]{2,8}\b", text)))
+    )
 
 
 def text_around(passage: Passage, page: Page) -> str:
@@ -61,10 +80,12 @@ def text_around(passage: Passage, page: Page) -> str:
 
 
 def is_about_another(question: QuestionShape, sentence: str) -> bool:
-    """A sentence that names only another year or model, on a page that covers several."""
+    """A sentence that names only another year, month or model, on a page that covers several."""
     asked, stated = years_in(question.text), years_in(sentence)
     is_near = any(abs(year - other) <= NEAR_YEARS for year in asked for other in stated) and question.expects != "date"
     if asked and stated and not asked & stated and (is_near or question.expects in ("number", "money", "percent")):
+        return True
+    if (months := _asked_months(question)) and (named := _months_in(sentence)) and not months & named:
         return True
     return _has_other_codes(question, sentence)
 

@@ -21,7 +21,7 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import MAX_QUOTE, Passage
 from agent.processes.pool import ProcessPool
-from agent.text import bm25, coverage, rarities, terms, with_years
+from agent.text import bm25, coverage, rarities, terms, with_periods_named
 
 SHORTLIST = 22
 FEW_WANTED = 4
@@ -119,7 +119,7 @@ def date_of(passage: Passage, today: date) -> date | None:
 
 def in_context(passage: Passage) -> str:
     """What the models see: the passage after its title and heading. They know prose, so rows become sentences."""
-    text = with_years(plain_wording(passage), passage.published)
+    text = with_periods_named(plain_wording(passage), passage.published)
     # People ask about a paper by its authors' names.
     by = f"By {', '.join(passage.authors[:3])}" if passage.authors and passage.rating.source_type == "academic" else ""
     above = dict.fromkeys((passage.title[:LONGEST_TITLE], by, passage.heading))

@@ -110,6 +110,8 @@ def _subjects_and_rest(text: str) -> tuple[list[str], str]:
             named.append(" ".join(words[own:]))
         elif not has_names or any(map(_is_name, words)) or subjects or _LISTING.fullmatch(gap.strip()):
             subjects.append(text[start:end])
+        if len(subjects) == 1 and ":" in gap:
+            return [], ""  # "Heat pumps: noise, and cost versus gas" is a topic with its parts.
         if len(subjects) > 1 and (marker := _ON.search(gap)):
             named.append(text[end + marker.end() :].strip(" :"))
             break

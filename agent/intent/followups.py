@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date
 
 from agent.intent.shapes import without_pleasantries
 from agent.intent.triage import doubts_last_answer, looks_like_question
@@ -16,7 +15,6 @@ from agent.text import (
     keywords,
     mentions,
     names,
-    relative_years,
     term_overlap,
     topic,
     without_addresses,
@@ -50,7 +48,7 @@ _ELLIPSIS = re.compile(
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _QUESTION_WORD = r"(?:who|what|when|where|why|which|how)\b"
 _PART_BREAK = re.compile(
-    rf"(?<=[?？])\s*(?=\S)|,? (?:and|&|plus)(?: also)? (?={_QUESTION_WORD}(?:['’]?s)? \w+ \w)"
+    rf"(?<=[?？])\s*(?=\S)|,? (?:and|&|plus)(?: also)? (?=(?:{_QUESTION_WORD}(?:['’]s)?|whats) \w+ \w)"
     rf"|[,;] (?=(?:how|what|why)(?:['’]?s)? \w+ \w|(?:in|on|at|for) what \w)"
     rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)"
     r"|, (?=(?:who|which|where) \w+ (?:it|them)\b)"
@@ -98,27 +96,18 @@ def split_parts(question: str) -> list[str]:
     return [part[0].upper() + part[1:] + ("" if part.endswith(("?", "？")) else "?") for part in parts]
 
 
-def with_years_named(question: str, today: date) -> str:
-    """ "Last year" counts from today, whereas a page's counts from its own date."""
-    for start, end, year in reversed(relative_years(question, today)):
-        before, after = question[:start], question[end:]
-        if not question[start:end].isascii():
-            question = f"{before}{year}{'年' * bool(HAN.match(question, start))}{after}"
-        elif owner := re.match(r"['’]?s\b", after):
-            question = f"{before}the {year}{after[owner.end() :]}"
-        else:
-            is_led = re.search(r"\b(?:in|for|of|from|since|until|by|than|during|to|with|im|von|seit) $", before, re.I)
-            question = f"{before}{'' if is_led else 'in '}{year}{after}"
-    return question
-
-
 def _asks(piece: str) -> bool:
     return looks_like_question(re.sub(r"(?i)^(?:in|on|at|for) (?=what )|(?<=^what)s\b", "", piece))
 
 
 def _later_part(piece: str, subject: str, first: str) -> str:
     """One that names nothing is about the same matter as the first."""
-    if _refers_back(piece) and (_PRONOUN.search(piece) or HAN.search(piece) or _ATTRIBUTE.fullmatch(piece)):
+    # "They" may be anyone in the story, and is better left to the pages.
+    if (
+        _refers_back(piece)
+        and not mentions(piece, "they")
+        and (_PRONOUN.search(piece) or HAN.search(piece) or _ATTRIBUTE.fullmatch(piece))
+    ):
         return _with_referent(piece, subject)
     if any(map(_may_be_subject, _names(piece))) or HAN.search(piece) or term_overlap(subject, piece) > 0.5:
         return piece

@@ -47,7 +47,7 @@ from agent.text.lines import (
 from agent.text.numbers import Number, NumberIndex, find_values, unmatched_values
 from agent.text.public_hosts import is_public, is_public_host
 from agent.text.quantities import Quantity, quantities_in, unit_after
-from agent.text.relative_dates import RelativeDate, relative_dates, relative_years, with_years
+from agent.text.relative_dates import RelativeDate, relative_dates, with_periods_named
 from agent.text.search_words import keywords, names, topic
 from agent.text.sentences import line_spans, sentence_spans, split_sentences
 from agent.text.similarity import bm25, coverage, overlap, rarities, rarity, shares_wording, shingles, term_overlap

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from agent.text.dates import find_dates
+from agent.text.language import HAN
 from agent.text.numbers import find_values
 
 _LANGUAGES = ("en", "de", "fr", "es", "zh")
@@ -23,9 +24,10 @@ _FIXED = {
     ("year", 1): "next year|nächsten jahr|l'an prochain|próximo año|明年",
 }
 _SHIFTS = {words: shift for shift, all_words in _FIXED.items() for words in all_words.split("|")}
-_YEAR_WORDS = "|".join(words for words, (unit, _) in _SHIFTS.items() if unit == "year")
-_YEARS = re.compile(
-    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?:{_YEAR_WORDS})(?![a-z])",
+_PERIOD_WORDS = "|".join(words for words, (unit, _) in _SHIFTS.items() if unit != "day")
+_PERIODS = re.compile(
+    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?P<link>(?:in|for|of|from|since|until|by|than|during|to|with) )?"
+    rf"(?:earlier |later )?(?P<words>{_PERIOD_WORDS})(?P<owner>['’]s)?(?![a-z])",
     re.IGNORECASE,
 )
 _FORMATS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%B %Y", "year": "%Y"}
@@ -62,20 +64,22 @@ def relative_dates(text: str, written_on: date) -> list[RelativeDate]:
     return list(dict.fromkeys(RelativeDate(m[0], meant) for m in matches if (meant := _meanings(m, written_on))))
 
 
-def relative_years(text: str, written_on: date) -> list[tuple[int, int, int]]:
-    """Where "last year", "this year" and "next year" stand, and the year that each means."""
-    return [
-        (*found.span(), written_on.year + _SHIFTS[found[0].lower()][1])
-        for found in _YEARS.finditer(text)
-        if found[0].lower() in _SHIFTS
-    ]
+def with_periods_named(text: str, written_on: date | None, units: tuple[str, ...] = ("year", "month")) -> str:
+    """ "Last year" becomes "in 2025", for a reader who cannot see when the text was written."""
 
+    def named(found: re.Match[str]) -> str:
+        unit, count = _SHIFTS.get(found["words"].lower(), ("", 0))
+        if unit not in units or not written_on or not 1000 < written_on.year < 9000:
+            return found[0]
+        day = written_on + relativedelta(**{f"{unit}s": count})  # type: ignore[arg-type]
+        if HAN.match(found["words"]):
+            return f"{day.year}年" + f"{day.month}月" * (unit == "month")
+        link = found["link"] or (
+            "" if not found["words"].endswith(("ar", "th")) else "the " if found["owner"] else "in "
+        )
+        return (link.title() if found[0][0].isupper() else link) + day.strftime(_FORMATS[unit])
 
-def with_years(text: str, written_on: date | None) -> str:
-    """ "Last year" becomes "last year (2025)", for a reader who cannot see the text's date."""
-    for _, end, year in reversed(relative_years(text, written_on)) if written_on else ():
-        text = f"{text[:end]} ({year}){text[end:]}"
-    return text
+    return _PERIODS.sub(named, text)
 
 
 def _meanings(match: re.Match[str], day: date) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from agent.evidence.ranking import in_context, in_focus
 from agent.inference.predictions import Span
 from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
-from agent.text import find_values, fold, quantities_in, sentence_spans, terms, unmatched_values, with_years
+from agent.text import find_values, fold, quantities_in, sentence_spans, terms, unmatched_values, with_periods_named
 
 UNREAD_MARGIN = -12.0
 """For a listed place that the reader model passed over."""
@@ -81,7 +81,7 @@ def group_mentions(
 ) -> list[AnswerCandidate]:
     """`weight` says how strong a mention is. A candidate needs a quote that contains it."""
     candidates: list[AnswerCandidate] = []
-    texts = {id(passage): with_years(passage.text, passage.published) for passage in passages}
+    texts = {id(passage): with_periods_named(passage.text, passage.published) for passage in passages}
     for mention in sorted(mentions, key=lambda mention: -weight(mention)):
         same = next((candidate for candidate in candidates if same_answer(candidate.text, mention.text)), None)
         if same:

@@ -39,17 +39,19 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
     return f"{answer}: {_quoted_if_first_person(sentence)}", passage
 
 
-def excerpt_of(question: str, passage: Passage) -> str:
+def excerpt_of(question: str, passage: Passage, most: int | None = None) -> str:
     """The passage from its sentence closest to the question, less a leading title. Of a table, that one row."""
     if passage.rows:
         rows = [ticks_line(row) or current(row_line(row)) for row in passage.rows]
         return max(reversed(rows), key=lambda line: term_overlap(question, line))
     sentences = sentences_of(passage)
     sentences = [sentence for sentence in sentences if not _is_title(sentence, passage)] or sentences
-    sentences = sentences[next((n for n, one in enumerate(sentences) if one.endswith((".", "。", ":"))), 0) :]
+    sentences = sentences[
+        next((n for n, one in enumerate(sentences) if one.endswith((".", "。", ":")) and not one.endswith("...")), 0) :
+    ]
     asked = set(terms(question))
     first = max(range(len(sentences)), key=lambda n: overlap(asked, set(terms(sentences[n]))))
-    return _quoted_if_first_person(" ".join(sentences[first:]))
+    return _quoted_if_first_person(" ".join(sentences[first:][:most]))
 
 
 def _is_title(sentence: str, passage: Passage) -> bool:

@@ -15,7 +15,7 @@ from agent.evidence.wording import labelled, says_something
 from agent.inference.calls import Inference
 from agent.inference.predictions import sigmoid
 from agent.passage import Passage
-from agent.text import language_of, overlap, terms, with_years
+from agent.text import language_of, overlap, terms, with_periods_named
 
 MAX_PASSAGES = 8
 MAX_SENTENCES = 12
@@ -30,7 +30,7 @@ _ASKING_WORDS = frozenset(
 
 async def open_answer(inference: Inference, question: QuestionShape, passages: list[Passage]) -> Answer | None:
     """The passages themselves."""
-    passages = [p for p in passages if not is_about_another(question, with_years(labelled(p), p.published))]
+    passages = [p for p in passages if not is_about_another(question, with_periods_named(labelled(p), p.published))]
     if not (relevant := await relevant_among(inference, question, passages)):
         return None
     best, texts = relevant[0], [in_context(passage) for passage in relevant]
@@ -49,7 +49,7 @@ async def by_pattern(inference: Inference, question: QuestionShape, passages: li
     wanted, units = set(terms(question.text)), {}
     found = []
     for passage, sentence in ((one, said) for one in relevant for said in sentences_of(one)):
-        is_another = is_about_another(question, with_years(sentence, passage.published))
+        is_another = is_about_another(question, with_periods_named(sentence, passage.published))
         if not is_another and (figure := figure_in(question, sentence)):
             units[figure[0]] = figure[1]
             found.append((figure[0], sentence, passage))

@@ -73,11 +73,8 @@ def _with_its_kind(question: QuestionShape, context: str, start: int, end: int) 
     text, kinds = context[start:end], set(terms(question.focus)[-1:])
     following = re.match(r" ([A-Za-z]+)\b", context[end:])
     word = following[1] if following else ""
-    is_counted = (
-        any(quantities_in(text.rpartition(" ")[2]))
-        and stem(fold(word)) in terms(question.text)
-        and word not in STOP_WORDS | {"per"}
-    )
+    is_bare = any(one.kind == "number" for one in quantities_in(text.rpartition(" ")[2]))
+    is_counted = is_bare and word.islower() and word.endswith(("s", "people")) and stem(word) in terms(question.text)
     if following and (stem(fold(word)) in kinds or is_counted):
         end += following.end()
     elif text[-1:].isdigit() and (scale := _SCALE.match(context, end)):

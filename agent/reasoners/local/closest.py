@@ -1,11 +1,13 @@
 """For what only a language model could write: says so, and gives the pages' own words that come closest."""
 
+import re
+
 from agent.evidence.extractive.excerpts import excerpt_of
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.papers import is_notice
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import UNRELIABLE
-from agent.evidence.wording import says_something
+from agent.evidence.wording import labelled, says_something
 from agent.intent.shapes import Shape, subject_of
 from agent.passage import Passage
 from agent.reasoners.local.later_word import search_for_later_word, up_to_date
@@ -19,7 +21,7 @@ from agent.text import coverage, format_date, rarities, split_sentences, term_ov
 
 ON_TOPIC = 0.3
 SHOWN, IN_A_TIMELINE = 4, 8
-OPENING_SENTENCES = 4
+OPENING_SENTENCES, BULLET_SENTENCES = 4, 3
 OPENINGS = {"writing": "needs_model", "timeline": "needs_model_timeline", "pros_and_cons": "no_such_list"}
 
 
@@ -68,7 +70,8 @@ async def on_topic(subject: str, passages: list[Passage], finder: EvidenceFinder
         key=lambda one: -one[0] - term_overlap(subject, one[1].title),
     )
     # Most of what a narrow search brings is on the wider subject, so the words that few passages have count most.
-    held = {passage.number: set(terms(in_context(passage))) for passage in serious}
+    # A news story's title says nothing of its anecdotes.
+    held = {p.number: set(terms(labelled(p) if p.rating.source_type == "news" else in_context(p))) for p in serious}
     weights = rarities(
         [word for word in terms(subject) if any(word in one for one in held.values())], list(held.values())
     )
@@ -92,8 +95,9 @@ def bullets(
 ) -> list[Statement]:
     quoter, shown = Quoter(state, finder), list[Statement]()
     for passage in passages:
-        text = excerpt_of(subject, passage)
-        if term_overlap(text, " ".join(statement.text for statement in shown)) < 0.8:
+        text = excerpt_of(subject, passage, most=BULLET_SENTENCES)
+        is_anecdote = passage.rating.source_type == "news" and not term_overlap(re.sub(r"\d", "", subject), text)
+        if not is_anecdote and term_overlap(text, " ".join(statement.text for statement in shown)) < 0.8:
             day = f"{format_date(passage.published)}: " if is_dated and passage.published else ""
             page = state.pages.get(passage.url)
             # A notice speaks of "this article".

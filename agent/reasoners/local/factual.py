@@ -81,6 +81,9 @@ def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[An
     for part, one in zip(parts, told, strict=True):
         said = {statement.text for statement in draft.statements}
         new = [statement for statement in one.statements if statement.text not in said]
+        cited = {number for statement in draft.statements for number in statement.passages}
+        # A passage that answers another part is merely on the same subject as this one.
+        new = [] if not one.finding.short_answer and new and cited.issuperset(new[0].passages) else new
         for statement in new[:1] if len(found) > 1 and new[0:1] and new[0].form == "sentence" else ():
             statement.form = "paragraph"
         draft.statements += new
@@ -136,7 +139,7 @@ def _date_notes(state: State, told: Answered) -> list[str]:
     written = state.passage(lead.passages[0]).published
     if not written or written.year == state.today.year:
         return []
-    years = [one for one in relative_dates(lead.text, written) if one.meanings[0].isdecimal()]
+    years = [one for one in relative_dates(lead.text, written) if one.meanings[0].isdecimal()][:1]
     return [translate("pages_year", state.question, words=one.words, year=one.meanings[0]) for one in years]
 
 

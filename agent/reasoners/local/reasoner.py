@@ -2,7 +2,7 @@
 
 from agent.evidence.finder import EvidenceFinder
 from agent.intent.comparisons import last_with_matrix
-from agent.intent.followups import Standalone, make_standalone, with_years_named
+from agent.intent.followups import Standalone, make_standalone
 from agent.intent.shapes import shape_of
 from agent.intent.triage import small_talk
 from agent.llm.metering import Meter
@@ -20,7 +20,16 @@ from agent.research.draft import Draft
 from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
-from agent.text import addresses_in, arithmetic_in, evaluate, format_number, mentions, names, split_sentences
+from agent.text import (
+    addresses_in,
+    arithmetic_in,
+    evaluate,
+    format_number,
+    mentions,
+    names,
+    split_sentences,
+    with_periods_named,
+)
 
 
 class LocalReasoner:
@@ -55,7 +64,7 @@ class LocalReasoner:
             return Decision(thought="This needs no search.", draft=draft)
         if state.comparison and (decision := await compare(state, state.comparison, self._finder)):
             return decision
-        asked = make_standalone(with_years_named(state.question, state.today), state.request)
+        asked = make_standalone(with_periods_named(state.question, state.today, ("year",)), state.request)
         if asked.unclear and not state.rounds and not state.in_folder:
             draft = Draft(status="clarify", remark=translate("clarify", state.question), extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)

@@ -116,7 +116,7 @@ def _list_around(
             continue
         lead = split_sentences(found.announcement)[-1]
         own = max(term_overlap(question, item.text) for item in found.items)
-        is_announced = lead.endswith((":", "：")) or found.lead.kind == "heading"
+        is_announced = lead.endswith((":", "：")) or found.lead.level > 1
         if is_announced and (one_line(lead) in text or term_overlap(question, lead) > max(own, 0.3)):
             items = whole_list(found, quoter, room - len(lead))
             return [*announcing(found, quoter), *items] if items else []
