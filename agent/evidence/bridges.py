@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from agent.evidence.questions import analyse
+from agent.text import RARE, zipf_frequency
 
 MOST_READINGS = 3
 LONGEST_QUESTION = 300
@@ -48,6 +49,8 @@ def bridges_in(question: str) -> list[Bridge]:
     ):
         return []
     text = shape.text.rstrip("?. ")
+    if text.islower():  # In a hasty message, a name is a word that nobody knows.
+        text = re.sub(r"[a-z]{4,}", lambda w: w[0] if zipf_frequency(w[0], {"en"}) >= RARE else w[0].title(), text)
     if len(text[: shape.slot[0]].split()) <= 2:
         found = _after_the_question_word(text, shape.slot[1])
     else:

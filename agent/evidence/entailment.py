@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agent.evidence.claim_parts import MOST_PARTS, SHORTLIST, Sentences, parts_of
+from agent.evidence.denials import denial_of, is_hearsay
 from agent.evidence.look_alikes import names_held
-from agent.evidence.overrides import is_denied, is_hearsay, takes_back
+from agent.evidence.overrides import takes_back
 from agent.evidence.questions import analyse
 from agent.evidence.wording import current
 from agent.inference.calls import Inference
@@ -58,7 +59,7 @@ async def measure_claim(inference: Inference, claim: str, evidence: str) -> Clai
     best, premise = (
         await _premise(inference, claim, sentences) if is_page else (sentences.covering(claim, [], 1), evidence)
     )
-    if takes_back(premise, claim) or is_denied(claim, premise):
+    if takes_back(premise, claim) or denial_of(claim, premise):
         return ClaimSignals(None, is_contradicted=True)
     closest = premise if is_translated else sentences.joined(sentences.covering(claim, best, 2), LONGEST_PREMISE)
     held = words if is_translated else overlap(wanted, set(terms(closest)))

@@ -7,20 +7,20 @@ from agent.document import Page
 from agent.text import fold, mentions, quantities_in, split_sentences, term_overlap
 
 OPENING = 3000
-PREPRINT_PREFIXES = (
-    "10.48550/",
-    "10.2139/",
-    "10.21203/",
-    "10.20944/",
-    "10.26434/",
-    "10.31234/",
-    "10.31219/",
-    "10.36227/",
-)
+PREPRINT_REGISTRANTS = {"48550", "2139", "21203", "20944", "26434", "31234", "31219", "36227"}
 """Of the DOIs of arXiv, SSRN, Research Square, Preprints.org, ChemRxiv, PsyArXiv, OSF and TechRxiv."""
 
 _PREPRINT_SERVER = re.compile(r"preprint|rxiv|\bssrn\b|research square|working paper", re.IGNORECASE)
-_NOT_REVIEWED = re.compile(r"\bnot (?:yet )?(?:been |undergone )?(?:certified by )?peer[- ]review", re.IGNORECASE)
+_NOT_REVIEWED = re.compile(
+    r"\bthis (?:\w+ ){0,7}not (?:yet )?(?:been |undergone )?(?:certified by )?peer[- ]review|^not peer[- ]reviewed",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NOTICE = re.compile(
+    r"\W*(?:(?:notice|statement) of retraction|retraction(?: note| notice| statement|(?: to)? ?[:—–]|$))", re.I
+)
+_WORK = re.compile(
+    r"\b(?:articles?|papers?|study|studies|preprint|manuscript|research|retraction)\b|\b10\.\d{4}|撤稿", re.I
+)
 _MARKED_RETRACTED = re.compile(r"\W*(?:retracted|withdrawn)(?: article| paper)?\s*[:\]]", re.IGNORECASE)
 _RETRACTS = re.compile(
     r"\bretract(?:ed|s|ion|ing)\b|\b(?:article|paper|study)\b.{0,40}\bwithdrawn\b|撤稿", re.IGNORECASE
@@ -31,6 +31,10 @@ _NOT_YET = re.compile(
 _THIS_WORK = re.compile(r"\bthis (?:article|paper|study|preprint) (?:has been|was|is) (?:retracted|withdrawn)", re.I)
 
 
+def opening_of(page: Page) -> str:
+    return f"{page.title}\n{page.text[:OPENING]}"
+
+
 def is_paper(page: Page) -> bool:
     return bool(page.declared.doi or page.declared.journal)
 
@@ -38,7 +42,11 @@ def is_paper(page: Page) -> bool:
 def is_preprint(page: Page) -> bool:
     declared = page.declared
     is_said = is_paper(page) and bool(_NOT_REVIEWED.search(page.text[:OPENING]))
-    return is_said or bool(_PREPRINT_SERVER.search(declared.journal)) or declared.doi.startswith(PREPRINT_PREFIXES)
+    return (
+        is_said
+        or bool(_PREPRINT_SERVER.search(declared.journal))
+        or declared.doi[3:].partition("/")[0] in PREPRINT_REGISTRANTS
+    )
 
 
 def is_marked_retracted(page: Page) -> bool:
@@ -48,7 +56,7 @@ def is_marked_retracted(page: Page) -> bool:
 
 
 def is_notice(page: Page) -> bool:
-    return bool(re.match(r"\W*(?:notice of |editorial |statement of )?retraction\b", page.title, re.IGNORECASE))
+    return bool(_NOTICE.match(page.title))
 
 
 def retracting_sentence(page: Page) -> str | None:
@@ -58,7 +66,7 @@ def retracting_sentence(page: Page) -> str | None:
     sentences = [
         s
         for s in split_sentences(page.text[:OPENING])
-        if (found := _RETRACTS.search(s))
+        if (found := _RETRACTS.search(s)) and _WORK.search(s)
         if not _NOT_YET.search(s[max(0, found.start() - 40) : found.start()])
     ]
     return min(
@@ -73,15 +81,16 @@ def notice_for(paper: Page, pages: Sequence[Page]) -> Page | None:
     for page in pages:
         sentence = retracting_sentence(page) if page.url != paper.url and not page.posts else None
         # A later paper may cite several, and mention that one of them was retracted.
-        said = f"{page.title}\n{page.text[:OPENING]}" if _RETRACTS.search(page.title) else sentence
-        if sentence and said and refers_to(said, paper):
+        said = opening_of(page) if is_notice(page) else sentence
+        is_older = page.published and paper.published and page.published < paper.published
+        if sentence and said and not is_older and refers_to(said, paper, opening_of(page)):
             return page
     return paper if is_marked_retracted(paper) else None
 
 
-def refers_to(text: str, paper: Page) -> bool:
-    """By its DOI, its title, or its first authors."""
-    if paper.declared.doi and paper.declared.doi.lower() in text.lower():
+def refers_to(text: str, paper: Page, around: str = "") -> bool:
+    """By its DOI, its title, or its first authors. One author's name needs some of the title in the text `around`."""
+    if paper.declared.doi and re.search(rf"{re.escape(paper.declared.doi)}(?![.-]?\w)", text, re.IGNORECASE):
         return True
     if len(paper.title) > 20 and fold(paper.title) in fold(text):
         return True
@@ -89,21 +98,28 @@ def refers_to(text: str, paper: Page) -> bool:
     if not surnames or not mentions(text, surnames[0]):
         return False
     is_cited = re.search(rf"{re.escape(surnames[0])} (?:et al|and colleagues)", text)
-    return bool(is_cited) or (len(surnames) > 1 and mentions(text, surnames[1]))
+    return bool(is_cited and term_overlap(paper.title, around or text) >= 0.3) or (
+        len(surnames) > 1 and mentions(text, surnames[1])
+    )
 
 
 def relays(page: Page, paper: Page) -> bool:
     """Whether a page that is no paper itself reports this one: it names it, or has one of its own figures."""
     if is_paper(page) or (page.published and paper.published and page.published < paper.published):
         return False
-    opening = f"{page.title}\n{page.text[:OPENING]}"
+    opening = opening_of(page)
     if refers_to(opening, paper):
         return True
-    theirs = {(one.value, one.kind, one.unit) for one in quantities_in(paper.text[:OPENING]) if one.kind != "year"}
-    if not any((one.value, one.kind, one.unit) in theirs for one in quantities_in(opening)):
-        return False
+    figures = _figures(opening)
+    if figures & _figures(paper.title) and term_overlap(paper.title, opening) >= 0.6:
+        return True
     names = [*map(surname_of, paper.authors), paper.declared.journal]
-    return any(mentions(opening, name) for name in names) and term_overlap(paper.title, opening) >= 0.3
+    is_named = any(mentions(opening, name) for name in names) and term_overlap(paper.title, opening) >= 0.3
+    return is_named and bool(figures & _figures(paper.text[:OPENING]))
+
+
+def _figures(text: str) -> set[tuple[object, str, str]]:
+    return {(one.value, one.kind, one.unit) for one in quantities_in(text) if one.kind not in ("year", "number")}
 
 
 def surname_of(author: str) -> str:

@@ -19,10 +19,12 @@ _CHINESE = re.compile(r"请?(?:对比|比较)(?:一下)?(.+?)(?:的|在)(.+?)(?:
 _SEPARATOR = re.compile(r"[,;、，和与]")
 _ASPECT_SEPARATOR = re.compile(r", (?:and |& )?|,(?!\d)|[;、，和与]| (?:and|n|&|\+|/|plus) ", re.IGNORECASE)
 _ASKS_WHICH_COSTS = re.compile(r"\b(?:cheaper|dearer|expensive|do .{3,200} (?:cost|charge)$)\b", re.IGNORECASE)
-_LISTING = re.compile(r"(?:,? ?(?:and|n|&|\+|/|or|vs?\.?|versus|with|to|against)|,)", re.IGNORECASE)
+_LISTING = re.compile(r"(?:^|.* )(?:and|n|&|\+|/|or|vs?\.?|versus|with|to|against|from|than)$|[,;]$", re.IGNORECASE)
+_FOR_WHOM = re.compile(r" for (?:an?|our|my|use) [^,]*?(?= on |,|$)|,? and tell me .*")
+_ASPECTS_LATER = re.compile(r"\b(?:on|their|about) (.+)", re.IGNORECASE)
 _JOINERS = {",", ";", ":", "&", "+", "/", "n", "-", "–", "—", "nd"}
 _ADDITION = re.compile(
-    r"(?:(?:and|now|please|can you|could you|ok),? )*"
+    r"(?:(?:and|now|please|(?:can|could) (?:you|u|we)|ok),? )*"
     r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
     r"|(?P<either>also compare |(?:what|how) about )"
     r"|(?:also )?(?:add|include|put(?=.* in\b)|throw in) "
@@ -38,7 +40,9 @@ _ASPECTS_FIRST = re.compile(
     rf"\b(?:compare|of|in) (?:the (?P<named>[a-z ,]{{2,60}}?) of|(?P<common>{_COMMON_ASPECT}) (?:of|for|between)) ",
     re.I,
 )
-_CLOSING_WORDS = re.compile(r" (?:too|as well|in there|(?:to|in) (?:the|this|that) (?:table|comparison|matrix))$", re.I)
+_CLOSING_WORDS = re.compile(
+    r" (?:too|as well|in there|(?:to|in) (?:the|this|that|a) (?:table|comparison|matrix))$", re.I
+)
 
 
 def requested_comparison(request: Request) -> Comparison | None:
@@ -59,7 +63,8 @@ def requested_comparison(request: Request) -> Comparison | None:
             aspects = [item for item in added if _is_aspect(item, more)]
             subjects = [item for item in added if not _is_aspect(item, more)]
             return comparison_of(earlier.subjects + subjects, earlier.aspects + aspects)
-    return next(filter(None, map(_new_comparison, map(_without_closing_words, sentences))), None)
+    found = (_new_comparison(_without_closing_words(text), sentences[n + 1 :]) for n, text in enumerate(sentences))
+    return next(filter(None, found), None)
 
 
 def last_with_matrix(request: Request) -> Report | None:
@@ -73,50 +78,74 @@ def _without_closing_words(text: str) -> str:
     return text[:end]
 
 
-def _new_comparison(text: str) -> Comparison | None:
+def _new_comparison(text: str, later: list[str]) -> Comparison | None:
     if chinese := _CHINESE.fullmatch(text):
         subjects, aspects = _items(chinese[1], _SEPARATOR), _items(chinese[2], _ASPECT_SEPARATOR)
     elif shape_of(text) == "comparison":
-        text = re.sub(r"(?s) for (?:an?|our|my|use) .*?(?= on |$)", "", text)  # who it is for is no aspect
-        subjects, named = _subjects_and_rest(text)
-        aspects = ["price"] if _ASKS_WHICH_COSTS.search(text) else _items(named, _ASPECT_SEPARATOR) or USUAL_ASPECTS
+        subjects, named = _subjects_and_rest(_FOR_WHOM.sub("", text))
+        told_later = next(filter(None, map(_ASPECTS_LATER.search, later)), None)
+        aspects = _items(named or (_without_closing_words(told_later[1]) if told_later else ""), _ASPECT_SEPARATOR)
+        if _ASKS_WHICH_COSTS.search(text) and not any(re.match("pric|cost", aspect) for aspect in aspects):
+            aspects = ["price", *(aspect for aspect in aspects if "billing" not in aspect)]
+        aspects = aspects or USUAL_ASPECTS
     else:
         return None
     is_list = len(subjects) > 1 and aspects and all(len(item.split()) <= 5 for item in subjects + aspects)
+    is_list = is_list and all(any(map(str.isalpha, subject)) for subject in subjects)
     return comparison_of(subjects, aspects) if is_list and not any(map(looks_like_question, aspects)) else None
 
 
 def _subjects_and_rest(text: str) -> tuple[list[str], str]:
-    """Subjects are what stands between the words that comparisons are asked with. The rest names the aspects."""
+    """The subjects are the first list of things between the words that comparisons are asked with."""
     inverted = _ASPECTS_FIRST.search(text)
     runs = _runs(text, inverted.end() if inverted else 0)
-    has_names = sum(any(map(_is_name, text[start:end].split())) for start, end in runs) > 1
-    subjects: list[str] = []
-    named = [inverted["named"] or inverted["common"]] if inverted else []
-    for (start, end), after in zip(runs, [*(start for start, _ in runs[1:]), len(text)], strict=False):
-        words, gap = text[start:end].split(), text[end:after]
-        own = next(
-            (n for n, word in enumerate(words) if _begins_aspect(word, n > 0 and has_names and _is_name(words[0]))),
+    has_names = sum(_is_name(text[start:end].split()[0]) for start, end in runs) > 1
+    listed: list[tuple[int, int]] = []
+    before = [inverted["named"] or inverted["common"]] if inverted else []
+    for start, end in runs:
+        gap, word = text[listed[-1][1] : start].strip() if listed else "", text[start:end].split()[0]
+        goes_on = _LISTING.match(gap) and not re.search(r"\b(?:between|of)\b", gap) and not _ON.search(gap)
+        if len(listed) > 1 and (not goes_on or _is_common(word) or (has_names and gap == "," and not _is_name(word))):
+            break
+        if len(listed) == 1 and ":" in gap:
+            return [], ""  # "Heat pumps: noise, and cost versus gas" is a topic with its parts.
+        before += [text[start:end]] * (_is_common(word) and len(listed) < 2)
+        listed = listed if _is_common(word) else [*(listed if goes_on else []), (start, end)]
+    rest = text[listed[-1][1] :] if listed else ""
+    marker = _ON.search(rest) or re.match(r",| [-–—] ", rest)
+    subjects, after = [], [rest[marker.end() :]] if marker else []
+    for words in (text[start:end].split() for start, end in listed):
+        # "A vs B refresh rate", "A pricing vs B pricing"
+        is_named = has_names and _is_name(words[0]) and not marker
+        cut = next(
+            (
+                n
+                for n, w in enumerate(words)
+                if n and w.islower() and (_is_common(w) or (is_named and w != "of" and not _is_name(w)))
+            ),
             None,
         )
-        if own == 0 and len(subjects) < 2:  # "A pricing vs B", "price difference between A and B"
-            named.append(text[start:end])
-        elif own is not None and (own == 0 or subjects):
-            subjects += [" ".join(words[:own])] * bool(own)
-            named.append(" ".join(words[own:]) + text[end:])
-            break
-        elif own is not None:
-            subjects.append(" ".join(words[:own]))
-            named.append(" ".join(words[own:]))
-        elif not has_names or any(map(_is_name, words)) or subjects or _LISTING.fullmatch(gap.strip()):
-            subjects.append(text[start:end])
-        if len(subjects) == 1 and ":" in gap:
-            return [], ""  # "Heat pumps: noise, and cost versus gas" is a topic with its parts.
-        if len(subjects) > 1 and (marker := _ON.search(gap)):
-            named.append(text[end + marker.end() :].strip(" :"))
-            break
-    named = [re.sub(r" (?:comparison|side by side|compared?)$", "", one) for one in named]
-    return [re.sub(r"['’]s$", "", one.strip("\"'“”?!")) for one in subjects], ", ".join(named)
+        subjects.append(" ".join(words[:cut]))
+        before += [" ".join(words[cut:]) + ("" if marker or len(subjects) < len(listed) else rest)] * bool(cut)
+    named = (
+        re.sub(r"^(?:and |the )|(?:^| )(?:comparison|side by side|compared?|plans)$", "", one.strip(" :,"))
+        for one in before + after
+    )
+    is_asking = marker and marker[0] == "," and looks_like_question(after[0])
+    return _with_owner([one.strip("\"'“”?!") for one in subjects]), ", ".join(
+        filter(None, named)
+    ) if not is_asking else ""
+
+
+def _with_owner(subjects: list[str]) -> list[str]:
+    """ "Acme's Team and Business" are both Acme's."""
+    owner = re.match(r"(\S+)['’]s ", subjects[0]) if subjects else None
+    whole = [f"{owner[1]} {one}" if owner and not re.search("['’]s", one) else one for one in subjects]
+    return [re.sub(r"['’]s\b", "", one) for one in whole]
+
+
+def _is_common(word: str) -> bool:
+    return bool(re.fullmatch(_COMMON_ASPECT, word, re.IGNORECASE)) and not re.fullmatch("plan|tier|apps?", word)
 
 
 def _runs(text: str, start: int) -> list[tuple[int, int]]:
@@ -127,7 +156,14 @@ def _runs(text: str, start: int) -> list[tuple[int, int]]:
         is_capital = word != word.lower() and token.start() > 0 and word.lower() not in ("i", "v", "vs", "vs.")
         asks = word in _JOINERS or asks_for("comparison", word) or (not runs and len(word) < 3 and word.islower())
         if is_capital or not asks or re.fullmatch(_COMMON_ASPECT, word, re.IGNORECASE):
-            joins = runs and text[runs[-1][1] : token.start()].strip() in ("", "of")
+            gap = text[runs[-1][1] : token.start()].strip() if runs else None
+            # "Johnson & Johnson vs Pfizer", "Notion for Teams and Coda"
+            is_one_name = (
+                gap in ("&", "for")
+                and is_capital
+                and re.match(r"(?: [A-Z]\S*)* (?:vs|versus|and|with)\b", text[token.end() :])
+            )
+            joins = gap in ("", "of") or (is_one_name and len(runs) == 1)
             runs.append((runs.pop()[0] if joins else token.start(), token.end()))
     return runs
 
@@ -136,15 +172,6 @@ def _is_name(word: str) -> bool:
     """By its capital, or in a hasty message by being no ordinary word."""
     bare = re.sub(r"['’]s$|\W+$", "", word)
     return not re.fullmatch(_COMMON_ASPECT, bare, re.IGNORECASE) and (not bare.islower() or usual_case(bare) != "lower")
-
-
-def _begins_aspect(word: str, follows_name: bool) -> bool:
-    is_common = bool(re.fullmatch(_COMMON_ASPECT, word, re.IGNORECASE)) and not re.fullmatch(
-        "plans?|tiers?|apps?", word
-    )
-    return (is_common and not (follows_name and word.istitle())) or (
-        follows_name and word != "of" and not _is_name(word)
-    )
 
 
 def _is_aspect(item: str, asked: re.Match[str]) -> bool:

@@ -55,7 +55,7 @@ _PART_BREAK = re.compile(
     r"|,? and (?=(?:is|are|do|does|did|can) (?:it|they|there) )",
     re.IGNORECASE,
 )
-_TWO_ATTRIBUTES = re.compile(r"what (?:is|are|was|were) the ([a-z ]{2,40}?) and (?:the )?([a-z ]{2,40}?) (of .+)", re.I)
+_TWO_ATTRIBUTES = re.compile(r"[Ww]hat (is|are|was|were) the ([a-z]+(?: [a-z]+)?) and the ([a-z]+(?: [a-z]+)?) (of .+)")
 _SETS_SCENE = re.compile(r"when (?:I|we|you|an?|the|my) ", re.IGNORECASE)
 _NOT_NAMES = re.compile(r"C[EFT]O|API|SSO|GDP|URL|PDF|FYI|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
 
@@ -84,8 +84,9 @@ def make_standalone(question: str, request: Request) -> Standalone:
 
 def split_parts(question: str) -> list[str]:
     """ "When was Acme founded and who runs it?" is two questions, and the second gets its subject from the first."""
-    if both := _TWO_ATTRIBUTES.fullmatch(question) if " the " in question.partition(" and")[2][:5] else None:
-        return [f"What is the {attribute} {both[3].rstrip('?')}?" for attribute in (both[1], both[2])]
+    if both := _TWO_ATTRIBUTES.fullmatch(question):
+        verb = "is" if both[1] in ("is", "are") else "was"
+        return [f"What {verb} the {attribute} {both[4].rstrip('?')}?" for attribute in (both[2], both[3])]
     pieces = [_LEAD_IN.sub("", piece.strip()) for piece in _PART_BREAK.split(question)]
     if not 1 < len(pieces) <= MAX_PARTS or not all(map(_asks, pieces)) or _SETS_SCENE.match(question):
         return [question]

@@ -15,10 +15,21 @@ _BOTH = re.compile(
     rf"(?i:(are|were|do|did|have|can)) (?P<early>both )?{_LEAD}({_NAME}) and {_LEAD}({_NAME}),? (?P<rest>.+?)\W*"
 )
 _SAME = re.compile(r"(?P<link>.*?) ?\b(?:the )?same (?P<kind>[a-z ]+)")
-_EARLIER = re.compile(r"\b(?:first|earlie(?:r|st)|(?:old|eld)e(?:r|st)|before)\b", re.IGNORECASE)
-_LATER = re.compile(r"\b(?:last|late(?:r|st)|(?:young|new)e(?:r|st)|(?:more|most) recent(?:ly)?)\b", re.IGNORECASE)
-_EVENT = re.compile(r"\b(?:born|built|written|made|[a-z]{2,}ed)\b")
-_COUNT = re.compile(r"\b(more|most|fewer|fewest|less) (?!recent)([a-z]+s)\b")
+_KIND = r"(?:which|who|what)(?: [a-z]+){0,2}"
+_BY_AGE = re.compile(
+    rf"(?:{_KIND} (?:is|was)|is|was)(?: the)? (?P<order>(?:old|eld|young|new)e(?:r|st))(?: [a-z]+)?", re.I
+)
+_BY_EVENT = re.compile(
+    rf"{_KIND} (?:(?:was|were) (?P<event>born|built|written|made|[a-z]+ed)|(?P<died>died)|came(?: out)?|started|opened)"
+    r" (?P<order>first|earlier|last|later|(?:more|most) recently)\b.*",
+    re.IGNORECASE,
+)
+_BY_COUNT = re.compile(
+    rf"{_KIND} (?:has|have|had|(?!is|was)[a-z]+s)(?: you| the)? (?P<order>more|most|fewer|fewest)"
+    r" (?P<noun>(?:\w+ ){0,2}[a-z]+s)",
+    re.I,
+)
+_LESSER = ("old", "eld", "first", "earl", "few")
 _SINGULAR = {"are": "Is", "were": "Was", "do": "Does", "have": "Has"}
 
 
@@ -36,22 +47,23 @@ def pair_in(question: str) -> Pair | None:
     if both := _BOTH.fullmatch(text):
         names, rest = (both[3], both[4]), re.sub(r"\bboth ", "", both["rest"])
         verb = _SINGULAR.get(both[1].lower(), both[1].title())
-        if same := _SAME.fullmatch(rest):
+        if verb != "Can" and (same := _SAME.fullmatch(rest)):
             return _pair(names, f"What {same['kind']} {verb.lower()} {{}} {same['link']}".strip() + "?", "same")
         return _pair(names, f"{verb} {{}} {rest}?", "both") if both["early"] or rest != both["rest"] else None
     if not (choice := _CHOICE.search(text)):
         return None
     first, second = (name.strip('"“”.') for name in choice.groups() if name)
-    rest = text[: choice.start()] + text[choice.end() :]
-    if count := _COUNT.search(rest):
-        return _pair((first, second), f"How many {count[2]} does {{}} have?", "most" if count[1][0] == "m" else "least")
-    if not (_EARLIER.search(rest) or _LATER.search(rest)):
+    rest = " ".join(re.sub(r"[,:?]", " ", text[: choice.start()] + " " + text[choice.end() :]).split())
+    if count := _BY_COUNT.fullmatch(rest):
+        asked, order = f"How many {count['noun']} does {{}} have?", count["order"]
+    elif event := _BY_EVENT.fullmatch(rest):
+        asked = "When did {} die?" if event["died"] else f"When was {{}} {event['event'] or 'founded or born'}?"
+        order = event["order"]
+    elif age := _BY_AGE.fullmatch(rest):
+        asked, order = f"When was {{}} {'born' if rest.lower().startswith('who') else 'founded or born'}?", age["order"]
+    else:
         return None
-    event = (
-        found[0] if (found := _EVENT.search(rest)) else "born" if re.match(r"who\b", rest, re.I) else "founded or born"
-    )
-    asked = "When did {} die?" if event == "died" else f"When was {{}} {event}?"
-    return _pair((first, second), asked, "least" if _EARLIER.search(rest) else "most")
+    return _pair((first, second), asked, "least" if order.lower().startswith(_LESSER) else "most")
 
 
 def _pair(names: tuple[str, str], question: str, rule: Literal["least", "most", "both", "same"]) -> Pair:

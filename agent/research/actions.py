@@ -106,7 +106,7 @@ class Decision(BaseModel):
     """The plan of deep research: questions to research side by side."""
     draft: Draft | None = None
     quoted: list[Passage] = []
-    """What the local reasoner cut for its draft from pages already read, numbered on from the run's passages."""
+    """What the local reasoner cut for its draft from pages already read. Adding them in order gives their numbers."""
     gave_up: GaveUp | None = None
     reply_errors: dict[str, str] = Field(default={}, alias="complaints")
     """What was wrong with the model's reply, by tool call, or by "" for the whole. Checkpoints use the alias."""

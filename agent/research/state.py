@@ -65,6 +65,12 @@ class State(BaseModel):
     usage: Usage = Usage()
     _ending: StopReason | None = None
     _by_text: dict[tuple[str, str], list[Passage]] = {}
+    _added: list[Passage] | None = None
+
+    @property
+    def added(self) -> list[Passage]:
+        """To a sketch, in order, whether it had them or not."""
+        return self._added or []
 
     @property
     def ending(self) -> StopReason | None:
@@ -171,6 +177,7 @@ class State(BaseModel):
     def sketch(self) -> "State":
         """A copy to which a reasoner may add passages, to learn the numbers that they will get."""
         copy = self.model_copy(update={"passages": [passage.model_copy() for passage in self.passages]})
+        copy._added = []
         copy._by_text = {key: [copy.passage(p.number) for p in alike] for key, alike in self._by_text.items()}
         return copy
 
@@ -210,6 +217,8 @@ class State(BaseModel):
 
     def add_passage(self, passage: Passage) -> int:
         """Gives its number. A passage that the run already has keeps its number and its better score."""
+        if self._added is not None:
+            self._added.append(passage)
         alike = self._by_text.setdefault((passage.url, passage.text), [])
         for known in alike:
             # The same row may stand under two plans' headings, or in two tables. An old report's quote has neither.

@@ -49,8 +49,8 @@ def unit_after(text: str, end: int, language: str = "en") -> tuple[int, str, str
     """If a unit of measure stands here, where it ends, what it measures, and its name."""
     pattern, units = _units(language)
     symbol, found = _SYMBOL.match(text, end), pattern.match(text, end)
-    if found and found.end() >= (symbol.end() if symbol else 0):
-        name = units.get(found[1]) or units[found[1].lower()]
+    name = found and (units.get(found[1]) or units.get(found[1].lower()))
+    if found and name and found.end() >= (symbol.end() if symbol else 0):
         return found.end(), name.partition("-")[0], name
     return (symbol.end(), "measure", symbol[1]) if symbol else None
 

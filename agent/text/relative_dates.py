@@ -26,7 +26,8 @@ _FIXED = {
 _SHIFTS = {words: shift for shift, all_words in _FIXED.items() for words in all_words.split("|")}
 _PERIOD_WORDS = "|".join(words for words, (unit, _) in _SHIFTS.items() if unit != "day")
 _PERIODS = re.compile(
-    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?P<link>(?:in|for|of|from|since|until|by|than|during|to|with) )?"
+    rf"(?<![a-z])(?<!the )(?<!its )(?<!his )(?<!her )(?<!our )(?<!my )(?<!their )(?<![’']s )"
+    r"(?P<link>(?:in|for|of|from|since|until|by|than|during|to|with) )?"
     rf"(?:earlier |later )?(?P<words>{_PERIOD_WORDS})(?P<owner>['’]s)?(?![a-z])",
     re.IGNORECASE,
 )
@@ -69,7 +70,7 @@ def with_periods_named(text: str, written_on: date | None, units: tuple[str, ...
 
     def named(found: re.Match[str]) -> str:
         unit, count = _SHIFTS.get(found["words"].lower(), ("", 0))
-        if unit not in units or not written_on or not 1000 < written_on.year < 9000:
+        if unit not in units or found["words"].istitle() or not written_on or not 1000 < written_on.year < 9000:
             return found[0]
         day = written_on + relativedelta(**{f"{unit}s": count})  # type: ignore[arg-type]
         if HAN.match(found["words"]):

@@ -6,7 +6,7 @@ from agent.document import Page
 from agent.evidence.extractive.cells import NamedCell, named_cells, ticked_rows
 from agent.evidence.extractive.finding import Answer
 from agent.evidence.lookups import look_up
-from agent.evidence.lookups.lookup import AMBIGUOUS, NAMED_IN_FULL
+from agent.evidence.lookups.lookup import AMBIGUOUS, ASKS_PRICE, NAMED_IN_FULL
 from agent.evidence.questions import QuestionShape
 from agent.evidence.wording import SAYS_NO, SAYS_YES, cell_line, current, row_line, ticks_line
 from agent.passage import Passage
@@ -23,7 +23,9 @@ _SIGNS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "gbp": "£"}
 
 def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
     """An answer with no passages means that the very cell which was asked for is empty."""
-    if (shaped := _from_shape(question, passages, pages)) and shaped.is_own_price:
+    if (shaped := _from_shape(question, passages, pages)) and (
+        shaped.is_own_price or (shaped.way == "place" and shaped.answer and ASKS_PRICE.search(question.text))
+    ):
         return shaped
     return _from_cells(question, passages) or _from_ticks(question, passages) or shaped
 

@@ -3,9 +3,9 @@
 import math
 import re
 
+from agent.evidence.denials import denial_of, is_hearsay
 from agent.evidence.extractive.finding import Answer
 from agent.evidence.extractive.sentence_answers import independent_credible
-from agent.evidence.overrides import is_denied
 from agent.evidence.questions import QuestionShape
 from agent.evidence.ranking import in_focus
 from agent.evidence.wording import plain_wording
@@ -36,9 +36,11 @@ async def yes_or_no(inference: Inference, question: QuestionShape, relevant: lis
     leanings = []
     for whole, sentence, of_whole, of_part in zip(wholes, closest, results, results[len(asked) :], strict=False):
         leaning = sum(result.entails - result.contradicts for result in (of_whole, of_part)) / 2
-        if leaning > 0 and is_denied(question.claim, whole):
-            leaning = -leaning
-        elif leaning < 0 and overlap(wanted, set(terms(whole))) < SAME_SUBJECT:
+        if denial_of(question.claim, whole):
+            leaning = -1
+        elif (leaning > 0 and is_hearsay(question.claim, whole)) or (
+            leaning < 0 and overlap(wanted, set(terms(whole))) < SAME_SUBJECT
+        ):
             leaning = 0
         elif leaning < 0 and not _NEGATION.search(sentence):
             leaning /= 2

@@ -19,6 +19,7 @@ MOST_ROWS, MOST_PLANS = 200, 8
 LONGEST_SENTENCE = 300
 _VAGUE = frozenset(terms("limit option availability level type info detail policy rate size amount number"))
 """They say that a figure or a fact is wanted, and pages seldom repeat them."""
+_OWN_PRICE = frozenset(terms("monthly annual yearly plan subscription starting list entry seat user total base"))
 _NAMES_PRICE = re.compile(
     rf"{ASKS_PRICE.pattern}"
     r"|^(?:billed |paid |per )?(?:annual|month|year)(?:ly)?(?:$| (?:term|billing|plan|fee|rate|charge)\b)",
@@ -37,10 +38,12 @@ class Entry:
 
 
 def is_about_price(aspect: str) -> bool:
-    return bool(ASKS_PRICE.fullmatch(aspect.split()[-1] if aspect.split() else "")) or aspect.lower() in (
-        "plans",
-        "fees",
-    )
+    return bool(ASKS_PRICE.fullmatch(aspect.rpartition(" ")[2])) or aspect.lower() in ("plans", "fees")
+
+
+def priced_thing(aspect: str) -> str:
+    """ "API" of "API price". Nothing if the price is the subject's own."""
+    return " ".join(word for word in aspect.split()[:-1] if not set(terms(word)) <= _OWN_PRICE)
 
 
 def plan_prices(page: Page, subject: str, rivals: Sequence[str]) -> list[Entry]:

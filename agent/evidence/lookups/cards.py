@@ -9,7 +9,7 @@ from agent.evidence.wording import current
 from agent.passage import MAX_QUOTE
 from agent.sections import placed_blocks
 from agent.table import NO
-from agent.text import sentence_spans, split_sentences, terms
+from agent.text import one_line, sentence_spans, split_sentences, terms
 from agent.text.money import PERIOD, find_amounts
 
 _BILLING = frozenset(
@@ -130,7 +130,9 @@ def prices_of(card: Card) -> list[Lookup]:
     pieces = [
         (said.removesuffix("."), block)
         for block, line in zip(card.blocks, card.lines, strict=True)
-        for said in (split_sentences(current(line)) if len(line) <= LONGEST_LINE else [""])
+        for row in line.split("\n")
+        for sentence in (split_sentences(one_line(current(row))) if len(row) <= LONGEST_LINE else [""])
+        for said in re.split(r", (?=or \W?\d)", sentence)
     ]
     at = next((n for n, (said, _) in enumerate(pieces) if find_amounts(said)), None)
     if at is None or CONDITION.search(pieces[at][0]):

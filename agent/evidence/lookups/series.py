@@ -1,5 +1,6 @@
 """Figures by year or date, from a table that has those down its side or along its top."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -42,8 +43,14 @@ def series_in(page: Page) -> Iterator[TimeSeries]:
             points = [point for period, cell, row in cells if (point := _point(period, cell, row))]
             if len({point.period for point in points}) == len(points) >= LEAST_POINTS and name:
                 period = "".join(table.columns[:1]) if name in columns else ""
-                is_newest_first = points[0].year > points[-1].year
+                is_newest_first = _when(points[0]) > _when(points[-1])
                 yield TimeSeries(page, name, period, table.caption, table.unit, points[:: -1 if is_newest_first else 1])
+
+
+def _when(point: Point) -> tuple[int, ...]:
+    """Its year, and its month or quarter."""
+    months = [month for day in find_dates(point.period)[0] for month, _ in day.meanings]
+    return point.year, *(months or map(int, re.findall(r"(?<=[QH])\d", point.period)))
 
 
 def _point(period: str, cell: Cell, row: Row) -> Point | None:

@@ -8,7 +8,7 @@ from itertools import groupby
 from agent.document import Page
 from agent.evidence.confidence import is_from_maker, is_primary
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.lookups.aspects import Entry, entries_on, is_about_price, names_aspect, plan_prices
+from agent.evidence.lookups.aspects import Entry, entries_on, is_about_price, names_aspect, plan_prices, priced_thing
 from agent.evidence.lookups.cards import CONDITION
 from agent.evidence.reliability import CREDIBLE, ESTABLISHED
 from agent.passage import Passage
@@ -16,7 +16,7 @@ from agent.reasoners.local.quoting import Quoter
 from agent.research.cells import cell_goal
 from agent.research.draft import DraftCell
 from agent.research.state import State
-from agent.text import HAN, domain_of, host_of, letters_and_digits, mentions, quantities_in, term_overlap, terms
+from agent.text import HAN, host_of, letters_and_digits, mentions, quantities_in, term_overlap, terms
 from agent.text.money import PERIOD, find_amounts
 
 LONGEST_VALUE = 400
@@ -61,9 +61,11 @@ class CellFiller:
 
     def _is_its_page(self, page: Page) -> bool:
         named = f"{page.title} {host_of(page.url)}"
-        # "Acme Team" is a plan of Acme's.
-        names = {letters_and_digits(self._subject), letters_and_digits(self._subject.split()[0])}
-        is_named = term_overlap(self._subject, named) == 1 or domain_of(page.url).partition(".")[0] in names
+        maker, _, plan = self._subject.partition(" ")
+        plans = [*(group.title for group in page.groups), *(name for table in page.tables for name in table.columns)]
+        # "Acme Team" is one of Acme's plans, but "Google Meet" is not what a page on Google One is about.
+        has_plan = term_overlap(plan, " ".join([*plans, *re.findall(r"(?m)^[^\t\n]+(?=\t)", page.text[:20_000])])) == 1
+        is_named = term_overlap(self._subject, named) == 1 or (has_plan and mentions(named, maker))
         is_named |= len(whole := letters_and_digits(self._subject)) > 4 and whole in host_of(page.url)
         return is_named and not any(mentions(named, rival) for rival in self._rivals)
 
@@ -86,7 +88,7 @@ class CellFiller:
         pages = sorted(pages, key=lambda page: str(page.published or self._state.today), reverse=True)
         entries = [(page, entry) for page in pages for entry in await self._on(page)]
         if is_about_price(aspect):
-            for page in pages:
+            for page in () if priced_thing(aspect) else pages:
                 if plans := [e for e in plan_prices(page, self._subject, self._rivals) if self._is_about(e, page)]:
                     return page, [e for e in plans if e.label and term_overlap(e.label, self._subject) == 1] or plans
             fitting = [(p, e) for p, e in entries if e.kind == "sentence" and _states_price(e, aspect, self._subject)]
@@ -160,12 +162,13 @@ def _states_price(entry: Entry, aspect: str, subject: str) -> bool:
     """Of the subject itself, or of what the aspect names: "API price". Fees and add-ons are not its price."""
     if not (find_amounts(entry.label) or mentions(entry.label, "is free")):
         return False
-    if rest := " ".join(aspect.split()[:-1]):
+    if rest := priced_thing(aspect):
         return names_aspect(entry, rest)
-    is_its_own = mentions(entry.label, subject) or re.search(
-        r"\b(?:plans?|costs?|price[ds]?|starts?)\b", entry.label, re.I
+    is_recurring = mentions(entry.label, subject) and PERIOD.search(entry.label)
+    is_priced = re.search(
+        r"\b(?:plans?|costs?|price[ds]?|starts?|sells for|is free|is \W\d|month)|售价|价格", entry.label, re.I
     )
-    return bool(is_its_own) and not CONDITION.search(entry.label)
+    return bool(is_recurring or is_priced) and not CONDITION.search(entry.label)
 
 
 def _features(entries: list[tuple[Page, Entry]]) -> tuple[Page, list[Entry]] | None:

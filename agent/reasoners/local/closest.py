@@ -17,7 +17,7 @@ from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import coverage, format_date, rarities, split_sentences, term_overlap, terms
+from agent.text import coverage, format_date, names, rarities, split_sentences, term_overlap, terms
 
 ON_TOPIC = 0.3
 SHOWN, IN_A_TIMELINE = 4, 8
@@ -28,7 +28,8 @@ OPENINGS = {"writing": "needs_model", "timeline": "needs_model_timeline", "pros_
 async def closest_passages(state: State, part: Part, shape: Shape, finder: EvidenceFinder) -> Decision:
     """For a shape in `OPENINGS`."""
     subject, is_timeline = subject_of(part.question, shape), shape == "timeline"
-    passages = await on_topic(subject, await passages_for(state, part.goal, finder), finder)
+    found, named = await passages_for(state, part.goal, finder), " ".join(names(part.question.partition(" ")[2]))
+    passages = await on_topic(subject, found, finder) or (await on_topic(named, found, finder) if named else [])
     if shape == "pros_and_cons":  # A review of several products has every name in its title.
         passages = [p for p in passages if term_overlap(subject, f"{p.heading} {p.text}") > 0.6]
     if is_timeline:

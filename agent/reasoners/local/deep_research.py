@@ -40,7 +40,7 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
         return await answer_question(state, asked, sources, finder)
     parts = [Part(goal, goal) for heading in headings if (goal := " ".join([subject, heading, *state.steering]))]
     parts = parts or questions
-    actions = list({str(a): a for part in parts for a in first_actions(state, part, sources)}.values())
+    actions = [action for part in parts for action in first_actions(state, part, sources)]
     if actions and not state.ending:
         return Decision(thought="Search for each part.", plan=[part.goal for part in parts], actions=actions)
 

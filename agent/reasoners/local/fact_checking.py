@@ -4,11 +4,12 @@ import asyncio
 from datetime import date
 
 from agent.evidence.confidence import is_from_maker, yields_to_maker
+from agent.evidence.denials import denial_of
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.lookups import look_up
 from agent.evidence.lookups.lookup import ASKS_PRICE
-from agent.evidence.overrides import RETRACTED, Override, denying_sentence, notice_in, override_of
+from agent.evidence.overrides import RETRACTED, Override, notice_in, override_of
 from agent.evidence.questions import analyse
 from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
@@ -132,7 +133,7 @@ def _has_subject(claim: str, passage: Passage) -> bool:
 
 
 def _is_on_topic(claim: str, passage: Passage) -> bool:
-    if denying_sentence(claim, passage.text):
+    if denial_of(claim, passage.text):
         return True
     said = f"{passage.title} {_closest_sentence(claim, passage)}"
     return term_overlap(claim, said) >= SAME_TOPIC and all(
@@ -141,7 +142,7 @@ def _is_on_topic(claim: str, passage: Passage) -> bool:
 
 
 def _closest_sentence(claim: str, passage: Passage) -> str:
-    if denial := denying_sentence(claim, passage.text):
+    if denial := denial_of(claim, passage.text):
         return denial
     if (
         find_amounts(claim)
@@ -153,4 +154,5 @@ def _closest_sentence(claim: str, passage: Passage) -> str:
         return " ".join(lines[: first + 2]) if len(lines[first]) < 60 else lines[first]
     rest = " ".join(word for word in claim.split() if not term_overlap(word, passage.title)) or claim
     sentences = [ticks_line(row) or row_line(row) for row in passage.rows] or sentences_of(passage)
+    sentences = [one for one in sentences if one not in passage.heading.split(" › ")] or sentences
     return max(sentences, key=lambda sentence: term_overlap(claim, sentence) + term_overlap(rest, sentence))

@@ -48,7 +48,7 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
         return Decision(thought="Search for each part of the question.", plan=plan, actions=actions)
     told = await _glance_to_cross_check(state, parts, finder) or await answer_parts(state, parts, finder)
     reflection = " ".join(_describe(one.finding) for one in told)
-    more = list({str(action): action for one in told for action in one.wanted}.values())
+    more = list({(str(action), *action.goals): action for one in told for action in one.wanted}.values())
     if more and not state.ending:
         return Decision(thought="Look for what is missing or rests on one source.", reflection=reflection, actions=more)
     draft = draft_from(state, asked, parts, told)

@@ -10,7 +10,7 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.overrides import (
     RETRACTED,
     Override,
-    instruments_in,
+    instruments_on,
     notice_in,
     override_of,
     retraction_of,
@@ -38,7 +38,7 @@ _ASKS_FOR_THE_OLD = re.compile(
 def search_for_later_word(state: State, passages: list[Passage]) -> list[Action]:
     """Papers get retracted and rules amended on pages that share few words with a question about them."""
     for page in filter(None, (state.pages.get(passage.url) for passage in passages[:3] if passage.kind == "quote")):
-        rules = instruments_in(f"{page.title}\n{page.text[: papers.OPENING]}")
+        rules = instruments_on(page)
         named = f"{shortened(page.title, 200)} retraction correction" if papers.is_paper(page) else ""
         query = named or (f"{rules[0]} amendment" if rules else "")
         search = Search(query=query, pages=PAGES)
@@ -82,7 +82,7 @@ def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> lis
     kept: list[Statement] = []
     for statement in statements:
         source = state.passage(statement.passages[0]) if statement.passages else None
-        override = override_of(statement.text, statement.text, source, state.all_pages) if source else None
+        override = override_of(statement.text, statement.text.lower(), source, state.all_pages) if source else None
         if not override or override.kind == "revision":
             kept.append(statement)
         if override and (said := saying(override, quoter)).text not in " ".join(

@@ -48,7 +48,7 @@ class LocalReasoner:
     async def decide(self, state: State, meter: Meter) -> Decision:
         sketch = state.sketch()
         decision = await self._decide(sketch)
-        decision.quoted = sketch.passages[len(state.passages) :] if decision.draft else []
+        decision.quoted = sketch.added if decision.draft else []
         return decision
 
     async def _decide(self, state: State) -> Decision:
@@ -91,7 +91,7 @@ class LocalReasoner:
         if not all(mentions(held, name) for name in names(state.question[1:]) if not name.isupper()):
             return None
         if shape == "extreme":
-            return least_or_most(state, table)
+            return least_or_most(state, table) or table_for_a_model(state, table)
         return table_for_a_model(state, table) if shape == "writing" else None
 
     async def _in_its_shape(self, state: State, asked: Standalone) -> Decision | None:

@@ -26,11 +26,21 @@ from agent.text import format_date, term_overlap, terms, years_in
 MOST_RANKED = 12
 FITS = 0.5
 ENTRIES_SHOWN = 4
-MOST_STEPS = 30
+MOST_STEPS = MOST_LISTS = 30
 
-_PROS = r"pros|advantages|strengths|upsides|benefits|the good|(?<!n[’']t )(?:like|love)d?|works? well|vorteile"
-_CONS = r"cons|disadvantages|weaknesses|downsides|drawbacks|the bad|\w+n[’']t|disliked?|not so|falls? short|nachteile"
-_SIDES = re.compile(rf"\b(?:{_PROS})\b|优点", re.IGNORECASE), re.compile(rf"\b(?:{_CONS})\b|缺点", re.IGNORECASE)
+ALIKE = 0.6
+_PROS = ("pros", "advantages", "strengths", "what we liked", "the good", "upsides", "what works well", "优点")
+_CONS = (
+    "cons",
+    "disadvantages",
+    "weaknesses",
+    "what we didn't like",
+    "the bad",
+    "downsides",
+    "what could be better",
+    "缺点",
+)
+"""A list's label counts as whichever of these it is most like."""
 Unit = TypeVar("Unit")
 
 
@@ -79,23 +89,26 @@ async def _pros_and_cons(
 ) -> Draft | None:
     quoter = Quoter(state, finder)
     for page in sorted(pages, key=lambda page: str(page.published or ""), reverse=True):
-        lists = await asyncio.to_thread(lists_in, page)
-        sides = [_side(lists, pattern, other, subject) for pattern, other in (_SIDES, _SIDES[::-1])]
-        if sides[0] and sides[1]:
-            shown = [[*announcing(side, quoter), *whole_list(side, quoter)] for side in sides if side]
-            return _draft(shown[0] + shown[1])
+        lists = [one for one in await asyncio.to_thread(lists_in, page) if 0 < len(one.announcement) <= 60][:MOST_LISTS]
+        if len(lists) < 2:
+            continue
+        labels = [
+            " ".join(word for word in one.announcement.split() if not term_overlap(word, subject)) for one in lists
+        ]
+        vectors = await finder.embed([*_PROS, *_CONS, *(label.lower().strip(":") or "list" for label in labels)])
+        likeness = vectors[-len(lists) :] @ vectors[: -len(lists)].T
+        is_pro = [int(row.argmax()) < len(_PROS) if row.max() >= ALIKE else None for row in likeness]
+        pairs = [lists[n : n + 2] for n in range(len(lists) - 1) if {is_pro[n], is_pro[n + 1]} == {True, False}]
+        if own := next((pair for pair in pairs if all(_is_about(one, subject, len(pairs)) for one in pair)), None):
+            return _draft([line for one in own for line in [*announcing(one, quoter), *whole_list(one, quoter)]])
     return None
 
 
-def _side(lists: list[PageList], side: re.Pattern[str], other: re.Pattern[str], subject: str) -> PageList | None:
-    """On a page about several products, the list under this one's name."""
-    labelled = [
-        one for one in lists if side.search(one.announcement[-60:]) and not other.search(one.announcement[-60:])
-    ]
-    named = [one for one in labelled if term_overlap(subject, " ".join([*_below_title(one), one.announcement])) > 0.6]
-    is_its_page = len(labelled) == 1 and term_overlap(subject, labelled[0].page.title) > 0.6
-    is_of_several = is_its_page and re.search(r"\b(?:vs|versus|best)\b", labelled[0].page.title, re.IGNORECASE)
-    return next(iter(named), labelled[0] if is_its_page and not is_of_several else None)
+def _is_about(found: PageList, subject: str, pairs: int) -> bool:
+    """On a page about several products, a list must stand under this one's name."""
+    is_of_several = pairs > 1 or re.search(r"\b(?:vs|versus|best)\b", found.page.title, re.IGNORECASE)
+    names = [*_below_title(found), found.announcement, "" if is_of_several else found.page.title]
+    return term_overlap(subject, " ".join(names)) > 0.6
 
 
 def _below_title(found: PageList) -> list[str]:
@@ -136,11 +149,14 @@ def _charted(state: State, series: TimeSeries, years: list[int], quoter: Quoter)
     within = min(one.row.start for one in figures), max(one.row.end for one in figures)
     cited = [quoter.cite(series.page, one.row.start, one.row.end, within) for one in figures]
     name = series.name + (f" ({series.unit})" if series.unit and series.unit not in series.name else "")
-    ends = "; ".join(f"{one.period}: {one.written}" for one in (figures[0], figures[-1]))
+    ends = [
+        Statement(text=f"{name}, {figures[n].period}: {figures[n].written}", passages=cited[n], form="bullet")
+        for n in (0, -1)
+    ]
     rows = [DraftRow(values=[one.period, one.written], passages=n) for one, n in zip(figures, cited, strict=True)]
     points = [DraftPoint(x=one.period, y=one.value, passages=n) for one, n in zip(figures, cited, strict=True)]
     unit = own[1] if (own := re.search(r"\(([^()]+)\)$", name)) else ""
-    draft = _draft([Statement(text=f"{name}, {ends}", passages=list(dict.fromkeys(cited[0] + cited[-1])))])
+    draft = _draft(ends)
     draft.tables = [DraftTable(columns=[series.period_name, name], rows=rows)]
     draft.charts = [DraftChart(title=name, unit=unit, series=[DraftSeries(name=series.name, points=points)])]
     return draft

@@ -10,9 +10,12 @@ from agent.research.checks.figures import evidence_text
 from agent.research.draft import Draft, Statement
 from agent.research.messages import translate
 from agent.research.state import State
-from agent.text import quantities_in, term_overlap, unmatched_values
+from agent.text import mentions, quantities_in, term_overlap, unmatched_values
 
-_LEAST = re.compile(r"\b(?:cheap|low|least|less|few|small|light|short)", re.IGNORECASE)
+_LEAST = re.compile(r"\b(?:cheap|low|least|less|few|small|light|short|afford)", re.IGNORECASE)
+_MOST = re.compile(
+    r"\b(?:(?<!least )(?<!less )expensive|dear|prici|high|big|larg|long|heav|(?:most|more)\b(?! afford))", re.IGNORECASE
+)
 _OF_PRICE = re.compile(r"\b(?:cheap|expensive|cost|pric)", re.IGNORECASE)
 _PER = re.compile(r"(?:/ ?|\b(?:per|an?|each) )([a-z]{3})", re.IGNORECASE)
 _SAME_UNIT = {"sea": "use", "age": "use", "mem": "use", "per": "use"}
@@ -29,11 +32,21 @@ class _Figure(NamedTuple):
 def least_or_most(state: State, table: Report) -> Draft | None:
     """ "Which is cheapest?" None if the table has no such column, or no figures in it."""
     matrix, wants_least = table.matrix, bool(_LEAST.search(state.question))
-    if not matrix or not (aspect := _aspect_asked(state.question, matrix)):
+    if (
+        not matrix
+        or wants_least == bool(_MOST.search(state.question))
+        or not (aspect := _aspect_asked(state.question, matrix))
+    ):
         return None
     pick = min if wants_least else max
     cells = [cell for cell in matrix.cells if cell.aspect == aspect]
-    figures = [pick(found, key=lambda one: one.value) for cell in cells if (found := _figures(cell))]
+    if any(mentions(cell.value, "unlimited") for cell in cells) and not wants_least:
+        return None
+    figures = [
+        pick(found, key=lambda one: one.value)
+        for cell in _still_cited(state, table, cells)
+        if (found := _figures(cell))
+    ]
     if len(figures) < 2:
         return None
     figures.sort(key=lambda one: one.value, reverse=not wants_least)
@@ -60,16 +73,22 @@ def least_or_most(state: State, table: Report) -> Draft | None:
 
 def table_for_a_model(state: State, table: Report) -> Draft:
     """ "Which should we pick?" is a judgement."""
-    cells = [cell for cell in (table.matrix.cells if table.matrix else []) if cell.status == "found"]
+    cells = _still_cited(state, table, table.matrix.cells if table.matrix else [])
     asked = [cell for cell in cells if is_about_price(cell.aspect) or term_overlap(cell.aspect, state.question) > 0.5]
     return Draft(
-        status="answered",
+        status="answered" if cells else "not_found",
         opening=translate("needs_model_table", state.question),
         statements=[_line(state, table, cell, cell.value) for cell in asked or cells],
         confidence="low",
         confidence_reason="from the table above; nothing was weighed",
         extractive=True,
     )
+
+
+def _still_cited(state: State, table: Report, cells: list[Cell]) -> list[Cell]:
+    """A cell's site may have been blocked since."""
+    found = (cell for cell in cells if cell.status == "found")
+    return [cell for cell in found if all(state.number_of(table.evidence[number - 1]) for number in cell.citations)]
 
 
 def _aspect_asked(question: str, matrix: Matrix) -> str | None:

@@ -57,7 +57,8 @@ async def in_steps(state: State, part: Part, direct: Finding, finder: EvidenceFi
         return None
     # The reader model, asked for all at once, is apt to give the thing in between.
     bridges = [step.name for step in steps if step.finding.is_entailed]
-    is_halfway = not direct.is_entailed and any(same_answer(direct.short_answer or "", name) for name in bridges)
+    is_doubtful = not direct.is_entailed or steps[0].bridge.before.endswith(" of ")
+    is_halfway = is_doubtful and any(same_answer(direct.short_answer or "", name) for name in bridges)
     if last.short_answer and not any(same_answer(last.short_answer, step.name) for step in steps):
         chained = _chained(state, steps, last, question, direct)
         is_better = chained.finding.rate >= (direct.rate if direct.short_answer else LIKELY_CHAIN)

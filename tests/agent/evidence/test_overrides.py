@@ -27,6 +27,9 @@ def paper(page):
         ("Correction: the methane of steers fell by 46%, not 54%.", "46%"),
         ("The cut in methane of steers was revised from 46% to 54%.", None),
         ("The methane of steers fell from 54% to 46% of the farm's total.", None),
+        ("The methane of steers rose from 54% to 66%. The next trial was delayed.", None),
+        ("The cut in methane of steers can be revised from 54% to 46%.", None),
+        ("In doi:10.5555/a.1 the cut in methane of steers was given as 54%. It should read 46%.", "46%"),
         ("Turnout in the election was revised from 54% to 46%.", None),
         ("The weight gain of steers was revised from 4.1% to 3.2%. Their methane is as reported.", None),
     ],
@@ -42,6 +45,9 @@ def test_only_a_change_of_that_very_figure_overrides_it(page, later, new):
     [
         ("The editors have retracted the article 10.5555/oil.", True),
         ("The journal retracted the study by Halabi and Strand on Monday.", True),
+        ("The editors have retracted the article 10.5555/oil-2.", False),
+        ("The eyelid was retracted as described by Halabi and Strand.", False),
+        ("The journal retracted a paper on graphene by Halabi et al.", False),
         ("Critics have called for the study by Halabi and Strand to be retracted.", False),
         ("The study by Halabi and Strand has not been retracted.", False),
         ("Halabi and Strand found a cut. An earlier study by Thackeray was retracted.", False),
@@ -59,6 +65,7 @@ def test_a_retraction_must_be_of_this_paper(page, paper, text, is_retracted):
     [
         (TRIAL, {}, []),
         (f"This has not been peer reviewed. {TRIAL}", {}, ["preprint"]),
+        (f"We left out studies that were not peer-reviewed. {TRIAL}", {}, []),
         (TRIAL, {"journal": "bioRxiv"}, ["preprint"]),
         (TRIAL, {"title": "RETRACTED: Seaweed oil"}, ["retracted"]),
     ],

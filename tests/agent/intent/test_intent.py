@@ -90,6 +90,7 @@ def test_questions_are_split_only_between_questions():
         "How many workers took part (Boeing strike start)?",
         "Why did Boeing end?",
     ]
+    assert len(split_parts("What is the difference between the Senate and the House of Representatives?")) == 1
     assert len(split_parts("Which singer, who is also an actor, won?")) == 1
     assert len(split_parts("When and where was Figma founded?")) == 1
 
@@ -111,6 +112,24 @@ def test_questions_are_split_only_between_questions():
         ("put Jira and Asana side by side", ["Jira", "Asana"], ["price", "features"]),
         ("also compare EU data residency", ["Jira", "Linear"], ["price", "EU data residency"]),
         ("add trip history too", ["Jira", "Linear"], ["price", "trip history"]),
+        (
+            "ops call at 11, need a side by side of jira, asana + slite - free trial",
+            ["jira", "asana", "slite"],
+            ["free trial"],
+        ),
+        ("jira or asana, how do they compair on support", ["jira", "asana"], ["support"]),
+        ("We're choosing between Jira and Asana. Put their costs in a table?", ["Jira", "Asana"], ["costs"]),
+        ("Compare Jira and Asana on SSO for our team, price and uptime", ["Jira", "Asana"], ["SSO", "price", "uptime"]),
+        ("Compare Google Cloud Storage and Amazon S3 on price", ["Google Cloud Storage", "Amazon S3"], ["price"]),
+        ("Johnson & Johnson vs Pfizer on revenue", ["Johnson & Johnson", "Pfizer"], ["revenue"]),
+        (
+            "What's the difference between Jira's Free and Premium plans?",
+            ["Jira Free", "Jira Premium"],
+            ["price", "features"],
+        ),
+        ("Is Jira cheaper than Asana?", ["Jira", "Asana"], ["price"]),
+        ("jira vs asana refresh rate", ["jira", "asana"], ["refresh rate"]),
+        ("can u add photo storage too", ["Jira", "Linear"], ["price", "photo storage"]),
         ("Add AWS and monday.com", ["Jira", "Linear", "AWS", "monday.com"], ["price"]),
         ("also compare Slite", ["Jira", "Linear", "Slite"], ["price"]),
         ("add Asana too", ["Jira", "Linear", "Asana"], ["price"]),
@@ -125,7 +144,17 @@ def test_comparisons(question, subjects, aspects):
 
 
 @pytest.mark.parametrize(
-    "question", ["Who won Spain vs England on Sunday?", "Roe v. Wade", "Arsenal vs Chelsea: who won?", "add Asana"]
+    "question",
+    [
+        "Who won Spain vs England on Sunday?",
+        "Roe v. Wade",
+        "Arsenal vs Chelsea: who won?",
+        "add Asana",
+        'Compare "?" and Zoom on price',
+        "How to compare dates in Java and Kotlin",
+        "Compare GDP of France in 2020 and 2023",
+        "What was decided in Brown v. Board of Education?",
+    ],
 )
 def test_not_comparisons(question):
     assert requested_comparison(Request(question=question)) is None

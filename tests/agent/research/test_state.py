@@ -3,6 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from agent import Limits, Request
+from agent.passage import Passage
+from agent.research.actions import Decision
 from agent.research.limits import end_at_limit
 from agent.research.state import State
 
@@ -41,3 +43,13 @@ def test_time_spent_on_the_answer_does_not_replace_the_limit_that_ended_the_rese
     state.advance(state.limits.seconds, state.now, [], [])
     end_at_limit(state)
     assert state.ending == "search_limit"
+
+
+def test_what_is_added_to_a_sketch_gets_the_same_numbers_in_the_run(state):
+    quoted = [Passage(text="$29 a month", url="http://a.example", heading=plan) for plan in ("", "Pro", "Team")]
+    state.add_passage(quoted[0])
+    sketch = state.sketch()
+    numbers = [sketch.add_passage(passage) for passage in quoted[1:]]
+    assert [passage.heading for passage in state.passages] == [""]
+    state.add_round(Decision(quoted=sketch.added))
+    assert [state.passage(number).heading for number in numbers] == ["Pro", "Team"]
