@@ -48,7 +48,7 @@ def bridges_in(question: str) -> list[Bridge]:
         or " or " in question
     ):
         return []
-    text = shape.text.rstrip("?. ")
+    text = re.sub(r"(?i)^(wh\w+|how)['’]s ", r"\1 is ", shape.text.rstrip("?. "))
     if text.islower():  # In a hasty message, a name is a word that nobody knows.
         text = re.sub(r"[a-z]{4,}", lambda w: w[0] if zipf_frequency(w[0], {"en"}) >= RARE else w[0].title(), text)
     if len(text[: shape.slot[0]].split()) <= 2:

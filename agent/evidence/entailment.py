@@ -18,7 +18,7 @@ Verdict = Literal["supported", "refuted", "unsupported"]
 
 WEIGHTS = {
     "passage": {"bias": -1.57, "whole": 0.17, "closest": 0.27, "words": 1.1, "names": 0.42},
-    "page": {"bias": -2.9, "whole": 0.2, "weakest_part": 0.08, "closest_words": 2.85, "names": 0.42},
+    "page": {"bias": -0.93, "whole": 0.24, "weakest_part": 0.05, "closest_words": 0.45, "names": 0.52},
 }
 """For short evidence and for long. Fitted by benchmarks/claims_fit.py, so that a claim passes from 0."""
 

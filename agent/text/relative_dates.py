@@ -72,7 +72,7 @@ def with_periods_named(text: str, written_on: date | None, units: tuple[str, ...
         unit, count = _SHIFTS.get(found["words"].lower(), ("", 0))
         if unit not in units or found["words"].istitle() or not written_on or not 1000 < written_on.year < 9000:
             return found[0]
-        day = written_on + relativedelta(**{f"{unit}s": count})  # type: ignore[arg-type]
+        day = written_on + relativedelta(**{f"{unit}s": count})
         if HAN.match(found["words"]):
             return f"{day.year}年" + f"{day.month}月" * (unit == "month")
         link = found["link"] or (

@@ -144,12 +144,23 @@ def has_figure(text: str) -> bool:
 
 
 def _is_one_name(first: str, second: str) -> bool:
-    return abbreviates(first, second) or abbreviates(second, first)
+    return abbreviates(first, second) or abbreviates(second, first) or _is_respelt(first, second)
+
+
+def _is_respelt(first: str, second: str) -> bool:
+    """Johan and Johann Gutenberg. Any change but a doubled letter may make another name: Mario and Maria Rossi."""
+    ours, theirs = fold(first).split(), fold(second).split()
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if not (len(ours) == len(theirs) > 1 and len(differing) == 1 and first.istitle() and second.istitle()):
+        return False
+    return len({re.sub(r"([a-z])\1", r"\1", word) for word in differing[0]}) == 1
 
 
 def _fullest_spelling(candidate: AnswerCandidate) -> str:
     """The full name rather than the surname, if the reader model gave both."""
-    best = candidate.mentions[0].text
+    first = candidate.mentions[0].text
+    spellings = [first, *(m.text for m in candidate.mentions if _is_respelt(m.text, first))]
+    best = max(spellings, key=lambda text: sum(contains_answer(m.passage.text, text) for m in candidate.mentions))
     if short := next((m.text for m in candidate.mentions if abbreviates(m.text, best)), None):
         return f"{best} ({short})" if len(best + short) + 3 <= MAX_SHORT_ANSWER else short
     fuller = (

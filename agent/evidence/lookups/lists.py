@@ -66,6 +66,17 @@ def lists_in(page: Page) -> list[PageList]:
     return [found for found in lists if found.items]
 
 
+def lists_within(found: PageList) -> list[PageList]:
+    """Those that its items announce."""
+    inner = []
+    for place, item in enumerate(found.items):
+        if item.text.endswith((":", "：")):
+            rest = found.items[place + 1 :]
+            items = rest[: next((n for n, one in enumerate(rest) if one.level <= item.level), None)]
+            inner.append(PageList(found.page, found.path, Block("paragraph", item.start, item.end), items))
+    return [one for one in inner if one.items]
+
+
 def _item(block: Block, text: str) -> Item | None:
     if block.kind == "heading" and (step := _STEP_HEADING.match(text)):
         return Item(block.start, block.end, text[step.end() :], int(step[1]))

@@ -89,9 +89,10 @@ def _add_verdict(
     draft.verdicts.append(DraftVerdict(claim=claim, supporting=numbers[0], contradicting=numbers[1]))
     if against:
         passage = max(against, key=lambda one: term_overlap(claim, _closest_sentence(claim, one)))
-        draft.statements.append(
-            Statement(text=_closest_sentence(claim, passage), passages=[passage.number], rival=True)
-        )
+        said = _closest_sentence(claim, passage)
+        if term_overlap(claim, said) < min(SAME_TOPIC, term_overlap(claim, f"{passage.title} {said}")):
+            said = f"{passage.title}: {said}"  # Only the title says what the sentence is about.
+        draft.statements.append(Statement(text=said, passages=[passage.number], rival=True))
 
 
 def _other_prices(state: State, claim: str, quoter: Quoter) -> list[Passage]:

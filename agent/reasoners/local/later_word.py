@@ -78,18 +78,26 @@ async def with_later_word(state: State, part: Part, told: Answered, finder: Evid
 
 
 def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> list[Statement]:
-    """What is retracted gives way to the notice. What is changed is followed by the change."""
+    """What is retracted gives way to the notice. What is changed is marked so, and the change is shown."""
     kept: list[Statement] = []
     for statement in statements:
         source = state.passage(statement.passages[0]) if statement.passages else None
         override = override_of(statement.text, statement.text.lower(), source, state.all_pages) if source else None
-        if not override or override.kind == "revision":
+        if not override:
             kept.append(statement)
-        if override and (said := saying(override, quoter)).text not in " ".join(
-            one.text for one in [*kept, *statements]
-        ):
+            continue
+        said = saying(override, quoter)
+        if override.kind == "revision":
+            kept.append(statement if said.text in statement.text else _marked(state, statement, override, said))
+        if said.text not in " ".join(one.text for one in [*kept, *statements]):
             kept.append(said.model_copy(update={"form": "bullet" if statement.form == "bullet" else "paragraph"}))
     return kept
+
+
+def _marked(state: State, statement: Statement, override: Override, said: Statement) -> Statement:
+    mark = translate("since_changed", state.question, old=override.old, new=override.new)
+    cited = list(dict.fromkeys([*statement.passages, *said.passages]))
+    return statement.model_copy(update={"text": f"{statement.text} {mark}", "passages": cited})
 
 
 def saying(override: Override, quoter: Quoter) -> Statement:

@@ -5,7 +5,7 @@ from agent.evidence.cutting import passage_at
 from agent.evidence.extractive.excerpts import excerpt_of, sentence_with
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
-from agent.evidence.lookups.lists import Item, PageList, lists_in
+from agent.evidence.lookups.lists import Item, PageList, lists_in, lists_within
 from agent.evidence.questions import analyse
 from agent.evidence.wording import current
 from agent.passage import MAX_QUOTE, Passage
@@ -111,7 +111,7 @@ def _list_around(
     if not page or passage.rows:
         return []
     end = passage.start + len(passage.text)
-    for found in lists_in(page):
+    for found in (one for outer in lists_in(page) for one in [*lists_within(outer), outer]):
         if not found.lead or found.lead.start >= end or found.items[-1].end <= passage.start or len(found.items) < 2:
             continue
         lead = split_sentences(found.announcement)[-1]

@@ -11,6 +11,7 @@ from agent.evidence.bridges import bridges_in
         ("When did the man who built Kerbo die?", "the man who built Kerbo", "When did X die?"),
         ("How many people live in Ann Lee's birthplace?", "Ann Lee's birthplace", "How many people live in X?"),
         ("When was the Night Owls singer born?", "the Night Owls singer", "When was X born?"),
+        ("who's the boss of the firm that owns kerbo", "the firm that owns Kerbo", "who is the boss of X?"),
         ("Kerbo is sold by a firm based in what city?", "a firm", "X based in what city?"),
     ],
 )

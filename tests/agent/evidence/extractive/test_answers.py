@@ -113,6 +113,16 @@ async def test_credible_origins_in_conflict_are_a_dispute(ask, page, question, f
     assert sorted(finding.supporting + finding.contradicting) == [1, 2]
 
 
+async def test_a_misspelt_name_makes_no_dispute(ask, page):
+    finding = await ask(
+        "Who designed the Quillon barrier?",
+        page("a.example/1", "The Quillon barrier was designed by Ines Vargga."),
+        page("b.example/1", "Ines Varga designed the Quillon barrier, which opened last spring."),
+        page("c.example/1", "The engineer Ines Varga is the designer of the Quillon barrier."),
+    )
+    assert (finding.status, finding.short_answer) == ("answered", "Ines Varga")
+
+
 async def test_newer_evidence_outranks_older_for_what_changes(ask, page):
     finding = await ask(
         "Who is the chief executive of Brightwell?",

@@ -44,7 +44,7 @@ def test_what_was_overridden_fails_a_fact_check(batteries, claim, told):
 
 def test_the_makers_page_overrides_an_old_review(vendors):
     report = vendors("Helpwave does not support SSO.", task="fact_check")
-    assert report.short_answer == "refuted" and "10 March 2023" in report.notes[0]
+    assert report.short_answer == "refuted" and "10 March 2023" in report.notes[0] and "SSO" in report.answer
     assert all("helpwave.example" in row.url and "SSO" in row.quote for row in report.evidence)
 
 

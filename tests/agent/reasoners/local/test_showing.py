@@ -55,6 +55,14 @@ def test_a_list_is_given_with_the_words_that_announce_it(harness, publish):
     assert shown[0] == "To shorten failover time, do this:" and len(shown) == 4
 
 
+def test_a_list_within_a_list_is_given_alone(harness, publish):
+    inner = "<ul><li>Use smaller transactions.<li>Give the disk more throughput.</ul>"
+    items = f"<li>Back up daily.<li>To shorten failover time, do this:{inner}<li>Rotate your keys."
+    publish("docs.kerbo.example/advice", "Kerbo advice", f"<p>Some good habits:<ul>{items}</ul>")
+    shown = lines(harness.ask("What can I do to shorten the failover time in Kerbo?").answer)
+    assert shown[1:] == ["- Use smaller transactions.", "- Give the disk more throughput."]
+
+
 def test_a_series_comes_with_its_chart(batteries):
     report = batteries("How have sodium-ion shipments changed from 2021 to 2025?")
     [chart] = report.charts
@@ -82,6 +90,7 @@ def test_a_deep_report_has_the_parts_that_were_named_and_no_others(batteries):
     sections = {section.heading: section.text for section in report.sections}
     assert list(sections) == ["State of research", "Cost versus LFP", "Regulation"] and report.open_questions == []
     assert "18 August 2028" in sections["Regulation"] and "needs a language model" in report.answer
+    assert "(Since changed from 18 February 2027 to 18 August 2028.)" in sections["Regulation"]
     assert not any("retracted" in row.labels for row in report.evidence)
 
 
