@@ -34,7 +34,9 @@ async def main() -> None:
     options, size = EvidenceOptions(), mode(size_of(row["evidence"]) for row in rows)
     rows, names = [row for row in rows if size_of(row["evidence"]) == size], sorted(WEIGHTS[size].keys() - {"bias"})
     inference = Inference(options, RememberingWorker(options, Memory(args.cache)))
-    measurements = await asyncio.gather(*(measure_claim(inference, row["claim"], row["evidence"]) for row in rows))
+    measurements = await asyncio.gather(
+        *(measure_claim(inference, row["claim"], row["evidence"], size) for row in rows)
+    )
     await inference.worker.close()
 
     gold = np.array([row["gold"] for row in rows])

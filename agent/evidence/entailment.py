@@ -15,6 +15,7 @@ from agent.inference.predictions import Entailment, logit
 from agent.text import language_of, overlap, split_sentences, term_overlap, terms, unmatched_values
 
 Verdict = Literal["supported", "refuted", "unsupported"]
+Size = Literal["passage", "page"]
 
 WEIGHTS = {
     "passage": {"bias": -1.57, "whole": 0.17, "closest": 0.27, "words": 1.1, "names": 0.42},
@@ -37,19 +38,22 @@ class ClaimSignals:
     is_contradicted: bool = False
 
 
-async def check_claim(inference: Inference, claim: str, evidence: str) -> Verdict:
-    measured, weights = await measure_claim(inference, claim, evidence), WEIGHTS[size_of(evidence)]
+async def check_claim(inference: Inference, claim: str, evidence: str, may_be_page: bool = False) -> Verdict:
+    """Only a page is worth the large model's memory, so a run's joined passages never count as one."""
+    size = size_of(evidence) if may_be_page else "passage"
+    measured, weights = await measure_claim(inference, claim, evidence, size), WEIGHTS[size]
     if measured.signals and sum(weight * measured.signals[name] for name, weight in weights.items()) >= 0:
         return "supported"
     return "refuted" if measured.is_contradicted else "unsupported"
 
 
-def size_of(evidence: str) -> Literal["passage", "page"]:
+def size_of(evidence: str) -> Size:
     return "page" if len(evidence) > LONGEST_PREMISE else "passage"
 
 
-async def measure_claim(inference: Inference, claim: str, evidence: str) -> ClaimSignals:
-    is_page, evidence, wanted = size_of(evidence) == "page", current(evidence), set(terms(claim))
+async def measure_claim(inference: Inference, claim: str, evidence: str, size: Size) -> ClaimSignals:
+    is_page, is_long = size == "page", size_of(evidence) == "page"
+    evidence, wanted = current(evidence), set(terms(claim))
     is_translated = language_of(claim) != language_of(evidence)
     # Across languages shared words mean nothing, so the model decides alone.
     words = 0.8 if is_translated else overlap(wanted, set(terms(evidence)))
@@ -57,14 +61,14 @@ async def measure_claim(inference: Inference, claim: str, evidence: str) -> Clai
         return ClaimSignals(None)
     sentences = await asyncio.to_thread(lambda: Sentences(split_sentences(evidence), claim))
     best, premise = (
-        await _premise(inference, claim, sentences) if is_page else (sentences.covering(claim, [], 1), evidence)
+        await _premise(inference, claim, sentences) if is_long else (sentences.covering(claim, [], 1), evidence)
     )
     if takes_back(premise, claim) or denial_of(claim, premise):
         return ClaimSignals(None, is_contradicted=True)
     closest = premise if is_translated else sentences.joined(sentences.covering(claim, best, 2), LONGEST_PREMISE)
     held = words if is_translated else overlap(wanted, set(terms(closest)))
     could_pass = (
-        (words >= TOO_FEW_WORDS or not is_page)
+        (words >= TOO_FEW_WORDS or not is_long)
         and len(claim) <= LONGEST_CLAIM
         and not unmatched_values(claim, [evidence])
     )

@@ -87,8 +87,8 @@ class EvidenceFinder:
         """The passages must be numbered, scored for this question, and marked with their origins."""
         return await answers.find_answer(self._inference, question, passages, pages, today, effort)
 
-    async def check(self, claim: str, evidence: str) -> entailment.Verdict:
-        return await entailment.check_claim(self._inference, claim, evidence)
+    async def check(self, claim: str, evidence: str, may_be_page: bool = False) -> entailment.Verdict:
+        return await entailment.check_claim(self._inference, claim, evidence, may_be_page)
 
     async def embed(self, texts: list[str]) -> "np.ndarray":
         """Unit rows. Rows from different calls may come from different models, so embed together what you compare."""

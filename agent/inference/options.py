@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from agent.inference.predictions import ModelKind
 
 _MODEL = " A Hugging Face name or a folder."
+_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_PAGE_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
 
 class Model(NamedTuple):
@@ -35,12 +37,13 @@ class InferenceOptions(BaseModel):
         description="Extractive model that finds short answers in English when there is no model key." + _MODEL,
     )
     entailment_model: str = Field(
-        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        _ENTAILMENT,
         description="Entailment model that checks English claims when there is no model key." + _MODEL,
     )
-    page_entailment_model: str = Field(
-        "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
-        description="Larger entailment model, loaded only to check an English claim against a whole page." + _MODEL,
+    page_entailment_model: str | None = Field(
+        None,
+        description="Entailment model that is loaded only to check an English claim against a whole page. Unset, it is"
+        f" {_PAGE_ENTAILMENT}, or your own entailment model if you chose one." + _MODEL,
     )
     multilingual_entailment_model: str = Field(
         "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
@@ -59,11 +62,12 @@ class InferenceOptions(BaseModel):
     )
 
     def local_model(self, kind: ModelKind, english: bool = True, for_pages: bool = False) -> Model:
+        larger = _PAGE_ENTAILMENT if self.entailment_model == _ENTAILMENT else self.entailment_model
         names = {
             "rank": (self.ranking_model, self.multilingual_ranking_model),
             "read": (self.answer_model, self.answer_model),
             "entail": (
-                self.page_entailment_model if for_pages else self.entailment_model,
+                (self.page_entailment_model or larger) if for_pages else self.entailment_model,
                 self.multilingual_entailment_model,
             ),
             "embed": (self.embedding_model, self.multilingual_embedding_model),

@@ -52,7 +52,7 @@ def test_a_researcher_gets_a_report_and_then_keeps_up(office, slack, channel):
     user = slack.add_user(tz="Europe/Berlin")
     office.command("limits depth=deep", channel=channel, user=user)
     question = slack.mention("What is the state of sodium-ion batteries?", channel=channel, user=user)
-    slack.wait_for_reply(question, "## ")
+    assert "175 Wh/kg" in slack.wait_for_reply(question, "needs a language model").readable
 
     created = office.command("watch sodium-ion batteries every weekday at 8am", channel=channel, user=user)
     assert "Europe/Berlin" in created.readable

@@ -138,7 +138,9 @@ async def _answer(
 def _will_do(question: QuestionShape, shown: Answer) -> bool:
     """Whether passages answer a question that seemed to want a few words, as "What can I do about …?" does not."""
     wants_one_thing = question.expects != "thing" or (question.focus and not question.focus.endswith("s"))
-    return not wants_one_thing and rate_of(shown.signals) >= WORTH_SHOWING
+    asked = set(terms(question.text)) - set(terms(" ".join(question.names)))
+    is_on_it = not asked or bool(asked.intersection(terms(in_context(shown.supporting[0]))))
+    return not wants_one_thing and is_on_it and rate_of(shown.signals) >= WORTH_SHOWING
 
 
 def _winning_answer(question: QuestionShape, ranked: list[ScoredCandidate], today: date) -> Answer:

@@ -12,7 +12,8 @@ from agent.evidence.reliability import CREDIBLE
 from agent.evidence.timing import can_change, time_window
 from agent.passage import Passage
 
-ENTAILED = 0.5
+ENTAILED, ENTAILED_DESCRIPTION = 0.5, 0.9
+"""Two descriptions can both be true, as two names or figures seldom are."""
 CLEARLY_NEWER_DAYS = 21
 OUTNUMBERED = 4
 
@@ -45,8 +46,9 @@ def find_rival(
 def _clear_sources(question: QuestionShape, scored: ScoredCandidate) -> list[Passage]:
     """Passages that plainly give this answer to this very question."""
     candidate = scored.candidate
+    least = ENTAILED_DESCRIPTION if candidate.text.islower() and not has_figure(candidate.text) else ENTAILED
     # The entailment model is weak on figures in sentences built from a question, where the reader model is strong.
-    if scored.entailed < ENTAILED and not (has_figure(candidate.text) and question.names):
+    if scored.entailed < least and not (has_figure(candidate.text) and question.names):
         return []
     return [
         mention.passage

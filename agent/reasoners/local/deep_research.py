@@ -10,7 +10,7 @@ from agent.passage import Passage
 from agent.reasoners.local.closest import bullets, on_topic, quoted_only, worth_showing
 from agent.reasoners.local.factual import answer_question, parts_of
 from agent.reasoners.local.later_word import search_for_later_word
-from agent.reasoners.local.searching import Part, first_actions, passages_for
+from agent.reasoners.local.searching import Part, first_actions, given_pages, passages_for, untried_search
 from agent.research.actions import Decision
 from agent.research.draft import Draft, Statement
 from agent.research.messages import translate
@@ -36,11 +36,13 @@ _BETWEEN = re.compile(r"[,;] (?:and )?|[，、；]")
 async def research_in_depth(state: State, asked: Standalone, sources: Sources, finder: EvidenceFinder) -> Decision:
     subject, headings = _named_parts(without_reddit(asked.text))
     questions = parts_of(state, asked)
-    if not headings and all(analyse(part.question).form in ("short", "yes_no") for part in questions):
+    if not headings and all(_wants_one_fact(part.question) for part in questions):
         return await answer_question(state, asked, sources, finder)
     parts = [Part(goal, goal) for heading in headings if (goal := " ".join([subject, heading, *state.steering]))]
     parts = parts or questions
     actions = [action for part in parts for action in first_actions(state, part, sources)]
+    if given_pages(state) and not state.usage.searches:  # A report goes beyond what came with the question.
+        actions += filter(None, (untried_search(state, part) for part in parts))
     if actions and not state.ending:
         return Decision(thought="Search for each part.", plan=[part.goal for part in parts], actions=actions)
 
@@ -68,6 +70,12 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
     draft = draft.model_copy(update={"notes": notes}) if draft else Draft(status="not_found", extractive=True)
     draft.standalone_question = asked.text
     return Decision(thought="Give each part's best passages.", draft=draft)
+
+
+def _wants_one_fact(question: str) -> bool:
+    """ "What is the state of fusion?" has the form of a short question too."""
+    shape = analyse(question)
+    return shape.form == "yes_no" or (shape.form == "short" and (shape.expects != "thing" or bool(shape.focus)))
 
 
 def _named_parts(request: str) -> tuple[str, list[str]]:

@@ -89,10 +89,10 @@ def _add_verdict(
     draft.verdicts.append(DraftVerdict(claim=claim, supporting=numbers[0], contradicting=numbers[1]))
     if against:
         passage = max(against, key=lambda one: term_overlap(claim, _closest_sentence(claim, one)))
-        said = _closest_sentence(claim, passage)
-        if term_overlap(claim, said) < min(SAME_TOPIC, term_overlap(claim, f"{passage.title} {said}")):
-            said = f"{passage.title}: {said}"  # Only the title says what the sentence is about.
-        draft.statements.append(Statement(text=said, passages=[passage.number], rival=True))
+        text = _closest_sentence(claim, passage)
+        if term_overlap(claim, text) < min(SAME_TOPIC, term_overlap(claim, f"{passage.title} {text}")):
+            text = f"{passage.title}: {text}"  # Only the title says what the sentence is about.
+        draft.statements.append(Statement(text=text, passages=[passage.number], rival=True))
 
 
 def _other_prices(state: State, claim: str, quoter: Quoter) -> list[Passage]:

@@ -151,12 +151,12 @@ async def check_claim(
 ) -> Verdict:
     """One claim against one text, by the same layers as an answer's claims. Raises ModelError if the judge fails."""
     if models is None:
-        return await finder.check(claim, evidence)
+        return await finder.check(claim, evidence, may_be_page=True)
     prompt = _prompt([Case(claim, [evidence])])
     meter = Meter(budget or NoSharedBudget(), "check", cost_limit)
     reply = await ask_for(_judgements([1]), prompt, models.judge, meter)
-    verdict = reply.judgements[0].verdict if reply.judgements else await finder.check(claim, evidence)
-    if not models.judge_is_trusted and verdict != await finder.check(claim, evidence):
+    verdict = reply.judgements[0].verdict if reply.judgements else await finder.check(claim, evidence, may_be_page=True)
+    if not models.judge_is_trusted and verdict != await finder.check(claim, evidence, may_be_page=True):
         return "unsupported"
     return "unsupported" if verdict == "supported" and unmatched_values(claim, [evidence]) else verdict
 

@@ -1,5 +1,7 @@
 import pytest
 
+from agent.inference.options import InferenceOptions
+
 BRIDGE = "The Harwick bridge opened on 3 March 2021. It cost $24.5 million and carries a railway."
 
 
@@ -32,7 +34,12 @@ async def test_claims_are_checked(finder, claim, evidence, verdict):
 async def test_a_claim_passes_on_a_whole_page_only_if_every_part_does(finder, claim, holds):
     filler = "\n".join(f"The council discussed parking in ward {n}." for n in range(60))
     page = f"{BRIDGE}\n{filler}\nMara Oyelaran designed the Harwick bridge."
-    assert (await finder.check(claim, page) == "supported") == holds
+    assert (await finder.check(claim, page, may_be_page=True) == "supported") == holds
+
+
+def test_an_operators_own_model_also_checks_pages():
+    assert InferenceOptions(entailment_model="./own").local_model("entail", for_pages=True).name == "./own"
+    assert len(InferenceOptions().local_models()) == len(InferenceOptions().local_models(for_pages=False)) + 1
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ OPEN_QUESTION = "ask", "--json", "--seconds", "5", "--docs", EXAMPLES, "Why does
 TINY = every_model("tiny/ranker") | {
     "FOOTNOTE_ANSWER_MODEL": "tiny/reader",
     "FOOTNOTE_ENTAILMENT_MODEL": "tiny/checker",
+    "FOOTNOTE_PAGE_ENTAILMENT_MODEL": "tiny/checker",
     "FOOTNOTE_MULTILINGUAL_ENTAILMENT_MODEL": "tiny/checker",
     "FOOTNOTE_BROWSER": "off",
 }

@@ -113,6 +113,11 @@ async def test_credible_origins_in_conflict_are_a_dispute(ask, page, question, f
     assert sorted(finding.supporting + finding.contradicting) == [1, 2]
 
 
+async def test_a_passage_that_only_names_the_subject_is_no_answer(ask, page):
+    finding = await ask("What is Ines Varga's salary?", page("a.example/1", "The depot is managed by Ines Varga."))
+    assert finding.status == "not_found"
+
+
 async def test_a_misspelt_name_makes_no_dispute(ask, page):
     finding = await ask(
         "Who designed the Quillon barrier?",

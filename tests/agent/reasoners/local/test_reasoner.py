@@ -24,3 +24,11 @@ def test_a_link_with_no_question_gives_its_opening(harness):
     report = harness.ask("tl;dr? http://daily.example/acme")
     assert report.answer.startswith("A summary needs a language model") and "founded in 2014" in report.answer
     assert harness.web.queries == []
+
+
+def test_two_descriptions_make_no_dispute(harness, publish):
+    record = "Sodium-ion batteries from Voltara reached 175 Wh/kg in tests this week, a record for the chemistry."
+    doubt = "Critics warn that sodium-ion batteries still wear out faster than lithium iron phosphate cells."
+    publish("cell-news.example/sodium", "Sodium-ion batteries reach 175 Wh/kg", f"<p>{record}</p>")
+    publish("grid-journal.example/storage", "Grid operator orders sodium-ion storage", f"<p>{doubt}</p>")
+    assert harness.ask("What is the state of sodium-ion batteries?").status == "answered"
