@@ -19,10 +19,10 @@ _DETERMINER = re.compile(r"(?:^(?:The|An?)|\b(?:one of the|the|an?)) (?!name of\
 _DESCRIPTION = re.compile(rf"(?P<head>(?:\S+ ){{0,4}}?(?!{_LINK} )[a-z][\w-]+),? (?P<link>{_LINK}) ")
 _COMPOUND = re.compile(r"(?:[a-z]+ ){0,2}(?:[A-Z\d]\S* ){1,6}[a-z]")
 """The Alien director; the firm Ann Lee works for."""
-_POSSESSIVE = re.compile(r"(?:[A-Z]\S* ){0,4}[A-Z]\S*?(?:['’]s|(?<=s)['’]) [a-z]")
+_POSSESSIVE = re.compile(r"(?:[A-Z]\S* ){0,4}[A-Z]\S*?(?:['’]s|(?<=s)['’]) [a-z]")  # bounded
 _PASSIVE_ENDING = re.compile(rf"(?<! was)(?<! is) (?:{_PARTICIPLE})(?: (?:{_PREPOSITION}))?$")
 _EARLY_VERB = re.compile(rf" (?:{_PARTICIPLE})(?= {_RELATIVE} )")
-_ACTIVE_ENDING = re.compile(rf" have [a-z ]+$| take place$| [a-z]+(?: (?:{_PREPOSITION}))?$")
+_ACTIVE_ENDING = re.compile(rf" have [a-z ]+$| take place$| [a-z]+(?: (?:{_PREPOSITION}))?$")  # bounded
 
 
 class Bridge(NamedTuple):
@@ -69,7 +69,7 @@ def _after_the_question_word(text: str, asked: int) -> list[Bridge]:
         )
         rest = description[noun - start :]
         is_described = start < noun and _DESCRIPTION.match(rest) and re.search(rf"(?:^| ){_NAME}", rest)
-        ends_in_noun = re.search(r"[A-Z\d]\S*(?: [a-z][\w-]*){1,3}$", rest)
+        ends_in_noun = re.search(r"[A-Z\d]\S*(?: [a-z][\w-]*){1,3}$", rest)  # bounded
         is_whole_question = not after and re.search(
             rf"^(?!when|where|how).*\b(?:{_BE}) (?:the name of )?$", before, re.I
         )

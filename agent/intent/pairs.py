@@ -5,16 +5,16 @@ from typing import Literal, NamedTuple
 
 LONGEST_QUESTION = 250
 
-_WORD = r"[\"“]?[^\sa-z,?][^\s,?]*"
-_NAME = rf"{_WORD}(?:(?: (?:of|the|from|in|for|de|la|van|von|&))* {_WORD})*"
+_WORD = r"[^\sa-z,?][^\s,?]*"
+_NAME = rf"{_WORD}(?:(?: (?:of|the|from|in|for|de|la|van|von))* {_WORD})*"
 _LEAD = r"(?:the (?:[a-z]+ ){0,2})?"
-_CHOICE = re.compile(
+_CHOICE = re.compile(  # bounded
     rf"(?<=[ :])({_NAME}),? or {_LEAD}({_NAME})|^(?:[Bb]etween|[Oo]f|Out of) {_LEAD}({_NAME}) and {_LEAD}({_NAME})"
 )
 _BOTH = re.compile(
     rf"(?i:(are|were|do|did|have|can)) (?P<early>both )?{_LEAD}({_NAME}) and {_LEAD}({_NAME}),? (?P<rest>.+?)\W*"
 )
-_SAME = re.compile(r"(?P<link>.*?) ?\b(?:the )?same (?P<kind>[a-z ]+)")
+_SAME = re.compile(r"(?P<link>.*?) ?\b(?:the )?same (?P<kind>[a-z ]+)")  # bounded
 _KIND = r"(?:which|who|what)(?: [a-z]+){0,2}"
 _BY_AGE = re.compile(
     rf"(?:{_KIND} (?:is|was)|is|was)(?: the)? (?P<order>(?:old|eld|young|new)e(?:r|st))(?: [a-z]+)?", re.I

@@ -20,7 +20,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 """Without a comma, one before a capital may begin a name: "Hello Kitty"."""
-_CLOSING = re.compile(
+_CLOSING = re.compile(  # bounded
     r"(?:[,;.?!]\s*|\s(?-i:(?=[a-z])))"
     r"(?:(?:many )?thanks(?: a lot| in advance)?|thank you|thx|ty|tia|cheers|pls|plz|please)$|\s*:[a-z_+-]+:$",
     re.I,

@@ -34,3 +34,9 @@ def test_each_of_two_things_gets_its_own_question(question, first, rule):
 )
 def test_other_choices_are_left_whole(question):
     assert pair_in(question) is None
+
+
+@pytest.mark.parametrize("piece", [" &", ' "1'])
+def test_a_name_can_be_read_in_one_way_only(piece):
+    """With two ways for each word, this would never end."""
+    assert pair_in("can the A" + piece * 70) is None
