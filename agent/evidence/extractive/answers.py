@@ -27,7 +27,8 @@ from agent.inference.predictions import ModelKind
 from agent.passage import Passage
 from agent.text import language_of, letters_and_digits, overlap, quantities_in, terms
 
-MIN_LIKELIHOOD = 0.13
+MIN_LIKELIHOOD, MIN_FROM_NEWS = 0.13, 0.25
+"""For every event that is asked about, the news has several like it."""
 FAIRLY_SURE = 0.3
 WORTH_SHOWING = 0.3
 """The rate at which passages are shown in place of a short answer that was not found."""
@@ -130,17 +131,19 @@ async def _answer(
     if found:
         return found, ranked
     shown = await sentence_answers.open_answer(inference, question, passages)
-    if question.form == "short" and is_english and not (shown and _will_do(question, shown)):
+    if question.form == "short" and is_english and not (shown and _will_do(question, shown, today)):
         return None, ranked
     return shown, ranked
 
 
-def _will_do(question: QuestionShape, shown: Answer) -> bool:
+def _will_do(question: QuestionShape, shown: Answer, today: date) -> bool:
     """Whether passages answer a question that seemed to want a few words, as "What can I do about …?" does not."""
     wants_one_thing = question.expects != "thing" or (question.focus and not question.focus.endswith("s"))
     asked = set(terms(question.text)) - set(terms(" ".join(question.names)))
     is_on_it = not asked or bool(asked.intersection(terms(in_context(shown.supporting[0]))))
-    return not wants_one_thing and is_on_it and rate_of(shown.signals) >= WORTH_SHOWING
+    if wants_one_thing or not is_on_it or _is_stale(question, shown.supporting[:1], today):
+        return False
+    return rate_of(shown.signals) >= WORTH_SHOWING
 
 
 def _winning_answer(question: QuestionShape, ranked: list[ScoredCandidate], today: date) -> Answer:
@@ -162,12 +165,16 @@ def _winning_answer(question: QuestionShape, ranked: list[ScoredCandidate], toda
 def _is_likely_enough(question: QuestionShape, scored: ScoredCandidate, today: date) -> bool:
     """However relevant its passage, an answer is dropped when both models doubt it."""
     is_doubted = max(mention.margin for mention in scored.candidate.mentions) < 0 and scored.entailed < 0.1
-    # A guess at "this week" from old pages is nearly always about another event.
-    is_stale = time_window(question.asked, today) is not None and all(
-        is_old(question.asked, passage.published, today) for passage in scored.candidate.found_in
-    )
-    least = FAIRLY_SURE if is_stale or is_doubted or question.form == "keywords" else MIN_LIKELIHOOD
+    is_stale = _is_stale(question, scored.candidate.found_in, today)
+    usual = MIN_FROM_NEWS if scored.candidate.best_passage.rating.source_type == "news" else MIN_LIKELIHOOD
+    least = FAIRLY_SURE if is_stale or is_doubted or question.form == "keywords" else usual
     return scored.likelihood >= least
+
+
+def _is_stale(question: QuestionShape, passages: list[Passage], today: date) -> bool:
+    """A guess at "this week" from old pages is nearly always about another event."""
+    is_timely = time_window(question.asked, today) is not None
+    return is_timely and all(is_old(question.asked, passage.published, today) for passage in passages)
 
 
 def _supporting(question: QuestionShape, candidate: AnswerCandidate) -> list[Passage]:

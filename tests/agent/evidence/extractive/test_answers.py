@@ -118,6 +118,11 @@ async def test_a_passage_that_only_names_the_subject_is_no_answer(ask, page):
     assert finding.status == "not_found"
 
 
+async def test_old_passages_are_no_answer_about_this_week(ask, page):
+    old = page("reuters.com/1", "A global health emergency was declared over a virus, and officials met.", age=700)
+    assert (await ask("Which virus was declared a global health emergency this week?", old)).status == "not_found"
+
+
 async def test_a_misspelt_name_makes_no_dispute(ask, page):
     finding = await ask(
         "Who designed the Quillon barrier?",
