@@ -33,6 +33,10 @@ class Backing:
     settled: Settled | None
     """Why more searching would add little, if it would."""
 
+    @property
+    def short_of_high(self) -> Confidence:
+        return "low" if self.confidence == "low" else "medium"
+
 
 def assess(question: str, supporting: list[Passage], today: date, contradicting: Sequence[Passage] = ()) -> Backing:
     """The most confidence that these sources allow. Passages must have their origins marked."""

@@ -9,7 +9,7 @@ from agent.evidence.extractive import sentence_answers
 from agent.evidence.extractive.calibration import rate_of
 from agent.evidence.extractive.candidates import FIGURES, AnswerCandidate
 from agent.evidence.extractive.direct import direct_answer
-from agent.evidence.extractive.disputes import find_rival
+from agent.evidence.extractive.disputes import ENTAILED, find_rival
 from agent.evidence.extractive.finding import Answer, Finding
 from agent.evidence.extractive.scoring import Effort, ScoredCandidate, score_candidates
 from agent.evidence.extractive.spans import clean_span, spelled_out, with_region
@@ -33,7 +33,6 @@ FAIRLY_SURE = 0.3
 WORTH_SHOWING = 0.3
 """The rate at which passages are shown in place of a short answer that was not found."""
 MAX_RELATED = 8
-ENTAILED = 0.5
 
 
 async def find_answer(

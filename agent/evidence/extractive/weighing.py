@@ -11,7 +11,7 @@ from agent.evidence.look_alikes import names_missing, text_around
 from agent.evidence.questions import QuestionShape
 from agent.evidence.timing import is_old
 from agent.passage import Passage
-from agent.report import RISING_CONFIDENCE, Confidence
+from agent.report import RISING_CONFIDENCE
 from agent.text import domain_of
 
 MAX_SUPPORTING = 3
@@ -34,8 +34,8 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
             backing, confidence="low", settled=None
         )  # It may well be in there, but it was not picked out.
     if missing:
-        level: Confidence = "low" if backing.confidence == "low" else "medium"
-        backing = replace(backing, confidence=level, reason=f"{backing.reason}; none names {missing}", settled=None)
+        reason = f"{backing.reason}; none names {missing}"
+        backing = replace(backing, confidence=backing.short_of_high, reason=reason, settled=None)
     # A cell or a price may be spread over several passages of one page.
     own = [p for p in passages if found.answer is None or (found.statement and p.url == passages[0].url)]
     return Finding(

@@ -13,6 +13,7 @@ from agent.evidence.lookups.cards import CONDITION
 from agent.evidence.reliability import CREDIBLE, ESTABLISHED
 from agent.passage import Passage
 from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.searching import pages_read
 from agent.research.cells import cell_goal
 from agent.research.draft import DraftCell
 from agent.research.state import State
@@ -40,9 +41,8 @@ class CellFiller:
     def _pages_by_trust(self, aspect: str) -> list[list[Page]]:
         """The maker's, established sites, one that only bears its name, others. Old ones come last or not at all."""
         state, goal = self._state, cell_goal(self._subject, aspect)
-        read = {url for result in state.results for url in result.covered}
         ranks: list[tuple[int, Page]] = []
-        for page in (page for page in state.pages.values() if page.url in read and self._names_subject(page)):
+        for page in filter(self._names_subject, pages_read(state)):
             source = Passage(
                 text="", url=page.url, rating=self._finder.rate_source(page.url, goal, page, state.all_pages)
             )

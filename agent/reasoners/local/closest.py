@@ -10,7 +10,7 @@ from agent.evidence.reliability import UNRELIABLE
 from agent.evidence.wording import labelled, says_something
 from agent.intent.shapes import Shape, subject_of
 from agent.passage import Passage
-from agent.reasoners.local.later_word import search_for_later_word, up_to_date
+from agent.reasoners.local.later_word import later_word_round, up_to_date
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import Part, passages_for
 from agent.research.actions import OVERVIEW, Decision
@@ -35,8 +35,8 @@ async def closest_passages(state: State, part: Part, shape: Shape, finder: Evide
     if is_timeline:
         passages = sorted([p for p in passages if p.published][:IN_A_TIMELINE], key=lambda p: str(p.published))
     passages = passages[: IN_A_TIMELINE if is_timeline else SHOWN]
-    if not state.ending and (later := search_for_later_word(state, passages)):
-        return Decision(thought="Look for retractions and amendments.", actions=later)
+    if later := later_word_round(state, [passages]):
+        return later
     if statements := bullets(state, subject, passages, finder, is_timeline):
         draft = quoted_only(statements, translate(OPENINGS[shape], state.question))
     elif shape == "pros_and_cons":

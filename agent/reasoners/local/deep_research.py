@@ -9,7 +9,7 @@ from agent.intent.followups import Standalone
 from agent.passage import Passage
 from agent.reasoners.local.closest import bullets, on_topic, quoted_only, worth_showing
 from agent.reasoners.local.factual import answer_question, parts_of
-from agent.reasoners.local.later_word import search_for_later_word
+from agent.reasoners.local.later_word import later_word_round
 from agent.reasoners.local.searching import Part, first_actions, given_pages, passages_for, untried_search
 from agent.research.actions import Decision
 from agent.research.draft import Draft, Statement
@@ -52,13 +52,9 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
     else:
         each = [await on_topic(topic(p.question), own, finder) for p, own in zip(parts, found, strict=True)]
         chosen = [passages[: WITHOUT_SECTIONS // len(parts)] for passages in each]
-    later = {
-        str(search): search for passages in chosen for p in passages for search in search_for_later_word(state, [p])
-    }
-    if later and not state.ending and not any(not search.goals for search, _ in state.searches()):
-        return Decision(
-            thought="Look for retractions and amendments.", actions=list(later.values())[: state.searches_left]
-        )
+    later = later_word_round(state, ([passage] for passages in chosen for passage in passages))
+    if later and all(search.goals for search, _ in state.searches()):
+        return later
     statements, notes = list[Statement](), []
     for name, part, passages in zip(headings or [part.question for part in parts], parts, chosen, strict=True):
         shown = bullets(state, part.goal, passages, finder)

@@ -15,7 +15,7 @@ from agent.evidence.ranking import in_context
 from agent.evidence.reliability import CREDIBLE
 from agent.evidence.wording import row_line, ticks_line
 from agent.passage import Passage
-from agent.reasoners.local.later_word import saying, search_for_later_word
+from agent.reasoners.local.later_word import later_word_round, saying
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import was_sought
 from agent.research.actions import Action, Decision, Search
@@ -38,11 +38,8 @@ async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
         return Decision(thought="Search for each claim.", plan=state.claims, actions=waiting)
     checkable = [claim for claim in state.claims if state.results_for(claim)]
     sides = await asyncio.gather(*(_sides(state, claim, finder) for claim in checkable))
-    later = {str(search): search for supporting, _ in sides for search in search_for_later_word(state, supporting)}
-    if later and not state.ending:
-        return Decision(
-            thought="Look for retractions and amendments.", actions=list(later.values())[: state.searches_left]
-        )
+    if later := later_word_round(state, (supporting for supporting, _ in sides)):
+        return later
     draft = Draft(status="answered", extractive=True)
     for claim, (supporting, against) in zip(checkable, sides, strict=True):
         _add_verdict(draft, state, claim, supporting, against, Quoter(state, finder))

@@ -1,6 +1,7 @@
 """Lets a retraction, correction or amendment take the place of what it overrides, and says so."""
 
 import re
+from collections.abc import Iterable
 
 from agent.evidence import papers
 from agent.evidence.confidence import assess
@@ -22,7 +23,7 @@ from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import Part, passages_for
 from agent.reasoners.local.statements import statements_for
 from agent.report import MAX_SHORT_ANSWER
-from agent.research.actions import Action, Search
+from agent.research.actions import Action, Decision, Search
 from agent.research.draft import Statement
 from agent.research.limits import is_repeat
 from agent.research.messages import translate
@@ -45,6 +46,15 @@ def search_for_later_word(state: State, passages: list[Passage]) -> list[Action]
         if query and not page.private and state.searches_left and state.usage.searches:
             return [] if is_repeat(state, search) else [search]
     return []
+
+
+def later_word_round(state: State, groups: Iterable[list[Passage]]) -> Decision | None:
+    """A search for each group of passages that needs one, if the run may go on."""
+    searches = {str(search): search for passages in groups for search in search_for_later_word(state, passages)}
+    if not searches or state.ending:
+        return None
+    actions = list(searches.values())[: state.searches_left]
+    return Decision(thought="Look for retractions and amendments.", actions=actions)
 
 
 async def with_later_word(state: State, part: Part, told: Answered, finder: EvidenceFinder, quoter: Quoter) -> Answered:
@@ -158,7 +168,7 @@ def _resting_on(state: State, part: Part, answer: str, numbers: list[int]) -> Fi
         status="answered",
         short_answer=shortened(answer, MAX_SHORT_ANSWER),
         supporting=numbers,
-        confidence="low" if backing.confidence == "low" else "medium",
+        confidence=backing.short_of_high,
         confidence_reason=backing.reason,
         origins=backing.origins,
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agent.document import Page
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort
 from agent.evidence.finder import EvidenceFinder
@@ -53,6 +54,11 @@ def was_sought(state: State, goal: str) -> bool:
 def given_pages(state: State) -> list[str]:
     given = state.rounds[0].results if state.rounds and not state.rounds[0].decision.actions else []
     return [url for result in given for url in result.covered]
+
+
+def pages_read(state: State) -> list[Page]:
+    read = {url for result in state.results for url in result.covered}
+    return [page for page in state.pages.values() if page.url in read]
 
 
 def untried_search(state: State, part: Part) -> Search | None:

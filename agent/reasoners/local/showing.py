@@ -17,6 +17,7 @@ from agent.evidence.timing import time_window
 from agent.evidence.wording import named_on
 from agent.intent.shapes import Shape, subject_of
 from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.searching import pages_read
 from agent.reasoners.local.statements import announcing, whole_list
 from agent.research.draft import Draft, DraftChart, DraftPoint, DraftRow, DraftSeries, DraftTable, Statement
 from agent.research.messages import translate
@@ -46,16 +47,13 @@ Unit = TypeVar("Unit")
 
 async def show(state: State, shape: Shape, question: str, finder: EvidenceFinder) -> Draft | None:
     """None if no page that was read has such a unit on the subject."""
-    read = {url for result in state.results for url in result.covered}
-    pages = [
-        p for p in state.pages.values() if p.url in read and finder.rate_source(p.url, "", p).reliability > UNRELIABLE
-    ]
+    pages = [page for page in pages_read(state) if finder.rate_source(page.url, "", page).reliability > UNRELIABLE]
     shower = {"steps": _steps, "pros_and_cons": _pros_and_cons, "newest": _newest, "series": _series}[shape]
     draft = await shower(state, question, subject_of(question, shape), pages, finder)
     if draft:
         # No data set has measured how often these are the right unit, so they are never given as sure.
         backing = assess(question, [state.passage(n) for one in draft.findings for n in one.passages], state.today)
-        draft.confidence, draft.confidence_reason = "low" if backing.confidence == "low" else "medium", backing.reason
+        draft.confidence, draft.confidence_reason = backing.short_of_high, backing.reason
         draft.standalone_question = question
     return draft
 
