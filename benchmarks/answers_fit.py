@@ -22,6 +22,7 @@ from agent import Host
 from agent.document import Page
 from agent.evidence.extractive.answers import usable_passages
 from agent.evidence.extractive.calibration import WEIGHTS, WEIGHTS_FILE, Signals, level_for
+from agent.evidence.extractive.excerpts import sentence_with
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort, ScoredCandidate, score_candidates
 from agent.evidence.finder import EvidenceFinder
@@ -86,7 +87,8 @@ async def ask_all(data: Path, rows: list[Row], memory: Memory, threads: int = 0)
                 asked.rate = [(draft.signals, is_held or grading.is_right(row, asked.report))]
             is_spanned = row["match"] in ("short", "figure", "words") and draft and "place" not in draft.signals
             for one in await researcher.finder.candidates(draft.standalone_question) if is_spanned else ():
-                text, sentence = one.candidate.text, one.candidate.mentions[0].sentence
+                text = one.candidate.text
+                sentence, _ = sentence_with(draft.standalone_question, text, one.candidate.found_in)
                 report = {"status": "answered", "short_answer": text, "answer": sentence}
                 asked.choice.append((one.signals, grading.is_right(row, report)))
     return found

@@ -24,6 +24,9 @@ _JUDGEMENT = re.compile(
     r"\b(?:best|better|worse|good|worth|faster|fastest|safe|safer|reliable|really|reviews?|pros|cons)\b|最好|好用", re.I
 )
 
+ONLY_LINKED = "only what you linked"
+"""Why an answer from given pages is at least medium: on what a page says, it is the best source, whatever its site."""
+
 
 @dataclass(frozen=True)
 class Backing:

@@ -110,4 +110,4 @@ async def _premise(inference: Inference, claim: str, sentences: Sentences) -> tu
 
 
 def _odds(probability: float) -> float:
-    return logit(min(max(probability, 0.001), 0.999))
+    return logit(probability, least=0.001)

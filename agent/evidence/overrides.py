@@ -15,7 +15,6 @@ RETRACTED, REVISED = "retracted", "since revised in part"
 """Labels for a passage that rests on a retracted paper, and for one with a figure that a later page has changed."""
 STILL_REPEATED = timedelta(365)
 """For so long after a correction, a page that gives the old figure is taken to have missed it."""
-_LABELS = {"retraction": RETRACTED, "revision": REVISED}
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,10 @@ class Override:
 def override_of(said: str, about: str, passage: Passage, pages: Sequence[Page]) -> Override | None:
     """What takes back the figures or dates in `said`, which this passage gives. `about` says what they are of."""
     source = next((page for page in pages if page.url == passage.url), None)
-    if source and (retraction := retraction_of(source, pages)):
-        return retraction
-    changes = _changes_on(pages)
+    return (source and retraction_of(source, pages)) or _revision_of(said, about, source, _changes_on(pages))
+
+
+def _revision_of(said: str, about: str, source: Page | None, changes: list[tuple[Page, Change]]) -> Override | None:
     for value in (value for value in values_in(said) if value.kind != "year" or value.text == said) if changes else ():
         for page, change in changes:
             if change.old and value.is_same(change.new) and _is_on(about, page, change):
@@ -46,13 +46,17 @@ def override_of(said: str, about: str, passage: Passage, pages: Sequence[Page]) 
 
 def labels_for(passages: Sequence[Passage], pages: Sequence[Page]) -> list[str]:
     """For each passage RETRACTED, REVISED or nothing."""
-    if not _changes_on(pages) and not any(papers.is_paper(page) or papers.is_marked_retracted(page) for page in pages):
-        return [""] * len(passages)
-    found = [override_of(passage.text, passage.text.lower(), passage, pages) for passage in passages]
-    return [
-        "" if not one or (one.kind == "revision" and one.page.url == passage.url) else _LABELS[one.kind]
-        for passage, one in zip(passages, found, strict=True)
-    ]
+    cited, changes = {passage.url for passage in passages}, _changes_on(pages)
+    sources = {page.url: page for page in reversed(pages) if page.url in cited}
+    retracted = {url for url, page in sources.items() if retraction_of(page, pages)}
+
+    def label(passage: Passage) -> str:
+        if passage.url in retracted:
+            return RETRACTED
+        revision = _revision_of(passage.text, passage.text.lower(), sources.get(passage.url), changes)
+        return REVISED if revision and revision.page.url != passage.url else ""
+
+    return list(map(label, passages))
 
 
 def revision_to(said: str, about: str, pages: Sequence[Page]) -> Override | None:
@@ -65,9 +69,9 @@ def revision_to(said: str, about: str, pages: Sequence[Page]) -> Override | None
 
 def retraction_of(page: Page, pages: Sequence[Page]) -> Override | None:
     """Of this paper, or of one that this page reports."""
-    if papers.retracting_sentence(page) and not papers.is_marked_retracted(page):
-        return None  # It tells of a retraction, and is none the worse for that.
     works = [other for other in pages if papers.is_paper(other) or papers.is_marked_retracted(other)]
+    if not works or (papers.retracting_sentence(page) and not papers.is_marked_retracted(page)):
+        return None  # A page that tells of a retraction is none the worse for that.
     for paper in (paper for paper in works if paper is page or papers.relays(page, paper)):
         if notice := papers.notice_for(paper, pages):
             return _announced_on(notice)

@@ -26,6 +26,7 @@ def sigmoid(logit: float) -> float:
     return 1 / (1 + math.exp(-max(-40.0, min(40.0, logit))))
 
 
-def logit(probability: float) -> float:
-    bounded = min(max(probability, 1e-6), 1 - 1e-6)
+def logit(probability: float, least: float = 1e-6) -> float:
+    """Nothing is taken to be nearer to 0 or 1 than `least`."""
+    bounded = min(max(probability, least), 1 - least)
     return math.log(bounded / (1 - bounded))

@@ -82,7 +82,7 @@ async def _said_elsewhere(
     prose = [passage for passage in passages if passage.origin not in origins and not passage.rows]
     if not (found.answer and prose):
         return []
-    told, _ = await _answer(inference, question, prose, today, "all")
+    told, _ = await _answer(inference, question, prose, today, "glance")  # Agreeing with the cell is the check.
     agrees = told and letters_and_digits(told.answer or "") == letters_and_digits(found.answer)
     return told.supporting if told and agrees else []
 

@@ -27,7 +27,6 @@ class Mention:
     passage: Passage
     margin: float
     share: float
-    sentence: str = ""
     via: Passage | None = None
     """The passage that was read together with this one."""
 
@@ -54,10 +53,10 @@ def mentions_in(
     members = members_of(question.focus)
     found: dict[str, Mention] = {}
 
-    def add(text: str, start: int, margin: float, share: float) -> None:
+    def add(text: str, margin: float, share: float) -> None:
         words = set(terms(text))
         if text and len(text) <= MAX_SHORT_ANSWER and (words - asked or (words and is_choice)):
-            known = found.get(text, Mention(text, passage, margin, 0, _sentence_at(context, start), via))
+            known = found.get(text, Mention(text, passage, margin, 0, via))
             found[text] = replace(known, margin=max(known.margin, margin), share=known.share + share)
 
     for span in spans:
@@ -68,10 +67,10 @@ def mentions_in(
         text = clean_span(question, context, span.start, span.end)
         places = [members[place[0]] for place in find_places(text, members)] or _by_adjective(text, members)
         for name in places or [text]:
-            add(name, span.start, span.margin, span.share / (len(places) or 1))
+            add(name, span.margin, span.share / (len(places) or 1))
     named = {members[place[0]] for place in find_places(question.text, members)}
     for place in () if via else find_places(context, members):
-        add(members[place[0]], place.start(), UNREAD_MARGIN, 0.01)
+        add(members[place[0]], UNREAD_MARGIN, 0.01)
     named |= {name for word in question.text.split() for name in _by_adjective(word, members)}
     return [mention for mention in found.values() if mention.text not in named or is_choice]
 

@@ -40,7 +40,7 @@ class Answer:
 
 
 def signals_for(way: Way, likelihood: float) -> Signals:
-    return {way: 1.0, f"{way}_odds": logit(min(max(likelihood, 0.01), 0.99))}
+    return {way: 1.0, f"{way}_odds": logit(likelihood, least=0.01)}
 
 
 class Finding(BaseModel):

@@ -64,6 +64,7 @@ async def score_candidates(
     pairs = _linked_pairs(question, read) if effort == "all" else []
     texts = [in_focus(question, passage) for passage in read]
     texts += [f"{in_focus(question, first)}\n{in_focus(question, second)}" for first, second in pairs]
+    inference.expect(question.text, [] if effort == "glance" else ["entail"])
     spans = await inference.read(question.text, texts)
     relevance = dict(zip(map(id, read), await inference.rank(question.text, texts[: len(read)]), strict=True))
 
@@ -146,7 +147,7 @@ async def _check_entailment(inference: Inference, question: QuestionShape, close
     pairs = [(in_focus(question, one.candidate.best_passage), question.statement(one.candidate.text)) for one in close]
     for scored, result in zip(close, await inference.entail(pairs), strict=True):
         scored.entailed = result.entails
-        scored.signals["entailed"] = logit(min(max(result.entails, LEAST_ENTAILED), 1 - LEAST_ENTAILED)) / 3
+        scored.signals["entailed"] = logit(result.entails, LEAST_ENTAILED) / 3
 
 
 async def _check_kind(inference: Inference, question: QuestionShape, ranked: list[ScoredCandidate]) -> None:

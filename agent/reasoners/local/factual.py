@@ -3,6 +3,7 @@
 import asyncio
 
 from agent.evidence.bridges import bridges_in
+from agent.evidence.confidence import ONLY_LINKED
 from agent.evidence.extractive.calibration import MEDIUM
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
@@ -126,8 +127,7 @@ async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFi
     cited = list(map(state.passage, finding.supporting))
     is_given = {passage.url for passage in cited} <= set(given_pages(state)) and finding.status == "answered"
     if is_given and finding.short_answer and finding.confidence == "low" and finding.rate >= MEDIUM:
-        # They asked what this page says, and of that it is the best source, whatever its site is worth.
-        finding.confidence, finding.confidence_reason = "medium", "only what you linked"
+        finding.confidence, finding.confidence_reason = "medium", ONLY_LINKED
     updated = await with_later_word(state, part, told, finder, quoter)
     updated.wanted = [*told.wanted, *search_for_later_word(state, cited)] if updated is told else []
     return updated

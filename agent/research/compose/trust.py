@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from statistics import median_low
 
-from agent.evidence.confidence import Backing, assess
+from agent.evidence.confidence import ONLY_LINKED, Backing, assess
 from agent.report import RISING_CONFIDENCE, Confidence, Report
 from agent.research.draft import Cited, Draft
 from agent.research.state import State
@@ -82,6 +82,5 @@ def _assess(finding: Cited, question: str, state: State, rivals: list[int], is_g
     if finding.unverified or state.any_picture(finding.passages):
         return replace(found, confidence="low", reason=f"{found.reason}; the main claim is unverified", settled=None)
     if is_given and found.confidence == "low" and found.origins and not rivals:
-        # They asked what this page says, and of that it is the best source, whatever its site is worth.
-        return replace(found, confidence="medium", reason="only what you linked")
+        return replace(found, confidence="medium", reason=ONLY_LINKED)
     return found
