@@ -48,6 +48,13 @@ _DOUBT = re.compile(
     r"check again|try again|你确定|真的)(?: about)?(?: that| this| it|吗)?\W*",
     re.IGNORECASE,
 )
+_FACT_CHECK = re.compile(
+    r"(?:(?:can|could) you |please )?(?:"
+    r"is (?:this|that|it)(?: really| actually)? (?:true|accurate|correct|right)"
+    r"|fact[- ]?check(?: this| that| it)?|(?:verify|check) (?:this|that)(?: claim)?|这是真的吗)"
+    r"(?: please)?(?:[?？.!\s]*$|\s*[?？:：\n]+\s*(.+))|fact[- ]?check (.+)",
+    re.I | re.S,
+)
 
 _DEPTHS: dict[Depth, str] = {
     "quick": r"quick(?:ly)?(?: (?:question|check|look|answer|one))?|快速",
@@ -85,6 +92,12 @@ def asks_for_summary(text: str) -> bool:
 
 def doubts_last_answer(text: str) -> bool:
     return bool(_DOUBT.fullmatch(text.strip()))
+
+
+def fact_check_material(text: str) -> str | None:
+    """None if this asks for no fact check; empty if it points at another message ("is this true?")."""
+    found = _FACT_CHECK.fullmatch(text.strip())
+    return (found[1] or found[2] or "").strip() if found else None
 
 
 def split_depth(text: str) -> tuple[Depth | None, str]:

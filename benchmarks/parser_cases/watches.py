@@ -5,12 +5,13 @@ from agent.digests.pages.describing import describe
 from agent.digests.pages.look import look_at
 from agent.digests.pages.snapshot import Snapshot, snapshot_of
 from agent.document import LeftOut, Page
+from agent.intent.triage import fact_check_material
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
 from bot.export import export_report
 from bot.presentation.links import short_address
 from bot.slack.parsing.addressing import is_direction, is_for_the_bot
-from bot.slack.parsing.commands import fact_check_material, mistyped_command, parse_command
+from bot.slack.parsing.commands import mistyped_command, parse_command
 from bot.watches.errors import WatchError
 from bot.watches.parsing.commands import parse
 

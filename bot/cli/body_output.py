@@ -10,10 +10,11 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from agent.report import Report
+from agent.report import Chart, Report
 from agent.text import fenced
 from bot.presentation import describe
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, Prose, grid_of
+from bot.presentation.charts import is_tabled
 from bot.presentation.grids import Grid, Value
 from bot.presentation.links import quote_address
 from bot.presentation.text import clean, one_line, split_citations
@@ -50,6 +51,8 @@ def print_prose(
 
 def print_exhibits(report: Report, exhibits: Sequence[Exhibit], console: Console) -> None:
     for exhibit in exhibits:
+        if isinstance(exhibit, Chart) and is_tabled(report, exhibit):
+            continue
         grid = grid_of(report, exhibit)
         console.line()
         if grid.title:

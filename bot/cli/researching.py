@@ -16,7 +16,7 @@ from tzlocal import get_localzone_name
 
 from agent import Host, Report, Request, Researcher
 from agent.host import NoSteering, Progress, Steering, utc_now
-from agent.intent.triage import split_depth
+from agent.intent.triage import fact_check_material, split_depth
 from bot.cli.inputs import InputError, Row, parse_date
 from bot.cli.output import print_report
 from bot.cli.progress import TerminalProgress
@@ -70,6 +70,8 @@ class _Session:
     ) -> tuple[str, Report]:
         key = uuid.uuid4().hex
         question = Question(channel=TERMINAL, thread_ts=thread or key, ts=key, user=TERMINAL, text=request.question)
+        if request.task == "question" and (material := fact_check_material(request.question)):
+            request = request.model_copy(update={"task": "fact_check", "question": material})
         depth, text = split_depth(request.question) if request.task == "question" else (None, request.question)
         history = await self.runs.history(TERMINAL, thread, before=repeats) if thread else []
         allowed = await self.runs.held_queries(TERMINAL, thread, "allowed") if thread else []

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from agent.report import Chart, Point
+from agent.report import Chart, Point, Report
 from bot.presentation.text import one_line
 
 _NUMERIC = re.compile(r"[0-9]{1,9}(?:-[0-9]{2}){0,2}")
@@ -37,6 +37,13 @@ def lined_up(chart: Chart) -> LinedUp:
 def caption(chart: Chart) -> str:
     unit = one_line(chart.unit)
     return " ".join(filter(None, [one_line(chart.title) or "Chart", unit and f"({unit})", one_line(chart.caveat)]))
+
+
+def is_tabled(report: Report, chart: Chart) -> bool:
+    """Whether a table beside it gives all its values, so that they need not be listed again."""
+    rows = [set(row.values) for table in report.tables if table.section == chart.section for row in table.rows]
+    points = [{point.x, figure(point.y)} for series in chart.series for point in series.points]
+    return bool(rows) and not chart.caveat and all(any(point <= row for row in rows) for point in points)
 
 
 def figure(value: float) -> str:

@@ -125,14 +125,15 @@ def long_question(report: Report) -> str:
 def headline(report: Report) -> str:
     """The short answer, when the answer does not already spell it out."""
     short = "" if report.claims or report.matrix else one_line(report.short_answer or "", 200)
-    return short if report.status == "answered" and short.casefold() not in one_line(report.answer).casefold() else ""
+    pattern = short_answer_pattern(report)
+    return short if pattern and not pattern.search(one_line(report.answer)) else ""
 
 
 def short_answer_pattern(report: Report) -> re.Pattern[str] | None:
     """Finds the short answer where it stands as words of its own, to emphasise it."""
     if report.status != "answered" or not report.short_answer:
         return None
-    return re.compile(rf"(?<![A-Za-z0-9]){re.escape(report.short_answer)}(?![A-Za-z0-9])", re.IGNORECASE)
+    return re.compile(rf"(?<![A-Za-z0-9]){re.escape(one_line(report.short_answer))}(?![A-Za-z0-9])", re.IGNORECASE)
 
 
 def evidence_heading(report: Report) -> str:

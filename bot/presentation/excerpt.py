@@ -13,13 +13,14 @@ MIN_KEPT = 0.75
 
 
 def excerpt(report: Report, number: int) -> str:
-    """The shortest unbroken run of whole sentences with the claim's figures and most of its words; in doubt, all."""
+    """The shortest unbroken run of whole sentences with each claim's figures and most of its words; in doubt, all."""
     row = report.evidence[number - 1]
     quote = clip(row.quote, MAX_QUOTE)
     # Rows and code have no sentences.
     if len(quote.encode()) <= SHORT_ENOUGH or row.kind != "quote" or "\t" in quote or row.rows or row.code:
         return quote
-    claimed = set(terms(" ".join(_claims_on(report, number))))
+    claims = [set(terms(one)) for claim in _claims_on(report, number) for one in split_sentences(claim)]
+    claimed = set[str]().union(*claims)
     shared = claimed & set(terms(quote))
     if len(shared) < max(2, MIN_SHARED * len(claimed)):
         return quote
@@ -27,6 +28,7 @@ def excerpt(report: Report, number: int) -> str:
     if any(number in numbers for _, numbers in describe.exhibited(report)):
         shared |= {word for word in terms(quote) if word[0].isdigit()}
     essential = {word for word in shared if word[0].isdigit()} | (shared & set(terms(report.short_answer or "")))
+    needed = [shared, *(claim & shared for claim in claims)]
     spans = sentence_spans(quote)
     words = [shared.intersection(terms(quote[start:end])) for start, end in spans]
     runs = [quote]
@@ -34,7 +36,7 @@ def excerpt(report: Report, number: int) -> str:
         kept: set[str] = set()
         for last in range(first, len(spans)):
             kept |= words[last]
-            if essential <= kept and len(kept) >= MIN_KEPT * len(shared):
+            if essential <= kept and all(len(kept & own) >= MIN_KEPT * len(own) for own in needed):
                 runs.append(quote[spans[first][0] : spans[last][1]])
                 break
     shortest = min(runs, key=len)

@@ -156,7 +156,8 @@ def _charted(state: State, series: TimeSeries, years: list[int], quoter: Quoter)
     unit = own[1] if (own := re.search(r"\(([^()]+)\)$", name)) else ""
     draft = _draft(ends)
     draft.tables = [DraftTable(columns=[series.period_name, name], rows=rows)]
-    draft.charts = [DraftChart(title=name, unit=unit, series=[DraftSeries(name=series.name, points=points)])]
+    title = name.removesuffix(f"({unit})").strip()
+    draft.charts = [DraftChart(title=title, unit=unit, series=[DraftSeries(name=title, points=points)])]
     return draft
 
 

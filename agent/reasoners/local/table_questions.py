@@ -121,5 +121,8 @@ def _figures(cell: Cell) -> list[_Figure]:
 def _line(state: State, table: Report, cell: Cell, words: str) -> Statement:
     numbers = [state.number_of(table.evidence[citation - 1]) for citation in cell.citations]
     cited = [number for number in numbers if number]
-    alone = [number for number in cited if not unmatched_values(words, [evidence_text(state.passage(number))])]
+    lacking = {number: len(unmatched_values(words, [evidence_text(state.passage(number))])) for number in cited}
+    alone = [number for number in cited if not lacking[number]]
+    if words != cell.value:  # One plan's words, and the other plans' quotes have none of its figures.
+        cited = [number for number in cited if lacking[number] < len(unmatched_values(words, [""]))] or cited
     return Statement(text=f"{cell.subject}, {words}", passages=alone[:1] or cited, form="bullet")

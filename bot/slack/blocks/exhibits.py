@@ -24,7 +24,8 @@ def exhibit_blocks(report: Report, exhibits: Sequence[Exhibit]) -> list[Block | 
         if isinstance(exhibit, Grid):
             blocks += grid_blocks(report, exhibit)
         else:
-            blocks += [ChartBlock(exhibit, _native(exhibit) or chart_title(exhibit)), _values(report, exhibit)]
+            blocks.append(ChartBlock(exhibit, _native(exhibit) or chart_title(exhibit)))
+            blocks += [] if charts.is_tabled(report, exhibit) else [_values(report, exhibit)]
     return blocks
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 
+from agent.intent.triage import fact_check_material
 from bot.slack.blocks import render_notice
 from bot.slack.blocks.actions import STOP
 from bot.slack.blocks.help import render_help
@@ -19,7 +20,7 @@ from bot.slack.handlers.usage import UsageReports
 from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply
-from bot.slack.parsing.commands import Command, fact_check_material, mistyped_command, parse_command
+from bot.slack.parsing.commands import Command, mistyped_command, parse_command
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
 from bot.watches.parsing.commands import is_about_watches

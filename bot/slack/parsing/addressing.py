@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from agent.intent.triage import is_thanks, looks_like_question
-from bot.slack.parsing.commands import Command, fact_check_material, parse_command
+from agent.intent.triage import fact_check_material, is_thanks, looks_like_question
+from bot.slack.parsing.commands import Command, parse_command
 
 ThreadState = Literal["idle", "working", "plan_open", "awaiting_reply"]
 """With `plan_open`, deep research is under way and has asked for changes to its plan."""

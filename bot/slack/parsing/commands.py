@@ -34,13 +34,6 @@ _NAME = re.compile(rf"[\s,;]*(?:and )?(?:([\w-]+) ?[=:] ?|({_KNOWN})(?: (?:to )?
 _NEXT_NAME = re.compile(rf"(?<![\s,;])[\s,;]++(?:and )?(?=[\w-]+ ?=|(?:{_KNOWN})(?: ?:| |$))", re.I)
 _NEXT_NAME_IN_PROSE = re.compile(rf"(?<![\s,;])[\s,;]++(?=(?:{_KNOWN}) ?=)", re.I)
 _QUOTED = re.compile(r"""(?:["“„«](.*?)["”“»]|['‘](.*?)['’])(?=[\s,;.]|$)""", re.S)
-_FACT_CHECK = re.compile(
-    r"(?:(?:can|could) you |please )?(?:"
-    r"is (?:this|that|it)(?: really| actually)? (?:true|accurate|correct|right)"
-    r"|fact[- ]?check(?: this| that| it)?|(?:verify|check) (?:this|that)(?: claim)?|这是真的吗)"
-    r"(?: please)?(?:[?？.!\s]*$|\s*[?？:：\n]+\s*(.+))|fact[- ]?check (.+)",
-    re.I | re.S,
-)
 
 
 @dataclass(frozen=True)
@@ -73,12 +66,6 @@ def mistyped_command(text: str) -> str | None:
         return None
     close = difflib.get_close_matches(word, ["help", "limits", "usage", "admin", "watch", "stop", "forget"], 1, 0.75)
     return close[0] if close and close[0] != word else None
-
-
-def fact_check_material(text: str) -> str | None:
-    """None if this asks for no fact check; empty if it points at another message ("is this true?")."""
-    found = _FACT_CHECK.fullmatch(text.strip())
-    return (found[1] or found[2] or "").strip() if found else None
 
 
 def _assignments(text: str) -> dict[str, str]:

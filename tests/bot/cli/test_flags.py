@@ -50,12 +50,13 @@ def test_quick_depth_keeps_to_four_searches_and_continue_goes_on_from_there(ask,
     assert continued["question"] == QUESTION and "Harlow Bridge architect" in web.queries
 
 
-def test_fact_check_gives_each_claim_a_verdict(footnote):
+@pytest.mark.parametrize("asked", ["--fact-check", "fact check:"])
+def test_fact_check_gives_each_claim_a_verdict(footnote, asked):
     claims = [
         "The Harlow Bridge opened to traffic after the war.",
         "The Skerry ferry carries nine thousand cars a day.",
     ]
-    report = json.loads(footnote("ask", "--json", "--fact-check", " ".join(claims)).stdout)
+    report = json.loads(footnote("ask", "--json", asked, " ".join(claims)).stdout)
     assert [(row["claim"], row["verdict"]) for row in report["claims"]] == [(claim, "unsupported") for claim in claims]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.presentation.describe import best_rows, row_caveats
+from bot.presentation.describe import best_rows, headline, row_caveats
 from bot.presentation.excerpt import excerpt
 from tests.bot.sample_reports import row, variant
 
@@ -24,6 +24,18 @@ def test_the_other_side_of_a_dispute_is_cut_to_what_the_answer_quotes():
 
 def test_a_row_cited_twice_keeps_the_proof_of_both():
     assert shown("Team costs $12 [1]. Support takes 4 hours [1].") == f"{PRICE} {SUPPORT}"
+
+
+def test_a_row_that_backs_many_steps_loses_none_of_them():
+    steps = ["Open the security settings of your workspace", "Copy the long service address and entity name"]
+    steps += ["Create another application at your identity provider", "Paste both copied values there", "Press save"]
+    quote = " ".join(f"{step}." for step in steps)
+    assert shown("\n".join(f"- {step} [1]." for step in steps), quote, steps[0]) == quote
+
+
+def test_no_is_a_headline_though_the_answer_has_a_word_that_begins_so():
+    assert headline(variant(answer="SSO: Business only (not Team) [1]", short_answer="No")) == "No"
+    assert headline(variant(answer="No, only Business has it [1].", short_answer="No")) == ""
 
 
 @pytest.mark.parametrize(

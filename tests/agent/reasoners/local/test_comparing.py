@@ -23,6 +23,7 @@ def test_each_cell_stands_alone_and_the_table_answers_questions_about_itself(ven
     cheapest = vendors("which one is cheapest", history=[first, second])
     assert (cheapest.short_answer, cheapest.searched) == ("deskora", [])
     assert "lowest paid price" in cheapest.answer and "not all in the same unit" in cheapest.answer
+    assert not any(row.quote.startswith("Free") for row in cheapest.evidence)
 
     pick = vendors("which should we pick for 40 seats?", history=[first, second])
     assert "needs a language model" in pick.answer and "$799" in pick.answer and pick.short_answer is None

@@ -68,6 +68,7 @@ def test_a_series_comes_with_its_chart(batteries):
     [chart] = report.charts
     points = [(point.x, point.y) for point in chart.series[0].points]
     assert (chart.unit, points[0], points[3:]) == ("GWh", ("2021", 0.4), [("2024", 9.1), ("2025", 21.4)])
+    assert chart.title == "Sodium-ion shipments"
     assert report.tables[0].columns == ["Year", "Sodium-ion shipments (GWh)"]
 
 

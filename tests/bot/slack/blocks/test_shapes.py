@@ -97,6 +97,13 @@ def test_a_chart_is_native_with_its_cited_values_and_the_evidence():
     assert answer.table[0] == ["Source", "Quote"]
 
 
+@pytest.mark.parametrize(("last", "is_listed"), [("2", False), ("3", True)])
+def test_a_charts_values_are_listed_unless_a_table_gives_them_all(last, is_listed):
+    beside = table("", ["Year", "A"], ["2024", "1"], ["2025", last])
+    messages = outcome(variant(tables=[beside], charts=[chart(A={"2024": 1, "2025": 2})]))
+    assert any("2024: 1" in message.readable for message in messages) == is_listed
+
+
 @pytest.mark.parametrize(
     "unfit",
     [

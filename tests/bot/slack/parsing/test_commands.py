@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.slack.parsing.commands import Command, fact_check_material, mistyped_command, parse_command
+from agent.intent.triage import fact_check_material
+from bot.slack.parsing.commands import Command, mistyped_command, parse_command
 from bot.slack.parsing.markup import mentions, mentions_others, plain_text
 
 
