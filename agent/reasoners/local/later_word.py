@@ -70,7 +70,7 @@ async def with_later_word(state: State, part: Part, told: Answered, finder: Evid
         return _withdrawn(state, part, *named, quoter)
     if override and override.kind == "retraction" and not is_about_notice:
         return await _without_retracted(state, part, told, override, finder, quoter)
-    old = [statement.model_copy(update={"rival": True, "form": "paragraph"}) for statement in told.statements[:1]]
+    old = [_displaced(state, "as_it_was", one.text, one.passages) for one in told.statements[:1]]
     if override and (is_about_notice or _ASKS_FOR_THE_OLD.search(part.question)):
         told.statements.append(saying(override, quoter))
     elif override:
@@ -102,6 +102,11 @@ def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> lis
         if said.text not in " ".join(one.text for one in [*kept, *statements]):
             kept.append(said.model_copy(update={"form": "bullet" if statement.form == "bullet" else "paragraph"}))
     return kept
+
+
+def _displaced(state: State, label: str, words: str, numbers: list[int]) -> Statement:
+    """Left bare, it would read as the answer's own last word."""
+    return Statement(text=translate(label, state.question, words=words), passages=numbers, form="paragraph", rival=True)
 
 
 def _marked(state: State, statement: Statement, override: Override, said: Statement) -> Statement:
@@ -154,9 +159,7 @@ def _withdrawn(state: State, part: Part, notice: Override, claimed: list[Stateme
     said, shown = saying(notice, quoter), []
     for statement in (one for one in claimed if state.passage(one.passages[0]).url != notice.page.url):
         numbers = [number for number in statement.passages if RETRACTED in state.passage(number).rating.labels]
-        shown.append(
-            Statement(text=statement.text, passages=numbers or statement.passages[:1], form="paragraph", rival=True)
-        )
+        shown.append(_displaced(state, "as_retracted", statement.text, numbers or statement.passages[:1]))
     finding = _resting_on(state, part, translate("retracted_short", state.question), said.passages)
     return Answered(finding, [said, *shown], translate("retracted", state.question))
 

@@ -24,6 +24,11 @@ def test_a_change_takes_the_place_of_what_it_changes(batteries, question, short,
     assert (report.status, report.short_answer) == ("answered", short) and told in report.answer
 
 
+def test_the_old_word_is_shown_as_old(batteries):
+    last = batteries("when is the sodium-ion battery passport due").answer.splitlines()[-1]
+    assert last.startswith("Before the change: ") and "18 February 2027" in last
+
+
 def test_what_an_amendment_leaves_alone_stands(batteries):
     report = batteries("From when must makers of sodium-ion batteries declare the carbon footprint?")
     assert report.short_answer == "1 August 2026" and "2028" not in report.answer
