@@ -71,8 +71,8 @@ async def measure_claim(inference: Inference, claim: str, evidence: str, size: S
         (words >= TOO_FEW_WORDS or not is_long)
         and len(claim) <= LONGEST_CLAIM
         and not unmatched_values(claim, [evidence])
+        and not is_hearsay(claim, premise)
     )
-    could_pass &= not is_hearsay(claim, premise)
     [whole] = await inference.entail([(premise, claim)], for_pages=is_page and could_pass)
     if not could_pass or whole.contradicts > 0.5 or whole.entails < (0.02 if is_page else 0.1):
         # The model also calls a text contradictory for being about something else.

@@ -60,14 +60,15 @@ def in_asked_month(question: QuestionShape, passages: list[Passage]) -> list[Pas
 
 
 def _asked_months(question: QuestionShape) -> set[int]:
-    named = (month_numbers("en").get(word.lower()) for word in _IN_MONTH.findall(question.text) if question.english)
-    return set(filter(None, named))
+    return _months_among(_IN_MONTH.findall(question.text)) if question.english else set()
 
 
 def _months_in(text: str) -> set[int]:
-    return set(
-        filter(None, (month_numbers("en").get(word.lower()) for word in re.findall(r"\b[A-Z][a-z]{2,8}\b", text)))
-    )
+    return _months_among(re.findall(r"\b[A-Z][a-z]{2,8}\b", text))
+
+
+def _months_among(words: list[str]) -> set[int]:
+    return {number for word in words if (number := month_numbers("en").get(word.lower()))}
 
 
 def text_around(passage: Passage, page: Page) -> str:

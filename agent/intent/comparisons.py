@@ -132,9 +132,8 @@ def _subjects_and_rest(text: str) -> tuple[list[str], str]:
         for one in before + after
     )
     is_asking = marker and marker[0] == "," and looks_like_question(after[0])
-    return _with_owner([one.strip("\"'“”?!") for one in subjects]), ", ".join(
-        filter(None, named)
-    ) if not is_asking else ""
+    subjects = _with_owner([one.strip("\"'“”?!") for one in subjects])
+    return subjects, "" if is_asking else ", ".join(filter(None, named))
 
 
 def _with_owner(subjects: list[str]) -> list[str]:

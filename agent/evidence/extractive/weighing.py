@@ -1,11 +1,12 @@
 """Gives an answer its confidence: what its measured rate earns, as far as its sources allow."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
 from agent.document import Page
 from agent.evidence.confidence import Backing, assess, is_from_maker, is_primary
-from agent.evidence.extractive.calibration import level_for, rate_of
+from agent.evidence.extractive.calibration import Signals, level_for, rate_of
 from agent.evidence.extractive.finding import Answer, Finding
 from agent.evidence.look_alikes import names_missing, text_around
 from agent.evidence.questions import QuestionShape
@@ -28,11 +29,10 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
         "first_hand": float(any(is_primary(asked, p) or is_from_maker(p) for p in passages[:MAX_SUPPORTING])),
         "old": float(all(is_old(asked, passage.published, today) for passage in passages)),
     }
-    backing = held_to_rate(backing, rate := rate_of(signals), is_quoted=found.answer is None)
+    backing = _held_to_rate(backing, rate := rate_of(signals), is_quoted=found.answer is None)
     if found.answer is None and question.form != "open":
-        backing = replace(
-            backing, confidence="low", settled=None
-        )  # It may well be in there, but it was not picked out.
+        # It may well be in there, but it was not picked out.
+        backing = replace(backing, confidence="low", settled=None)
     if missing:
         reason = f"{backing.reason}; none names {missing}"
         backing = replace(backing, confidence=backing.short_of_high, reason=reason, settled=None)
@@ -57,19 +57,23 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
     )
 
 
-def held_to_rate(backing: Backing, rate: float, is_quoted: bool = False) -> Backing:
+def _held_to_rate(backing: Backing, rate: float, is_quoted: bool = False) -> Backing:
     """However good its sources are, an answer is no surer than answers like it have proved to be."""
     level = min(backing.confidence, level_for(rate), key=RISING_CONFIDENCE.index)
-    doubt = (
-        "quoted, not compared"
-        if is_quoted
-        else "a loose match, so a guess"
-        if rate < GUESS
-        else "open to another reading"
-    )
-    if level == backing.confidence and not is_quoted:
+    if is_quoted:
+        doubt = "quoted, not compared"
+    elif level == backing.confidence:
         return backing
+    else:
+        doubt = "a loose match, so a guess" if rate < GUESS else "open to another reading"
     return replace(backing, confidence=level, reason=f"{backing.reason}; {doubt}", settled=None)
+
+
+def over_several(findings: Sequence[Finding], signals: Signals, lead: str) -> tuple[Backing, float]:
+    """Of an answer that needs all these findings, with its rate. `lead` comes before the weakest one's reason."""
+    weakest = min(findings, key=lambda finding: RISING_CONFIDENCE.index(finding.confidence))
+    reason, rate = f"{lead} {weakest.confidence_reason.partition(';')[0]}", rate_of(signals)
+    return _held_to_rate(Backing(weakest.confidence, reason, weakest.origins, None), rate), rate
 
 
 def _to_show(question: QuestionShape, passages: list[Passage]) -> list[Passage]:

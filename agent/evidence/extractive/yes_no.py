@@ -11,7 +11,7 @@ from agent.evidence.ranking import in_focus
 from agent.evidence.wording import plain_wording
 from agent.inference.calls import Inference
 from agent.passage import Passage
-from agent.text import language_of, overlap, split_sentences, terms
+from agent.text import language_of, split_sentences, term_overlap
 
 PASSAGES_ASKED = 4
 CLEAR, PLAIN = 0.1, 0.8
@@ -24,9 +24,9 @@ _NEGATION = re.compile(r"\b(?:not?|never|cannot|without|neither|lacks?|unsupport
 
 async def yes_or_no(inference: Inference, question: QuestionShape, relevant: list[Passage]) -> Answer | None:
     """None if the passages lean neither way: silence is no "No"."""
-    wanted, asked = set(terms(question.claim)), relevant[:PASSAGES_ASKED]
+    asked = relevant[:PASSAGES_ASKED]
     closest = [
-        max(split_sentences(plain_wording(p)) or [p.text], key=lambda sentence: overlap(wanted, set(terms(sentence))))
+        max(split_sentences(plain_wording(p)) or [p.text], key=lambda sentence: term_overlap(question.claim, sentence))
         for p in asked
     ]
     wholes = [in_focus(question, passage) for passage in asked]
@@ -39,7 +39,7 @@ async def yes_or_no(inference: Inference, question: QuestionShape, relevant: lis
         if denial_of(question.claim, whole):
             leaning = -1
         elif (leaning > 0 and is_hearsay(question.claim, whole)) or (
-            leaning < 0 and overlap(wanted, set(terms(whole))) < SAME_SUBJECT
+            leaning < 0 and term_overlap(question.claim, whole) < SAME_SUBJECT
         ):
             leaning = 0
         elif leaning < 0 and not _NEGATION.search(sentence):

@@ -19,7 +19,7 @@ _PERIODS = {"yearly": frozenset(terms("year yr yearly annual annually")), "month
 _NAMES_BILLING = re.compile(r"\b(?:monthly|month.to.month|annual(?:ly)?|yearly)\b", re.IGNORECASE)
 _INCLUDES = re.compile(r"(?:includes?|for|up to|min\w*\.?) .*\d", re.IGNORECASE)
 _STARTING = re.compile(r"(?:start\w+ )?(?:from|at)|ab", re.IGNORECASE)
-DENIAL = re.compile(rf"{NO}|^(?:no|without)\b|\bnot (?:included|available)\b", re.IGNORECASE)
+_DENIAL = re.compile(rf"{NO}|^(?:no|without)\b|\bnot (?:included|available)\b", re.IGNORECASE)
 CONDITION = re.compile(
     r"\b(?:add-?ons?|(?:can|may) (?:be )?add(?:ed)?|one-time|extra|optional|soon|except)\b", re.IGNORECASE
 )
@@ -52,8 +52,7 @@ def card_prices(page: Page, asked: set[str]) -> list[Lookup]:
             fitting = [price for price in prices if _billing(f"{card.name} {price.answer}") in periods]
             found.append((len(asked & context - _BILLING) + 2 * bool(fitting), _as_one(prices, fitting, periods)))
     best = max((score for score, _ in found), default=0)
-    chosen = [lookups for score, lookups in found if score == best]
-    return [lookup for lookups in chosen for lookup in lookups]
+    return [lookup for score, lookups in found if score == best for lookup in lookups]
 
 
 def _as_one(prices: list[Lookup], fitting: list[Lookup], periods: set[str]) -> list[Lookup]:
@@ -100,7 +99,7 @@ def card_features(page: Page, asked: set[str], is_yes_no: bool) -> list[Lookup]:
         feature = asked - FILLER - site - set(terms(card.group.title))
         for block, line in zip(card.blocks, card.lines, strict=True):
             if feature and len(line) <= LONGEST_LINE and feature <= set(terms(line)) and not CONDITION.search(line):
-                is_denied = bool(DENIAL.search(line) or STRUCK_OUT.fullmatch(line))
+                is_denied = bool(_DENIAL.search(line) or STRUCK_OUT.fullmatch(line))
                 answer = ("No" if is_denied else "Yes") if is_yes_no else "" if is_denied else card.group.title
                 span = lines_around(page.text, block.start, block.end)
                 found += [Lookup(*span, answer, f"{card.group.title}: {line}")] if answer else []

@@ -69,19 +69,24 @@ class CellFiller:
         is_named |= len(whole := letters_and_digits(self._subject)) > 4 and whole in host_of(page.url)
         return is_named and not any(mentions(named, rival) for rival in self._rivals)
 
-    def _is_about(self, entry: Entry, page: Page) -> bool:
+    def _about_subject(self, entries: list[Entry], page: Page) -> list[Entry]:
         """A sentence that names a rival is left alone, as code cannot tell whose figure is whose."""
-        if any(mentions(f"{entry.context} {entry.value}", rival) for rival in self._rivals):
-            return False
-        is_compared = entry.kind == "table" and mentions(
-            page.text[slice(*entry.spans[0])] + _heads(page), self._subject
-        )
-        return self._is_its_page(page) or is_compared or mentions(f"{entry.context} {entry.value}", self._subject)
+        is_its_page = self._is_its_page(page)
+        heads = " ".join(column for table in page.tables for column in table.columns)
+
+        def is_about(entry: Entry) -> bool:
+            said = f"{entry.context} {entry.value}"
+            if any(mentions(said, rival) for rival in self._rivals):
+                return False
+            is_compared = entry.kind == "table" and mentions(page.text[slice(*entry.spans[0])] + heads, self._subject)
+            return is_its_page or is_compared or mentions(said, self._subject)
+
+        return list(filter(is_about, entries))
 
     async def _on(self, page: Page) -> list[Entry]:
         if page.url not in self._entries:
             found = await asyncio.to_thread(lambda: list(entries_on(page, self._subject, self._rivals)))
-            self._entries[page.url] = [entry for entry in found if self._is_about(entry, page)]
+            self._entries[page.url] = self._about_subject(found, page)
         return self._entries[page.url]
 
     async def _best(self, aspect: str, pages: list[Page]) -> tuple[Page, list[Entry]] | None:
@@ -89,7 +94,7 @@ class CellFiller:
         entries = [(page, entry) for page in pages for entry in await self._on(page)]
         if is_about_price(aspect):
             for page in () if priced_thing(aspect) else pages:
-                if plans := [e for e in plan_prices(page, self._subject, self._rivals) if self._is_about(e, page)]:
+                if plans := self._about_subject(plan_prices(page, self._subject, self._rivals), page):
                     return page, [e for e in plans if e.label and term_overlap(e.label, self._subject) == 1] or plans
             fitting = [(p, e) for p, e in entries if e.kind == "sentence" and _states_price(e, aspect, self._subject)]
             fitting = [(p, e) for p, e in fitting if PERIOD.search(e.value) or "month" in e.value] or fitting
@@ -194,10 +199,6 @@ def _features(entries: list[tuple[Page, Entry]]) -> tuple[Page, list[Entry]] | N
             for plan in plans
         ]
     return None
-
-
-def _heads(page: Page) -> str:
-    return " ".join(column for table in page.tables for column in table.columns)
 
 
 def _is_old(page: Page, today: date) -> bool:

@@ -58,12 +58,16 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
     statements, notes = list[Statement](), []
     for name, part, passages in zip(headings or [part.question for part in parts], parts, chosen, strict=True):
         shown = bullets(state, part.goal, passages, finder)
-        statements += [Statement(text=name[0].upper() + name[1:], form="heading")] * bool(
-            shown and len(parts) > 1
-        ) + shown
-        notes += [] if shown else [translate("part_not_found", state.question, part=name)]
-    draft = quoted_only(statements, translate("needs_model_report", state.question)) if statements else None
-    draft = draft.model_copy(update={"notes": notes}) if draft else Draft(status="not_found", extractive=True)
+        if not shown:
+            notes.append(translate("part_not_found", state.question, part=name))
+        elif len(parts) > 1:
+            statements.append(Statement(text=name[0].upper() + name[1:], form="heading"))
+        statements += shown
+    if statements:
+        draft = quoted_only(statements, translate("needs_model_report", state.question))
+        draft.notes = notes
+    else:
+        draft = Draft(status="not_found", extractive=True)
     draft.standalone_question = asked.text
     return Decision(thought="Give each part's best passages.", draft=draft)
 

@@ -85,14 +85,11 @@ def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[An
         cited = {number for statement in draft.statements for number in statement.passages}
         # A passage that answers another part is merely on the same subject as this one.
         new = [] if not one.finding.short_answer and new and cited.issuperset(new[0].passages) else new
-        for statement in new[:1] if len(found) > 1 and new[0:1] and new[0].form == "sentence" else ():
-            statement.form = "paragraph"
+        if len(found) > 1 and new and new[0].form == "sentence":
+            new[0].form = "paragraph"
         draft.statements += new
-        draft.notes += (
-            []
-            if new or one.finding.short_answer or one.notes
-            else [translate("part_not_found", state.question, part=part.question)]
-        )
+        if not (new or one.finding.short_answer or one.notes):
+            draft.notes.append(translate("part_not_found", state.question, part=part.question))
     weakest = min(found, key=lambda finding: (RISING_CONFIDENCE.index(finding.confidence), finding.rate))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
     draft.opening = " ".join(dict.fromkeys(one.opening for one in told if one.opening))

@@ -3,11 +3,9 @@
 import asyncio
 from decimal import Decimal
 
-from agent.evidence.confidence import Backing
-from agent.evidence.extractive.calibration import rate_of
 from agent.evidence.extractive.candidates import same_answer
 from agent.evidence.extractive.finding import Finding, signals_for
-from agent.evidence.extractive.weighing import held_to_rate
+from agent.evidence.extractive.weighing import over_several
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.ranking import in_context
 from agent.evidence.wording import named_on
@@ -15,7 +13,6 @@ from agent.intent.pairs import Pair
 from agent.reasoners.local.answered import Answered
 from agent.reasoners.local.searching import passages_for, was_sought
 from agent.reasoners.local.statements import stating
-from agent.report import RISING_CONFIDENCE
 from agent.research.actions import Action, Search
 from agent.research.draft import Statement
 from agent.research.messages import translate
@@ -55,10 +52,8 @@ async def answer_pair(state: State, pair: Pair, finder: EvidenceFinder) -> Answe
     if not shown:
         return Answered(Finding(status="not_found", related=related), notes=notes)
     found = [finding for finding in findings if finding.supporting]
-    weakest = min(found, key=lambda finding: RISING_CONFIDENCE.index(finding.confidence))
     signals = signals_for("pair", min(finding.likelihood for finding in findings) if result else 0)
-    reason = f"each looked up alone; the weaker has {weakest.confidence_reason.partition(';')[0]}"
-    backing = held_to_rate(Backing(weakest.confidence, reason, weakest.origins, None), rate := rate_of(signals))
+    backing, rate = over_several(found, signals, "each looked up alone; the weaker has")
     finding = Finding(
         status="answered",
         short_answer=result,

@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TypeVar
 
 from agent.document import Page
 from agent.evidence.confidence import assess
@@ -42,7 +41,6 @@ _CONS = (
     "缺点",
 )
 """A list's label counts as whichever of these it is most like."""
-Unit = TypeVar("Unit")
 
 
 async def show(state: State, shape: Shape, question: str, finder: EvidenceFinder) -> Draft | None:
@@ -61,15 +59,10 @@ async def show(state: State, shape: Shape, question: str, finder: EvidenceFinder
 async def _steps(state: State, question: str, subject: str, pages: list[Page], finder: EvidenceFinder) -> Draft | None:
     lists = [found for page in pages for found in await asyncio.to_thread(lists_in, page)]
     numbered = [found for found in lists if found.is_numbered and len(found.items) > 1]
-    titles = [" › ".join(dict.fromkeys([one.page.title, *one.path, one.announcement[-200:]])) for one in numbered]
-    texts = [
-        f"{title}\n{' '.join(item.text for item in one.items)[:300]}"
-        for one, title in zip(numbered, titles, strict=True)
-    ]
-    named = [f"{text} {named_on(one.page.url)}" for one, text in zip(numbered, texts, strict=True)]
-    found = await _fittest(question, subject, numbered, texts, named, finder)
+    found = await _fittest(question, subject, numbered, finder)
     # People seldom name a task as its manual does, but the passage that fits best may be among its steps.
-    for best in [p for p in state.passages_for(question)[:1] if p.score >= FITS and not found]:
+    best = next(iter(state.passages_for(question)), None)
+    if not found and best and best.score >= FITS:
         around = (
             one for one in numbered if one.page.url == best.url and one.items[0].start < best.start + len(best.text)
         )
@@ -137,10 +130,10 @@ async def _series(state: State, question: str, subject: str, pages: list[Page], 
     if not fitting:
         return None
     series = max(fitting, key=lambda one: (term_overlap(subject, one.name), one.points[-1].year, -len(terms(one.name))))
-    return _charted(state, series, sorted(years_in(question)), Quoter(state, finder))
+    return _charted(series, sorted(years_in(question)), Quoter(state, finder))
 
 
-def _charted(state: State, series: TimeSeries, years: list[int], quoter: Quoter) -> Draft:
+def _charted(series: TimeSeries, years: list[int], quoter: Quoter) -> Draft:
     first, last = (years[0], years[-1] if len(years) > 1 else 9999) if years else (0, 9999)
     figures = [one for one in series.points if first <= one.year <= last]
     figures = figures if len(figures) > 1 else series.points
@@ -161,13 +154,17 @@ def _charted(state: State, series: TimeSeries, years: list[int], quoter: Quoter)
     return draft
 
 
-async def _fittest(
-    question: str, subject: str, units: Sequence[Unit], texts: list[str], named: list[str], finder: EvidenceFinder
-) -> Unit | None:
-    shares = [term_overlap(subject, text) for text in named]
+async def _fittest(question: str, subject: str, lists: list[PageList], finder: EvidenceFinder) -> PageList | None:
+    texts = list(map(_opening, lists))
+    shares = [term_overlap(subject, f"{text} {named_on(one.page.url)}") for one, text in zip(lists, texts, strict=True)]
     listed = sorted((n for n, share in enumerate(shares) if share >= FITS), key=lambda n: -shares[n])[:MOST_RANKED]
     scores = await finder.relevance(question, [texts[n] for n in listed]) if listed else []
-    return units[listed[scores.index(max(scores))]] if scores and max(scores) >= FITS else None
+    return lists[listed[scores.index(max(scores))]] if scores and max(scores) >= FITS else None
+
+
+def _opening(found: PageList) -> str:
+    title = " › ".join(dict.fromkeys([found.page.title, *found.path, found.announcement[-200:]]))
+    return f"{title}\n{' '.join(item.text for item in found.items)[:300]}"
 
 
 def _draft(statements: list[Statement], notes: Sequence[str] = ()) -> Draft:

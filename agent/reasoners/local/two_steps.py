@@ -4,18 +4,15 @@ import asyncio
 from dataclasses import dataclass
 
 from agent.evidence.bridges import Bridge, bridges_in
-from agent.evidence.confidence import Backing
-from agent.evidence.extractive.calibration import rate_of
 from agent.evidence.extractive.candidates import same_answer
 from agent.evidence.extractive.finding import Finding, signals_for
-from agent.evidence.extractive.weighing import held_to_rate
+from agent.evidence.extractive.weighing import over_several
 from agent.evidence.finder import EvidenceFinder
 from agent.inference.predictions import logit
 from agent.passage import Passage
 from agent.reasoners.local.answered import Answered
 from agent.reasoners.local.searching import Part, passages_for, was_sought
 from agent.reasoners.local.statements import stating
-from agent.report import RISING_CONFIDENCE
 from agent.research.actions import Search
 from agent.research.draft import Statement
 from agent.research.messages import translate
@@ -95,13 +92,12 @@ def _names(passage: Passage, name: str) -> bool:
 
 
 def _chained(state: State, steps: list[_Found], last: Finding, question: str, direct: Finding) -> Answered:
-    weakest = min((*(step.finding for step in steps), last), key=lambda one: RISING_CONFIDENCE.index(one.confidence))
     signals = signals_for("two_steps", last.likelihood) | {
         "two_steps_bridge": logit(min(step.finding.likelihood for step in steps)),
         "two_steps_entailed": float(all(step.finding.is_entailed for step in steps)),
     }
-    reason = f"{len(steps) + 1} steps; the weakest has {weakest.confidence_reason.partition(';')[0]}"
-    backing = held_to_rate(Backing(weakest.confidence, reason, last.origins, None), rate := rate_of(signals))
+    findings = [*(step.finding for step in steps), last]
+    backing, rate = over_several(findings, signals, f"{len(findings)} steps; the weakest has")
     rated = {"confidence": backing.confidence, "confidence_reason": backing.reason, "signals": signals, "rate": rate}
     related = list(dict.fromkeys([*direct.supporting, *last.related[:2], *direct.related]))
     shown = [_step(state, step.bridge.first, step.finding) for step in steps] + [_step(state, question, last)]
