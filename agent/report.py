@@ -218,5 +218,7 @@ class Report(BaseModel):
     private: bool = False
     """The run saw private text, so the report's own words may hold some."""
     question_is_private: bool = False
+    language: str = "en"
+    """The asker's, in which the report is labelled wherever it is shown."""
     posted_on: date | None = None
     """The day of a digest, when it is part of a request's history."""

@@ -46,6 +46,8 @@ class Request(BaseModel):
     limits: Limits = Limits()
     as_of: date | None = None
     timezone: str = "UTC"
+    language: str = ""
+    """Of Footnote's own words in the report. Empty for the question's."""
     history: list[Report] = []
     """The thread's earlier reports, oldest first."""
     discussion: list[str] = []

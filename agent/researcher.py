@@ -25,6 +25,8 @@ from agent.research.privacy.gate import Gate, quotes_internal, with_private_mark
 from agent.research.start import initial_state, prepare_for_model
 from agent.research.tools import Tools
 from agent.sources import Sources
+from agent.text import language_of
+from agent.text.messages import in_language
 
 _IN_MEMORY = Host()
 
@@ -66,7 +68,11 @@ class Researcher:
         await self._exits.aclose()
 
     async def research(self, request: Request, host: Host = _IN_MEMORY) -> Report:
-        request = self._with_private_marks(request)
+        with in_language(language := request.language or language_of(request.question)):
+            report = await self._research(self._with_private_marks(request), host)
+        return report.model_copy(update={"language": language})
+
+    async def _research(self, request: Request, host: Host) -> Report:
         if problem := _problem_with(request):
             return _failed(request, problem)
         self.reader.prepare()

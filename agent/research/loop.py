@@ -5,11 +5,19 @@ from agent.research.active_run import ActiveRun
 from agent.research.checks.review import Review
 from agent.research.draft import Draft
 from agent.research.limits import end_at_limit, search_is_down
-from agent.research.messages import translate
 from agent.research.parts import ForPart, research_parts
 from agent.research.rounds import Reasoner, act, observe, plan, reflect
 from agent.research.start import read_given_pages
 from agent.research.state import State
+from agent.text.messages import translatable, translate
+
+_FALLBACKS = {
+    "unavailable": translatable("The model could not be used ({detail}), so the local reasoner finished this."),
+    "refused": translatable("The model declined this question ({detail}), so the local reasoner finished it."),
+    "malformed": translatable("The model did not give a usable reply ({detail}), so the local reasoner finished this."),
+    "cost_limit": translatable("The cost limit left no room for the model, so the local reasoner finished this."),
+    "budget_spent": translatable("No money is left for the model ({detail}), so the local reasoner answered."),
+}
 
 
 async def run_loop(
@@ -64,5 +72,5 @@ def _try_fallback(state: State, gave_up: GaveUp) -> bool:
         return False
     if gave_up.cause == "cost_limit" and state.usage.searches:
         state.end("cost_limit")
-    state.add_note(translate(f"fallback_{gave_up.cause}", state.question, detail=gave_up.detail))
+    state.add_note(translate(_FALLBACKS[gave_up.cause], detail=gave_up.detail))
     return True

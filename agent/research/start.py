@@ -20,12 +20,12 @@ from agent.request import Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
 from agent.research.limits import limits_for
-from agent.research.messages import translate
 from agent.research.opening import reading_room
 from agent.research.reuse import may_reuse
 from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.state import State
 from agent.text import addresses_in, without_addresses
+from agent.text.messages import translate
 
 REPORTS_REUSED = 4
 HOSTED_WINDOW, UNKNOWN_WINDOW = 120_000, 32_768
@@ -61,7 +61,11 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
         claims = request.claims or split_claims(request.question, most=None)
         state.claims = claims[:MAX_CLAIMS]
         if len(claims) > MAX_CLAIMS:
-            state.add_note(translate("too_many_claims", state.question, most=MAX_CLAIMS, count=len(claims)))
+            state.add_note(
+                translate(
+                    "Only the first {most} of the {count} claims were checked.", most=MAX_CLAIMS, count=len(claims)
+                )
+            )
     if request.task != "fact_check":
         state.comparison = requested_comparison(request)
     for report in request.history[-REPORTS_REUSED:]:
@@ -126,7 +130,7 @@ async def _read_material(run: ActiveRun) -> None:
     claims = state.claims
     if not claims:
         if claims := split_claims("\n".join(page.text[:LEAD_CHARACTERS] for page in pages)):
-            state.add_note(translate("opening_claims", state.question))
+            state.add_note(translate("Only the claims at the start of the material were checked."))
         for failure in linked.failures if linked else []:
             state.add_note(f"Could not read {failure}.")
     state.set_material([Page(url="", text=state.question), *(Page(url=url, text="") for url in urls), *pages], claims)

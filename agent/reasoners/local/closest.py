@@ -15,14 +15,21 @@ from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import Part, passages_for
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import coverage, format_date, names, rarities, split_sentences, term_overlap, terms
+from agent.text.messages import translatable, translate
 
 ON_TOPIC = 0.3
 SHOWN, IN_A_TIMELINE = 4, 8
 OPENING_SENTENCES, BULLET_SENTENCES = 4, 3
-OPENINGS = {"writing": "needs_model", "timeline": "needs_model_timeline", "pros_and_cons": "no_such_list"}
+OPENINGS = {
+    "writing": translatable("This needs a language model, and none is at work here. These are the closest passages."),
+    "timeline": translatable(
+        "A timeline needs a language model, and none is at work here. These are the closest passages, by their pages'"
+        " dates."
+    ),
+    "pros_and_cons": translatable("No page that I read lists them. These are the closest passages."),
+}
 
 
 async def closest_passages(state: State, part: Part, shape: Shape, finder: EvidenceFinder) -> Decision:
@@ -38,11 +45,17 @@ async def closest_passages(state: State, part: Part, shape: Shape, finder: Evide
     if later := later_word_round(state, [passages]):
         return later
     if statements := bullets(state, subject, passages, finder, is_timeline):
-        draft = quoted_only(statements, translate(OPENINGS[shape], state.question))
+        draft = quoted_only(statements, translate(OPENINGS[shape]))
     elif shape == "pros_and_cons":
         draft = Draft(status="not_found", extractive=True)
     else:
-        draft = Draft(status="unresearched", remark=translate("nothing_without_model", state.question), extractive=True)
+        draft = Draft(
+            status="unresearched",
+            remark=translate(
+                "This needs a language model, and none is at work here. I found no passages on it either."
+            ),
+            extractive=True,
+        )
     draft.standalone_question = part.question
     return Decision(thought="Give the closest passages.", draft=draft)
 
@@ -59,7 +72,10 @@ def openings(state: State) -> Draft:
             statements.append(Statement(text=sentence, passages=[passage.number]))
     if not statements:
         return Draft(status="not_found", extractive=True)
-    return quoted_only(statements, translate("opening_only", state.question))
+    return quoted_only(
+        statements,
+        translate("A summary needs a language model, and none is at work here. These are the opening sentences."),
+    )
 
 
 async def on_topic(subject: str, passages: list[Passage], finder: EvidenceFinder) -> list[Passage]:

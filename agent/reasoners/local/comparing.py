@@ -13,9 +13,9 @@ from agent.research.cells import cell_goal, cell_search, open_cells, subject_sea
 from agent.research.checks.cross_check import rests_on_one_origin
 from agent.research.draft import Draft, DraftCell
 from agent.research.limits import is_repeat
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import HAN, mentions
+from agent.text.messages import translate
 
 SEARCHES_PER_CELL = 2
 
@@ -47,7 +47,9 @@ async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) 
     if more and not state.ending and state.searches_left:
         return decision(thought="Search for each cell that is empty or weak.", actions=more[: state.searches_left])
     draft = Draft(status="answered", cells=[found for found in filled if found], extractive=True)
-    draft.notes += [translate("usual_aspects", state.question)] * is_tentative
+    draft.notes += [
+        translate("You named no points to compare, so I took price and features. Say “also compare …” for more.")
+    ] * is_tentative
     return decision(thought="Fill the table from the passages.", draft=draft)
 
 

@@ -13,11 +13,11 @@ from agent.reasoners.local.later_word import later_word_round
 from agent.reasoners.local.searching import Part, first_actions, given_pages, passages_for, untried_search
 from agent.research.actions import Decision
 from agent.research.draft import Draft, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.reddit import without_reddit
 from agent.text import term_overlap, topic
+from agent.text.messages import translate
 
 PER_SECTION, WITHOUT_SECTIONS = 3, 8
 MOST_PARTS = 8
@@ -59,12 +59,17 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
     for name, part, passages in zip(headings or [part.question for part in parts], parts, chosen, strict=True):
         shown = bullets(state, part.goal, passages, finder)
         if not shown:
-            notes.append(translate("part_not_found", state.question, part=name))
+            notes.append(translate("No answer found for: {part}", part=name))
         elif len(parts) > 1:
             statements.append(Statement(text=name[0].upper() + name[1:], form="heading"))
         statements += shown
     if statements:
-        draft = quoted_only(statements, translate("needs_model_report", state.question))
+        draft = quoted_only(
+            statements,
+            translate(
+                "A written report needs a language model, and none is at work here. These are the pages' own words."
+            ),
+        )
         draft.notes = notes
     else:
         draft = Draft(status="not_found", extractive=True)

@@ -7,10 +7,10 @@ from agent.evidence.finder import EvidenceFinder
 from agent.evidence.wording import current, row_line
 from agent.reasoners.local.quoting import Quoter
 from agent.research.draft import Draft, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.sections import placed_blocks
 from agent.text import one_line, sentence_spans
+from agent.text.messages import translate
 
 MOST_SHOWN = 15
 
@@ -21,15 +21,15 @@ async def differences(state: State, pages: tuple[Page, Page], finder: EvidenceFi
     for page, own, other in ((pages[0], old, new), (pages[1], new, old)):
         only = [(key, span) for key, span in own.items() if key not in other]
         name = page.title if page.title and pages[0].title != pages[1].title else page.url
-        statements += [Statement(text=translate("only_on", state.question, page=name), form="heading")] * bool(only)
+        statements += [Statement(text=translate("Only on {page}", page=name), form="heading")] * bool(only)
         for (_, text), span in only[:MOST_SHOWN]:
             statements.append(Statement(text=text, passages=quoter.cite(page, *span), form="bullet"))
-        notes += [translate("more_left_out", state.question, count=len(only) - MOST_SHOWN)] * (len(only) > MOST_SHOWN)
+        notes += [translate("{count} more are not shown.", count=len(only) - MOST_SHOWN)] * (len(only) > MOST_SHOWN)
     if not statements:
-        return Draft(status="unresearched", remark=translate("no_pages_differ", state.question), extractive=True)
+        return Draft(status="unresearched", remark=translate("The two pages have the same text."), extractive=True)
     return Draft(
         status="answered",
-        opening=translate("pages_differ", state.question),
+        opening=translate("The two pages differ in these lines."),
         statements=statements,
         notes=notes,
         confidence="medium",

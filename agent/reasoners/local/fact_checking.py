@@ -21,9 +21,9 @@ from agent.reasoners.local.searching import was_sought
 from agent.research.actions import Action, Decision, Search
 from agent.research.draft import Draft, DraftVerdict, Statement
 from agent.research.limits import is_repeat
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import format_date, names, term_overlap, unmatched_values
+from agent.text.messages import translate
 from agent.text.money import find_amounts
 
 PASSAGES_PER_CLAIM = 8
@@ -79,7 +79,9 @@ def _add_verdict(
     if supporting and against:
         loser = _overruled(supporting, against, state.today) or _overruled(against, supporting, state.today)
         if day := max((p.published for p in loser if p.published), default=None) if _is_credible(loser) else None:
-            draft.notes.append(translate("older_overruled", state.question, day=format_date(day)))
+            draft.notes.append(
+                translate("A page from {day} says otherwise, but a later one overrides it.", day=format_date(day))
+            )
         supporting, against = ([] if loser is side else side for side in (supporting, against))
     against = [passage for passage in against if passage.origin not in {p.origin for p in supporting}]
     numbers = [[passage.number for passage in side] for side in (supporting, against)]

@@ -29,11 +29,11 @@ from agent.report import RISING_CONFIDENCE
 from agent.research.actions import OVERVIEW, Action, Decision, Read, Search
 from agent.research.checks.cross_check import cross_check_search, rests_on_one_origin
 from agent.research.draft import Draft
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
 from agent.sources.query_shaping import wants_judgement
 from agent.text import relative_dates
+from agent.text.messages import translate
 
 SURE = 0.45
 
@@ -89,7 +89,7 @@ def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[An
             new[0].form = "paragraph"
         draft.statements += new
         if not (new or one.finding.short_answer or one.notes):
-            draft.notes.append(translate("part_not_found", state.question, part=part.question))
+            draft.notes.append(translate("No answer found for: {part}", part=part.question))
     weakest = min(found, key=lambda finding: (RISING_CONFIDENCE.index(finding.confidence), finding.rate))
     draft.status = "disputed" if any(finding.status == "disputed" for finding in found) else "answered"
     draft.opening = " ".join(dict.fromkeys(one.opening for one in told if one.opening))
@@ -137,7 +137,10 @@ def _date_notes(state: State, told: Answered) -> list[str]:
     if not written or written.year == state.today.year:
         return []
     years = [one for one in relative_dates(lead.text, written) if one.meanings[0].isdecimal()][:1]
-    return [translate("pages_year", state.question, words=one.words, year=one.meanings[0]) for one in years]
+    return [
+        translate("By that page's date, “{words}” means {year}.", words=one.words, year=one.meanings[0])
+        for one in years
+    ]
 
 
 async def _glance_to_cross_check(state: State, parts: list[Part], finder: EvidenceFinder) -> list[Answered]:

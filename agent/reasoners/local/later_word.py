@@ -26,9 +26,9 @@ from agent.report import MAX_SHORT_ANSWER
 from agent.research.actions import Action, Decision, Search
 from agent.research.draft import Statement
 from agent.research.limits import is_repeat
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import mentions, one_line, shortened
+from agent.text.messages import translate
 
 PAGES = 5
 _ASKS_FOR_THE_OLD = re.compile(
@@ -70,7 +70,9 @@ async def with_later_word(state: State, part: Part, told: Answered, finder: Evid
         return _withdrawn(state, part, *named, quoter)
     if override and override.kind == "retraction" and not is_about_notice:
         return await _without_retracted(state, part, told, override, finder, quoter)
-    old = [_displaced(state, "as_it_was", one.text, one.passages) for one in told.statements[:1]]
+    old = [
+        _displaced(translate("Before the change: {words}", words=one.text), one.passages) for one in told.statements[:1]
+    ]
     if override and (is_about_notice or _ASKS_FOR_THE_OLD.search(part.question)):
         told.statements.append(saying(override, quoter))
     elif override:
@@ -104,13 +106,13 @@ def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> lis
     return kept
 
 
-def _displaced(state: State, label: str, words: str, numbers: list[int]) -> Statement:
+def _displaced(words: str, numbers: list[int]) -> Statement:
     """Left bare, it would read as the answer's own last word."""
-    return Statement(text=translate(label, state.question, words=words), passages=numbers, form="paragraph", rival=True)
+    return Statement(text=words, passages=numbers, form="paragraph", rival=True)
 
 
 def _marked(state: State, statement: Statement, override: Override, said: Statement) -> Statement:
-    mark = translate("since_changed", state.question, old=override.old, new=override.new)
+    mark = translate("(Since changed from {old} to {new}.)", old=override.old, new=override.new)
     cited = list(dict.fromkeys([*statement.passages, *said.passages]))
     return statement.model_copy(update={"text": f"{statement.text} {mark}", "passages": cited})
 
@@ -122,7 +124,7 @@ def saying(override: Override, quoter: Quoter) -> Statement:
 
 
 def _changed(state: State, override: Override) -> str:
-    return translate("changed", state.question, old=override.old, new=override.new)
+    return translate("A later source changes this from {old} to {new}.", old=override.old, new=override.new)
 
 
 def _rival_overridden(state: State, part: Part, finding: Finding) -> Override | None:
@@ -151,7 +153,9 @@ async def _without_retracted(
         finding = await finder.find_answer(part.question, others, state.all_pages, state.today)
         if finding.short_answer and finding.confidence != "low" and finding.short_answer != told.finding.short_answer:
             statements = [*statements_for(state, part.question, finding, quoter), saying(notice, quoter)]
-            return Answered(finding, statements, notes=[translate("retracted_left_out", state.question)])
+            return Answered(
+                finding, statements, notes=[translate("I left out the result of a paper that was retracted.")]
+            )
     return _withdrawn(state, part, notice, told.statements[:1], quoter)
 
 
@@ -159,9 +163,15 @@ def _withdrawn(state: State, part: Part, notice: Override, claimed: list[Stateme
     said, shown = saying(notice, quoter), []
     for statement in (one for one in claimed if state.passage(one.passages[0]).url != notice.page.url):
         numbers = [number for number in statement.passages if RETRACTED in state.passage(number).rating.labels]
-        shown.append(_displaced(state, "as_retracted", statement.text, numbers or statement.passages[:1]))
-    finding = _resting_on(state, part, translate("retracted_short", state.question), said.passages)
-    return Answered(finding, [said, *shown], translate("retracted", state.question))
+        shown.append(
+            _displaced(
+                translate("The retracted claim: {words}", words=statement.text), numbers or statement.passages[:1]
+            )
+        )
+    finding = _resting_on(state, part, translate("Retracted"), said.passages)
+    return Answered(
+        finding, [said, *shown], translate("The paper that gave this was retracted, so its result does not stand.")
+    )
 
 
 def _resting_on(state: State, part: Part, answer: str, numbers: list[int]) -> Finding:

@@ -15,9 +15,9 @@ from agent.reasoners.local.searching import passages_for, was_sought
 from agent.reasoners.local.statements import stating
 from agent.research.actions import Action, Search
 from agent.research.draft import Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import find_dates, quantities_in, term_overlap, years_in
+from agent.text.messages import translate
 
 PASSAGES = 6
 
@@ -47,7 +47,7 @@ async def answer_pair(state: State, pair: Pair, finder: EvidenceFinder) -> Answe
         statement.form = "bullet"
     result = _compared(pair, answers)
     open_ = [question for question, answer in zip(pair.questions, answers, strict=True) if not answer]
-    notes = [translate("part_not_found", state.question, part=question) for question in open_]
+    notes = [translate("No answer found for: {part}", part=question) for question in open_]
     related = [number for finding in findings for number in finding.related[:3]]
     if not shown:
         return Answered(Finding(status="not_found", related=related), notes=notes)

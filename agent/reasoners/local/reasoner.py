@@ -17,7 +17,6 @@ from agent.reasoners.local.showing import show
 from agent.reasoners.local.table_questions import least_or_most, table_for_a_model
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import Sources
 from agent.text import (
@@ -30,6 +29,13 @@ from agent.text import (
     split_sentences,
     with_periods_named,
 )
+from agent.text.messages import translatable, translate
+
+_PLEASANTRIES = {
+    "greeting": translatable("Hello! Ask me a question, and I will look it up and show you the evidence."),
+    "thanks": translatable("You're welcome."),
+    "about": translatable("I am Footnote. I search, read the pages and answer with quotes that you can check."),
+}
 
 
 class LocalReasoner:
@@ -55,18 +61,22 @@ class LocalReasoner:
         if state.claims:
             return await check_facts(state, self._finder)
         if state.request.task == "fact_check":
-            return _direct_reply(translate("no_claims", state.question))
+            return _direct_reply(translate("I found no factual claim to check in that."))
         if expression := arithmetic_in(state.question):
-            return _calculate(expression, state.question)
+            return _calculate(expression)
         if not state.request.documents and (kind := small_talk(state.question)):
-            return _direct_reply(translate(kind, state.question))
+            return _direct_reply(translate(_PLEASANTRIES[kind]))
         if draft := await self._from_what_is_at_hand(state):
             return Decision(thought="This needs no search.", draft=draft)
         if state.comparison and (decision := await compare(state, state.comparison, self._finder)):
             return decision
         asked = make_standalone(with_periods_named(state.question, state.today, ("year",)), state.request)
         if asked.unclear and not state.rounds and not state.in_folder:
-            draft = Draft(status="clarify", remark=translate("clarify", state.question), extractive=True)
+            draft = Draft(
+                status="clarify",
+                remark=translate("What are you asking about? Give me its name and I will look it up."),
+                extractive=True,
+            )
             return Decision(thought="The question points at something that it does not name.", draft=draft)
         if state.request.depth == "deep":
             return await research_in_depth(state, asked, self._sources, self._finder)
@@ -110,11 +120,11 @@ class LocalReasoner:
         return await closest_passages(state, part, shape, self._finder) if shape in OPENINGS else None
 
 
-def _calculate(expression: str, question: str) -> Decision:
+def _calculate(expression: str) -> Decision:
     try:
         result = format_number(evaluate(expression))
     except ValueError as error:
-        return _direct_reply(translate("no_sum", question, reason=error))
+        return _direct_reply(translate("That has no answer: {reason}.", reason=error))
     return _direct_reply(f"{expression} = {result}", result)
 
 

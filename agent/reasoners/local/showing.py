@@ -19,9 +19,9 @@ from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import pages_read
 from agent.reasoners.local.statements import announcing, whole_list
 from agent.research.draft import Draft, DraftChart, DraftPoint, DraftRow, DraftSeries, DraftTable, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import format_date, term_overlap, terms, years_in
+from agent.text.messages import translate
 
 MOST_RANKED = 12
 FITS = 0.5
@@ -71,7 +71,7 @@ async def _steps(state: State, question: str, subject: str, pages: list[Page], f
         return None
     quoter, left = Quoter(state, finder), found.items[MOST_STEPS:]
     found.items = found.items[:MOST_STEPS]
-    notes = [translate("more_left_out", question, count=len(left))] * bool(left)
+    notes = [translate("{count} more are not shown.", count=len(left))] * bool(left)
     return _draft([*announcing(found, quoter), *whole_list(found, quoter)], notes=notes)
 
 

@@ -8,9 +8,9 @@ from agent.evidence.lookups.aspects import is_about_price
 from agent.report import Cell, Matrix, Report
 from agent.research.checks.figures import evidence_text
 from agent.research.draft import Draft, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import mentions, quantities_in, term_overlap, unmatched_values
+from agent.text.messages import translate
 
 _LEAST = re.compile(r"\b(?:cheap|low|least|less|few|small|light|short|afford)", re.IGNORECASE)
 _MOST = re.compile(
@@ -51,9 +51,11 @@ def least_or_most(state: State, table: Report) -> Draft | None:
         return None
     figures.sort(key=lambda one: one.value, reverse=not wants_least)
     statements = [_line(state, table, one.cell, one.words) for one in figures]
-    end = "lowest" if wants_least else "highest"
-    opening = translate(
-        "compared_prices" if is_about_price(aspect) else "compared_figures", state.question, end=end, aspect=aspect
+    end = translate("lowest") if wants_least else translate("highest")
+    opening = (
+        translate("I compared the {end} paid price that each lists, as it stands.", end=end)
+        if is_about_price(aspect)
+        else translate("I compared the {end} figure of each under “{aspect}”.", end=end, aspect=aspect)
     )
     is_alike = len({one.unit for one in figures}) == 1
     # Of three, the first two may be in one unit and the third in another: the order of those two still holds.
@@ -62,9 +64,18 @@ def least_or_most(state: State, table: Report) -> Draft | None:
     return Draft(
         status="answered",
         short_answer=figures[0].cell.subject if is_plain else None,
-        opening=" ".join([opening, *([] if is_alike else [translate("unlike_units", state.question)])]),
+        opening=" ".join(
+            [
+                opening,
+                *(
+                    []
+                    if is_alike
+                    else [translate("They are not all in the same unit, so the order may differ for your case.")]
+                ),
+            ]
+        ),
         statements=statements,
-        notes=[translate("part_not_found", state.question, part=f"{subject}, {aspect}") for subject in lacking],
+        notes=[translate("No answer found for: {part}", part=f"{subject}, {aspect}") for subject in lacking],
         confidence="medium" if is_alike and not lacking else "low",
         confidence_reason="from the table above",
         extractive=True,
@@ -77,7 +88,10 @@ def table_for_a_model(state: State, table: Report) -> Draft:
     asked = [cell for cell in cells if is_about_price(cell.aspect) or term_overlap(cell.aspect, state.question) > 0.5]
     return Draft(
         status="answered" if cells else "not_found",
-        opening=translate("needs_model_table", state.question),
+        opening=translate(
+            "To weigh these for your case needs a language model, and none is at work here. This is what the table "
+            "says."
+        ),
         statements=[_line(state, table, cell, cell.value) for cell in asked or cells],
         confidence="low",
         confidence_reason="from the table above; nothing was weighed",

@@ -15,9 +15,9 @@ from agent.reasoners.local.searching import Part, passages_for, was_sought
 from agent.reasoners.local.statements import stating
 from agent.research.actions import Search
 from agent.research.draft import Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import domain_of, letters_and_digits, term_overlap
+from agent.text.messages import translate
 
 MOST_BRIDGES = 2
 PASSAGES = 10
@@ -64,7 +64,14 @@ async def in_steps(state: State, part: Part, direct: Finding, finder: EvidenceFi
         return None
     values = {"description": steps[-1].bridge.description, "found": steps[-1].name, "question": question}
     finding = Finding(status="not_found", related=[*steps[-1].finding.supporting, *direct.related])
-    return Answered(finding, notes=[translate("second_step_failed", state.question, **values)])
+    return Answered(
+        finding,
+        notes=[
+            translate(
+                "This takes two steps. For “{description}” I found {found}, but no answer to “{question}”", **values
+            )
+        ],
+    )
 
 
 async def _bridge(state: State, question: str, goal: str, finder: EvidenceFinder) -> _Found | None:

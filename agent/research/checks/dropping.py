@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from agent.research.checks.claims import UNJUDGED, Claim
 from agent.research.checks.figures import evidence_text
 from agent.research.draft import Draft, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import find_values, normalized, shortened, term_overlap, unmatched_values, years_in
+from agent.text.messages import translate
 
 NAME_LENGTH = 100
 SAME_FINDING = 0.5
@@ -107,9 +107,13 @@ def name_losses(draft: Draft, claims: list[Claim], rejected_before: Sequence[Cla
     lost = failed + given_up
     draft.left_out = sum(claim.role != "aside" for claim in lost)
     if names := list(dict.fromkeys(f"“{_name(claim, state)}”" for claim in lost)):
-        draft.notes.append(translate("dropped", state.question, findings="; ".join(names)))
+        draft.notes.append(
+            translate("Left out because the cited sources do not bear it out: {findings}.", findings="; ".join(names))
+        )
     if any(claim.role == "assessment" and claim.problem for claim in claims):
-        draft.notes.append(translate("assessment_dropped", state.question))
+        draft.notes.append(
+            translate("I left out my assessment, because the findings that passed the checks do not carry it.")
+        )
 
 
 def _name(claim: Claim, state: State) -> str:

@@ -6,9 +6,9 @@ from agent.research.checks.figures import figure_problem, under_header
 from agent.research.code_blocks import code_in
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftChart, DraftTable, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import fenced, format_number
+from agent.text.messages import translate
 
 FEW_MARKS = 3
 """For a sentence. In a plain answer its sources agree; in a longer one each may add something."""
@@ -54,9 +54,11 @@ def _text(statements: list[Statement], report: Report, state: State, table: Evid
         grounds = [n for ground in draft.grounds_of(statement) for n in ground.passages] if form == "assessment" else []
         words = table.sentence(statement, marks, grounds)
         if form == "assessment":
-            assessment = Assessment(label=translate("assessment", state.question), text=words, rests_on=[])
+            assessment = Assessment(
+                label=translate("Assessment (my judgement, not from a source):"), text=words, rests_on=[]
+            )
             report.assessments.append(assessment)
-            words = f"{assessment.label} {words}\n\n{translate('rests_on', state.question)}"
+            words = f"{assessment.label} {words}\n\n" + translate("It rests on:")
         elif form == "ground" and assessment:
             assessment.rests_on.append(words)
         else:

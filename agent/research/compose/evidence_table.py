@@ -10,9 +10,9 @@ from agent.passage import MAX_QUOTE, QUOTABLE, SCREENSHOT, Passage
 from agent.report import SOURCE_FIELDS, Evidence, Stance
 from agent.research.checks.figures import figure_problem, worked
 from agent.research.draft import Cited, Statement
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.text import shortened, terms
+from agent.text.messages import translate
 
 CONTEXT_CHARACTERS = 300
 
@@ -48,12 +48,16 @@ class EvidenceTable:
         An assessment cites nothing, so its calculations go back to the passages of its `grounds`.
         """
         rows, passages = self.cite(finding.passages, claim, stance), list(map(self._state.passage, finding.passages))
-        caveats = ["unverified"] * finding.unverified
-        caveats += ["seen" if p.text == SCREENSHOT else "seen_picture" for p in passages if p.kind == "seen"][:1]
+        caveats = [translate("(unverified)")] * finding.unverified
+        caveats += [
+            translate("(seen in a screenshot)") if p.text == SCREENSHOT else translate("(seen in a picture)")
+            for p in passages
+            if p.kind == "seen"
+        ][:1]
         if finding.calculations and (sources := passages or list(map(self._state.passage, grounds))):
             rows += self._add_calculations(finding, claim, sources, stance)
-        caveats += ["derived"] * any(self.rows[number - 1].kind == "derived" for number in rows)
-        return [translate(caveat, self._state.question) for caveat in caveats], rows
+        caveats += [translate("(calculated)")] * any(self.rows[number - 1].kind == "derived" for number in rows)
+        return caveats, rows
 
     def sentence(self, statement: Statement, most_marks: int, grounds: Sequence[int] = ()) -> str:
         caveats, rows = self.cite_finding(

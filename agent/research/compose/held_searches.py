@@ -1,9 +1,14 @@
 """Tells the asker of the searches that the privacy gate held back, where that left a gap in the answer."""
 
 from agent.report import HeldSearch, Report
-from agent.research.messages import translate
 from agent.research.privacy.gate import were_declined
 from agent.research.state import State
+from agent.text.messages import translatable, translate
+
+_HELD = translatable("I did not search for {details}, which I know only from private text.")
+_DECLINED = translatable(
+    "I did not search for {details}, as was decided earlier in this thread. To change that, name it in your question."
+)
 
 
 def add_held_searches(report: Report, state: State) -> None:
@@ -11,11 +16,13 @@ def add_held_searches(report: Report, state: State) -> None:
         return
     report.held = [held for held in missed if not were_declined(held.details, state.request)]
     details = ", ".join(dict.fromkeys(f"“{part}”" for held in report.held or missed for part in held.details))
-    notice = translate("held" if report.held else "declined", state.question, details=details)
+    notice = translate(_HELD if report.held else _DECLINED, details=details)
     if report.status == "not_found" and not report.searched:
         # Nothing was looked up, so "not found" would be untrue.
         report.status, report.stop_reason = "unresearched", "needs_permission"
-        report.answer = f"{translate('not_in_given', state.question)} {notice}" if state.pages else notice
+        report.answer = (
+            " ".join([translate("I found no answer in what you gave me."), notice]) if state.pages else notice
+        )
         report.evidence, report.claims, report.matrix, report.open_questions = [], [], None, []
         report.notes = list(state.notes)
     else:

@@ -10,13 +10,26 @@ from agent.research.compose.trust import assess_answer, hold_to_its_base
 from agent.research.compose.verdicts import add_verdicts
 from agent.research.draft import Draft
 from agent.research.limits import RELEVANT
-from agent.research.messages import translate
 from agent.research.privacy.gate import saw_private_text
 from agent.research.state import State
 from agent.text import pieces_of
+from agent.text.messages import translatable, translate
 
 MAX_ROWS_WITH_CONTEXT = 8
-_DEFAULT_REPLIES = {"unresearched": "greeting", "clarify": "clarify"}
+_DEFAULT_REPLIES = {
+    "unresearched": translatable("Hello! Ask me a question, and I will look it up and show you the evidence."),
+    "clarify": translatable("What are you asking about? Give me its name and I will look it up."),
+}
+_LIMIT_NOTES = {
+    "step_limit": translatable("I reached the step limit ({limits.steps}), so this rests on what I had by then."),
+    "search_limit": translatable(
+        "I reached the search limit ({limits.searches}), so this rests on what I had by then."
+    ),
+    "time_limit": translatable(
+        "I reached the time limit ({limits.seconds:g} seconds), so this rests on what I had by then."
+    ),
+    "cost_limit": translatable("I reached the cost limit (${limits.cost_usd:g}), so this rests on what I had by then."),
+}
 
 
 def compose(state: State, draft: Draft | None) -> Report:
@@ -40,21 +53,26 @@ def compose(state: State, draft: Draft | None) -> Report:
     )
     if draft and not draft.is_researched:
         report.status = "unresearched"
-        report.answer = draft.remark or draft.short_answer or translate(_DEFAULT_REPLIES[draft.status], state.question)
+        report.answer = draft.remark or draft.short_answer or translate(_DEFAULT_REPLIES[draft.status])
         report.short_answer = _short(draft.short_answer)
         report.stop_reason = "needs_clarification" if draft.status == "clarify" else "no_research_needed"
     elif state.ending == "budget_spent":
-        report.status, report.answer = "failed", translate("budget_spent", state.question)
+        report.status, report.answer = (
+            "failed",
+            translate("The budget for the model is spent, and this needs more than I can do without it."),
+        )
     elif state.ending == "search_failed" and not (draft and draft.findings):
         failure = next(result.failure for result in reversed(state.results) if result.failure and result.was_run)
         report.status = "failed"
-        report.answer = translate("search_failed", state.question, detail=failure.detail.rstrip("."))
+        report.answer = translate(
+            "I could not search, so I have no answer: {detail}.", detail=failure.detail.rstrip(".")
+        )
     else:
         _add_findings(report, state, draft)
         hold_to_its_base(report, state)
         add_held_searches(report, state)
     if report.stop_reason in LIMIT_ENDINGS:
-        report.notes.append(translate(report.stop_reason, state.question, limits=state.limits))
+        report.notes.append(translate(_LIMIT_NOTES[report.stop_reason], limits=state.limits))
     return report
 
 
@@ -69,7 +87,9 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
         matrix = report.matrix = fill_matrix(state, comparison, draft, table)
         found, total = sum(cell.status == "found" for cell in matrix.cells), len(matrix.cells)
         subjects = ", ".join(matrix.subjects)
-        report.answer = prose or translate("cells", state.question, found=found, total=total, subjects=subjects)
+        report.answer = prose or translate(
+            "{subjects} compared: I found {found} of the {total} facts.", found=found, total=total, subjects=subjects
+        )
         if state.request.history:
             report.standalone_question = f"Compare {subjects} on {', '.join(matrix.aspects)}"
         report.status = "answered" if found or prose else "not_found"
@@ -82,17 +102,21 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
     elif draft and draft.findings and draft.status != "not_found":
         settled = _add_answer(report, state, draft, prose)
     elif draft:
-        report.answer = _before(translate("not_found", state.question), prose, report)
+        report.answer = _before(translate("I could not find an answer to this."), prose, report)
     else:
         closest = [p.number for p in state.passages_for("") if p.score >= RELEVANT]
         table.add_context(closest, MAX_ROWS_WITH_CONTEXT)
-        report.answer = translate("stopped_with_passages" if closest else "stopped", state.question)
+        report.answer = (
+            translate("Stopped before I had an answer. These are the closest passages so far, unchecked.")
+            if closest
+            else translate("Stopped before I had an answer.")
+        )
 
     if draft:
         table.add_context(draft.related, MAX_ROWS_WITH_CONTEXT)
         report.open_questions = draft.open_questions
         if draft.remark:
-            report.notes.insert(0, translate("remark", state.question, remark=draft.remark))
+            report.notes.insert(0, translate("Note, not from the sources: {remark}", remark=draft.remark))
     report.evidence = table.rows
     report.stop_reason = _stop_reason(state, settled, report.status)
 
@@ -100,7 +124,7 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
 def _add_answer(report: Report, state: State, draft: Draft, prose: str) -> StopReason | None:
     is_disputed = draft.status == "disputed" and len(draft.cited_statements) > 1
     report.status = "disputed" if is_disputed else "answered"
-    report.answer = _before(translate("disagree", state.question), prose, report) if is_disputed else prose
+    report.answer = _before(translate("Sources disagree."), prose, report) if is_disputed else prose
     report.short_answer = None if draft.title else _short(draft.short_answer)
     if draft.confidence:
         report.confidence, report.confidence_reason = draft.confidence, draft.confidence_reason

@@ -1,11 +1,11 @@
 """What the reader must be told about where a run looked: what refused us, and which limit left things out."""
 
 from agent.research.actions import Compute, Result
-from agent.research.messages import translate
 from agent.research.state import State
 from agent.sources import reddit
 from agent.sources.query_shaping import LONGEST_QUERY, is_too_long
 from agent.text import HAN, addresses_in
+from agent.text.messages import translate
 
 MAX_FAILURES = 3
 NEARLY_ALL = 0.95
@@ -36,7 +36,7 @@ def unfinished_parts(state: State) -> list[str]:
         if not part.findings:
             causes.setdefault(part.failure or "the research ended first", []).append(f"“{question}”")
     return [
-        translate("parts_unfinished", state.question, cause=why, parts=", ".join(parts))
+        translate("These parts of the plan were not finished ({cause}): {parts}", cause=why, parts=", ".join(parts))
         for why, parts in causes.items()
     ]
 
@@ -52,7 +52,13 @@ def _partly_read(state: State, given: list[str]) -> list[str]:
         for start, end in views:
             read, done = read + max(0, end - max(start, done)), max(done, end)
         if (share := read / len(page.text)) < NEARLY_ALL:
-            notes.append(translate("partly_read", state.question, share=max(share, 0.01), title=page.title or url))
+            notes.append(
+                translate(
+                    "“{title}” is long: I read {share:.0%} of it closely.",
+                    share=max(share, 0.01),
+                    title=page.title or url,
+                )
+            )
     return notes
 
 

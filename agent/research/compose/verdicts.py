@@ -6,9 +6,9 @@ from agent.evidence.confidence import assess
 from agent.report import RISING_CONFIDENCE, CheckedClaim, Report
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftVerdict
-from agent.research.messages import translate
 from agent.research.reuse import reusable_rows
 from agent.research.state import State
+from agent.text.messages import translate
 
 
 def add_verdicts(report: Report, state: State, draft: Draft | None, table: EvidenceTable) -> None:
@@ -18,9 +18,7 @@ def add_verdicts(report: Report, state: State, draft: Draft | None, table: Evide
     ]
     counts: Counter[str] = Counter(checked.verdict for checked in report.claims)
     total = len(report.claims)
-    report.answer = translate(
-        _overall(counts, total), state.question, total=total, refuted=counts["refuted"], supported=counts["supported"]
-    )
+    report.answer = _overall(counts, total)
     report.short_answer = ", ".join(f"{n} {verdict}" if total > 1 else verdict for verdict, n in counts.most_common())
     if counts["disputed"]:
         report.status = "disputed"
@@ -41,10 +39,23 @@ def add_verdicts(report: Report, state: State, draft: Draft | None, table: Evide
 
 
 def _overall(counts: Counter[str], total: int) -> str:
-    for verdict in ("refuted", "supported"):
-        if counts[verdict]:
-            return f"all_{verdict}" if counts[verdict] == total else f"some_{verdict}"
-    return "disagree" if counts["disputed"] else "none_settled"
+    if counts["refuted"] == total:
+        return translate("False, by the sources that I found.")
+    if counts["refuted"]:
+        return translate(
+            "Partly false: sources contradict {refuted} of the {total} claims.", refuted=counts["refuted"], total=total
+        )
+    if counts["supported"] == total:
+        return translate("True, by the sources that I found.")
+    if counts["supported"]:
+        return translate(
+            "Partly confirmed: sources support {supported} of the {total} claims.",
+            supported=counts["supported"],
+            total=total,
+        )
+    return (
+        translate("Sources disagree.") if counts["disputed"] else translate("I could neither confirm nor refute this.")
+    )
 
 
 def _new_verdict(state: State, claim: str, drafted: dict[str, DraftVerdict], table: EvidenceTable) -> CheckedClaim:
