@@ -22,6 +22,11 @@ class Subject(BaseModel):
     only_followed: bool = False
     left_out: list[Followed] = []
     left_out_words: list[str] = []
+    papers_only: bool = False
+    focus: str = ""
+    """Of the topic's news, only that about this: "funding"."""
+    unlike: list[str] = []
+    """Headlines of stories that people wanted less of."""
 
     @property
     def title(self) -> str:
