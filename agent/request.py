@@ -65,6 +65,8 @@ class Request(BaseModel):
     """For a fact check, the claims that the asker confirmed; when empty they are split from the question."""
     preferred_domains: list[str] = []
     blocked_domains: list[str] = []
+    only_domains: list[str] = []
+    """With any, no other site is searched, read or cited. Attachments still count, and a blocked site stays blocked."""
     fresh: bool = False
     """Check every cached page with its site before using it."""
     local_only: bool = False

@@ -60,7 +60,7 @@ async def make_digest(researcher: Researcher, check: CheckRequest, request: Requ
     state = run.state
     state.add_user_addresses(*(source.name for source in subject.followed if source.kind == "address"))
     since = look_back(check.covered_until, state.today)
-    platforms = [name for name in PLATFORMS if name in researcher.sources.describe()]
+    platforms = [name for name in PLATFORMS if name in researcher.sources.describe(request.only_domains)]
     reasoner = DigestReasoner(check, since, platforms, run.models.main if run.models else None)
     await run_loop(run, reasoner)
 

@@ -3,6 +3,7 @@
 from agent.digests.digest import Digest
 from agent.reading.robots import DISALLOWED
 from agent.research.actions import Action, Result, Search
+from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.source_notes import reddit_notes
 from agent.research.state import State
 from agent.text import domain_of
@@ -26,6 +27,8 @@ def note_gaps(digest: Digest, state: State, required: dict[str, Action]) -> None
         digest.failure, digest.gaps = " ".join(digest.gaps), []
     elif limit := _LIMITS.get(state.ending or ""):
         digest.notes.append(f"The limit on {limit} was reached, so there may be more.")
+    if state.searches():
+        digest.notes += held_to_notes(state.request, found=True)
     digest.notes += reddit_notes(state, " ".join([digest.title, *required]))
 
 

@@ -23,6 +23,23 @@ def include(page: Page, part: Page, url: str, at: int | None = None) -> None:
     page.labels = list(dict.fromkeys(page.labels + part.labels))
 
 
+def without_part(page: Page, part: Group) -> Page:
+    """A copy without one of the parts that were included."""
+
+    def is_outside(offset: int) -> bool:
+        return not part.start <= offset <= part.end
+
+    page = page.model_copy(deep=True)
+    page.text = "\n".join(filter(None, [page.text[: max(part.start - 1, 0)], page.text[part.end + 1 :]]))
+    page.blocks = [block for block in page.blocks if is_outside(block.start)]
+    page.tables = [table for table in page.tables if is_outside(table.start)]
+    page.posts = [post for post in page.posts if is_outside(post.start)]
+    page.left_out = [one for one in page.left_out if is_outside(one.at)]
+    page.groups = [group for group in page.groups if is_outside(group.start) or is_outside(group.end)]
+    _move(page, part.end, part.start - part.end - 1)
+    return page
+
+
 def _move(page: Page, start: int, by: int) -> None:
     """Every offset from `start` on."""
 

@@ -125,17 +125,26 @@ class Reader:
         except ReadError as error:
             return error.failure
 
-    async def screenshot(self, url: str, page: int = 1) -> bytes | Failure:
-        """A PNG or JPEG of the top of a web page, of that page of a PDF, or of an image."""
+    async def screenshot(
+        self, url: str, page: int = 1, refuse: Callable[[str], Failure | None] = lambda _: None
+    ) -> bytes | Failure:
+        """A PNG or JPEG of the top of a web page, of that page of a PDF, or of an image.
+
+        `refuse` is asked about the addresses at which redirects and scripts end.
+        """
         try:
             fetch = self._crawler.prepare(_target(url))
             response = await self._crawler.get(fetch)
             raise_for_status(response)
             raise_for_redirect(url, response.url)
+            if refusal := refuse(response.url):
+                return refusal
             if sniff.is_pdf(response.body) or sniff.is_binary(response.body):
                 return await self._parser.picture(response.body, page)
             check_page(page, 1, "the picture of a web page")
             rendered = await self._browser.render(response, screenshot=True)
+            if refusal := refuse(rendered.url):
+                return refusal
             await self._parser.parse_rendered(rendered.html, rendered.url)  # raises for a login wall or bot check
             return await self._parser.picture(rendered.screenshot, 1)
         except ReadError as error:

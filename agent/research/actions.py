@@ -14,7 +14,6 @@ from agent.request import Comparison
 from agent.research.draft import Draft
 from agent.sources.query import Hit
 
-BLOCKED = Failure(kind="not_allowed", detail="this site is blocked in this channel")
 OVERVIEW = "What is this about?"
 """As the goal of a Read, it gives the page from its beginning."""
 

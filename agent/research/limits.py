@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agent.failure import Failure
+from agent.report import Unread
 from agent.request import DEEP_LIMITS, Limits, Request
-from agent.research.actions import BLOCKED, Action, Result, Round, Search
+from agent.research.actions import Action, Result, Round, Search
+from agent.research.allowed_sites import off_the_list, refusal_of
 from agent.research.privacy.gate import Gate, were_declined
 from agent.research.state import State
 from agent.research.tools import Tools, query_for
@@ -84,7 +86,7 @@ def admit(state: State, actions: Sequence[Action], tools: Tools, parts: Sequence
     refusals: list[Result | None] = []
     opened: Counter[str] = Counter()
     for action, part in zip(actions, parts or [""] * len(actions), strict=True):
-        withheld = []
+        withheld, unread = [], []
         if isinstance(action, Search):
             action.excluded_sites = gate.without_private_sites(action.excluded_sites)
             refusal = _refuse_search(state, action, tools, part)
@@ -98,7 +100,9 @@ def admit(state: State, actions: Sequence[Action], tools: Tools, parts: Sequence
         else:
             refusal = _refuse_address(state, action.url)
             opened[part] += refusal is None
-        refusals.append(Result(action=action, failure=refusal, withheld=withheld) if refusal else None)
+            if refusal and refusal is not _NOT_GIVEN and state.is_blocked(action.url):
+                unread = [Unread(url=state.addresses[canonical_address(action.url)], reason=str(refusal))]
+        refusals.append(Result(action=action, failure=refusal, withheld=withheld, unread=unread) if refusal else None)
     if not parts and not state.searches_left and any(refusal and refusal.hit_a_limit for refusal in refusals):
         state.end("search_limit")
     return refusals
@@ -107,8 +111,8 @@ def admit(state: State, actions: Sequence[Action], tools: Tools, parts: Sequence
 def _refuse_address(state: State, url: str) -> Failure | None:
     if canonical_address(url) not in state.addresses:
         return _NOT_GIVEN
-    if state.is_blocked(url):
-        return BLOCKED
+    if refusal := refusal_of(url, state.request):
+        return refusal
     if any(canonical_address(url) == canonical_address(page.url) for page in state.material if page.url):
         return Failure(kind="not_allowed", detail="the material being checked is not evidence for itself")
     return None
@@ -135,9 +139,13 @@ def _refuse_search(state: State, search: Search, tools: Tools, part: str) -> Fai
         return Failure(kind="repeated", detail="already tried; use other words, another source or another site")
     if not state.searches_left or (part and not state.parts[part].searches_left):
         return Failure(kind="limit_reached", detail="no searches are left")
-    for url in tools.sources.addresses_in(query_for(search, state)):
-        if state.is_blocked(url):
-            return BLOCKED
+    if isinstance(query := query_for(search, state), Failure):
+        return query
+    if not tools.sources.covers(query.source, state.request.only_domains):
+        return off_the_list(state.request)
+    for url in tools.sources.addresses_in(query):
+        if refusal := refusal_of(url, state.request):
+            return refusal
         if not _may_query(state, search.source, url):
             return _NOT_GIVEN
     return None

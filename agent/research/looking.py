@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -13,7 +14,8 @@ from agent.host import Files
 from agent.passage import SCREENSHOT, Passage
 from agent.reading import Reader
 from agent.report import ATTACHED, Unread
-from agent.research.actions import BLOCKED, Observation
+from agent.research.actions import Observation
+from agent.research.allowed_sites import refusal_of_redirect
 from agent.research.state import State
 
 
@@ -30,12 +32,14 @@ async def look_at(
     elif state.in_folder and url in state.pages and url.startswith("file:"):
         image = await _picture_of(await asyncio.to_thread(_content, url), number, reader)
     else:
-        if url not in state.pages and (reader.fetcher.options.internal_hosts or state.request.blocked_domains):
-            # The picture may not be of a blocked site, and the privacy gate must know if it is of an internal one.
+        request = state.request
+        if request.blocked_domains or request.only_domains or reader.fetcher.options.internal_hosts:
+            # The picture would show a barred site's frame, and the privacy gate must know if it is of an internal one.
             read = await reader.read(url)
             unread = {"kind": "picture", "private": reader.is_internal(url)}
             page = read if isinstance(read, Page) else page.model_copy(update=unread)
-        image = BLOCKED if state.is_blocked(page.final_url or url) else await reader.screenshot(url, number)
+        refuse = partial(refusal_of_redirect, request=request)
+        image = next(filter(None, map(refuse, page.addresses)), None) or await reader.screenshot(url, number, refuse)
     if isinstance(image, Failure):
         return Observation(failure=image, unread=[Unread(url=url, reason=str(image))])
     has_pages = bool(page.page_starts) or number > 1

@@ -13,6 +13,7 @@ from agent.passage import QUOTABLE, Passage
 from agent.report import Evidence, StopReason, Unread, Usage
 from agent.request import Comparison, Limits, Request
 from agent.research.actions import Action, Decision, Observation, Outcome, Part, Read, Result, Round, Search
+from agent.research.allowed_sites import refusal_of
 from agent.text import canonical_address, on_site
 
 MAX_PLAN_ITEMS = 8
@@ -128,7 +129,8 @@ class State(BaseModel):
         return (page := self.page(url)) is not None and page.private
 
     def is_blocked(self, url: str) -> bool:
-        return any(on_site(url, site) for site in self.request.blocked_domains)
+        """By name, or by not being among the sites that the request is held to."""
+        return refusal_of(url, self.request) is not None
 
     def is_preferred(self, url: str) -> bool:
         return any(on_site(url, site) for site in self.request.preferred_domains)

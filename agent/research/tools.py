@@ -17,7 +17,8 @@ from agent.passage import Passage
 from agent.reading import Reader
 from agent.reading.reader import PutOff, Wanted
 from agent.report import Unread
-from agent.research.actions import BLOCKED, OVERVIEW, Action, Compute, Look, Observation, Read, Search
+from agent.research.actions import OVERVIEW, Action, Compute, Look, Observation, Read, Search
+from agent.research.allowed_sites import aimed, allowed_part, refusal_of
 from agent.research.looking import look_at
 from agent.research.opening import find_phrases, open_page, with_code_apart
 from agent.research.ranking_ahead import RankingAhead
@@ -63,10 +64,11 @@ class Tools:
 
     async def read_material(self, url: str, state: State) -> Page | Failure:
         """A page that a fact check is about."""
-        return BLOCKED if state.is_blocked(url) else _usable(await self.reader.read(url), state)
+        return refusal_of(url, state.request) or _usable(await self.reader.read(url), state)
 
     async def _search(self, search: Search, state: State, show_reading: ShowReading, meter: Meter) -> Observation:
-        query = query_for(search, state)
+        if isinstance(query := query_for(search, state), Failure):
+            return Observation(failure=query)
         found = await self.sources.search(query, meter)
         is_internal = any(map(self.reader.is_internal, self.sources.addresses_in(query)))
         if isinstance(found, Failure):
@@ -192,9 +194,10 @@ class Tools:
         return passages
 
 
-def query_for(search: Search, state: State) -> Query:
+def query_for(search: Search, state: State) -> Query | Failure:
     fields = search.model_dump(include={"source", "since", "sites", "excluded_sites"})
-    return Query(text=search.query, today=state.today, **fields)
+    query = Query(text=search.query, today=state.today, **fields)
+    return query if state.in_folder else aimed(query, state.request)
 
 
 def _as_given(url: str, state: State) -> str:
@@ -208,8 +211,6 @@ def _as_given(url: str, state: State) -> str:
 def _usable(page: Page | Failure, state: State) -> Page | Failure:
     if isinstance(page, Failure):
         return page
-    if any(state.is_blocked(url) for url in page.addresses if url != page.url):
-        return Failure(kind="not_allowed", detail="it leads to a site that is blocked in this channel")
     if any(repeats_material(page, material) for material in state.material):
         return Failure(kind="not_allowed", detail="it is the material being checked, or a copy of it")
-    return page
+    return allowed_part(page, state.request)

@@ -1,6 +1,6 @@
 """Sends a query to the web, a specialised source or the folder of documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from agent.failure import Failure
 from agent.llm.metering import Meter
 from agent.reading import Reader
-from agent.sources.filters import extract_site_operators, keep_matching
+from agent.sources.filters import common_sites, extract_site_operators, keep_matching
 from agent.sources.folder import Folder
 from agent.sources.options import SourceOptions, source_name
 from agent.sources.primary import SOURCES
@@ -33,15 +33,21 @@ class Sources:
         if self._folder:
             self._folder.close()
 
-    def describe(self) -> dict[str, str]:
-        """For each specialised source that is on, one line on what to put in its query."""
-        return {name: source.usage for name, source in self._primary.items()}
+    def describe(self, only: Sequence[str] = ()) -> dict[str, str]:
+        """For each specialised source that is on and covers those sites, one line on what to put in its query."""
+        return {name: source.usage for name, source in self._primary.items() if self.covers(name, only)}
 
-    def route(self, question: str, today: date) -> list[Query]:
+    def covers(self, name: str, only: Sequence[str]) -> bool:
+        """Whether a source may have pages on any of these sites. With none, all sites count."""
+        source = self._primary.get(source_name(name))
+        return not only or source is None or (sites := source.sites()) is None or bool(common_sites(sites, only))
+
+    def route(self, question: str, today: date, only: Sequence[str] = ()) -> list[Query]:
         """Queries for the primary sources that the question clearly calls for; usually none."""
         return [
             Query(text=text, source=name, today=today)
             for name, source in self._primary.items()
+            if self.covers(name, only)
             for text in source.route(question)
         ]
 

@@ -1,6 +1,7 @@
 """Filters hits by a query's sites and dates, since not every service can."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from agent.sources.query import Hit, Query
@@ -23,6 +24,12 @@ def extract_site_operators(query: Query) -> Query:
 
 def _bare(sites: list[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(bare_site, sites))))
+
+
+def common_sites(these: Sequence[str], those: Sequence[str]) -> list[str]:
+    """What is on both lists. Of a site and a part of it, that is the part."""
+    pairs = [(these, those), (those, these)]
+    return _bare([site for mine, others in pairs for site in mine if any(on_site(site, other) for other in others)])
 
 
 def keep_matching(hits: list[Hit], query: Query) -> list[Hit]:

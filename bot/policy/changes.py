@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 
 from pydantic import JsonValue
 
+from agent.text import on_site
+from agent.text.messages import translate
 from bot.policy.channels import ChannelPolicy, ceilings, policy_from
 from bot.policy.options import PolicyOptions
 
@@ -37,11 +39,13 @@ SETTINGS = (
     Setting("depth", "depth", "Usual depth", "depth"),
     Setting("prefer", "preferred_domains", "Preferred sites", "domains", ("preferred",)),
     Setting("block", "blocked_domains", "Blocked sites", "domains", ("blocked",)),
+    Setting("only", "only_domains", "Only these sites", "domains"),
     Setting("context", "context", "Standing context", "text"),
 )
 BY_NAME = {name: setting for setting in SETTINGS for name in (setting.name, setting.field, *setting.aliases)}
 
 _NOTHING = {"", "none", "-", "off"}
+_ANY_SITE = ("any site", "any", "all")
 _NUMBER = r"(\d{1,9}(?:\.\d+)?|\.\d+)"
 _DOMAIN = re.compile(r"(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.)*[^\W\d_][\w-]{1,62}")
 
@@ -92,7 +96,7 @@ def if_deep(setting: Setting, policy: ChannelPolicy) -> JsonValue:
 def display(setting: Setting, value: object) -> str:
     """A value as people read it, which is also a way to type it."""
     if isinstance(value, list):
-        return ", ".join(value) or "none"
+        return ", ".join(value) or (_ANY_SITE[0] if setting.name == "only" else "none")
     if setting.kind == "dollars" and isinstance(value, int | float):
         return f"${value:.2f}" if round(value, 2) == value else f"${value:g}"
     if setting.kind == "seconds" and isinstance(value, int | float):
@@ -113,6 +117,16 @@ def _refuse_loosening(setting: Setting, old: JsonValue, new: JsonValue, case: st
         if unblocked:
             raise BadValue(
                 f"Only an admin can unblock {display(setting, unblocked)}. To add a site: block=+example.com"
+            )
+    if setting.name == "only" and old and isinstance(old, list) and isinstance(new, list):
+        if not new:
+            raise BadValue(translate("Only an admin can open this channel to all sites again."))
+        if added := [site for site in new if not any(on_site(str(site), str(allowed)) for allowed in old)]:
+            raise BadValue(
+                translate(
+                    "Only an admin can add {sites} to the sites that this channel is held to. Anyone can remove one.",
+                    sites=display(setting, added),
+                )
             )
 
 
@@ -150,7 +164,7 @@ def _number(setting: Setting, text: str) -> float | None:
 
 def _domains(setting: Setting, text: str, old: list[str]) -> list[str]:
     """A plain list replaces the old one; a list that starts with + or - edits it."""
-    if text in _NOTHING:
+    if text in _NOTHING or (setting.name == "only" and text in _ANY_SITE):
         return []
     words = [word for word in re.split(r"[\s,;]+", text) if word and word != "and"]
     sites = list(old) if text[0] in "+-" else []
@@ -165,6 +179,9 @@ def _domains(setting: Setting, text: str, old: list[str]) -> list[str]:
             sites.append(site)
         elif not adding and site in sites:
             sites.remove(site)
+        elif not adding and setting.name == "only":
+            # Saying that nothing changed would let them think that the site is out of use.
+            raise BadValue(translate("{site} is not on the list. To keep it out, use block=+{site}", site=site))
     if len(sites) > MAX_DOMAINS:
         raise BadValue(f"{setting.name} can list up to {MAX_DOMAINS} sites.")
     return sites

@@ -23,6 +23,7 @@ class ChannelPolicy(BaseModel):
     depth: Depth = "standard"
     preferred_domains: list[str] = []
     blocked_domains: list[str] = []
+    only_domains: list[str] = []
     context: str = ""
 
     def limits(self, depth: Depth | None) -> Limits:
@@ -39,6 +40,7 @@ class ChannelPolicy(BaseModel):
             standing_context=self.context,
             preferred_domains=self.preferred_domains,
             blocked_domains=self.blocked_domains,
+            only_domains=self.only_domains,
             **fields,
         )
 

@@ -78,3 +78,13 @@ def test_outsiders_cannot_ask(office, slack):
     assert not office.stores("Brightmoor")
     slack.mention("usage", channel=shared)
     slack.wait_for_reply(shared, "Usage here")
+
+
+def test_a_channel_is_held_to_sites_by_command_or_dialog(office, slack, channel):
+    saved = office.command("limits only=gov.example, who.example block=who.example", channel=channel).readable
+    assert "Only these sites: gov.example, who.example (was any site)" in saved and "not used: who.example" in saved
+    assert "held to gov.example, who.example" in office.answer(slack.mention(WHEN, channel=channel)).readable
+    slack.click(office.command("limits", channel=channel), "Change…")
+    slack.submit(slack.wait_for(slack.modal), {"only": "gov.example"})
+    slack.wait_for_reply(channel, "Only these sites: gov.example (was")
+    assert "gov.example, who.example → gov.example" in office.slash("limits history", channel).readable

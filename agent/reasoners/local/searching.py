@@ -37,8 +37,9 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
         return [] if state.results_for(part.goal) else [Read(url=url, goals=goals, passages=12) for url in urls]
     searches = routed(state, part.goal, goals, sources)
     web = untried_search(state, part)
-    if web and state.request.preferred_domains and not state.in_folder:
-        searches.append(web.model_copy(update={"sites": state.request.preferred_domains}))
+    preferred = [site for site in state.request.preferred_domains if not state.is_blocked(f"https://{site}")]
+    if web and preferred and not state.in_folder:
+        searches.append(web.model_copy(update={"sites": preferred}))
     actions: list[Action] = [*([web] if web else []), *searches]
     if part.follows_up and not state.in_folder:
         cited = dict.fromkeys(row.url for row in state.request.history[-1].evidence if row.kind == "quote")
@@ -80,7 +81,7 @@ def web_searches_for(state: State, part: Part) -> list[Search]:
 
 
 def routed(state: State, question: str, goals: list[str], sources: Sources) -> list[Search]:
-    queries = sources.route(question, state.today)
+    queries = sources.route(question, state.today, state.request.only_domains)
     return [Search(query=query.text, source=query.source, since=query.since, goals=goals) for query in queries]
 
 

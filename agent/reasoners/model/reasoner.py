@@ -95,7 +95,8 @@ class ModelReasoner:
         return decision
 
     def _preamble(self, state: State) -> Json:
-        tools = toolset.tool_definitions(self._sources.describe(), self._chat.sees_images, _may_plan(state))
+        sources = self._sources.describe(state.request.only_domains)
+        tools = toolset.tool_definitions(sources, self._chat.sees_images, _may_plan(state))
         return {"system": render(__package__, "system", with_updates=True), "tools": tools}
 
     def _longest_reply(self, state: State) -> int:

@@ -1,6 +1,7 @@
 """Turns the end of a run into its report."""
 
 from agent.report import LIMIT_ENDINGS, MAX_SHORT_ANSWER, RISING_CONFIDENCE, Report, Status, StopReason
+from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.body import add_body
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.compose.held_searches import add_held_searches
@@ -71,6 +72,8 @@ def compose(state: State, draft: Draft | None) -> Report:
         _add_findings(report, state, draft)
         hold_to_its_base(report, state)
         add_held_searches(report, state)
+        if state.searches() and not state.in_folder:
+            report.notes += held_to_notes(state.request, found=report.status != "not_found")
     if report.stop_reason in LIMIT_ENDINGS:
         report.notes.append(translate(_LIMIT_NOTES[report.stop_reason], limits=state.limits))
     return report

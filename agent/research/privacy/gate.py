@@ -119,7 +119,7 @@ def _private_texts(state: State) -> Iterator[str]:
 
 def _typed_texts(state: State) -> Iterator[str]:
     request = state.request
-    yield from [*state.steering, request.standing_context, *request.preferred_domains]
+    yield from [*state.steering, request.standing_context, *request.preferred_domains, *request.only_domains]
     if not state.question_is_private:
         yield from [state.question, *request.claims]
     for report in request.history:

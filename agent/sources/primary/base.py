@@ -8,7 +8,7 @@ from typing import Any
 from agent.document import Post
 from agent.sources.query import AddBody, Hit, Query, hit_with_page, with_note
 from agent.sources.source import Source, SourceError
-from agent.text import format_date, names, topic
+from agent.text import domain_of, format_date, host_of, names, topic
 
 
 class PrimarySource(Source):
@@ -18,6 +18,10 @@ class PrimarySource(Source):
     def route(self, question: str) -> list[str]:
         """Queries for this source, if the question clearly calls for it."""
         return []
+
+    def sites(self) -> list[str] | None:
+        """Where the pages of its hits are, or None if the query says. A channel held to other sites does not ask it."""
+        return [domain_of(self.address), *filter(None, [host_of(self.options.configured_address(self.name) or "")])]
 
     def addresses_in(self, query: Query) -> list[str]:
         """Addresses that the query's own text would make this source open."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from agent.failure import Failure
 from agent.sources import Hit, Query
+from agent.sources.filters import common_sites
 from agent.sources.markup import plain_lines
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query_shaping import OPINION
@@ -43,6 +44,9 @@ class Discourse(PrimarySource):
     def explain(self, status: int, body: bytes) -> str | None:
         return {403: "it may need a login", 404: "it does not seem to run Discourse"}.get(status)
 
+    def sites(self) -> None:
+        return None
+
     def route(self, question: str) -> list[str]:
         topics = topic_queries(FORUM.sub(" ", question), CUES)
         named = FORUM.search(question)
@@ -56,7 +60,7 @@ class Discourse(PrimarySource):
 
     def _forums(self, query: Query) -> list[str]:
         if not (named := FORUM.search(query.text)):
-            return self._configured
+            return [forum for forum in self._configured if not query.sites or common_sites([forum], query.sites)]
         configured = [forum for forum in self._configured if host_of(forum) == host_of(named[0])]
         return configured[:1] or [_with_scheme(named[0].removesuffix(named[1] or ""))]
 

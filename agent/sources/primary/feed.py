@@ -28,6 +28,9 @@ class Feed(PrimarySource):
     def route(self, question: str) -> list[str]:
         return [address for address in addresses_in(question) if LOOKS_LIKE_A_FEED.search(address)]
 
+    def sites(self) -> None:
+        return None
+
     def addresses_in(self, query: Query) -> list[str]:
         bare = BARE_ADDRESS.match(query.text)
         return addresses_in(query.text)[:1] or ([f"https://{bare[0]}"] if bare else [])

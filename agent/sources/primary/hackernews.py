@@ -22,6 +22,9 @@ class HackerNews(PrimarySource):
     rates = (Rate(10000, 3600),)
     usage = "one to three keywords, for what technical people say"
 
+    def sites(self) -> list[str]:
+        return ["news.ycombinator.com"]
+
     def route(self, question: str) -> list[str]:
         wanted = NAMED.search(question) or (TECHNICAL.search(question) and OPINION.cue.search(question))
         return topic_queries(question, CUES) if wanted else []

@@ -26,6 +26,9 @@ class Mastodon(PrimarySource):
         closed = status in (401, 403, 422)
         return "this server shows no posts to visitors; choose another FOOTNOTE_MASTODON_SERVER" if closed else None
 
+    def sites(self) -> list[str]:
+        return [host_of(self.options.mastodon_server)]
+
     def route(self, question: str) -> list[str]:
         if not NAMED.search(question):
             return []

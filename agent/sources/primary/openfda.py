@@ -41,6 +41,9 @@ class OpenFda(PrimarySource):
     rates = (Rate(240, 60), Rate(1000, 86400))
     usage = 'a drug name, for its US label; add "events" for reported side effects, or "recalls" (also of food)'
 
+    def sites(self) -> list[str]:
+        return ["api.fda.gov", "dailymed.nlm.nih.gov"]
+
     def route(self, question: str) -> list[str]:
         named = NAMED.search(question) and not question.lower().startswith(("which", "who", "why"))
         if named and RECALLS.search(question):

@@ -32,6 +32,9 @@ class PubMed(PrimarySource):
     rates = (Rate(3, 1),)
     usage = "a few English medical terms, or a PMID, for abstracts of medical studies"
 
+    def sites(self) -> list[str]:
+        return ["pubmed.ncbi.nlm.nih.gov"]
+
     def route(self, question: str) -> list[str]:
         if pmids := PMID.findall(question):
             return [" ".join(f"PMID {pmid}" for pmid in dict.fromkeys(pmids))]

@@ -35,6 +35,9 @@ class Stocks(PrimarySource):
         day = f" {format_date(query.today)}" if self.is_past(query) else ""
         return f"{_company(query)} stock price{day}"
 
+    def sites(self) -> list[str]:
+        return ["finance.yahoo.com"]
+
     def route(self, question: str) -> list[str]:
         tickers = CASHTAG.findall(question)
         asks_price = PRICE.search(question) or (tickers and CUES.search(question))

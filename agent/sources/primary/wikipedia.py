@@ -32,6 +32,9 @@ class Wikipedia(PrimarySource):
         anonymous = status in (403, 429) and not self.context.reader.fetcher.options.gives_email
         return "add your e-mail address to FOOTNOTE_USER_AGENT" if anonymous else None
 
+    def sites(self) -> list[str]:
+        return ["wikipedia.org"]
+
     def route(self, question: str) -> list[str]:
         return topic_queries(question, NAMED) if NAMED.search(question) else []
 

@@ -11,7 +11,7 @@ from agent.llm.prompts import render
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
 from agent.sources.web.provider import Provider
-from agent.text import one_line, parse_date
+from agent.text import host_of, one_line, parse_date
 
 MAX_DOMAINS = 50
 NO_COOLDOWN = 0.0
@@ -21,6 +21,9 @@ _AGO = re.compile(r"(\d{1,3}) (minute|hour|day)s? ago")
 
 class ClaudeSearch(Provider):
     name, title = "claude", "Claude's web search"
+
+    def site_groups(self, sites: list[str]) -> list[list[str]]:
+        return [sites[first : first + MAX_DOMAINS] for first in range(0, len(sites) or 1, MAX_DOMAINS)]
 
     async def find(self, query: Query) -> list[Hit]:
         # The model writes the query that is sent, so it is shown nothing but ours.
@@ -66,8 +69,9 @@ class ClaudeSearch(Provider):
 def _domains(query: Query) -> Json:
     """The tool takes one of the two lists. Filtering afterwards covers the other."""
     if query.sites:
-        fit = len(query.sites) <= MAX_DOMAINS and all(map(_DOMAIN.fullmatch, query.sites))
-        return {"allowed_domains": query.sites} if fit else {}
+        # It takes ASCII only, so münchen.de goes in its encoded form.
+        sites = [site if _DOMAIN.fullmatch(site) else host_of(site) for site in query.sites]
+        return {"allowed_domains": sites} if all(map(_DOMAIN.fullmatch, sites)) else {}
     excluded = list(filter(_DOMAIN.fullmatch, query.excluded_sites))[:MAX_DOMAINS]
     return {"blocked_domains": excluded} if excluded else {}
 

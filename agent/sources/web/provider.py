@@ -14,6 +14,7 @@ from agent.text import one_line, parse_date
 
 MAX_HITS = 10
 MAX_OPERATORS = 5
+MAX_CHARACTERS, MAX_WORDS = 400, 50
 CONTROL_QUERY = "weather"
 """Every working engine has results for it, so it tells a block from a search that found nothing."""
 RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -48,6 +49,16 @@ class Provider(Source):
             remedy = f"If your plan is free, set FOOTNOTE_{self.name.upper()}_PRICE=0"
             raise SourceError("not_allowed", f"{self.title} costs money, and {error}. {remedy}") from None
 
+    def site_groups(self, sites: list[str]) -> list[list[str]]:
+        """The sites, in as few groups as it takes for one request to name each group."""
+        groups: list[list[str]] = [[]]
+        for site in sites:
+            is_too_long = len(_any_of([*groups[-1], site])) > MAX_CHARACTERS // 2
+            if len(groups[-1]) == MAX_OPERATORS or (groups[-1] and is_too_long):
+                groups.append([])
+            groups[-1].append(site)
+        return groups
+
     def needs_cooldown(self, failure: Failure) -> bool:
         return super().needs_cooldown(failure) or failure.kind == "not_found"
 
@@ -59,14 +70,17 @@ class Provider(Source):
         return next((name for name, days in RANGES.items() if age < days), None)
 
 
-def with_operators(query: Query, most_characters: int = 400, most_words: int = 50) -> str:
+def with_operators(query: Query) -> str:
     """The text with `site:` operators, within an engine's limits. Filtering afterwards covers those left out."""
-    wanted = " OR ".join(f"site:{site}" for site in query.sites) if len(query.sites) <= MAX_OPERATORS else ""
-    operators = [*wanted.split(), *(f"-site:{site}" for site in query.excluded_sites[:MAX_OPERATORS])]
-    while len(" ".join(operators)) > most_characters // 2:
+    operators = [*_any_of(query.sites).split(), *(f"-site:{site}" for site in query.excluded_sites[:MAX_OPERATORS])]
+    while len(" ".join(operators)) > MAX_CHARACTERS // 2:
         operators.pop()
-    room = most_characters - sum(len(operator) + 1 for operator in operators)
-    return " ".join([*query.text[:room].split()[: most_words - len(operators)], *operators])
+    room = MAX_CHARACTERS - sum(len(operator) + 1 for operator in operators)
+    return " ".join([*query.text[:room].split()[: MAX_WORDS - len(operators)], *operators])
+
+
+def _any_of(sites: list[str]) -> str:
+    return " OR ".join(f"site:{site}" for site in sites)
 
 
 def result_hit(url: str, title: str | None, snippet: str | None, published: object = None) -> Hit:

@@ -11,6 +11,8 @@ from agent.sources.source import SourceError
 from agent.sources.web.provider import MAX_HITS, Provider, result_hit
 from agent.text import one_line
 
+MAX_DOMAINS = 150
+
 
 class Tavily(Provider):
     name, title = "tavily", "Tavily"
@@ -20,6 +22,9 @@ class Tavily(Provider):
     def headers(self) -> dict[str, str]:
         key = self.options.tavily_api_key
         return {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {"X-Tavily-Access-Mode": "keyless"}
+
+    def site_groups(self, sites: list[str]) -> list[list[str]]:
+        return [sites[first : first + MAX_DOMAINS] for first in range(0, len(sites) or 1, MAX_DOMAINS)]
 
     async def find(self, query: Query) -> list[Hit]:
         async with self.billed(self.options.tavily_price if self.options.tavily_api_key else 0):
@@ -31,7 +36,7 @@ class Tavily(Provider):
             "max_results": MAX_HITS,
             "time_range": self.time_range(query),
             "include_domains": query.sites,
-            "exclude_domains": query.excluded_sites[:150],
+            "exclude_domains": query.excluded_sites[:MAX_DOMAINS],
         }
         request = {key: value for key, value in request.items() if value}
         try:

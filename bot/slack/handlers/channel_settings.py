@@ -4,6 +4,9 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from agent.sources.filters import common_sites
+from agent.text import on_site
+from agent.text.messages import translatable, translate
 from bot.policy.changes import MAX_CONTEXT, SETTINGS, Setting, allowed_range, check_changes, display, if_deep
 from bot.policy.channels import ChannelPolicy, Policies, ceilings
 from bot.policy.options import PolicyOptions
@@ -26,6 +29,7 @@ _HINTS = {
     "depth": "Quick is fastest; deep gives a report in sections.",
     "prefer": "Read first, such as gov.uk, who.int.",
     "block": "Never read or cited.",
+    "only": translatable("Nothing else is searched, read or cited, but for attachments. Leave it empty for any site."),
     "context": "What I should always know here, such as “we sell payroll software in Germany”.",
 }
 
@@ -55,7 +59,7 @@ class ChannelSettings:
         if not rights.may_change_settings:
             return blocks.message([listed])
         hint = blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")
-        body = [listed, *_unused_context(policy, rights), blocks.context(*hint)]
+        body = [listed, *_unused_sites(policy), *_unused_context(policy, rights), blocks.context(*hint)]
         return blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, rights.channel))])
 
     async def _change(self, rights: Rights, typed: Mapping[str, str]) -> Message:
@@ -87,7 +91,7 @@ class ChannelSettings:
             return blocks.render_notice("Those are already the settings here.")
         lines: list[list[Inline]] = [[f"{c.name}: ", blocks.bold(c.new), f" (was {c.old})"] for c in record]
         saved = blocks.bullets(lines, title="Saved. From the next question on:")
-        return blocks.message([saved, *_unused_context(after, rights)])
+        return blocks.message([saved, *_unused_sites(after), *_unused_context(after, rights)])
 
     async def on_changes(self, said: Said) -> None:
         if not (await self.workspace.rights(said.user, said.channel)).may_change_settings:
@@ -158,6 +162,16 @@ def _shown(setting: Setting, policy: ChannelPolicy) -> str:
     return display(setting, usual) + ("" if deep == usual else f", or {display(setting, deep)} if deep")
 
 
+def _unused_sites(policy: ChannelPolicy) -> list[Block]:
+    """Where one list overrules another."""
+    only, notes = policy.only_domains, []
+    if blocked := [site for site in only if any(on_site(site, other) for other in policy.blocked_domains)]:
+        notes.append(translate("Blocked, and so still not used: {sites}.", sites=", ".join(blocked)))
+    if only and (outside := [site for site in policy.preferred_domains if not common_sites([site], only)]):
+        notes.append(translate("Preferred, but not on the list, and so not used: {sites}.", sites=", ".join(outside)))
+    return [blocks.context(note) for note in notes]
+
+
 def _unused_context(policy: ChannelPolicy, rights: Rights) -> list[Block]:
     if not policy.context or rights.uses_standing_context:
         return []
@@ -205,7 +219,7 @@ def _field(options: PolicyOptions, setting: Setting, policy: ChannelPolicy) -> B
         element["initial_value"] = display(setting, value)
     if setting.kind == "text":
         element |= {"multiline": True, "max_length": MAX_CONTEXT}
-    hint = f"Allowed: {allowed_range(setting, options)}." if is_number else _HINTS[setting.name]
+    hint = f"Allowed: {allowed_range(setting, options)}." if is_number else translate(_HINTS[setting.name])
     if (deep := if_deep(setting, policy)) != value:
         hint += f" Deep research has {display(setting, deep)}, unless you change this."
     return {

@@ -93,3 +93,23 @@ def test_a_member_cannot_raise_a_limit_of_deep_research_by_resetting_it(stored):
     assert f"above {stored} for deep research" in problem
     assert not check_changes({"steps": "default"}, now, OPTIONS, is_admin=False).problems
     assert check_changes({"steps": "12"}, now, OPTIONS, is_admin=False).problems
+
+
+@pytest.mark.parametrize(
+    ("typed", "problem"),
+    [
+        ("-who.int", ""),
+        ("data.gov.uk", ""),
+        ("+bbc.com", "Only an admin can add bbc.com"),
+        ("-gov.uk -who.int", "Only an admin can open"),
+        ("any", "Only an admin can open"),
+        ("default", "Only an admin can open"),
+        ("-blog.gov.uk", "use block=+blog.gov.uk"),
+    ],
+)
+def test_anyone_narrows_the_sites_that_a_channel_is_held_to(typed, problem):
+    changes = check_changes({"only": "gov.uk, who.int"}, NOW, OPTIONS, is_admin=False).changes
+    held = policy_from(OPTIONS, changes)
+    assert held.request("?").only_domains == ["gov.uk", "who.int"]
+    result = check_changes({"only": typed}, held, OPTIONS, is_admin=False)
+    assert problem in result.problems["only"] if problem else result.changes

@@ -35,6 +35,35 @@ async def test_each_provider_gives_plain_text_and_keeps_to_sites(search, make_so
     assert len(await search("bridge " * 300, using=sources, excluded_sites=many)) == 3
 
 
+@pytest.mark.parametrize("provider", PROVIDERS)
+async def test_a_search_is_aimed_at_every_one_of_many_sites(search, make_sources, apis, provider):
+    for n in range(40):
+        apis.list_in_search(f"http://loud.example/{n}", "Bridge tunnel open", "The bridge and the tunnel are open.")
+    quiet = [f"department-of-{'very-' * n}quiet-things.example" for n in range(10)]
+    sites = ["old.example", *quiet, "news.example"]
+    hits = await search("bridge tunnel open", using=make_sources(search=provider), sites=sites)
+    assert [hit.url for hit in hits] == ["http://news.example/b", "http://old.example/a"]
+
+
+async def test_sites_that_could_not_be_searched_are_named(search, make_sources, apis):
+    engine = f"{apis.url}/engine"
+    found = data({"results": [{"url": "http://s0.example/", "title": "Bridge"}]})
+    apis.add_handler(f"{engine}/search", lambda seen: Reply(status=500) if "s5" in seen.url else found)
+    sites = [f"s{n}.example" for n in range(7)]
+    [hit] = await search("bridge", using=make_sources(searxng_url=engine), sites=sites)
+    assert hit.note.startswith("One search left out s5.example, s6.example: SearXNG answered 500")
+
+
+def test_a_source_with_no_pages_on_the_sites_is_not_offered(make_sources):
+    assert set(make_sources().describe(["nih.gov", "de.wikipedia.org"])) == {
+        "pubmed",
+        "openfda",
+        "wikipedia",
+        "feed",
+        "discourse",
+    }
+
+
 @pytest.mark.parametrize("provider", ["searxng", "brave"])
 async def test_dates_are_enforced_even_when_the_provider_ignores_them(search, make_sources, provider):
     sources = make_sources(search=provider)
