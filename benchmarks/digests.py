@@ -156,18 +156,18 @@ async def replay(web, topics, days, folder):
 
 
 def main():
+    labels = [json.loads(line) for line in LABELS.read_text().splitlines()]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder with web.jsonl.gz")
-    parser.add_argument("--split", choices=["held_out", "second_held_out", "tuning"], default="held_out")
+    parser.add_argument("--split", choices=sorted({row["split"] for row in labels}), default="held_out")
     parser.add_argument("--topics", type=int, default=13)
-    parser.add_argument("--days", type=int, default=60)
+    parser.add_argument("--days", type=int, default=150)
     parser.add_argument("--items", type=Path, help="write each item and each missed story here, as JSON Lines")
     options = parser.parse_args()
     structlog.configure(
         wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
-    labels = [json.loads(line) for line in LABELS.read_text().splitlines()]
     topics = [row for row in labels if row["split"] == options.split][: options.topics]
     web, started = Web(options.data), time.monotonic()
     known = set(map(key_of, web.pages))
