@@ -1,5 +1,6 @@
 """A general search engine, and the two ways in which engines take a query's bounds."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from copy import copy
@@ -22,11 +23,13 @@ RANGES = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 class Provider(Source):
     _meter: Meter | None = None
+    _paying: asyncio.Lock
+    """Held by one of a search's requests at a time, so that each sees what the others have left of its money."""
 
     def paid_by(self, meter: Meter | None) -> Self:
         """This provider for one search. It shares the original's cooldown and rate limiter."""
         paid = copy(self)
-        paid._meter = meter
+        paid._meter, paid._paying = meter, asyncio.Lock()
         return paid
 
     @asynccontextmanager
@@ -38,7 +41,7 @@ class Provider(Source):
         if self._meter is None:
             raise SourceError("not_allowed", f"{self.title} costs money, so it needs a budget")
         try:
-            async with self._meter.fixed_fee(usd_a_thousand / 1000) as fee:
+            async with self._paying, self._meter.fixed_fee(usd_a_thousand / 1000) as fee:
                 try:
                     yield
                 except SourceError as error:

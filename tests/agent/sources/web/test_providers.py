@@ -45,13 +45,11 @@ async def test_a_search_is_aimed_at_every_one_of_many_sites(search, make_sources
     assert [hit.url for hit in hits] == ["http://news.example/b", "http://old.example/a"]
 
 
-async def test_sites_that_could_not_be_searched_are_named(search, make_sources, apis):
-    engine = f"{apis.url}/engine"
-    found = data({"results": [{"url": "http://s0.example/", "title": "Bridge"}]})
-    apis.add_handler(f"{engine}/search", lambda seen: Reply(status=500) if "s5" in seen.url else found)
-    sites = [f"s{n}.example" for n in range(7)]
-    [hit] = await search("bridge", using=make_sources(searxng_url=engine), sites=sites)
-    assert hit.note.startswith("One search left out s5.example, s6.example: SearXNG answered 500")
+async def test_many_sites_cannot_pass_the_cost_limit_and_those_left_out_are_named(search, make_sources, apis):
+    sites = ["news.example", *(f"s{n}.example" for n in range(6))]
+    [hit] = await search("bridge", using=make_sources(search="brave", brave_price=600), sites=sites)
+    assert len(apis.calls) == 1
+    assert hit.note.startswith("One search left out s4.example, s5.example: Brave Search costs money")
 
 
 def test_a_source_with_no_pages_on_the_sites_is_not_offered(make_sources):
