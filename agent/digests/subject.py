@@ -4,6 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from agent.digests.figures.condition import Condition
+from agent.text import terms
+
 MAX_TOPIC = 300
 MAX_FOLLOWED = 10
 
@@ -27,6 +30,13 @@ class Subject(BaseModel):
     """Of the topic's news, only that about this: "funding"."""
     unlike: list[str] = []
     """Headlines of stories that people wanted less of."""
+    condition: Condition | None = None
+    """With one, a figure is watched in place of news."""
+    deep: bool = False
+    """Each check is a deep report."""
+    rows: list[str] = []
+    columns: list[str] = []
+    """Of a watched comparison. Empty for all."""
 
     @property
     def title(self) -> str:
@@ -36,12 +46,14 @@ class Subject(BaseModel):
     def searches_web(self) -> bool:
         return bool(self.topic) and not self.only_followed
 
-    def identity(self) -> str:
-        """Equal for two ways of typing the same subject."""
-        parts = [
-            " ".join(self.topic.casefold().split()),
-            *sorted(f"+{source.name.casefold().rstrip('/')}" for source in self.followed),
-            *sorted(f"-{source.name.casefold().rstrip('/')}" for source in self.left_out),
-            *sorted(f"-{words.casefold()}" for words in self.left_out_words),
-        ]
-        return "\n".join([*parts, "only" if self.only_followed else ""])
+    @property
+    def addresses(self) -> list[str]:
+        return [source.name for source in self.followed if source.kind == "address"]
+
+    def is_same(self, other: "Subject") -> bool:
+        """Whether both are about one thing, however each narrows it. Two plans' prices on one page are two things."""
+        topics = [(" ".join(one.topic.casefold().split()), one.papers_only, one.deep) for one in (self, other)]
+        own, others = ({source.name.casefold().rstrip("/") for source in one.followed} for one in (self, other))
+        named, also = (set(terms(one.condition.figure if one.condition else "")) for one in (self, other))
+        has_same_sources = own == others or bool(self.topic and not (own and others))
+        return topics[0] == topics[1] and has_same_sources and (named <= also or also <= named)

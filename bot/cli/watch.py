@@ -17,7 +17,7 @@ WAIT_SECONDS = 15
 @commands.command()
 def watch(
     words: list[str] = typer.Argument(
-        metavar="WORDS...", help="TOPIC SCHEDULE, list, due, change N SCHEDULE, or run, pause, resume or delete N."
+        metavar="WORDS...", help="TOPIC SCHEDULE, list, due, change N HOW, or show, run, pause, resume or delete N."
     ),
     channel: str = typer.Option("", help="Manage the watches of the Slack channel with this id, such as C0123ABCD."),
     wait: bool = typer.Option(False, "--wait", help="With `due`: stay, and run each check when its time comes."),

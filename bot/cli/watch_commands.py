@@ -13,6 +13,7 @@ from rich.console import Console
 from agent import Researcher
 from agent.digests.digest import Digest
 from agent.host import Host
+from agent.text.messages import in_language, translate
 from bot.cli.setup_bar import SetupBar
 from bot.cli.store import erasure_of, terminal_budget
 from bot.cli.watch_output import digest_as_json, print_digest
@@ -20,10 +21,11 @@ from bot.policy.channels import policy_from
 from bot.presentation.text import one_line
 from bot.settings import Settings
 from bot.watches import checking
+from bot.watches.describing import confirmation, details_of, overview
 from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
-from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
-from bot.watches.watch import Watch, sources_of
+from bot.watches.parsing.commands import Change, Control, Create, ListWatches, Reschedule, Show, parse
+from bot.watches.watch import Watch
 from storage import OPERATOR, TERMINAL, WATCHES, Check, Ledger, Question, RunStore
 
 
@@ -42,13 +44,15 @@ class TerminalWatches:
         match command := parse(f"watch {words}", self.zone):
             case Create():
                 spec = command.spec(self.zone)
-                watch, opening = await self.manager.create(self.channel, OPERATOR, spec, command.requested)
-                lines = [
-                    f"{opening} {watch.title} {watch.schedule}, as watch {watch.number}.",
-                    *sources_of(watch.spec.subject),
-                ]
-                by_cron = "Due checks run when you call `footnote watch due`, by cron or with --wait."
-                self._show(watch, *lines, watch.next_run, *([by_cron] if self.channel == TERMINAL else []))
+                saved = await self.manager.create(self.channel, OPERATOR, spec, command.requested)
+                by_cron = translate("Due checks run when you call `footnote watch due`, by cron or with --wait.")
+                self._show(saved.watch, *confirmation(saved), *[by_cron] * (self.channel == TERMINAL))
+            case Change():
+                saved = await self.manager.change(self.channel, command.number, command.amendment, command.requested)
+                self._show(saved.watch, *confirmation(saved))
+            case Show():
+                watch = await self.manager.numbered(self.channel, command.number)
+                self._show(watch, *overview(watch))
             case Reschedule():
                 watch = await self.manager.reschedule(self.channel, command.number, command.requested)
                 self._show(watch, f"Watch {watch.number} now runs {watch.schedule}. {watch.next_run}")
@@ -57,7 +61,7 @@ class TerminalWatches:
             case ListWatches():
                 watches = await self.manager.in_channel(self.channel)
                 for watch in watches:
-                    details = [f"{watch.schedule}. {watch.next_run}", *sources_of(watch.spec.subject), watch.last_check]
+                    details = [f"{watch.schedule}. {watch.next_run}", *details_of(watch.spec.subject), watch.last_check]
                     self._show(watch, f"{watch.number}. {watch.title}", *(f"   {line}" for line in details))
                 if not watches and not self.as_json:
                     typer.echo("No watches yet. Start one like this: footnote watch EU AI Act every weekday at 8:00")
@@ -102,18 +106,17 @@ class TerminalWatches:
                     researcher.finder.models.setup.show = SetupBar().show
                     researcher.sources.clock = self.manager.clock
                     for check in checks:
-                        await self._run(researcher, check)
+                        if watch := await self.manager.get(check.watch_id):
+                            with in_language(watch.spec.language):
+                                await self._run(researcher, check, watch)
         finally:
             lock.release()
 
-    async def _run(self, researcher: Researcher, check: Check) -> None:
+    async def _run(self, researcher: Researcher, check: Check, watch: Watch) -> None:
         manager, database = self.manager, self.manager.database
-        watch = await manager.get(check.watch_id)
-        if watch is None:
-            return
         policy, ledger = policy_from(self.settings, {}), Ledger(database)
         host = Host(budget=terminal_budget(self.settings, database, manager.clock), clock=manager.clock)
-        request = policy.request("", id=check.id, as_of=self.as_of)
+        request = policy.request("", "deep" if watch.spec.subject.deep else None, id=check.id, as_of=self.as_of)
         digest = await checking.check(researcher, manager, watch, request, host, checking.today_for(watch, manager))
         self.failed |= digest.failure is not None
         if digest.stories or digest.failure or digest.gaps or check.asked_by or self.settings.watch_quiet_days:

@@ -14,6 +14,7 @@ from agent.digests.request import CheckRequest, look_back
 from agent.host import Host
 from agent.inference.downloads import ModelUnavailable
 from agent.request import Request
+from agent.text.messages import in_language, translatable, translate
 from bot.engine.retry import retry_database
 from bot.watches.answers import asked_again
 from bot.watches.manager import WatchManager
@@ -21,7 +22,7 @@ from bot.watches.watch import Watch
 
 log = structlog.get_logger()
 
-NOT_ALLOWED = (
+NOT_ALLOWED = translatable(
     "its question holds details that I know only from private text. "
     "To allow them, press “Watch this answer” again, or ask in your own words and watch that answer."
 )
@@ -39,6 +40,13 @@ def failed(watch: Watch, today: date, reason: str) -> Digest:
 async def check(
     researcher: Researcher, manager: WatchManager, watch: Watch, request: Request, host: Host, today: date
 ) -> Digest:
+    with in_language(language := watch.spec.language):
+        return await _check(researcher, manager, watch, request.model_copy(update={"language": language}), host, today)
+
+
+async def _check(
+    researcher: Researcher, manager: WatchManager, watch: Watch, request: Request, host: Host, today: date
+) -> Digest:
     """Memory is read outside any step: nothing changes it while a check is open, so a replay sees the same."""
     memory = await retry_database(lambda: manager.store.memory(watch.id))
     past = await asyncio.to_thread(SentStories, await retry_database(lambda: manager.store.sent_stories(watch.id)))
@@ -47,7 +55,7 @@ async def check(
         if memory.answer:
             known = request.model_copy(update={"history": [memory.answer]})
             if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(memory.answer)), known):
-                return failed(watch, today, NOT_ALLOWED)
+                return failed(watch, today, translate(NOT_ALLOWED))
             return await ask_again(researcher, memory, request, host, today)
         assignment = CheckRequest(watch.spec.subject, watch.covered_until, past, memory)
         return await make_digest(researcher, assignment, request, host)
@@ -55,4 +63,4 @@ async def check(
         return failed(watch, today, str(error))
     except Exception:
         log.exception("watch_check_failed", watch=watch.id)
-        return failed(watch, today, "something went wrong on my side. The log has the details.")
+        return failed(watch, today, translate("something went wrong on my side. The log has the details."))

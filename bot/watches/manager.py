@@ -8,10 +8,15 @@ from agent.digests.digest import Digest, WatchMemory
 from agent.digests.request import OVERLAP
 from agent.host import Clock
 from agent.report import Report
+from agent.text.messages import translate
+from bot.watches.amendment import Amendment, refuse_misfits
+from bot.watches.cells import cells_named
 from bot.watches.errors import WatchError
 from bot.watches.options import WatchOptions
+from bot.watches.parsing.conditions import is_about_a_figure
+from bot.watches.parsing.subjects import no_figure
 from bot.watches.schedule import PartialSchedule
-from bot.watches.watch import COULD_NOT_CHECK, Health, Watch, WatchSpec, result_of
+from bot.watches.watch import COULD_NOT_CHECK, Health, Saved, Watch, WatchSpec, result_of
 from storage import TERMINAL, WATCHES, Check, Database, WatchStore
 
 RETRIES = 2
@@ -36,54 +41,86 @@ class WatchManager:
             return watch
         numbers = ", ".join(str(row.number) for row in await self.store.in_channel(channel))
         raise WatchError(
-            f"There is no watch {number} here. "
-            + (f"The numbers in use: {numbers}." if numbers else "There are none yet.")
+            translate("There is no watch {number} here. The numbers in use: {numbers}.", number=number, numbers=numbers)
+            if numbers
+            else translate("There is no watch {number} here. There are none yet.", number=number)
         )
 
     async def in_channel(self, channel: str) -> list[Watch]:
         return [Watch.of(row) for row in await self.store.in_channel(channel)]
 
     async def same_as(self, channel: str, spec: WatchSpec) -> Watch | None:
-        wanted = (spec.subject.identity(), spec.thread_ts)
-        watches = await self.in_channel(channel)
-        return next((w for w in watches if (w.spec.subject.identity(), w.spec.thread_ts) == wanted), None)
+        """Earlier versions made a watch for each narrowing of a subject, so one that needs no change comes first."""
+        watches = [w for w in await self.in_channel(channel) if w.spec.thread_ts == spec.thread_ts]
+        same = [watch for watch in watches if watch.spec.subject.is_same(spec.subject)]
+        narrowing = {"followed", "only_followed", "left_out", "left_out_words"}
+        wanted = spec.subject.model_dump(include=narrowing)
+        return min(same, key=lambda watch: watch.spec.subject.model_dump(include=narrowing) != wanted, default=None)
 
     async def create(
         self, channel: str, owner: str, spec: WatchSpec, requested: PartialSchedule, answer: Report | None = None
-    ) -> tuple[Watch, str]:
-        """The watch, and the first words of its confirmation.
-
-        A subject that the channel already watches gets no second watch, only what `requested` changes of its schedule.
-        """
+    ) -> Saved:
+        """A subject that the channel already watches gets no second watch, only what this request changes in it."""
+        refuse_misfits(spec.subject, is_answer=answer is not None)
         async with self.database.write(WATCHES):
             if watch := await self.same_as(channel, spec):
                 if spec.allowed:
                     watch.spec.allowed = spec.allowed
                     await self.store.update(watch.id, plan=watch.spec.model_dump_json())
-                if requested.applied_to(watch.schedule) == watch.schedule:
-                    return watch, "I already watch"
-                return await self.reschedule(channel, watch.number, requested), "Schedule changed: I now watch"
+                return await self.change(channel, watch.number, Amendment.to(spec.subject), requested)
             if len(await self.store.in_channel(channel)) >= self.options.watches_per_channel:
                 raise WatchError(
-                    f"The limit of {self.options.watches_per_channel} watches here is reached. "
-                    'Delete one first; "watch list" shows them.'
+                    translate(
+                        'The limit of {most} watches here is reached. Delete one first; "watch list" shows them.',
+                        most=self.options.watches_per_channel,
+                    )
                 )
             spec = spec.model_copy(update={"schedule": spec.schedule.starting(self.clock())})
             due = spec.schedule.next_after(self.clock())
             row = await self.store.add(channel, owner, spec.model_dump_json(), due, answer.id if answer else None)
             if answer:
                 await self.store.remember(row.id, [], WatchMemory(answer=answer))
-        return Watch.of(row), "I'll watch"
+        return Saved(Watch.of(row), None)
 
-    async def reschedule(self, channel: str, number: int, requested: PartialSchedule) -> Watch:
+    async def changed(self, watch: Watch, amendment: Amendment, requested: PartialSchedule) -> WatchSpec:
+        """What the watch would be. It saves nothing."""
+        spec, condition = watch.spec, amendment.condition
+        answer = (await self.store.memory(watch.id)).answer if watch.run_id else None
+        if answer and answer.matrix and (words := f"{amendment.focus} {condition.figure if condition else ''}".strip()):
+            rows, columns = cells_named(answer.matrix, words)
+            condition = condition and condition.model_copy(update={"figure": ""})
+            amendment = amendment.model_copy(
+                update={"rows": rows, "columns": columns, "focus": "", "condition": condition}
+            )
+        is_for_a_figure = condition and (spec.subject.condition or is_about_a_figure(condition, spec.subject.topic))
+        if condition and answer and condition.is_any_change:
+            amendment = amendment.model_copy(update={"condition": None, "undone": frozenset({"condition"})})
+        elif condition and not is_for_a_figure:
+            if condition.figure:
+                raise no_figure(condition.figure)
+            amendment = amendment.model_copy(update={"condition": None})
+        subject = amendment.applied_to(spec.subject)
+        refuse_misfits(subject, is_answer=watch.run_id is not None)
+        return spec.model_copy(update={"subject": subject, "schedule": requested.applied_to(spec.schedule)})
+
+    async def outcome_of(self, channel: str, spec: WatchSpec, requested: PartialSchedule) -> WatchSpec:
+        """What `create` would leave the channel watching."""
+        refuse_misfits(spec.subject, is_answer=spec.thread_ts is not None)
+        same = await self.same_as(channel, spec)
+        return await self.changed(same, Amendment.to(spec.subject), requested) if same else spec
+
+    async def change(self, channel: str, number: int, amendment: Amendment, requested: PartialSchedule) -> Saved:
         async with self.database.write(WATCHES):
             watch = await self.numbered(channel, number)
-            spec = watch.spec.model_copy(
-                update={"schedule": requested.applied_to(watch.schedule).starting(self.clock())}
-            )
-            due = spec.schedule.next_after(self.clock())
-            await self.store.update(watch.id, plan=spec.model_dump_json(), next_due=due)
-            return await self.numbered(channel, number)
+            spec = await self.changed(watch, amendment, requested)
+            if spec.schedule != watch.schedule:
+                spec.schedule = spec.schedule.starting(self.clock())
+                await self.store.update(watch.id, next_due=spec.schedule.next_after(self.clock()))
+            await self.store.update(watch.id, plan=spec.model_dump_json())
+            return Saved(await self.numbered(channel, number), watch.spec)
+
+    async def reschedule(self, channel: str, number: int, requested: PartialSchedule) -> Watch:
+        return (await self.change(channel, number, Amendment(), requested)).watch
 
     async def pause(self, channel: str, number: int, reason: str = "") -> Watch:
         async with self.database.write(WATCHES):
@@ -110,7 +147,7 @@ class WatchManager:
         """False when somebody's request is already waiting or under way."""
         async with self.database.write(WATCHES):
             if await self.store.get(check.watch_id) is None:
-                raise WatchError("That watch was deleted.")
+                raise WatchError(translate("That watch was deleted."))
             if any(other.asked_by and other.id != check.id for other in await self.store.checks(check.watch_id)):
                 return False
             await self.store.add_check(check)

@@ -2,12 +2,13 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from agent.digests.digest import Digest
 from agent.digests.subject import Subject
+from agent.text.messages import translate
 from bot.presentation.text import counted, one_line
 from bot.watches.schedule import Schedule
 from storage import WatchRow
@@ -26,6 +27,14 @@ class WatchSpec(BaseModel):
     answered_at: datetime | None = None
     allowed: list[str] = []
     """For an answer that was made with private text: the words that passed the privacy gate, or its asker allowed."""
+    language: str = "en"
+    """Of whoever made it, in which its checks speak."""
+    is_comparison: bool = False
+
+    @property
+    def title(self) -> str:
+        title = one_line(self.subject.title, 120)
+        return translate("the answer to “{question}”", question=title) if self.thread_ts else title
 
 
 class Watch(WatchRow):
@@ -43,32 +52,29 @@ class Watch(WatchRow):
 
     @property
     def title(self) -> str:
-        title = one_line(self.spec.subject.title, 120)
-        return f"the answer to “{title}”" if self.run_id else title
+        return self.spec.title
 
     @property
     def next_run(self) -> str:
         if self.state == "paused" or self.next_due is None:
-            return f"Paused: {self.pause_reason}." if self.pause_reason else "Paused."
-        return f"Next run: {self.schedule.local(self.next_due)}."
+            return (
+                translate("Paused: {reason}.", reason=self.pause_reason) if self.pause_reason else translate("Paused.")
+            )
+        return translate("Next run: {moment}.", moment=self.schedule.local(self.next_due))
 
     @property
     def last_check(self) -> str:
         return (
-            f"Last check {self.schedule.local(self.checked_at)}: {self.result}"
+            translate("Last check {moment}: {result}", moment=self.schedule.local(self.checked_at), result=self.result)
             if self.checked_at
-            else "Not checked yet."
+            else translate("Not checked yet.")
         )
 
 
-def sources_of(subject: Subject) -> list[str]:
-    lines = []
-    if subject.followed and subject.topic:
-        names = ", ".join(source.name for source in subject.followed)
-        lines.append(f"{'Only' if subject.only_followed else 'Besides the web,'} following: {names}.")
-    if unwanted := [*(source.name for source in subject.left_out), *subject.left_out_words]:
-        lines.append(f"Leaving out: {', '.join(unwanted)}.")
-    return lines
+class Saved(NamedTuple):
+    watch: Watch
+    before: WatchSpec | None
+    """None for a new watch."""
 
 
 def result_of(digest: Digest, is_answer: bool) -> str:

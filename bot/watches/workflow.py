@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from agent import Researcher
 from agent.host import Host
 from agent.request import Request
+from agent.text.messages import in_language, translate
 from bot.engine import metrics
 from bot.engine.durable import DurableSteps, Workflows
 from bot.engine.host import LedgerBudget, StepRecorder
@@ -50,14 +51,18 @@ class CheckWorkflow:
                 await self.workflows.start(WORKFLOW, f"watch:{check.id}", check.id)
 
     async def run(self, check_id: str, steps: DurableSteps) -> None:
-        manager = self.delivery.manager
         saved = await steps.one("open", lambda: retry_database(lambda: self._prepare(check_id)))
         if not saved:
             return
-        prepared, trace = _Prepared.model_validate_json(saved), StepRecorder()
+        prepared = _Prepared.model_validate_json(saved)
+        with in_language(prepared.watch.spec.language):
+            await self._check(prepared, steps)
+
+    async def _check(self, prepared: _Prepared, steps: DurableSteps) -> None:
+        manager, trace = self.delivery.manager, StepRecorder()
         check, watch = prepared.check, prepared.watch
         if check.attempts > MAX_ATTEMPTS:
-            digest = checking.failed(watch, prepared.today, "the check was cut off again and again.")
+            digest = checking.failed(watch, prepared.today, translate("the check was cut off again and again."))
         else:
             scope, caps = f"watch:{check.id}:{check.attempts}", self.policies.caps(prepared.daily_usd)
             budget = LedgerBudget(Ledger(manager.database), scope, watch.channel, caps, manager.clock)
@@ -77,10 +82,17 @@ class CheckWorkflow:
         watch = await manager.get(check.watch_id) if check else None
         if check is None or watch is None:
             return ""
-        if digest := await manager.store.saved_digest(check_id):
+        with in_language(watch.spec.language):
+            return await self._open(check, watch)
+
+    async def _open(self, check: Check, watch: Watch) -> str:
+        manager = self.delivery.manager
+        if digest := await manager.store.saved_digest(check.id):
             # Its checkpoints are gone, as after a restore, but what it found is not.
             if check.attempts > MAX_ATTEMPTS:
-                await self.delivery.finish(check, checking.failed(watch, digest.day, "its digest could not be sent."))
+                await self.delivery.finish(
+                    check, checking.failed(watch, digest.day, translate("its digest could not be sent."))
+                )
             else:
                 await self.delivery.deliver(check, digest, [])
             return ""
@@ -90,7 +102,7 @@ class CheckWorkflow:
             return ""
         policy = await self.policies.of(watch.channel)
         # A quick channel's few steps would leave a digest short; its limits still hold.
-        request = policy.request("", "standard", id=check_id)
+        request = policy.request("", "deep" if watch.spec.subject.deep else "standard", id=check.id)
         # Asked each time: the owner may have become a guest, or the channel been shared.
         await self.channels.restrict_request(request, watch.owner, watch.channel)
         today = checking.today_for(watch, manager)

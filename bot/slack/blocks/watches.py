@@ -3,14 +3,16 @@
 from datetime import date
 
 from agent.digests.digest import Digest, Story
+from agent.text.messages import translate
 from bot.presentation.links import quote_address, source_name
 from bot.presentation.text import counted, one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Element, Inline, Message
-from bot.watches.watch import Health, Watch, sources_of
+from bot.watches.describing import confirmation, details_of, in_full, overview, promise
+from bot.watches.watch import Health, Saved, Watch, WatchSpec
 
 CREATE, ANSWER_ONCE, MENU = "watch_create", "watch_answer_once", "watch_menu"
-ALLOW = "watch_allow"
+ACCEPT, ALLOW = "watch_accept", "watch_allow"
 LONGEST_LINE = 240
 LONGEST_SMALL_PRINT = 1200
 
@@ -76,13 +78,15 @@ def render_thread(digest: Digest, most: int) -> list[Message]:
     return [*(blocks.paginate(body) if body else []), *(blocks.render_evidence(report) if report.evidence else [])]
 
 
-def render_permission(queries: list[str], details: list[str], run_id: str) -> Message:
+def render_permission(queries: list[str], details: list[str], request: str) -> Message:
     named = ", ".join(f"“{one_line(detail)}”" for detail in details)
     body = [
         blocks.paragraph(f"To watch that answer I must search for {named}, which I know only from private text."),
         blocks.bullets([[blocks.code(one_line(query))] for query in queries], title="Every check would look for:"),
     ]
-    return blocks.message(body, footer=[blocks.controls(blocks.button("Search and watch", ALLOW, run_id, "primary"))])
+    return blocks.message(
+        body, footer=[blocks.controls(blocks.button(translate("Search and watch"), ALLOW, request, "primary"))]
+    )
 
 
 def render_correction(watch: Watch, digest: Digest) -> Message:
@@ -99,38 +103,54 @@ def about(watch: Watch, *parts: Inline) -> Message:
     return blocks.render_notice([f"Watch {watch.number}, ", blocks.bold(watch.title), ": ", *parts])
 
 
-def render_created(watch: Watch, opening: str) -> Message:
-    promise = (
-        "I'll reply here only if a fact changes."
-        if watch.run_id
-        else "I post only what is new, and nothing on a quiet day."
-    )
-    subject = watch.spec.subject
-    in_full = [f"In full: {subject.title}"] if watch.title.endswith("…") else []
-    lines = [*in_full, *sources_of(subject), f"{watch.next_run} {promise}"]
-    hint = f"`watch run {watch.number}` checks now. `watch change {watch.number} Mondays at 8:30` moves it."
-    heading: list[Inline] = [f"{opening} ", blocks.bold(watch.title), f" {watch.schedule}, as watch {watch.number}."]
-    return blocks.message(
-        [blocks.paragraph(*heading, "".join(f"\n{one_line(line)}" for line in lines))],
-        footer=[blocks.context(*blocks.markup(hint))],
-    )
+def _headed(sentence: str, title: str, lines: list[str]) -> Block:
+    """With the title in bold, wherever the language puts it."""
+    before, named, after = sentence.partition(title)
+    heading: list[Inline] = [before, blocks.bold(title), after] if named else [sentence]
+    return blocks.paragraph(*heading, "".join(f"\n{one_line(line)}" for line in lines))
 
 
-def render_choice(title: str, details: list[str], request: str, may_be_question: bool) -> Message:
+def render_saved(saved: Saved) -> Message:
+    heading, *lines = confirmation(saved)
+    hint = (
+        translate("`watch change {number} everything` undoes all narrowing.", number=saved.watch.number)
+        if saved.before and saved.before.subject != saved.watch.spec.subject and details_of(saved.watch.spec.subject)
+        else translate(
+            "`watch run {number}` checks now. `watch change {number} Mondays at 8:30` moves it.",
+            number=saved.watch.number,
+        )
+    )
+    return blocks.message([_headed(heading, saved.watch.title, lines)], footer=[blocks.context(*blocks.markup(hint))])
+
+
+def render_choice(spec: WatchSpec, request: str, may_be_question: bool) -> Message:
     buttons = [
-        blocks.button("Create the watch", CREATE, request, "primary"),
-        blocks.button("Answer once", ANSWER_ONCE, request),
+        blocks.button(translate("Create the watch"), CREATE, request, "primary"),
+        blocks.button(translate("Answer once"), ANSWER_ONCE, request),
     ]
-    question = blocks.paragraph("Shall I watch ", blocks.bold(one_line(title, 300)), " ", one_line(" ".join(details)))
-    hint = [blocks.context("If you meant it as a question, ask again with a question mark.")] if may_be_question else []
-    return blocks.message([question], footer=[blocks.controls(*buttons), *hint])
+    question = translate("Shall I watch {title} {schedule}, or answer once?", title=spec.title, schedule=spec.schedule)
+    hint = [blocks.context(translate("If you meant it as a question, ask again with a question mark."))]
+    body = _headed(question, spec.title, [*in_full(spec), promise(spec)])
+    return blocks.message([body], footer=[blocks.controls(*buttons), *hint * may_be_question])
+
+
+def render_answer_offer(spec: WatchSpec, request: str) -> Message:
+    question = translate("Shall I watch {title} {schedule}?", title=spec.title, schedule=spec.schedule)
+    button = blocks.button(translate("Create the watch"), ACCEPT, request, "primary")
+    body = _headed(question, spec.title, [*in_full(spec), promise(spec)])
+    return blocks.message([body], footer=[blocks.controls(button)])
+
+
+def describe(watch: Watch) -> Block:
+    heading, *lines = overview(watch)
+    return _headed(heading, watch.title, lines)
 
 
 def watch_lines(watch: Watch) -> list[Inline]:
     return [
         blocks.bold(f"{watch.number}. {watch.title}"),
         f"\n{str(watch.schedule)[0].upper()}{str(watch.schedule)[1:]}. {watch.next_run}",
-        "".join(f"\n{one_line(line, 150)}" for line in sources_of(watch.spec.subject)),
+        "".join(f"\n{one_line(line, 150)}" for line in details_of(watch.spec.subject)),
         f"\n{one_line(watch.last_check, 300)}",
     ]
 

@@ -1,31 +1,52 @@
-"""The button that watches an answer."""
+"""Watches an answer or a comparison, on its button or on a request in its thread."""
 
 import asyncio
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+
 from agent import Researcher
-from agent.digests.subject import Subject
+from agent.digests.figures.condition import Condition
+from agent.digests.subject import MAX_TOPIC, Subject
+from agent.report import Report
 from agent.request import Request
 from agent.research.privacy.gate import with_private_marks
+from agent.text.messages import current_language, translate
 from bot.slack.blocks import actions
-from bot.slack.blocks.watches import ALLOW, render_permission
+from bot.slack.blocks.watches import ACCEPT, ALLOW, render_answer_offer, render_permission
 from bot.slack.context.prepare import recall_thread
-from bot.slack.events import Clicked
+from bot.slack.events import Clicked, Interaction
 from bot.slack.handlers.answer_actions import GONE, refuse_internal
 from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.outbox.outbox import Outbox
-from bot.slack.outbox.short_replies import reply_privately
+from bot.slack.outbox.short_replies import reply, reply_privately
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.answers import asked_again, is_attached, watched_part
+from bot.watches.cells import cells_named
 from bot.watches.errors import WatchError
 from bot.watches.schedule import PartialSchedule, Schedule
 from bot.watches.watch import WatchSpec
 from storage import Database, Run, RunStore
 
 
+class AnswerWatch(BaseModel):
+    """What somebody wants watched of an answer. An offer's button carries it."""
+
+    run_id: str
+    requested: PartialSchedule = PartialSchedule()
+    condition: Condition | None = None
+    cells: str = ""
+    """Words that name a comparison's rows or columns. The condition's own count too."""
+    language: str = ""
+
+    @property
+    def button_value(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+
 @dataclass(frozen=True)
 class WatchAnswer:
-    ACTIONS = (actions.WATCH_ANSWER, ALLOW)
+    ACTIONS = (actions.WATCH_ANSWER, ACCEPT, ALLOW)
 
     database: Database
     commands: WatchCommands
@@ -34,40 +55,71 @@ class WatchAnswer:
     outbox: Outbox
 
     async def on_click(self, click: Clicked) -> None:
-        run = await RunStore(self.database).get(click.value)
-        if run is None or run.report is None or run.question.channel != click.channel:
+        is_whole = not click.value.startswith("{")
+        wanted = AnswerWatch(run_id=click.value) if is_whole else AnswerWatch.model_validate_json(click.value)
+        await self.on_request(click, wanted, offer=False)
+
+    async def on_request(self, event: Interaction, wanted: AnswerWatch, *, offer: bool) -> None:
+        """With `offer` it only says what would be watched and when, over a button that creates it."""
+        run = await RunStore(self.database).get(wanted.run_id)
+        if run is None or run.report is None or run.question.channel != event.channel:
             raise WatchError(GONE)
         if run.report.status == "unresearched":
-            raise WatchError("That answer did not come from research, so new evidence cannot change it.")
-        click.thread_ts = run.question.thread_ts
-        if await refuse_internal(self.outbox, self.workspace, click, run):
+            raise WatchError(translate("That answer did not come from research, so new evidence cannot change it."))
+        if len(wanted.cells) > MAX_TOPIC:
+            raise WatchError(translate("Those are too many words. Keep them within {most} characters.", most=MAX_TOPIC))
+        event.thread_ts = run.question.thread_ts
+        if await refuse_internal(self.outbox, self.workspace, event, run):
             return
         is_internal = self.workspace.is_internal
         report = with_private_marks(run.report, is_internal).model_copy(update={"id": run.id})
         if report.evidence and all(is_attached(row, is_internal) for row in report.evidence):
-            raise WatchError("That answer comes only from what was attached or forwarded, which I cannot check again.")
-        if report.private and not await self._may_search(click, run):
-            return
+            raise WatchError(
+                translate("That answer comes only from what was attached or forwarded, which I cannot check again.")
+            )
+        # A click has no words that would tell its language.
+        spoken = report.language if isinstance(event, Clicked) else current_language()
+        wanted = wanted.model_copy(update={"language": wanted.language or spoken})
         spec = WatchSpec(
-            subject=Subject(topic=report.standalone_question or report.question),
-            schedule=Schedule(zone=(await self.workspace.person(click.user)).timezone),
+            subject=_subject(report, wanted),
+            schedule=wanted.requested.applied_to(Schedule(zone=(await self.workspace.person(event.user)).timezone)),
             thread_ts=run.question.thread_ts,
             answered_at=run.finished_at,
             allowed=asked_again(report) if report.private else [],
+            language=wanted.language,
+            is_comparison=report.matrix is not None,
         )
-        confirmation = await self.commands.create(click, spec, PartialSchedule(), watched_part(report, is_internal))
-        await self.outbox.post(f"reply:{click.key}", click.channel, confirmation, spec.thread_ts)
+        if offer:
+            result = await self.commands.watches.outcome_of(event.channel, spec, wanted.requested)
+            # Whoever presses the button may be in another time zone than the offer names.
+            wanted.requested = wanted.requested.model_copy(update={"zone": result.schedule.zone})
+            await reply(self.outbox, event, render_answer_offer(result, wanted.button_value))
+        elif not report.private or await self._may_search(event, run, wanted):
+            confirmation = await self.commands.create(event, spec, wanted.requested, watched_part(report, is_internal))
+            await self.outbox.post(f"reply:{event.key}", event.channel, confirmation, spec.thread_ts)
 
-    async def _may_search(self, click: Clicked, run: Run) -> bool:
+    async def _may_search(self, event: Interaction, run: Run, wanted: AnswerWatch) -> bool:
         """Whether the question passes the privacy gate, or its asker has now allowed it. If not, they are asked."""
         assert run.report
         queries, request = asked_again(run.report), Request(question="")
         await recall_thread(self.database, run, request)
         request.history.append(run.report)  # It may be older than the reports that a thread recalls.
         details = await asyncio.to_thread(self.researcher.withheld_from, "\n".join(queries), request)
-        if details and click.user != run.question.user:
-            raise WatchError("That watch would search for private details, which only the person who asked can allow.")
-        if details and click.action != ALLOW:
-            await reply_privately(self.outbox, click, render_permission(queries, details, run.id))
+        if details and event.user != run.question.user:
+            raise WatchError(
+                translate("That watch would search for private details, which only the person who asked can allow.")
+            )
+        if details and not (isinstance(event, Clicked) and event.action == ALLOW):
+            await reply_privately(self.outbox, event, render_permission(queries, details, wanted.button_value))
             return False
         return True
+
+
+def _subject(report: Report, wanted: AnswerWatch) -> Subject:
+    subject, condition = Subject(topic=report.standalone_question or report.question), wanted.condition
+    if report.matrix:
+        words = f"{wanted.cells} {condition.figure if condition else ''}".strip()
+        subject.rows, subject.columns = cells_named(report.matrix, words)
+        condition = condition and condition.model_copy(update={"figure": ""})
+    subject.condition = condition if condition and not condition.is_any_change else None
+    return subject

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
+from agent.digests.subject import Followed
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import Report
+from agent.text.messages import translatable, translate
 from bot.erasure import Erasure
 from bot.policy.channels import Policies
 from bot.policy.hourly import exceeded_limit, hourly_counter
 from bot.slack import blocks
 from bot.slack.blocks import Message
-from bot.slack.blocks.watches import about, render_choice, render_created, render_list
+from bot.slack.blocks.watches import about, describe, render_choice, render_list, render_saved
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately, reply_to_members
@@ -17,18 +19,31 @@ from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
-from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
+from bot.watches.parsing.commands import (
+    Change,
+    Control,
+    Create,
+    Help,
+    ListWatches,
+    Reschedule,
+    Show,
+    WatchCommand,
+    parse,
+)
 from bot.watches.schedule import PartialSchedule
-from bot.watches.watch import Watch, WatchSpec, sources_of
+from bot.watches.watch import Watch, WatchSpec
 from storage import WATCHES, Check, Receipts
 
 HELP = [
-    "`watch EU AI Act every weekday at 8:00` posts what is new, and nothing on a quiet day",
-    "`watch https://example.com/pricing daily` follows a page, a feed or a GitHub repository",
-    "`watch feedback on Acme Notes weekly` groups people's opinions into themes",
-    "Add `from reuters.com` or `leave out example.com` to choose sources",
-    "`watch list`, then `watch run`, `pause`, `resume` or `delete` with a number",
-    "`watch change 1 Mondays at 17:30` moves one",
+    translatable("`watch EU AI Act every weekday at 8:00` posts what is new, and nothing on a quiet day"),
+    translatable("`watch https://example.com/pricing daily` follows a page, a feed or a GitHub repository"),
+    translatable("Add `tell me if the price falls below $60` to hear only when a figure crosses"),
+    translatable("`watch feedback on Acme Notes weekly` groups people's opinions into themes"),
+    translatable("`watch papers on solid electrolytes weekly` keeps to papers"),
+    translatable("`watch deep: battery regulation monthly` writes a report that leads with what changed"),
+    translatable("Add `from reuters.com` or `leave out example.com` to choose sources"),
+    translatable("`watch list`, then `watch show`, `run`, `pause`, `resume` or `delete` with a number"),
+    translatable("`watch change 1 Mondays at 17:30` moves one, and `watch change 1 only funding news` narrows it"),
 ]
 
 
@@ -42,14 +57,20 @@ class WatchCommands:
 
     async def on_said(self, said: Said) -> None:
         zone = (await self.workspace.person(said.user)).timezone
-        match command := parse(said.text, zone):
+        await self.carry_out(said, parse(said.text, zone) or Help())
+
+    async def carry_out(self, said: Said, command: WatchCommand) -> None:
+        """A `Create` that is not sure is offered, and its buttons read `said.text` again."""
+        zone = (await self.workspace.person(said.user)).timezone
+        match command:
             case Create(sure=True):
                 await self._announce(said, await self.create(said, command.spec(zone), command.requested))
             case Create():
-                details = [f"{command.spec(zone).schedule}, or answer once?", *sources_of(command.subject)]
-                may_be_question = said.text.lower().startswith("watch") and command.requested == PartialSchedule()
+                spec = await self.watches.outcome_of(said.channel, command.spec(zone), command.requested)
+                is_bare = command.requested == PartialSchedule() and not command.subject.condition
                 value = " ".join([zone, *said.text.split()])
-                await reply(self.outbox, said, render_choice(command.subject.title, details, value, may_be_question))
+                offer = render_choice(spec, value, may_be_question=is_bare and said.text.lower().startswith("watch"))
+                await reply(self.outbox, said, offer)
             case Control(verb="run"):
                 await reply(self.outbox, said, await self.control(said, command))
             case Control():
@@ -57,25 +78,40 @@ class WatchCommands:
             case Reschedule():
                 await self._require_right(said, await self.watches.numbered(said.channel, command.number))
                 watch = await self.watches.reschedule(said.channel, command.number, command.requested)
-                await self._announce(said, about(watch, f"now {watch.schedule}. {watch.next_run}"))
+                now = translate("now {schedule}.", schedule=watch.schedule)
+                await self._announce(said, about(watch, f"{now} {watch.next_run}"))
+            case Change():
+                await self._require_right(said, await self.watches.numbered(said.channel, command.number))
+                await self._refuse_internal(said, command.amendment.followed)
+                saved = await self.watches.change(said.channel, command.number, command.amendment, command.requested)
+                await self._announce(said, render_saved(saved))
+            case Show():
+                await self._show(said, await self.watches.numbered(said.channel, command.number))
             case ListWatches():
                 listed = render_list(await self.watches.in_channel(said.channel))
                 await reply_to_members(self.outbox, self.workspace, said, listed)
-            case _:
-                lines = blocks.bullets(map(blocks.markup, HELP), title=blocks.bold("Watches"))
-                await reply(self.outbox, said, blocks.message([lines]))
+            case Help():
+                lines = [blocks.markup(translate(line)) for line in HELP]
+                await reply(
+                    self.outbox, said, blocks.message([blocks.bullets(lines, title=blocks.bold(translate("Watches")))])
+                )
 
     async def create(
         self, event: Interaction, spec: WatchSpec, requested: PartialSchedule, answer: Report | None = None
     ) -> Message:
-        rights = await self.workspace.rights(event.user, event.channel)
-        followed = [source.name for source in spec.subject.followed]
-        if any(map(self.workspace.is_internal, followed)) and not rights.reads_internal_pages:
-            raise WatchError(f"I cannot watch that: {INTERNAL_RULE}.")
+        await self._refuse_internal(event, spec.subject.followed)
         same = await self.watches.same_as(event.channel, spec)
-        if same and requested.applied_to(same.schedule) != same.schedule:  # Asking for it again reschedules it.
-            await self._require_right(event, same)
-        return render_created(*await self.watches.create(event.channel, event.user, spec, requested, answer))
+        if same and await self.watches.outcome_of(event.channel, spec, requested) != same.spec:
+            await self._require_right(event, same)  # Asking for it again changes it.
+        return render_saved(await self.watches.create(event.channel, event.user, spec, requested, answer))
+
+    async def _show(self, said: Said, watch: Watch) -> None:
+        await reply_to_members(self.outbox, self.workspace, said, blocks.message([describe(watch)]))
+
+    async def _refuse_internal(self, event: Interaction, followed: list[Followed]) -> None:
+        rights = await self.workspace.rights(event.user, event.channel)
+        if any(self.workspace.is_internal(source.name) for source in followed) and not rights.reads_internal_pages:
+            raise WatchError(translate("I cannot watch that: {rule}.", rule=INTERNAL_RULE))
 
     async def control(self, event: Interaction, command: Control) -> Message:
         watch = await self.watches.numbered(event.channel, command.number)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agent.text.messages import translate
 from bot.slack.blocks.watches import ANSWER_ONCE, CREATE
 from bot.slack.events import Clicked
 from bot.slack.handlers.asking import Asking
@@ -24,18 +25,21 @@ class WatchOffers:
         zone, _, request = click.value.partition(" ")
         command = parse(request, zone)
         if not isinstance(command, Create):
-            raise WatchError("I can no longer read that request. Please send it again.")
+            raise WatchError(translate("I can no longer read that request. Please send it again."))
         # Keyed by the offer, so that a double click acts once.
         key = f"{click.action}:{click.channel}:{click.message_ts}"
         if click.action == CREATE:
             confirmation = await self.commands.create(click, command.spec(zone), command.requested)
             # The offer's buttons outlive the watch, and making it anew needs a confirmation of its own.
-            watches = await self.commands.watches.in_channel(click.channel)
-            key += "".join(f":{w.number}" for w in watches if w.spec.subject.identity() == command.subject.identity())
+            made = await self.commands.watches.same_as(click.channel, command.spec(zone))
+            key += f":{made.number}" if made else ""
             if not (await self.outbox.post_and_wait(key, click.channel, confirmation, click.thread_ts)).delivered:
                 await reply_privately(self.outbox, click, INVITE_ME)
             return
         subject = command.subject
         addresses = " ".join(source.name for source in subject.followed if subject.topic)
-        text = f"What is the latest on {subject.title}? {addresses}".strip()
+        question = f"What is the latest on {subject.title}?"
+        if subject.condition and (figure := f"{subject.topic} {subject.condition.figure}".strip()):
+            question, addresses = f"What is {figure}?", " ".join(source.name for source in subject.followed)
+        text = f"{'deep: ' * subject.deep}{question} {addresses}".strip()
         await self.asking.ask_for(click, key, text)

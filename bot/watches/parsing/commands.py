@@ -2,14 +2,19 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from agent.digests.subject import Subject
+from agent.intent.triage import split_depth
+from agent.text.messages import current_language, translate
+from bot.watches.amendment import Amendment
 from bot.watches.errors import WatchError
+from bot.watches.parsing.conditions import refuse_other_conditions, split_condition, without_any_news
 from bot.watches.parsing.free_requests import split_foreign_schedule, watched_topic, without_politeness, without_thanks
 from bot.watches.parsing.schedules import names_a_repeat, split_schedule
 from bot.watches.parsing.sources import split_sources, with_topic
+from bot.watches.parsing.subjects import split_amendment, split_focus, with_condition, with_focus
 from bot.watches.parsing.zones import zone_named
 from bot.watches.schedule import PartialSchedule, Schedule
 from bot.watches.watch import WatchSpec
@@ -33,6 +38,8 @@ _CHANGE = "change|edit|schedule|reschedule|move|set"
 _NUMBER = r"(?:#|no\.? ?|number )?(?P<number>\d{1,9})"
 _CONTROL = re.compile(rf"(?:watch (?P<verb>{_VERB})|(?P<first>{_VERB}) watch|unwatch)(?: {_NUMBER})?(?: now)?", re.I)
 _RESCHEDULE = re.compile(rf"(?:watch (?:{_CHANGE})|(?:{_CHANGE}) watch) {_NUMBER}\b:?(?: to)? ?(?P<when>.*)", re.I)
+_SHOWING = "show|history|chart|status"
+_SHOW = re.compile(rf"(?:watch (?:{_SHOWING})|show watch)(?: {_NUMBER})?|watch #?(?P<first>\d\d?) (?:{_SHOWING})", re.I)
 _NO_SINGLE_NUMBER = re.compile(r"watch (run|pause|resume|delete) (?:[-#]?\d+(?:[ ,].*)?|\w+)", re.I)
 _LISTING = re.compile(r"watch ?(?:list|ls)|watches(?: list)?|(?:list|show)(?: my| the| all)? watches", re.I)
 
@@ -45,7 +52,8 @@ class Create:
     """False when the writer may have wanted a single answer, and so gets the choice."""
 
     def spec(self, zone: str) -> WatchSpec:
-        return WatchSpec(subject=self.subject, schedule=self.requested.applied_to(Schedule(zone=zone)))
+        schedule = self.requested.applied_to(Schedule(zone=zone))
+        return WatchSpec(subject=self.subject, schedule=schedule, language=current_language())
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,20 @@ class Reschedule:
     requested: PartialSchedule
 
 
+@dataclass(frozen=True)
+class Change:
+    """Of what is watched, and perhaps of when."""
+
+    number: int
+    amendment: Amendment
+    requested: PartialSchedule = field(default_factory=PartialSchedule)
+
+
+@dataclass(frozen=True)
+class Show:
+    number: int
+
+
 class ListWatches:
     pass
 
@@ -68,7 +90,7 @@ class Help:
     pass
 
 
-WatchCommand = Create | Control | Reschedule | ListWatches | Help
+WatchCommand = Create | Control | Reschedule | Change | Show | ListWatches | Help
 
 
 def is_about_watches(text: str) -> bool:
@@ -96,10 +118,14 @@ def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
     if control := _CONTROL.fullmatch(bare):
         verb = _VERBS[(control["verb"] or control["first"] or "delete").lower()]
         if not control["number"]:
-            raise WatchError(f'Which one? Say "watch {verb} 1"; "watch list" shows the numbers.')
+            raise WatchError(translate('Which one? Say "watch {verb} 1"; "watch list" shows the numbers.', verb=verb))
         return Control(verb, int(control["number"]))
     if change := _RESCHEDULE.fullmatch(bare):
-        return Reschedule(int(change["number"]), _new_schedule(change["when"], own_zone))
+        return _change(int(change["number"]), change["when"], own_zone)
+    if shown := _SHOW.fullmatch(bare):
+        if not (number := shown["number"] or shown["first"]):
+            raise WatchError(translate('Which one? Say "watch {verb} 1"; "watch list" shows the numbers.', verb="show"))
+        return Show(int(number))
     if mistyped := _NO_SINGLE_NUMBER.fullmatch(bare):
         raise WatchError(f'Give one watch\'s number, as in "watch {mistyped[1].lower()} 1"; "watch list" shows them.')
     if numbered := re.fullmatch(rf"watch {_NUMBER} (?P<when>.+)", bare, re.I):
@@ -116,6 +142,19 @@ def _normalised(text: str) -> str:
     return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split()).strip("`*")
 
 
+def _change(number: int, words: str, own_zone: str) -> Reschedule | Change:
+    try:
+        return Reschedule(number, _new_schedule(words, own_zone))
+    except WatchError:
+        amendment, rest = split_amendment(words)
+        if amendment == Amendment():
+            raise
+    # "Daily except holidays" is timing that cannot be followed, and "leave out ads, weekly" ends in a schedule.
+    if amendment.left_out_words and (split := split_schedule(words, own_zone))[0] and not rest:
+        return Change(number, split_amendment(split[1])[0], split[0])
+    return Change(number, amendment, _new_schedule(rest, own_zone) if rest else PartialSchedule())
+
+
 def _new_schedule(words: str, own_zone: str) -> PartialSchedule:
     is_hour = re.match(r"[\d.]+(?:$|,| (?!times|days|to ))", words)
     requested, rest = split_schedule(f"at {words}" if is_hour else words, own_zone)
@@ -123,21 +162,35 @@ def _new_schedule(words: str, own_zone: str) -> PartialSchedule:
         return requested
     if zone := zone_named(words, own_zone):
         return PartialSchedule(zone=zone)
-    raise WatchError('I could not read that schedule. For example: "watch change 1 every weekday at 8:00".')
+    raise WatchError(
+        translate(
+            'I could not read that change. For example: "watch change 1 every weekday at 8:00", "… only funding news", '
+            '"… leave out example.com", "… tell me if it falls below $60" or "… everything".'
+        )
+    )
 
 
 def _command(text: str, own_zone: str) -> Create | None:
-    subject, rest = split_sources(text.rstrip("? "))
-    is_question, repeats = text.endswith("?"), names_a_repeat(rest)
-    if is_question and not repeats:
+    is_question = text.endswith("?")
+    depth, plain = split_depth(text)
+    condition, text = split_condition(without_any_news((plain if depth == "deep" else text).rstrip("? ")))
+    subject, rest = split_sources(text)
+    repeats = names_a_repeat(rest)
+    if is_question and not (repeats or condition):
         return None
+    refuse_other_conditions(text)
     follows_subject = bool(subject.followed) and not text.startswith(rest)
+    focus, rest = split_focus(rest, opens=follows_subject)
     foreign, rest = (None, rest) if repeats else split_foreign_schedule(rest)
     requested, rest = split_schedule(without_thanks(rest), own_zone, follows_subject)
-    if is_question and not requested:
+    if is_question and not (requested or condition):
         return None
-    sure = bool(requested and requested.dates) and not is_question
-    return Create(with_topic(subject, rest), _joined(foreign, requested) or PartialSchedule(), sure)
+    if condition and not subject.addresses and not any(map(str.isalnum, rest)):
+        rest = condition.figure  # "ping me when bitcoin goes above 100k"
+    subject = with_topic(subject, rest).model_copy(update={"deep": depth == "deep"})
+    subject = with_focus(with_condition(subject, condition) if condition else subject, focus)
+    sure = bool(condition or (requested and requested.dates)) and not is_question
+    return Create(subject, _joined(foreign, requested) or PartialSchedule(), sure)
 
 
 def _free_request(text: str, own_zone: str) -> Create | None:

@@ -56,12 +56,16 @@ def split_sources(text: str) -> tuple[Subject, str]:
     return subject, restored(" ".join(_FOLLOWED.sub(" ", text).split()))
 
 
+def split_left_out_words(text: str) -> tuple[list[str], str]:
+    if not (clause := _LEFT_OUT_WORDS.search(text)):
+        return [], text
+    words = [word.strip(_EDGES) for word in re.split(r",| and | or ", clause["words"])]
+    return list(filter(None, words)), text[: clause.start()]
+
+
 def with_topic(subject: Subject, text: str) -> Subject:
     """Complete the subject from what is left once sources and schedule are taken out."""
-    words: list[str] = []
-    if clause := _LEFT_OUT_WORDS.search(text):
-        words = [word.strip(_EDGES) for word in re.split(r",| and | or ", clause["words"]) if word.strip(_EDGES)]
-        text = text[: clause.start()]
+    words, text = split_left_out_words(text)
     topic = re.sub(r"^(?:for|about|on) | (?:and|for|on)$", "", text.strip(_EDGES), flags=re.I).strip(_EDGES)
     if text.strip().startswith(f".{topic}") and topic:
         topic = f".{topic}"  # .NET

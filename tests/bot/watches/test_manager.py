@@ -60,7 +60,7 @@ async def test_every_other_week_starts_at_once_and_keeps_its_rhythm(workers, clo
     assert watch.next_due == datetime(2025, 6, 4 + 7 * weeks_later, 9, tzinfo=UTC)
     clock.advance(days=3)
     assert await tick(workers) == 1
-    assert (await manager.create("C1", "U1", plan(days=(2,), interval=2), requested))[1] == "I already watch"
+    assert (await manager.create("C1", "U1", plan(days=(2,), interval=2), requested)).before == watch.spec
     moved = await manager.reschedule("C1", 1, PartialSchedule(times=(time(8),)))
     assert moved.next_due == datetime(2025, 6, 18 + 7 * weeks_later, 8, tzinfo=UTC)
 

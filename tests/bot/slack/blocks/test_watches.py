@@ -4,7 +4,7 @@ from agent.digests.digest import Digest, Story
 from agent.digests.subject import Followed, Subject
 from bot.slack.blocks import watches
 from bot.watches.schedule import Schedule
-from bot.watches.watch import Watch, WatchSpec
+from bot.watches.watch import Saved, Watch, WatchSpec
 
 PAGES = [f"https://shop.example/{'catalogue/' * 9}{number}" for number in range(10)]
 PLAN = WatchSpec(subject=Subject(followed=[Followed(kind="address", name=url) for url in PAGES]), schedule=Schedule())
@@ -29,4 +29,4 @@ def test_what_the_channel_message_has_no_room_for_is_in_the_thread():
 
 
 def test_a_confirmation_names_every_page():
-    assert all(url in text_of(watches.render_created(WATCH, "I'll watch")) for url in PAGES)
+    assert all(url in text_of(watches.render_saved(Saved(WATCH, None))) for url in PAGES)

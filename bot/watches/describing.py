@@ -1,0 +1,100 @@
+"""What a watch does, in the same words for offers, confirmations, lists and both displays."""
+
+from agent.digests.figures.wording import promise_of
+from agent.digests.subject import Subject
+from agent.text.messages import translate
+from bot.presentation.text import one_line
+from bot.watches.watch import Saved, Watch, WatchSpec
+
+HEADLINES_SHOWN = 3
+
+
+def details_of(subject: Subject) -> list[str]:
+    """How it is narrowed."""
+    return [line for line in _details(subject).values() if line]
+
+
+def promise(spec: WatchSpec) -> str:
+    """When people will hear from it."""
+    subject = spec.subject
+    if spec.is_comparison:
+        return translate("I'll reply here only if a cell changes, with its old and new value.")
+    if subject.condition:
+        return translate(
+            "The first check says which figure I found. After that I speak only to alert you, or if I lose it."
+        )
+    if spec.thread_ts:
+        return translate("I'll reply here only if a fact changes.")
+    if subject.deep:
+        return translate("Each time I post a deep report, which leads with what changed since the last.")
+    return translate("I post only what is new, and nothing on a quiet day.")
+
+
+def in_full(spec: WatchSpec) -> list[str]:
+    """All but its title and schedule."""
+    is_cut = one_line(spec.subject.title) not in spec.title
+    return [*[translate("In full: {subject}", subject=spec.subject.title)] * is_cut, *details_of(spec.subject)]
+
+
+def confirmation(saved: Saved) -> list[str]:
+    """Its first line has the watch's title. What a request changed is marked."""
+    watch, before = saved
+    spec, facts = watch.spec, {"title": watch.title, "schedule": watch.schedule, "number": watch.number}
+    lines = in_full(spec)
+    if before is None:
+        heading = translate("I'll watch {title} {schedule}, as watch {number}.", **facts)
+    elif before.subject != spec.subject:
+        heading = translate("Changed: I now watch {title} {schedule}, as watch {number}.", **facts)
+        was, now = _details(before.subject), _details(spec.subject)
+        new = [line for part, line in now.items() if line and line != was[part]]
+        lines = [translate("New: {detail}", detail=line) if line in new else line for line in lines]
+        lines += [translate("No longer: {detail}", detail=was[part]) for part in was if _is_gone(part, was, now)]
+    elif before.schedule != spec.schedule:
+        heading = translate("Schedule changed: I now watch {title} {schedule}, as watch {number}.", **facts)
+    else:
+        heading = translate("I already watch {title} {schedule}, as watch {number}.", **facts)
+    return [heading, *lines, f"{watch.next_run} {promise(spec)}"]
+
+
+def overview(watch: Watch) -> list[str]:
+    """Its first line has the watch's title."""
+    heading = translate(
+        "Watch {number}: {title}, {schedule}.", number=watch.number, title=watch.title, schedule=watch.schedule
+    )
+    return [heading, *in_full(watch.spec), promise(watch.spec), watch.next_run, watch.last_check]
+
+
+def _is_gone(part: str, was: dict[str, str], now: dict[str, str]) -> bool:
+    """A list that only grew has lost nothing."""
+    has_grown = part == "unlike" or now[part].startswith(was[part].rstrip("."))
+    return bool(was[part]) and not (now[part] and has_grown)
+
+
+def _details(subject: Subject) -> dict[str, str]:
+    names = ", ".join(source.name for source in subject.followed if subject.topic)
+    unwanted = ", ".join([*(source.name for source in subject.left_out), *subject.left_out_words])
+    headlines = ", ".join(f"“{one_line(headline, 80)}”" for headline in subject.unlike[-HEADLINES_SHOWN:])
+    figure = subject.condition.figure if subject.condition else ""
+    older = len(subject.unlike) - HEADLINES_SHOWN
+    return {
+        "figure": figure and translate("The figure: {words}.", words=figure),
+        "condition": promise_of(subject.condition) if subject.condition else "",
+        "rows": translate("Only these rows: {names}.", names=", ".join(subject.rows)) if subject.rows else "",
+        "columns": (subject.columns and translate("Only these columns: {names}.", names=", ".join(subject.columns)))
+        or "",
+        "papers": translate("Only papers.") if subject.papers_only else "",
+        "focus": subject.focus and translate("Only what is about {focus}.", focus=subject.focus),
+        "followed": names
+        and (
+            translate("Only following: {names}.", names=names)
+            if subject.only_followed
+            else translate("Besides the web, following: {names}.", names=names)
+        ),
+        "left out": unwanted and translate("Leaving out: {names}.", names=unwanted),
+        "unlike": headlines
+        and (
+            translate("Leaving out stories like {headlines} and {count} more.", headlines=headlines, count=older)
+            if older > 0
+            else translate("Leaving out stories like {headlines}.", headlines=headlines)
+        ),
+    }
