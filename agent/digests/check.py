@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from agent.digests import editor, feedback, news
 from agent.digests.article import address_key
+from agent.digests.cell_changes import CellChanges, cell_changes, question_for, rows_of, watched_cells
 from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Story, Theme, WatchMemory
 from agent.digests.gaps import PLATFORMS, note_gaps, platforms_reached
@@ -16,9 +17,12 @@ from agent.digests.novelty import SentStories
 from agent.digests.page_stories import PageCheck, check_page
 from agent.digests.reasoner import DigestReasoner, headlines
 from agent.digests.request import CheckRequest, look_back
+from agent.digests.rereading import reread
+from agent.digests.subject import Subject
 from agent.failure import GaveUp
 from agent.host import Host
 from agent.llm.metering import Meter
+from agent.report import Report
 from agent.request import Request
 from agent.research.actions import Read, Search
 from agent.research.active_run import ActiveRun
@@ -27,6 +31,7 @@ from agent.researcher import Researcher
 from agent.sources.primary.feed import MAX_ENTRIES
 from agent.sources.primary.github import MAX_RELEASES
 from agent.text import canonical_address
+from agent.text.messages import translate
 
 MAX_EDITED = 30
 MAX_PASSED_OVER = 2000
@@ -52,9 +57,8 @@ class _Themes(BaseModel):
 async def make_digest(researcher: Researcher, check: CheckRequest, request: Request, host: Host) -> Digest:
     """`request` brings the channel's limits and preferences; its question is not used."""
     subject = check.subject
-    unwanted = [f"github.com/{one.name}" if one.kind == "repository" else one.name for one in subject.left_out]
     internal = [article.title for article in headlines(check) if researcher.reader.is_internal(article.url)]
-    blocked = [*request.blocked_domains, *unwanted]
+    blocked = [*request.blocked_domains, *subject.unwanted_sites]
     changes = {"question": subject.topic, "blocked_domains": blocked, "discussion": internal}
     run = await researcher.start_run(request.model_copy(update=changes), host)
     state = run.state
@@ -174,14 +178,19 @@ class _DigestBuilder:
         self.digest.notes.append(f"{_WITHOUT_MODEL[gave_up.cause]}, so the local reasoner made this digest.")
 
 
-async def ask_again(researcher: Researcher, memory: WatchMemory, request: Request, host: Host, today: date) -> Digest:
+async def ask_again(
+    researcher: Researcher, subject: Subject, memory: WatchMemory, request: Request, host: Host, today: date
+) -> Digest:
     """A digest whose stories are the facts of the watched answer that new evidence has changed."""
     known = memory.answer
     assert known
     question = known.standalone_question or known.question
     claims = [checked.claim for checked in known.claims]
     task = "fact_check" if claims else "question"
-    asked = request.model_copy(update={"question": question, "task": task, "claims": claims, "fresh": True})
+    changes = {"question": question_for(known), "task": task, "claims": claims, "fresh": True}
+    asked = request.model_copy(
+        update=changes | {"blocked_domains": [*request.blocked_domains, *subject.unwanted_sites]}
+    )
     report = await researcher.research(asked, host)
     digest = Digest(
         title=question,
@@ -193,9 +202,13 @@ async def ask_again(researcher: Researcher, memory: WatchMemory, request: Reques
     if report.status == "failed":
         digest.failure = report.answer
     elif report.held and report.status in ("unresearched", "not_found"):
-        digest.failure = "I would have to search for details that I know only from private text."
+        digest.failure = translate("I would have to search for details that I know only from private text.")
+    elif known.matrix:
+        await _compare_cells(await researcher.start_run(asked, host), subject, digest, report)
     elif report.status == "not_found" and known.status in ("answered", "disputed"):
-        digest.failure = "I found no source on it this time, so I cannot confirm the answer."
+        digest.failure = translate("I found no source on it this time, so I cannot confirm the answer.")
+    if known.matrix:
+        return digest
 
     async def compare() -> str:
         stories = await corrections(researcher.finder, known, report, memory.superseded)
@@ -207,3 +220,26 @@ async def ask_again(researcher: Researcher, memory: WatchMemory, request: Reques
         digest.notebook.superseded = (memory.superseded + known.evidence)[-MAX_SUPERSEDED:]
         digest.notebook.answer = report.model_copy(update={"standalone_question": question})
     return digest
+
+
+async def _compare_cells(run: ActiveRun, subject: Subject, digest: Digest, new: Report) -> None:
+    memory = digest.notebook
+    old = memory.answer
+    assert old and old.matrix
+    cells = [cell for cell in watched_cells(old.matrix, subject) if cell.status == "found"]
+    quoted = [row for cell in cells for row in rows_of(old, cell)]
+
+    async def compare(_: Meter) -> CellChanges:
+        return await cell_changes(run.tools.finder, subject, old, new, await reread(run, quoted), memory.superseded)
+
+    found = await run.step("cells", CellChanges, compare)
+    assert found
+    unknown = translate(
+        "Not found this time, so neither changed nor unchanged: {cells}.", cells="; ".join(found.unknown)
+    )
+    if found.unknown and len(found.unknown) == len(cells) and not found.stories:
+        digest.failure = unknown
+        return
+    digest.stories, digest.gaps = found.stories, [unknown] * bool(found.unknown)
+    memory.superseded = [*memory.superseded, *(row for row in quoted if row not in found.table.evidence)]
+    memory.superseded, memory.answer = memory.superseded[-MAX_SUPERSEDED:], found.table

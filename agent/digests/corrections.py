@@ -9,8 +9,9 @@ from agent.digests.digest import Story
 from agent.evidence.finder import EvidenceFinder
 from agent.report import Evidence, Report
 from agent.text import find_values, fold, overlap, term_overlap, terms, unmatched_values
+from agent.text.messages import translatable, translate
 
-NO_ANSWER = "No answer found"
+NO_ANSWER = translatable("No answer found")
 
 _TITLES = frozenset(terms("mr mrs ms miss dr prof professor sir president minister senator ceo inc ltd corp"))
 
@@ -33,8 +34,8 @@ async def corrections(
     superseded_rows = {(row.url, row.quote) for row in superseded if row.url not in cited}
     stories = []
     for fact in await _facts(finder, old, new):
-        fresh = [row for row in fact.evidence if _is_new(row, old) and (row.url, row.quote) not in superseded_rows]
-        if fresh and await _differs(finder, fact):
+        fresh = [row for row in fact.evidence if is_new(row, old) and (row.url, row.quote) not in superseded_rows]
+        if fresh and await differs(finder, fact.about, fact.old, fact.new):
             stories.append(
                 Story(
                     kind="correction",
@@ -55,13 +56,6 @@ async def _facts(finder: EvidenceFinder, old: Report, new: Report) -> list[Fact]
     def rows(numbers: list[int]) -> list[Evidence]:
         return [new.evidence[number - 1] for number in numbers if 0 < number <= len(new.evidence)]
 
-    if old.matrix and new.matrix:
-        was = {fold(f"{cell.subject}: {cell.aspect}"): cell for cell in old.matrix.cells}
-        return [
-            Fact(about, before.value or NO_ANSWER, cell.value, rows(cell.citations))
-            for cell in new.matrix.cells
-            if cell.status == "found" and (before := was.get(fold(about := f"{cell.subject}: {cell.aspect}")))
-        ]
     if old.claims:
         verdicts = {checked.claim: checked.verdict for checked in old.claims}
         return [
@@ -73,11 +67,11 @@ async def _facts(finder: EvidenceFinder, old: Report, new: Report) -> list[Fact]
         if old.status == "disputed":
             return []
         rivals = [row for row in new.evidence if not old.short_answer or not _states(row, old.short_answer)]
-        return [Fact(question, old.short_answer or NO_ANSWER, "Sources now disagree", rivals)]
+        return [Fact(question, old.short_answer or translate(NO_ANSWER), translate("Sources now disagree"), rivals)]
     supporting = [row for row in new.evidence if row.stance == "supports"]
     if new.short_answer and (old.short_answer or not old.evidence or old.status != "answered"):
         stating = [row for row in supporting if _states(row, new.short_answer)]
-        return [Fact(question, old.short_answer or NO_ANSWER, new.short_answer, stating)]
+        return [Fact(question, old.short_answer or translate(NO_ANSWER), new.short_answer, stating)]
     return await _overturned_claims(finder, question, old, supporting)
 
 
@@ -100,7 +94,7 @@ def _states(row: Evidence, answer: str) -> bool:
     return term_overlap(answer, f"{row.quote} {row.claim}") >= 0.5 or len(answer) <= 3
 
 
-def _is_new(row: Evidence, old: Report) -> bool:
+def is_new(row: Evidence, old: Report) -> bool:
     """Neither something the old answer's pages already said, nor older than they are."""
     quote = fold(row.quote)
     if any(quote in fold(f"{seen.before}{seen.quote}{seen.after}") for seen in old.evidence):
@@ -120,16 +114,17 @@ def _initials(name: str) -> str:
     return "".join(word[0] for word in name.split() if word[0].isupper())
 
 
-async def _differs(finder: EvidenceFinder, fact: Fact) -> bool:
-    if any(find_values(fact.old)) and any(find_values(fact.new)):
+async def differs(finder: EvidenceFinder, about: str, was: str, now: str) -> bool:
+    """In more than wording."""
+    if any(find_values(was)) and any(find_values(now)):
         # "3 March" and "3 March 2025" agree: one holds all the values of the other.
-        return bool(unmatched_values(fact.new, [fact.old]) and unmatched_values(fact.old, [fact.new]))
-    old, new = set(terms(fact.old)) - _TITLES, set(terms(fact.new)) - _TITLES
-    if _initials(fact.old) == fact.new.replace(".", "") or _initials(fact.new) == fact.old.replace(".", ""):
+        return bool(unmatched_values(now, [was]) and unmatched_values(was, [now]))
+    old, new = set(terms(was)) - _TITLES, set(terms(now)) - _TITLES
+    if _initials(was) == now.replace(".", "") or _initials(now) == was.replace(".", ""):
         return False
-    if fold(fact.old).strip(" .") == fold(fact.new).strip(" ."):
+    if fold(was).strip(" .") == fold(now).strip(" ."):
         return False
-    negated = [bool({"no", "not"} & set(fold(text).replace(",", " ").split())) for text in (fact.old, fact.new)]
+    negated = [bool({"no", "not"} & set(fold(text).replace(",", " ").split())) for text in (was, now)]
     if old and new and (old <= new or new <= old) and negated[0] == negated[1]:
         return False
-    return await finder.check(f"{fact.about} {fact.old}.", f"{fact.about} {fact.new}.") != "supported"
+    return await finder.check(f"{about} {was}.", f"{about} {now}.") != "supported"

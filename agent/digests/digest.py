@@ -6,9 +6,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.digests.article import Article
+from agent.digests.figures.memory import FigureMemory
 from agent.digests.pages.snapshot import Snapshot
-from agent.report import Evidence, Report, StopReason, Unread, Usage
+from agent.report import Chart, Evidence, Report, StopReason, Unread, Usage
 from agent.text import domain_of
+from agent.text.messages import current_language, translate
 
 Detail = Literal["whole", "opening", "fingerprints"]
 
@@ -43,6 +45,15 @@ class Theme(BaseModel):
     last_heard: date
 
 
+class LastReport(BaseModel):
+    """Of a watch whose checks are deep reports."""
+
+    report: Report
+    day: date
+    sentences: dict[str, list[str]] = {}
+    """The fingerprints of all that each quoted page said, by its address. Those quoted last come last."""
+
+
 class WatchMemory(BaseModel):
     """Replaced as a whole, and only once a check's findings are delivered."""
 
@@ -56,10 +67,14 @@ class WatchMemory(BaseModel):
     """For a watched answer, the one that its thread last saw."""
     superseded: list[Evidence] = []
     """The evidence of its earlier versions."""
+    figures: FigureMemory = FigureMemory()
+    last_report: LastReport | None = None
+    had_gaps: bool = False
 
 
 class Story(BaseModel):
-    kind: Literal["news", "page change", "theme", "correction"] = "news"
+    kind: Literal["news", "page change", "theme", "correction", "figure", "alert", "lost", "report"] = "news"
+    """A "figure" only says which one is followed."""
     url: str
     title: str
     line: str
@@ -83,6 +98,11 @@ class Digest(BaseModel):
     """Why it cannot be said that nothing is new."""
     gaps: list[str] = []
     """What could not be checked. With gaps, the next check covers this one's days again."""
+    summary: str | None = None
+    """How the check went, where a count of its stories would not say."""
+    report: Report | None = None
+    """The whole of a deep report."""
+    charts: list[Chart] = []
     sample: str = ""
     """For feedback, whose opinions were read."""
     notes: list[str] = []
@@ -93,8 +113,14 @@ class Digest(BaseModel):
     usage: Usage = Usage()
     notebook: WatchMemory = WatchMemory()
 
+    @property
+    def is_about_figures(self) -> bool:
+        return any(story.kind in ("figure", "alert", "lost") for story in self.stories)
+
     def as_report(self) -> Report:
         """In the shape of an answer, for the table of evidence, exports and follow-up questions."""
+        if self.report:
+            return self.report
         evidence: list[Evidence] = []
         lines = []
         origins: dict[str, int] = {}
@@ -104,13 +130,15 @@ class Digest(BaseModel):
                 # A story's rows are independent of each other; across stories, a site or a person is one origin.
                 source = " ".join([domain_of(row.url), *(row.authors if story.kind == "theme" else [])])
                 evidence.append(row.model_copy(update={"origin": origins.setdefault(source, len(origins) + 1)}))
-            lines.append(f"{story.title}: {story.line} {markers}")
-        question = f"What is new about {self.title}?"
+            lines.append(
+                f"{story.line} {markers}" if self.is_about_figures else f"{story.title}: {story.line} {markers}"
+            )
+        question = translate("What is new about {subject}?", subject=self.title)
         return Report(
             question=question,
             standalone_question=question,
             status="failed" if self.failure else "answered" if self.stories else "not_found",
-            answer="\n".join(lines) or self.failure or f"Nothing new since {self.since}.",
+            answer="\n".join(lines) or self.failure or translate("Nothing new since {day}.", day=self.since),
             confidence="medium" if self.stories else "low",
             evidence=evidence,
             unread=self.unread,
@@ -119,6 +147,8 @@ class Digest(BaseModel):
             reasoner=self.reasoner,
             notes=[note for note in (*self.gaps, self.sample, *self.notes) if note],
             searched=self.searched,
+            charts=self.charts,
+            language=current_language(),
         )
 
     def delivered(self, link: str, count: int | None = None) -> tuple[list[SentStory], WatchMemory]:
@@ -137,4 +167,4 @@ class Digest(BaseModel):
             theme.model_copy(update={"earlier": earlier}) if theme.told_authors and not theme.earlier else theme
             for theme in self.notebook.themes
         ]
-        return sent, self.notebook.model_copy(update={"themes": themes})
+        return sent, self.notebook.model_copy(update={"themes": themes, "had_gaps": bool(self.gaps)})

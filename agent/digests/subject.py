@@ -50,6 +50,10 @@ class Subject(BaseModel):
     def addresses(self) -> list[str]:
         return [source.name for source in self.followed if source.kind == "address"]
 
+    @property
+    def unwanted_sites(self) -> list[str]:
+        return [f"github.com/{one.name}" if one.kind == "repository" else one.name for one in self.left_out]
+
     def is_same(self, other: "Subject") -> bool:
         """Whether both are about one thing, however each narrows it. Two plans' prices on one page are two things."""
         topics = [(" ".join(one.topic.casefold().split()), one.papers_only, one.deep) for one in (self, other)]

@@ -5,6 +5,7 @@ import json
 import uuid
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import typer
 from filelock import FileLock, Timeout
@@ -16,7 +17,7 @@ from agent.host import Host
 from agent.text.messages import in_language, translate
 from bot.cli.setup_bar import SetupBar
 from bot.cli.store import erasure_of, terminal_budget
-from bot.cli.watch_output import digest_as_json, print_digest
+from bot.cli.watch_output import digest_as_json, history_as_json, print_digest, print_history
 from bot.policy.channels import policy_from
 from bot.presentation.text import one_line
 from bot.settings import Settings
@@ -27,6 +28,7 @@ from bot.watches.manager import WatchManager
 from bot.watches.parsing.commands import Change, Control, Create, ListWatches, Reschedule, Show, parse
 from bot.watches.watch import Watch
 from storage import OPERATOR, TERMINAL, WATCHES, Check, Ledger, Question, RunStore
+from storage.runs import run_id_for
 
 
 @dataclass
@@ -52,7 +54,10 @@ class TerminalWatches:
                 self._show(saved.watch, *confirmation(saved))
             case Show():
                 watch = await self.manager.numbered(self.channel, command.number)
-                self._show(watch, *overview(watch))
+                tracks = (await self.manager.store.memory(watch.id)).figures.tracks
+                self._show(watch, *overview(watch), more=history_as_json(tracks))
+                if not self.as_json:
+                    print_history(watch, tracks, Console())
             case Reschedule():
                 watch = await self.manager.reschedule(self.channel, command.number, command.requested)
                 self._show(watch, f"Watch {watch.number} now runs {watch.schedule}. {watch.next_run}")
@@ -118,6 +123,8 @@ class TerminalWatches:
         host = Host(budget=terminal_budget(self.settings, database, manager.clock), clock=manager.clock)
         request = policy.request("", "deep" if watch.spec.subject.deep else None, id=check.id, as_of=self.as_of)
         digest = await checking.check(researcher, manager, watch, request, host, checking.today_for(watch, manager))
+        if digest.report:
+            digest.report.id = run_id_for(TERMINAL, check.id)
         self.failed |= digest.failure is not None
         if digest.stories or digest.failure or digest.gaps or check.asked_by or self.settings.watch_quiet_days:
             self._print(watch, digest)
@@ -145,11 +152,12 @@ class TerminalWatches:
         else:
             print_digest(watch, digest, Console())
 
-    def _show(self, watch: Watch, *lines: str) -> None:
+    def _show(self, watch: Watch, *lines: str, more: dict[str, Any] | None = None) -> None:
         if self.as_json:
             facts = watch.model_dump(
                 mode="json", include={"number", "channel", "state", "next_due", "checked_at", "result"}
             )
-            typer.echo(json.dumps({**facts, "topic": watch.title, "schedule": str(watch.schedule)}, ensure_ascii=False))
+            facts |= {"topic": watch.title, "schedule": str(watch.schedule), "details": details_of(watch.spec.subject)}
+            typer.echo(json.dumps(facts | (more or {}), ensure_ascii=False))
         else:
             typer.echo("\n".join(line[: len(line) - len(line.lstrip())] + one_line(line) for line in lines))

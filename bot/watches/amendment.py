@@ -97,10 +97,8 @@ def refuse_misfits(subject: Subject, is_answer: bool) -> None:
         raise WatchError(
             translate("A watched answer has no news to filter. It can leave out sites, or have a condition.")
         )
-    if subject.deep and (filters_news or subject.only_followed or subject.condition):
-        raise WatchError(
-            translate("A recurring report can have a focus, prefer sites and leave out sites, but no more.")
-        )
+    if subject.deep and (filters_news or subject.condition):
+        raise WatchError(translate("A recurring report can have a focus, and follow or leave out sites, but no more."))
     if subject.condition and (filters_news or subject.focus):
         raise WatchError(
             translate("A watch on a figure has no news to filter. For both, watch the topic and the figure apart.")

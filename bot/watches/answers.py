@@ -1,5 +1,6 @@
 """What a watch keeps of an answer."""
 
+from agent.digests.cell_changes import question_for
 from agent.report import Evidence, Report
 from agent.research.privacy.gate import IsInternal, with_private_marks
 from agent.text import without_addresses
@@ -12,7 +13,7 @@ def is_attached(row: Evidence, is_internal: IsInternal) -> bool:
 
 def asked_again(report: Report) -> list[str]:
     """The words that each check's searches are made from."""
-    question = without_addresses(report.standalone_question or report.question)
+    question = without_addresses(question_for(report))
     return [text for text in dict.fromkeys([*(checked.claim for checked in report.claims), question]) if text]
 
 

@@ -9,7 +9,9 @@ import structlog
 from agent import Researcher
 from agent.digests.check import ask_again, make_digest
 from agent.digests.digest import Digest
+from agent.digests.figures.check import check_figure
 from agent.digests.novelty import SentStories
+from agent.digests.recurring_report import report_again
 from agent.digests.request import CheckRequest, look_back
 from agent.host import Host
 from agent.inference.downloads import ModelUnavailable
@@ -51,13 +53,19 @@ async def _check(
     memory = await retry_database(lambda: manager.store.memory(watch.id))
     past = await asyncio.to_thread(SentStories, await retry_database(lambda: manager.store.sent_stories(watch.id)))
     request = request.model_copy(update={"timezone": watch.schedule.zone, "allowed_queries": watch.spec.allowed})
+    subject = watch.spec.subject
     try:
         if memory.answer:
             known = request.model_copy(update={"history": [memory.answer]})
             if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(memory.answer)), known):
                 return failed(watch, today, translate(NOT_ALLOWED))
-            return await ask_again(researcher, memory, request, host, today)
-        assignment = CheckRequest(watch.spec.subject, watch.covered_until, past, memory)
+            if memory.answer.matrix or not subject.condition:
+                return await ask_again(researcher, subject, memory, request, host, today)
+        if subject.condition:
+            return await check_figure(researcher, subject, memory, request, host)
+        if subject.deep:
+            return await report_again(researcher, subject, memory, request, host, today)
+        assignment = CheckRequest(subject, watch.covered_until, past, memory)
         return await make_digest(researcher, assignment, request, host)
     except ModelUnavailable as error:
         return failed(watch, today, str(error))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from agent.digests.digest import Digest
 from agent.host import StepRecord
+from agent.text.messages import translate
 from bot.watches.manager import WatchManager
 from bot.watches.replies import DigestReplies, NotPosted
 from bot.watches.watch import Watch
@@ -28,10 +29,12 @@ class DigestDelivery:
             return
         posted = await self.replies.wait_for_digest(key, watch)
         if isinstance(posted, NotPosted):
-            failure = f"{posted.reason} Its stories are kept for the next one."
+            failure = translate("{reason} Its stories are kept for the next one.", reason=posted.reason)
             await self.finish(check, digest.model_copy(update={"failure": failure, "stories": []}), refused=posted)
             return
-        report, thread_ts = digest.notebook.answer or digest.as_report(), watch.spec.thread_ts or posted.ts
+        is_corrected = digest.stories[0].kind == "correction"
+        report = (is_corrected and digest.notebook.answer) or digest.as_report()
+        thread_ts = watch.spec.thread_ts or posted.ts
         question = Question(
             channel=watch.channel, thread_ts=thread_ts, ts=key, user=posted.author, text=report.question
         )
@@ -56,7 +59,7 @@ class DigestDelivery:
                 await self.close_channel(check, watch.channel, refused.channel_closed)
                 return
             if refused and refused.thread_gone:
-                await manager.pause(watch.channel, watch.number, "its thread was deleted")
+                await manager.pause(watch.channel, watch.number, translate("its thread was deleted"))
                 return
             watch = await manager.numbered(watch.channel, watch.number)
             if health:

@@ -1,12 +1,19 @@
 """What a watch does, in the same words for offers, confirmations, lists and both displays."""
 
+from zoneinfo import ZoneInfo
+
+from agent.digests.digest import Digest
+from agent.digests.figures.memory import Reading, Track
 from agent.digests.figures.wording import promise_of
 from agent.digests.subject import Subject
+from agent.text import host_of
 from agent.text.messages import translate
 from bot.presentation.text import one_line
+from bot.watches.schedule import Schedule
 from bot.watches.watch import Saved, Watch, WatchSpec
 
 HEADLINES_SHOWN = 3
+CHANGES_SHOWN = 12
 
 
 def details_of(subject: Subject) -> list[str]:
@@ -62,6 +69,40 @@ def overview(watch: Watch) -> list[str]:
         "Watch {number}: {title}, {schedule}.", number=watch.number, title=watch.title, schedule=watch.schedule
     )
     return [heading, *in_full(watch.spec), promise(watch.spec), watch.next_run, watch.last_check]
+
+
+def figure_news(digest: Digest) -> str:
+    kinds = {story.kind for story in digest.stories}
+    if "alert" in kinds:
+        return translate("Alert")
+    return translate("Figure not found") if "lost" in kinds else translate("What I found")
+
+
+def figure_hint(watch: Watch, digest: Digest) -> str:
+    if all(story.kind == "alert" for story in digest.stories):
+        return translate("`watch show {number}` has the history.", number=watch.number)
+    return translate(
+        "For another figure, name it as the page does: `watch change {number} tell me if the Pro price changes`.",
+        number=watch.number,
+    )
+
+
+def history_of(track: Track, schedule: Schedule) -> list[str]:
+    """When it changed, newest first."""
+
+    def when(reading: Reading) -> str:
+        return f"{reading.at.astimezone(ZoneInfo(schedule.zone)):%Y-%m-%d %H:%M}"
+
+    changes, last = track.changes, track.history[-1]
+    lines = [f"{when(one)}: {one.written} ({host_of(one.url)})" for one in reversed(changes[-CHANGES_SHOWN:])]
+    if len(changes) > CHANGES_SHOWN:
+        lines.append(translate("Earlier changes: {count}.", count=len(changes) - CHANGES_SHOWN))
+    if track.is_lost:
+        return [translate("Not found any more. It was last seen on {moment}.", moment=when(last)), *lines]
+    return [
+        *[translate("Still {value} on {moment}.", value=last.written, moment=when(last))] * (last != changes[-1]),
+        *lines,
+    ]
 
 
 def _is_gone(part: str, was: dict[str, str], now: dict[str, str]) -> bool:

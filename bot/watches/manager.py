@@ -16,7 +16,7 @@ from bot.watches.options import WatchOptions
 from bot.watches.parsing.conditions import is_about_a_figure
 from bot.watches.parsing.subjects import no_figure
 from bot.watches.schedule import PartialSchedule
-from bot.watches.watch import COULD_NOT_CHECK, Health, Saved, Watch, WatchSpec, result_of
+from bot.watches.watch import Health, Saved, Watch, WatchSpec, result_of
 from storage import TERMINAL, WATCHES, Check, Database, WatchStore
 
 RETRIES = 2
@@ -180,7 +180,8 @@ class WatchManager:
         now, troubled = self.clock(), bool(digest.failure or digest.gaps)
         # A dead source among working ones is counted apart, so that it cannot hide a later outage.
         failures = watch.failures + 1 if digest.failure else 0
-        gap_lasts = bool(digest.gaps) and watch.result.startswith(COULD_NOT_CHECK)
+        gap_lasts = bool(digest.gaps) and (watch.failures > 0 or (await self.store.memory(watch.id)).had_gaps)
+        is_told = any(story.kind == "lost" for story in digest.stories)
         enough = self.options.watch_failures_to_tell
         async with self.database.write(WATCHES):
             await self.store.update(
@@ -188,7 +189,7 @@ class WatchManager:
                 checked_at=now,
                 result=result_of(digest, watch.run_id is not None),
                 failures=failures,
-                failure_told=watch.failure_told if digest.failure else gap_lasts,
+                failure_told=watch.failure_told if digest.failure else gap_lasts or is_told,
                 covered_until=watch.covered_until if troubled else digest.day,
             )
             if not digest.failure:
@@ -201,6 +202,9 @@ class WatchManager:
                 await self.store.update(watch.id, next_due=min(watch.next_due, retry))
         if digest.failure:
             return "failing" if failures == enough else None
+        # A figure's own message says that it is lost, or found again.
+        if digest.is_about_figures:
+            return None
         if watch.failures >= enough or (watch.failure_told and not troubled):
             return "recovered"
         return "incomplete" if gap_lasts and not watch.failure_told else None

@@ -9,12 +9,9 @@ from pydantic import BaseModel
 from agent.digests.digest import Digest
 from agent.digests.subject import Subject
 from agent.text.messages import translate
-from bot.presentation.text import counted, one_line
+from bot.presentation.text import one_line
 from bot.watches.schedule import Schedule
 from storage import WatchRow
-
-COULD_NOT_CHECK = "Could not check"
-"""How the result of a check begins when it failed, wholly or in part."""
 
 Health = Literal["failing", "incomplete", "recovered"]
 
@@ -80,10 +77,17 @@ class Saved(NamedTuple):
 def result_of(digest: Digest, is_answer: bool) -> str:
     """One line on how a check went."""
     if digest.failure:
-        named = digest.failure.startswith(COULD_NOT_CHECK)
-        return one_line(digest.failure if named else f"{COULD_NOT_CHECK}: {digest.failure}", 400)
-    if is_answer:
-        return "The answer changed." if digest.stories else "No change."
-    count = len(digest.stories)
-    found = f"{counted(count, 'new item')}." if count else "The rest had no news." if digest.gaps else "Nothing new."
+        failure = translate("Could not check: {reason}", reason=digest.failure)
+        # A source's gap begins with the same words.
+        return one_line(digest.failure if digest.failure.split()[:2] == failure.split()[:2] else failure, 400)
+    if digest.summary is not None:
+        found = digest.summary
+    elif is_answer and digest.stories:
+        found = translate("The answer changed.")
+    elif is_answer:
+        found = translate("The rest is unchanged.") if digest.gaps else translate("No change.")
+    elif count := len(digest.stories):
+        found = translate("1 new item.") if count == 1 else translate("{count} new items.", count=count)
+    else:
+        found = translate("The rest had no news.") if digest.gaps else translate("Nothing new.")
     return one_line(" ".join([*digest.gaps, found]), 400)

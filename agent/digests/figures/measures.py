@@ -34,9 +34,11 @@ _CURRENCY_AFTER = re.compile(
     rf"(?:[.,][-–]{{1,2}})? ?(?P<name>[美欧日]元|{CURRENCY}(?! ?\d)"
     r"|(?i:usd|gbp|chf|jpy|cny|inr|cad|aud|sek|nok|dkk|pln|bucks?|quid|pounds?|yen|yuan|rupees?|francs?|zloty|kron[eo]r)\b)"
 )
+_SMALL_CODE = re.compile(r"(?<![a-z])(?:usd|eur|gbp|chf|jpy|cny)(?![a-z])")
+"""As the keys of data have them: "price_usd"."""
 _CENTS = re.compile(r" ?(?:cents?\b|¢)")
 _PER = re.compile(
-    r" ?(?:/ ?|\b(?:per|an?|each|pro|par|por|al|im) )(?P<count>\d{1,4}[kKM]? ?)?(?P<word>[^\W\d_]+)", re.I
+    r" ?(?:/ ?|\b(?:per|an?|each|pro|par|por|al|im) )(?P<count>1(?:0{1,3}|,000)?[kKM]? ?)?(?P<word>[^\W\d_]+)", re.I
 )
 _PERIODS = {
     "duration-month": "mo mth month months monat mois mes mese mês 月",
@@ -55,6 +57,12 @@ class Dimension(NamedTuple):
     period: str = ""
     per: str = ""
     """A unit of measure that it is for: the kWh of "$60/kWh"."""
+
+    @property
+    def in_words(self) -> str:
+        """CLDR's names begin with what they measure: "energy-kilowatt-hour"."""
+        parts = [self.currency.strip("?") or self.unit, self.per, self.period]
+        return " / ".join(part.partition("-")[2] or part for part in parts if part)
 
     def is_same(self, other: "Dimension") -> bool:
         """As one page would write it on two days. A bare "$" that becomes "CA$" is another currency."""
@@ -96,7 +104,7 @@ def under_header(measure: Measure, header: str) -> Measure:
     """With the currency, scale and unit that words such as "Price ($/kWh)" give the figures under them."""
     own, said = measure.dimension, unit_of(header)
     named = [unit for words in _BRACKETED.findall(header) if (unit := _unit_named(words))]
-    code = _CURRENCY.search(header.replace("_", " ").upper()) if len(header) < 40 else None
+    code = _SMALL_CODE.search(header)
     is_bare = not (own.currency or own.unit)
     currency = currency_code(said.currency or (code[0] if code else "")) if is_bare and not said.percent else ""
     unit = ("%" if said.percent else "".join(named[:1])) if is_bare and not currency else ""

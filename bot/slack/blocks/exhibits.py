@@ -24,7 +24,7 @@ def exhibit_blocks(report: Report, exhibits: Sequence[Exhibit]) -> list[Block | 
         if isinstance(exhibit, Grid):
             blocks += grid_blocks(report, exhibit)
         else:
-            blocks.append(ChartBlock(exhibit, _native(exhibit) or chart_title(exhibit)))
+            blocks.append(chart_block(exhibit))
             blocks += [] if charts.is_tabled(report, exhibit) else [_values(report, exhibit)]
     return blocks
 
@@ -36,6 +36,10 @@ def grid_blocks(report: Report, grid: Grid, columns: int = COLUMNS) -> list[Bloc
         rows = [[[bold(name.text)], *(_cell(report, value) for value in values)] for name, *values in part.rows]
         blocks.append(table(part.columns, rows))
     return blocks
+
+
+def chart_block(chart: Chart) -> ChartBlock:
+    return ChartBlock(chart, _native(chart) or chart_title(chart))
 
 
 def chart_title(chart: Chart) -> Block:

@@ -1,13 +1,18 @@
 """Slack messages about watches. Pure functions."""
 
+import re
 from datetime import date
 
 from agent.digests.digest import Digest, Story
 from agent.text.messages import translate
+from bot.presentation.body import parts_of
 from bot.presentation.links import quote_address, source_name
 from bot.presentation.text import counted, one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Element, Inline, Message
+from bot.slack.blocks.answer import MAX_OPENING_BLOCKS, MAX_OPENING_BYTES
+from bot.slack.blocks.fitting import split_blocks
+from bot.slack.blocks.prose import prose_blocks
 from bot.watches.describing import confirmation, details_of, in_full, overview, promise
 from bot.watches.watch import Health, Saved, Watch, WatchSpec
 
@@ -90,24 +95,46 @@ def render_permission(queries: list[str], details: list[str], request: str) -> M
 
 
 def render_correction(watch: Watch, digest: Digest) -> Message:
-    body = [blocks.paragraph(blocks.bold("This answer has changed."))]
+    is_table = bool(digest.notebook.answer and digest.notebook.answer.matrix)
+    heading = translate("This comparison has changed.") if is_table else translate("This answer has changed.")
+    body = [blocks.paragraph(blocks.bold(heading))]
     for story in digest.stories:
-        was, now = one_line(story.before, 300), one_line(story.line, 300)
-        body.append(blocks.paragraph(one_line(story.title, 300), f"\nWas: {was}\nNow: ", blocks.bold(now)))
-    body.append(blocks.evidence_table(digest.as_report()))
-    small_print = [*digest.notes, f"Watch {watch.number} asks again {watch.schedule}."]
-    return blocks.message(body, footer=[blocks.context(one_line(" ".join(small_print)))])
+        was, now = translate("Was: {value}", value=one_line(story.before, 600)), one_line(story.line, 600)
+        new = _with_bold(translate("Now: {value}", value=now), now)
+        body.append(blocks.paragraph(f"{one_line(story.title, 300)}\n{was}\n", *new))
+    body += [blocks.paragraph(one_line(gap)) for gap in digest.gaps]
+    body += [blocks.evidence_table(report)] if (report := digest.as_report()).evidence else []
+    again = translate("Watch {number} asks again {schedule}.", number=watch.number, schedule=watch.schedule)
+    return blocks.message(body, footer=[blocks.context(one_line(" ".join([*digest.notes, again])))])
+
+
+def render_report(watch: Watch, digest: Digest) -> Message:
+    """How a recurring report opens. All of it follows in the thread."""
+    report = digest.as_report()
+    opening, rest = split_blocks(prose_blocks(report, parts_of(report)[0].prose), MAX_OPENING_BYTES, MAX_OPENING_BLOCKS)
+    where = translate("It goes on in the thread.") if rest else translate("The whole report is in the thread.")
+    small_print = [
+        *digest.notes,
+        where,
+        translate("Watch {number} reports {schedule}.", number=watch.number, schedule=watch.schedule),
+    ]
+    heading = blocks.paragraph(blocks.bold(watch.title), f" · {day(digest.day)}")
+    return blocks.message([heading, *opening], footer=[blocks.context(one_line(" ".join(small_print)))])
 
 
 def about(watch: Watch, *parts: Inline) -> Message:
-    return blocks.render_notice([f"Watch {watch.number}, ", blocks.bold(watch.title), ": ", *parts])
+    opening = translate("Watch {number}, {title}:", number=watch.number, title=watch.title)
+    return blocks.render_notice([*_with_bold(opening, watch.title), " ", *parts])
+
+
+def _with_bold(sentence: str, words: str) -> list[Inline]:
+    """Wherever the language puts them."""
+    found = re.search(rf"(?<![A-Za-z]){re.escape(words)}(?![A-Za-z])", sentence)
+    return [sentence[: found.start()], blocks.bold(words), sentence[found.end() :]] if found else [sentence]
 
 
 def _headed(sentence: str, title: str, lines: list[str]) -> Block:
-    """With the title in bold, wherever the language puts it."""
-    before, named, after = sentence.partition(title)
-    heading: list[Inline] = [before, blocks.bold(title), after] if named else [sentence]
-    return blocks.paragraph(*heading, "".join(f"\n{one_line(line)}" for line in lines))
+    return blocks.paragraph(*_with_bold(sentence, title), "".join(f"\n{one_line(line)}" for line in lines))
 
 
 def render_saved(saved: Saved) -> Message:

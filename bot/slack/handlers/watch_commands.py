@@ -1,6 +1,6 @@
 """The `watch` commands in Slack."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.digests.subject import Followed
 from agent.reading.guard import INTERNAL_RULE
@@ -11,6 +11,7 @@ from bot.policy.channels import Policies
 from bot.policy.hourly import exceeded_limit, hourly_counter
 from bot.slack import blocks
 from bot.slack.blocks import Message
+from bot.slack.blocks.figures import history_blocks
 from bot.slack.blocks.watches import about, describe, render_choice, render_list, render_saved
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
@@ -106,7 +107,17 @@ class WatchCommands:
         return render_saved(await self.watches.create(event.channel, event.user, spec, requested, answer))
 
     async def _show(self, said: Said, watch: Watch) -> None:
-        await reply_to_members(self.outbox, self.workspace, said, blocks.message([describe(watch)]))
+        tracks = (await self.watches.store.memory(watch.id)).figures.tracks
+        rights = await self.workspace.rights(said.user, said.channel)
+        if not rights.reads_internal_pages:
+            tracks = [one for one in tracks if not any(self.workspace.is_internal(at.url) for at in one.history)]
+        # A chart may have to be uploaded as a picture, which a private reply cannot have.
+        is_public = bool(tracks) and not rights.outsiders_read
+        first, *rest = blocks.paginate([describe(watch), *history_blocks(watch, tracks, with_chart=is_public)])
+        message = replace(first, rest=tuple(rest))
+        await (
+            self._announce(said, message) if is_public else reply_to_members(self.outbox, self.workspace, said, message)
+        )
 
     async def _refuse_internal(self, event: Interaction, followed: list[Followed]) -> None:
         rights = await self.workspace.rights(event.user, event.channel)

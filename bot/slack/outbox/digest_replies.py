@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from agent.digests.digest import Digest
+from agent.text.messages import translate
 from bot.slack import blocks
-from bot.slack.blocks import watches
+from bot.slack.blocks import figures, watches
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.channels import ARCHIVED, REMOVED
 from bot.slack.workspace.identity import Identity
 from bot.watches.replies import NotPosted, Posted
 from bot.watches.watch import Health, Watch
 from storage import Priority
+from storage.runs import run_id_for
 
 THREAD_GONE = ("thread_not_found", "cannot_reply_to_message")
 
@@ -22,7 +24,11 @@ class SlackDigestReplies:
     most_stories: int
 
     async def post_digest(self, key: str, watch: Watch, digest: Digest) -> None:
-        if watch.run_id:
+        if digest.report:
+            message = watches.render_report(watch, digest)
+        elif digest.is_about_figures:
+            message = figures.render_figures(watch, digest)
+        elif watch.run_id:
             message = watches.render_correction(watch, digest)
         else:
             message = watches.render_digest(watch, digest, self.most_stories)
@@ -33,10 +39,19 @@ class SlackDigestReplies:
         if delivery.delivered and delivery.ts:
             return Posted(delivery.ts, self.identity.link(watch.channel, delivery.ts), self.identity.user_id)
         closed = ARCHIVED if delivery.error == "is_archived" else REMOVED if delivery.channel_closed else None
-        return NotPosted(f"Slack did not accept the digest ({delivery.error}).", closed, delivery.error in THREAD_GONE)
+        return NotPosted(
+            translate("Slack did not accept the digest ({error}).", error=delivery.error),
+            closed,
+            delivery.error in THREAD_GONE,
+        )
 
     async def post_thread(self, key: str, watch: Watch, digest: Digest, thread_ts: str) -> list[str]:
-        messages = [] if watch.run_id else watches.render_thread(digest, self.most_stories)
+        if digest.report:
+            messages = blocks.render_outcome(digest.report, run_id_for(watch.channel, key))
+        elif digest.is_about_figures:
+            messages = figures.render_charts(digest.charts)
+        else:
+            messages = [] if watch.run_id else watches.render_thread(digest, self.most_stories)
         keys = [f"{key}:{number}" for number in range(len(messages))]
         for part, message in zip(keys, messages, strict=True):
             await self.outbox.post(part, watch.channel, message, thread_ts, Priority.DIGEST)
@@ -47,7 +62,7 @@ class SlackDigestReplies:
         return len(digest.stories) if is_whole else watches.in_channel(digest, self.most_stories)
 
     async def post_notice(self, key: str, watch: Watch, text: str, link: str, thread_ts: str | None) -> None:
-        pointer: list[blocks.Inline] = [" ", blocks.link(link, "See the message")] if link else []
+        pointer: list[blocks.Inline] = [" ", blocks.link(link, translate("See the message"))] if link else []
         await self.outbox.post(key, watch.channel, watches.about(watch, text, *pointer), thread_ts)
 
     async def post_health(self, key: str, audience: str, watch: Watch, health: Health) -> None:

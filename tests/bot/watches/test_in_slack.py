@@ -7,6 +7,8 @@ from bot.slack.blocks import actions
 from standins.news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
 from standins.slack import ADMIN, ASKER, COLLEAGUE
 from standins.web import Reply
+from tests.agent.digests.pages.reading import markup
+from tests.agent.digests.test_figures import plans
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -187,3 +189,44 @@ async def test_a_watched_answer_corrects_itself(office):
 
     await office.say("forget", "Forgotten", thread=answer)
     await office.say("watch list", "No watches")
+
+
+async def test_a_figure_is_silent_until_it_crosses_and_has_a_chart(office):
+    slack, url = office.slack, "http://acme.example/pricing"
+    office.web.add(url, markup(plans()))
+    await office.say(f"watch {url} daily at 9 UTC, tell me if the Pro price falls below $20", "falls below $20")
+    await office.wait(hours=3)
+    assert "Pro: $24 a month" in office.posts[0].readable
+    for price in ("$22", "$19", "$18"):
+        office.web.add(url, markup(plans(f"{price} a month")))
+        await office.wait(days=1)
+    _, alert = office.posts
+    assert "fell below $20. It is now $19 a month, from $22" in alert.readable and alert.table
+    shown = await office.say("watch show 1", "2025-06-05 09:00: $18 a month")
+    (chart,) = (block["chart"] for block in shown.blocks if block["type"] == "data_visualization")
+    assert [point["value"] for point in chart["series"][0]["data"]] == [24, 22, 19, 18]
+
+    guest = slack.add_user(guest=True)
+    await office.say(f"watch {url} daily, tell me if the Pro price falls below $5", "Guests cannot", user=guest)
+    await office.say("watch change 1 everything", "Guests cannot", user=guest)
+    office.web.add(url, markup(plans(name="")))
+    await office.wait(days=1)
+    await office.wait(days=1)
+    (lost,) = office.posts[2:]
+    assert "no longer find “Pro”" in lost.readable
+
+
+async def test_a_recurring_report_can_be_exported_and_asked_about(office):
+    slack = office.slack
+    office.web.add_article("http://wire.example/recall", *RECALL, office.today)
+    await office.say("watch deep: Zephyr Motors recall daily at 9 UTC", "leads with what changed")
+    await office.wait(hours=3)
+    office.web.add_article("http://wire.example/fine", *RECALL_FINE, "2025-06-03")
+    await office.wait(days=1)
+    _, second = office.posts
+    assert "What changed since 2025-06-02" in second.readable
+    report = await office.hear(second, is_answer)
+    slack.click(report, "Export as Markdown")
+    assert b"What changed since" in (await office.hear(second, lambda message: message.files)).files[0].data
+    office.web.clear()
+    await office.say("how many vans were recalled?", is_answer, thread=second)
