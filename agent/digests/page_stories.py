@@ -15,6 +15,7 @@ from agent.document import Page
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import MAX_QUOTE
 from agent.research.tools import Tools
+from agent.text.messages import translate
 
 SHOWN_CHANGES = 40
 SHORT_PART, LONG_PART = 120, 300
@@ -47,7 +48,7 @@ def _story(finder: EvidenceFinder, page: Page, changes: list[Change]) -> Story:
         if change.span
     ]
     if len(changes) > SHOWN_CHANGES:
-        details.append(f"Not listed: {_more(len(changes) - SHOWN_CHANGES)}. See the page itself.")
+        details.append(translate("Not listed: {more}. See the page itself.", more=_more(len(changes) - SHOWN_CHANGES)))
     line = _line([describe(change, page.title, SHORT_PART) for change in shown], len(changes))
     return Story(
         kind="page change",
@@ -64,11 +65,13 @@ def _line(told: list[str], count: int) -> str:
     taken = 1
     while taken < min(len(told), 4) and len("; ".join(told[: taken + 1])) <= LONGEST_LINE:
         taken += 1
-    return "; ".join(told[:taken]) + (f" (and {_more(count - taken)})" if count > taken else "")
+    return "; ".join(told[:taken]) + (
+        " " + translate("(and {more})", more=_more(count - taken)) if count > taken else ""
+    )
 
 
 def _more(count: int) -> str:
-    return f"{count:,} more change{'s' * (count > 1)}"
+    return translate("1 more change") if count == 1 else translate("{count} more changes", count=f"{count:,}")
 
 
 def quoted_span(change: Change, span: Span, page: Page) -> Span:

@@ -14,7 +14,7 @@ commands = typer.Typer()
 WAIT_SECONDS = 15
 
 
-@commands.command()
+@commands.command(context_settings={"ignore_unknown_options": True})  # for "below -10"
 def watch(
     words: list[str] = typer.Argument(
         metavar="WORDS...", help="TOPIC SCHEDULE, list, due, change N HOW, or show, run, pause, resume or delete N."
@@ -34,6 +34,8 @@ def watch(
     from bot.cli.inputs import InputError
     from bot.watches.errors import WatchError
 
+    if unknown := [word for word in words if re.fullmatch(r"--[a-z][\w=-]*|-[a-z]", word)]:
+        raise typer.BadParameter(f"No such option: {unknown[0]}")
     try:
         succeeded = asyncio.run(_execute(" ".join(words).strip(), channel.strip().upper(), wait, as_of, as_json))
     except (WatchError, InputError) as error:

@@ -60,7 +60,8 @@ class TerminalWatches:
                     print_history(watch, tracks, Console())
             case Reschedule():
                 watch = await self.manager.reschedule(self.channel, command.number, command.requested)
-                self._show(watch, f"Watch {watch.number} now runs {watch.schedule}. {watch.next_run}")
+                now = translate("Watch {number} now runs {schedule}.", number=watch.number, schedule=watch.schedule)
+                self._show(watch, f"{now} {watch.next_run}")
             case Control():
                 await self._control(command)
             case ListWatches():
@@ -144,7 +145,7 @@ class TerminalWatches:
                 )
                 await RunStore(database).record(question, report, manager.clock())
         if health == "recovered":
-            typer.echo(f"Watch {watch.number} is working again.", err=True)
+            typer.echo(translate("Watch {number} is working again.", number=watch.number), err=True)
 
     def _print(self, watch: Watch, digest: Digest) -> None:
         if self.as_json:

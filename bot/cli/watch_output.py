@@ -37,22 +37,29 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
         _print_figures(watch, digest, console)
         return
     result = result_of(digest, watch.run_id is not None)
-    console.print(Text.assemble((f"Watch {watch.number}, {watch.title}", "bold"), f", since {digest.since}: {result}"))
+    opening = translate(
+        "Watch {number}, {title}, since {day}:", number=watch.number, title=watch.title, day=digest.since
+    )
+    console.print(Text.assemble((opening, "bold"), f" {result}"))
     for number, story in enumerate(digest.stories, 1):
-        update = f"Update to {story.updates.day}: " if story.updates else ""
+        update = f"{translate('Update to {day}:', day=story.updates.day)} " if story.updates else ""
         console.print(Text(f"\n{number}. {update}{one_line(story.title)}", "bold"))
         for line in story.details or [story.line]:
             console.print(Padding(Text(one_line(line)), (0, 0, 0, 3), expand=False))
         for row in story.evidence if story.kind != "page change" else []:
             if row.quote not in story.line:
                 console.print(Padding(Text(f"“{one_line(row.quote)}”", "italic"), (0, 0, 0, 3), expand=False))
-            facts = [row.url, str(row.published or "undated"), row.source_type, *row.authors[:1]]
+            facts = [row.url, str(row.published or translate("undated")), row.source_type, *row.authors[:1]]
             console.print(Text("   " + one_line(" · ".join(facts)), "dim"), soft_wrap=True)
         if story.kind == "page change":
             console.print(Text("   " + one_line(story.url), "dim"), soft_wrap=True)
-    unread = [f"Could not read {page.url} ({page.reason})." for page in digest.unread]
+    unread = [
+        translate("Could not read {page} ({reason}).", page=page.url, reason=page.reason) for page in digest.unread
+    ]
     maker = (
-        ["Local reasoner: it only picks sentences from pages."] if digest.stories and digest.reasoner == "local" else []
+        [translate("Local reasoner: it only picks sentences from pages.")]
+        if digest.stories and digest.reasoner == "local"
+        else []
     )
     if notes := [one_line(note) for note in (digest.sample, *digest.notes, *unread, *maker) if note]:
         console.print(Text("\n" + "\n".join(notes), "dim"))

@@ -101,7 +101,10 @@ def refuse_misfits(subject: Subject, is_answer: bool) -> None:
         raise WatchError(translate("A recurring report can have a focus, and follow or leave out sites, but no more."))
     if subject.condition and (filters_news or subject.focus):
         raise WatchError(
-            translate("A watch on a figure has no news to filter. For both, watch the topic and the figure apart.")
+            translate(
+                "A watch on a figure has no news to filter. For both, make two watches, and name the figure in the "
+                "second."
+            )
         )
     if subject.condition and any(source.kind == "repository" for source in subject.followed):
         raise WatchError(translate("Of a repository I follow only releases. For a figure, give a page that shows it."))

@@ -68,7 +68,7 @@ def overview(watch: Watch) -> list[str]:
     heading = translate(
         "Watch {number}: {title}, {schedule}.", number=watch.number, title=watch.title, schedule=watch.schedule
     )
-    return [heading, *in_full(watch.spec), promise(watch.spec), watch.next_run, watch.last_check]
+    return [heading, *in_full(watch.spec), watch.next_run, watch.last_check]
 
 
 def figure_news(digest: Digest) -> str:

@@ -220,9 +220,9 @@ class _Look:
         return (relevance + rating.reliability + state.is_preferred(page.url)) / 2
 
     def _record(self, track: Track, one: Sighting, is_moved: bool = False) -> None:
-        condition, is_new = self.sought.condition, self.found.memory.condition != self.sought.condition
+        condition = self.sought.condition.beside(one.measure)
         now = Reading(at=self.run.state.now, value=one.measure.value, written=one.measure.text, url=one.page.url)
-        is_new |= track.baseline is None
+        is_new = self.found.memory.condition != self.sought.condition or track.baseline is None
         before = now if is_new or not track.baseline else track.baseline
         is_met, was_lost = condition.is_met(now.value, before.value), track.is_lost
         name = wording.name_of(one, self.sought.words)
@@ -272,7 +272,9 @@ class _Look:
         sought, memory = self.sought, self.found.memory
         anything = Sought("", Condition(), sought.today)
         own = self.sightings.get(canonical_address(self.address), []) if self.address else []
-        examples = sorted(own, key=lambda one: -anything.score(one))[:MOST_EXAMPLES]
+        examples = sorted((one for one in own if not one.measure.is_year), key=lambda one: -anything.score(one))[
+            :MOST_EXAMPLES
+        ]
         line = wording.not_found(sought.words, sought.condition, self.address, examples)
         self.found.gaps.append(line)
         asked = f"{sought.words} {sought.condition.written} {self.address}"

@@ -19,7 +19,7 @@ _VAGUE = FILLER | frozenset(terms("figure number amount count value level latest
 _LOOSE = frozenset(terms("limit rate size"))
 """They help to find a figure, though pages often do without them."""
 _FORECAST = re.compile(
-    r"\b(?:will|would|could|may|might|expect\w*|forecast\w*|predict\w*|project(?:s|ed)|targets?|aims?)\b"
+    r"\b(?:will|would|could|may|might|expect\w*|forecast\w*|predict\w*|project(?:s|ed)|targets?|goals?|aims?)\b"
 )
 _PRIORS = {"card": 3.0, "latest": 2.5, "cell": 1.0, "text": 0.0}
 _OFFER_PRIORS = {"shown and declared": 5.0, "shown": 4.0, "declared": 4.0, "guessed": 2.0, "": 0.0}
@@ -71,8 +71,8 @@ class Sought:
             score += 4 * (one.billing == billing) - 4 * (one.billing not in ("", billing))
         elif not one.is_first and not self.condition.is_any_change:
             score -= 0.5
-        if self.condition.is_threshold and self.condition.value:
-            threshold = abs(self.condition.value)
+        if self.condition.is_threshold and (typed := self.condition.beside(one.measure).value):
+            threshold = abs(typed)
             score -= 2 * (not threshold / 20 <= abs(value) <= threshold * 20) * (not value or place.kind != "card")
         return score - 6 * one.measure.is_year - 0.5 * (not value)
 
@@ -96,7 +96,9 @@ def _is_slip(typed: str, word: str) -> bool:
 def choose_on(page: Page, sightings: list[Sighting], sought: Sought) -> list[Sighting]:
     """Several if the words fit several plans or cells alike, as "the price" does on a page of plans."""
     names = sought.names - named_by(page, page.declared.offer.product if page.declared.offer else "") - _LOOSE
-    admitted = [(one, sought.held_by(one)) for one in sightings if sought.admits(one)]
+    is_wanted = bool(_FORECAST.search(sought.words))
+    present = [one for one in sightings if is_wanted or one.offer or not is_forecast(one, sought.today)]
+    admitted = [(one, sought.held_by(one)) for one in present if sought.admits(one)]
     fitting = [one for one, held in admitted if names <= held]
     if not fitting:
         # A word that the page never uses is the asker's own for something, unless it is a name.

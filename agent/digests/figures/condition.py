@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from agent.digests.figures.measures import Dimension
+from agent.digests.figures.measures import POINT_OR_THOUSANDS, Dimension, Measure
 
 Test = Literal["below", "at most", "above", "at least", "reaches", "changes", "falls", "rises"]
 MOVES: tuple[Test, ...] = ("changes", "falls", "rises")
@@ -37,6 +37,17 @@ class Condition(BaseModel, frozen=True):
     def sought(self) -> Dimension:
         """What the figure must be counted in."""
         return Dimension() if self.is_relative else self.dimension
+
+    def beside(self, found: Measure) -> "Condition":
+        """What was typed may have two readings, and the figure tells which: "310m" in metres, or "1.085" near 1."""
+        value = self.value
+        if value and found.dimension.unit == "length-meter" and not any(self.dimension) and self.written.endswith("m"):
+            value = value.scaleb(-6)
+        elif value and found.value and not self.is_relative and (digits := POINT_OR_THOUSANDS.search(self.written)):
+            readings = Decimal(digits[0]), Decimal(digits[0]).scaleb(3)
+            if value in readings:
+                value = min(readings, key=lambda reading: abs((reading / abs(found.value)).ln()))
+        return self.model_copy(update={"value": value})
 
     def is_met(self, now: Decimal, before: Decimal) -> bool:
         """`before` is what a move is measured from, and tells from which side a value is to be reached."""

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from agent.text import Quantity, normalized, quantities_in, unit_after, unit_of
+from agent.text import STOP_WORDS, Quantity, language_of, normalized, quantities_in, unit_after, unit_of
 from agent.text.money import CURRENCY, price_value
 
 _NAMES = {
@@ -29,6 +29,7 @@ _NAMES = {
 _CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
 _SHARED = {"$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"}, "¥": {"JPY", "CNY"}, "KR": {"SEK", "NOK", "DKK"}}
 """Signs that several currencies use."""
+POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
 _CURRENCY = re.compile(CURRENCY)
 _CURRENCY_AFTER = re.compile(
     rf"(?:[.,][-–]{{1,2}})? ?(?P<name>[美欧日]元|{CURRENCY}(?! ?\d)"
@@ -122,10 +123,9 @@ def currency_code(written: str) -> str:
 
 
 def _measure(quantity: Quantity, value: Decimal, text: str) -> Measure:
-    end, currency, unit = quantity.end, "", ""
+    end, currency, unit, value = quantity.end, "", "", _with_points(quantity, value, text)
     if quantity.kind == "money" and quantity.unit:
         currency = currency_code(named[0] if (named := re.search("[美欧日]元", quantity.text)) else quantity.unit)
-        value = _price(quantity, value)
     digits_end = quantity.start + len(quantity.text.rpartition(" ")[0] if quantity.is_measure else quantity.text)
     if (after := _CURRENCY_AFTER.match(text, digits_end)) and (not currency or currency in _SHARED):
         end, currency = after.end(), currency_code(after["name"])
@@ -145,10 +145,15 @@ def _measure(quantity: Quantity, value: Decimal, text: str) -> Measure:
     return Measure(text[quantity.start : end], quantity.start, end, value, dimension, is_year)
 
 
-def _price(quantity: Quantity, value: Decimal) -> Decimal:
-    """ "1.299 €" is over a thousand, though "$1.299" and "€1.085" a litre are not."""
-    digits = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", _CURRENCY.sub("", quantity.text).strip())
-    return price_value(digits[0]) if digits and quantity.text[0] not in "$£€" else value
+def _with_points(quantity: Quantity, value: Decimal, text: str) -> Decimal:
+    """ "1.299 €" and "12.500 Stück" are thousands, but "$1.299" and the "1.085 USD" of an English sentence are not."""
+    if not (digits := POINT_OR_THOUSANDS.fullmatch(_CURRENCY.sub("", quantity.text).strip())):
+        return value
+    if quantity.kind != "money":
+        return value if language_of(text) in ("en", "zh", "ja", "ko") else price_value(digits[0])
+    is_english = not STOP_WORDS.isdisjoint(text.lower().split()) and language_of(text) == "en"
+    is_decimal = quantity.text[0] in "$£" or (is_english and (quantity.text[0] == "€" or quantity.unit.isupper()))
+    return value if is_decimal else price_value(digits[0])
 
 
 def _per(text: str, end: int) -> tuple[int, str, str]:

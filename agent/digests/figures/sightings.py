@@ -1,11 +1,12 @@
 """Every figure that a page now states, each with its place: its card, its row and column, or its sentence."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from agent.digests.article import fingerprint
@@ -23,7 +24,7 @@ from agent.text.money import find_amounts
 
 MOST_TEXTS = 3000
 """Of a page with more cells and sentences that hold a digit, those are read that have most of the words asked for."""
-MOST_ROWS = 100_000
+MOST_ROWS, MOST_IN_A_SENTENCE = 100_000, 40
 
 Kind = Literal["card", "latest", "cell", "text"]
 Span = tuple[int, int]
@@ -178,8 +179,9 @@ def _row_span(row: Row, at: int) -> Span:
 
 def _in_text(page: Page, source: _Text, today: date) -> Iterator[Sighting]:
     text = normalized("NFKC", source.text)
-    measures = measures_in(text)
-    for number, measure in enumerate(measures[:40]):
+    measures = measures_in(text)[:MOST_IN_A_SENTENCE]
+    text = text[: measures[-1].end + MAX_QUOTE] if measures else ""
+    for number, measure in enumerate(measures):
         if not _is_current(text, measure) or (source.has_own_prices and measure.dimension.currency):
             continue
         start = measures[number - 1].end if number and not measures[number - 1].is_year else 0
@@ -216,12 +218,12 @@ def _card_prices(page: Page, card: Card) -> Iterator[Sighting]:
         if _is_head(block, current(row))
     ]
     text = " ".join(line for _, line in head)
-    starts = [sum(len(line) + 1 for _, line in head[:number]) for number in range(len(head))]
+    starts = list(accumulate((len(line) + 1 for _, line in head), initial=0))
     amounts = [one for one in measures_in(text) if one.dimension.currency]
     is_labelled_before = bool(amounts and billing_in(text[: amounts[0].start].removeprefix(card.group.title)))
     under, is_first = tuple(_without_figures(name) for name in card.path[-2:] if name != card.group.title), True
     for number, amount in enumerate(amounts):
-        at = max(n for n, start in enumerate(starts) if start <= amount.start)
+        at = bisect_right(starts, amount.start) - 1
         own_line = amount._replace(start=amount.start - starts[at], end=amount.end - starts[at])
         if not _is_current(text[starts[at] :], own_line):
             continue

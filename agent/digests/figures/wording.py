@@ -105,13 +105,20 @@ def not_found(words: str, condition: Condition, address: str, examples: list[Sig
         return translate("My search found no present figure for “{words}”. A page's address would help.", words=sought)
     if not examples:
         return translate("I find no figure at all on {page}.", page=address)
-    listed = "; ".join(f"{name_of(one, shortened(one.near, 60))}: {one.measure.text}" for one in examples)
+    listed = "; ".join(
+        f"“{shortened(one.near, LONGEST_NAME)}”" if _is_sentence(one) else f"{name_of(one, '')}: {one.measure.text}"
+        for one in examples
+    )
     return translate(
-        "I find no figure for “{words}” on {page}, in that currency or unit. Among those that it has: {figures}.",
+        "I find no figure for “{words}” on {page}. Its name, currency or unit may differ. The page has: {figures}.",
         words=sought,
         page=address,
         figures=listed,
     )
+
+
+def _is_sentence(one: Sighting) -> bool:
+    return one.place.kind == "text" and not one.offer and one.place.wording != "§"
 
 
 def summary_of(tracks: list[Track], stories: list[Story]) -> str:

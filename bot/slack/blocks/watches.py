@@ -7,7 +7,7 @@ from agent.digests.digest import Digest, Story
 from agent.text.messages import translate
 from bot.presentation.body import parts_of
 from bot.presentation.links import quote_address, source_name
-from bot.presentation.text import counted, one_line
+from bot.presentation.text import one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Element, Inline, Message
 from bot.slack.blocks.answer import MAX_OPENING_BLOCKS, MAX_OPENING_BYTES
@@ -18,6 +18,8 @@ from bot.watches.watch import Health, Saved, Watch, WatchSpec
 
 CREATE, ANSWER_ONCE, MENU = "watch_create", "watch_answer_once", "watch_menu"
 ACCEPT, ALLOW = "watch_accept", "watch_allow"
+MENTION = "\ue000"
+"""Holds the place of a person or a channel while a sentence is translated."""
 LONGEST_LINE = 240
 LONGEST_SMALL_PRINT = 1200
 
@@ -48,10 +50,20 @@ def _small_print(digest: Digest) -> str:
 
 def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
     shown = in_channel(digest, most)
-    heading: list[Inline] = [blocks.bold(watch.title), f" · {len(digest.stories)} new since {day(digest.since)}"]
-    rest = f"{len(digest.stories) - shown} more and the evidence" if shown < len(digest.stories) else "Evidence"
-    maker = "local reasoner: it only picks sentences from pages" if digest.reasoner == "local" else digest.reasoner
-    small_print = f"{_small_print(digest)} {rest} in the thread · Watch {watch.number} · {maker}"
+    heading: list[Inline] = [blocks.bold(watch.title), " · "]
+    heading.append(translate("{count} new since {day}", count=len(digest.stories), day=day(digest.since)))
+    more = len(digest.stories) - shown
+    rest = (
+        translate("{count} more and the evidence in the thread", count=more)
+        if more
+        else translate("Evidence in the thread")
+    )
+    maker = (
+        translate("local reasoner: it only picks sentences from pages")
+        if digest.reasoner == "local"
+        else digest.reasoner
+    )
+    small_print = f"{_small_print(digest)} {rest} · {translate('Watch {number}', number=watch.number)} · {maker}"
     return blocks.message(
         [blocks.bullets(map(_story, digest.stories[:shown]), title=heading)],
         footer=[blocks.context(one_line(small_print))],
@@ -60,11 +72,11 @@ def render_digest(watch: Watch, digest: Digest, most: int) -> Message:
 
 def _story(story: Story) -> list[Inline]:
     address = (quote_address(story.evidence[0]) if story.evidence else None) or story.url
-    parts: list[Inline] = [blocks.bold("Update: ")] if story.updates else []
+    parts: list[Inline] = [blocks.bold(f"{translate('Update:')} ")] if story.updates else []
     parts += [blocks.link(address, one_line(story.title, 110)), f" ({source_name(story.url)})"]
     parts.append("\n" + one_line(story.line, LONGEST_LINE + 130 * (story.kind != "news")))
     if story.updates:
-        parts += [" ", blocks.link(story.updates.link, f"Earlier: {day(story.updates.day)}")]
+        parts += [" ", blocks.link(story.updates.link, translate("Earlier: {day}", day=day(story.updates.day)))]
     return parts
 
 
@@ -72,13 +84,13 @@ def render_thread(digest: Digest, most: int) -> list[Message]:
     """The stories that the channel message had no room for, then the evidence."""
     body: list[Block] = []
     if rest := digest.stories[in_channel(digest, most) :]:
-        body.append(blocks.bullets(map(_story, rest), title=blocks.bold("Also new")))
+        body.append(blocks.bullets(map(_story, rest), title=blocks.bold(translate("Also new"))))
     for story in digest.stories:
         if story.details:
-            title = blocks.bold(f"Changes to {one_line(story.title, 110)}")
+            title = blocks.bold(translate("Changes to {page}", page=one_line(story.title, 110)))
             body.append(blocks.bullets([one_line(detail) for detail in story.details], title=title))
     if _small_print(digest) != " ".join(_notes(digest)):
-        body.append(blocks.bullets(_notes(digest), title=blocks.bold("All notes")))
+        body.append(blocks.bullets(_notes(digest), title=blocks.bold(translate("All notes"))))
     report = digest.as_report()
     return [*(blocks.paginate(body) if body else []), *(blocks.render_evidence(report) if report.evidence else [])]
 
@@ -86,8 +98,14 @@ def render_thread(digest: Digest, most: int) -> list[Message]:
 def render_permission(queries: list[str], details: list[str], request: str) -> Message:
     named = ", ".join(f"“{one_line(detail)}”" for detail in details)
     body = [
-        blocks.paragraph(f"To watch that answer I must search for {named}, which I know only from private text."),
-        blocks.bullets([[blocks.code(one_line(query))] for query in queries], title="Every check would look for:"),
+        blocks.paragraph(
+            translate(
+                "To watch that answer I must search for {details}, which I know only from private text.", details=named
+            )
+        ),
+        blocks.bullets(
+            [[blocks.code(one_line(query))] for query in queries], title=translate("Every check would look for:")
+        ),
     ]
     return blocks.message(
         body, footer=[blocks.controls(blocks.button(translate("Search and watch"), ALLOW, request, "primary"))]
@@ -184,8 +202,10 @@ def watch_lines(watch: Watch) -> list[Inline]:
 
 def render_list(watches: list[Watch]) -> Message:
     if not watches:
-        return blocks.render_notice("No watches here yet. Start one like this: `watch EU AI Act every weekday at 8:00`")
-    hint = "`watch run`, `pause`, `resume`, `change` or `delete`, then the number."
+        return blocks.render_notice(
+            translate("No watches here yet. Start one like this: `watch EU AI Act every weekday at 8:00`")
+        )
+    hint = translate("`watch show`, `run`, `pause`, `resume`, `change` or `delete`, then the number.")
     # The fuller form would not fit in one message.
     lines = watch_lines if len(watches) <= 12 else _short_line
     return blocks.message(
@@ -194,26 +214,42 @@ def render_list(watches: list[Watch]) -> Message:
 
 
 def _short_line(watch: Watch) -> list[Inline]:
-    state = "Paused." if watch.state == "paused" else watch.result or "Not checked yet."
+    state = translate("Paused.") if watch.state == "paused" else watch.result or translate("Not checked yet.")
     return [f"{watch.number}. {one_line(watch.title, 40)}: {one_line(state, 30)}"]
 
 
 def watch_menu(watch: Watch) -> Element:
-    switch = ("Resume", "resume") if watch.state == "paused" else ("Pause", "pause")
-    choices = [("Check now", "run"), switch, ("Delete", "delete")]
+    switch = (translate("Resume"), "resume") if watch.state == "paused" else (translate("Pause"), "pause")
+    choices = [(translate("Check now"), "run"), switch, (translate("Delete"), "delete")]
     return blocks.menu(MENU, [(label, f"{verb}:{watch.id}") for label, verb in choices])
 
 
 def render_health(watch: Watch, health: Health) -> Message:
     if health == "recovered":
-        covered = watch.result if watch.failure_told else "The days that I could not check are now covered."
-        return about(watch, f"working again. {covered}")
+        covered = watch.result if watch.failure_told else translate("The days that I could not check are now covered.")
+        return about(watch, translate("working again. {result}", result=covered))
     if health == "incomplete":
-        return about(watch, f"a source keeps failing. {watch.result} I'll say so when it works again.")
-    checks = "the last check" if watch.failures == 1 else f"the last {counted(watch.failures, 'check')}"
-    return about(watch, f"{checks} failed. {watch.result} I'll keep trying, and say so when it works again.")
+        text = translate("a source keeps failing. {result} I'll say so when it works again.", result=watch.result)
+    elif watch.failures == 1:
+        text = translate(
+            "the last check failed. {result} I'll keep trying, and say so when it works again.", result=watch.result
+        )
+    else:
+        text = translate(
+            "the last {count} checks failed. {result} I'll keep trying, and say so when it works again.",
+            count=watch.failures,
+            result=watch.result,
+        )
+    return about(watch, text)
+
+
+def with_mention(sentence: str, mention: Inline) -> list[Inline]:
+    """In the place of the sentence's MENTION."""
+    before, _, after = sentence.partition(MENTION)
+    return [before, mention, after]
 
 
 def render_closed(channel: str, reason: str) -> Message:
-    remedy = blocks.markup("Once I can post there again, `watch resume` with a watch's number restarts it.")
-    return blocks.render_notice(["I have paused the watches in ", blocks.channel(channel), f": {reason}. ", *remedy])
+    paused = translate("I have paused the watches in {channel}: {reason}.", channel=MENTION, reason=reason)
+    remedy = blocks.markup(translate("Once I can post there again, `watch resume` with a watch's number restarts it."))
+    return blocks.render_notice([*with_mention(paused, blocks.channel(channel)), " ", *remedy])

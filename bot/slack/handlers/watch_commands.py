@@ -12,7 +12,7 @@ from bot.policy.hourly import exceeded_limit, hourly_counter
 from bot.slack import blocks
 from bot.slack.blocks import Message
 from bot.slack.blocks.figures import history_blocks
-from bot.slack.blocks.watches import about, describe, render_choice, render_list, render_saved
+from bot.slack.blocks.watches import MENTION, about, describe, render_choice, render_list, render_saved, with_mention
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately, reply_to_members
@@ -127,23 +127,33 @@ class WatchCommands:
     async def control(self, event: Interaction, command: Control) -> Message:
         watch = await self.watches.numbered(event.channel, command.number)
         rights = await self._require_right(event, watch)
-        by: list[blocks.Inline] = [] if event.thread_ts else [" by ", blocks.user(event.user)]
+
+        def told(in_thread: str, to_all: str) -> list[blocks.Inline]:
+            """Outside a thread, nobody saw who asked."""
+            return [in_thread] if event.thread_ts else with_mention(to_all, blocks.user(event.user))
+
         match command.verb:
             case "run":
                 await self._request_check(event, watch)
-                return about(watch, "checking now. I'll report what I find.")
+                return about(watch, translate("checking now. I'll report what I find."))
             case "pause":
                 await self.watches.pause(event.channel, command.number)
-                return about(watch, "paused", *by, ". ", blocks.code(f"watch resume {watch.number}"), " restarts it.")
+                paused = told(translate("paused."), translate("paused by {person}.", person=MENTION))
+                hint = translate("`watch resume {number}` restarts it.", number=watch.number)
+                return about(watch, *paused, " ", *blocks.markup(hint))
             case "resume":
                 watch = await self.watches.resume(event.channel, command.number)
-                return about(watch, "resumed", *by, f". {watch.next_run}")
+                resumed = told(translate("resumed."), translate("resumed by {person}.", person=MENTION))
+                return about(watch, *resumed, f" {watch.next_run}")
         if not rights.may_end(watch.owner):
             raise WatchError(
-                f"Only the person who made watch {watch.number}, or an admin, can delete it. You can pause it."
+                translate(
+                    "Only the person who made watch {number}, or an admin, can delete it. You can pause it.",
+                    number=watch.number,
+                )
             )
         await self.erasure.delete_watch(watch)
-        return about(watch, "deleted", *by, ".")
+        return about(watch, *told(translate("deleted."), translate("deleted by {person}.", person=MENTION)))
 
     async def _announce(self, said: Said, message: Message) -> None:
         """For the whole channel, even after a slash command."""
@@ -168,6 +178,12 @@ class WatchCommands:
             if not await Receipts(database).first_time(f"watch:{check.id}", hourly_counter(event.channel, event.user)):
                 return
             if limit := await exceeded_limit(self.policies, event.channel, event.user):
-                raise WatchError(f"You have reached this channel's limit of {limit} runs an hour. Please try later.")
+                raise WatchError(
+                    translate(
+                        "You have reached this channel's limit of {limit} runs an hour. Please try later.", limit=limit
+                    )
+                )
             if not await self.watches.request_check(check):
-                raise WatchError(f"Watch {watch.number} is being checked already; the outcome will follow.")
+                raise WatchError(
+                    translate("Watch {number} is being checked already; the outcome will follow.", number=watch.number)
+                )

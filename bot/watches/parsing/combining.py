@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import time
 from itertools import groupby, pairwise
 
+from agent.text.messages import translatable, translate
 from bot.watches.errors import WatchError
 from bot.watches.parsing.hours import named_times, stepped_times, window_of
 from bot.watches.parsing.phrases import DAY, ORDINAL, TO, Phrase, value_of
 from bot.watches.schedule import DAY_NAMES, EVERY_DAY, LAST, WEEKDAYS, WEEKEND, Dates, PartialSchedule
 
-OFFERED = (
+OFFERED = translatable(
     "A watch can run every few hours, days, weeks or months, on certain days of the week, or on certain days of the "
     "month or quarter."
 )
@@ -18,9 +19,9 @@ _LONGEST_INTERVAL = {"hour": 23, "day": 183, "week": 26, "month": 6, "quarter": 
 _UNITS = {"h": "hour", "d": "day", "n": "day", "w": "week", "f": "week", "mo": "month", "q": "quarter", "mi": "minute"}
 _TO_NAME = {
     "hour": OFFERED,
-    "day": 'Name the times, as in "every day at 8:00, 12:00 and 16:00".',
-    "week": 'Name the days, as in "every Monday and Thursday".',
-    "month": 'Name the days, as in "on the 1st and 15th of every month".',
+    "day": translatable('Name the times, as in "every day at 8:00, 12:00 and 16:00".'),
+    "week": translatable('Name the days, as in "every Monday and Thursday".'),
+    "month": translatable('Name the days, as in "on the 1st and 15th of every month".'),
     "quarter": OFFERED,
 }
 
@@ -37,25 +38,39 @@ class _Period:
 def schedule_of(phrases: list[Phrase]) -> PartialSchedule:
     said = phrases[0].match.string[phrases[0].match.start() : phrases[-1].match.end()]
     if _joins_two_schedules(phrases):
-        raise WatchError(f'"{said}" is more than one schedule. A watch has one, with the same times on all its days.')
+        raise WatchError(
+            translate(
+                '"{said}" is more than one schedule. A watch has one, with the same times on all its days.', said=said
+            )
+        )
     periods = _periods(phrases)
     step = periods.pop("hour", None)
     if len(periods) > 1:
-        raise WatchError(f'"{said}" says how often in two ways. Keep one of them.')
+        raise WatchError(translate('"{said}" says how often in two ways. Keep one of them.', said=said))
     period = next(iter(periods.values()), None)
     dates = _dates(phrases, period, said)
     if step:
         times = stepped_times(step.interval, phrases)
         dates = _dates_of_hours(phrases, dates)
     elif any(phrase.kind in ("window", "minute") for phrase in phrases):
-        raise WatchError(f'"{said}" names no single time. Give one, or say how often, as in "hourly from 9 to 17".')
+        raise WatchError(
+            translate(
+                '"{said}" names no single time. Give one, or say how often, as in "hourly from 9 to 17".', said=said
+            )
+        )
     else:
         times = named_times(phrases, "night" if any(one["unit"] == "nightly" for one in phrases) else "")
     if period and (period.unit, period.runs) == ("day", 2) and len(times) < 2:
         times = sorted([*times, times[0].replace(hour=(times[0].hour + 12) % 24)]) if times else [time(9), time(17)]
     for counted in (period, step):
         if counted and counted.runs and counted.runs != _runs_in(counted.unit, dates or Dates(), times):
-            raise WatchError(f'I can\'t tell when "{counted.words}" should be. {_TO_NAME[counted.unit]}')
+            raise WatchError(
+                translate(
+                    'I can\'t tell when "{words}" should be. {advice}',
+                    words=counted.words,
+                    advice=translate(_TO_NAME[counted.unit]),
+                )
+            )
     return PartialSchedule(dates=dates, times=tuple(times) or None, once_a_day=bool(period))
 
 
@@ -80,7 +95,11 @@ def _periods(phrases: list[Phrase]) -> dict[str, _Period]:
         period = _period(phrase, phrases)
         other = periods.setdefault(period.unit, period)
         if other.interval != period.interval and not phrase["of"] and 1 not in (other.interval, period.interval):
-            raise WatchError(f'"{other.words}" and "{period.words}" cannot both hold. Keep one of them.')
+            raise WatchError(
+                translate(
+                    '"{other}" and "{words}" cannot both hold. Keep one of them.', other=other.words, words=period.words
+                )
+            )
         longer = max(other, period, key=lambda one: one.interval)
         periods[period.unit] = _Period(longer.unit, longer.interval, longer.words, other.runs or period.runs)
     return periods
@@ -94,8 +113,11 @@ def _period(phrase: Phrase, phrases: list[Phrase]) -> _Period:
         days = [day for one in phrases if one.kind == "days" for day in _days(one["days"])]
         if (phrase["prefix"], unit, len(days)) != ("bi", "week", 1):
             raise WatchError(
-                f'People mean different things by "{phrase.text}". Say it as in "every 2 weeks", '
-                '"every Monday and Thursday" or "on the 1st and 15th of every month".'
+                translate(
+                    'People mean different things by "{words}". Say it as in "every 2 weeks", "every Monday and '
+                    'Thursday" or "on the 1st and 15th of every month".',
+                    words=phrase.text,
+                )
             )
         interval = 2
     for smaller, larger, ratio in (("minute", "hour", 60), ("hour", "day", 24), ("day", "week", 7)):
@@ -103,7 +125,13 @@ def _period(phrase: Phrase, phrases: list[Phrase]) -> _Period:
         if unit == smaller and interval % ratio == 0 and (unit != "day" or any(one["days"] for one in phrases)):
             unit, interval = larger, interval // ratio
     if not 1 <= interval <= _LONGEST_INTERVAL.get(unit, 0):
-        raise WatchError(f'I can\'t do "{phrase.text}". {OFFERED} Runs are from an hour to six months apart.')
+        raise WatchError(
+            translate(
+                'I can\'t do "{words}". {offered} Runs are from an hour to six months apart.',
+                words=phrase.text,
+                offered=translate(OFFERED),
+            )
+        )
     return _Period(unit, interval, phrase.text, value_of(phrase["count"]) if phrase["count"] else 0)
 
 
@@ -114,21 +142,28 @@ def _dates(phrases: list[Phrase], period: _Period | None, said: str) -> Dates | 
     if places or unit in ("month", "quarter"):
         if named or excepted or unit in ("day", "week"):
             raise WatchError(
-                f'I can\'t tell which days "{said}" means. Say it as in "the first Monday of every month".'
+                translate(
+                    'I can\'t tell which days "{said}" means. Say it as in "the first Monday of every month".',
+                    said=said,
+                )
             )
         return _dates_in_month(places, unit, interval, said)
     if unit == "day" and interval > 1:
         if named or excepted:
-            raise WatchError(f'I can\'t do "{said}". Name the days, as in "every Monday, Wednesday and Friday".')
+            raise WatchError(
+                translate('I can\'t do "{said}". Name the days, as in "every Monday, Wednesday and Friday".', said=said)
+            )
         return Dates(interval=interval, unit="day")
     if any(phrase["n"] and phrase["days"].endswith("day") and len(_days(phrase["days"])) == 5 for phrase in phrases):
-        raise WatchError(f'I can\'t do "{said}". Name the days, as in "every Monday, Wednesday and Friday".')
+        raise WatchError(
+            translate('I can\'t do "{said}". Name the days, as in "every Monday, Wednesday and Friday".', said=said)
+        )
     if not (named or excepted or period or any(phrase.kind == "part" for phrase in phrases)):
         return None
     on_mondays = period and unit == "week" and period.runs != 7 and not (excepted and period.runs)
     days = (named or ({0} if on_mondays else set(EVERY_DAY))) - excepted
     if not days:
-        raise WatchError("That leaves no day to run on.")
+        raise WatchError(translate("That leaves no day to run on."))
     return Dates(days=tuple(sorted(days)), interval=interval)
 
 
@@ -141,14 +176,16 @@ def _named_days(phrases: list[Phrase], said: str) -> tuple[set[int], set[int]]:
         if phrase.kind == "except":
             following = [one.kind for one in phrases[number + 1 : number + 3]]
             if following[:1] != ["days"] or following[1:] == ["part"] or phrases[number + 1]["n"]:
-                raise WatchError(f'I can\'t do "{said}". A watch can only leave out whole days of the week.')
+                raise WatchError(
+                    translate('I can\'t do "{said}". A watch can only leave out whole days of the week.', said=said)
+                )
             into = excepted
         elif phrase.kind == "days":
             into |= _days(phrase["days"])
         else:
             into = named
     if len({phrase["n"] for phrase in phrases if phrase.kind == "days" and phrase.repeats}) > 1:
-        raise WatchError(f'"{said}" says how often in two ways. Keep one of them.')
+        raise WatchError(translate('"{said}" says how often in two ways. Keep one of them.', said=said))
     return named, excepted
 
 
@@ -158,24 +195,36 @@ def _dates_in_month(phrases: list[Phrase], unit: str, interval: int, said: str) 
     days = min(kinds)
     if len(kinds) > 1 or days == WEEKEND:
         raise WatchError(
-            f'I can\'t do "{said}". Name one kind of day, as in "the first and third Monday of the month".'
+            translate(
+                'I can\'t do "{said}". Name one kind of day, as in "the first and third Monday of the month".',
+                said=said,
+            )
         )
     if not unit and not phrases[0].repeats and not (len(days) == 1 and len(places) > 1):
-        raise WatchError(f'Does "{said}" repeat? If so, add "of every month".')
+        raise WatchError(translate('Does "{said}" repeat? If so, add "of every month".', said=said))
     if not unit and len(days) == 1 and len(places) == 1 and places[0] not in (1, LAST):
         day = DAY_NAMES[days[0]]
         raise WatchError(
-            f'"{phrases[0].text}" can mean two things. Say "every {places[0]} weeks on {day}", '
-            f'or "the {phrases[0]["places"]} {day} of every month".'
+            translate(
+                '"{words}" can mean two things. Say "every {count} weeks on {day}", or "the {place} {day} '
+                'of every month".',
+                words=phrases[0].text,
+                count=places[0],
+                day=day,
+                place=phrases[0]["places"],
+            )
         )
     if any(4 * len(days) < place < LAST for place in places) and days != EVERY_DAY:
-        raise WatchError('Not every month has that day. Say "last", as in "the last Friday of every month".')
+        raise WatchError(translate('Not every month has that day. Say "last", as in "the last Friday of every month".'))
     if unit != "quarter":
         return Dates(days=days, places=tuple(places), interval=interval, unit="month")
     at_end = [bool(re.search("last|final|end", phrase["places"])) for phrase in phrases]
     if any(at_end) and len(places) > 1:
         raise WatchError(
-            f'I can\'t do "{said}". A quarterly watch runs in the first month of a quarter or in its last.'
+            translate(
+                'I can\'t do "{said}". A quarterly watch runs in the first month of a quarter or in its last.',
+                said=said,
+            )
         )
     return Dates(days=days, places=tuple(places), months=(3, 6, 9, 12) if any(at_end) else (1, 4, 7, 10))
 
@@ -185,7 +234,11 @@ def _dates_of_hours(phrases: list[Phrase], dates: Dates | None) -> Dates:
     if dates is None:
         return Dates(days=WEEKDAYS if window and not window["first"] else EVERY_DAY)
     if window and dates != Dates() and (span := window_of(window))[1] < span[0]:
-        raise WatchError(f'"{window.text}" runs into the next day. On certain days only, end it before midnight.')
+        raise WatchError(
+            translate(
+                '"{words}" runs into the next day. On certain days only, end it before midnight.', words=window.text
+            )
+        )
     return dates
 
 
@@ -198,7 +251,7 @@ def _places(words: str) -> list[int]:
     for word in re.findall(rf"\b(?:{ORDINAL}|\d+|start|beginning|end)\b", words):
         place = LAST if word in ("last", "final", "end") else 1 if word in ("start", "beginning") else value_of(word)
         if not 1 <= place <= LAST:
-            raise WatchError(f"A month has no day {place}.")
+            raise WatchError(translate("A month has no day {place}.", place=place))
         places.append(place)
     return places
 

@@ -108,7 +108,7 @@ def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
     opening = re.match(r"watch\b(?![-'])[:,]? ?", text, re.I)
     if len(text) > MAX_REQUEST or len(whole) > 2 * MAX_REQUEST:
         if opening and not {"?", "？"} & set(whole):
-            raise WatchError(f"That request is too long. Keep it within {MAX_REQUEST} characters.")
+            raise WatchError(translate("That request is too long. Keep it within {most} characters.", most=MAX_REQUEST))
         return None
     bare = without_politeness(text.rstrip(" .!?"))
     if bare.lower() in ("watch", "watch help"):
@@ -127,7 +127,11 @@ def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
             raise WatchError(translate('Which one? Say "watch {verb} 1"; "watch list" shows the numbers.', verb="show"))
         return Show(int(number))
     if mistyped := _NO_SINGLE_NUMBER.fullmatch(bare):
-        raise WatchError(f'Give one watch\'s number, as in "watch {mistyped[1].lower()} 1"; "watch list" shows them.')
+        raise WatchError(
+            translate(
+                'Give one watch\'s number, as in "watch {verb} 1"; "watch list" shows them.', verb=mistyped[1].lower()
+            )
+        )
     if numbered := re.fullmatch(rf"watch {_NUMBER} (?P<when>.+)", bare, re.I):
         requested, rest = split_schedule(numbered["when"], own_zone)
         if requested and not rest and int(numbered["number"]) < 100:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import time
 
+from agent.text.messages import translate
 from bot.watches.errors import WatchError
 from bot.watches.parsing.phrases import PART, Phrase, value_of
 
@@ -33,7 +34,7 @@ def named_times(phrases: list[Phrase], part: str = "") -> list[time]:
             readings.append(_read(phrase["first"], part))
             timed.add(part)
     if "" in timed and len(parts) > 1:
-        raise WatchError('Put each time after its part of the day, as in "mornings at 7 and evenings at 6".')
+        raise WatchError(translate('Put each time after its part of the day, as in "mornings at 7 and evenings at 6".'))
     return sorted({*_in_order(readings), *(time(_PART_HOURS[name]) for name in {*parts, part} - timed - {""})})
 
 
@@ -43,18 +44,18 @@ def stepped_times(hours: int, phrases: list[Phrase]) -> list[time]:
     named = named_times(phrases)
     on_the_minute = hours == 1 and named and not named[0].minute
     if any(phrase.kind == "part" for phrase in phrases) or len(named) + max(len(windows), len(minutes)) > 1:
-        raise WatchError('Give the hours as one span, as in "every 2 hours from 8:00 to 18:00".')
+        raise WatchError(translate('Give the hours as one span, as in "every 2 hours from 8:00 to 18:00".'))
     if on_the_minute or len(windows) > 1:
-        raise WatchError('Say when the hours begin and end, as in "hourly from 9:00 to 17:00".')
+        raise WatchError(translate('Say when the hours begin and end, as in "hourly from 9:00 to 17:00".'))
     if not windows and 24 % hours:
-        raise WatchError("Round the clock, a watch can run every 1, 2, 3, 4, 6, 8 or 12 hours.")
+        raise WatchError(translate("Round the clock, a watch can run every 1, 2, 3, 4, 6, 8 or 12 hours."))
     first, last = window_of(windows[0]) if windows else (named[0] if named else time(9),) * 2
     begin, end = _in_minutes(first), _in_minutes(last)
     end += 24 * 60 * (end <= begin)
     begin += (_minute_of(minutes[0]) - first.minute) % 60 if minutes else 0
     steps = range(begin, min(end + 1, begin + 24 * 60), 60 * hours)
     if len(steps) < 2:
-        raise WatchError("Those hours leave no room for a second run. Name the time of day instead.")
+        raise WatchError(translate("Those hours leave no room for a second run. Name the time of day instead."))
     return sorted(time(minute // 60 % 24, minute % 60) for minute in steps)
 
 
@@ -74,7 +75,7 @@ def _minute_of(phrase: Phrase) -> int:
     digits = re.search(r"\d+", words)
     minute = int(digits[0]) if digits else 30 if "half" in words else 15 if "quarter" in words else 0
     if minute > 59:
-        raise WatchError(f"An hour has no minute {minute}.")
+        raise WatchError(translate("An hour has no minute {minute}.", minute=minute))
     return minute
 
 
@@ -104,7 +105,7 @@ def _read(words: str, part: str = "") -> _Time:
     hour, minute = int(digits[0]), digits[1] if len(digits) > 1 else "00"
     half = found[1] if (found := re.search(r"([ap])\.?m\b", numbers)) else ""
     if hour > 24 or (hour == 24 and int(minute)) or len(minute) != 2 or int(minute) > 59 or (hour > 12 and half == "a"):
-        raise WatchError(f'"{words}" is not a time of day. Write it like 9:00, 17:30 or 8am.')
+        raise WatchError(translate('"{words}" is not a time of day. Write it like 9:00, 17:30 or 8am.', words=words))
     if half and hour <= 12:
         hour = hour % 12 + (12 if half == "p" else 0)
     elif part == "night" and hour == 12:
@@ -112,7 +113,13 @@ def _read(words: str, part: str = "") -> _Time:
     elif part and part != "morning" and (5 if part == "night" else 1) <= hour < 12:
         hour += 12
     if part and part != "night" and (part == "morning") != (hour < 12):
-        raise WatchError(f'"{words}" is not in the {part}. Name just the times, as in "every day at 9:00 and 17:00".')
+        raise WatchError(
+            translate(
+                '"{words}" is not in the {part}. Name just the times, as in "every day at 9:00 and 17:00".',
+                words=words,
+                part=part,
+            )
+        )
     total = 60 * hour + int(minute) + _FRACTIONS.get(fraction, 0)
     at = time(total // 60 % 24, total % 60)
     return _Time(at, may_be_pm=not (half or part or is_24_hour) and 0 < at.hour < 12, says_pm=half == "p")

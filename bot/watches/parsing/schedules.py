@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from agent.text.messages import translate
 from bot.watches.errors import WatchError
 from bot.watches.parsing.combining import OFFERED, schedule_of
 from bot.watches.parsing.phrases import Phrase, runs_in, with_names_hidden
@@ -53,7 +54,7 @@ def split_schedule(
     request = _Request(with_names_hidden(text), follows_subject)
     runs = runs_in(request.text)
     if sum(map(len, runs)) > MAX_PHRASES:
-        raise WatchError("That request names too many days, times or numbers for me to find its schedule.")
+        raise WatchError(translate("That request names too many days, times or numbers for me to find its schedule."))
     runs = [kept for run in runs if (kept := _without_topic(request, run))]
     chosen = [run for run in runs if _is_schedule(request, run)]
     # "Every Monday ferry fares at 9" has a part at each end.
@@ -90,8 +91,12 @@ def _closing(after: str) -> str:
 
 def _unread(words: str) -> WatchError:
     return WatchError(
-        f'I can\'t read "{words.strip(_EDGES)[:80]}" as part of a schedule. {OFFERED} It starts now and runs '
-        "until it is paused. If those words belong to the topic, put the topic in quotation marks."
+        translate(
+            'I can\'t read "{words}" as part of a schedule. {offered} It starts now and runs until it is '
+            "paused. If those words belong to the topic, put the topic in quotation marks.",
+            words=words.strip(_EDGES)[:80],
+            offered=translate(OFFERED),
+        )
     )
 
 
@@ -209,5 +214,9 @@ def _refuse_neighbours(request: _Request, run: list[Phrase], is_last: bool) -> N
     follows_subject = bool(before or request.follows_subject) and is_last and not _ASKS_FOR_POSTS.search(before)
     if is_timing_after(after, follows_subject):
         if run[-1].kind == "time" and re.fullmatch(r"[A-Z]\S*|[^\s/]*/\S*|.* time|(?:UTC|GMT).*", after):
-            raise WatchError(f'I don\'t know the time zone "{after}". Use a name like Europe/Berlin, or UTC+2.')
+            raise WatchError(
+                translate(
+                    'I don\'t know the time zone "{after}". Use a name like Europe/Berlin, or UTC+2.', after=after
+                )
+            )
         raise _unread(after)

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from agent.digests.subject import MAX_FOLLOWED, MAX_TOPIC, Followed, Subject
 from agent.text import addresses_in
+from agent.text.messages import translate
 from bot.watches.errors import WatchError
 
 # Addresses are found first, by the one finder. While the clauses are read, each is its number between two marks.
@@ -77,15 +78,19 @@ def with_topic(subject: Subject, text: str) -> Subject:
     ):
         topic = ""
     if not any(character.isalnum() for character in topic) and not followed:
-        raise WatchError("What should I watch? For example: watch EU AI Act every weekday at 8:00")
+        raise WatchError(translate("What should I watch? For example: watch EU AI Act every weekday at 8:00"))
     if re.fullmatch(r"it|(?:this|that|the)(?: (?:answer|one|topic|thread|question))?", topic, re.I):
         if not followed:
-            raise WatchError('To watch an answer, press "Watch this answer" under it. Otherwise, name the topic.')
+            raise WatchError(
+                translate('To watch an answer, press "Watch this answer" under it. Otherwise, name the topic.')
+            )
         topic = ""
     if len(text) > MAX_TOPIC or sum(map(len, words)) > MAX_TOPIC:
-        raise WatchError(f"That topic is too long. Keep it within {MAX_TOPIC} characters.")
+        raise WatchError(translate("That topic is too long. Keep it within {most} characters.", most=MAX_TOPIC))
     if max(len(followed), len(subject.left_out)) > MAX_FOLLOWED:
-        raise WatchError(f"A watch can follow up to {MAX_FOLLOWED} sources, and leave out as many.")
+        raise WatchError(
+            translate("A watch can follow up to {most} sources, and leave out as many.", most=MAX_FOLLOWED)
+        )
     return subject.model_copy(update={"topic": topic, "followed": followed, "left_out_words": words})
 
 
@@ -99,7 +104,7 @@ def _source(name: str, page_alone: bool) -> Followed:
     except ValueError:
         address = None
     if not address or not address.hostname:
-        raise WatchError(f"{name} is not a web address that I can read.")
+        raise WatchError(translate("{name} is not a web address that I can read.", name=name))
     host, path = address.hostname.removeprefix("www."), address.path.strip("/")
     if host == "github.com" and re.fullmatch(r"[\w.-]+/[\w.-]+(/releases)?", path):
         return Followed(kind="repository", name="/".join(path.split("/")[:2]).removesuffix(".git"))

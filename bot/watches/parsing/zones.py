@@ -4,6 +4,7 @@ import re
 from functools import cache
 from zoneinfo import available_timezones
 
+from agent.text.messages import translate
 from bot.watches.errors import WatchError
 
 # People write PST all year and mean the local time, so abbreviations stand for places.
@@ -50,7 +51,11 @@ def zone_named(words: str, own_zone: str = "UTC") -> str | None:
     if choices := _AMBIGUOUS.get(name):
         if own_zone in choices:
             return own_zone
-        raise WatchError(f"{name.upper()} can mean {' or '.join(choices)}. Name the one you mean.")
+        raise WatchError(
+            translate(
+                "{name} can mean {choices}. Name the one you mean.", name=name.upper(), choices=" or ".join(choices)
+            )
+        )
     if offset := _OFFSET.fullmatch(name):
         sign, hours, minutes = offset[1], int(offset[2]), offset[3] or "00"
         if minutes != "00":

@@ -54,10 +54,21 @@ FUEL = paragraphs("At our stations petrol costs €1.79 per litre and diesel cos
         ("the sodium cell price falls below $60/MWh", prices(), []),
         ("diesel falls below 1.50 euros", FUEL, [Decimal("1.65")]),
         ("the price falls below 1000 €", paragraphs("Preis: 1.299 €"), [1299]),
+        ("the rate rises above 1.100", paragraphs("The rate for a euro is 1.085 USD today."), [Decimal("1.085")]),
+        ("it hits 50k signatures", paragraphs("Our goal is 75,000 signatures.", "It has 48,210 signatures."), [48210]),
     ],
 )
 def test_the_figure_that_is_meant_is_chosen_or_none(words, body, values):
     assert [one.measure.value for one in look(words, body)[2]] == values
+
+
+@pytest.mark.parametrize(
+    ("words", "said", "is_met"),
+    [("310m", "Level: 312 m", False), ("1.100 EUR", "Level: 1.050 €", True), ("$1.100", "Level: $1.08", True)],
+)
+def test_the_figure_tells_how_a_threshold_was_meant(words, said, is_met):
+    sought, _, (one,) = look(f"the level falls below {words}", paragraphs(said))
+    assert sought.condition.beside(one.measure).is_met(one.measure.value, one.measure.value) == is_met
 
 
 def test_a_figure_in_data():
