@@ -9,7 +9,7 @@ import structlog
 from agent import Researcher
 from agent.digests.check import ask_again, make_digest
 from agent.digests.digest import Digest
-from agent.digests.figures.check import check_figure
+from agent.digests.figure_check import check_figure
 from agent.digests.novelty import SentStories
 from agent.digests.recurring_report import report_again
 from agent.digests.request import CheckRequest, look_back

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from agent.digests.digest import Story
 from agent.digests.figures.condition import Condition, Test
 from agent.digests.figures.memory import Reading, Track
 from agent.digests.figures.sightings import Sighting
@@ -121,8 +120,8 @@ def _is_sentence(one: Sighting) -> bool:
     return one.place.kind == "text" and not one.offer and one.place.wording != "§"
 
 
-def summary_of(tracks: list[Track], stories: list[Story]) -> str:
+def summary_of(tracks: list[Track], has_alert: bool) -> str:
     values = "; ".join(f"{track.name}: {track.history[-1].written}" for track in tracks if not track.is_lost)
-    if any(story.kind == "alert" for story in stories):
+    if has_alert:
         return translate("Alert. {values}.", values=values)
     return values and translate("No alert. {values}.", values=values)

@@ -7,7 +7,7 @@ import pytest
 
 from agent.digests.check import ask_again
 from agent.digests.digest import WatchMemory
-from agent.digests.figures.check import check_figure
+from agent.digests.figure_check import check_figure
 from agent.digests.recurring_report import report_again
 from agent.digests.subject import Subject
 from agent.host import Host, NoSharedBudget

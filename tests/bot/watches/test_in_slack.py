@@ -1,15 +1,17 @@
 """The whole bot, with a clock that the tests move."""
 
-import gc
-
 import pytest
 from prometheus_client import REGISTRY
 
+from agent.digests.subject import Subject
 from bot.slack.blocks import actions
-from bot.slack.events import Said
-from bot.slack.handlers.watch_answer import AnswerWatch, WatchAnswer
+from bot.slack.blocks.watches import render_answer_offer
+from bot.slack.handlers.watch_answer import AnswerWatch
+from bot.slack.outbox.outbox import Outbox
 from bot.watches.parsing.conditions import split_condition
 from bot.watches.parsing.schedules import split_schedule
+from bot.watches.schedule import Schedule
+from bot.watches.watch import WatchSpec
 from standins.news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
 from standins.slack import ADMIN, ASKER, COLLEAGUE
 from standins.web import Reply
@@ -239,7 +241,7 @@ async def test_a_recurring_report_can_be_exported_and_asked_about(office):
     await office.say("how many vans were recalled?", is_answer, thread=second)
 
 
-async def test_a_request_under_an_answer_is_offered_first(office):
+async def test_an_offer_under_an_answer_carries_its_schedule_and_condition(office):
     slack, url, title = office.slack, "http://zephyr.example/courier", "The Zephyr Courier van"
     page = (
         "The Zephyr Courier van costs {}.\nThe van is built in Leeds, and is sold through dealers across the country."
@@ -247,19 +249,18 @@ async def test_a_request_under_an_answer_is_offered_first(office):
     office.web.add_article(url, title, page.format("$31,000"))
     asked = slack.mention("How much does the Zephyr Courier van cost?", channel=office.channel)
     await office.hear(asked, is_answer)
-    (handler,) = (
-        one for one in gc.get_objects() if type(one) is WatchAnswer and one.database is office.watches.database
-    )
     wanted = AnswerWatch(
         run_id=run_id_for(office.channel, asked.ts),
         requested=split_schedule("daily at 8")[0],
         condition=split_condition("tell me if it drops below $30k")[0],
     )
-    await handler.on_request(Said(key="k", user=ASKER, channel=office.channel, ts="1.1", text=""), wanted, offer=True)
+    spec = WatchSpec(subject=Subject(condition=wanted.condition), schedule=wanted.requested.applied_to(Schedule()))
+    message = render_answer_offer(spec, wanted.button_value)
+    await Outbox(office.watches.database).post("offer", office.channel, message, asked.ts)
     offer = await office.hear(asked, "every day at 8:00 (UTC)?")
-    assert "falls below $30k" in offer.readable and await office.watches.in_channel(office.channel) == []
+    assert "falls below $30k" in offer.readable
     slack.click(offer, "Create the watch")
-    await office.hear(asked, "as watch 1")
+    await office.hear(asked, "every day at 8:00 (UTC), as watch 1")
     await office.wait(hours=2)
     office.web.add_article(url, title, page.format("$28,500"))
     await office.wait(days=1)

@@ -100,7 +100,7 @@ async def check_figure(
             digest.stories, digest.reasoner, digest.notebook.figures = found.stories, found.reasoner, found.memory
             digest.gaps, digest.notes = digest.gaps + found.gaps, digest.notes + found.notes
             tracks = found.memory.tracks if found.memory.words == words else []
-            digest.summary = wording.summary_of(tracks, found.stories)
+            digest.summary = wording.summary_of(tracks, any(story.kind == "alert" for story in found.stories))
             digest.charts = [chart] if tracks and found.stories and (chart := chart_of(tracks)) else []
     digest.unread, digest.searched, digest.usage = state.unread, state.searched, state.usage
     digest.stop_reason = state.ending or "reasoner_finished"
