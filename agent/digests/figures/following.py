@@ -52,18 +52,19 @@ def _is_another(offer: Sighting, track: Track, seen: set[str]) -> bool:
     """A shop declares its other products and sizes too, and one of those is left when the price is gone."""
     if offer.place.key == track.place.key or offer.measure.value == track.history[-1].value:
         return False
-    return offer.offer == "declared" or seen.issuperset(keys_of([offer]))
+    return offer.offer == "declared" or _value_key(offer) in seen
 
 
 def _was_a_neighbour(one: Sighting, track: Track, seen: set[str]) -> bool:
-    """When a sentence loses one of its figures, the others' places change with it."""
-    if one.place.kind != "text" or "#" not in track.place.wording + one.place.wording:
+    """When a sentence or a cell loses one of its figures, the others' places change with it."""
+    if "#" not in track.place.wording + one.place.wording:
         return False
     leads = [
         terms(wording.partition("§")[0].rpartition("#")[2])[-1:] for wording in (track.place.wording, one.place.wording)
     ]
     is_known = one.measure.value != track.history[-1].value and _value_key(one) in seen
-    return is_known or leads[0] != leads[1]
+    has_fewer = one.place.wording.count("#") < track.place.wording.count("#")
+    return is_known or leads[0] != leads[1] or (has_fewer and not leads[0])
 
 
 def _value_key(one: Sighting) -> str:

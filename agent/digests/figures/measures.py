@@ -9,9 +9,14 @@ from agent.text.money import CURRENCY, price_value
 
 _NAMES = {
     "$": "dollar dollars buck bucks",
-    "USD": "us$ 美元",
-    "CAD": "c$ ca$",
-    "AUD": "a$ au$",
+    "USD": "us$ usd$ 美元",
+    "CAD": "c$ ca$ cad$",
+    "AUD": "a$ au$ aud$",
+    "NZD": "nz$",
+    "SGD": "s$ sg$",
+    "HKD": "hk$",
+    "TWD": "nt$",
+    "MXN": "mx$",
     "BRL": "r$",
     "EUR": "€ euro euros 欧元",
     "GBP": "£ pound pounds quid",
@@ -119,7 +124,8 @@ def under_header(measure: Measure, header: str) -> Measure:
 
 def currency_code(written: str) -> str:
     name = written.replace(" ", "").rstrip(".").lower()
-    return _CODES.get(name) or re.sub(r"^([A-Z]{2})\$$", r"\1D", name.upper())
+    # Other capitals before a dollar sign are the end of a product's name.
+    return _CODES.get(name) or ("$" if name.endswith("$") else name.upper())
 
 
 def _measure(quantity: Quantity, value: Decimal, text: str) -> Measure:

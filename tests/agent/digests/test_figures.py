@@ -91,11 +91,12 @@ def test_a_figure_in_data():
         ("the sodium cell price changes", prices(), prices("2025|70|54"), 70),
         ("the sodium cell price changes", prices(), prices("2025|n/a|54"), None),
         ("diesel falls", FUEL, FUEL.replace("1.65", "1.59").replace("this week", "since Monday"), Decimal("1.59")),
+        ("the Pro price falls", table("Plan|Price", "Pro|$20 – $90"), table("Plan|Price", "Pro|up to $90"), None),
         ("diesel falls", FUEL, FUEL.replace("costs €1.65 per litre", "is sold out"), None),
     ],
 )
 def test_a_figure_is_followed_or_lost_but_never_replaced(words, before, after, value):
-    sought, sightings, (one,) = look(words, before)
+    sought, sightings, (one, *_) = look(words, before)
     reading = Reading(at=NOW, value=one.measure.value, written="", url="")
     track = Track(name="", place=one.place, product=product_of(one), named_by=sought.held_by(one), history=[reading])
     track = Track.model_validate_json(track.model_dump_json())
