@@ -1,6 +1,7 @@
 """Fits how a keyless answer is chosen, and how often it is right, on one half of several data sets together.
 
     python -m benchmarks.answers_fit choice data/news data/hops … --cache outputs.db --write
+    python -m benchmarks.answers_fit fit data/talk --cache outputs.db --write
     python -m benchmarks.answers_fit rate data/news data/hops … --cache outputs.db --write
     python -m benchmarks.answers_fit check data/news data/hops … --cache outputs.db
 
@@ -25,6 +26,7 @@ from agent.evidence.extractive.calibration import WEIGHTS, WEIGHTS_FILE, Signals
 from agent.evidence.extractive.excerpts import sentence_with
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort, ScoredCandidate, score_candidates
+from agent.evidence.extractive.thread_fit import Fit, Thread
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
@@ -39,7 +41,7 @@ from benchmarks.offline import Memory, is_held_out, offline_researcher, request_
 from bot.scoring import grading
 from bot.scoring.rows import Row, load
 
-SHRINKAGE = {"choice": 2.0, "rate": 1.5}
+SHRINKAGE = {"choice": 2.0, "fit": 2.0, "rate": 1.5}
 
 Options = list[tuple[Signals, bool]]
 """What could be answered, and whether it would be right. One of them may be right, or none."""
@@ -50,18 +52,38 @@ class Asked:
     report: Row
     choice: Options = field(default_factory=list)
     rate: Options = field(default_factory=list)
+    fit: list[Options] = field(default_factory=list)
+    """For each reading of a message in a thread, the passage that fitted best."""
+
+    def examples(self, model: str) -> list[Options]:
+        return self.fit if model == "fit" else [getattr(self, model)]
 
 
 class Recorder(EvidenceFinder):
     def __init__(self, options: EvidenceOptions, worker: InferenceWorker) -> None:
         super().__init__(options, Inference(options, worker))
         self.read: dict[str, tuple[list[Passage], list[Page], date]] = {}
+        self.fitted: dict[str, list[Fit]] = {}
 
     async def find_answer(
-        self, question: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort = "all"
+        self,
+        question: str,
+        passages: list[Passage],
+        pages: list[Page],
+        today: date,
+        effort: Effort = "all",
+        thread: Thread | None = None,
     ) -> Finding:
         self.read[question] = passages, pages, today
-        return await super().find_answer(question, passages, pages, today, effort)
+        if thread and analyse(question).english:
+            await self.fits(question, thread, passages, pages, today)
+        return await super().find_answer(question, passages, pages, today, effort, thread)
+
+    async def fits(
+        self, question: str, thread: Thread, passages: list[Passage], pages: list[Page], today: date
+    ) -> list[Fit]:
+        self.fitted[question] = await super().fits(question, thread, passages, pages, today)
+        return self.fitted[question]
 
     async def candidates(self, asked: str) -> list[ScoredCandidate]:
         question = analyse(asked)
@@ -77,9 +99,12 @@ async def ask_all(data: Path, rows: list[Row], memory: Memory, threads: int = 0)
     async with offline_researcher(data, memory, Recorder, inference_threads=threads) as researcher:
         for row in ({"match": "short"} | row for row in rows):
             researcher.finder.read.clear()
+            researcher.finder.fitted.clear()
             run = await researcher.start_run(request_for(row), Host())
             draft = await run_loop(run, LocalReasoner(researcher.sources, researcher.finder))
             found.append(asked := Asked(compose(run.state, draft).model_dump(mode="json")))
+            for best, *_ in filter(None, researcher.finder.fitted.values()):
+                asked.fit.append([(best.signals, best.passage.url in row.get("gold_urls", []))])
             if draft and draft.signals and draft.status != "not_found":
                 # Passages that were given in place of a short answer are right if they hold it.
                 is_quoted = "passages" in draft.signals and row["match"] in ("short", "figure") and row["answerable"]
@@ -94,9 +119,10 @@ async def ask_all(data: Path, rows: list[Row], memory: Memory, threads: int = 0)
     return found
 
 
-def fit(examples: list[Options], shrinkage: float) -> dict[str, float]:
+def fit(examples: list[Options], shrinkage: float, fixed: dict[str, float] | None = None) -> dict[str, float]:
     """A conditional logit in which "none of them" scores 0. With one option, that is logistic regression."""
-    names = sorted({name for options in examples for signals, _ in options for name in signals})
+    fixed = fixed or {}
+    names = sorted({name for options in examples for signals, _ in options for name in signals} | fixed.keys())
     tables = [
         (
             np.array([[signals.get(name, 0.0) for name in names] for signals, _ in [*options, ({}, False)]]),
@@ -115,7 +141,8 @@ def fit(examples: list[Options], shrinkage: float) -> dict[str, float]:
             slope = slope + (chances - chances * right / (chances @ right)) @ signals
         return total, slope
 
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    bounds = [(fixed.get(name), fixed.get(name)) for name in names]
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x
     return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 
@@ -134,10 +161,11 @@ def by_level(asked: list[Asked], weights: dict[str, float]) -> dict[str, dict[st
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("model", choices=["choice", "rate", "check"])
+    parser.add_argument("model", choices=["choice", "fit", "rate", "check"])
     parser.add_argument("data", type=Path, nargs="+", help="the folders of the data sets")
     parser.add_argument("--cache", type=Path, help="a file in which to keep pages and model outputs between runs")
     parser.add_argument("--write", action="store_true", help="replace the product's weights")
+    parser.add_argument("--only", default="", help="fit only the weights whose names begin so, and keep the others")
     args = parser.parse_args()
     memory = Memory(args.cache)
 
@@ -151,7 +179,9 @@ async def main() -> None:
             others = [one.rate for other, asked in sets.items() if other != data for one in asked]
             print(json.dumps({str(data): by_level(await half(data, held_out=True), fit(others, SHRINKAGE["rate"]))}))
         return
-    weights = fit([getattr(one, args.model) for asked in sets.values() for one in asked], SHRINKAGE[args.model])
+    examples = [options for asked in sets.values() for one in asked for options in one.examples(args.model)]
+    fixed = {name: weight for name, weight in WEIGHTS[args.model].items() if not name.startswith(args.only)}
+    weights = fit(examples, SHRINKAGE[args.model], fixed)
     if args.write:
         WEIGHTS_FILE.write_text(json.dumps(WEIGHTS | {args.model: weights}, indent=2) + "\n", encoding="utf-8")
     print(json.dumps(weights))

@@ -10,6 +10,7 @@ from agent.evidence import entailment, origins, overrides, ranking, reliability
 from agent.evidence.extractive import answers
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort
+from agent.evidence.extractive.thread_fit import Fit, Thread, fits_of
 from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
 from agent.evidence.sites import load_table
@@ -82,10 +83,25 @@ class EvidenceFinder:
         return await asyncio.to_thread(overrides.labels_for, passages, pages)
 
     async def find_answer(
-        self, question: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort = "all"
+        self,
+        question: str,
+        passages: list[Passage],
+        pages: list[Page],
+        today: date,
+        effort: Effort = "all",
+        thread: Thread | None = None,
     ) -> Finding:
         """The passages must be numbered, scored for this question, and marked with their origins."""
-        return await answers.find_answer(self._inference, question, passages, pages, today, effort)
+        if thread and not analyse(question).names:
+            passages = reliability.with_maker_marked(passages, thread.said, self._table)
+        return await answers.find_answer(self._inference, question, passages, pages, today, effort, thread)
+
+    async def fits(
+        self, question: str, thread: Thread, passages: list[Passage], pages: list[Page], today: date
+    ) -> list[Fit]:
+        """How well the best passages suit this reading of a message in a thread, best first."""
+        usable = await asyncio.to_thread(answers.usable_passages, analyse(question), passages, pages, today)
+        return await fits_of(self._inference, analyse(question), thread, usable, pages)
 
     async def check(self, claim: str, evidence: str, may_be_page: bool = False) -> entailment.Verdict:
         return await entailment.check_claim(self._inference, claim, evidence, may_be_page)

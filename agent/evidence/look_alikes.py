@@ -25,6 +25,8 @@ WHOLE_PAGE = 200_000
 OPENING, AROUND = 30_000, 10_000
 """A longer page covers many subjects, so a passage's is sought in the opening and on either side of it."""
 
+CURRENCY_SIGNS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "gbp": "£"}
+
 _TITLES = """president vice former prime minister king queen prince princess pope senator governor mayor secretary dr mr
 mrs ms sir ceo us uk american british new north south east west republican democrat actor singer"""
 _NOT_NAMES = frozenset(_TITLES.split()) | STOP_WORDS
@@ -89,6 +91,12 @@ def is_about_another(question: QuestionShape, sentence: str) -> bool:
     if (months := _asked_months(question)) and (named := _months_in(sentence)) and not months & named:
         return True
     return _has_other_codes(question, sentence)
+
+
+def is_in_another_currency(asked: str, answer: str) -> bool:
+    wanted = {sign for name, sign in CURRENCY_SIGNS.items() if stem(name) in terms(asked)}
+    given = {sign for sign in CURRENCY_SIGNS.values() if sign in answer}
+    return bool(wanted and given) and not wanted & given
 
 
 def names_held(question: QuestionShape, text: str) -> float:

@@ -8,7 +8,7 @@ from agent.evidence import papers
 from agent.evidence.overrides import RETRACTED
 from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
-from agent.passage import Rating, SourceType
+from agent.passage import Passage, Rating, SourceType
 from agent.text import domain_of, host_of, path_parts
 
 VENDOR_STATEMENT = "maker's own word"
@@ -86,6 +86,20 @@ def overridden_rating(rating: Rating, label: str) -> Rating:
     copy = rating.model_copy(deep=True)
     _cap_reliability(copy, label, 0.05 if label == RETRACTED else 1, "it rests on a paper that was retracted")
     return copy
+
+
+def with_maker_marked(passages: list[Passage], thread: str, table: SiteTable) -> list[Passage]:
+    """A follow-up that names nothing is about the maker that its thread names, if that is just one."""
+    urls = {passage.url for passage in passages if passage.rating.source_type == "vendor"}
+    named = {url for url in urls if VENDOR_STATEMENT in rate_source(url, thread, table=table).labels}
+    if len(set(map(domain_of, named))) != 1:
+        return passages
+
+    def marked(passage: Passage) -> Passage:
+        labels = list(dict.fromkeys([*passage.rating.labels, VENDOR_STATEMENT]))
+        return passage.model_copy(update={"rating": passage.rating.model_copy(update={"labels": labels})})
+
+    return [marked(passage) if passage.url in named else passage for passage in passages]
 
 
 def may_be_vendor(rating: Rating) -> bool:

@@ -1,17 +1,30 @@
-"""Makes a question stand on its own, and splits one that asks several things."""
+"""Reads a message in the light of its thread, as one or more questions that stand on their own."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agent.intent.shapes import without_pleasantries
-from agent.intent.triage import doubts_last_answer, looks_like_question
+from agent.intent.amendments import Embed, amended, sorts_of
+from agent.intent.list_items import Item, Place, latest_items, place_in
+from agent.intent.pronouns import has_open_pronoun, may_hold_its_referent, means_a_person, subject_names, with_subject
+from agent.intent.shapes import shape_of, without_pleasantries
+from agent.intent.subjects import (
+    Subject,
+    asked_in,
+    marked_question,
+    names_in,
+    recent_turns,
+    subjects_of,
+    thread_text,
+    with_names_marked,
+)
+from agent.intent.triage import looks_like_question
+from agent.intent.turns import amendment_in, turn_of, without_asides, without_conjunction
 from agent.report import Report
 from agent.request import Request
 from agent.text import (
     EVERYDAY,
     HAN,
-    is_month_or_day,
     keywords,
     mentions,
     names,
@@ -20,190 +33,218 @@ from agent.text import (
     without_addresses,
     zipf_frequency,
 )
+from agent.text.messages import translate
 
-MAX_PARTS = 5
-LONGEST_SWAP = 4
+SPECIFIC = 3
+"""With so many words that carry meaning, a question can do without a name."""
+UNRELATED, RELATED = 0.14, 0.2
+"""The likeness to the thread below which such a question is a new start, and above which one may depend on it."""
 
-_LEAD_IN = re.compile(
-    r"^(?:(?:and|also|so|but|ok|okay|then|thanks|thank you|great)\b[,!.\s]*|那么?|还有)+", re.IGNORECASE
-)
-_PRONOUN = re.compile(
-    r"\b(?:(?P<owner>its|their|his|her(?= \w))|(?-i:[Ii]t)|they|them|he|she|him|her"
-    r"|(?:this|that)(?= (?:cost|happen|work|mean)\b|\W*$)|(?<!is )(?<!are )there(?=\W*$))\b|它们?|(?<!其)他们?|她",
-    re.IGNORECASE,
-)
-_PERSON = ("he", "she", "him", "his", "her", "他", "她")
-_IMPERSONAL = re.compile(
-    r"\bit(?:['’]s| is)? (?:(?:still |really )?(?:true|legal|illegal|safe|possible|better|ok|okay|normal|worth it)"
-    r" (?:to|that|for)|takes? to|costs? to)|\b(?:time|day|date|year) is it\b|\bwhat do they call\b"
-    r"|\bit(?:['’]s| is)? (?:going to |gonna )?(?:be )?(?:rain|snow|sunny|cloudy|windy|(?:hot|cold|warm|dark) in\b)",
-    re.IGNORECASE,
-)
-_ATTRIBUTE = re.compile(r"[a-z ]{2,20}(?:['’]?s| is| are| was| were) the [a-z]+\W*", re.IGNORECASE)
-_WHAT_ABOUT = re.compile(r"(?:what|how) about (.+?)\W*|(.+?)呢\W*", re.IGNORECASE)
-_NARROWING = re.compile(r"(?:in|for|on|at|with|without) (?!.*\b(?:who|what|when|where|why|which|how)\b)[^,]+", re.I)
+_BARE_QUESTION = re.compile(r"(?:why(?: not)?|how \w+|since when)\W*", re.IGNORECASE)
 _ELLIPSIS = re.compile(
-    r"(?:(?:for|in|at|with|on|against|from|by) )?(?:(?:which|what) (?!about)\w+|when|where|whom)\W*", re.I
+    r"(?:(?:for|in|at|with|on|against|from|by) )?(?:(?:which|what) (?!about|else)\w+|when|where|whom)\W*", re.I
 )
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_QUESTION_WORD = r"(?:who|what|when|where|why|which|how)\b"
-_PART_BREAK = re.compile(
-    rf"(?<=[?？])\s*(?=\S)|,? (?:and|&|plus)(?: also)? (?=(?:{_QUESTION_WORD}(?:['’]s)?|whats) \w+ \w)"
-    rf"|[,;] (?=(?:how|what|why)(?:['’]?s)? \w+ \w|(?:in|on|at|for) what \w)"
-    rf"|[,;:] (?={_QUESTION_WORD} (?:\w+ ){{0,2}}(?:is|are|was|were|do|does|did|will|has|have|can)\b)"
-    r"|, (?=(?:who|which|where) \w+ (?:it|them)\b)"
-    r"|,? and (?=(?:is|are|do|does|did|can) (?:it|they|there) )",
-    re.IGNORECASE,
-)
-_TWO_ATTRIBUTES = re.compile(r"[Ww]hat (is|are|was|were) the ([a-z]+(?: [a-z]+)?) and the ([a-z]+(?: [a-z]+)?) (of .+)")
-_SETS_SCENE = re.compile(r"when (?:I|we|you|an?|the|my) ", re.IGNORECASE)
-_NOT_NAMES = re.compile(r"C[EFT]O|API|SSO|GDP|URL|PDF|FYI|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
 
 
 @dataclass(frozen=True)
 class Standalone:
     text: str
-    hints: str = ""
-    """Words of the earlier question that narrow a search, though the question does not need them."""
-    follows_up: bool = False
-    unclear: bool = False
-    """It refers to something that nothing earlier names."""
+    turn: str = ""
+    """In a thread, the words of the message that say what is wanted now."""
+    subject: str = ""
+    """What it took from the thread. A page that is not about this cannot answer it."""
+    urls: tuple[str, ...] = ()
+    """Pages that the thread cited, which may well answer this too."""
+    may_change_subject: bool = False
+    wants_more: bool = False
+    """It asks for what has not been said yet."""
+    in_full: str = ""
+    """With the thread's subject, if the text was answered without it but proved to be about it."""
+    question_back: str = ""
+    """What to ask instead of searching, when it points at something that nothing earlier names."""
 
 
-def make_standalone(question: str, request: Request) -> Standalone:
+async def readings_of(question: str, request: Request, embed: Embed) -> list[Standalone]:
+    """What it may mean, likeliest first. Only what a search finds can tell some readings apart."""
     text = without_pleasantries(without_addresses(question))
     earlier = [r for r in request.history if r.status != "unresearched" or r.stop_reason == "needs_clarification"]
-    if earlier and request.task != "continue":
-        return _follow_up(text, earlier[-1])
-    if not _refers_to_discussion(text):
+    if not earlier or request.task == "continue" or not text.strip():
+        return [_after_discussion(text, request.discussion)]
+    if earlier[-1].stop_reason == "needs_clarification" and not (looks_like_question(text) or place_in(text)):
+        before = asked_in(earlier[-1])
+        place = place_in(before)
+        return [Standalone(_in_place(before, place, text) if place else with_subject(before, text.rstrip(".。")))]
+    answered = [report for report in earlier if report.stop_reason != "needs_clarification"]
+    if not answered:
+        return [_after_discussion(text, request.discussion)]
+    readings = await _in_thread(without_asides(text), answered, embed)
+    return list({reading.text.lower(): reading for reading in readings}.values())
+
+
+def lacks_its_subject(message: str) -> bool:
+    """Whether whatever a search for it is about must have come from elsewhere."""
+    is_partial = bool(amendment_in(message)) or turn_of(message) in ("more", "leans")
+    return has_open_pronoun(message) or bool(place_in(message)) or is_partial
+
+
+async def _in_thread(message: str, history: list[Report], embed: Embed) -> list[Standalone]:
+    last, known = history[-1], thread_text(history)
+    change, text = amendment_in(message), without_conjunction(message)
+    kind, marked = turn_of(text), with_names_marked(text, known)
+    subjects = subjects_of(history)
+    cited = tuple(dict.fromkeys(row.url for row in last.evidence if row.kind == "quote"))
+    is_general = kind == "whole" and not mentions(text, "the")
+    is_specific = is_general or bool(names_in(marked)) or len(keywords(text)) >= SPECIFIC
+    alone = Standalone(text, text, may_change_subject=is_specific)
+
+    def about(subject: str, question: str = "") -> Standalone:
+        question = question or _with_subject(text, subject)
+        return Standalone(question[:1].upper() + question[1:], text, subject, cited)
+
+    if (place := place_in(text)) and (items := latest_items(history)):
+        return [_about_item(text, place, items, subjects)]
+    if _ELLIPSIS.fullmatch(text) and (completed := _completed(text, marked_question(last, known), last.short_answer)):
+        return [replace(about("", completed), turn=completed)]
+    if kind == "leans" and _BARE_QUESTION.fullmatch(text):
+        asked = f"{text.rstrip('?. ')} ({topic(marked_question(last, known))})?"
+        return [replace(about(subjects[0].text if subjects else "", asked), turn=asked)]
+    if kind == "more" and not names_in(marked) and len(keywords(text)) <= 2:
+        subject = subjects[0].text if subjects else topic(asked_in(last))
+        return [replace(about(subject, _tell_about(subject)), turn=subject, wants_more=True)]
+    if new := with_names_marked(change, known) or await _bare_change(marked, embed):
+        before, main = marked_question(last, known), next(iter(subjects), Subject("", 0, False))
+        questions = await amended(before, new, main.text, embed)
+        readings = [
+            replace(about(main.text if mentions(one, main.text) else "", one), turn=new)
+            if mentions(one, main.text.partition(" ")[0]) or not main.is_name
+            else replace(about(next(iter(keywords(new)), new), one), turn=one, may_change_subject=True)
+            for one in questions
+        ]
+        # With no name to hold on to, "I meant …" may be a new start.
+        return readings + [replace(alone, text=new, turn=new)] * (not main.is_name and len(keywords(new)) > 1)
+
+    unsaid = [subject for subject in subjects if term_overlap(subject.text, text) < 1]
+    if has_open_pronoun(text):
+        meant = [await _with_and_without_plan(one, text, embed) for one in _referents(text, history, unsaid)]
+        readings = [about(one) for forms in meant for one in forms]
+        return [*readings, alone] if may_hold_its_referent(text) or not readings else readings
+    if subjects and term_overlap(subjects[0].text, text) >= 0.5:
+        return [replace(alone, urls=cited, may_change_subject=False)]
+    own = names_in(marked)
+    sorts = await sorts_of(own, embed)
+    with_thread = [about(one) for main in unsaid[:1] for one in await _with_and_without_plan(main.text, text, embed)]
+    # "The Pro plan" and "in Germany" name something, but not whose plan, or what in Germany.
+    if unsaid and all(name in sorts for name in own) and (kind == "leans" or "plan" in sorts.values()):
+        return with_thread + [about(one.text) for one in unsaid[1:2] if not unsaid[0].is_name]
+    message, thread = await embed([text, recent_turns(history)])
+    if is_specific and message @ thread < UNRELATED:
+        return [Standalone(text)]
+    if own or not with_thread:
+        return [alone]
+    # "Who led the round?" finds some round by itself, but means that of the firm which was named.
+    is_definite = mentions(text, "the") and not mentions(text, "of") and len(keywords(text)) <= SPECIFIC
+    if is_definite and unsaid[0].is_name and message @ thread >= RELATED:
+        return [with_thread[-1], alone]
+    return [alone, with_thread[-1]]
+
+
+async def _with_and_without_plan(subject: str, text: str, embed: Embed) -> list[str]:
+    """After Acme Pro, the limits are those of Acme Pro, but the founder and the free plan are Acme's."""
+    maker, _, last = subject.rpartition(" ")
+    sorts = await sorts_of([last, *keywords(text)], embed) if maker and not subject.islower() else {}
+    if sorts.pop(last, "") != "plan":
+        return [subject]
+    return [maker] if "plan" in sorts.values() or shape_of(text) != "plain" else [subject, maker]
+
+
+async def _bare_change(text: str, embed: Embed) -> str:
+    """ "Monthly?" and "ticketly?" need no "and"."""
+    word = text.rstrip("?？ ")
+    if not word.isalpha() or word == text or keywords(word) != [word]:
+        return ""
+    return word if (word.isascii() and not zipf_frequency(word, {"en"})) or await sorts_of([word], embed) else ""
+
+
+def _referents(text: str, history: list[Report], subjects: list[Subject]) -> list[str]:
+    """What its pronoun may mean. What is unknown of one named thing is not sought of another."""
+    people = [r.short_answer for r in reversed(history) if _is_named(r) and _asks(r, r"\bwho(?:m|se|s)?\b|谁")]
+    if means_a_person(text):
+        nearest = [subject.text for subject in subjects if subject.is_name and " " in subject.text]
+        last = history[-1]
+        in_last = [name for name in nearest if mentions(asked_in(last), name) and last.short_answer not in people]
+        if found := [*in_last, *people]:
+            return [str(found[0])]
+    else:
+        subjects = [subject for subject in subjects if subject.text not in people] or subjects
+    if _is_named(history[-1]) and _asks(history[-1], r"\bwhich\b|\bwhat (?!is|are|was|were|do|does|did)|哪(?![里儿])"):
+        return [str(history[-1].short_answer)]
+    if not subjects:
+        return list(filter(None, [topic(asked_in(history[-1]))]))
+    return [subject.text for subject in subjects[: 1 if subjects[0].is_name else 2]]
+
+
+def _is_named(report: Report) -> bool:
+    answer = report.short_answer
+    return bool(answer and (names(answer) or HAN.match(answer)) and not re.match(r"\W*\d|(?:Yes|No)$", answer))
+
+
+def _asks(report: Report, word: str) -> bool:
+    return bool(re.search(word, asked_in(report), re.IGNORECASE))
+
+
+def _with_subject(text: str, subject: str) -> str:
+    """Later parts of a question take their subject from the first."""
+    first, mark, rest = text.partition("? ")
+    if rest and not has_open_pronoun(text):
+        return f"{with_subject(first + mark.strip(), subject)} {rest.strip()}"
+    return with_subject(text, subject)
+
+
+def _about_item(text: str, place: Place, items: dict[int, Item], subjects: list[Subject]) -> Standalone:
+    if not (item := items.get(max(items) if place.number == -1 else place.number)):
+        ask = translate("That list ends at number {last}. Which one do you mean?", last=max(items))
+        return Standalone(text, question_back=ask)
+    name = item.name
+    if not item.stands_alone and subjects and not mentions(name, subjects[0].text):
+        name = f"{name} ({subjects[0].text})"
+    with_pronoun = _in_place(text, place, "" if HAN.search(text) else "that")
+    if turn_of(with_pronoun) in ("more", "amends") or not keywords(with_pronoun):
+        return Standalone(_tell_about(name), item.name, urls=item.urls, wants_more=True)
+    return Standalone(_in_place(text, place, name), with_pronoun, item.name, item.urls)
+
+
+def _in_place(text: str, place: Place, name: str) -> str:
+    return text[: place.start] + name + text[place.end :]
+
+
+def _tell_about(subject: str) -> str:
+    return f"{subject}的详细情况" if HAN.search(subject) else f"Tell me about {subject}"
+
+
+def _completed(text: str, before: str, answer: str | None) -> str:
+    """ "For what?" after "Who won the prize?" is "Curie won the prize for what?", and "where?" replaces a "when"."""
+    if (asked := re.fullmatch(r"(?:who|which \w+) (?!is|was|did|does|do\b)(.+?)\W*", before, re.I)) and answer:
+        return f"{answer} {asked[1]} {text}"
+    asked = re.fullmatch(r"(?:when|where|why) (.+)", before, re.IGNORECASE)
+    return f"{text.rstrip('?. ')} {asked[1]}" if asked else ""
+
+
+def _after_discussion(text: str, discussion: list[str]) -> Standalone:
+    """ "Who is the CEO?" refers to what people were discussing, and "what is inflation?" does not."""
+    if not (has_open_pronoun(text) or (discussion and turn_of(text) == "leans" and not names_in(text))):
         return Standalone(text)
-    if subject := _discussed_name(request.discussion):
-        return Standalone(_with_referent(_LEAD_IN.sub("", text), subject))
-    return Standalone(text, unclear=bool(_PRONOUN.search(text)) and len(keywords(text)) <= 2 and not _names(text))
-
-
-def split_parts(question: str) -> list[str]:
-    """ "When was Acme founded and who runs it?" is two questions, and the second gets its subject from the first."""
-    if both := _TWO_ATTRIBUTES.fullmatch(question):
-        verb = "is" if both[1] in ("is", "are") else "was"
-        return [f"What {verb} the {attribute} {both[4].rstrip('?')}?" for attribute in (both[2], both[3])]
-    pieces = [_LEAD_IN.sub("", piece.strip()) for piece in _PART_BREAK.split(question)]
-    if not 1 < len(pieces) <= MAX_PARTS or not all(map(_asks, pieces)) or _SETS_SCENE.match(question):
-        return [question]
-    if any(len(piece.split()) < 3 and not HAN.search(piece) for piece in pieces):
-        return [question]
-    subject = next(iter(_names(pieces[0])), topic(pieces[0]))
-    parts = pieces[:1] + [_later_part(piece, subject, pieces[0]) for piece in pieces[1:]]
-    return [part[0].upper() + part[1:] + ("" if part.endswith(("?", "？")) else "?") for part in parts]
-
-
-def _asks(piece: str) -> bool:
-    return looks_like_question(re.sub(r"(?i)^(?:in|on|at|for) (?=what )|(?<=^what)s\b", "", piece))
-
-
-def _later_part(piece: str, subject: str, first: str) -> str:
-    """One that names nothing is about the same matter as the first."""
-    # "They" may be anyone in the story, and is better left to the pages.
-    if (
-        _refers_back(piece)
-        and not mentions(piece, "they")
-        and (_PRONOUN.search(piece) or HAN.search(piece) or _ATTRIBUTE.fullmatch(piece))
-    ):
-        return _with_referent(piece, subject)
-    if any(map(_may_be_subject, _names(piece))) or HAN.search(piece) or term_overlap(subject, piece) > 0.5:
-        return piece
-    return f"{piece.rstrip('? ')} ({' '.join(topic(first).split()[:LONGEST_SWAP])})"
-
-
-def _follow_up(text: str, last: Report) -> Standalone:
-    before = last.standalone_question or without_addresses(last.question)
-    if last.stop_reason == "needs_clarification":
-        return Standalone(text if looks_like_question(text) else _with_referent(before, text.rstrip(".。")))
-    bare = _LEAD_IN.sub("", text) or text
-    if doubts_last_answer(bare):
-        return Standalone(before, follows_up=True)
-    if _ELLIPSIS.fullmatch(bare) and last.short_answer and (statement := _with_answer(before, last.short_answer)):
-        return Standalone(f"{statement} {bare}", follows_up=True)
-    swap = _WHAT_ABOUT.fullmatch(bare)
-    is_fragment = not looks_like_question(bare.rstrip("?？")) and len(bare.split()) <= LONGEST_SWAP
-    if swap or (is_fragment and (bare != text or _NARROWING.fullmatch(bare))):
-        new = next(filter(None, swap.groups())) if swap else bare.rstrip("?？ ")
-        if swapped := _swapped(before, new):
-            return Standalone(swapped, follows_up=True)
-        bare = f"{new}?"
-    elif not _refers_back(bare):
-        return Standalone(bare, topic(before), follows_up=True) if bare != text else Standalone(text)
-    standalone = _with_referent(bare, _referent(bare, before, last.short_answer))
-    hints = [word for word in topic(before).split() if not mentions(standalone, word)]
-    return Standalone(standalone[0].upper() + standalone[1:], " ".join(hints), follows_up=True)
-
-
-def has_open_pronoun(text: str) -> bool:
-    """Whether it has a pronoun with nothing before it to refer to."""
-    if _IMPERSONAL.search(text) or not (pronoun := _PRONOUN.search(text)):
-        return False
-    head = text[: pronoun.start()]
-    return not _names(head) and len(keywords(head)) <= 2 and len(keywords(text)) <= 8
-
-
-def _refers_back(text: str) -> bool:
-    """It has an open pronoun, or is too short to have a subject of its own."""
-    if _IMPERSONAL.search(text) or _PRONOUN.search(text):
-        return has_open_pronoun(text)
-    return not _names(text) and len(keywords(text)) <= 2 and len(text) <= (8 if HAN.search(text) else 45)
-
-
-def _refers_to_discussion(text: str) -> bool:
-    """Stricter than `_refers_back`: "who is the CEO?" refers to the discussion, "what is inflation?" does not."""
-    return has_open_pronoun(text) or (_refers_back(text) and (not keywords(text) or bool(_ATTRIBUTE.fullmatch(text))))
-
-
-def _referent(text: str, before: str, answer: str | None) -> str:
-    pronoun = _PRONOUN.search(text)
-    means_person = bool(pronoun) and pronoun[0].lower() in _PERSON  # type: ignore[index]
-    asked_who = bool(re.search(r"\bwho(?:m|se)?\b|谁", before, re.IGNORECASE))
-    asked_which = bool(re.search(r"\bwhich\b|\bwhat (?!is|are|was|were|do|does|did)|哪", before, re.IGNORECASE))
-    is_name = bool(answer and (names(answer) or HAN.match(answer)) and not re.match(r"\W*\d", answer))
-    if answer and is_name and ((asked_who and means_person) or asked_which):
-        return answer
-    if HAN.search(before):
-        return re.split(r"的|是|在|有|于|什么|多少|哪", before)[0] or topic(before)
-    return max(_names(before), key=lambda name: len(name.split()), default=topic(before))
-
-
-def _with_referent(text: str, referent: str) -> str:
-    if pronoun := _PRONOUN.search(text):
-        return text[: pronoun.start()] + referent + ("'s" if pronoun["owner"] else "") + text[pronoun.end() :]
-    if HAN.search(text):
-        return referent + text
-    return f"{text.rstrip('?. ')} {'of' if re.search(r'(?i)the [a-z ]{1,80}[?]?$', text) else 'for'} {referent}?"
-
-
-def _with_answer(question: str, answer: str) -> str | None:
-    """ "Who won the prize?" as "Curie won the prize", for a follow-up such as "for what?" to complete."""
-    asked = re.fullmatch(r"(?:who|which \w+) (?!is|was|did|does|do\b)(.+?)\W*", question, re.IGNORECASE)
-    return f"{answer} {asked[1]}" if asked else None
-
-
-def _swapped(before: str, new: str) -> str | None:
-    """ "What about 2023?" asks the last question again with another year, and "and Linear?" with another name."""
-    if year := re.fullmatch(rf"(?:in |for )?({_YEAR.pattern})", new, re.IGNORECASE):
-        return _YEAR.sub(year[1], before, count=1) if _YEAR.search(before) else f"{before.rstrip('?')} in {year[1]}?"
-    if _NARROWING.fullmatch(new):
-        word = new.split()[0].lower()
-        return re.sub(rf"(?: {word} [A-Z][\w ]*)?\??$", lambda _: f" {word}{new[len(word) :]}?", before, count=1)
-    old = _names(before)
-    return before.replace(old[0], new, 1) if old and _names(new) and len(new.split()) <= LONGEST_SWAP else None
-
-
-def _names(text: str) -> list[str]:
-    return [name for name in names(text) if not _NOT_NAMES.fullmatch(name)]
+    if subject := _discussed_name(discussion):
+        return Standalone(with_subject(without_asides(text), subject))
+    if has_open_pronoun(text) and len(keywords(text)) <= 2 and not subject_names(text):
+        ask = translate("What are you asking about? Give me its name and I will look it up.")
+        return Standalone(text, question_back=ask)
+    return Standalone(text)
 
 
 def _discussed_name(discussion: list[str]) -> str | None:
     """The name that the discussion is most about."""
     talk = " ".join(discussion)
-    counts = Counter(name for message in discussion for name in _names(message) if _may_be_subject(name))
+    counts = Counter(name for message in discussion for name in names_in(message))
     # A capital that only ever opens a sentence may be an ordinary word.
     inner = set(re.findall(r"(?<=[\w,] )\w+", talk))
     counts.update({name: count for name, count in counts.items() if re.split(r"\W", name)[0] in inner})
@@ -211,7 +252,3 @@ def _discussed_name(discussion: list[str]) -> str | None:
     return next(
         (name for name in ranked if name in inner or " " in name or zipf_frequency(name, {"en"}) < EVERYDAY), None
     )
-
-
-def _may_be_subject(name: str) -> bool:
-    return not re.search(r"\d{3}|[$€£]", name) and not is_month_or_day(name)

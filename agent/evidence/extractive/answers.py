@@ -6,16 +6,18 @@ from datetime import date
 from agent.document import Page
 from agent.evidence.confidence import asks_for_judgement, yields_to_maker
 from agent.evidence.extractive import sentence_answers
-from agent.evidence.extractive.calibration import rate_of
+from agent.evidence.extractive.calibration import MEDIUM, rate_of
 from agent.evidence.extractive.candidates import FIGURES, AnswerCandidate
 from agent.evidence.extractive.direct import direct_answer
 from agent.evidence.extractive.disputes import ENTAILED, find_rival
 from agent.evidence.extractive.finding import Answer, Finding
 from agent.evidence.extractive.scoring import Effort, ScoredCandidate, score_candidates
 from agent.evidence.extractive.spans import clean_span, spelled_out, with_region
+from agent.evidence.extractive.thread_fit import FITS, FITS_WELL, Fit, Thread, fits_of, share_of_new
 from agent.evidence.extractive.weighing import MAX_SUPPORTING, weighed_finding
 from agent.evidence.extractive.yes_no import yes_or_no
-from agent.evidence.look_alikes import in_asked_month, is_look_alike
+from agent.evidence.look_alikes import in_asked_month, is_in_another_currency, is_look_alike
+from agent.evidence.lookups import ASKS_PRICE
 from agent.evidence.overrides import RETRACTED
 from agent.evidence.questions import QuestionShape, analyse
 from agent.evidence.ranking import in_context
@@ -25,7 +27,7 @@ from agent.evidence.timing import is_about_the_past, is_old, time_window
 from agent.inference.calls import Inference
 from agent.inference.predictions import ModelKind
 from agent.passage import Passage
-from agent.text import language_of, letters_and_digits, overlap, quantities_in, terms
+from agent.text import language_of, letters_and_digits, overlap, quantities_in, term_overlap, terms
 
 MIN_LIKELIHOOD, MIN_FROM_NEWS = 0.13, 0.25
 """For every event that is asked about, the news has several like it."""
@@ -33,16 +35,31 @@ FAIRLY_SURE = 0.3
 WORTH_SHOWING = 0.3
 """The rate at which passages are shown in place of a short answer that was not found."""
 MAX_RELATED = 8
+WORTH_PICKING, FEW_WORDS = 0.5, 3
+"""In a thread, the rate below which a few words give way to the passages that they are from."""
+HOPELESS, NEARLY_AS_GOOD = 0.15, 0.25
+"""In a thread: the fit below which no passage is read, and how far one may trail the best and still be shown."""
 
 
 async def find_answer(
-    inference: Inference, asked: str, passages: list[Passage], pages: list[Page], today: date, effort: Effort
+    inference: Inference,
+    asked: str,
+    passages: list[Passage],
+    pages: list[Page],
+    today: date,
+    effort: Effort,
+    thread: Thread | None = None,
 ) -> Finding:
     question = analyse(asked)
     usable = await asyncio.to_thread(usable_passages, question, passages, pages, today)
     direct = await asyncio.to_thread(direct_answer, question, usable, pages)
+    if thread and direct and direct.supporting and _is_off_the_point(question, thread, direct.supporting[0]):
+        direct = None
     found, ranked = direct if direct and direct.supporting else None, list[ScoredCandidate]()
-    if usable and not direct:
+    if usable and not direct and thread and question.english:
+        fits = await fits_of(inference, question, thread, usable, pages)
+        found, ranked = await _answer_in_thread(inference, question, thread, fits, usable, today, effort)
+    elif usable and not direct:
         found, ranked = await _answer(inference, question, usable, today, effort)
     elif found and question.form == "short":
         await _narrow_to_figure(inference, question, found)
@@ -63,6 +80,12 @@ async def find_answer(
     related = choose_varied(asked, [p for p in usable if p not in cited], MAX_RELATED, cited, possible)
     finding.related = [passage.number for passage in related]
     return finding
+
+
+def _is_off_the_point(question: QuestionShape, thread: Thread, passage: Passage) -> bool:
+    """A row may be named by the thread's subject alone, and say nothing of what is asked now."""
+    held = set(terms(f"{in_context(passage)} {passage.text} {passage.url}"))
+    return question.form == "keywords" and not ASKS_PRICE.search(question.text) and not share_of_new(thread, held)
 
 
 async def _narrow_to_figure(inference: Inference, question: QuestionShape, found: Answer) -> None:
@@ -135,12 +158,60 @@ async def _answer(
     return shown, ranked
 
 
+async def _answer_in_thread(
+    inference: Inference,
+    question: QuestionShape,
+    thread: Thread,
+    fits: list[Fit],
+    passages: list[Passage],
+    today: date,
+    effort: Effort,
+) -> tuple[Answer | None, list[ScoredCandidate]]:
+    """A short answer from a page that fits, or else the passages that do."""
+    close = [fit for fit in fits if fit.likelihood >= max(FITS, fits[0].likelihood - NEARLY_AS_GOOD)]
+    fitting = [fit for fit in close if not fit.is_beside_the_point]
+    found, ranked = None, list[ScoredCandidate]()
+    if question.form != "open" and (thread.may_change_subject or any(fit.likelihood >= HOPELESS for fit in fits)):
+        unfit = {fit.passage.url for fit in fits} - {fit.passage.url for fit in close or fits}
+        read = [passage for passage in passages if thread.may_change_subject or passage.url not in unfit]
+        found, ranked = await _answer(inference, question, read, today, effort)
+    if found and found.answer and _stands(question, thread, found, close, bool(fitting)):
+        if not _wants_one_thing(question) and (question.form == "yes_no" or rate_of(found.signals) < MEDIUM):
+            found.explaining = [fit.passage for fit in fitting if fit.likelihood >= FITS_WELL]
+        return found, ranked
+    if question.form == "short" and _wants_one_thing(question):
+        # No name or figure was found in them, so most are merely on the subject.
+        fitting = [fit for fit in fitting if fit.likelihood >= FITS_WELL and fit.share > 0.9]
+    if not fitting:
+        return None, ranked
+    if thread.already_shown:
+        fitting.sort(key=lambda fit: term_overlap(fit.passage.text, thread.already_shown) > 0.8)
+    return Answer("turn", None, [fit.passage for fit in fitting], fitting[0].likelihood), ranked
+
+
+def _stands(question: QuestionShape, thread: Thread, found: Answer, close: list[Fit], has_passages: bool) -> bool:
+    """Whether a short answer belongs in this thread, and says more than the passages around it would."""
+    rate, own = rate_of(found.signals), [fit for fit in close if fit.passage.url == found.supporting[0].url]
+    if is_in_another_currency(thread.turn, str(found.answer)):
+        return False
+    is_likely = rate >= WORTH_PICKING
+    # Half a sentence explains less than its paragraph does.
+    is_crisp = is_likely and len(str(found.answer).split()) <= FEW_WORDS
+    is_wanted = _wants_one_thing(question) or question.form == "yes_no" or is_crisp or not has_passages
+    belongs = any(found.is_entailed or not fit.is_beside_the_point for fit in own)
+    is_new_start = thread.may_change_subject and found.way == "span" and (is_likely or found.is_entailed)
+    return rate >= MEDIUM or (is_wanted and (belongs or is_new_start))
+
+
+def _wants_one_thing(question: QuestionShape) -> bool:
+    return question.expects != "thing" or bool(question.focus and not question.focus.endswith("s"))
+
+
 def _will_do(question: QuestionShape, shown: Answer, today: date) -> bool:
     """Whether passages answer a question that seemed to want a few words, as "What can I do about …?" does not."""
-    wants_one_thing = question.expects != "thing" or (question.focus and not question.focus.endswith("s"))
     asked = set(terms(question.text)) - set(terms(" ".join(question.names)))
     is_on_it = not asked or bool(asked.intersection(terms(in_context(shown.supporting[0]))))
-    if wants_one_thing or not is_on_it or _is_stale(question, shown.supporting[:1], today):
+    if _wants_one_thing(question) or not is_on_it or _is_stale(question, shown.supporting[:1], today):
         return False
     return rate_of(shown.signals) >= WORTH_SHOWING
 

@@ -8,7 +8,8 @@ from agent.report import Confidence
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-"""Fitted by benchmarks/answers_fit.py: "choice" picks among short answers, and "rate" judges the answer given."""
+"""Fitted by benchmarks/answers_fit.py: "choice" picks among short answers, "fit" among the passages for a message in
+a thread, and "rate" judges the answer given."""
 HIGH, MEDIUM = 0.84, 0.74
 
 Signals = dict[str, float]

@@ -90,7 +90,9 @@ def _targets(row: Row, asked: set[str], implied: frozenset[str]) -> list[tuple[C
     for cell in cells:
         column = set(terms(cell.column))
         wanted = column & (asked - said)
-        is_only = len(row.cells) == 1 and cell in row.cells
+        # A plan's one figure in a table of limits is not its price.
+        is_other_figure = bool(implied and column and re.fullmatch(r"[\d,. ]+", cell.value) and not row.unit)
+        is_only = len(row.cells) == 1 and cell in row.cells and not is_other_figure
         if cell not in keys and (wanted or column & implied or is_only):
             # "Store volumes" are volumes, and not the "store type".
             is_head = bool(wanted.intersection(terms(cell.column)[-1:]))

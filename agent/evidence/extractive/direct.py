@@ -5,6 +5,7 @@ import re
 from agent.document import Page
 from agent.evidence.extractive.cells import NamedCell, named_cells, ticked_rows
 from agent.evidence.extractive.finding import Answer
+from agent.evidence.look_alikes import CURRENCY_SIGNS
 from agent.evidence.lookups import look_up
 from agent.evidence.lookups.lookup import AMBIGUOUS, ASKS_PRICE, NAMED_IN_FULL
 from agent.evidence.questions import QuestionShape
@@ -18,7 +19,6 @@ MOST_ALTERNATIVES = 5
 _BARE = re.compile(r"(?P<minus>[-−(])?(?P<digits>\d[\d.,]*)\)?")
 _BRACKETED_UNIT = re.compile(r"\(([^()]{1,20})\)$")
 _SCALES = {3: "thousand", 6: "million", 9: "billion"}
-_SIGNS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "gbp": "£"}
 
 
 def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
@@ -93,7 +93,7 @@ def _in_its_unit(value: str, found: NamedCell) -> str:
     unit = unit_of(own[0] if own else found.row.unit)
     sign, digits = "−" if bare["minus"] else "", bare["digits"]
     if unit.power in _SCALES and not (unit.exceptions and term_overlap(unit.exceptions, found.row.name) > 0.3):
-        currency = _SIGNS.get(unit.currency.lower().rstrip("s"), unit.currency)
+        currency = CURRENCY_SIGNS.get(unit.currency.lower().rstrip("s"), unit.currency)
         return f"{sign}{currency}{' ' * currency.isalpha()}{digits} {_SCALES[unit.power]}"
     if own and unit.currency and own[1].startswith(unit.currency) and not unit.currency.isalpha():
         return f"{sign}{unit.currency}{digits}{own[1].removeprefix(unit.currency)}"

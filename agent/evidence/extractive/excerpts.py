@@ -33,13 +33,19 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
             - 0.25 * passages.index(passage)
         )
 
-    sentence, passage = max(((s, passage) for passage in passages for s in sentences_of(passage)), key=plainness)
+    def lines_of(passage: Passage) -> list[str]:
+        """One cell of a row of ticks would hide the others."""
+        if answer not in ("Yes", "No") or not any(map(ticks_line, passage.rows)):
+            return sentences_of(passage)
+        return [ticks_line(row) or current(row_line(row)) for row in passage.rows]
+
+    sentence, passage = max(((s, passage) for passage in passages for s in lines_of(passage)), key=plainness)
     if contains_answer(sentence, answer) and answer not in ("Yes", "No", "是", "否"):
         return _quoted_if_first_person(sentence), passage
     return f"{answer}: {_quoted_if_first_person(sentence)}", passage
 
 
-def excerpt_of(question: str, passage: Passage, most: int | None = None) -> str:
+def excerpt_of(question: str, passage: Passage, most: int | None = None, without: str = "") -> str:
     """The passage from its sentence closest to the question, less a leading title. Of a table, that one row."""
     if passage.rows:
         rows = [ticks_line(row) or current(row_line(row)) for row in passage.rows]
@@ -51,7 +57,7 @@ def excerpt_of(question: str, passage: Passage, most: int | None = None) -> str:
     ]
     asked = set(terms(question))
     first = max(range(len(sentences)), key=lambda n: overlap(asked, set(terms(sentences[n]))))
-    return _quoted_if_first_person(" ".join(sentences[first:][:most]))
+    return _quoted_if_first_person(" ".join(one for one in sentences[first:][:most] if one not in without))
 
 
 def _is_title(sentence: str, passage: Passage) -> bool:

@@ -11,7 +11,7 @@ from agent.inference.predictions import logit
 from agent.passage import Passage
 from agent.report import Confidence
 
-Way = Literal["span", "place", "price", "figure", "yes_no", "passages", "two_steps", "pair"]
+Way = Literal["span", "place", "price", "figure", "yes_no", "passages", "turn", "two_steps", "pair"]
 """How an answer was found. Each way is right at a rate of its own."""
 
 
@@ -29,6 +29,8 @@ class Answer:
     statement: str = ""
     via: Passage | None = None
     """It leads from what the question names to the page that has the answer."""
+    explaining: list[Passage] = field(default_factory=list)
+    """To be shown after a short answer that would say too little by itself."""
     is_entailed: bool = False
     is_own_price: bool = False
     """It is the price on the one shop page that was read."""
@@ -53,6 +55,7 @@ class Finding(BaseModel):
     """The page's own cell, price or step that gives the answer, with what names it."""
     supporting: list[int] = []
     via: int | None = None
+    explaining: list[int] = []
     rival_answer: str | None = None
     contradicting: list[int] = []
     related: list[int] = []

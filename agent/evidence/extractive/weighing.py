@@ -30,7 +30,7 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
         "old": float(all(is_old(asked, passage.published, today) for passage in passages)),
     }
     backing = _held_to_rate(backing, rate := rate_of(signals), is_quoted=found.answer is None)
-    if found.answer is None and question.form != "open":
+    if found.answer is None and question.form != "open" and (found.way != "turn" or question.expects != "thing"):
         # It may well be in there, but it was not picked out.
         backing = replace(backing, confidence="low", settled=None)
     if missing:
@@ -44,6 +44,7 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
         statement=found.statement,
         supporting=list(dict.fromkeys(passage.number for passage in own + _to_show(question, passages))),
         via=found.via.number if found.via else None,
+        explaining=[passage.number for passage in found.explaining],
         rival_answer=found.rival,
         contradicting=[passage.number for passage in _to_show(question, found.contradicting)[:2]],
         confidence=backing.confidence,

@@ -97,6 +97,8 @@ def card_features(page: Page, asked: set[str], is_yes_no: bool) -> list[Lookup]:
     named, found = _named(cards, asked, site), []
     for card in named if is_yes_no else [] if named else cards:
         feature = asked - FILLER - site - set(terms(card.group.title))
+        if is_yes_no and not feature:  # "Is there a free plan?"
+            found += [replace(price, answer="Yes") for price in card_prices(page, asked)[:1]]
         for block, line in zip(card.blocks, card.lines, strict=True):
             if feature and len(line) <= LONGEST_LINE and feature <= set(terms(line)) and not CONDITION.search(line):
                 is_denied = bool(_DENIAL.search(line) or STRUCK_OUT.fullmatch(line))

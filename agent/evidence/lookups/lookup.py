@@ -11,7 +11,7 @@ from agent.text import host_of, terms
 NAMED_IN_FULL, AMBIGUOUS = 0.8, 0.2
 """The likelihood of an answer whose place the question names, and of one among several that fit."""
 LONGEST_LINE = 120
-PRICE_WORDS = frozenset(terms("price pricing cost fee fare charge pay much expensive"))
+PRICE_WORDS = frozenset(terms("price pricing cost fee fare charge pay much expensive 的"))
 ASKS_PRICE = re.compile(
     r"\b(?:pric\w+|costs?|how much|kostet|preis|prix|co[uû]te|combien|precio|cuesta|cu[aá]nto|prezzo|costa|pre[cç]o)\b"
     r"|多少钱|多少錢|价格|售价|價格|いくら|値段",

@@ -8,8 +8,9 @@ from agent.evidence.ranking import in_context
 from agent.intent.followups import Standalone
 from agent.passage import Passage
 from agent.reasoners.local.closest import bullets, on_topic, quoted_only, worth_showing
-from agent.reasoners.local.factual import answer_question, parts_of
+from agent.reasoners.local.factual import answer_question
 from agent.reasoners.local.later_word import later_word_round
+from agent.reasoners.local.readings import parts_of
 from agent.reasoners.local.searching import Part, first_actions, given_pages, passages_for, untried_search
 from agent.research.actions import Decision
 from agent.research.draft import Draft, Statement

@@ -8,12 +8,13 @@ from agent.evidence.extractive.calibration import MEDIUM
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
-from agent.intent.followups import Standalone, split_parts
+from agent.intent.followups import Standalone
 from agent.intent.pairs import Pair, pair_in
 from agent.reasoners.local import pairs
 from agent.reasoners.local.answered import Answered
 from agent.reasoners.local.later_word import search_for_later_word, with_later_word
 from agent.reasoners.local.quoting import Quoter
+from agent.reasoners.local.readings import parts_of
 from agent.reasoners.local.searching import (
     Part,
     find,
@@ -26,7 +27,7 @@ from agent.reasoners.local.searching import (
 from agent.reasoners.local.statements import ROOM, further_excerpts, statements_for
 from agent.reasoners.local.two_steps import in_steps
 from agent.report import RISING_CONFIDENCE
-from agent.research.actions import OVERVIEW, Action, Decision, Read, Search
+from agent.research.actions import Action, Decision, Read, Search
 from agent.research.checks.cross_check import cross_check_search, rests_on_one_origin
 from agent.research.draft import Draft
 from agent.research.state import State
@@ -56,11 +57,6 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
     return Decision(thought="Answer from the passages.", reflection=reflection, plan=plan, draft=draft)
 
 
-def parts_of(state: State, asked: Standalone) -> list[Part]:
-    questions = split_parts(asked.text or OVERVIEW)
-    return [Part(q, " ".join([q, *state.steering]), asked.hints, asked.follows_up) for q in questions]
-
-
 async def answer_parts(state: State, parts: list[Part], finder: EvidenceFinder) -> list[Answered]:
     findings = await asyncio.gather(*(find(state, part, finder) for part in parts if not _pair(state, part)))
     # One at a time from here, so that the passages that they quote get the same numbers in every run.
@@ -74,7 +70,7 @@ async def answer_parts(state: State, parts: list[Part], finder: EvidenceFinder) 
 
 
 def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[Answered]) -> Draft:
-    draft = Draft(status="not_found", extractive=True, standalone_question=asked.text)
+    draft = Draft(status="not_found", extractive=True, standalone_question=asked.in_full or asked.text)
     draft.related = [number for one in told for number in one.finding.related]
     draft.notes = [note for one in told for note in one.notes]
     if not (found := [one.finding for one in told if one.is_found]):
@@ -118,7 +114,7 @@ async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFi
     if not told.is_found:
         return told
     told.statements = statements_for(state, part.question, finding, quoter, room)
-    if finding.short_answer and finding.rate < MEDIUM and _is_from_a_manual(state, finding):
+    if finding.short_answer and finding.rate < MEDIUM and _is_from_a_manual(state, finding) and not finding.explaining:
         told.statements += await further_excerpts(state, part, told.statements, finder, quoter, room)
     told.notes = _date_notes(state, told)
     cited = list(map(state.passage, finding.supporting))

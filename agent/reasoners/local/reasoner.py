@@ -2,7 +2,7 @@
 
 from agent.evidence.finder import EvidenceFinder
 from agent.intent.comparisons import last_with_matrix
-from agent.intent.followups import Standalone, make_standalone
+from agent.intent.followups import Standalone, readings_of
 from agent.intent.shapes import shape_of
 from agent.intent.triage import small_talk
 from agent.llm.metering import Meter
@@ -11,7 +11,8 @@ from agent.reasoners.local.comparing import compare
 from agent.reasoners.local.deep_research import research_in_depth
 from agent.reasoners.local.differences import differences
 from agent.reasoners.local.fact_checking import check_facts
-from agent.reasoners.local.factual import answer_question, parts_of
+from agent.reasoners.local.factual import answer_question
+from agent.reasoners.local.readings import choose_reading, parts_of
 from agent.reasoners.local.searching import first_actions, given_pages, untried_search
 from agent.reasoners.local.showing import show
 from agent.reasoners.local.table_questions import least_or_most, table_for_a_model
@@ -70,18 +71,18 @@ class LocalReasoner:
             return Decision(thought="This needs no search.", draft=draft)
         if state.comparison and (decision := await compare(state, state.comparison, self._finder)):
             return decision
-        asked = make_standalone(with_periods_named(state.question, state.today, ("year",)), state.request)
-        if asked.unclear and not state.rounds and not state.in_folder:
-            draft = Draft(
-                status="clarify",
-                remark=translate("What are you asking about? Give me its name and I will look it up."),
-                extractive=True,
-            )
+        question = with_periods_named(state.question, state.today, ("year",))
+        asked, *others = await readings_of(question, state.request, self._finder.embed)
+        if asked.question_back and not state.rounds and not state.in_folder:
+            draft = Draft(status="clarify", remark=asked.question_back, extractive=True)
             return Decision(thought="The question points at something that it does not name.", draft=draft)
         if state.request.depth == "deep":
             return await research_in_depth(state, asked, self._sources, self._finder)
-        return await self._in_its_shape(state, asked) or await answer_question(
-            state, asked, self._sources, self._finder
+        chosen = await choose_reading(state, [asked, *others], self._sources, self._finder)
+        if isinstance(chosen, Decision):
+            return chosen
+        return await self._in_its_shape(state, chosen) or await answer_question(
+            state, chosen, self._sources, self._finder
         )
 
     async def _from_what_is_at_hand(self, state: State) -> Draft | None:

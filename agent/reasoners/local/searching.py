@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from agent.document import Page
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort
+from agent.evidence.extractive.thread_fit import Thread
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import time_window
 from agent.passage import Passage
@@ -24,8 +25,9 @@ class Part:
     question: str
     goal: str
     """The question with whatever the asker added during the run."""
-    hints: str = ""
-    follows_up: bool = False
+    thread: Thread | None = None
+    urls: tuple[str, ...] = ()
+    """Pages that the thread cited, to be read again."""
 
 
 def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
@@ -41,9 +43,8 @@ def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
     if web and preferred and not state.in_folder:
         searches.append(web.model_copy(update={"sites": preferred}))
     actions: list[Action] = [*([web] if web else []), *searches]
-    if part.follows_up and not state.in_folder:
-        cited = dict.fromkeys(row.url for row in state.request.history[-1].evidence if row.kind == "quote")
-        urls = [url for url in cited if url.startswith("http")]
+    if not state.in_folder:
+        urls = [url for url in part.urls if url.startswith("http")]
         actions += [Read(url=url, goals=goals, passages=3) for url in urls[:PAGES_READ_AGAIN]]
     return actions
 
@@ -69,7 +70,7 @@ def untried_search(state: State, part: Part) -> Search | None:
         return None
     since = time_window(part.goal, state.today)
     pages = 5 if state.request.depth == "quick" else 10
-    queries = [f"{query} {part.hints}".strip() for query in shape_queries(part.goal)]
+    queries = shape_queries(part.goal)
     windowed = [Search(query=queries[0], since=since)] if since else []
     extent = {"goals": [part.goal], "pages": pages, "passages": PASSAGES_PER_SEARCH}
     searches = (search.model_copy(update=extent) for search in windowed + [Search(query=query) for query in queries])
@@ -102,4 +103,4 @@ async def passages_for(state: State, goal: str, finder: EvidenceFinder) -> list[
 async def find(state: State, part: Part, finder: EvidenceFinder, effort: Effort = "all") -> Finding:
     if not (passages := await passages_for(state, part.goal, finder)):
         return Finding(status="not_found")
-    return await finder.find_answer(part.question, passages, state.all_pages, state.today, effort)
+    return await finder.find_answer(part.question, passages, state.all_pages, state.today, effort, part.thread)

@@ -18,6 +18,8 @@ from agent.text import one_line, split_sentences, term_overlap
 
 ROOM = 1300
 """Characters of an answer to a plain question. A longer list is shown by the first sentence of each item."""
+TURN_ROOM, EXPLAINED = 1000, 800
+"""Characters in a thread: of passages that are the answer, and of a short answer with its explanation."""
 FAIRLY_RELEVANT = 0.5
 
 
@@ -26,7 +28,10 @@ def statements_for(state: State, question: str, finding: Finding, quoter: Quoter
     if finding.statement:
         return [Statement(text=finding.statement, passages=finding.supporting)]
     if not finding.short_answer:
-        return excerpts(state, question, supporting, quoter, room)
+        is_turn = "turn" in finding.signals
+        return excerpts(
+            state, question, supporting, quoter, min(room, TURN_ROOM) if is_turn else room, is_whole=is_turn
+        )
     lead = stating(state, question, finding.short_answer, finding.supporting)
     if finding.rival_answer and finding.contradicting:
         rival = stating(state, question, finding.rival_answer, finding.contradicting)
@@ -36,7 +41,19 @@ def statements_for(state: State, question: str, finding: Finding, quoter: Quoter
         link = stating(state, question, source.title.partition(" (")[0], [finding.via], is_bare=True)
         return [lead, link] if term_overlap(source.title, link.text) > 0.5 and link.text.endswith(".") else [lead]
     is_listed = analyse(question).expects == "thing" and analyse(question).form != "yes_no"
-    return (_list_around(state, question, source, lead.text, quoter, room) if is_listed else []) or [lead]
+    listed = _list_around(state, question, source, lead.text, quoter, room) if is_listed else []
+    return listed or [lead, *_explanation(lead, list(map(state.passage, finding.explaining)), min(room, EXPLAINED))]
+
+
+def _explanation(lead: Statement, passages: list[Passage], room: int) -> list[Statement]:
+    """What these passages say beyond the lead."""
+    said, shown = lead.text, []
+    for passage in (passage for passage in passages if not passage.rows):
+        text = excerpt_of("", passage, without=said)
+        if text and len(said) + len(text) <= room and term_overlap(text, said) < 0.8:
+            shown.append(Statement(text=text, passages=[passage.number], form="paragraph"))
+            said += f" {text}"
+    return shown
 
 
 def stating(state: State, question: str, answer: str, numbers: list[int], is_bare: bool = False) -> Statement:
@@ -47,16 +64,22 @@ def stating(state: State, question: str, answer: str, numbers: list[int], is_bar
 
 
 def excerpts(
-    state: State, question: str, passages: list[Passage], quoter: Quoter, room: int = ROOM, most: int = 3
+    state: State,
+    question: str,
+    passages: list[Passage],
+    quoter: Quoter,
+    room: int = ROOM,
+    most: int = 3,
+    is_whole: bool = False,
 ) -> list[Statement]:
     """The best passages, or the list that the first belongs to, as far as there is room."""
     shown: list[Statement] = []
     for passage in passages[:most]:
-        text = excerpt_of(question, passage)
+        said = " ".join(statement.text for statement in shown)
+        text = excerpt_of("", passage, without=said) if is_whole and not passage.rows else excerpt_of(question, passage)
         listed = [] if shown else _list_around(state, question, passage, text, quoter, room)
         more = listed or [Statement(text=text, passages=[passage.number], form="paragraph" if shown else "sentence")]
-        said = " ".join(statement.text for statement in shown)
-        if not shown or (len(said) + len(text) <= room and term_overlap(text, said) < 0.8):
+        if not shown or (text and len(said) + len(text) <= room and term_overlap(text, said) < 0.8):
             shown += more
     return shown
 

@@ -6,7 +6,7 @@ What a person typed to Footnote or allowed, and what public pages said, may go. 
 from collections.abc import Callable, Iterator
 
 from agent.evidence.wording import labelled, row_line
-from agent.intent.followups import has_open_pronoun
+from agent.intent.followups import lacks_its_subject
 from agent.passage import QUOTABLE
 from agent.report import ATTACHED, Report
 from agent.request import Request
@@ -50,7 +50,7 @@ class Gate:
     def withheld_from(self, text: str) -> list[str]:
         # What a private picture says is unknown here, so any detail may be from it.
         sources = [self._private, *([IndexedTexts([text])] if _saw_private_picture(self._state) else [])]
-        has_pronoun = has_open_pronoun(self._state.question)
+        has_pronoun = lacks_its_subject(self._state.question)
         details = (private_details(text, private, self._typed, self._public, has_pronoun) for private in sources)
         return next(filter(None, details), [])
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from agent.intent.claims import split_claims
 from agent.intent.comparisons import requested_comparison
-from agent.intent.followups import make_standalone, split_parts
+from agent.intent.question_parts import split_parts
 from agent.intent.triage import small_talk, split_depth
 from agent.report import Matrix, Report
 from agent.request import Request
@@ -47,38 +47,6 @@ def test_small_talk(text, kind):
 )
 def test_depth(text, split):
     assert split_depth(text) == split
-
-
-@pytest.mark.parametrize(
-    ("before", "follow_up", "standalone"),
-    [
-        (
-            earlier("When did the Elizabeth Line open?", "2022"),
-            "and how much did it cost?",
-            "How much did Elizabeth Line cost?",
-        ),
-        (earlier("Who won the 1903 physics prize?", "Marie Curie"), "where was she born", "Where was Marie Curie born"),
-        (earlier("Which company bought Slack?", "Salesforce"), "What is its revenue?", "What is Salesforce's revenue?"),
-        (earlier("Who won the Tour in 2024?"), "what about 2023?", "Who won the Tour in 2023?"),
-        (earlier("How much does Notion cost?"), "Are you sure?", "How much does Notion cost?"),
-        (earlier("How much does Notion cost?"), "what about in Europe?", "How much does Notion cost in Europe?"),
-        (earlier("How much does Notion cost?"), "In Germany, who regulates banks?", "In Germany, who regulates banks?"),
-        (earlier("How much does Notion cost?"), "Is it legal to scrape LinkedIn?", "Is it legal to scrape LinkedIn?"),
-        (earlier("What color is the Cybertruck?", "silver"), "how much is it?", "How much is Cybertruck?"),
-        (
-            earlier("Who won Best Director?", "Spielberg"),
-            "and for which film?",
-            "Spielberg won Best Director for which film?",
-        ),
-        (earlier("When was IBM founded?"), "and AMD?", "When was AMD founded?"),
-        (earlier("When was Figma founded?"), "Who founded IBM?", "Who founded IBM?"),
-        (earlier("How much does Notion cost?"), "and Linear?", "How much does Linear cost?"),
-        (earlier("When was Figma founded?"), "What is the capital of Peru?", "What is the capital of Peru?"),
-        (earlier("港珠澳大桥是哪年通车的？", "2018年"), "它有多长？", "港珠澳大桥有多长？"),
-    ],
-)
-def test_follow_ups_are_made_to_stand_alone(before, follow_up, standalone):
-    assert make_standalone(follow_up, Request(question=follow_up, history=[before])).text == standalone
 
 
 def test_questions_are_split_only_between_questions():
@@ -182,4 +150,4 @@ def test_any_message_is_read_without_an_error(text):
     request = Request(question=text, history=[earlier(text[::-1] or "x", "y")])
     requested_comparison(request)
     assert all(isinstance(claim, str) and claim for claim in split_claims(text))
-    assert split_parts(make_standalone(text, request).text)
+    assert split_parts(text)

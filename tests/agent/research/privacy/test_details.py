@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.intent.followups import has_open_pronoun, make_standalone
+from agent.intent.followups import lacks_its_subject, readings_of
 from agent.request import Request
 from agent.research.privacy.details import private_details
 from agent.research.privacy.indexed_texts import IndexedTexts
@@ -15,7 +15,7 @@ We will close the northern office next month. Apple is not to know. btw we also 
 
 def withheld(query, private=MEMO, typed="", public=""):
     return private_details(
-        query, IndexedTexts([private]), IndexedTexts([typed]), IndexedTexts([public]), has_open_pronoun(typed)
+        query, IndexedTexts([private]), IndexedTexts([typed]), IndexedTexts([public]), lacks_its_subject(typed)
     )
 
 
@@ -84,6 +84,8 @@ def test_an_ordinary_word_is_no_name_for_its_capital_or_its_rarity(private, type
         ("We are firing Mark on Monday, mark it in your calendars", "how old is he?", "how old is Mark"),
         ("Servier propose 8,5 millions d'euros", "ce montant est normal ?", "paiement initial 8,5 M€"),
         ("we settled on pocketwren", "is the name taken?", "Pocket Wren trademark"),
+        ("we're buying blue harbor next month", "and the founder?", "blue harbor founder"),
+        ("we're buying blue harbor next month", "tell me more about the third one", "blue harbor"),
         ("Notion is our target", "who founded it?", "Notion founders"),
         ("We are leaving Paylo for Notion", "compare them with Wagewise", "Wagewise vs Notion"),
     ],
@@ -107,11 +109,11 @@ def test_a_name_is_held_without_its_capital_or_its_space(private, typed, query):
         ("how much?", True),
     ],
 )
-def test_only_a_question_that_refers_to_the_discussion_gets_its_subject(question, uses_discussion):
+def test_only_a_question_that_refers_to_the_discussion_gets_its_subject(harness, question, uses_discussion):
     discussion = ["Good morning, happy Friday! See you on Friday", "We are buying Orvane"]
-    assert (
-        "Orvane" in make_standalone(question, Request(question=question, discussion=discussion)).text
-    ) == uses_discussion
+    request = Request(question=question, discussion=discussion)
+    [reading] = harness.runner.run(readings_of(question, request, harness.researcher.finder.embed))
+    assert ("Orvane" in reading.text) == uses_discussion
 
 
 def test_what_was_typed_or_is_public_may_go():
