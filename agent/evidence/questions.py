@@ -157,7 +157,7 @@ def analyse(question: str) -> QuestionShape:
 
 def _is_yes_no(sentence: str) -> bool:
     inverted = _INVERTED.search(sentence)
-    if not inverted:
+    if not inverted or (inverted["verb"].lower() == "was" and language_of(sentence) == "de"):
         return bool(_CHINESE_YES_NO.search(sentence))
     before, asked = sentence[: inverted.start("verb")], sentence[inverted.end() :]
     is_choice = re.search(r" or (?!not\b)", asked) and not re.search(r"\b(?:either|than|without|like)\b", asked)

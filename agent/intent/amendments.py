@@ -33,7 +33,7 @@ async def amended(before: str, said: str, subject: str, embed: Embed) -> list[st
     variant = next((old for old in olds if sorts.get(old) == "plan"), "")
     whole = f"{subject} {variant}" if variant and not mentions(subject, variant) else subject
     word = next((one for one in news if one in sorts), "")
-    names = [name for name in names_in(before) if sorts.get(name) != "plan"]
+    names = sorted((name for name in names_in(before) if sorts.get(name) != "plan"), key=lambda name: name != subject)
     unsorted = [one for one in news if one not in sorts]
     own = next((one for one in unsorted if _is_name(one, new, len(unsorted) == 1) and not mentions(before, one)), "")
 

@@ -25,6 +25,7 @@ from agent.request import Request
 from agent.text import (
     EVERYDAY,
     HAN,
+    addresses_in,
     keywords,
     mentions,
     names,
@@ -77,75 +78,96 @@ async def readings_of(question: str, request: Request, embed: Embed) -> list[Sta
     answered = [report for report in earlier if report.stop_reason != "needs_clarification"]
     if not answered:
         return [_after_discussion(text, request.discussion)]
-    readings = await _in_thread(without_asides(text), answered, embed)
-    return list({reading.text.lower(): reading for reading in readings}.values())
+    message = without_asides(text)
+    turn = _Turn(without_conjunction(message), answered, embed)
+    readings = turn.pointing_back() or await turn.amending(amendment_in(message)) or await turn.asking_anew()
+    if request.documents or addresses_in(question):  # "It" may be what came with the message.
+        readings.append(Standalone(text, text, may_change_subject=True))
+    return [one for n, one in enumerate(readings) if all(one.text.lower() != r.text.lower() for r in readings[:n])]
 
 
 def lacks_its_subject(message: str) -> bool:
     """Whether whatever a search for it is about must have come from elsewhere."""
-    is_partial = bool(amendment_in(message)) or turn_of(message) in ("more", "leans")
-    return has_open_pronoun(message) or bool(place_in(message)) or is_partial
+    text = without_conjunction(message)
+    is_fragment = text.rstrip("?").isalpha() and text.isascii()
+    is_partial = is_fragment or amendment_in(message) or place_in(text) or _ELLIPSIS.fullmatch(text)
+    return bool(is_partial) or has_open_pronoun(message) or turn_of(text) in ("more", "leans")
 
 
-async def _in_thread(message: str, history: list[Report], embed: Embed) -> list[Standalone]:
-    last, known = history[-1], thread_text(history)
-    change, text = amendment_in(message), without_conjunction(message)
-    kind, marked = turn_of(text), with_names_marked(text, known)
-    subjects = subjects_of(history)
-    cited = tuple(dict.fromkeys(row.url for row in last.evidence if row.kind == "quote"))
-    is_general = kind == "whole" and not mentions(text, "the")
-    is_specific = is_general or bool(names_in(marked)) or len(keywords(text)) >= SPECIFIC
-    alone = Standalone(text, text, may_change_subject=is_specific)
+class _Turn:
+    """A message and its thread. Each way of reading it gives nothing if the message is not of that kind."""
 
-    def about(subject: str, question: str = "") -> Standalone:
-        question = question or _with_subject(text, subject)
-        return Standalone(question[:1].upper() + question[1:], text, subject, cited)
+    def __init__(self, text: str, history: list[Report], embed: Embed) -> None:
+        self._text, self._history, self._embed = text, history, embed
+        self._known, self._kind, self._subjects = thread_text(history), turn_of(text), subjects_of(history)
+        self._marked, self._before = with_names_marked(text, self._known), marked_question(history[-1], self._known)
+        self._main = next(iter(self._subjects), Subject("", 0, is_name=False))
+        self._cited = tuple(dict.fromkeys(row.url for row in history[-1].evidence if row.kind == "quote"))
 
-    if (place := place_in(text)) and (items := latest_items(history)):
-        return [_about_item(text, place, items, subjects)]
-    if _ELLIPSIS.fullmatch(text) and (completed := _completed(text, marked_question(last, known), last.short_answer)):
-        return [replace(about("", completed), turn=completed)]
-    if kind == "leans" and _BARE_QUESTION.fullmatch(text):
-        asked = f"{text.rstrip('?. ')} ({topic(marked_question(last, known))})?"
-        return [replace(about(subjects[0].text if subjects else "", asked), turn=asked)]
-    if kind == "more" and not names_in(marked) and len(keywords(text)) <= 2:
-        subject = subjects[0].text if subjects else topic(asked_in(last))
-        return [replace(about(subject, _tell_about(subject)), turn=subject, wants_more=True)]
-    if new := with_names_marked(change, known) or await _bare_change(marked, embed):
-        before, main = marked_question(last, known), next(iter(subjects), Subject("", 0, False))
-        questions = await amended(before, new, main.text, embed)
-        readings = [
-            replace(about(main.text if mentions(one, main.text) else "", one), turn=new)
-            if mentions(one, main.text.partition(" ")[0]) or not main.is_name
-            else replace(about(next(iter(keywords(new)), new), one), turn=one, may_change_subject=True)
-            for one in questions
-        ]
+    def pointing_back(self) -> list[Standalone]:
+        """ "The third one", "why?", "tell me more"."""
+        text, before = self._text, self._before
+        if (place := place_in(text)) and (items := latest_items(self._history)):
+            return [_about_item(text, place, items, self._main.text)]
+        if _ELLIPSIS.fullmatch(text) and (completed := _completed(text, before, self._history[-1].short_answer)):
+            return [self._reading(completed, completed)]
+        if self._kind == "leans" and _BARE_QUESTION.fullmatch(text):
+            asked = f"{text.rstrip('?. ')} ({topic(before)})?"
+            return [self._reading(asked, asked, self._main.text)]
+        if self._kind == "more" and not names_in(self._marked) and len(keywords(text)) <= 2:
+            subject = self._main.text or topic(before)
+            return [replace(self._reading(_tell_about(subject), subject, subject), wants_more=True)]
+        return []
+
+    async def amending(self, change: str) -> list[Standalone]:
+        """ "And Linear?", "in euros", "you left out the price"."""
+        if not (new := with_names_marked(change, self._known) or await _bare_change(self._marked, self._embed)):
+            return []
+        main, was_general = self._main, self._history[-1].posted_on or self._before.startswith(_tell_about(""))
+        if was_general and names_in(new):
+            return [Standalone(_tell_about(new), new, names_in(new)[0], wants_more=True)]
+        readings = []
+        for one in await amended(self._before, new, main.text, self._embed):
+            if main.is_name and not mentions(one, main.text.partition(" ")[0]):
+                other = self._reading(one, one, next(iter(keywords(new)), new))
+                readings.append(replace(other, urls=(), may_change_subject=True))
+            else:
+                readings.append(self._reading(one, new, main.text if mentions(one, main.text) else ""))
         # With no name to hold on to, "I meant …" may be a new start.
-        return readings + [replace(alone, text=new, turn=new)] * (not main.is_name and len(keywords(new)) > 1)
+        return readings + [Standalone(new, new)] * (not main.is_name and len(keywords(new)) > 1)
 
-    unsaid = [subject for subject in subjects if term_overlap(subject.text, text) < 1]
-    if has_open_pronoun(text):
-        meant = [await _with_and_without_plan(one, text, embed) for one in _referents(text, history, unsaid)]
-        readings = [about(one) for forms in meant for one in forms]
-        return [*readings, alone] if may_hold_its_referent(text) or not readings else readings
-    if subjects and term_overlap(subjects[0].text, text) >= 0.5:
-        return [replace(alone, urls=cited, may_change_subject=False)]
-    own = names_in(marked)
-    sorts = await sorts_of(own, embed)
-    with_thread = [about(one) for main in unsaid[:1] for one in await _with_and_without_plan(main.text, text, embed)]
-    # "The Pro plan" and "in Germany" name something, but not whose plan, or what in Germany.
-    if unsaid and all(name in sorts for name in own) and (kind == "leans" or "plan" in sorts.values()):
-        return with_thread + [about(one.text) for one in unsaid[1:2] if not unsaid[0].is_name]
-    message, thread = await embed([text, recent_turns(history)])
-    if is_specific and message @ thread < UNRELATED:
-        return [Standalone(text)]
-    if own or not with_thread:
-        return [alone]
-    # "Who led the round?" finds some round by itself, but means that of the firm which was named.
-    is_definite = mentions(text, "the") and not mentions(text, "of") and len(keywords(text)) <= SPECIFIC
-    if is_definite and unsaid[0].is_name and message @ thread >= RELATED:
-        return [with_thread[-1], alone]
-    return [alone, with_thread[-1]]
+    async def asking_anew(self) -> list[Standalone]:
+        """A question of its own, which may or may not be about the thread's subject."""
+        text, own = self._text, names_in(self._marked)
+        is_general = self._kind == "whole" and not mentions(text, "the")
+        alone = Standalone(text, text, may_change_subject=is_general or bool(own) or len(keywords(text)) >= SPECIFIC)
+        unsaid = [subject for subject in self._subjects if term_overlap(subject.text, text) < 1]
+        if has_open_pronoun(text):
+            readings = await self._about(_referents(text, self._history, unsaid))
+            return [*readings, alone] if may_hold_its_referent(text) or not readings else readings
+        if self._main.text and term_overlap(self._main.text, text) >= 0.5:
+            return [Standalone(text, text, urls=self._cited)]
+        sorts = await sorts_of(own, self._embed)
+        # "The Pro plan" and "in Germany" name something, but not whose plan, or what in Germany.
+        if unsaid and all(name in sorts for name in own) and (self._kind == "leans" or "plan" in sorts.values()):
+            return await self._about(_nearest(unsaid))
+        message, thread = await self._embed([text, recent_turns(self._history)])
+        if alone.may_change_subject and message @ thread < UNRELATED:
+            return [Standalone(text)]
+        if own or not unsaid:
+            return [alone]
+        with_thread = (await self._about([unsaid[0].text]))[-1]
+        # "Who led the round?" finds some round by itself, but means that of the firm which was named.
+        is_definite = mentions(text, "the") and not mentions(text, "of") and len(keywords(text)) <= SPECIFIC
+        is_meant = is_definite and unsaid[0].is_name and message @ thread >= RELATED
+        return [with_thread, alone] if is_meant else [alone, with_thread]
+
+    async def _about(self, subjects: list[str]) -> list[Standalone]:
+        forms = [form for one in subjects for form in await _with_and_without_plan(one, self._text, self._embed)]
+        return [self._reading(_with_subject(self._text, form), self._text, form) for form in forms]
+
+    def _reading(self, question: str, turn: str, subject: str = "") -> Standalone:
+        return Standalone(question[:1].upper() + question[1:], turn, subject, self._cited)
 
 
 async def _with_and_without_plan(subject: str, text: str, embed: Embed) -> list[str]:
@@ -166,7 +188,7 @@ async def _bare_change(text: str, embed: Embed) -> str:
 
 
 def _referents(text: str, history: list[Report], subjects: list[Subject]) -> list[str]:
-    """What its pronoun may mean. What is unknown of one named thing is not sought of another."""
+    """What its pronoun may mean."""
     people = [r.short_answer for r in reversed(history) if _is_named(r) and _asks(r, r"\bwho(?:m|se|s)?\b|谁")]
     if means_a_person(text):
         nearest = [subject.text for subject in subjects if subject.is_name and " " in subject.text]
@@ -180,6 +202,11 @@ def _referents(text: str, history: list[Report], subjects: list[Subject]) -> lis
         return [str(history[-1].short_answer)]
     if not subjects:
         return list(filter(None, [topic(asked_in(history[-1]))]))
+    return _nearest(subjects)
+
+
+def _nearest(subjects: list[Subject]) -> list[str]:
+    """What is unknown of one named thing is not sought of another."""
     return [subject.text for subject in subjects[: 1 if subjects[0].is_name else 2]]
 
 
@@ -200,13 +227,13 @@ def _with_subject(text: str, subject: str) -> str:
     return with_subject(text, subject)
 
 
-def _about_item(text: str, place: Place, items: dict[int, Item], subjects: list[Subject]) -> Standalone:
+def _about_item(text: str, place: Place, items: dict[int, Item], subject: str) -> Standalone:
     if not (item := items.get(max(items) if place.number == -1 else place.number)):
         ask = translate("That list ends at number {last}. Which one do you mean?", last=max(items))
         return Standalone(text, question_back=ask)
     name = item.name
-    if not item.stands_alone and subjects and not mentions(name, subjects[0].text):
-        name = f"{name} ({subjects[0].text})"
+    if not item.stands_alone and subject and not mentions(name, subject):
+        name = f"{name} ({subject})"
     with_pronoun = _in_place(text, place, "" if HAN.search(text) else "that")
     if turn_of(with_pronoun) in ("more", "amends") or not keywords(with_pronoun):
         return Standalone(_tell_about(name), item.name, urls=item.urls, wants_more=True)

@@ -146,7 +146,9 @@ def _phrases(question: str, report: Report) -> Iterator[tuple[str, bool]]:
             run.append(word)
             continue
         phrase = " ".join(run)
-        if run and not any(mentions(name, phrase) for name in named):
+        # The privacy gate knows a name for what it is, but could take a private phrase for ordinary words.
+        is_private = report.private and (report.question_is_private or not mentions(report.question, phrase))
+        if run and not is_private and not any(mentions(name, phrase) for name in named):
             yield phrase if any(mentions(phrase, name) for name in named) else phrase.lower(), False
         run = [word] if is_wanted and _joined(word) in answer else []
 

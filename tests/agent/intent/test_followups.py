@@ -104,3 +104,10 @@ MESSAGES = st.text(max_size=40) | st.lists(st.sampled_from(PIECES.split("|")), m
 @given(MESSAGES, MESSAGES)
 def test_any_message_has_a_reading(read, message, before):
     assert read(message, turn(before, "y", f"- {before}"))
+
+
+def test_ordinary_words_of_a_private_answer_are_not_made_a_subject(read):
+    told = {"answer": "The blue harbor deal closes soon.", "standalone_question": "when does blue harbor close?"}
+    for private in (False, True):
+        readings = read("are there any limits", turn("when does it close?", **told, private=private))
+        assert any("harbor" in reading.text for reading in readings) != private
