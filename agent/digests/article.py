@@ -17,7 +17,7 @@ OPENING_SENTENCES = 5
 
 _NOT_NEWS = re.compile(
     r"editor['’]s note|version of this (?:story|article)|sign up|subscribe|newsletter|your inbox|click or tap"
-    r"|(?:story|article) (?:has been|was) updated|privacy (?:policy|notice)|cookies|all rights reserved"
+    r"|(?:story|article) (?:has been|was) (?:updated|corrected)|privacy (?:policy|notice)|cookies|all rights reserved"
     r"|you agree to|your registration|corrections?(?: and |/| & )clarifications"
     r"|^(?:(?-i:By [A-Z]\w+ [A-Z])|photo:|image:|produced by)"
     r"|(?:opinions|views) expressed|this is a recap|this page recaps",
@@ -27,6 +27,11 @@ _DATELINE = re.compile(
     r"(?:[A-Z(][\w.()'’-]*,? ){1,7}[—–-]{1,2} |(?:[A-Z][\w.]*,? ){0,4}\([A-Z][\w ]{1,15}\) (?=[A-Z])"
 )
 _PUBLISHER = re.compile(r" [|｜] .*| [-–—] (?:[A-Z][\w.]*+ ?){1,3}$")
+_EXPLAINS = re.compile(
+    r"[?？]|(?:^|: )(?:how|why|what|when|where|who|here['’]s)\b|\bto know\b|\bexplain(?:ed|er)\b"
+    r"|(?:^|: )(?:analysis|opinion|timeline)\b|\b(?:analysis|takeaways)(?::|$)",
+    re.IGNORECASE,
+)
 _ENDS_A_SENTENCE = re.compile(r"[.!?。！？][\"”’')」]*$")
 
 
@@ -58,6 +63,11 @@ class Article(BaseModel):
     @property
     def gist(self) -> str:
         return f"{self.title}. {self.lead}"
+
+    @property
+    def explains(self) -> bool:
+        """Its headline asks or answers a question, where a report's says what happened."""
+        return bool(_EXPLAINS.search(self.title))
 
     @property
     def text(self) -> str:

@@ -12,11 +12,11 @@ from agent.digests.article import address_key
 from agent.digests.cell_changes import CellChanges, cell_changes, question_for, rows_of, watched_cells
 from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Story, Theme, WatchMemory
-from agent.digests.gaps import PLATFORMS, note_gaps, platforms_reached
+from agent.digests.gaps import note_gaps, platforms_reached
 from agent.digests.novelty import SentStories
 from agent.digests.page_stories import PageCheck, check_page
-from agent.digests.reasoner import DigestReasoner, headlines
-from agent.digests.request import CheckRequest, look_back
+from agent.digests.reasoner import DigestReasoner, first_day, headlines
+from agent.digests.request import CheckRequest
 from agent.digests.rereading import reread
 from agent.digests.subject import Subject
 from agent.failure import GaveUp
@@ -63,9 +63,9 @@ async def make_digest(researcher: Researcher, check: CheckRequest, request: Requ
     run = await researcher.start_run(request.model_copy(update=changes), host)
     state = run.state
     state.add_user_addresses(*(source.name for source in subject.followed if source.kind == "address"))
-    since = look_back(check.covered_until, state.today)
-    platforms = [name for name in PLATFORMS if name in researcher.sources.describe(request.only_domains)]
-    reasoner = DigestReasoner(check, since, platforms, run.models.main if run.models else None)
+    since = first_day(check, state.today)
+    sources = list(researcher.sources.describe(request.only_domains))
+    reasoner = DigestReasoner(check, since, sources, run.models.main if run.models else None)
     await run_loop(run, reasoner)
 
     digest = Digest(title=subject.title, since=since, day=state.today, notebook=check.memory.model_copy(deep=True))
@@ -76,7 +76,7 @@ async def make_digest(researcher: Researcher, check: CheckRequest, request: Requ
         builder = _DigestBuilder(run, check, digest)
         await builder.add_page_changes([action.url for action in required.values() if isinstance(action, Read)])
         digest.notebook.feeds = [a.query for a in required.values() if isinstance(a, Search) and a.source == "feed"]
-        product = feedback.product_of(subject.topic)
+        product = feedback.product_in(subject)
         await (builder.add_opinions(product) if product else builder.add_news())
     digest.unread, digest.searched, digest.usage = state.unread, state.searched, state.usage
     digest.stop_reason = state.ending or "reasoner_finished"
@@ -161,7 +161,7 @@ class _DigestBuilder:
             unwanted = [words.casefold() for words in self.check.subject.left_out_words]
             opinions = [one for one in opinions if not any(words in one.quote.casefold() for words in unwanted)]
             stories, themes = await feedback.group_opinions(
-                run.tools.finder, product, opinions, memory.themes, digest.day
+                run.tools.finder, self.check.subject, opinions, memory.themes, digest.day
             )
             sample = feedback.describe_sample(opinions, *platforms_reached(run.state))
             return _Themes(stories=stories, themes=themes, sample=sample)

@@ -12,7 +12,7 @@ from agent.llm.metering import Meter
 from agent.llm.prompts import render
 from agent.research.active_run import ActiveRun
 from agent.research.checks.judge import Case, ask_judge, local_verdicts
-from agent.text import find_values, unmatched_values
+from agent.text import find_values, one_line, unmatched_values
 
 SENTENCES_SHOWN = 6
 MAX_LINE_LENGTH, MAX_NAME_LENGTH = 300, 60
@@ -60,7 +60,7 @@ async def edit(run: ActiveRun, writer: StoryWriter, candidates: list[Candidate])
     prompt = render(
         __package__,
         "stories",
-        topic=writer.check.subject.title,
+        subject=writer.check.subject,
         context=run.state.request.standing_context,
         today=run.state.today,
         earlier=earlier,
@@ -116,5 +116,7 @@ async def name_themes(run: ActiveRun, product: str, stories: list[Story]) -> Gav
         return reply
     for story, name in zip(stories, reply.names, strict=False):
         if 0 < len(name.strip()) <= MAX_NAME_LENGTH and "://" not in name and not any(find_values(name)):
-            story.title = name.strip()
+            story.title = one_line(name)
+            for row in story.evidence:
+                row.claim = story.title
     return None

@@ -3,18 +3,22 @@
 import asyncio
 import hashlib
 import re
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
+from heapq import nlargest
+from itertools import compress
 
 from agent.digests.citing import evidence_row, quoted_passage
 from agent.digests.digest import Story, Theme
+from agent.digests.subject import Subject
+from agent.digests.theme_names import name_of, without_name
+from agent.digests.wishes import Wishes
 from agent.document import Page, Post
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import MAX_QUOTE
-from agent.text import domain_of, fold, overlap, split_sentences, terms
+from agent.text import domain_of, find_dates, fold, overlap, relative_dates, split_sentences, terms
 
-SAME_THEME = 0.45
+SAME_THEME = 0.4
 """The mean cosine between an opinion and a theme's examples."""
 MIN_AUTHORS = 2
 MAX_OPINIONS, MAX_THEMES, MAX_REPORTED, EXAMPLES, QUOTES = 400, 150, 5, 4, 3
@@ -23,7 +27,7 @@ LONE_OPINION_KEPT = timedelta(days=30)
 _CUE = re.compile(
     r"\bwhat (?:do |are )?(?:people|users|customers|developers) (?:are )?(?:say(?:ing)?|think)(?: about| of)?\b"
     r"|\b(?:(?:user|customer|product|public) )?(?:feedback|complaints|reactions|opinions|sentiment|reviews)\b"
-    r"(?: (?:on|about|to|of|for)\b)?|的?(?:用户)?(?:反馈|评价|口碑|吐槽)",
+    r"(?: (?:on|about|to|of|for|zu|über|sur|sobre)\b)?|的?(?:用户)?(?:反馈|评价|口碑|吐槽)",
     re.IGNORECASE,
 )
 _NOT_FEEDBACK = re.compile(
@@ -47,6 +51,11 @@ def product_of(topic: str) -> str:
         return ""
     product = " ".join(_CUE.sub(" ", topic).split())
     return re.sub(r"^(?:(?:the|our|and) )+| and$| (?:on|from|in) reddit$", "", product, flags=re.IGNORECASE)
+
+
+def product_in(subject: Subject) -> str:
+    """Papers on feedback are no feedback."""
+    return "" if subject.papers_only else product_of(subject.topic)
 
 
 @dataclass(frozen=True)
@@ -74,13 +83,21 @@ def opinions_in(pages: list[Page], product: str, since: date) -> list[Opinion]:
                 continue
             if overlap(wanted, in_title.union(terms(text))) <= 0.5:
                 continue
-            sentences = [one[:MAX_QUOTE] for one in split_sentences(text) if len(set(terms(one)) - wanted) >= 2]
+            sentences = [one[:MAX_QUOTE] for one in split_sentences(text) if _says_something(one, wanted, since)]
             sentences = [one for one in sentences if post.author not in one and (page.posts or one != page.title)]
             sentences.sort(key=lambda one: (not _tone(one), not wanted & set(terms(one))))
             found += [Opinion(quote, post, page) for quote in sentences[:2]]
             if len(found) >= MAX_OPINIONS:
                 return found[:MAX_OPINIONS]
     return found
+
+
+def _says_something(sentence: str, product: set[str], day: date) -> bool:
+    """A post also holds its date, its number and its votes, which any two posts would share."""
+    rest = find_dates(sentence)[1].lower()
+    for named in relative_dates(rest, day):
+        rest = rest.replace(named.words, " ")
+    return len(set(terms(re.sub(r"\d[\d:.]*(?: ?[ap]m\b)?", " ", rest))) - product) >= 2
 
 
 def _tone(text: str) -> int:
@@ -91,14 +108,15 @@ def _tone(text: str) -> int:
 
 
 async def group_opinions(
-    finder: EvidenceFinder, product: str, opinions: list[Opinion], known: list[Theme], today: date
+    finder: EvidenceFinder, subject: Subject, opinions: list[Opinion], known: list[Theme], today: date
 ) -> tuple[list[Story], list[Theme]]:
     """The themes worth reporting, and all themes as they should be remembered."""
-    themes = [theme.model_copy(deep=True) for theme in known]
+    product, themes = product_in(subject), [theme.model_copy(deep=True) for theme in known]
     texts = list(dict.fromkeys([*(text for theme in themes for text in theme.examples), *(o.quote for o in opinions)]))
-    # Every opinion names the product, which would make them all alike.
-    name = re.compile("|".join(rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in product.split()), re.IGNORECASE)
-    vectors = dict(zip(texts, await finder.embed([name.sub("", text) for text in texts]), strict=True))
+    rows = await finder.embed([without_name(text, product) for text in texts])
+    vectors = dict(zip(texts, rows, strict=True))
+    # Those with a close match go first, so that a theme forms round its clearest cases and not a chance pair.
+    nearest = await asyncio.to_thread(lambda: {text: min(nlargest(2, rows @ vectors[text])) for text in texts})
 
     tones = {text: _tone(text) for text in texts}
 
@@ -109,7 +127,7 @@ async def group_opinions(
         return sum(float(vectors[text] @ vectors[other]) for other in others) / len(others)
 
     new_opinions: dict[int, list[Opinion]] = {}
-    for opinion in opinions:
+    for opinion in sorted(opinions, key=lambda one: -nearest[one.quote]):
         await asyncio.sleep(0)  # Each is compared with every theme, and other people's questions must not wait.
         best, index = max(((closeness(opinion.quote, t.examples), n) for n, t in enumerate(themes)), default=(0, 0))
         if best < SAME_THEME:
@@ -126,10 +144,12 @@ async def group_opinions(
     grown = sorted(
         (n for n in new_opinions if _is_news(themes[n])), key=lambda n: themes[n].told_authors - len(themes[n].authors)
     )
-    for index in grown[:MAX_REPORTED]:
+    wishes = Wishes(finder, subject.model_copy(update={"topic": product}))
+    wanted = compress(grown, await wishes.allow([" ".join(themes[n].examples) for n in grown]))
+    for index in list(wanted)[:MAX_REPORTED]:
         theme = themes[index]
         typical = sorted(new_opinions[index], key=lambda opinion: -closeness(opinion.quote, theme.examples))[:QUOTES]
-        theme.label = theme.label or _label(theme.examples, product)
+        theme.label = await name_of(finder, theme.examples, product)
         stories.append(_story(finder, theme, typical))
         theme.told_authors = len(theme.authors)
     kept = [theme for theme in themes if theme.told_authors or today - theme.last_heard <= LONE_OPINION_KEPT]
@@ -142,20 +162,10 @@ def _is_news(theme: Theme) -> bool:
     return more >= (min(max(3, theme.told_authors / 2), 10) if theme.told_authors else MIN_AUTHORS)
 
 
-def _label(examples: list[str], product: str) -> str:
-    """The words that the examples share, in the order of the first."""
-    shared = Counter(term for text in examples for term in set(terms(text)) - set(terms(product)))
-    words = {
-        terms(word)[0]: word for text in reversed(examples) for word in re.findall(r"\w{3,15}", text) if terms(word)
-    }
-    common = [term for term, count in shared.most_common() if count > 1 and term in words]
-    chosen = sorted(common, key=lambda term: (-shared[term], term))[:3]
-    order = terms(" ".join(examples))
-    return ", ".join(words[term].lower() for term in sorted(chosen, key=order.index)).capitalize() or "A shared view"
-
-
 def _story(finder: EvidenceFinder, theme: Theme, typical: list[Opinion]) -> Story:
     count = f"{len(theme.authors)} people" + (f", up from {theme.told_authors}" if theme.told_authors else "")
+    # The title is one person's words, so the line gives another's.
+    typical = sorted(typical, key=lambda opinion: theme.label.casefold() in opinion.quote.casefold())
     rows = []
     for origin, opinion in enumerate(typical, 1):
         own = {"authors": [opinion.post.author], "published": opinion.post.published or opinion.page.published}

@@ -1,12 +1,14 @@
 """What a check could not see. "Could not check" must never pass for "nothing new"."""
 
 from agent.digests.digest import Digest
+from agent.digests.genres import PAPER_SOURCES
 from agent.reading.robots import DISALLOWED
 from agent.research.actions import Action, Result, Search
 from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.source_notes import reddit_notes
 from agent.research.state import State
 from agent.text import domain_of
+from agent.text.messages import translate
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
 
@@ -27,6 +29,15 @@ def note_gaps(digest: Digest, state: State, required: dict[str, Action]) -> None
         digest.failure, digest.gaps = " ".join(digest.gaps), []
     elif limit := _LIMITS.get(state.ending or ""):
         digest.notes.append(f"The limit on {limit} was reached, so there may be more.")
+    digest.notes += [
+        translate(
+            "Only the {count} best matches from {source} were read; there may be more.",
+            count=search.most,
+            source=PAPER_SOURCES[search.source],
+        )
+        for search, result in state.searches()
+        if search.most and len(result.hits) >= search.most
+    ]
     if state.searches():
         digest.notes += held_to_notes(state.request, found=True)
     digest.notes += reddit_notes(state, " ".join([digest.title, *required]))

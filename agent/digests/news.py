@@ -4,15 +4,18 @@ import asyncio
 import math
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import compress
 
 from pydantic import BaseModel
 
 from agent.digests.article import Article, article_of
 from agent.digests.citing import evidence_row, quoted_passage
 from agent.digests.digest import Story
-from agent.digests.novelty import StoryGroup, group_new_stories
-from agent.digests.relevance import ON_TOPIC, lead_has_words, topicality
+from agent.digests.genres import PAPER_SOURCES, is_scholarly
+from agent.digests.novelty import StoryGroup, group_new_papers, group_new_stories
+from agent.digests.relevance import ON_TOPIC, topicality
 from agent.digests.request import CheckRequest
+from agent.digests.wishes import Wishes, is_plainly_left_out
 from agent.evidence.finder import EvidenceFinder
 from agent.research.state import State
 from agent.text import on_site
@@ -20,6 +23,7 @@ from agent.text import on_site
 MAYBE_ON_TOPIC = 0.1
 ROWS_PER_STORY = 3
 PREFERRED_BONUS = 0.2
+EARLIER_COMPARED = 30
 
 
 class Candidate(BaseModel):
@@ -55,12 +59,16 @@ class StoryWriter:
     async def write_locally(self, candidates: list[Candidate]) -> list[Story]:
         """The local reasoner's stories, most important first."""
         scores = {one.article.url: one.topicality for one in candidates}
-        articles = [one.article for one in candidates if one.topicality >= ON_TOPIC and not one.is_release]
+        candidates = await self._wished_for([one for one in candidates if one.topicality >= ON_TOPIC])
+        articles = [one.article for one in candidates if not one.is_release]
         groups = [StoryGroup([one.article]) for one in candidates if one.is_release]
-        groups += await group_new_stories(self.finder, articles, self.check.past)
+        if self.check.subject.papers_only:
+            groups += await asyncio.to_thread(group_new_papers, articles, self.check.past)
+        else:
+            groups += await group_new_stories(self.finder, articles, self.check.past)
         stories = []
         for group in groups:
-            group.articles.sort(key=lambda article: -round(self._source_weight(article) + scores[article.url], 1))
+            group.articles.sort(key=lambda one: (one.explains, -round(self._source_weight(one) + scores[one.url], 1)))
             story = await self.story(group)
             age = (self.state.today - (group.articles[0].published or self.state.today)).days
             origins = len({row.origin for row in story.evidence})
@@ -89,6 +97,11 @@ class StoryWriter:
             articles=group.articles,
         )
 
+    async def _wished_for(self, candidates: list[Candidate]) -> list[Candidate]:
+        earlier = [one for told in self.check.past.stories[-EARLIER_COMPARED:] for one in told.articles[:1]]
+        wishes = Wishes(self.finder, self.check.subject, [_news_of(article) for article in earlier])
+        return list(compress(candidates, await wishes.allow([_news_of(one.article) for one in candidates])))
+
     def _new_articles(self, since: date) -> tuple[list[Article], set[str], list[str]]:
         """The articles that may be news, which of them are releases, and the addresses of all that was considered."""
         state, subject, seen = self.state, self.check.subject, set(self.check.seen)
@@ -105,14 +118,16 @@ class StoryWriter:
             judged += article.addresses
             # An undated page from a search engine is more often an old one than a new one.
             recent = page.published >= since if page.published else source != "web"
-            unwanted = any(lead_has_words(article, words) for words in subject.left_out_words)
-            if not recent or unwanted or "satire" in self.finder.rate_source(url, "", page).labels:
+            rating = self.finder.rate_source(url, "", page)
+            if not recent or is_plainly_left_out(subject, article, page) or "satire" in rating.labels:
+                continue
+            if subject.papers_only and source not in PAPER_SOURCES and not is_scholarly(page, rating):
                 continue
             if source == "github":
                 releases.add(url)
             if source == "github" or not self.check.past.holds_copy_of(article):
                 articles.append(article)
-        articles.sort(key=lambda article: (article.published or state.today, -len(article.text)))
+        articles.sort(key=lambda article: (article.published or state.today, article.explains, -len(article.text)))
         return articles, releases, judged
 
     def _source_weight(self, article: Article) -> float:
@@ -120,3 +135,7 @@ class StoryWriter:
         preferred = self.state.is_preferred(article.url) or any(on_site(article.url, site) for site in followed)
         rating = self.finder.rate_source(article.url, "", self.state.pages[article.url])
         return 0.5 * rating.reliability + PREFERRED_BONUS * preferred
+
+
+def _news_of(article: Article) -> str:
+    return f"{article.title}.\n{article.key_sentence()}"

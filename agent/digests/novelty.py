@@ -4,17 +4,36 @@ import asyncio
 import math
 import re
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import lru_cache, partial
 
 from agent.digests.article import Article, fingerprint
 from agent.digests.digest import SentStory
 from agent.evidence.finder import EvidenceFinder
-from agent.text import coverage, find_values, overlap, rarities, shingles, term_overlap, terms, unmatched_values
+from agent.text import (
+    coverage,
+    find_dates,
+    find_values,
+    overlap,
+    rarities,
+    relative_dates,
+    shingles,
+    term_overlap,
+    terms,
+    unmatched_values,
+)
 
 RELATED = 0.6
 """The cosine between two articles' gists from which one may follow up on the other."""
 VERY_CLOSE = 0.82
 SHARED_WORDS = 0.4
+SAME_MATTER = 0.6
+"""The cosine between two articles' bodies from which one may explain the other's news."""
+BODY_SENTENCES = 20
+EXPLAINED_FOR_DAYS = 7
+NEWS_FOR_DAYS = 2
+SAME_DAY_TITLES, SAME_DAY_GISTS = 0.4, 0.75
+KNOWN_HEADLINE = 0.8
 COMPARED = 3
 """The closest earlier articles that get the slow comparison."""
 RECALLED = 6
@@ -93,6 +112,13 @@ async def is_same_story(
 ) -> bool:
     """False for another story, and for a development of the earlier one."""
     days = abs((article.published - earlier.published).days) if article.published and earlier.published else 1
+    if days <= EXPLAINED_FOR_DAYS and await _only_explains(finder, article, earlier):
+        return True
+    if days == 0 and cosines.titles < SAME_DAY_TITLES and cosines.gists < SAME_DAY_GISTS:
+        return False  # on a big day every story gives the same background, so only its headline sets it apart
+    is_headline_known = term_overlap(article.title, f"{earlier.title} {earlier.text}") >= KNOWN_HEADLINE
+    if not is_headline_known and _tells_of_a_later_day(article, earlier):
+        return False  # an event, whose preview said nearly the same
     mine, theirs = _WEEKDAY.findall(article.lead), _WEEKDAY.findall(earlier.lead)
     other_day = bool(mine and theirs and mine[0] not in theirs)
     # Log-odds, from a logistic fit on 223 model-labelled pairs of news articles.
@@ -117,6 +143,28 @@ async def is_same_story(
     return True
 
 
+async def _only_explains(finder: EvidenceFinder, article: Article, earlier: Article) -> bool:
+    """For days after an event come pieces on its how and why. Their angles differ, but their bodies do not."""
+    if not article.explains or _tells_of_a_later_day(article, earlier):
+        return False
+    if any(figure in article.title for figure in new_figures(article, earlier)):
+        return False
+    own = article.sentences[:BODY_SENTENCES]
+    vectors = await finder.embed([*own, *earlier.sentences[:BODY_SENTENCES]])
+    mine, theirs = vectors[: len(own)].sum(0), vectors[len(own) :].sum(0)
+    return float(mine @ theirs) >= SAME_MATTER * math.sqrt((mine @ mine) * (theirs @ theirs))
+
+
+def _tells_of_a_later_day(article: Article, earlier: Article) -> bool:
+    """Whether its news is dated after the earlier article, which then cannot have had it."""
+    if not article.published or not earlier.published:
+        return False
+    key, recent = article.key_sentence(), (article.published - timedelta(n) for n in range(NEWS_FOR_DAYS + 1))
+    relative = {meant for named in relative_dates(key, article.published) for meant in named.meanings}
+    written = {meant for named in find_dates(key)[0] for meant in named.meanings}
+    return any(str(day) in relative or (day.month, day.day) in written for day in recent if day > earlier.published)
+
+
 def _shared_words(article: Article, other: Article) -> float:
     """The share of an article's title and key sentence that the other has words for."""
     return term_overlap(f"{article.title} {article.key_sentence()}", f"{other.title} {other.text}")
@@ -132,6 +180,17 @@ def _original_of(
     article: Article, known: list[tuple[Article, SentStory | StoryGroup]]
 ) -> SentStory | StoryGroup | None:
     return next((story for earlier, story in known if is_copy(article, earlier)), None)
+
+
+def group_new_papers(articles: list[Article], past: SentStories) -> list[StoryGroup]:
+    """Papers on one subject read alike, yet each is its own news. Only a paper's versions and listings are one."""
+    sent = {fingerprint(earlier.title) for story in past.stories for earlier in story.articles}
+    groups: dict[str, StoryGroup] = {}
+    for article in articles:
+        if (title := fingerprint(article.title)) not in sent:
+            same = next((key for key, group in groups.items() if is_copy(article, group.articles[0])), title)
+            groups.setdefault(same, StoryGroup([])).articles.append(article)
+    return list(groups.values())
 
 
 async def group_new_stories(finder: EvidenceFinder, articles: list[Article], past: SentStories) -> list[StoryGroup]:

@@ -9,9 +9,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.digests.article import Article
-from agent.digests.feedback import product_of
+from agent.digests.feedback import product_in
+from agent.digests.gaps import PLATFORMS
+from agent.digests.genres import PAPER_SOURCES
 from agent.digests.relevance import bare_topic
-from agent.digests.request import CheckRequest
+from agent.digests.request import CheckRequest, look_back
 from agent.digests.subject import Followed
 from agent.llm.chat import Chat, ModelError
 from agent.llm.metering import Meter
@@ -28,6 +30,9 @@ BUSY_TOPIC = 4
 MAX_ROUNDS = 4
 MAX_MODEL_QUERIES = 3
 MAX_SKIPPED = 400
+MAX_PAPERS = 25
+PAPERS_LAG = timedelta(days=5)
+"""A paper is listed days after the date that it bears."""
 
 
 class Queries(BaseModel):
@@ -39,12 +44,18 @@ def headlines(check: CheckRequest) -> list[Article]:
     return [told.articles[0] for told in check.past.stories[-8:]]
 
 
+def first_day(check: CheckRequest, today: date) -> date:
+    """Of what may be news in this check."""
+    since = look_back(check.covered_until, today)
+    return since - PAPERS_LAG if check.subject.papers_only and check.covered_until else since
+
+
 @dataclass
 class DigestReasoner:
     check: CheckRequest
     since: date
-    platforms: list[str]
-    """The sources of opinions that are switched on."""
+    sources: list[str]
+    """The specialised sources that may be used."""
     chat: Chat | None = None
     name: str = "local"
 
@@ -54,6 +65,9 @@ class DigestReasoner:
         required: dict[str, Action] = {}
         if subject.searches_web:
             required["the web"] = self._search(self._query)
+        if subject.searches_web and subject.papers_only:
+            for name in filter(self.sources.__contains__, PAPER_SOURCES):
+                required[PAPER_SOURCES[name]] = self._search(self._query, source=name, most=MAX_PAPERS)
         for source in subject.followed:
             required[source.name] = self._follow(source, state)
         return required
@@ -80,18 +94,18 @@ class DigestReasoner:
 
     @property
     def _query(self) -> str:
-        topic = self.check.subject.topic
-        return f"{product} user experience forum discussion" if (product := product_of(topic)) else bare_topic(topic)
+        product = product_in(self.check.subject)
+        return f"{product} user experience forum discussion" if product else bare_topic(self.check.subject.topic)
 
     def _search(self, query: str, **fields: Any) -> Search:
         recent = [address for told in self.check.past.stories for address in told.addresses][-MAX_SKIPPED:]
         # A thread that was read before may have new posts.
-        rereads = bool(product_of(self.check.subject.topic))
+        rereads = bool(product_in(self.check.subject))
         skip = [] if rereads else recent + self.check.memory.passed_over[-MAX_SKIPPED:]
         return Search(**{"query": query, "since": self.since, "fresh": rereads, "skip": skip} | fields)
 
     def _follow(self, source: Followed, state: State) -> Action:
-        product = product_of(self.check.subject.topic)
+        product = product_in(self.check.subject)
         if source.kind == "repository":
             return self._search(f"{source.name} {'issues' if product else 'releases'}", source="github")
         if source.kind == "site":
@@ -105,16 +119,21 @@ class DigestReasoner:
         subject = self.check.subject
         if not subject.searches_web:
             return []
-        if product := product_of(subject.topic):
-            asked = [self._search(product, source=platform, pages=40) for platform in self.platforms]
+        if product := product_in(subject):
+            asked = [
+                self._search(product, source=platform, pages=40) for platform in PLATFORMS if platform in self.sources
+            ]
             return [*asked, self._search(f"{product} review problems")]
+        # What is wanted of a busy topic may be on none of its first pages.
+        wanted = [bare_topic(subject.focus)] * bool(subject.focus) + ["paper abstract doi"] * subject.papers_only
+        searches = [self._search(f"{self._query} {words}") for words in wanted]
         # Engines rank by relevance, so over a long gap the last days need a search of their own.
         if (today - self.since).days >= 7:
-            return [self._search(self._query, since=today - timedelta(days=6))]
-        return []
+            searches.append(self._search(self._query, since=today - timedelta(days=6)))
+        return searches
 
     def _further_searches(self, state: State) -> list[Search]:
-        if not self.check.subject.searches_web or product_of(self.check.subject.topic):
+        if not self.check.subject.searches_web or product_in(self.check.subject):
             return []
         searches = [result for _, result in state.searches("web")]
         latest = [result for result in state.rounds[-1].results if result in searches]
@@ -137,7 +156,7 @@ class DigestReasoner:
         prompt = render(
             __package__,
             "queries",
-            topic=self.check.subject.topic,
+            subject=self.check.subject,
             context=state.request.standing_context,
             since=self.since,
             today=state.today,

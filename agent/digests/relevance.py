@@ -5,9 +5,13 @@ import re
 from agent.digests.article import Article
 from agent.evidence.finder import EvidenceFinder
 from agent.inference.predictions import logit, sigmoid
-from agent.text import overlap, term_overlap, terms
+from agent.text import overlap, terms
 
 ON_TOPIC = 0.5
+SENTENCES_COMPARED = 8
+SCATTERED = 0.16
+"""The mean cosine between an article's first sentences, below which they are on different subjects."""
+RARELY_NAMED = 0.25
 
 _ROUNDUP = re.compile(
     r"\b(?:\d+|five|ten) things (?:to|you need to) know\b|\b(?:daily|morning|evening) (?:briefing|roundup)\b"
@@ -28,10 +32,6 @@ def bare_topic(topic: str) -> str:
     return _ASKING_FOR_NEWS.sub("", topic) or topic
 
 
-def lead_has_words(article: Article, words: str) -> bool:
-    return term_overlap(words, article.gist) == 1
-
-
 def _recurrence(topic: str, article: Article) -> float:
     """The share of the topic's words in an average sentence."""
     wanted, sentences = set(terms(topic)), [article.title, *article.sentences]
@@ -39,10 +39,24 @@ def _recurrence(topic: str, article: Article) -> float:
 
 
 def _lacks_names(topic: str, article: Article) -> bool:
-    """A zephyr and some motors are not Zephyr Motors."""
+    """A zephyr and some motors are not Zephyr Motors, nor is Hurricane Idalia Hurricane Hilary."""
     names, text = _NAME.findall(topic), f"{article.title} {article.text}"
-    found = [name.casefold() in text.casefold() or any(word in text for word in name.split()) for name in names]
-    return bool(names) and not any(found)
+    return bool(names) and not any(_has_name(text, name) for name in names)
+
+
+def _has_name(text: str, name: str) -> bool:
+    *first, last = name.split()
+    alone = rf"(?:{'|'.join(first)})\b(?! [A-Z])"
+    return name.casefold() in text.casefold() or last in text or bool(re.search(alone, text))
+
+
+async def _lists_many_stories(finder: EvidenceFinder, topic: str, article: Article) -> bool:
+    """A briefing may lead with the topic, and its title need not say that it is one."""
+    if len(article.sentences) < SENTENCES_COMPARED or _recurrence(topic, article) >= RARELY_NAMED:
+        return False
+    vectors = await finder.embed(article.sentences[:SENTENCES_COMPARED])
+    between = float((vectors @ vectors.T).sum()) - len(vectors)
+    return between / (len(vectors) * (len(vectors) - 1)) < SCATTERED
 
 
 async def topicality(finder: EvidenceFinder, topic: str, articles: list[Article]) -> list[float]:
@@ -58,5 +72,9 @@ async def topicality(finder: EvidenceFinder, topic: str, articles: list[Article]
         # Weights from a logistic fit on the benchmark's tuning topics. The cap keeps a short page that repeats one
         # word of the topic from passing on that alone.
         score = sigmoid(0.39 * logit(rank) + 3.5 * float(cosine) + 12 * min(_recurrence(topic, article), 0.25) - 1.6)
-        scores.append(0.0 if _ROUNDUP.search(article.title) else score / 2 if _lacks_names(topic, article) else score)
+        if _ROUNDUP.search(article.title):
+            score = 0.0
+        elif _lacks_names(topic, article) or (score >= ON_TOPIC and await _lists_many_stories(finder, topic, article)):
+            score /= 2
+        scores.append(score)
     return scores

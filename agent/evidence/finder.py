@@ -106,6 +106,10 @@ class EvidenceFinder:
     async def check(self, claim: str, evidence: str, may_be_page: bool = False) -> entailment.Verdict:
         return await entailment.check_claim(self._inference, claim, evidence, may_be_page)
 
+    async def support(self, claims: list[str], evidence: str) -> list[float]:
+        """How likely the evidence entails each claim, by the model alone."""
+        return [one.entails for one in await self._inference.entail([(evidence, claim) for claim in claims])]
+
     async def embed(self, texts: list[str]) -> "np.ndarray":
         """Unit rows. Rows from different calls may come from different models, so embed together what you compare."""
         return await self._inference.embed(texts)

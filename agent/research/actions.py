@@ -36,6 +36,8 @@ class Search(_Action):
     excluded_sites: list[str] = []
     pages: int = 10
     """How many of the results to fetch. Those that come with their text are always taken."""
+    most: int | None = None
+    """How many results to ask a source of papers for, in place of its usual few."""
     skip: list[str] = []
     """Canonical addresses of results to leave unread."""
     fresh: bool = False

@@ -195,7 +195,7 @@ class Tools:
 
 
 def query_for(search: Search, state: State) -> Query | Failure:
-    fields = search.model_dump(include={"source", "since", "sites", "excluded_sites"})
+    fields = search.model_dump(include={"source", "since", "sites", "excluded_sites", "most"})
     query = Query(text=search.query, today=state.today, **fields)
     return query if state.in_folder else aimed(query, state.request)
 

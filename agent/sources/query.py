@@ -22,6 +22,8 @@ class Query(BaseModel):
     since: date | None = None
     sites: list[str] = []
     excluded_sites: list[str] = []
+    most: int | None = None
+    """How many hits a source of papers is to give, in place of its usual few."""
 
 
 class Hit(BaseModel):

@@ -33,7 +33,7 @@ class Arxiv(PrimarySource):
         return topic_queries(question, CUES) if PAPERS.search(question) and not MEDICAL.search(question) else []
 
     async def find(self, query: Query) -> list[Hit]:
-        params: dict[str, str | int] = {"max_results": 6, "sortBy": "relevance"}
+        params: dict[str, str | int] = {"max_results": query.most or 6, "sortBy": "relevance"}
         note = ""
         if identifiers := IDENTIFIER.findall(query.text):
             params |= {"id_list": ",".join(identifiers), "max_results": len(identifiers)}

@@ -51,7 +51,13 @@ class PubMed(PrimarySource):
         return sorted(hits, key=lambda hit: places.get(hit.url.split("/")[-2], len(ids)))
 
     async def _search(self, query: Query) -> list[str]:
-        params = {"db": "pubmed", "tool": "footnote", "term": query.text, "retmax": "6", "sort": "relevance"}
+        params = {
+            "db": "pubmed",
+            "tool": "footnote",
+            "term": query.text,
+            "retmax": str(query.most or 6),
+            "sort": "relevance",
+        }
         if query.since or query.today < self.context.now().date():
             first = query.since or date(1800, 1, 1)
             params |= {"datetype": "edat", "mindate": f"{first:%Y/%m/%d}", "maxdate": f"{query.today:%Y/%m/%d}"}

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.digests.feedback import opinions_in, product_of
+from agent.digests.theme_names import name_of
 from agent.document import Page, Post
 
 TODAY = date(2026, 3, 10)
@@ -37,3 +38,29 @@ def test_an_opinion_is_its_authors_own_words(texts):
 )
 def test_feedback_is_told_from_news(topic, product):
     assert product_of(topic) == product
+
+
+def test_a_posts_date_is_no_opinion():
+    text = "ann\n2026-03-09\nMarch 9, 2026 at 10:14 am\n3 days ago\nQuillpad loses my notes."
+    page = Page(url="https://a.example", text=text, posts=[Post(start=0, end=len(text), author="ann")])
+    assert [one.quote for one in opinions_in([page], "Quillpad", TODAY)] == ["Quillpad loses my notes."]
+
+
+@pytest.mark.asyncio(loop_scope="module")
+@pytest.mark.parametrize(
+    ("opinions", "name"),
+    [
+        (
+            [
+                "To be honest, search is painfully slow once you pass 50k notes.",
+                "Same here, Quillpad search takes ten seconds or more to return anything at all.",
+                "Finding an old note with the search in Quillpad takes forever and ever for us.",
+            ],
+            "Search is painfully slow",
+        ),
+        (["用了半年，同步太慢了，真让人头疼。", "最近我的手机和家里的电脑之间的同步变得特别特别慢。"], "同步太慢了"),
+    ],
+    ids=["en", "zh"],
+)
+async def test_a_theme_is_named_by_a_clause_of_its_authors(watch, opinions, name):
+    assert await name_of(watch.researcher.finder, opinions, "Quillpad") == name
