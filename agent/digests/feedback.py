@@ -17,6 +17,7 @@ from agent.document import Page, Post
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import MAX_QUOTE
 from agent.text import domain_of, find_dates, fold, overlap, relative_dates, split_sentences, terms
+from agent.text.messages import translate
 
 SAME_THEME = 0.4
 """The mean cosine between an opinion and a theme's examples."""
@@ -163,7 +164,6 @@ def _is_news(theme: Theme) -> bool:
 
 
 def _story(finder: EvidenceFinder, theme: Theme, typical: list[Opinion]) -> Story:
-    count = f"{len(theme.authors)} people" + (f", up from {theme.told_authors}" if theme.told_authors else "")
     # The title is one person's words, so the line gives another's.
     typical = sorted(typical, key=lambda opinion: theme.label.casefold() in opinion.quote.casefold())
     rows = []
@@ -171,17 +171,28 @@ def _story(finder: EvidenceFinder, theme: Theme, typical: list[Opinion]) -> Stor
         own = {"authors": [opinion.post.author], "published": opinion.post.published or opinion.page.published}
         passage = quoted_passage(finder, opinion.page, opinion.quote).model_copy(update={**own, "origin": origin})
         rows.append(evidence_row(passage, opinion.page, theme.label))
-    line = f"{count}. “{typical[0].quote}”"
+    facts = {"count": len(theme.authors), "before": theme.told_authors, "quote": typical[0].quote}
+    if theme.told_authors:
+        line = translate("{count} people, up from {before}. “{quote}”", **facts)
+    else:
+        line = translate("{count} people. “{quote}”", **facts)
     return Story(kind="theme", url=rows[0].url, title=theme.label, line=line, evidence=rows, updates=theme.earlier)
 
 
 def describe_sample(opinions: list[Opinion], reached: list[str], missed: list[str]) -> str:
     posts = {(opinion.page.url, opinion.post.start) for opinion in opinions}
     authors = {opinion.author for opinion in opinions}
-    return (
-        f"Sample: {len(posts)} post{'s' * (len(posts) != 1)} by {len(authors)} "
-        f"{'person' if len(authors) == 1 else 'people'}. Reached: {', '.join(reached) or 'nothing'}. "
-        + (f"Reading stops at {MAX_OPINIONS} opinions, so there may be more. " if len(opinions) >= MAX_OPINIONS else "")
-        + (f"Could not reach: {', '.join(missed)}. " if missed else "")
-        + "Reddit is not covered, as its robots.txt bars us. X and app stores are seen only where web search leads."
-    )
+    if len(authors) != 1:
+        sample = translate("Sample: {posts} posts by {people} people.", posts=len(posts), people=len(authors))
+    elif len(posts) != 1:
+        sample = translate("Sample: {posts} posts by 1 person.", posts=len(posts))
+    else:
+        sample = translate("Sample: 1 post by 1 person.")
+    said = [sample]
+    said += [translate("Reached: {sites}.", sites=", ".join(reached)) if reached else translate("Reached: nothing.")]
+    if len(opinions) >= MAX_OPINIONS:
+        said.append(translate("Reading stops at {most} opinions, so there may be more.", most=MAX_OPINIONS))
+    if missed:
+        said.append(translate("Could not reach: {sites}.", sites=", ".join(missed)))
+    said.append(translate("Reddit is not covered, as its robots.txt bars us."))
+    return " ".join([*said, translate("X and app stores are seen only where web search leads.")])

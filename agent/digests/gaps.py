@@ -8,12 +8,16 @@ from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.source_notes import reddit_notes
 from agent.research.state import State
 from agent.text import domain_of
-from agent.text.messages import translate
+from agent.text.messages import translatable, translate
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
 
 _TEMPORARY = ("timed out", "unreachable", "blocked")
-_LIMITS = {"step_limit": "steps", "search_limit": "searches", "time_limit": "time"}
+_LIMITS = {
+    "step_limit": translatable("The limit on steps was reached, so there may be more."),
+    "search_limit": translatable("The limit on searches was reached, so there may be more."),
+    "time_limit": translatable("The limit on time was reached, so there may be more."),
+}
 
 
 def note_gaps(digest: Digest, state: State, required: dict[str, Action]) -> None:
@@ -22,13 +26,14 @@ def note_gaps(digest: Digest, state: State, required: dict[str, Action]) -> None
         if name == "the web":
             # Any web search that worked will do.
             results = [result for search, result in state.searches("web") if not search.sites]
-        problems = [_problem(result) for result in results] or ["this channel's limits were reached first"]
+        problems = [_problem(result) for result in results] or [translate("this channel's limits were reached first")]
         if all(problems):
-            digest.gaps.append(f"Could not check {name}: {str(problems[0]).rstrip('.')}.")
+            source, reason = translate("the web") if name == "the web" else name, str(problems[0]).rstrip(".")
+            digest.gaps.append(translate("Could not check {source}: {reason}.", source=source, reason=reason))
     if len(digest.gaps) == len(required) and not state.pages:
         digest.failure, digest.gaps = " ".join(digest.gaps), []
     elif limit := _LIMITS.get(state.ending or ""):
-        digest.notes.append(f"The limit on {limit} was reached, so there may be more.")
+        digest.notes.append(translate(limit))
     digest.notes += [
         translate(
             "Only the {count} best matches from {source} were read; there may be more.",
@@ -51,7 +56,7 @@ def _problem(result: Result) -> str | None:
     # And a site whose robots.txt bars every page, as Reddit's does, has not been looked at.
     unseen = [page.reason.startswith(_TEMPORARY) or page.reason.endswith(DISALLOWED) for page in result.unread]
     if unseen and not result.covered and all(unseen):
-        return f"none of the pages found could be read ({result.unread[0].reason})"
+        return translate("none of the pages found could be read ({reason})", reason=result.unread[0].reason)
     return None
 
 

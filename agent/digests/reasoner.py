@@ -23,6 +23,7 @@ from agent.research.actions import Action, Decision, Read, Search
 from agent.research.limits import is_repeat, research_seconds_left
 from agent.research.state import State
 from agent.sources.query import Hit
+from agent.sources.web.provider import MAX_OPERATORS
 from agent.text import domain_of, term_overlap
 
 BUSY_TOPIC = 4
@@ -143,9 +144,11 @@ class DigestReasoner:
         shown = Counter(domain_of(told.articles[0].url) for told in self.check.past.stories[-50:])
         # Engines offer no reliable second page, so the results are split by site instead.
         frequent = [site for site, _ in (shown + shown + found).most_common(2)]
+        seen = [site for site, _ in found.most_common(8)]
+        others = [site for site in seen if site not in frequent][:MAX_OPERATORS]
         return [
-            self._search(self._query, excluded_sites=[site for site, _ in found.most_common(8)]),
-            *(self._search(self._query, sites=[site]) for site in frequent),
+            self._search(self._query, excluded_sites=seen),
+            *(self._search(self._query, sites=sites) for sites in [*([site] for site in frequent), others] if sites),
             self._search(self._query, since=state.today),
         ]
 

@@ -12,17 +12,18 @@ from agent.digests.relevance import bare_topic
 from agent.digests.subject import Subject
 from agent.document import Page
 from agent.evidence.finder import EvidenceFinder
-from agent.text import term_overlap, terms
+from agent.text import all_english, term_overlap, terms
 
 if TYPE_CHECKING:
     import numpy as np
 
-IN_FOCUS, EXCLUDED = 0.5, 0.9
+POSSIBLE, IN_FOCUS, EXCLUDED = 0.05, 0.5, 0.9
 """How sure the entailment model must be. A story that is lost is worse than one too many."""
-ALIKE, ABOVE_USUAL = 0.3, 0.15
+NEAR, VERY_NEAR, ALIKE, ABOVE_USUAL = 0.15, 0.25, 0.3, 0.15
 """Cosines, without the part that the topic accounts for."""
 FEW_STORIES = 4
 
+_PLURAL = re.compile(r"(?:(?<=ch|sh|ss)es|(?<![siu])s)$")
 _LIST = re.compile(r"[,，、/&]| (?:and|or) ")
 
 
@@ -48,16 +49,27 @@ class Wishes:
 
     async def _fits(self, text: str) -> bool:
         focus = [bare_topic(part.strip()) for part in _LIST.split(self.subject.focus) if part.strip()]
-        if focus and not await self._is_about(text, focus, IN_FOCUS):
+        if focus and not await self._is_in_focus(text, focus):
             return False
         excluded = [words for words in self.subject.left_out_words if not genre_named(words)]
-        return not await self._is_about(text, excluded, EXCLUDED)
+        return all(chance < EXCLUDED for chance in await self._chances(text, excluded))
 
-    async def _is_about(self, text: str, matters: list[str], least: float) -> bool:
-        if any(terms(matter) and term_overlap(matter, text.partition("\n")[0]) == 1 for matter in matters):
+    async def _is_in_focus(self, text: str, focus: list[str]) -> bool:
+        """Entailment alone takes words too literally: to it, a loss is no news of earnings."""
+        if any(terms(matter) and term_overlap(matter, text.partition("\n")[0]) == 1 for matter in focus):
             return True
-        claims = [f"This news is about {matter}." for matter in matters]
-        return bool(claims) and max(await self.finder.support(claims, text)) >= least
+        rest = await self._apart_from_topic([text, *focus])
+        # The multilingual embeddings put a lone word near everything.
+        is_english = all_english([text], [])
+        return any(
+            chance >= IN_FOCUS or (chance >= POSSIBLE and cosine >= NEAR) or (is_english and cosine >= VERY_NEAR)
+            for chance, cosine in zip(await self._chances(text, focus), rest[1:] @ rest[0], strict=True)
+        )
+
+    async def _chances(self, text: str, matters: list[str]) -> list[float]:
+        """A story tells of one launch, and the model denies that this is about "launches", so both are asked."""
+        asked = [[f"This news is about {form}." for form in {matter, _one_of(matter)}] for matter in matters]
+        return [max(await self.finder.support(claims, text)) for claims in asked]
 
     async def _resemble_unwanted(self, texts: list[str]) -> list[bool]:
         topic = bare_topic(self.subject.title)
@@ -65,8 +77,7 @@ class Wishes:
         unwanted = [headline for headline in self.subject.unlike if set(terms(headline)) - set(terms(topic))]
         if not unwanted or not texts:
             return [False] * len(texts)
-        vectors = await self.finder.embed([topic, *unwanted, *texts, *self.earlier])
-        rest = _apart_from(vectors[0], vectors[1:])
+        rest = await self._apart_from_topic([*unwanted, *texts, *self.earlier])
         cosines = (rest[: len(unwanted)] @ rest[len(unwanted) :].T).tolist()
         # On a narrow topic all stories are alike, so only those count that are more so than most.
         bars = [(statistics.median(row) if len(row) >= FEW_STORIES else ALIKE) + ABOVE_USUAL for row in cosines]
@@ -74,9 +85,15 @@ class Wishes:
             any(row[n] >= max(bar, ALIKE) for row, bar in zip(cosines, bars, strict=True)) for n in range(len(texts))
         ]
 
+    async def _apart_from_topic(self, texts: list[str]) -> "np.ndarray":
+        """Unit vectors, without the part that the topic accounts for."""
+        import numpy as np
 
-def _apart_from(direction: "np.ndarray", rows: "np.ndarray") -> "np.ndarray":
-    import numpy as np
+        vectors = await self.finder.embed([bare_topic(self.subject.title), *texts])
+        rest = vectors[1:] - np.outer(vectors[1:] @ vectors[0], vectors[0])
+        return rest / np.linalg.norm(rest, axis=1, keepdims=True).clip(1e-6)
 
-    rest = rows - np.outer(rows @ direction, direction)
-    return rest / np.linalg.norm(rest, axis=1, keepdims=True).clip(1e-6)
+
+def _one_of(things: str) -> str:
+    one = _PLURAL.sub("", re.sub(r"ies$", "y", things))
+    return things if one == things else f"{'an' if one[:1] in 'aeiou' else 'a'} {one}"
