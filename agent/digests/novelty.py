@@ -91,12 +91,18 @@ def is_copy(article: Article, earlier: Article) -> bool:
     if max(overlap(mine, theirs), overlap(theirs, mine)) < 0.3:
         return False
     key, known = article.key_sentence(), [earlier.title, earlier.text]
-    if unmatched_values(key, known):
+    if unmatched_values(key, known) and not any(_is_cut_from(key, sentence) for sentence in earlier.opening):
         return False
     if not set(terms(key)) & set(terms(article.title)):
         return True  # it is the copier's own introduction, which carries no news
     is_copied = overlap(_shingles(key), theirs) >= 0.3 or overlap(_shingles(article.lead), theirs) >= 0.4
     return is_copied and term_overlap(key, " ".join(known)) >= 0.75
+
+
+def _is_cut_from(short: str, sentence: str) -> bool:
+    """Leaving out words can make a figure look new, as when "September 7" becomes "7"."""
+    rest = iter(sentence.split())
+    return all(word in rest for word in short.split())
 
 
 @dataclass(frozen=True)
