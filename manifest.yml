@@ -34,6 +34,8 @@ oauth_config:
       - groups:history
       - groups:read
       - im:history
+      - mpim:history
+      - mpim:read
       - users:read
 settings:
   event_subscriptions:
@@ -44,6 +46,7 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
       - tokens_revoked
   interactivity:
     is_enabled: true

@@ -22,6 +22,7 @@ Status = Literal["answered", "disputed", "not_found", "unresearched", "failed"]
 Confidence = Literal["high", "medium", "low"]
 RISING_CONFIDENCE: tuple[Confidence, ...] = ("low", "medium", "high")
 Stance = Literal["supports", "contradicts"]
+Purpose = Literal["research", "challenge", "rewrite", "recap"]
 StopReason = Literal[
     "sources_agree",
     "primary_source",
@@ -218,6 +219,8 @@ class Report(BaseModel):
     private: bool = False
     """The run saw private text, so the report's own words may hold some."""
     question_is_private: bool = False
+    purpose: Purpose = "research"
+    """A challenge researched an earlier question again. A rewrite and a recap only retell what the thread holds."""
     language: str = "en"
     """The asker's, in which the report is labelled wherever it is shown."""
     posted_on: date | None = None

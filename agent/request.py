@@ -12,6 +12,39 @@ MAX_QUESTION = 4000
 
 Depth = Literal["quick", "standard", "deep"]
 Task = Literal["question", "fact_check", "continue"]
+Kind = Literal[
+    "question",
+    "follow_up",
+    "direction",
+    "challenge",
+    "rewrite",
+    "export",
+    "recap",
+    "fact_check",
+    "table_change",
+    "watch",
+    "watch_change",
+    "watch_question",
+    "setting",
+    "command",
+    "pleasantry",
+    "chatter",
+]
+
+
+class Intent(BaseModel):
+    """What a message asks for. agent/intent/examples.toml has every kind, and the actions of each."""
+
+    kind: Kind
+    action: str = ""
+    """Which export, which change to a watch, which setting, and so on."""
+    about: str = ""
+    """Its words for the claim, the topic, the row, the sites or the value."""
+    terms: str = ""
+    """From a language model: the schedule, the condition or the setting's value, in English."""
+    watch: int = 0
+    """From a language model: the number of the watch that is meant."""
+    sure: bool = True
 
 
 class Limits(BaseModel):
@@ -42,6 +75,8 @@ class Request(BaseModel):
     """The asker did not type it: it was taken or made from private text, and so were `claims`."""
     task: Task = "question"
     """`continue` takes up the last report of `history` where a limit ended it."""
+    intent: Intent | None = None
+    """What the question asks for, if that is decided already."""
     depth: Depth = "standard"
     limits: Limits = Limits()
     as_of: date | None = None

@@ -9,20 +9,23 @@ from typing import Self
 import structlog
 
 from agent.evidence.finder import EvidenceFinder
-from agent.host import Host, utc_now
+from agent.host import Budget, Host, utc_now
 from agent.inference.downloads import ModelUnavailable
+from agent.intent.deciding import decide
+from agent.intent.situation import Situation
 from agent.llm.connect import connect_models
+from agent.llm.metering import Meter
 from agent.reading import Reader
 from agent.reasoners.local.reasoner import LocalReasoner
 from agent.reasoners.model.reasoner import ModelReasoner
 from agent.report import Report, Unread
-from agent.request import MAX_QUESTION, Request
+from agent.request import MAX_QUESTION, Intent, Request
 from agent.research.active_run import ActiveRun
 from agent.research.compose.report import compose
 from agent.research.loop import run_loop
 from agent.research.options import ResearchOptions
 from agent.research.privacy.gate import Gate, quotes_internal, with_private_marks
-from agent.research.start import initial_state, prepare_for_model
+from agent.research.start import initial_state, prepare_for_model, with_intent
 from agent.research.tools import Tools
 from agent.sources import Sources
 from agent.text import language_of
@@ -67,6 +70,12 @@ class Researcher:
     async def __aexit__(self, *_: object) -> None:
         await self._exits.aclose()
 
+    async def understand(self, text: str, situation: Situation, budget: Budget, allowance: float) -> Intent:
+        """What a message asks for. With a model that costs a call, of at most `allowance` dollars."""
+        # A weak model misreads more messages than the classifier does.
+        chat = self.models.judge if self.models and self.models.judge_is_trusted else None
+        return await decide(text, situation, chat, Meter(budget, "intent", allowance))
+
     async def research(self, request: Request, host: Host = _IN_MEMORY) -> Report:
         with in_language(language := request.language or language_of(request.question)):
             report = await self._research(self._with_private_marks(request), host)
@@ -76,6 +85,7 @@ class Researcher:
         if problem := _problem_with(request):
             return _failed(request, problem)
         self.reader.prepare()
+        request = with_intent(request, self.has_model and not request.local_only)
         run = await self.start_run(request, host)
         local = LocalReasoner(self.sources, self.finder)
         try:

@@ -21,7 +21,7 @@ from itertools import count
 from pathlib import Path
 
 from agent import Report, Request, Researcher, ResearchOptions
-from agent.intent.triage import split_depth
+from agent.intent.syntax import split_depth
 from agent.request import Limits
 from bot.export import export_report
 from bot.scoring.rows import load

@@ -14,7 +14,7 @@ from agent.text import terms, without_markers
 from bot.engine.scrubbing import note_erasure
 from bot.watches.answers import watched_part
 from bot.watches.watch import Watch
-from storage import QUEUE, Database, Run, RunQueue, RunStore, ThreadStore, WatchStore
+from storage import QUEUE, Database, Run, RunQueue, RunStore, ThreadStore, VoteStore, WatchStore
 
 EXPIRED_AT_ONCE = 20
 """Acknowledgements wait while a batch is deleted."""
@@ -65,6 +65,12 @@ class Erasure:
                 await self._clear_watches([run], [steering])
             else:
                 await self.delete_question(run.id)
+
+    async def change_remark(self, channel: str, ts: str, text: str | None) -> None:
+        """What was said after a thumbs down follows its message, when that is edited or deleted."""
+        async with self._database.write():
+            if await VoteStore(self._database).change_remark(channel, ts, text):
+                await note_erasure(self._database)
 
     async def _clear_watches(self, kept: list[Run], gone: list[Run]) -> None:
         """A watch on a follow-up asks it as it was reworded, which may be in a deleted question's words."""

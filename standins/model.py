@@ -54,7 +54,7 @@ class StandinModel:
         self.asked_about: list[str] = []
         """The paths of GET requests."""
         self._usual_behaviour()
-        self._scripts = {False: deque(), True: deque(), "search": deque()}
+        self._scripts = {False: deque(), True: deque(), "search": deque(), "intent": deque()}
         self._cached: set[str] = set()
         self._paused: list[list] = []
         self._ids = count(1)
@@ -88,9 +88,9 @@ class StandinModel:
     def openai_env(self):
         return {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": f"{self.url}/v1", "FOOTNOTE_OPENAI_MODEL": "llama-small"}
 
-    def script(self, *turns, judge=False, search=False):
+    def script(self, *turns, judge=False, search=False, intent=False):
         """Queues replies: a block, a list of blocks, a Turn, an Error, or a function of the request giving one."""
-        self._scripts["search" if search else judge].extend(turns)
+        self._scripts["intent" if intent else "search" if search else judge].extend(turns)
 
     def reset(self):
         for kept in (self.requests, self.rejected, self.usages, self.paths, self._cached, *self._scripts.values()):
@@ -101,7 +101,7 @@ class StandinModel:
 
     @property
     def research_requests(self):
-        return [seen for seen in self.requests if not seen.is_judge and not seen.is_search]
+        return [seen for seen in self.requests if not (seen.is_judge or seen.is_search or seen.is_intent)]
 
     def reply_to(self, body):
         is_open, grammar = body["model"] == "llama-small", body.get("response_schema")
@@ -116,7 +116,7 @@ class StandinModel:
         require(
             self.compiles_schemas or not is_strict, "The compiled grammar is too large. Simplify your tool schemas."
         )
-        queue = self._scripts["search" if seen.is_search else seen.is_judge]
+        queue = self._scripts["intent" if seen.is_intent else "search" if seen.is_search else seen.is_judge]
         turn = queue.popleft() if queue else self._search if seen.is_search else self.player
         turn = turn(seen) if callable(turn) else turn
         if isinstance(turn, Error):

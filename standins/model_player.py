@@ -4,6 +4,9 @@ import json
 import re
 from dataclasses import dataclass
 
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
+from agent.report import Matrix, Report
 from standins.model_rules import walk
 
 FILLER = {"the", "and", "what", "which", "who", "how", "when", "does", "did", "was", "are", "for", "much", "many"}
@@ -55,6 +58,10 @@ class Seen:
         return '<claim id="' in self.text
 
     @property
+    def is_intent(self):
+        return "Decide what the message below asks of it" in self.text
+
+    @property
     def is_search(self):
         return any(tool["name"] == "web_search" for tool in self.body.get("tools", []))
 
@@ -77,7 +84,27 @@ def _text_of(value):
     return "\n".join(node["text"] for node in walk(value) if node.get("type") == "text")
 
 
+def reading(label, about="", terms="", watch=0, sure=True):
+    return say(json.dumps({"label": label, "about": about, "terms": terms, "watch": watch, "sure": sure}))
+
+
+def _reading(seen):
+    """The local classifier's."""
+    table = Matrix(subjects=[], aspects=[], cells=[]) if "Its comparison has" in seen.text else None
+    earlier = Report(question="", status="answered", answer="", stop_reason="reasoner_finished", matrix=table)
+    situation = Situation(
+        history=[earlier] * ("has answered nothing" not in seen.text),
+        in_discussion="Colleagues have written" in seen.text,
+        working_on=seen.line("Research is under way on"),
+        attachments=[names] if (names := seen.line("Attached to the message")) else [],
+    )
+    intent = read_locally(seen.line("Message"), situation)
+    return reading(f"{intent.kind}.{intent.action}".rstrip("."), intent.about, sure=intent.sure)
+
+
 def play(seen):
+    if seen.is_intent:
+        return [_reading(seen)]
     if seen.is_judge:
         return [say(json.dumps({"judgements": _judgements(seen.text)}))]
     if not seen.body.get("tools"):

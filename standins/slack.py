@@ -34,6 +34,7 @@ __all__ = [
 MANIFEST = Path(__file__).parents[1] / "manifest.yml"
 ALL_SCOPES = [
     *("app_mentions:read", "chat:write", "commands", "users:read", "files:read", "files:write", "reactions:write"),
+    *("mpim:history", "mpim:read"),
     *("channels:history", "groups:history", "im:history", "channels:read", "groups:read", "im:read", "im:write"),
 ]
 PATIENCE = 90
@@ -112,6 +113,11 @@ class StandinSlack(People):
         inside = {*members, BOT} if with_bot else set(members)
         self.workspace.channels[new_id] = Channel(new_id, name or new_id.lower(), kind, inside, shared=shared)
         return new_id
+
+    def add_group_dm(self, members=(ASKER, COLLEAGUE)):
+        channel = self.add_channel("mpdm-asker--colleague--footnote-1", members=members)
+        self.workspace.channels[channel].kind = "mpim"
+        return channel
 
     @locked
     def dm_channel(self, user=ASKER):

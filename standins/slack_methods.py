@@ -9,7 +9,7 @@ import uuid
 from standins.slack_limits import Refused, check_blocks, check_view
 from standins.slack_workspace import BOT, BOT_ID, TEAM, File, View
 
-FAMILY = {"channel": "channels", "group": "groups", "im": "im"}
+FAMILY = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
 TYPES = {"public_channel": "channel", "private_channel": "group", "im": "im", "mpim": "mpim"}
 SCOPES = {
     **dict.fromkeys(["chat.postMessage", "chat.postEphemeral", "chat.update", "chat.delete"], "chat:write"),
@@ -230,11 +230,11 @@ class Methods:
         return {**page, "messages": sorted(page["messages"], key=lambda message: message["ts"], reverse=True)}
 
     def _described(self, channel):
-        kinds = {"is_channel": channel.kind != "im", "is_im": channel.kind == "im", "is_mpim": False}
+        kinds = {"is_channel": channel.kind != "im", "is_im": channel.kind == "im", "is_mpim": channel.kind == "mpim"}
         state = {"is_archived": channel.archived, "is_member": BOT in channel.members, "is_ext_shared": channel.shared}
         if channel.kind == "im":
             return {"id": channel.id, "user": min(channel.members - {BOT}), **kinds, **state}
-        return {"id": channel.id, "name": channel.name, "is_private": channel.kind == "group", **kinds, **state}
+        return {"id": channel.id, "name": channel.name, "is_private": channel.kind != "channel", **kinds, **state}
 
     def conversations_info(self, args):
         return {"channel": self._described(self._channel(required(args, "channel"), member=False, scope="read"))}

@@ -179,7 +179,7 @@ class People:
 
     def _announce_mention(self, message):
         channel = self.workspace.channels[message.channel]
-        heard = channel.kind != "im" and BOT in channel.members and not message.only_for
+        heard = channel.kind not in ("im", "mpim") and BOT in channel.members and not message.only_for
         if heard and f"<@{BOT}>" in message.text:
             event = {key: value for key, value in self.workspace.as_json(message).items() if key != "subtype"}
             message.envelopes += filter(None, [self.emit(**{**event, "type": "app_mention", "channel": channel.id})])
@@ -219,7 +219,7 @@ class People:
         }
 
     def _channel_name(self, channel):
-        return {"channel": channel.name, "group": "privategroup", "im": "directmessage"}[channel.kind]
+        return {"channel": channel.name, "group": "privategroup", "im": "directmessage"}.get(channel.kind, channel.name)
 
     def _about(self, message, user):
         return {

@@ -40,7 +40,7 @@ class Channel:
     id: str
     name: str
     kind: str = "channel"
-    """channel, group (private) or im."""
+    """channel, group (private), im or mpim (a group DM)."""
     members: set[str] = field(default_factory=set)
     archived: bool = False
     shared: bool = False

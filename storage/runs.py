@@ -10,7 +10,7 @@ from pydantic import BaseModel, JsonValue, field_validator
 
 from agent.host import StepRecord
 from agent.report import Report
-from agent.request import Depth, Task
+from agent.request import Depth, Intent, Task
 from storage.database import Store, UtcTime, metadata
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
@@ -85,6 +85,9 @@ class Question(BaseModel):
     task: Task = "question"
     depth: Depth | None = None
     """None leaves it to the channel's default."""
+    intent: Intent | None = None
+    language: str = ""
+    """Of Footnote's own words to the asker. Empty for that of `text`."""
     claims: list[str] = []
     details: dict[str, JsonValue] = {}
     """The dump of whatever model the listener wants back when the run starts, such as attached files."""

@@ -3,8 +3,8 @@
 import re
 
 from agent.document import Page
-from agent.intent.triage import small_talk
-from agent.text import canonical_address, names, overlap, shingles, split_sentences, terms, without_addresses
+from agent.intent.local import is_pleasantry
+from agent.text import canonical_address, mentions, names, overlap, shingles, split_sentences, terms, without_addresses
 
 MAX_CLAIMS = 8
 LONGEST_CLAIM = 300
@@ -36,15 +36,20 @@ _PRONOUN = re.compile(
 
 def split_claims(text: str, most: int | None = MAX_CLAIMS) -> list[str]:
     claims: list[str] = []
-    subject = ""
+    subject, naming = "", ""
     for line in text.splitlines():
         for sentence in split_sentences(without_addresses(line)):
             for clause in _CLAUSE_BREAK.split(_PREAMBLE.sub("", _without_asking(sentence))):
                 clause = clause.strip(' "“”')
-                if subject and (pronoun := _PRONOUN.match(clause)):
+                pronoun = _PRONOUN.match(clause) if subject else None
+                if pronoun and len(_parties(naming)) > 1:
+                    # A guess at who is meant would check what nobody said, so the pronoun keeps its context.
+                    clause = f"{naming.rstrip('.')}. {clause[0].upper()}{clause[1:]}"
+                elif pronoun:
                     clause = subject + ("" if pronoun[1] else "'s") + clause[pronoun.end() :]
                 if _is_checkable(clause):
-                    subject = next((name for name in names(clause) if len(name) <= LONGEST_SUBJECT), subject)
+                    if not pronoun and (named := [name for name in names(clause) if len(name) <= LONGEST_SUBJECT]):
+                        subject, naming = named[0], clause[:LONGEST_CLAIM]
                     claims.append(clause)
     return list(dict.fromkeys(claims))[:most]
 
@@ -54,6 +59,12 @@ def repeats_material(page: Page, material: Page) -> bool:
         return True
     own = shingles(material.text[:MATERIAL_COMPARED])
     return len(own) >= COPY_TERMS and overlap(own, shingles(page.text[:PAGE_COMPARED])) >= COPY_SHARE
+
+
+def _parties(clause: str) -> list[str]:
+    """Its names, but for those of places, days and sums."""
+    named = (name for name in names(clause) if name[0].isalpha())
+    return [name for name in named if not any(mentions(clause, f"{word} {name}") for word in ("in", "on", "at"))]
 
 
 def _without_asking(sentence: str) -> str:
@@ -66,7 +77,7 @@ def _without_asking(sentence: str) -> str:
 
 
 def _is_checkable(clause: str) -> bool:
-    is_statement = not clause.endswith(("?", "？", ":")) and not _NO_CLAIM.match(clause) and not small_talk(clause)
+    is_statement = not clause.endswith(("?", "？", ":")) and not _NO_CLAIM.match(clause) and not is_pleasantry(clause)
     return is_statement and len(terms(clause)) >= (2 if len(clause.split()) > 2 else 3)
 
 

@@ -3,10 +3,11 @@
 import re
 
 from agent.intent.shapes import asks_for, shape_of, without_pleasantries
-from agent.intent.triage import looks_like_question
-from agent.report import Report
-from agent.request import Comparison, Request
-from agent.text import usual_case, without_addresses
+from agent.intent.situation import last_with_matrix
+from agent.intent.syntax import looks_like_question
+from agent.report import Matrix
+from agent.request import Comparison, Intent, Request
+from agent.text import term_overlap, usual_case, without_addresses
 
 USUAL_ASPECTS = ["price", "features"]
 MOST_SENTENCES = 4
@@ -23,14 +24,6 @@ _LISTING = re.compile(r"(?:^|.* )(?:and|n|&|\+|/|or|vs?\.?|versus|with|to|agains
 _FOR_WHOM = re.compile(r" for (?:an?|our|my|use) [^,]*?(?= on |,|$)|,? and tell me .*")
 _ASPECTS_LATER = re.compile(r"\b(?:on|their|about) (.+)", re.IGNORECASE)
 _JOINERS = {",", ";", ":", "&", "+", "/", "n", "-", "–", "—", "nd"}
-_ADDITION = re.compile(
-    r"(?:(?:and|now|please|(?:can|could) (?:you|u|we)|ok),? )*"
-    r"(?:(?P<aspects>(?:also )?compare them (?:on|by) |also (?:compare )?(?:on|by) |(?:再|也)(?:对比|比较))"
-    r"|(?P<either>also compare |(?:what|how) about )"
-    r"|(?:also )?(?:add|include|put(?=.* in\b)|throw in) "
-    r"(?:(?:a|the) (?:(?P<column>column)|row) for )?|再?加上)(?P<added>.+)",
-    re.IGNORECASE,
-)
 _COMMON_ASPECT = (
     r"pric(?:e|es|ing)|costs?|features?|support|security|privacy|compliance|sso|api|sla|gdpr|soc ?2|limits?|uptime|"
     r"integrations?|performance|speed|storage|licen[cs](?:e|ing)|hosting|warranty|reviews?|plans?|tiers?|trial|apps?|"
@@ -47,7 +40,7 @@ _CLOSING_WORDS = re.compile(
 
 def requested_comparison(request: Request) -> Comparison | None:
     """The whole table that the message asks for, with the thread's earlier one if it extends that."""
-    last = last_with_matrix(request)
+    last = last_with_matrix(request.history)
     earlier = last.matrix if last else None
     if request.task == "continue":
         return (
@@ -57,18 +50,10 @@ def requested_comparison(request: Request) -> Comparison | None:
         )
     message = without_pleasantries(without_addresses(request.question))
     sentences = [without_pleasantries(one) for one in _SENTENCE_END.split(message)[:MOST_SENTENCES]]
-    if earlier and (more := _ADDITION.fullmatch(sentences[0])):
-        added = _items(_without_closing_words(more["added"]), _ASPECT_SEPARATOR)
-        if added and all(len(item.split()) <= 4 for item in added):
-            aspects = [item for item in added if _is_aspect(item, more)]
-            subjects = [item for item in added if not _is_aspect(item, more)]
-            return comparison_of(earlier.subjects + subjects, earlier.aspects + aspects)
+    if earlier and request.intent and request.intent.kind == "table_change":
+        return _changed(earlier, request.intent, request.question)
     found = (_new_comparison(_without_closing_words(text), sentences[n + 1 :]) for n, text in enumerate(sentences))
     return next(filter(None, found), None)
-
-
-def last_with_matrix(request: Request) -> Report | None:
-    return next((report for report in reversed(request.history) if report.matrix), None)
 
 
 def _without_closing_words(text: str) -> str:
@@ -173,13 +158,28 @@ def _is_name(word: str) -> bool:
     return not re.fullmatch(_COMMON_ASPECT, bare, re.IGNORECASE) and (not bare.islower() or usual_case(bare) != "lower")
 
 
-def _is_aspect(item: str, asked: re.Match[str]) -> bool:
-    """A name is a further subject. Ordinary words are an aspect, unless "add" comes before just one."""
-    if asked["aspects"] or re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE):
+def _changed(table: Matrix, intent: Intent, message: str) -> Comparison | None:
+    """None if the message names nothing to add, or would leave no table."""
+    if intent.action == "remove":
+        said = intent.about or message
+        subjects, aspects = (
+            [n for n in names if term_overlap(n, said) < 0.5] for names in (table.subjects, table.aspects)
+        )
+        is_smaller = len(subjects + aspects) < len(table.subjects + table.aspects)
+        return comparison_of(subjects, aspects) if is_smaller and subjects and aspects else None
+    if not (added := _items(_without_closing_words(intent.about), _ASPECT_SEPARATOR)):
+        return None
+    aspects = [item for item in added if _is_aspect(item, intent)]
+    return comparison_of(table.subjects + [item for item in added if item not in aspects], table.aspects + aspects)
+
+
+def _is_aspect(item: str, intent: Intent) -> bool:
+    """One message may add both: "add Trello and pricing". Where its wording leaves a doubt, a name is a subject."""
+    if re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE) and not _is_name(item.split()[0]):
         return True
-    words = item.split()
-    is_ordinary = words[-1].islower() and usual_case(words[-1]) == "lower" and not words[0].istitle()
-    return is_ordinary and (bool(asked["either"]) or len(words) > 1 or bool(asked["column"]))
+    if intent.sure or not item.isascii():
+        return intent.action == "add_column"
+    return item.isupper() or not any(_is_name(word) and not word.isupper() for word in item.split())
 
 
 def _items(text: str, separator: re.Pattern[str]) -> list[str]:

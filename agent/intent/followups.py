@@ -18,7 +18,7 @@ from agent.intent.subjects import (
     thread_text,
     with_names_marked,
 )
-from agent.intent.triage import looks_like_question
+from agent.intent.syntax import looks_like_question
 from agent.intent.turns import amendment_in, turn_of, without_asides, without_conjunction
 from agent.report import Report
 from agent.request import Request

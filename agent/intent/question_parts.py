@@ -4,7 +4,7 @@ import re
 
 from agent.intent.pronouns import has_open_pronoun, subject_names, with_subject
 from agent.intent.subjects import names_in
-from agent.intent.triage import looks_like_question
+from agent.intent.syntax import looks_like_question
 from agent.intent.turns import turn_of, without_asides
 from agent.text import HAN, mentions, term_overlap, topic
 

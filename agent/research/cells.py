@@ -1,6 +1,7 @@
 """The cells of a comparison: which are still open, and the searches that fill them."""
 
-from agent.intent.comparisons import comparison_of, last_with_matrix
+from agent.intent.comparisons import comparison_of
+from agent.intent.situation import last_with_matrix
 from agent.report import Cell, Evidence
 from agent.request import Comparison
 from agent.research.actions import Search
@@ -21,8 +22,8 @@ def extend_comparison(state: State, subjects: list[str], aspects: list[str]) -> 
 
 def earlier_cell(state: State, subject: str, aspect: str) -> tuple[Cell, list[Evidence]] | None:
     """The thread's earlier result for a cell and its rows, unless a limit or an unreadable page left it open."""
-    earlier = last_with_matrix(state.request)
-    if not (earlier and earlier.matrix):
+    earlier = last_with_matrix(state.request.history)
+    if not (earlier and earlier.matrix) or state.challenged:
         return None
     goal = cell_goal(subject, aspect).casefold()
     for cell in earlier.matrix.cells:

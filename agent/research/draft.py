@@ -98,6 +98,10 @@ class Draft(BaseModel):
     standalone_question: str = ""
     related: list[int] = []
     """Further passages to list after the cited ones."""
+    retold: bool = False
+    """Code is to retell the thread's earlier reports, as `State.intent` asks."""
+    earlier_answer: Literal["", "stands", "corrected"] = ""
+    """After a challenge, a model's word on the answer that was doubted."""
     extractive: bool = False
     """Its words were cut from the passages by code, so no judge is needed."""
     confidence: Confidence | None = None

@@ -10,13 +10,14 @@ from agent.document import Declared, Page
 from agent.failure import Failure
 from agent.intent.claims import MAX_CLAIMS, split_claims
 from agent.intent.comparisons import requested_comparison
-from agent.intent.triage import asks_for_summary
+from agent.intent.local import RESEARCHED, read_locally
+from agent.intent.situation import Situation, last_answer
 from agent.llm.chat import Chat
 from agent.llm.metering import Meter
 from agent.llm.names import is_claude, is_hosted
 from agent.passage import QUOTABLE, Passage, Rating
 from agent.report import SOURCE_FIELDS, Evidence
-from agent.request import Request
+from agent.request import Comparison, Intent, Kind, Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
 from agent.research.limits import limits_for
@@ -34,11 +35,29 @@ GIVEN_PAGE_PASSAGES = 10
 LEAD_CHARACTERS = 1500
 SHORT_MESSAGE = 300
 """Characters. Such a message with a link was forwarded for the sake of the link, so the link is read."""
+OF_RESEARCH: tuple[Kind, ...] = (*RESEARCHED, "challenge", "rewrite", "recap", "table_change", "pleasantry")
 
 
 class _Material(BaseModel):
     pages: list[Page]
     failures: list[str]
+
+
+def with_intent(request: Request, has_model: bool) -> Request:
+    """A caller that has not had the message read wants research, so it is read only for which kind of that."""
+    if request.task != "question":
+        return request.model_copy(update={"intent": None})
+    intent, last = request.intent, last_answer(request.history, retold=False)
+    if intent is None:
+        names = [page.title for page in request.documents] + [picture.title for picture in request.pictures]
+        situation = Situation(history=request.history, attachments=() if last else names)
+        intent = read_locally(request.question, situation, OF_RESEARCH if last else (*RESEARCHED, "pleasantry"))
+        if has_model:  # It reads the whole thread, and is bound by no guess.
+            intent = intent.model_copy(update={"sure": False}) if intent.sure else Intent(kind="question")
+    depth = request.depth
+    if last and intent.kind in ("challenge", "rewrite", "recap"):
+        depth = "deep" if intent.kind == "challenge" and last.sections and not has_model else "standard"
+    return request.model_copy(update={"intent": intent, "depth": depth})
 
 
 def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
@@ -57,6 +76,13 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
         if all(may_reuse(row, state) for row in last.evidence):  # what was lost must be searched for again
             state.searched = list(last.searched)
         state.claims = [checked.claim for checked in last.claims]
+    elif doubted := state.challenged:
+        state.question = doubted.standalone_question or doubted.question
+        state.question_is_private = doubted.private
+        state.claims = [checked.claim for checked in doubted.claims]
+        if table := doubted.matrix:
+            state.comparison = Comparison(subjects=table.subjects, aspects=table.aspects)
+        state.request = request.model_copy(update={"fresh": True})
     elif request.task == "fact_check":
         claims = request.claims or split_claims(request.question, most=None)
         state.claims = claims[:MAX_CLAIMS]
@@ -66,7 +92,7 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
                     "Only the first {most} of the {count} claims were checked.", most=MAX_CLAIMS, count=len(claims)
                 )
             )
-    if request.task != "fact_check":
+    if request.task != "fact_check" and not (state.challenged or state.retells):
         state.comparison = requested_comparison(request)
     for report in request.history[-REPORTS_REUSED:]:
         for row in report.evidence:
@@ -99,10 +125,11 @@ async def read_given_pages(run: ActiveRun, for_model: bool) -> None:
     state.add_documents(documents)
     forwarded = [url for page in documents if len(page.text) <= SHORT_MESSAGE for url in addresses_in(page.text)]
     state.add_addresses(*forwarded)
-    urls = list(dict.fromkeys([*(page.url for page in documents), *addresses_in(state.question), *forwarded]))
-    if not urls:
+    linked = addresses_in(f"{state.request.question if state.challenged else ''} {state.question}")
+    urls = list(dict.fromkeys([*(page.url for page in documents), *linked, *forwarded]))
+    if not urls or (state.retells and not for_model):
         return
-    goal = OVERVIEW if asks_for_summary(state.question) else without_addresses(state.question)
+    goal = OVERVIEW if state.intent.action == "summary" else without_addresses(state.question)
     chosen, room = urls[:MAX_GIVEN_PAGES], 0
     if for_model and run.models:
         room = reading_room(len(chosen), state.window, run.models.main.prices, state.limits.cost_usd)
@@ -139,6 +166,9 @@ async def _read_material(run: ActiveRun) -> None:
 def _add_earlier_evidence(state: State, row: Evidence) -> None:
     is_computed = row.kind == "derived" and row.rows
     if not (row.kind in QUOTABLE or is_computed) or not may_reuse(row, state):
+        return
+    if state.challenged:  # Its page must be read again, as that may no longer say so.
+        state.add_addresses(row.url)
         return
     page = state.earlier_excerpts.setdefault(
         row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))

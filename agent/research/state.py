@@ -8,10 +8,11 @@ from pydantic import BaseModel
 from agent.document import Page
 from agent.evidence.reliability import overridden_rating
 from agent.evidence.wording import labelled
+from agent.intent.situation import last_answer
 from agent.llm.metering import Spend
 from agent.passage import QUOTABLE, Passage
-from agent.report import Evidence, StopReason, Unread, Usage
-from agent.request import Comparison, Limits, Request
+from agent.report import Evidence, Report, StopReason, Unread, Usage
+from agent.request import Comparison, Intent, Limits, Request
 from agent.research.actions import Action, Decision, Observation, Outcome, Part, Read, Result, Round, Search
 from agent.research.allowed_sites import refusal_of
 from agent.text import canonical_address, on_site
@@ -79,6 +80,20 @@ class State(BaseModel):
         return self._ending
 
     @property
+    def intent(self) -> Intent:
+        return self.request.intent or Intent(kind="question")
+
+    @property
+    def challenged(self) -> Report | None:
+        """The answer that the asker doubts, and that this run researches again."""
+        return last_answer(self.request.history, retold=False) if self.intent.kind == "challenge" else None
+
+    @property
+    def retells(self) -> bool:
+        """Whether the asker wants what the thread holds in another form, which needs no search."""
+        return self.intent.kind in ("rewrite", "recap") and last_answer(self.request.history) is not None
+
+    @property
     def today(self) -> date:
         return self.request.as_of or self.now.date()
 
@@ -86,7 +101,13 @@ class State(BaseModel):
     def asked(self) -> list[str]:
         """What the asker has said in the thread, and the day: figures that an answer need not find on a page."""
         earlier = [report.question for report in self.request.history if not report.posted_on]
-        said = [*earlier, self.question, *self.steering, self.request.standing_context]
+        said = [
+            *earlier,
+            *([self.request.question] if self.challenged else []),
+            self.question,
+            *self.steering,
+            self.request.standing_context,
+        ]
         return [*filter(None, said), f"(on {self.today})"]
 
     @property

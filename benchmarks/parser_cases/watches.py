@@ -5,12 +5,13 @@ from agent.digests.pages.describing import describe
 from agent.digests.pages.look import look_at
 from agent.digests.pages.snapshot import Snapshot, snapshot_of
 from agent.document import LeftOut, Page
-from agent.intent.triage import fact_check_material
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
+from agent.intent.syntax import fact_check_material
 from agent.report import Evidence, Report
 from benchmarks.parser_cases import Case, repeated, runs
 from bot.export import export_report
 from bot.presentation.links import short_address
-from bot.slack.parsing.addressing import is_direction, is_for_the_bot
 from bot.slack.parsing.commands import mistyped_command, parse_command
 from bot.watches.errors import WatchError
 from bot.watches.parsing.commands import parse
@@ -23,7 +24,7 @@ def as_command(text: str) -> object:
 
 
 def as_thread_talk(text: str) -> object:
-    return is_for_the_bot(text, "working", others_spoke=False), is_direction(text)
+    return read_locally(text, Situation(addressed=False, working_on="a question"))
 
 
 def page_of(text: str) -> Page:

@@ -16,10 +16,17 @@ from tzlocal import get_localzone_name
 
 from agent import Host, Report, Request, Researcher
 from agent.host import NoSteering, Progress, Steering, utc_now
-from agent.intent.triage import fact_check_material, split_depth
+from agent.intent.local import marked_intent, read_locally
+from agent.intent.situation import Situation, last_answer
+from agent.intent.syntax import split_depth
+from agent.request import MAX_QUESTION, Intent
+from agent.research.start import OF_RESEARCH
+from agent.text import language_of
+from agent.text.messages import in_language
 from bot.cli.inputs import InputError, Row, parse_date
 from bot.cli.output import print_report
 from bot.cli.progress import TerminalProgress
+from bot.cli.requests import reply_without_research
 from bot.cli.setup_bar import SetupBar
 from bot.cli.steering import TypedSteering
 from bot.cli.store import open_and_expire, terminal_budget
@@ -60,6 +67,14 @@ class _Session:
     def runs(self) -> RunStore:
         return RunStore(self.database)
 
+    async def understand(self, request: Request, history: list[Report]) -> Intent:
+        """A first question is read on this machine, as a terminal's are nearly all just that."""
+        situation = Situation(history=history)
+        if not history or self.documents.must_stay_here(history):
+            return read_locally(request.question, situation)
+        budget = terminal_budget(self.settings, self.database)
+        return await self.researcher.understand(request.question, situation, budget, request.limits.cost_usd)
+
     async def research(
         self,
         request: Request,
@@ -70,7 +85,8 @@ class _Session:
     ) -> tuple[str, Report]:
         key = uuid.uuid4().hex
         question = Question(channel=TERMINAL, thread_ts=thread or key, ts=key, user=TERMINAL, text=request.question)
-        if request.task == "question" and (material := fact_check_material(request.question)):
+        intent = request.intent or marked_intent(request.question)
+        if request.task == "question" and intent and intent.kind == "fact_check" and (material := intent.about):
             request = request.model_copy(update={"task": "fact_check", "question": material})
         depth, text = split_depth(request.question) if request.task == "question" else (None, request.question)
         history = await self.runs.history(TERMINAL, thread, before=repeats) if thread else []
@@ -125,6 +141,15 @@ async def ask_one(
 ) -> bool:
     errors = Console(stderr=True, markup=False, highlight=False)
     async with _open_session(settings, documents, errors) as session:
+        if request.task == "question" and len(request.question) <= MAX_QUESTION:
+            history = await session.runs.history(TERMINAL, thread) if thread else []
+            intent = await session.understand(request, history)
+            with in_language(language_of(request.question)):
+                told = reply_without_research(request.question, intent, history, local_zone())
+            if told:
+                _print(told, as_json)
+                return told.status != "failed"
+            request = request.model_copy(update={"intent": _for_research(intent, history)})
         repeats = None
         while True:
             with TypedSteering(errors) as typed, TerminalProgress(errors, typed) as progress:
@@ -135,12 +160,23 @@ async def ask_one(
             request.allowed_queries += [held.query for held in report.held]
         if report.stop_reason == "search_failed" and documents.folder is None:
             report.notes.append(OFFLINE_HINT)
-        if as_json:
-            print(report.model_dump_json(), flush=True)
-        else:
-            print_report(report, Console())
+        _print(report, as_json)
         errors.print(f"How this was researched: footnote trace {run_id}", style="dim")
     return report.status != "failed"
+
+
+def _for_research(intent: Intent, history: list[Report]) -> Intent | None:
+    """In a terminal, the only message that "is this true?" can point at is the last answer."""
+    if intent.kind == "fact_check" and not intent.about:
+        return Intent(kind="challenge") if last_answer(history) else None
+    return intent if intent.kind in OF_RESEARCH or (intent.kind == "fact_check" and intent.sure) else None
+
+
+def _print(report: Report, as_json: bool) -> None:
+    if as_json:
+        print(report.model_dump_json(), flush=True)
+    else:
+        print_report(report, Console())
 
 
 async def ask_batch(settings: Settings, template: Request, rows: list[Row], documents: Documents, jobs: int) -> bool:

@@ -15,6 +15,8 @@ import structlog
 
 from agent import Researcher
 from agent.host import Clock, utc_now
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
 from bot.engine.retry import repeat
 from bot.server import endpoints
 from bot.server.local_models import LocalModels
@@ -71,6 +73,7 @@ async def running(settings: Settings, clock: Clock = utc_now) -> AsyncIterator[W
         workspace = Workspace(client, identity, settings, settings.internal_hosts)
         worker = build_worker(name, settings, database, researcher, workspace, SlackCalls(client, session))
         await _start_work(stack, worker, researcher)
+        read_locally("Loads the classifier, which an acknowledgement must not wait for.", Situation())
         models = LocalModels(settings, researcher)
         address = await _start_intake(stack, settings, worker, models)
         log.info("ready", worker=name, bot_user=identity.user_id, database=str(database), http=address)

@@ -32,11 +32,13 @@ from bot.slack.handlers.fact_check import FactChecks
 from bot.slack.handlers.forget import Forgetting
 from bot.slack.handlers.held_searches import HeldSearches
 from bot.slack.handlers.home import Home
+from bot.slack.handlers.messages import Messages
 from bot.slack.handlers.routing import Router
 from bot.slack.handlers.usage import UsageReports
 from bot.slack.handlers.watch_answer import WatchAnswer
 from bot.slack.handlers.watch_commands import WatchCommands
 from bot.slack.handlers.watch_offers import WatchOffers
+from bot.slack.handlers.watch_requests import WatchRequests
 from bot.slack.intake import listeners
 from bot.slack.intake.app import bolt_app
 from bot.slack.intake.inbox import Inbox
@@ -96,7 +98,7 @@ def build_worker(
     checks = CheckWorkflow(delivery, workflows, researcher, policies, workspace)
     workflows.register(WORKFLOW, checks.run)
 
-    asking = Asking(database, questions, attachments, outbox, researcher.has_model)
+    asking = Asking(database, questions, attachments, workspace, outbox, researcher.has_model)
     answers = AnswerActions(database, questions, workspace, outbox)
     materials = Materials(database, workspace, attachments, outbox)
     fact_checks = FactChecks(database, questions, workspace, materials, outbox)
@@ -111,21 +113,10 @@ def build_worker(
     buttons = answers, fact_checks, held, channel_settings, offers, watch_answer
     clicks = {action: each.on_click for each in buttons for action in each.ACTIONS} | {MENU: home.on_watch_menu}
     apps = AppMessages(database, workspace, outbox)
-    router = Router(
-        workspace,
-        outbox,
-        apps,
-        asking,
-        answers,
-        fact_checks,
-        forgetting,
-        held,
-        home,
-        channel_settings,
-        usage,
-        commands,
-        clicks,
-    )
+    requests = WatchRequests(commands, watch_answer, workspace, outbox)
+    handlers = asking, answers, fact_checks, forgetting, held, channel_settings, usage, requests
+    messages = Messages(database, policies, researcher, outbox, *handlers)
+    router = Router(workspace, outbox, apps, asking, messages, fact_checks, forgetting, home, channel_settings, clicks)
 
     inbox = Inbox(database, outbox, router.route)
     app = bolt_app(workspace.client, me, secret_text(settings.slack_signing_secret))

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
+from agent.request import Intent
 from storage import Question
 
 Json = dict[str, Any]
@@ -100,6 +101,9 @@ class Said(Interaction):
     ts: str | None = None
     text: str
     mentioned: bool = False
+    intent: Intent | None = None
+    """If it is known already: the message mentions nobody and was read on arrival, or its reading was confirmed."""
+    confirmed: bool = False
     channels: list[str] = []
     """The channels that the text refers to, as it writes them."""
     app: str = ""

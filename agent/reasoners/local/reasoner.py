@@ -1,11 +1,11 @@
 """Decides which kind of work a request is, and hands it to the rules for that kind."""
 
 from agent.evidence.finder import EvidenceFinder
-from agent.intent.comparisons import last_with_matrix
 from agent.intent.followups import Standalone, readings_of
 from agent.intent.shapes import shape_of
-from agent.intent.triage import small_talk
+from agent.intent.situation import last_with_matrix
 from agent.llm.metering import Meter
+from agent.reasoners.local.challenge import look_again
 from agent.reasoners.local.closest import OPENINGS, closest_passages, openings
 from agent.reasoners.local.comparing import compare
 from agent.reasoners.local.deep_research import research_in_depth
@@ -15,7 +15,7 @@ from agent.reasoners.local.factual import answer_question
 from agent.reasoners.local.readings import choose_reading, parts_of
 from agent.reasoners.local.searching import first_actions, given_pages, untried_search
 from agent.reasoners.local.showing import show
-from agent.reasoners.local.table_questions import least_or_most, table_for_a_model
+from agent.reasoners.local.table_questions import cells_asked, least_or_most, table_for_a_model
 from agent.research.actions import OVERVIEW, Decision
 from agent.research.draft import Draft
 from agent.research.state import State
@@ -37,6 +37,9 @@ _PLEASANTRIES = {
     "thanks": translatable("You're welcome."),
     "about": translatable("I am Footnote. I search, read the pages and answer with quotes that you can check."),
 }
+_NO_ANSWER_YET = translatable(
+    "I have no answer in this thread to work on. Say that under one of my answers, or ask me a question."
+)
 
 
 class LocalReasoner:
@@ -54,7 +57,7 @@ class LocalReasoner:
 
     async def decide(self, state: State, meter: Meter) -> Decision:
         sketch = state.sketch()
-        decision = await self._decide(sketch)
+        decision = await (look_again(sketch, self._decide, self._finder) if state.challenged else self._decide(sketch))
         decision.quoted = sketch.added if decision.draft else []
         return decision
 
@@ -65,8 +68,18 @@ class LocalReasoner:
             return _direct_reply(translate("I found no factual claim to check in that."))
         if expression := arithmetic_in(state.question):
             return _calculate(expression)
-        if not state.request.documents and (kind := small_talk(state.question)):
-            return _direct_reply(translate(_PLEASANTRIES[kind]))
+        if state.intent.kind == "pleasantry" and not state.request.documents:
+            return _direct_reply(translate(_PLEASANTRIES[state.intent.action]))
+        if state.retells:
+            return Decision(
+                thought="Retell the thread.", draft=Draft(status="unresearched", retold=True, extractive=True)
+            )
+        if state.intent.kind in ("rewrite", "recap", "challenge"):
+            return _direct_reply(translate(_NO_ANSWER_YET))
+        if state.intent.kind == "table_change" and not state.comparison:
+            return _direct_reply(
+                translate("Which row or column? Name it as the table does, as in “add Trello” or “drop price”.")
+            )
         if draft := await self._from_what_is_at_hand(state):
             return Decision(thought="This needs no search.", draft=draft)
         if state.comparison and (decision := await compare(state, state.comparison, self._finder)):
@@ -95,7 +108,7 @@ class LocalReasoner:
         )
         if len(given) == 2 and shape in ("comparison", "newest") and not state.comparison:
             return await differences(state, (given[0], given[1]), self._finder)
-        table = last_with_matrix(state.request)
+        table = last_with_matrix(state.request.history)
         if not (table and table.matrix) or given or state.comparison:
             return None
         held = " ".join([*table.matrix.subjects, *table.matrix.aspects, *(cell.value for cell in table.matrix.cells)])
@@ -103,7 +116,8 @@ class LocalReasoner:
             return None
         if shape == "extreme":
             return least_or_most(state, table) or table_for_a_model(state, table)
-        return table_for_a_model(state, table) if shape == "writing" else None
+        asked = cells_asked(state, table) if shape in ("plain", "comparison", "writing") else None
+        return asked or (table_for_a_model(state, table) if shape == "writing" else None)
 
     async def _in_its_shape(self, state: State, asked: Standalone) -> Decision | None:
         """None for a plain question, and where no page has the unit that was asked for."""

@@ -5,11 +5,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from agent.evidence.lookups.aspects import is_about_price
+from agent.evidence.questions import analyse
+from agent.intent.shapes import without_pleasantries
 from agent.report import Cell, Matrix, Report
 from agent.research.checks.figures import evidence_text
 from agent.research.draft import Draft, Statement
 from agent.research.state import State
-from agent.text import mentions, quantities_in, term_overlap, unmatched_values
+from agent.text import EVERYDAY, keywords, mentions, quantities_in, term_overlap, unmatched_values, zipf_frequency
 from agent.text.messages import translate
 
 _LEAST = re.compile(r"\b(?:cheap|low|least|less|few|small|light|short|afford)", re.IGNORECASE)
@@ -95,6 +97,30 @@ def table_for_a_model(state: State, table: Report) -> Draft:
         statements=[_line(state, table, cell, cell.value) for cell in asked or cells],
         confidence="low",
         confidence_reason="from the table above; nothing was weighed",
+        extractive=True,
+    )
+
+
+def cells_asked(state: State, table: Report) -> Draft | None:
+    """ "Which of them have SSO?" None if the question holds more than a column and some rows, or a cell is empty."""
+    matrix, question = table.matrix, without_pleasantries(state.question)
+    if not matrix or not (aspect := _aspect_asked(question, matrix)) or analyse(question).form == "open":
+        return None
+    headers = " ".join([*matrix.subjects, aspect, "price cost" * is_about_price(aspect)])
+    more = [word for word in keywords(question) if not term_overlap(word, headers)]
+    if any(zipf_frequency(word, {"en"}) < EVERYDAY for word in more) or len(more) > 1:
+        return None
+    subjects = [subject for subject in matrix.subjects if mentions(question, subject)] or matrix.subjects
+    cells = [cell for cell in matrix.cells if cell.aspect == aspect and cell.subject in subjects]
+    if _still_cited(state, table, cells) != cells:
+        return None
+    return Draft(
+        status="answered",
+        opening=translate("This is what the table says under “{aspect}”.", aspect=aspect),
+        statements=[_line(state, table, cell, cell.value) for cell in cells],
+        standalone_question=f"{', '.join(subjects)}: {aspect}",
+        confidence=table.confidence,
+        confidence_reason="from the table above",
         extractive=True,
     )
 

@@ -38,7 +38,9 @@ class Conversation:
 
     @property
     def must_answer(self) -> bool:
-        return bool(self._state.ending or (self.part and not self._state.parts[self.part].rounds_left))
+        state = self._state
+        has_had_its_share = self.part and not state.parts[self.part].rounds_left
+        return bool(state.ending or has_had_its_share or (state.retells and state.intent.sure))
 
     def next_messages(self, room: float) -> tuple[list[Json], list[int]]:
         """All messages for the next call, within so many tokens, and the passages that the last one adds."""

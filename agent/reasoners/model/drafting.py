@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from agent.intent.triage import small_talk
 from agent.reasoners.model.toolset import AnswerTool
 from agent.research.cells import cell_goal
 from agent.research.draft import Draft, Statement
@@ -18,6 +17,8 @@ def answer_error(answer: AnswerTool, state: State) -> str | None:
     """Why it cannot be made a draft, if it cannot."""
     if answer.status in ("unresearched", "clarify") and (state.results or state.claims or state.parts):
         return "This is research now, so the status is answered, disputed or not_found."
+    if state.challenged and not (state.results or state.ending):
+        return "Look again first: `read` the pages that you cited, and `search` for others."
     asked_before = bool(state.request.history) and state.request.history[-1].stop_reason == "needs_clarification"
     if answer.status == "clarify" and asked_before:
         return "You have had your one clarifying question. Take the likeliest reading and state it in `remark`."
@@ -83,7 +84,7 @@ def _number(statements: list[Statement]) -> None:
 
 def draft_from_prose(text: str, state: State) -> Draft | None:
     """Small models often answer in prose with [n] markers. Such sentences meet the same checks as any other."""
-    if text and not state.results and small_talk(state.question):
+    if text and not state.results and state.intent.kind == "pleasantry":
         return Draft(status="unresearched", remark=text)
     statements = cited_statements(text)
     return Draft(status="answered", statements=statements) if statements and state.passages else None

@@ -96,7 +96,7 @@ class ModelReasoner:
 
     def _preamble(self, state: State) -> Json:
         sources = self._sources.describe(state.request.only_domains)
-        tools = toolset.tool_definitions(sources, self._chat.sees_images, _may_plan(state))
+        tools = toolset.tool_definitions(sources, self._chat.sees_images, _may_plan(state), bool(state.challenged))
         return {"system": render(__package__, "system", with_updates=True), "tools": tools}
 
     def _longest_reply(self, state: State) -> int:

@@ -6,7 +6,6 @@ The prompt has no example and no placeholder, since a very small model copies ei
 from dataclasses import replace
 
 from agent.evidence.questions import analyse
-from agent.intent.triage import small_talk
 from agent.llm.chat import Json, Prompt, text_block
 from agent.llm.context_window import SMALL_WINDOW
 from agent.llm.prompts import render
@@ -47,7 +46,7 @@ def drop_forced_statements(draft: Draft) -> None:
 def _sensible_calls(state: State, conversation: Conversation) -> list[Json]:
     """Left the choice, a weak model answers from memory, cites what is not there, or repeats one search for ever."""
     last = conversation.rounds[-1] if conversation.rounds else None
-    if not state.results and not state.claims and small_talk(state.question):
+    if not state.results and not state.claims and state.intent.kind == "pleasantry":
         return [_tool("answer", "Reply.", status=_one_of("unresearched"), remark=_text(200))]
     is_stuck = bool(last and (last.feedback or any(not result.was_run for result in last.results)))
     searches = [] if conversation.must_answer or is_stuck else [_search()]

@@ -152,6 +152,7 @@ class AnswerTool(_Input):
     )
     open_questions: list[str] = []
     standalone_question: str = Field("", description="For a follow-up: the question, reworded to stand alone.")
+    earlier_answer: Literal["", "stands", "corrected"] = Field("", description="What became of the doubted answer.")
 
 
 TOOLS: dict[str, type[_Input]] = {
@@ -170,7 +171,9 @@ def parse_input(tool: str, given: object) -> _Input:
     return TOOLS[tool].model_validate(coerced(given, schema_of(TOOLS[tool])))
 
 
-def tool_definitions(sources: dict[str, str], sees_images: bool, is_deep: bool = False) -> list[Json]:
+def tool_definitions(
+    sources: dict[str, str], sees_images: bool, is_deep: bool = False, is_challenge: bool = False
+) -> list[Json]:
     definitions = []
     for name, kind in TOOLS.items():
         if (kind is LookTool and not sees_images) or (kind is PlanTool and not is_deep):
@@ -181,5 +184,7 @@ def tool_definitions(sources: dict[str, str], sees_images: bool, is_deep: bool =
             listed = "".join(f"\n{source}: {use}" for source, use in sources.items())
             schema["properties"]["source"] |= {"enum": ["web", *sources], "description": f"Default: web.{listed}"}
             schema["required"] = ["query", "goal"]
+        if kind is AnswerTool and not is_challenge:
+            del schema["properties"]["earlier_answer"]
         definitions.append({"name": name, "description": description, "input_schema": schema})
     return definitions

@@ -94,7 +94,9 @@ class Review:
     async def _cross_check(self, draft: Draft) -> bool:
         """Once in a run, for the first statement. True if it found passages that the model should see."""
         state, searches = self._state, self._state.searches()
-        is_about_given_pages = not state.usage.searches and bool(state.results)
+        is_about_given_pages = not state.usage.searches and (
+            state.retells or bool(state.results and not state.challenged)
+        )
         if state.ending or not state.searches_left or is_about_given_pages or any(s.cross_check for s, _ in searches):
             return False
         if draft.status != "answered" or not draft.statements or not draft.is_plain or state.parts:

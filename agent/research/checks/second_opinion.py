@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.questions import analyse
-from agent.intent.triage import asks_for_summary
 from agent.llm.metering import Meter
 from agent.research.active_run import ActiveRun
 from agent.research.checks.by_code import problem_with
@@ -73,7 +72,7 @@ async def second_opinion(run: ActiveRun, claims: list[Claim]) -> None:
 def _plain_question(state: State) -> str:
     """What a draft of a few sentences must answer; empty for any other draft, or if only the thread says what."""
     draft = state.rounds[-1].decision.draft
-    if not draft or not draft.is_plain or state.claims or state.parts or asks_for_summary(state.question):
+    if not draft or not draft.is_plain or state.claims or state.parts or state.intent.action == "summary":
         return ""
     if not state.request.history:
         return without_addresses(state.question)

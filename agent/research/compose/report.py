@@ -1,11 +1,14 @@
 """Turns the end of a run into its report."""
 
+from agent.intent.situation import last_answer
 from agent.report import LIMIT_ENDINGS, MAX_SHORT_ANSWER, RISING_CONFIDENCE, Report, Status, StopReason
 from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.body import add_body
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.compose.held_searches import add_held_searches
 from agent.research.compose.matrix import comparison_made, fill_matrix, matrix_confidence
+from agent.research.compose.retelling import retell
+from agent.research.compose.second_look import add_second_look
 from agent.research.compose.source_notes import source_notes, unfinished_parts
 from agent.research.compose.trust import assess_answer, hold_to_its_base
 from agent.research.compose.verdicts import add_verdicts
@@ -52,7 +55,10 @@ def compose(state: State, draft: Draft | None) -> Report:
         private=saw_private_text(state),
         question_is_private=state.question_is_private,
     )
-    if draft and not draft.is_researched:
+    if draft and draft.retold:
+        report.stop_reason = "reasoner_finished"
+        retell(report, state)
+    elif draft and not draft.is_researched:
         report.status = "unresearched"
         report.answer = draft.remark or draft.short_answer or translate(_DEFAULT_REPLIES[draft.status])
         report.short_answer = _short(draft.short_answer)
@@ -74,6 +80,14 @@ def compose(state: State, draft: Draft | None) -> Report:
         add_held_searches(report, state)
         if state.searches() and not state.in_folder:
             report.notes += held_to_notes(state.request, found=report.status != "not_found")
+    if doubted := state.challenged:
+        report.purpose, report.standalone_question = "challenge", state.question
+        report.question, report.question_is_private = state.request.question, state.request.question_is_private
+        add_second_look(report, doubted, draft)
+    elif state.retells and not state.usage.searches:
+        report.purpose = "recap" if state.intent.kind == "recap" else "rewrite"
+        if report.standalone_question == state.question and (earlier := last_answer(state.request.history)):
+            report.standalone_question = earlier.standalone_question
     if report.stop_reason in LIMIT_ENDINGS:
         report.notes.append(translate(_LIMIT_NOTES[report.stop_reason], limits=state.limits))
     return report

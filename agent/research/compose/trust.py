@@ -50,7 +50,7 @@ def hold_to_its_base(report: Report, state: State) -> None:
 
 
 def _builds_on(report: Report, earlier: Report, state: State) -> bool:
-    if earlier.status not in ("answered", "disputed") or state.request.task == "continue":
+    if earlier.status not in ("answered", "disputed") or state.request.task == "continue" or state.challenged:
         return False
     cited = {(row.url, row.quote) for row in report.evidence if "context" not in row.labels}
     theirs = {(row.url, row.quote) for row in earlier.evidence if "context" not in row.labels}

@@ -122,6 +122,8 @@ def _typed_texts(state: State) -> Iterator[str]:
     yield from [*state.steering, request.standing_context, *request.preferred_domains, *request.only_domains]
     if not state.question_is_private:
         yield from [state.question, *request.claims]
+    if state.challenged:
+        yield request.question
     for report in request.history:
         yield from report.steered_by
         if not report.question_is_private:

@@ -34,6 +34,8 @@ class Preparer:
             question.text if question.task == "fact_check" else without_file_links(question.text) or SUMMARISE,
             question.depth,
             task=question.task,
+            intent=question.intent,
+            language=question.language,
             claims=question.claims,
             question_is_private=question.is_private,
             timezone=(await self.workspace.person(question.user)).timezone,

@@ -6,12 +6,15 @@ from typing import cast
 
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import LIMIT_ENDINGS
+from agent.request import Intent
 from agent.research.privacy.gate import quotes_internal
+from agent.text.messages import translate
 from bot.engine.questions import Questions
 from bot.export import BINARY, Format, export_report
 from bot.export.plain_text import to_text
 from bot.slack import blocks
 from bot.slack.blocks import Message, actions
+from bot.slack.context.situation import Conversation
 from bot.slack.events import Clicked, Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
@@ -85,6 +88,15 @@ class AnswerActions:
         elif not said.in_thread:
             await reply(self.outbox, said, "Stopped. What I had found is in the question's thread.")
 
+    async def on_export(self, said: Said, format: Format, talk: Conversation) -> None:
+        if not (run := talk.answer):
+            waits = translate("I'm still on it. Say that again once the answer is here.")
+            await reply(
+                self.outbox, said, waits if talk.working else translate("There is no answer here to export yet.")
+            )
+        elif not await refuse_internal(self.outbox, self.workspace, said, run):
+            await self._export(said, talk.source_of(run) if format in ("csv", "xlsx") else run, format)
+
     async def on_further(self, said: Said, command: Command) -> None:
         latest = await self.questions.runs.thread(said.channel, said.thread_ts or "", limit=1) if said.in_thread else []
         if not latest:
@@ -126,10 +138,13 @@ class AnswerActions:
 
     async def _vote(self, click: Clicked, run: Run, up: bool) -> None:
         await VoteStore(self.database).cast(run.id, click.user, up)
-        hint = "" if up else " Tell me what was wrong in this thread, or say `dig deeper`, and I'll look again."
-        await reply_privately(self.outbox, click, f"Thanks, your {'👍' if up else '👎'} is noted for the admins.{hint}")
+        down = translate(
+            "Thanks, your 👎 is noted for the admins. Tell me what was wrong in this thread: I'll keep that with your "
+            "vote, and look again."
+        )
+        await reply_privately(self.outbox, click, translate("Thanks, your 👍 is noted for the admins.") if up else down)
 
-    async def _unused_key(self, click: Clicked, key: str) -> str | None:
+    async def _unused_key(self, click: Interaction, key: str) -> str | None:
         """None, with a reply, when the thread already has it. A failed delivery is tried anew."""
         earlier = await self.outbox.delivery_of(key)
         if earlier and earlier.delivered:
@@ -144,7 +159,7 @@ class AnswerActions:
                     part = f"{unused}:{number}" if number else unused
                     await self.outbox.post(part, click.channel, message, click.thread_ts)
 
-    async def _export(self, click: Clicked, run: Run, format: Format) -> None:
+    async def _export(self, click: Interaction, run: Run, format: Format) -> None:
         assert run.report
         if key := await self._unused_key(click, f"export:{run.id}:{format}"):
             filename, data = await asyncio.to_thread(export_report, run.report, format)
@@ -168,9 +183,11 @@ async def refuse_internal(outbox: Outbox, workspace: Workspace, event: Interacti
 
 
 def _standalone(run: Run) -> Question:
-    question, report = run.question, run.report
+    question, report = run.question.model_copy(update={"intent": Intent(kind="question")}), run.report
     if report and report.claims:
-        return question.model_copy(update={"task": "fact_check"})
+        claims = [checked.claim for checked in report.claims]
+        rechecked = {"text": "\n".join(claims), "claims": claims, "is_private": report.private}
+        return question.model_copy(update={"task": "fact_check"} | (rechecked if report.purpose == "challenge" else {}))
     if not report or report.standalone_question in ("", question.text):
         return question.model_copy(update={"task": "question"})
     reworded = {"task": "question", "text": report.standalone_question, "is_private": report.private}

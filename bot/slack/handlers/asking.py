@@ -1,29 +1,32 @@
 """Turns what somebody said into a run, or into a direction for the run that is under way."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
-from agent.intent.triage import split_depth
-from agent.request import MAX_QUESTION
+from agent.intent.syntax import split_depth
+from agent.request import MAX_QUESTION, Intent, Kind
 from agent.research.start import SHORT_MESSAGE
 from agent.text import addresses_in
+from agent.text.messages import current_language, translatable, translate
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.context.attachments import SUMMARISE, Attachments
 from bot.slack.context.file_links import without_file_links
+from bot.slack.context.situation import Conversation
 from bot.slack.events import Clicked, Details, Edited, QuotedText, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately
-from bot.slack.parsing.addressing import continues_earlier, is_direction, is_new_question, is_steering
 from bot.slack.parsing.channel_references import CANNOT_READ, NOT_READ, is_about_a_channel, without_channels
 from bot.slack.parsing.commands import parse_command
-from bot.slack.workspace.channels import is_direct
-from storage import QUEUE, Database, Question, Run, RunStore, ThreadStore, run_id_for, storable
+from bot.slack.workspace.workspace import Workspace
+from storage import QUEUE, Database, Question, Run, ThreadStore, run_id_for, storable
 
-SAME_CONVERSATION = timedelta(hours=1)
+_CHANGES_PLAN: tuple[Kind, ...] = ("question", "follow_up", "table_change", "challenge")
+GUESTS_DO_NOT_STEER = translatable("A guest cannot steer somebody else's research. Ask your own question here.")
 ALREADY_ANSWERED = "My answer is to the earlier wording. Ask the new question in this thread and I'll look again."
-STEERED = "Got it. I'll apply that to the research under way, from its next step."
-PLAN_STEERED = "Got it. I'll work that into the plan. To ask a separate question, begin it with `standard:`."
+STEERED = translatable("Got it. I'll apply that to the research under way, from its next step.")
+PLAN_STEERED = translatable(
+    "Got it. I'll work that into the plan. To ask a separate question, begin it with `standard:`."
+)
 FORWARDED_QUESTION = (
     "That message asks a question, and I don't send forwarded words to a search engine unasked. "
     "Type the question here and I'll research it."
@@ -44,10 +47,11 @@ class Asking:
     database: Database
     questions: Questions
     attachments: Attachments
+    workspace: Workspace
     outbox: Outbox
     has_model: bool
 
-    async def on_question(self, said: Said) -> None:
+    async def on_question(self, said: Said, intent: Intent, talk: Conversation) -> None:
         ts, thread_ts = said.ts, said.thread_ts
         assert ts and thread_ts
         if await self.questions.runs.get(run_id_for(said.channel, ts)):
@@ -59,24 +63,25 @@ class Asking:
                 return
             await self.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), thread_ts)
             said = said.model_copy(update={"text": without_channels(said.text, said.channels)})
-        if await self._try_steering(said):
+        if await self._try_steering(said, intent, talk):
             return
         depth, text = split_depth(said.text)
         details = said.details.model_copy()
         if not text and (nothing_to_do := await self._without_words(details)):
             await reply(self.outbox, said, nothing_to_do)
             return
-        last = await self.questions.runs.thread(said.channel, thread_ts, limit=1) if said.in_thread else []
-        if last and last[0].report and last[0].report.stop_reason == "needs_clarification":
-            depth = depth or last[0].question.depth
-        if is_direct(said.channel) and not said.in_thread and continues_earlier(text):
-            details.earlier_thread = await _latest_thread(self.database, said)
+        if said.in_thread and talk.has_asked(said.user):
+            depth = depth or talk.runs[-1].question.depth
+        if not said.in_thread and intent.kind not in ("question", "pleasantry"):
+            details.earlier_thread = talk.thread_ts
         question = Question(
             channel=said.channel,
             thread_ts=thread_ts,
             ts=ts,
             user=said.user,
             text=text or SUMMARISE,
+            intent=intent if text else Intent(kind="question", action="summary"),
+            language=current_language(),
             depth=depth,
             details=details.model_dump(),
         )
@@ -86,7 +91,15 @@ class Asking:
         """A question that a button asks in the person's name."""
         said = Said(key=key, user=click.user, channel=click.channel, thread_ts=click.thread_ts, text=text)
         if (threaded := said if said.thread_ts else await self.open_thread(said)) and threaded.thread_ts:
-            question = Question(channel=click.channel, thread_ts=threaded.thread_ts, ts=key, user=click.user, text=text)
+            question = Question(
+                channel=click.channel,
+                thread_ts=threaded.thread_ts,
+                ts=key,
+                user=click.user,
+                text=text,
+                intent=Intent(kind="question"),
+                language=current_language(),
+            )
             await self.questions.submit(question, click=click.key)
 
     async def open_thread(self, said: Said) -> Said | None:
@@ -111,7 +124,7 @@ class Asking:
         edited = run.question.model_copy(update={"text": storable(text), "depth": depth})
         if problem:
             await reply_privately(self.outbox, edit, f"I am keeping to your earlier wording. {problem}")
-        elif edited != run.question and not await self.questions.edit(edited):
+        elif edited != run.question and not await self.questions.edit(edited.model_copy(update={"intent": None})):
             await reply_privately(self.outbox, edit, ALREADY_ANSWERED)
 
     async def _without_words(self, details: Details) -> blocks.Message | str | None:
@@ -133,43 +146,26 @@ class Asking:
             return False
         return (question.depth or (await self.questions.policies.of(question.channel)).depth) == "deep"
 
-    async def _try_steering(self, said: Said) -> bool:
-        """True when the message went to the asker's open run."""
-        if said.details.attachments or without_file_links(said.text) != said.text:
+    async def _try_steering(self, said: Said, intent: Intent, talk: Conversation) -> bool:
+        """True when the message went to a run under way: the writer's own, or else a colleague's."""
+        if said.details.attachments or without_file_links(said.text) != said.text or split_depth(said.text)[0]:
             return False
-        # With a mention, or outside the thread, a bare topic ("population of France") is a question of its own.
-        stands_apart = said.mentioned or not said.in_thread
-        directs_any_run = not is_new_question(said.text) and (
-            not stands_apart or (is_direction if said.in_thread else is_steering)(said.text)
-        )
-        # A reply to a plan may take any form, so the model decides what it means. Naming a depth opts out.
-        replies_to_plan = said.in_thread and not split_depth(said.text)[0]
-        if not (directs_any_run or replies_to_plan) or not (thread_ts := await thread_meant(self.database, said)):
+        if intent.kind not in ("direction", *_CHANGES_PLAN) or not talk.thread_ts:
             return False
         if await self.outbox.store.get(f"reply:{said.key}"):
             return True
+        rights = await self.workspace.rights(said.user, said.channel) if talk.working else None
         async with self.database.write(QUEUE, urgent=True):
-            for run in await self.questions.runs.unfinished(said.channel, thread_ts):
-                if run.question.user != said.user or run.stop_requested or run.status == "deferred":
-                    continue
-                changes_plan = replies_to_plan and await self.has_open_plan(run)
-                if not (changes_plan or directs_any_run):
+            for run in sorted(talk.working, key=lambda run: run.question.user != said.user):
+                is_own = run.question.user == said.user
+                # The asker's reply to a plan may take any form, so the research model decides what it means.
+                changes_plan = said.in_thread and await self.has_open_plan(run)
+                if intent.kind != "direction" and not (changes_plan and is_own):
                     return False
+                if not (rights and rights.may_change(run.question.user)):
+                    await reply(self.outbox, said, translate(GUESTS_DO_NOT_STEER))
+                    return True
                 if await self.questions.runs.steer(run.id, said.ts or "", said.text):
-                    await reply(self.outbox, said, PLAN_STEERED if changes_plan else STEERED)
+                    await reply(self.outbox, said, translate(PLAN_STEERED if changes_plan else STEERED))
                     return True
         return False
-
-
-async def thread_meant(database: Database, said: Said) -> str | None:
-    """The message's own thread, or in a DM the conversation that it carries on."""
-    if said.in_thread:
-        return said.thread_ts
-    return await _latest_thread(database, said) if is_direct(said.channel) else None
-
-
-async def _latest_thread(database: Database, said: Said) -> str | None:
-    for run in await RunStore(database).recent(said.user):
-        if run.question.channel == said.channel and database.clock() - run.created_at < SAME_CONVERSATION:
-            return run.question.thread_ts
-    return None

@@ -16,7 +16,7 @@ from bot.slack.events import Clicked, Interaction, Json, Said, SettingsSaved
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_members
 from bot.slack.workspace.api import reply_or_none
-from bot.slack.workspace.channels import is_direct, is_open
+from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
 from bot.slack.workspace.workspace import Workspace
 from storage import ChannelStore, Database, SettingChange
@@ -109,7 +109,7 @@ class ChannelSettings:
 
     async def on_click(self, click: Clicked) -> None:
         channel = click.channel or click.value
-        if not is_open(self.policies.options, channel):
+        if not await self.workspace.is_open(channel):
             view = _notice("I am not switched on for that channel.")
         elif not click.channel and not await self._may_open(click.user, channel):
             view = _notice(

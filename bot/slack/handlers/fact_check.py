@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agent.intent.claims import LONGEST_CLAIM, MAX_CLAIMS, split_claims
 from agent.text import addresses_in
+from agent.text.messages import current_language
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import note_erasure
 from bot.slack import blocks
@@ -172,7 +173,13 @@ def _nothing_to_check(material: Material, when_empty: str) -> blocks.Message:
 
 def _question(event: Interaction, thread_ts: str, ts: str, material: str) -> Question:
     return Question(
-        channel=event.channel, thread_ts=thread_ts, ts=ts, user=event.user, text=material, task="fact_check"
+        channel=event.channel,
+        thread_ts=thread_ts,
+        ts=ts,
+        user=event.user,
+        text=material,
+        task="fact_check",
+        language=current_language(),
     )
 
 

@@ -70,6 +70,7 @@ class Forgetting:
         """End a question's work unanswered, and keep nothing of it. `text` takes the place of its progress."""
         async with self.database.write(QUEUE, urgent=True):
             await self.erasure.delete_steering(channel, ts)
+            await self.erasure.change_remark(channel, ts, None)
             for gone in await self.erasure.delete_question(run_id_for(channel, ts)):
                 await SlackReplies(self.outbox).withdraw(gone, text)
             self.database.after_commit(self.questions.changed.set)

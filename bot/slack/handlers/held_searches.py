@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.blocks import actions
+from bot.slack.context.situation import thread_meant
 from bot.slack.events import Clicked, Interaction, Said
-from bot.slack.handlers.asking import thread_meant
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
 from storage import QUEUE, Database, HeldDecision, Run, RunStore

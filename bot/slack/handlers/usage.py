@@ -94,7 +94,8 @@ class UsageReports:
         for run_id in await store.voted_down(since):
             run = await RunStore(self.database).get(run_id)
             if run and len(lines) < TOP_LINES and await is_visible(run.question.channel):
-                lines.append(["👎 ", *question_line(self.workspace.identity, run.question)])
+                said = [f"\n“{one_line(remark, 300)}”" for remark in (await store.remarks(run_id))[:TOP_LINES]]
+                lines.append(["👎 ", *question_line(self.workspace.identity, run.question), *said])
         return blocks.bullets(lines, title=[blocks.bold("Votes this month: "), f"{up} 👍, {down} 👎"])
 
 

@@ -9,7 +9,7 @@ import uuid
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.slack.events import Clicked, Details, Event, HomeOpened, Interaction, Json, Said, ShortcutUsed
-from bot.slack.handlers import channel_settings, fact_check
+from bot.slack.handlers import channel_settings, confirmations, fact_check
 from bot.slack.handlers.routing import Router
 from bot.slack.intake.inbox import Inbox
 from bot.slack.intake.message_filter import MessageFilter
@@ -54,6 +54,12 @@ def register(app: AsyncApp, inbox: Inbox, messages: MessageFilter, router: Route
         await inbox.record(
             Clicked(**event, action=action["action_id"], value=value, trigger_id=trigger_id, message_ts=message_ts)
         )
+        await ack()
+
+    @app.action(confirmations.YES)
+    @app.action(confirmations.RESEARCH)
+    async def on_confirmation(ack: AsyncAck, body: Json, action: Json) -> None:
+        await inbox.record(confirmations.confirmed(_interaction(body), action["action_id"], action["value"]))
         await ack()
 
     @app.message_shortcut(fact_check.SHORTCUT)

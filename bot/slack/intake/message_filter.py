@@ -1,18 +1,22 @@
 """Picks out the messages that are meant for the bot. All others are dropped here, before anything is stored."""
 
+from dataclasses import replace
+
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
 from agent.request import MAX_QUESTION
-from bot.slack.context.attachments import is_media
+from bot.slack.context.situation import conversation_of
 from bot.slack.events import Deleted, Details, Edited, Json, Said
 from bot.slack.handlers.asking import Asking
 from bot.slack.handlers.held_searches import awaiting, typed_decision
 from bot.slack.intake.inbox import Inbox
-from bot.slack.parsing.addressing import ThreadState, is_for_the_bot, is_only_thanks, is_plain_forget, is_steering
-from bot.slack.parsing.commands import Command, parse_command
+from bot.slack.intake.overhearing import overheard
+from bot.slack.parsing.commands import parse_command
 from bot.slack.parsing.markup import channels_in, mentions, mentions_others, plain_text
 from bot.slack.parsing.message_content import app_of, content_of
 from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.workspace import Workspace
-from storage import Database, FollowedThread, Receipts, Run, RunStore, ThreadStore, WatchStore, run_id_for
+from storage import Database, FollowedThread, Receipts, RunStore, ThreadStore, VoteStore, WatchStore, run_id_for
 
 _WRITTEN = (None, "thread_broadcast", "file_share", "me_message", "bot_message")
 
@@ -72,7 +76,7 @@ class MessageFilter:
         followed = await self._threads.followed(channel, thread_ts) if said.in_thread else None
         if addressed:
             may_be_thanks = said.in_thread and len(said.text) <= MAX_QUESTION and not said.details.attachments
-            is_thanks = may_be_thanks and not parse_command(said.text) and is_only_thanks(said.text)
+            is_thanks = may_be_thanks and not parse_command(said.text) and _is_thanks(said.text)
             if is_thanks and not await self._answers_held_searches(said):
                 return
             said.details.read_thread = said.in_thread and (followed is None or followed.others_spoke)
@@ -80,7 +84,7 @@ class MessageFilter:
             return
         else:
             to_others = mentions_others(content.markup, me.user_id)
-            if to_others or not await self._is_follow_up(said, followed):
+            if to_others or not await self._is_for_us(said, followed):
                 if followed and not followed.others_spoke and (to_others or said.user != followed.asker):
                     await self._threads.mark(channel, thread_ts, others_spoke=True)
                 return
@@ -97,39 +101,17 @@ class MessageFilter:
         is_decision = typed_decision(said.text[:MAX_QUESTION])
         return bool(is_decision and await awaiting(self._runs, said, said.thread_ts or ""))
 
-    async def _is_follow_up(self, said: Said, followed: FollowedThread | None) -> bool:
-        latest = await self._runs.thread(said.channel, said.thread_ts or "", limit=3)
-        state = await self._state_for(said.user, latest)
-        text = said.text[:MAX_QUESTION]  # enough to tell whom it is for; if for us, it is refused as too long
-        if parse_command(text) == Command("stop") and any(run.status == "deferred" for run in latest):
-            state = "working" if any(run.question.user == said.user for run in latest) else state
-        if followed and said.user == followed.asker:
-            if await self._answers_held_searches(said):
-                return not followed.others_spoke  # or the "yes" may be for a colleague
-            if not latest and await self._inbox.store.holds(_key(said.channel, said.thread_ts or "")):
-                state = "working"
-            files = said.details.files
-            # A GIF is a reaction.
-            has_picture = any(self._asking.attachments.is_picture(f) and f.mimetype != "image/gif" for f in files)
-            gives_material = not all(map(is_media, files)) or ((said.shared or has_picture) and not said.text)
-            return bool(gives_material and not followed.others_spoke) or is_for_the_bot(
-                text, state, followed.others_spoke
-            )
-        # Without a mention, anybody else's message counts only if it is about an open question of their own.
-        if state == "working":
-            return parse_command(text) == Command("stop") or is_steering(text)
-        if state in ("plan_open", "awaiting_reply"):
-            return is_for_the_bot(text, state, others_spoke=True)
-        return is_plain_forget(text) and any(run.question.user == said.user for run in latest)
-
-    async def _state_for(self, user: str, latest: list[Run]) -> ThreadState:
-        for run in latest:
-            if run.status in ("queued", "running") and run.question.user == user:
-                return "plan_open" if await self._asking.has_open_plan(run) else "working"
-        last = latest[-1] if latest else None
-        if last and last.question.user == user and last.report and last.report.stop_reason == "needs_clarification":
-            return "awaiting_reply"
-        return "idle"
+    async def _is_for_us(self, said: Said, followed: FollowedThread | None) -> bool:
+        """Notes in `said` what it asks for."""
+        # Asked first, since a question leaves the inbox only after it has become a run.
+        is_waiting = bool(followed) and await self._inbox.store.holds(_key(said.channel, said.thread_ts or ""))
+        talk = await conversation_of(self._database, said)
+        if not (followed or talk.runs):
+            return False
+        if followed and said.user == followed.asker and await self._answers_held_searches(said):
+            return not followed.others_spoke  # or the "yes" may be for a colleague
+        said.intent = await overheard(said, replace(talk, is_waiting=is_waiting), followed, self._asking)
+        return said.intent is not None
 
     async def _edited(self, channel: str, message: Json, edited_at: str) -> None:
         if not await self._is_known(channel, message["ts"]):
@@ -168,7 +150,13 @@ class MessageFilter:
 
     async def _is_known(self, channel: str, ts: str) -> bool:
         # In this order, since a question leaves the inbox only after it has become a run.
-        return await self._inbox.store.holds(_key(channel, ts)) or bool(await self._runs.get(run_id_for(channel, ts)))
+        is_question = await self._inbox.store.holds(_key(channel, ts)) or await self._runs.get(run_id_for(channel, ts))
+        return bool(is_question) or await VoteStore(self._database).has_remark(channel, ts)
+
+
+def _is_thanks(text: str) -> bool:
+    intent = read_locally(text, Situation())
+    return intent.action == "thanks" and intent.sure
 
 
 def _key(channel: str, ts: str) -> str:

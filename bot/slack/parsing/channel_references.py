@@ -2,9 +2,10 @@
 
 import re
 
-from agent.intent.triage import looks_like_question
+from agent.intent.local import RESEARCHED, read_locally
+from agent.intent.situation import Situation
+from agent.intent.syntax import looks_like_question
 from agent.text import addresses_in, keywords, names
-from bot.slack.parsing.addressing import is_new_question
 
 CANNOT_READ = (
     "I don't read or post in channels: I see only the thread where I am asked. Mention me in the thread that you mean, "
@@ -59,7 +60,11 @@ def without_channels(text: str, channels: list[str]) -> str:
 
 
 def _asks(clause: str) -> bool:
-    return looks_like_question(clause) or clause.lower().startswith(("whether ", "if ")) or is_new_question(clause)
+    return looks_like_question(clause) or clause.lower().startswith(("whether ", "if ")) or _is_request(clause)
+
+
+def _is_request(clause: str) -> bool:
+    return read_locally(clause, Situation(addressed=False)).kind in RESEARCHED
 
 
 def _marked(text: str, channels: list[str]) -> str:

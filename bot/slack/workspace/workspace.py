@@ -49,9 +49,15 @@ class Workspace:
             return None
         return {m["id"] for m in members if is_slack_admin(m) and not m.get("deleted") and not m.get("is_bot")}
 
+    async def is_open(self, channel: str) -> bool:
+        """Where direct messages are switched on, so are group DMs, whose ids look like a channel's."""
+        if is_open(self.options, channel):
+            return True
+        return is_open(self.options, "D") and bool((await self._channel_info(channel)).get("is_mpim"))
+
     async def why_not_allowed(self, user: str, channel: str, team: str | None = None) -> str | None:
         """Why this person may not use the bot here, in words for them."""
-        if not is_open(self.options, channel):
+        if not await self.is_open(channel):
             where = "direct messages" if is_direct(channel) else "this channel"
             return f"Sorry, I am not switched on for {where}. Whoever runs Footnote here can change that."
         if not self.options.allow_outsiders and (await self.person(user, team)).is_outsider:
@@ -76,9 +82,12 @@ class Workspace:
 
     async def memberships(self, user: str) -> set[str]:
         """Never cached: somebody who has left a private channel must stop seeing it at once."""
-        types = "public_channel,private_channel"
-        channels = await every_page(self.client.users_conversations, "channels", user=user, types=types)
-        return {channel["id"] for channel in channels or []}
+        # Apart, since an app that was installed without the scope for group DMs would get neither.
+        kinds = ("public_channel,private_channel", "mpim")
+        lists = await asyncio.gather(
+            *(every_page(self.client.users_conversations, "channels", user=user, types=types) for types in kinds)
+        )
+        return {channel["id"] for channels in lists for channel in channels or []}
 
     async def visibility(self, user: str) -> IsVisible:
         member_of, is_guest = await self.memberships(user), (await self.person(user)).is_guest
@@ -109,7 +118,7 @@ class Workspace:
 
     async def why_closed(self, channel: str) -> str | None:
         """Why nothing can be posted in the channel, if that is known."""
-        if not is_open(self.options, channel):
+        if not await self.is_open(channel):
             return "I am not switched on for this channel"
         if is_direct(channel):
             return None

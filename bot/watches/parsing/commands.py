@@ -1,4 +1,4 @@
-"""Turns a message into what its writer wants done."""
+"""The `watch` commands, as the guide gives them. plain_words.py makes them of other wordings."""
 
 import re
 import unicodedata
@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from agent.digests.subject import Subject
-from agent.intent.triage import split_depth
+from agent.intent.shapes import without_pleasantries
+from agent.intent.syntax import split_depth
 from agent.text.messages import current_language, translate
 from bot.watches.amendment import Amendment
 from bot.watches.errors import WatchError
 from bot.watches.parsing.conditions import refuse_other_conditions, split_condition, without_any_news
-from bot.watches.parsing.free_requests import split_foreign_schedule, watched_topic, without_politeness, without_thanks
+from bot.watches.parsing.foreign_schedules import split_foreign_schedule
 from bot.watches.parsing.schedules import names_a_repeat, split_schedule
 from bot.watches.parsing.sources import split_sources, with_topic
 from bot.watches.parsing.subjects import split_amendment, split_focus, with_condition, with_focus
@@ -41,6 +42,7 @@ _RESCHEDULE = re.compile(rf"(?:watch (?:{_CHANGE})|(?:{_CHANGE}) watch) {_NUMBER
 _SHOWING = "show|history|chart|status"
 _SHOW = re.compile(rf"(?:watch (?:{_SHOWING})|show watch)(?: {_NUMBER})?|watch #?(?P<first>\d\d?) (?:{_SHOWING})", re.I)
 _NO_SINGLE_NUMBER = re.compile(r"watch (run|pause|resume|delete) (?:[-#]?\d+(?:[ ,].*)?|\w+)", re.I)
+_THANKS = re.compile(r"(?:,? (?:please|pls|for (?:me|us)|thanks|thx|thank you)){1,3}[.!]?$", re.I)
 _LISTING = re.compile(r"watch ?(?:list|ls)|watches(?: list)?|(?:list|show)(?: my| the| all)? watches", re.I)
 
 
@@ -110,7 +112,7 @@ def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
         if opening and not {"?", "？"} & set(whole):
             raise WatchError(translate("That request is too long. Keep it within {most} characters.", most=MAX_REQUEST))
         return None
-    bare = without_politeness(text.rstrip(" .!?"))
+    bare = without_pleasantries(text).rstrip(" .!?")
     if bare.lower() in ("watch", "watch help"):
         return Help()
     if _LISTING.fullmatch(bare):
@@ -136,7 +138,7 @@ def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
         requested, rest = split_schedule(numbered["when"], own_zone)
         if requested and not rest and int(numbered["number"]) < 100:
             return Reschedule(int(numbered["number"]), requested)
-    return _command(text[opening.end() :], own_zone) if opening else _free_request(text, own_zone)
+    return _command(text[opening.end() :], own_zone) if opening else None
 
 
 def _normalised(text: str) -> str:
@@ -186,7 +188,7 @@ def _command(text: str, own_zone: str) -> Create | None:
     follows_subject = bool(subject.followed) and not text.startswith(rest)
     focus, rest = split_focus(rest, opens=follows_subject)
     foreign, rest = (None, rest) if repeats else split_foreign_schedule(rest)
-    requested, rest = split_schedule(without_thanks(rest), own_zone, follows_subject)
+    requested, rest = split_schedule(_THANKS.sub("", rest), own_zone, follows_subject)
     if is_question and not (requested or condition):
         return None
     if condition and not subject.addresses and not any(map(str.isalnum, rest)):
@@ -195,30 +197,6 @@ def _command(text: str, own_zone: str) -> Create | None:
     subject = with_focus(with_condition(subject, condition) if condition else subject, focus)
     sure = bool(condition or (requested and requested.dates)) and not is_question
     return Create(subject, _joined(foreign, requested) or PartialSchedule(), sure)
-
-
-def _free_request(text: str, own_zone: str) -> Create | None:
-    subject, rest = split_sources(text.rstrip("? "))
-    stand_in = " …" if subject.followed else ""  # "keep an eye on URL" has lost its object, and perhaps its "on"
-    foreign, rest = split_foreign_schedule(rest)
-    repeats = bool(foreign) or names_a_repeat(rest)
-    try:
-        requested, rest = split_schedule(without_thanks(rest), own_zone)
-    except WatchError:
-        if watched_topic(rest + stand_in, scheduled=bool(foreign)):
-            raise
-        return None
-    requested = _joined(foreign, requested)
-    rest, repeats = rest.strip(" ,"), repeats and bool(requested and requested.dates)
-    asked = watched_topic(rest + stand_in, repeats) or (stand_in and watched_topic(f"{rest} on …", repeats))
-    # Without a schedule or a "could you", a question mark means a question: "监控摄像头哪个好?"
-    if not asked or (
-        text.endswith("?") and not requested and not re.match(r"(can|could|would|will|keep|please) ", text, re.I)
-    ):
-        return None
-    topic, often = asked
-    requested = _joined(split_schedule(often)[0], requested) or PartialSchedule()
-    return Create(with_topic(subject, topic.replace("…", "")), requested, sure=False)
 
 
 def _joined(first: PartialSchedule | None, second: PartialSchedule | None) -> PartialSchedule | None:

@@ -5,33 +5,16 @@ from hypothesis import strategies as st
 from agent.intent.claims import split_claims
 from agent.intent.comparisons import requested_comparison
 from agent.intent.question_parts import split_parts
-from agent.intent.triage import small_talk, split_depth
+from agent.intent.syntax import split_depth
 from agent.report import Matrix, Report
 from agent.request import Request
+from agent.research.start import with_intent
 
 
 def earlier(question, short_answer=None, **more):
     return Report(
         question=question, status="answered", answer="", short_answer=short_answer, stop_reason="sources_agree", **more
     )
-
-
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        ("Thanks so much!", "thanks"),
-        ("ok cool, that’s helpful :pray:", "thanks"),
-        ("👍", "thanks"),
-        ("谢谢！", "thanks"),
-        ("Hey Footnote, how are you?", "greeting"),
-        ("who are you", "about"),
-        ("thanks, and who founded it?", None),
-        ("Hello Kitty revenue", None),
-        ("Who is the Great One?", None),
-    ],
-)
-def test_small_talk(text, kind):
-    assert small_talk(text) == kind
 
 
 @pytest.mark.parametrize(
@@ -107,7 +90,7 @@ def test_questions_are_split_only_between_questions():
 )
 def test_comparisons(question, subjects, aspects):
     table = earlier("", matrix=Matrix(subjects=["Jira", "Linear"], aspects=["price"], cells=[]))
-    found = requested_comparison(Request(question=question, history=[table]))
+    found = requested_comparison(with_intent(Request(question=question, history=[table]), has_model=False))
     assert (found.subjects, found.aspects) == (subjects, aspects)
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from agent.intent.claims import split_claims
 from agent.intent.comparisons import requested_comparison
-from agent.intent.triage import split_depth
+from agent.intent.syntax import split_depth
 from agent.request import Request
 
 NAME = st.from_regex(r"[QXZ][a-z]{3,8}", fullmatch=True)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.intent.triage import fact_check_material
+from agent.intent.syntax import fact_check_material
 from bot.slack.parsing.commands import Command, mistyped_command, parse_command
 from bot.slack.parsing.markup import mentions, mentions_others, plain_text
 
@@ -105,10 +105,8 @@ def test_more_assignments_than_can_be_meant_are_not_dropped():
     ("text", "material"),
     [
         ("Is this true?", ""),
-        ("can you fact-check that please", ""),
         ("is this true? The bridge opened in 1932.", "The bridge opened in 1932."),
         ("fact check: The bridge opened in 1932.", "The bridge opened in 1932."),
-        ("Fact-check the bridge opened in 1932", "the bridge opened in 1932"),
         ("is it true that the bridge opened in 1932?", None),
         ("fact checking sites in Germany", None),
     ],

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import time
 from pathlib import Path
 
@@ -5,16 +6,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
 from bot.watches.errors import WatchError
-from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, is_about_watches, parse
+from bot.watches.parsing.commands import Control, Create, ListWatches, Reschedule, parse
+from bot.watches.parsing.plain_words import new_watch
 from bot.watches.schedule import EVERY_DAY, LAST, WEEKDAYS, Schedule
 from tests.bot.watches.conftest import MONDAY
 
 OWN = Schedule(zone="Asia/Tokyo")
 
 
+def read(text):
+    """As Slack does: a command as it stands, and plain words as an offer."""
+    if command := parse(text, OWN.zone):
+        return command
+    intent = read_locally(text, Situation())
+    return replace(parse(new_watch(intent, text, OWN.zone), OWN.zone), sure=False) if intent.kind == "watch" else None
+
+
 def understood(text):
-    command = parse(text, OWN.zone)
+    command = read(text)
     assert isinstance(command, Create)
     return command.subject.topic, str(command.requested.applied_to(OWN)).removesuffix(" (Asia/Tokyo)"), command.sure
 
@@ -103,7 +115,7 @@ def test_free_words_or_no_schedule_get_the_choice(text, topic, schedule):
     ],
 )
 def test_questions_stay_questions(text):
-    assert not is_about_watches(text)
+    assert read(text) is None
 
 
 @pytest.mark.parametrize(
@@ -134,9 +146,8 @@ def test_questions_stay_questions(text):
     ],
 )
 def test_what_cannot_be_followed_is_explained(text, cause):
-    assert is_about_watches(text)
     with pytest.raises(WatchError, match=cause):
-        parse(text)
+        read(text)
 
 
 def test_sources_are_followed_and_left_out():
@@ -204,13 +215,13 @@ def test_model_labelled_phrasings():
     """Each line of the file is a request, then its topic and schedule or the word "refused"."""
     lines = Path(__file__).with_name("phrasings.txt").read_text().splitlines()
 
-    def read(text):
+    def outcome(text):
         try:
             return " | ".join([text, *understood(text)[:2]])
         except WatchError:
             return f"{text} | refused"
 
-    assert [read(line.partition(" | ")[0]) for line in lines] == lines
+    assert [outcome(line.partition(" | ")[0]) for line in lines] == lines
 
 
 TOPICS = ["ferry fares", "Black Friday deals", "quarterly earnings of Acme", "Windows 11", "The Sun", "Prime Day"]

@@ -1,52 +1,10 @@
-"""Requests for a watch in free words, in many languages. They only ever lead to an offer."""
+"""Daily and weekly schedules in about twenty languages."""
 
 import re
 from datetime import time
 
 from bot.watches.schedule import EVERY_DAY, WEEKDAYS, Dates, PartialSchedule
 
-_POLITE = re.compile(
-    r"^(?:(?:hi|hey|hello|please|pls|kindly|(?:can|could|would|will) you|i(?:'d| would) like you to|i want you to"
-    r"|bitte|kannst du|peux-tu|pouvez-vous|por favor|puedes|per favore|пожалуйста|lütfen)\b[ ,]*"
-    r"|请你?|請你?|麻烦你?|帮我们?|幫我們?|给我|能不能|可以)+",
-    re.IGNORECASE,
-)
-_THANKS = re.compile(r"\b(?:please|pls|for (?:me|us)|thanks|thx|thank you|bitte|por favor)\W*+", re.IGNORECASE)
-# Nouns as often as verbs: "track and field records", "monitor sizes". They count only beside a schedule or a "please".
-_WEAK = re.compile(r"^(?:watch|monitor|track(?! down))\b:? (?P<topic>.+)", re.IGNORECASE)
-_TELL = re.compile(
-    r"^(?:(?:tell|update|brief) (?:me|us) (?:about|on)|(?:send|post)(?: me| us)?"
-    r"|summari[sz]e|follow|check(?: on| for)?) "
-    r"(?!(?:if|whether|what|how|why|who|up)\b)(?P<topic>.+)",
-    re.I,
-)
-_ASKS = [
-    re.compile(pattern, re.IGNORECASE | re.DOTALL)
-    for pattern in (
-        r"^keep (?:an? (?:close )?eye (?:on|out for)|tabs on|track of|(?:a )?watch (?:on|over)|watching) (?P<topic>.+)",
-        r"^keep (?:me|us|this channel) (?:posted|updated|informed|up to date) (?:on|about|with) (?P<topic>.+)",
-        r"^(?:let (?:me|us) know when(?:ever)?"
-        r"|(?:alert|notify|ping) (?:me|us) (?:when(?:ever)?|about|of)) (?P<topic>.+)",
-        r"^(?:monitor|track) (?P<topic>(?-i:[A-Z]).+|our .+|.+ (?:news|releases|pricing|updates|changes))$",
-        r"^(?:set up|create|start|add|send|give|post)(?: me| us)? (?:a |an )?(?:(?P<often>daily|weekly|monthly) )?"
-        r"(?:watch|digest|alert) (?:on|of|for|about) (?P<topic>.+)",
-        r"^(?:send|give|post)(?: me| us)? (?:a )?(?P<often>daily|weekly|monthly) (?:updates?|news|summary|briefing) "
-        r"(?:on|of|for|about) (?P<topic>.+)",
-        r"^(?:start (?:watching|monitoring|tracking)|subscribe (?:me|us) to|monitor the) (?P<topic>.+)",
-        r"^(?:持续|持續|定期)?(?:监控|監控|监测|監測|(?:关注|關注)(?![度点點者])|跟踪|追踪|追蹤|盯着|盯一下|留意|订阅|訂閱)(?:一下)?(?P<topic>.+)",
-        r"^(?P<topic>.+?)(?:を|について)(?:監視|ウォッチ|追跡|フォロー)(?:して.*|する)?$",
-        r"^(?P<topic>.+?)[을를]? ?(?:모니터링|추적|지켜봐)(?: ?해)? ?(?:줘|주세요)\W*$",
-        r"^(?:beobachte|überwache|verfolge|halte? (?:mich|uns) auf dem laufenden über) (?P<topic>.+)",
-        r"^(?:behalte? )?(?P<topic>.+) im (?:auge|blick)(?: behalten)?\W*$",
-        r"^(?:surveille[rz]?|garde[rz]? un (?:œ|oe)il sur|fai(?:s|tes) une veille sur) (?P<topic>.+)",
-        r"^(?:vigilar?|monitorear?|monitorizar?|haz (?:un )?seguimiento (?:de|a)|mantenme al tanto de) (?P<topic>.+)",
-        r"^(?:monitor[ae]r?|acompanh[ae]|fi(?:que|ca) de olho (?:em|n[oa]s?)|tieni d'occhio) (?P<topic>.+)",
-        r"^(?:houd? (?P<topic>.+) in de gaten)",
-        r"^(?:следи(?:те)? за|отслеживай(?:те)?|мониторь|стеж(?:те)? за|слідкуй за|відстежуй) (?P<topic>.+)",
-        r"^(?:obserwuj|śledź|monitoruj|sleduj|bevaka|overvåg|overvåk|seuraa|pantau|theo dõi|راقب|تابع) (?P<topic>.+)",
-        r"^(?P<topic>.+) (?:takip et|पर नज़?र रख\S*)\W*$",
-    )
-]
 _WEEKDAY_WORDS = (
     "montags|jeden montag|(?:tous les|chaque|le) lundis?|(?:todos los|cada|los) lunes|по понедельникам",
     "dienstags|jeden dienstag|(?:tous les|chaque|le) mardis?|(?:todos los|cada|los) martes|по вторникам",
@@ -90,30 +48,8 @@ _WESTERN_TIME = re.compile(
 _LATE = ("下午", "傍晚", "晚上", "晚", "午後", "夜", "오후", " de la tarde", " du soir", " abends", " вечера")
 
 
-def without_politeness(text: str) -> str:
-    return _POLITE.sub("", without_thanks(text)).strip(" ,，")
-
-
-def without_thanks(text: str) -> str:
-    end = len(text)
-    for thanks in reversed(list(_THANKS.finditer(text))):
-        if thanks.end() == end:
-            end = thanks.start()
-    return text[:end].rstrip(" ,") if end < len(text) else text
-
-
-def watched_topic(text: str, scheduled: bool) -> tuple[str, str] | None:
-    """What a request in free words wants watched, and any "daily" within it. The text has no schedule left in it."""
-    bare = without_politeness(text)
-    patterns = [*_ASKS, *([_WEAK] if scheduled or bare != text else []), *([_TELL] if scheduled else [])]
-    for pattern in patterns:
-        if match := pattern.match(bare):
-            return match["topic"], match.groupdict().get("often") or ""
-    return None
-
-
 def split_foreign_schedule(text: str) -> tuple[PartialSchedule | None, str]:
-    """Like `split_schedule`, for the languages of `watched_topic`."""
+    """Like `split_schedule`, for these languages."""
     for pattern, days in _FREQUENCIES:
         if found := re.search(pattern, text, re.IGNORECASE):
             rest = text[: found.start()] + text[found.end() :]

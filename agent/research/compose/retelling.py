@@ -1,0 +1,168 @@
+"""A rewrite or a recap with no model. It only leaves out and lists: each sentence stays as it was, with its quotes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agent.intent.situation import last_answer
+from agent.report import RISING_CONFIDENCE, Evidence, Report
+from agent.research.reuse import may_reuse
+from agent.research.state import State
+from agent.text import mentions, one_line, pieces_of, quantities_in, split_sentences, without_markers
+from agent.text.messages import translatable, translate
+
+MOST_ITEMS = 12
+"""A larger number in the request counts words."""
+VERDICTS = {
+    "supported": translatable("Supported"),
+    "refuted": translatable("Refuted"),
+    "disputed": translatable("Disputed"),
+    "unsupported": translatable("No evidence found"),
+    "not checked": translatable("Not checked"),
+}
+_MARK = re.compile(r"\[(\d{1,4})\]")
+
+
+@dataclass(frozen=True)
+class _Finding:
+    text: str
+    rows: list[Evidence]
+    is_step: bool = False
+
+
+def retell(report: Report, state: State) -> None:
+    history = state.request.history
+    if state.intent.kind == "recap":
+        _recap(report, [earlier for earlier in history if last_answer([earlier], retold=False)], state)
+    elif state.intent.action == "other":
+        report.status = "unresearched"
+        report.answer = translate(
+            "Rewording needs a language model, and none is at work here. Without one I can shorten the answer, "
+            "list it as bullets, or export it."
+        )
+    else:
+        source = next((one for one in reversed(history) if last_answer([one]) and one.purpose != "rewrite"), None)
+        _rewrite(report, source or history[-1], state)
+
+
+def _rewrite(report: Report, source: Report, state: State) -> None:
+    findings = _findings(source, state)
+    if not any(finding.rows for finding in findings):
+        report.status, report.answer = "unresearched", translate("That answer has no findings that I could rewrite.")
+        return
+    # What stands before the first citation is code's warning: a retraction, a dispute.
+    first = next(n for n, finding in enumerate(findings) if finding.rows)
+    warnings, cited = findings[:first], [finding for finding in findings[first:] if finding.rows]
+    shown = last_answer(state.request.history) or source
+    kept = cited[: _how_many(state, cited, sum(bool(finding.rows) for finding in _findings(shown, state)))]
+    rivals = [finding for finding in cited if finding.rows[0].stance == "contradicts"]
+    if source.status == "disputed" and not any(finding in kept for finding in rivals):
+        kept += rivals[:1]
+    as_list = state.intent.action == "bullets" or len(kept) > 1
+    lines = [
+        (f"{n}. " if one.is_step else "- " * as_list) + _cited(one, report.evidence) for n, one in enumerate(kept, 1)
+    ]
+    report.answer = "\n\n".join(filter(None, [" ".join(one.text for one in warnings), "\n".join(lines)]))
+    report.notes += source.notes
+    if len(kept) < len(cited):
+        note = translate(
+            "This is {kept} of the answer's {count} points, in the same words.", kept=len(kept), count=len(cited)
+        )
+        report.notes.append(note)
+    elif state.intent.action == "shorter" or len(kept) < _number_asked(state.question):
+        report.notes.append(translate("That is all that the answer says; rewording it needs a language model."))
+    report.status, report.short_answer = source.status, None if source.claims else source.short_answer
+    report.confidence, report.confidence_reason = source.confidence, source.confidence_reason
+    report.standalone_question, report.reasoner = source.standalone_question, source.reasoner
+
+
+def _how_many(state: State, findings: list[_Finding], shown: int) -> int:
+    asked = _number_asked(state.question)
+    if asked > MOST_ITEMS:
+        lengths = [len(finding.text.split()) for finding in findings]
+        return max(1, sum(sum(lengths[:n]) <= asked for n in range(1, len(lengths) + 1)))
+    return asked or (len(findings) if state.intent.action == "bullets" else max(1, shown // 2))
+
+
+def _number_asked(message: str) -> int:
+    return next(
+        (int(one.value) for one in quantities_in(message) if one.kind != "year" and one.value and one.value >= 1), 0
+    )
+
+
+def _recap(report: Report, earlier: list[Report], state: State) -> None:
+    """Of a question that was asked again, or a table that grew, only the latest counts."""
+    table = next((one for one in reversed(earlier) if one.matrix), None)
+    latest = {
+        (one.standalone_question or one.question, one.posted_on): one
+        for one in earlier
+        if not (one.matrix and table and table.matrix and one is not table and _grew(one, table))
+    }
+    parts, found = [], []
+    for (question, _), one in latest.items():
+        cited = [finding for finding in _findings(one, state) if finding.rows]
+        is_listing = one.matrix or one.claims or one.posted_on or (cited and cited[0].is_step)
+        lead = cited[:MOST_ITEMS] if is_listing else cited[: 2 if one.status == "disputed" else 1]
+        warnings = _findings(one, state)[: _findings(one, state).index(cited[0])] if cited else []
+        lines = [f"- {_cited(finding, report.evidence)}" for finding in lead] or [f"- {translate('No answer found.')}"]
+        lines += [f"- {translate('{count} more are not shown.', count=len(cited) - len(lead))}"] * bool(
+            is_listing and cited[len(lead) :]
+        )
+        heading = " ".join([without_markers(one_line(question)), *(warning.text for warning in warnings)])
+        parts.append("\n".join([heading, *lines]))
+        found += [one] * bool(cited)
+    report.title, report.answer = translate("What this thread has found"), "\n\n".join(parts)
+    report.status = "answered" if found else "not_found"
+    report.confidence = min((one.confidence for one in found), key=RISING_CONFIDENCE.index, default="low")
+    report.confidence_reason = translate("that of its least sure answer") if found else ""
+    report.standalone_question = earlier[-1].standalone_question if earlier else report.question
+
+
+def _grew(earlier: Report, later: Report) -> bool:
+    return bool(earlier.matrix and later.matrix and set(earlier.matrix.subjects) & set(later.matrix.subjects))
+
+
+def _findings(report: Report, state: State) -> list[_Finding]:
+    """In the order of the report, without those whose site is now blocked."""
+
+    def rows(numbers: Sequence[int]) -> list[Evidence]:
+        return [report.evidence[n - 1] for n in dict.fromkeys(numbers) if 1 <= n <= len(report.evidence)]
+
+    findings = []
+    if report.matrix:
+        for subject in report.matrix.subjects:
+            cells = [cell for cell in report.matrix.cells if cell.subject == subject and cell.status == "found"]
+            text = f"{subject}: " + " · ".join(
+                cell.value if mentions(cell.value.partition(":")[0], cell.aspect) else f"{cell.aspect}: {cell.value}"
+                for cell in cells
+            )
+            findings += [_Finding(text, rows([n for cell in cells for n in cell.citations]))] * bool(cells)
+    elif report.claims:
+        findings = [_Finding(f"{translate(VERDICTS[c.verdict])}: {c.claim}", rows(c.citations)) for c in report.claims]
+    else:
+        answer = report.answer.partition("\n\n")[2] if report.purpose == "challenge" else report.answer
+        for text in (answer, *(section.text for section in report.sections)):
+            for piece in (piece for piece in pieces_of(text) if piece.kind != "code"):
+                for words in _up_to_citations(piece.text) if piece.kind == "paragraph" else [piece.text]:
+                    cited = rows(list(map(int, _MARK.findall(words))))
+                    findings.append(_Finding(without_markers(words), cited, piece.kind == "step"))
+    return [finding for finding in findings if all(may_reuse(row, state) for row in finding.rows)]
+
+
+def _up_to_citations(paragraph: str) -> list[str]:
+    """Several sentences may share the citation after the last of them, and then stay together."""
+    stretches = [""]
+    for sentence in split_sentences(paragraph):
+        if _MARK.search(stretches[-1]) and without_markers(sentence).strip(" .。"):
+            stretches.append("")
+        stretches[-1] = f"{stretches[-1]} {sentence}".strip()
+    return stretches
+
+
+def _cited(finding: _Finding, evidence: list[Evidence]) -> str:
+    for row in finding.rows:
+        if row not in evidence:
+            evidence.append(row)
+    words = one_line(finding.text)
+    stop = words[-1:] if words.endswith((".", "。")) else ""
+    return f"{words.removesuffix(stop)} {''.join(f'[{evidence.index(row) + 1}]' for row in finding.rows)}{stop}"

@@ -1,0 +1,52 @@
+"""Decides whether a reply that mentions nobody is for Footnote. Only the local classifier sees it."""
+
+from agent.intent.local import UNANSWERED, read_locally
+from agent.request import MAX_QUESTION, Intent
+from bot.slack.context.attachments import is_media
+from bot.slack.context.situation import Conversation
+from bot.slack.events import Said
+from bot.slack.handlers.asking import Asking
+from bot.slack.parsing.commands import Command, parse_command
+from storage import FollowedThread
+
+
+async def overheard(said: Said, talk: Conversation, followed: FollowedThread | None, asking: Asking) -> Intent | None:
+    """What it asks of Footnote, or None if it is not for Footnote."""
+    text = said.text[:MAX_QUESTION]  # enough to tell whom it is for; if for us, it is refused as too long
+    is_asker = followed is not None and followed.asker == said.user
+    has_asked = is_asker or any(run.question.user == said.user for run in talk.runs)
+    is_alone = bool(is_asker and followed and not followed.others_spoke)
+    if command := parse_command(text) if text else None:
+        is_working = any(run.status != "done" for run in talk.runs) or talk.is_waiting
+        is_plain_forget = text.strip("`.! ").lower() == "forget"
+        # To a colleague, "go on" and "forget this" are ordinary talk, and so is "never mind" once the work is done.
+        is_stop = command == Command("stop")
+        is_meant = (has_asked and (is_plain_forget or (is_stop and is_working))) or (
+            is_alone and (text.lower().startswith("stop") or not is_stop) and any(map(str.isalnum, text))
+        )
+        return Intent(kind="command") if is_meant else None
+    if is_alone and _gives_material(said, asking):
+        return Intent(kind="question", action="" if text else "summary")
+    has_plan = any([await asking.has_open_plan(run) for run in talk.working if run.question.user == said.user])
+    in_discussion = not is_alone and (followed is not None or not talk.digest)
+    situation = talk.situation(said, addressed=False, in_discussion=in_discussion, has_open_plan=has_plan)
+    intent = read_locally(text, situation) if text else Intent(kind="chatter")
+    if talk.has_asked(said.user) and intent.kind != "command":
+        is_remark = (
+            intent.kind in UNANSWERED
+            and intent.sure
+            and not (is_alone and len(text.split()) == 1 and intent.kind == "chatter")
+        )
+        return None if is_remark else Intent(kind="follow_up")
+    if intent.kind in UNANSWERED:
+        return intent if talk.voted_down and intent.action == "complaint" else None
+    # Other people need a mention, except to steer, to answer Footnote, or under a digest, which is everyone's.
+    is_steering = bool(talk.working) and intent.kind == "direction"
+    return intent if is_asker or is_steering or situation.awaits_reply or situation.under_digest else None
+
+
+def _gives_material(said: Said, asking: Asking) -> bool:
+    files = said.details.files
+    # A GIF is a reaction.
+    has_picture = any(asking.attachments.is_picture(file) and file.mimetype != "image/gif" for file in files)
+    return not all(map(is_media, files)) or bool((said.shared or has_picture) and not said.text)
