@@ -21,6 +21,8 @@ PASSAGES_JUDGED = 6
 FITS, FITS_WELL = 0.5, 0.7
 LEAST_NEW, SAID_OTHERWISE = 0.3, 0.35
 """The share of the new words that a page must have, unless its passage is this like them."""
+SURE_RELEVANCE = 3.5
+"""A passage that ranks so high for the message's own words needs none of the new ones."""
 NEUTRAL = 0.35
 """The likeness to the thread below which a message that names a subject of its own is not marked down."""
 
@@ -90,7 +92,8 @@ async def fits_of(
             "like_thread": 5 * (max(to_thread, NEUTRAL) if names_its_own else to_thread),
             "new_words": 3 * share,
         }
-        fits.append(Fit(passage, signals, share, share < LEAST_NEW and to_new < SAID_OTHERWISE))
+        is_sure = rank >= SURE_RELEVANCE and not thread.subject
+        fits.append(Fit(passage, signals, share, share < LEAST_NEW and to_new < SAID_OTHERWISE and not is_sure))
     return sorted(fits, key=lambda fit: (fit.is_beside_the_point, -fit.likelihood))
 
 

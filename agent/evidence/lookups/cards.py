@@ -97,8 +97,6 @@ def card_features(page: Page, asked: set[str], is_yes_no: bool) -> list[Lookup]:
     named, found = _named(cards, asked, site), []
     for card in named if is_yes_no else [] if named else cards:
         feature = asked - FILLER - site - set(terms(card.group.title))
-        if is_yes_no and not feature:  # "Is there a free plan?"
-            found += [replace(price, answer="Yes") for price in card_prices(page, asked)[:1]]
         for block, line in zip(card.blocks, card.lines, strict=True):
             if feature and len(line) <= LONGEST_LINE and feature <= set(terms(line)) and not CONDITION.search(line):
                 is_denied = bool(_DENIAL.search(line) or STRUCK_OUT.fullmatch(line))
@@ -107,6 +105,15 @@ def card_features(page: Page, asked: set[str], is_yes_no: bool) -> list[Lookup]:
                 found += [Lookup(*span, answer, f"{card.group.title}: {line}")] if answer else []
                 break
     return found
+
+
+def card_exists(page: Page, asked: set[str]) -> list[Lookup]:
+    """For "Is there a free plan?", which asks nothing but a card's name."""
+    site = named_by(page)
+    for card in _named([card for card in cards_on(page) if prices_of(card)], asked, site):
+        if not asked - FILLER - site - set(terms(card.group.title)):
+            return [replace(price, answer="Yes") for price in card_prices(page, asked)[:1]]
+    return []
 
 
 def cards_on(page: Page) -> list[Card]:

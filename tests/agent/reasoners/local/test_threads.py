@@ -75,3 +75,9 @@ def test_a_subject_from_private_text_waits_for_the_asker(harness, message):
     )
     report = harness.ask(message, history=[private])
     assert report.held and "orvane" not in str(harness.web.queries).lower()
+
+
+def test_a_row_of_ticks_is_shown_whole_for_a_yes(harness, publish):
+    ticks = "<table><tr><th>Feature<th>Starter<th>Business<tr><td>Inbox<td>✓<td>✓<tr><td>SAML SSO<td>—<td>✓</table>"
+    publish("deskora.example/pricing", "Deskora pricing", ticks)
+    assert "Business only" in harness.ask("Does Deskora have SSO?").answer
