@@ -18,7 +18,7 @@ from agent.intent.features import message_features, token_features, tokens_of
 from agent.intent.weights import EXAMPLES, STEP, WEIGHTS, encoded
 from agent.text import language_of, stem
 
-SHARPNESS = 4
+SHARPNESS = 5
 """Turns margins into log-odds."""
 STRENGTH = 100
 SWAPS = 1

@@ -8,6 +8,7 @@ from agent.document import Page
 from agent.evidence.wording import current
 from agent.report import Evidence
 from agent.research.active_run import ActiveRun
+from agent.research.allowed_sites import allowed_part
 from agent.text import is_web_address
 
 
@@ -16,7 +17,8 @@ async def reread(run: ActiveRun, rows: Iterable[Evidence]) -> dict[str, Page]:
     quoted = dict.fromkeys(row.url for row in rows if row.kind == "quote" and is_web_address(row.url))
     urls = [url for url in quoted if not run.state.is_blocked(url)]
     pages = await asyncio.gather(*(run.tools.reader.read(url, fresh=True) for url in urls))
-    return {url: page for url, page in zip(urls, pages, strict=True) if isinstance(page, Page)}
+    allowed = (allowed_part(page, run.state.request) if isinstance(page, Page) else page for page in pages)
+    return {url: page for url, page in zip(urls, allowed, strict=True) if isinstance(page, Page)}
 
 
 def still_stands(row: Evidence, pages: dict[str, Page]) -> bool | None:

@@ -2,12 +2,14 @@
 
 import re
 
+from agent.intent.list_items import place_in
 from agent.intent.shapes import asks_for, shape_of, without_pleasantries
-from agent.intent.situation import last_with_matrix
+from agent.intent.situation import last_with_matrix, source_of
 from agent.intent.syntax import looks_like_question
+from agent.intent.turns import PREPOSITIONS, amendment_in, without_asides
 from agent.report import Matrix
 from agent.request import Comparison, Intent, Request
-from agent.text import term_overlap, usual_case, without_addresses
+from agent.text import language_of, mentions, term_overlap, usual_case, without_addresses
 
 USUAL_ASPECTS = ["price", "features"]
 MOST_SENTENCES = 4
@@ -50,10 +52,21 @@ def requested_comparison(request: Request) -> Comparison | None:
         )
     message = without_pleasantries(without_addresses(request.question))
     sentences = [without_pleasantries(one) for one in _SENTENCE_END.split(message)[:MOST_SENTENCES]]
-    if earlier and request.intent and request.intent.kind == "table_change":
-        return _changed(earlier, request.intent, request.question)
     found = (_new_comparison(_without_closing_words(text), sentences[n + 1 :]) for n, text in enumerate(sentences))
-    return next(filter(None, found), None)
+    new, intent = next(filter(None, found), None), request.intent or Intent(kind="question")
+    if not (last and earlier):
+        return new
+    is_whole = new and (new.aspects != USUAL_ASPECTS or any(mentions(message, one) for one in earlier.subjects))
+    if intent.kind == "table_change" and (intent.action == "remove" or not is_whole):
+        return _changed(earlier, intent, message)
+    if new or source_of(request.history[-1], request.history) is not last:
+        return new
+    # "What about Trello?" and "you left out support", right under the table.
+    added = amendment_in(without_asides(message)).removeprefix("the ")
+    is_listed = term_overlap(added, " ".join([*earlier.subjects, *earlier.aspects])) == 1
+    if not added or is_listed or added.split()[0].lower() in PREPOSITIONS or place_in(message):
+        return None
+    return _changed(earlier, Intent(kind="table_change", action="add_column", about=added), message)
 
 
 def _without_closing_words(text: str) -> str:
@@ -161,7 +174,12 @@ def _is_name(word: str) -> bool:
 def _changed(table: Matrix, intent: Intent, message: str) -> Comparison | None:
     """None if the message names nothing to add, or would leave no table."""
     if intent.action == "remove":
-        said = intent.about or message
+        place = place_in(message)
+        said = (
+            table.subjects[place.number - (place.number > 0)]
+            if place and place.number <= len(table.subjects)
+            else intent.about or message
+        )
         subjects, aspects = (
             [n for n in names if term_overlap(n, said) < 0.5] for names in (table.subjects, table.aspects)
         )
@@ -174,12 +192,15 @@ def _changed(table: Matrix, intent: Intent, message: str) -> Comparison | None:
 
 
 def _is_aspect(item: str, intent: Intent) -> bool:
-    """One message may add both: "add Trello and pricing". Where its wording leaves a doubt, a name is a subject."""
-    if re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE) and not _is_name(item.split()[0]):
+    """One message may add both: "add Trello and pricing". A name is a subject, and ordinary words are an aspect."""
+    words, is_column = item.split(), intent.action == "add_column"
+    if re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE) and not _is_name(words[0]):
         return True
-    if intent.sure or not item.isascii():
-        return intent.action == "add_column"
-    return item.isupper() or not any(_is_name(word) and not word.isupper() for word in item.split())
+    if not item.isascii() or language_of(intent.about) != "en" or (item.isupper() and len(words) == 1):
+        return is_column
+    if any(_is_name(word) and not word.isupper() for word in words):
+        return is_column and len(words) > 1 and not _is_name(words[-1])  # "Slack integration"
+    return is_column or (len(words) > 1 and words[0] != "the")
 
 
 def _items(text: str, separator: re.Pattern[str]) -> list[str]:

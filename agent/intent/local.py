@@ -3,22 +3,24 @@
 import math
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 from typing import cast
 
-from agent.intent.features import message_features, token_features, tokens_of
+from agent.intent.features import NAME, message_features, token_features, tokens_of
 from agent.intent.situation import Situation, last_answer, last_with_matrix
-from agent.intent.syntax import fact_check_material, split_depth
+from agent.intent.syntax import fact_check_material, looks_like_question, split_depth
 from agent.intent.weights import asking_words, models, shares
 from agent.request import Intent, Kind
-from agent.text import addresses_in, terms, without_addresses
+from agent.text import addresses_in, stem, term_overlap, terms, without_addresses
 
 SURE = 0.8
 FEW_WORDS = 3
-LEAST_CHANCE, LEAST_CHANCE_UNASKED = 0.45, 0.7
+LEAST_CHANCE, LEAST_CHANCE_UNASKED = 0.6, 0.8
 """Below it a message is researched, which does least harm. The second is for a caller who can ask nobody."""
-FOR_US, FOR_US_AMONG_OTHERS = 0.9, 0.95
-"""How likely it must be that a message which mentions nobody is for Footnote: when alone with it, and when not."""
+FOR_US, FOR_US_AMONG_OTHERS, FOR_US_ON_THE_SUBJECT = 0.95, 0.98, 0.5
+"""How likely it must be that a message which mentions nobody is for Footnote."""
+LONGEST_READ = 2000
 RESEARCHED: tuple[Kind, ...] = ("question", "follow_up", "direction")
 UNANSWERED: tuple[Kind, ...] = ("chatter", "pleasantry")
 """Unless they are addressed to Footnote."""
@@ -29,30 +31,45 @@ _EDGES = ' \n,;:.!?"“”„«»「」，。！？：、'
 
 
 def read_locally(text: str, situation: Situation, among: Collection[Kind] | None = None) -> Intent:
-    """With `among`, a message of any other kind is taken as a question."""
+    """With `among`, a message of any other kind is researched."""
+    depth, question = split_depth(text)
+    if depth:
+        return read_locally(question, replace(situation, addressed=True), RESEARCHED).model_copy(update={"sure": True})
     if marked := marked_intent(text):
         return marked if among is None or marked.kind in among else Intent(kind="question")
     chances = chances_of(text, situation)
-    kind = cast(Kind, max(chances, key=chances.__getitem__))
-    researched = max(RESEARCHED, key=chances.__getitem__)
-    for_us = 1 - sum(chances[one] for one in UNANSWERED)
-    if not situation.addressed:
-        is_heard = for_us >= (FOR_US_AMONG_OTHERS if situation.in_discussion else FOR_US)
-        kind = kind if is_heard else max(UNANSWERED, key=chances.__getitem__)
-    may_fall_back = situation.addressed or kind not in UNANSWERED
-    least = LEAST_CHANCE if among is None else LEAST_CHANCE_UNASKED if kind in among else math.inf
-    if may_fall_back and chances[kind] < least:
-        kind = researched
-    chance = sum(chances[one] for one in RESEARCHED) if kind in RESEARCHED else chances[kind]
+    kind = _likeliest(text, chances, situation, among)
     actions = models()[kind].chances(message_features(text)) if kind in models() else {"": 1.0}
     action = max(actions, key=actions.__getitem__)
-    action = "" if action == "summary" and actions[action] < SURE else action
-    chance *= 1 if kind in RESEARCHED else actions[action]
+    if kind in RESEARCHED:
+        action = action if actions[action] >= SURE else ""
+        chance = chances[kind] if kind == "direction" and situation.addressed else sum(chances[k] for k in RESEARCHED)
+        return Intent(kind=kind, action=action, sure=chance >= SURE)
     about = span_of(text, kind, action)
     has_other_material = situation.history or situation.in_discussion or situation.attachments or addresses_in(text)
     if kind == "fact_check" and not (about or has_other_material) and len(terms(text)) > FEW_WORDS:
         return Intent(kind="question", sure=False)  # The claim is somewhere in it.
-    return Intent(kind=kind, action=action, about=about, sure=chance >= SURE)
+    return Intent(kind=kind, action=action, about=about, sure=min(chances[kind], actions[action]) >= SURE)
+
+
+def _likeliest(text: str, chances: dict[str, float], situation: Situation, among: Collection[Kind] | None) -> Kind:
+    kind = cast(Kind, max(chances, key=chances.__getitem__))
+    if not situation.addressed:
+        needed = FOR_US_AMONG_OTHERS if situation.in_discussion else FOR_US
+        if kind in RESEARCHED and not situation.in_discussion and _asks_about_the_thread(text, situation):
+            needed = FOR_US_ON_THE_SUBJECT
+        if 1 - sum(chances[one] for one in UNANSWERED) < needed:
+            return max(UNANSWERED, key=chances.__getitem__)
+    least = LEAST_CHANCE if among is None else LEAST_CHANCE_UNASKED if kind in among else math.inf
+    return kind if chances[kind] >= least else max(RESEARCHED, key=chances.__getitem__)
+
+
+def _asks_about_the_thread(text: str, situation: Situation) -> bool:
+    """A question that names what the thread's research was about. The examples cannot know those names."""
+    said = [f"{report.question} {report.answer[:LONGEST_READ]}" for report in situation.history[-3:]]
+    known = set(terms(" ".join([situation.working_on, *said])))
+    named = (token.word for token in tokens_of(text) if token.shape == NAME)
+    return looks_like_question(text) and any(stem(word) in known for word in named)
 
 
 def is_pleasantry(text: str) -> bool:
@@ -63,8 +80,6 @@ def marked_intent(text: str) -> Intent | None:
     """What needs no reading: a documented mark, or a message without words."""
     if (material := fact_check_material(text)) is not None:
         return Intent(kind="fact_check", about=material)
-    if split_depth(text)[0]:
-        return Intent(kind="question")
     if not text.strip() or (addresses_in(text) and not re.search(r"\w", without_addresses(text))):
         return Intent(kind="question", action="summary")
     return None
@@ -74,7 +89,8 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
     chances = dict(_by_wording(text))
     answer = last_answer(situation.history)
     in_thread = bool(situation.history or situation.working_on or situation.in_discussion)
-    has_watch = situation.under_digest or situation.thread_watch
+    names_a_watch = any(term_overlap(title.partition(",")[0], text) >= 0.5 for _, title in situation.watches)
+    has_watch = situation.under_digest or situation.thread_watch or names_a_watch
 
     def means(kind: Kind, other: Kind, share: float = 1.0) -> None:
         chances[other] += chances[kind] * share
@@ -82,7 +98,7 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
 
     if not last_with_matrix(situation.history):
         means("table_change", "direction" if situation.working_on else "follow_up")
-    if situation.working_on:
+    if situation.working_on and not situation.addressed:
         means("follow_up", "direction", 0.2)
     if situation.under_digest and not situation.working_on:
         means("direction", "watch_change", 0.8)
@@ -95,9 +111,9 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
         means("follow_up", "question", 0.9)
         means("direction", "question", 0.9)
     odds: dict[Kind, float] = {
-        "chatter": 0.02 if situation.addressed else 0.2 if situation.awaits_reply else 1,
+        "chatter": 0.002 if situation.addressed else 0.2 if situation.awaits_reply else 1,
         "question": 1 if in_thread else 3,
-        "direction": 3 if situation.working_on else 1,
+        "direction": 3 if situation.working_on and not situation.addressed else 1,
         "challenge": _UNLIKELY if not answer else 1 if situation.in_discussion else 2,
         "rewrite": 1 if answer or situation.working_on else _UNLIKELY,
         "export": 1 if in_thread else _UNLIKELY,

@@ -35,6 +35,8 @@ NEEDED_SCOPES: dict[str, str] = {
     "groups:history": "follow-ups and thread context in private channels",
     "groups:read": "keeping private channels out of a non-member's Home tab",
     "im:history": "direct messages",
+    "mpim:history": "group DMs",
+    "mpim:read": "knowing who is in a group DM",
     "users:read": "recognising admins and time zones",
 }
 """The bot scopes in manifest.yml, each with what stops working without it."""

@@ -154,13 +154,15 @@ class Asking:
             return False
         if await self.outbox.store.get(f"reply:{said.key}"):
             return True
+        # With a mention, a bare topic ("population of France") is a question of its own.
+        is_direction = intent.kind == "direction" and (intent.sure or not said.mentioned)
         rights = await self.workspace.rights(said.user, said.channel) if talk.working else None
         async with self.database.write(QUEUE, urgent=True):
             for run in sorted(talk.working, key=lambda run: run.question.user != said.user):
                 is_own = run.question.user == said.user
                 # The asker's reply to a plan may take any form, so the research model decides what it means.
                 changes_plan = said.in_thread and await self.has_open_plan(run)
-                if intent.kind != "direction" and not (changes_plan and is_own):
+                if not (is_direction or (changes_plan and is_own)):
                     return False
                 if not (rights and rights.may_change(run.question.user)):
                     await reply(self.outbox, said, translate(GUESTS_DO_NOT_STEER))

@@ -1,6 +1,6 @@
 """Decides whether a reply that mentions nobody is for Footnote. Only the local classifier sees it."""
 
-from agent.intent.local import UNANSWERED, read_locally
+from agent.intent.local import SURE, UNANSWERED, chances_of, read_locally
 from agent.request import MAX_QUESTION, Intent
 from bot.slack.context.attachments import is_media
 from bot.slack.context.situation import Conversation
@@ -8,6 +8,8 @@ from bot.slack.events import Said
 from bot.slack.handlers.asking import Asking
 from bot.slack.parsing.commands import Command, parse_command
 from storage import FollowedThread
+
+BEYOND_DOUBT = 0.99
 
 
 async def overheard(said: Said, talk: Conversation, followed: FollowedThread | None, asking: Asking) -> Intent | None:
@@ -32,11 +34,9 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
     situation = talk.situation(said, addressed=False, in_discussion=in_discussion, has_open_plan=has_plan)
     intent = read_locally(text, situation) if text else Intent(kind="chatter")
     if talk.has_asked(said.user) and intent.kind != "command":
-        is_remark = (
-            intent.kind in UNANSWERED
-            and intent.sure
-            and not (is_alone and len(text.split()) == 1 and intent.kind == "chatter")
-        )
+        # The reply may be any name or phrase, so only what is beyond doubt other talk is passed over.
+        chances = chances_of(text, situation)
+        is_remark = chances["chatter"] >= BEYOND_DOUBT or chances["pleasantry"] >= SURE or not text
         return None if is_remark else Intent(kind="follow_up")
     if intent.kind in UNANSWERED:
         return intent if talk.voted_down and intent.action == "complaint" else None

@@ -54,6 +54,8 @@ def parse_command(text: str) -> Command | None:
     limits = _LIMITS.fullmatch(text)
     if not limits or not _OPENS_ASSIGNMENT.match(limits[1]):
         return None
+    if limits[1].lower().rstrip("?") in BY_NAME:  # With no value, it would empty a list of sites.
+        return Command("limits")
     typed = _assignments(limits[1])
     is_question = text.endswith("?") and not ("=" in text and next(iter(typed), "") in BY_NAME)
     return None if is_question else Command("limits", typed)

@@ -14,6 +14,7 @@ from bot.slack.parsing.markup import mentions, mentions_others, plain_text
         ("Help!", "help"),
         ("`limits`", "limits"),
         ("  LIMITS ", "limits"),
+        ("limits block", "limits"),
         ("limits history", "changes"),
         ("usage?", "usage"),
         ("usage all", "admin"),

@@ -171,7 +171,7 @@ def test_sources_are_followed_and_left_out():
     "text", ["watch https://a.example/daily for changes every day", "keep an eye on https://a.example/daily"]
 )
 def test_an_address_alone_is_a_watch(text):
-    subject = parse(text).subject
+    subject = read(text).subject
     assert (subject.topic, subject.title) == ("", "https://a.example/daily")
 
 
