@@ -194,7 +194,9 @@ def _changed(table: Matrix, intent: Intent, message: str) -> Comparison | None:
 def _is_aspect(item: str, intent: Intent) -> bool:
     """One message may add both: "add Trello and pricing". A name is a subject, and ordinary words are an aspect."""
     words, is_column = item.split(), intent.action == "add_column"
-    if re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE) and not _is_name(words[0]):
+    if re.search(rf"(?<![a-z])(?:{_COMMON_ASPECT})(?![a-z])", item, re.IGNORECASE) and (
+        is_column or not words[0].istitle()
+    ):
         return True
     if not item.isascii() or language_of(intent.about) != "en" or (item.isupper() and len(words) == 1):
         return is_column

@@ -138,7 +138,9 @@ def _scopes(granted: str | None) -> Diagnosis:
     if missing := [f"{scope} ({use})" for scope, use in NEEDED_SCOPES.items() if scope not in held]:
         remedy = "Paste manifest.yml into your app's App Manifest page, then reinstall the app."
         only_group_dms = all(scope.startswith("mpim:") for scope in missing)
-        return Diagnosis("note" if only_group_dms else "fail", "Slack scopes", f"missing {', '.join(missing)}. {remedy}")
+        return Diagnosis(
+            "note" if only_group_dms else "fail", "Slack scopes", f"missing {', '.join(missing)}. {remedy}"
+        )
     return Diagnosis("ok", "Slack scopes", "all that manifest.yml asks for")
 
 

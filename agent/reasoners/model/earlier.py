@@ -61,7 +61,8 @@ def _report(report: Report, state: State) -> str:
     lines += [f"Title: {as_data(report.title)}"] * bool(report.title) + [text(report.answer), *tables_and_charts("")]
     lines += [f"- {claim.verdict}: {as_data(claim.claim)} {cite(claim.citations)}" for claim in report.claims]
     if report.matrix:
-        lines.append("Its comparison, whose cells code keeps. To extend it, call `compare` with the whole new lists.")
+        kept = "Its comparison, whose cells code keeps. To change it, call `compare` with the whole new lists."
+        lines.append("Its comparison:" if state.challenged else kept)
         for cell in report.matrix.cells:
             lines.append(
                 f"- {as_data(f'{cell.subject} | {cell.aspect} | {cell.value or cell.status}')} {cite(cell.citations)}"

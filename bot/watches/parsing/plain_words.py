@@ -24,6 +24,7 @@ from bot.watches.schedule import PartialSchedule, Schedule
 from bot.watches.watch import Watch
 
 _TESTS = {"below": "falls below", "above": "rises above", "at most": "is at most", "at least": "is at least"}
+_REPORT = re.compile(r"\b(?:deep|in[- ]depth|full) (?:report|dive|research)s? (?:on|into|about) ", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:\bwatch|#|\bnumber|\bno\.) ?#?(\d{1,4})\b", re.IGNORECASE)
 
 
@@ -48,6 +49,8 @@ def new_watch(intent: Intent, text: str, zone: str) -> str:
     sources, rest = split_sources(around if not intent.terms else " ".join(addresses_in(around)))
     followed = [source.name for source in sources.followed if source.name not in topic]
     unwanted = [source.name for source in sources.left_out] + ([] if intent.terms else split_left_out_words(rest)[0])
+    if _REPORT.search(text) and not condition and not topic.lower().startswith("deep:"):
+        topic = f"deep: {_REPORT.split(topic)[-1]}"
     if not (topic or followed):
         raise WatchError(translate("What should I watch? For example: watch EU AI Act every weekday at 8:00"))
     named = [source.name if source.kind == "address" else f"from {source.name}" for source in sources.followed]

@@ -134,3 +134,11 @@ def test_any_message_is_read_without_an_error(text):
     requested_comparison(request)
     assert all(isinstance(claim, str) and claim for claim in split_claims(text))
     assert split_parts(text)
+
+
+def test_a_pronoun_that_could_mean_either_party_keeps_its_context():
+    assert split_claims("Tesla sued Rivian. They denied it.") == [
+        "Tesla sued Rivian.",
+        "Tesla sued Rivian. They denied it.",
+    ]
+    assert split_claims("Tesla opened a plant in Berlin. It employs 9,000 people.")[1] == "Tesla employs 9,000 people."

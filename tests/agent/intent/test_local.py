@@ -208,3 +208,12 @@ def test_steering_or_new_question(text, queued):
 @given(st.text(max_size=200), st.sampled_from(list(PLACES)), st.booleans())
 def test_any_text_is_read_and_is_about_its_own_words(text, place, addressed):
     assert read(text, place, addressed).about in text
+
+
+def test_a_question_that_names_the_threads_subject_is_heard_from_whoever_is_alone_with_footnote():
+    earlier = PLACES["answer"]["history"][0].model_copy(update={"question": "How long does the Quillon contract run?"})
+    assert (
+        read_locally("who signed the Quillon contract?", Situation(addressed=False, history=[earlier])).kind
+        not in UNANSWERED
+    )
+    assert read_locally("are we renewing Quillon?", Situation(addressed=False, history=[earlier])).kind == "chatter"
