@@ -67,9 +67,11 @@ def _likeliest(text: str, chances: dict[str, float], situation: Situation, among
 def _asks_about_the_thread(text: str, situation: Situation) -> bool:
     """A question that names what the thread's research was about. The examples cannot know those names."""
     said = [f"{report.question} {report.answer[:LONGEST_READ]}" for report in situation.history[-3:]]
-    known = set(terms(" ".join([situation.working_on, *said])))
-    named = (token.word for token in tokens_of(text) if token.shape == NAME)
-    return looks_like_question(text) and any(stem(word) in known for word in named)
+    return looks_like_question(text) and _shares_a_name(text, " ".join([situation.working_on, *said]))
+
+
+def _shares_a_name(text: str, other: str) -> bool:
+    return not {stem(token.word) for token in tokens_of(text) if token.shape == NAME}.isdisjoint(terms(other))
 
 
 def is_pleasantry(text: str) -> bool:
@@ -89,7 +91,8 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
     chances = dict(_by_wording(text))
     answer = last_answer(situation.history)
     in_thread = bool(situation.history or situation.working_on or situation.in_discussion)
-    names_a_watch = any(term_overlap(title.partition(",")[0], text) >= 0.5 for _, title in situation.watches)
+    titles = [description.partition(",")[0] for _, description in situation.watches]
+    names_a_watch = any(term_overlap(title, text) >= 0.5 or _shares_a_name(text, title) for title in titles)
     has_watch = situation.under_digest or situation.thread_watch or names_a_watch
 
     def means(kind: Kind, other: Kind, share: float = 1.0) -> None:
@@ -102,6 +105,8 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
         means("follow_up", "direction", 0.2)
     if situation.under_digest and not situation.working_on:
         means("direction", "watch_change", 0.8)
+        if models()["command"].chances(message_features(text))["stop"] > 0.5:
+            means("command", "watch_change")
     if not answer and (situation.in_discussion or situation.attachments):
         means("challenge", "fact_check")
     if situation.attachments:
@@ -117,7 +122,7 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
         "challenge": _UNLIKELY if not answer else 1 if situation.in_discussion else 2,
         "rewrite": 1 if answer or situation.working_on else _UNLIKELY,
         "export": 1 if in_thread else _UNLIKELY,
-        "recap": 1 if in_thread else 0.3,
+        "recap": 1 if in_thread else _UNLIKELY,
         "fact_check": 0.3 if answer and not situation.in_discussion else 1,
         "watch_change": 2 if has_watch else _UNLIKELY if in_thread else 1 if situation.watches else 0.3,
         "watch_question": 2 if has_watch else 0.3 if in_thread else 1,

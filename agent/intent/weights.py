@@ -15,11 +15,13 @@ EXAMPLES, WEIGHTS = Path(__file__).with_name("examples.toml"), Path(__file__).wi
 STEP = 1 / 8
 """What one unit of a stored weight is worth."""
 BIAS = "always"
+PADDING = 8
+"""Added to a group's size, or one stray feature would decide a short message."""
 
 
 def encoded(groups: Sequence[Sequence[str]]) -> dict[int, float]:
     """Features by their hashes. Those that no example has count towards a group's size, so a reading is less sure."""
-    values = {_key(feature): 1 / math.sqrt(len(group)) for group in groups for feature in group}
+    values = {_key(feature): 1 / math.sqrt(len(group) + PADDING) for group in groups for feature in group}
     return values | {_key(BIAS): 0.25}
 
 

@@ -21,6 +21,8 @@ class WatchSpec(BaseModel):
     schedule: Schedule
     thread_ts: str | None = None
     """Set for a watched answer, whose question is the subject's topic."""
+    asked_in: str | None = None
+    """The thread in which it was made, where "pause it" means this watch."""
     answered_at: datetime | None = None
     allowed: list[str] = []
     """For an answer that was made with private text: the words that passed the privacy gate, or its asker allowed."""

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal
 
 from agent.document import Block, Page
-from agent.evidence.lookups.cards import CONDITION, Card, cards_on, prices_elsewhere, prices_of
+from agent.evidence.lookups.cards import CONDITION, Card, cards_on, prices_elsewhere, prices_of, words_for_price
 from agent.evidence.lookups.lookup import ASKS_PRICE, LONGEST_LINE, Lookup, lines_around
 from agent.evidence.wording import SAYS_NO, SAYS_YES, current, named_on, ticks_line
 from agent.sections import placed_blocks
@@ -111,12 +111,9 @@ def _plan(page: Page, card: Card, cards: list[Card], prices: list[Lookup] | None
         others = prices_elsewhere(page, card, cards)
         value = ", or ".join([prices[0].statement, *(other.answer for other in others)])
         return Entry("card", card.name, value, tuple((one.start, one.end) for one in [prices[0], *others]))
-    said = [block for block, line in zip(card.blocks[1:2], card.lines[1:2], strict=True) if len(line.split()) <= 3]
-    is_plan = said and any(block.kind == "item" for block in card.blocks)
+    unpriced = words_for_price(card)
     return (
-        Entry("card", card.name, f"{card.name}: {card.lines[1]}", ((card.group.start, said[0].end),))
-        if is_plan
-        else None
+        Entry("card", card.name, unpriced[0].statement, ((unpriced[0].start, unpriced[0].end),)) if unpriced else None
     )
 
 

@@ -46,7 +46,8 @@ def card_prices(page: Page, asked: set[str]) -> list[Lookup]:
     found: list[tuple[int, list[Lookup]]] = []
     for card in named or cards:
         context = set(terms(" ".join(card.path)))
-        prices = [] if asked - FILLER - _BILLING - site - context else prices_of(card)
+        own = prices_of(card) or (words_for_price(card) if named and any(map(prices_of, cards)) else [])
+        prices = [] if asked - FILLER - _BILLING - site - context else own
         if prices and (named or PERIOD.search(prices[0].answer)):
             prices += prices_elsewhere(page, card, cards) if named else []
             fitting = [price for price in prices if _billing(f"{card.name} {price.answer}") in periods]
@@ -131,6 +132,13 @@ def _named(cards: list[Card], asked: set[str], site: set[str]) -> list[Card]:
     """A plan is often called without its maker's name, which its title repeats."""
     names = [(card, set(terms(card.group.title))) for card in cards]
     return [card for card, name in names if name and (name - site - FILLER or name) <= asked]
+
+
+def words_for_price(card: Card) -> list[Lookup]:
+    """What a plan has in its price's place, such as "Custom"."""
+    if len(card.lines) < 2 or len(card.lines[1].split()) > 3 or all(block.kind != "item" for block in card.blocks):
+        return []
+    return [Lookup(card.group.start, card.blocks[1].end, card.lines[1], f"{card.name}: {card.lines[1]}")]
 
 
 def prices_of(card: Card) -> list[Lookup]:

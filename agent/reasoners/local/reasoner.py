@@ -115,9 +115,10 @@ class LocalReasoner:
         if not all(mentions(held, name) for name in names(state.question[1:]) if not name.isupper()):
             return None
         if shape == "extreme":
-            return least_or_most(state, table) or table_for_a_model(state, table)
-        asked = cells_asked(state, table) if shape in ("plain", "comparison", "writing") else None
-        return asked or (table_for_a_model(state, table) if shape == "writing" else None)
+            return least_or_most(state, table) or cells_asked(state, table) or table_for_a_model(state, table)
+        if shape == "writing":
+            return table_for_a_model(state, table)
+        return cells_asked(state, table) if shape in ("plain", "comparison") else None
 
     async def _in_its_shape(self, state: State, asked: Standalone) -> Decision | None:
         """None for a plain question, and where no page has the unit that was asked for."""

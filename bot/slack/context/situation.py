@@ -39,10 +39,12 @@ class Conversation:
 
     @property
     def watch_number(self) -> int:
-        """Of the watch that posted the thread's digest, or that watches its answer; 0 for none."""
+        """Of the watch that posted the thread's digest, watches its answer or was made in it; 0 for none."""
         posted = self.digest.question.ts if self.digest else ""
         own = (
-            w for w in self.watches if posted.startswith(f"watch:{w.id}:") or w.spec.thread_ts == (self.thread_ts or "")
+            w
+            for w in self.watches
+            if posted.startswith(f"watch:{w.id}:") or (self.thread_ts or "") in (w.spec.thread_ts, w.spec.asked_in)
         )
         return max((watch.number for watch in own), default=0)
 
@@ -75,7 +77,7 @@ class Conversation:
             in_discussion=in_discussion,
             working_on=next((run.question.text for run in self.working), "…" if self.is_waiting else ""),
             awaits_reply=has_open_plan or self.has_asked(said.user) or bool(self.voted_down),
-            under_digest=bool(self.digest and not self._has_watched_answer),
+            under_digest=self.is_digest or bool(self.watch_number and not self.runs),
             watches=[
                 (watch.number, f"{one_line(watch.title, 120)}, {watch.schedule}, {watch.state}")
                 for watch in self.watches
@@ -85,8 +87,9 @@ class Conversation:
         )
 
     @property
-    def _has_watched_answer(self) -> bool:
-        return any(watch.spec.thread_ts == self.thread_ts for watch in self.watches)
+    def is_digest(self) -> bool:
+        """A watched answer's corrections are posted by a watch too, but in the asker's thread."""
+        return bool(self.digest) and not any(watch.spec.thread_ts == self.thread_ts for watch in self.watches)
 
 
 async def conversation_of(database: Database, said: Said) -> Conversation:

@@ -52,7 +52,7 @@ class Messages:
         command = None if said.details.attachments and not said.text else parse_command(said.text)
         if problem := too_long(said.text):
             await reply(self.outbox, said, problem)
-        elif command:
+        elif command and not await self._stops_a_digest(said, command):
             await self._on_command(said, command)
         elif said.ts is None and not said.confirmed and (meant := mistyped_command(said.text)):
             # As a question, the slip would be posted for the whole channel.
@@ -65,9 +65,15 @@ class Messages:
             if is_about_watches(said.text) and not self._means_the_answer(said, talk):
                 await self.watches.commands.on_said(said)
                 return
-            intent = said.intent or await self._understand(said, talk)
+            stopping = Intent(kind="watch_change", action="pause", sure=False) if command else None
+            intent = stopping or said.intent or await self._understand(said, talk)
             await self._keep_remark(said, intent, talk)
             await self._on_intent(said, intent, talk)
+
+    async def _stops_a_digest(self, said: Said, command: Command) -> bool:
+        """Under one, with no research under way, `stop` can only be about its watch."""
+        talk = await conversation_of(self.database, said) if command.name == "stop" and said.in_thread else None
+        return bool(talk and talk.is_digest and talk.watch_number and all(run.status == "done" for run in talk.runs))
 
     def _means_the_answer(self, said: Said, talk: Conversation) -> bool:
         """ "Watch this weekly" begins like the command, but names no topic."""

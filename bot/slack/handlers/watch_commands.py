@@ -104,6 +104,7 @@ class WatchCommands:
         same = await self.watches.same_as(event.channel, spec)
         if same and await self.watches.outcome_of(event.channel, spec, requested) != same.spec:
             await self._require_right(event, same)  # Asking for it again changes it.
+        spec = spec.model_copy(update={"asked_in": event.thread_ts})
         return render_saved(await self.watches.create(event.channel, event.user, spec, requested, answer))
 
     async def _show(self, said: Said, watch: Watch) -> None:

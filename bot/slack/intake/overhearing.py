@@ -30,7 +30,7 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
     if is_alone and _gives_material(said, asking):
         return Intent(kind="question", action="" if text else "summary")
     has_plan = any([await asking.has_open_plan(run) for run in talk.working if run.question.user == said.user])
-    in_discussion = not is_alone and (followed is not None or not talk.digest)
+    in_discussion = not is_alone and (followed is not None or not talk.is_digest)
     situation = talk.situation(said, addressed=False, in_discussion=in_discussion, has_open_plan=has_plan)
     intent = read_locally(text, situation) if text else Intent(kind="chatter")
     if talk.has_asked(said.user) and intent.kind != "command":
@@ -42,7 +42,7 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
         return intent if talk.voted_down and intent.action == "complaint" else None
     # Other people need a mention, except to steer, to answer Footnote, or under a digest, which is everyone's.
     is_steering = bool(talk.working) and intent.kind == "direction"
-    return intent if is_asker or is_steering or situation.awaits_reply or situation.under_digest else None
+    return intent if is_asker or is_steering or situation.awaits_reply or talk.is_digest else None
 
 
 def _gives_material(said: Said, asking: Asking) -> bool:

@@ -54,7 +54,7 @@ def test_a_shorter_answer_keeps_its_warning_and_the_other_side(harness):
     stances = ("supports", "supports", "contradicts")
     earlier = written("Sources disagree. It is 4 [1]. It grew [2]. It is 9 [3].", stances, status="disputed")
     report = harness.ask("shorter pls", history=[earlier])
-    assert (report.status, report.answer) == ("disputed", "Sources disagree.\n\n- It is 4 [1].\n- It is 9 [2].")
+    assert (report.status, report.answer) == ("disputed", "- Sources disagree. It is 4 [1].\n- It is 9 [2].")
 
 
 def test_new_wording_is_said_to_need_a_model(harness):
@@ -77,3 +77,8 @@ def test_a_table_answers_for_itself(vendors):
     report = vendors("which of them have sso", history=[table])
     assert "Business only" in report.answer and "Pro, Enterprise" in report.answer
     assert "$" not in report.answer and not report.searched
+
+
+def test_a_plan_with_no_amount_is_answered_from_its_own_card(vendors):
+    first = vendors("what does helpwave pro cost")
+    assert vendors("you left out the enterprise price", history=[first]).answer.startswith("Enterprise: Custom")
