@@ -23,7 +23,9 @@ def contents(file, table):
     with closing(sqlite3.connect(file)) as connection:
         connection.row_factory = sqlite3.Row
         rows = map(dict, connection.execute(f"SELECT * FROM {table}"))
-        return sorted(str({name: row[name] for name in row if name not in RESET_BY_A_RESTORE}) for row in rows)
+        # A column that a later version added is empty.
+        values = ({name: value for name, value in row.items() if value is not None} for row in rows)
+        return sorted(str({name: row[name] for name in row if name not in RESET_BY_A_RESTORE}) for row in values)
 
 
 @pytest.mark.parametrize("revision", REVISIONS)

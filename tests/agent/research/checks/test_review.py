@@ -205,5 +205,5 @@ def test_earlier_answers_from_one_site_stay_one_origin(harness):
     for row in first.evidence:
         row.url = "http://daily.example/acme"
     harness.use_model(lambda seen: answer((TRUE, seen.holding("2014"))))
-    report = harness.ask("Sure?", history=[first], depth="quick")
+    report = harness.ask("In which year was that?", history=[first], depth="quick")
     assert len(report.evidence) == 3 and {row.origin for row in report.evidence} == {1}
