@@ -9,10 +9,11 @@ from typing import cast
 
 from agent.intent.features import NAME, message_features, token_features, tokens_of
 from agent.intent.situation import Situation, last_answer, last_with_matrix
+from agent.intent.subjects import names_in, thread_text
 from agent.intent.syntax import fact_check_material, looks_like_question, split_depth
 from agent.intent.weights import asking_words, models, shares
 from agent.request import Intent, Kind
-from agent.text import addresses_in, stem, term_overlap, terms, without_addresses
+from agent.text import addresses_in, language_of, stem, term_overlap, terms, usual_case, without_addresses, years_in
 
 SURE = 0.8
 FEW_WORDS = 3
@@ -34,7 +35,10 @@ def read_locally(text: str, situation: Situation, among: Collection[Kind] | None
     """With `among`, a message of any other kind is researched."""
     depth, question = split_depth(text)
     if depth:
-        return read_locally(question, replace(situation, addressed=True), RESEARCHED).model_copy(update={"sure": True})
+        # "Quick question, did Priya sign?" names a depth too, but only "quick:" is said to nobody else.
+        addressed = situation.addressed or text.lower().startswith(f"{depth}:")
+        intent = read_locally(question, replace(situation, addressed=addressed), RESEARCHED)
+        return intent.model_copy(update={"sure": intent.sure or addressed})
     if marked := marked_intent(text):
         return marked if among is None or marked.kind in among else Intent(kind="question")
     chances = chances_of(text, situation)
@@ -43,10 +47,14 @@ def read_locally(text: str, situation: Situation, among: Collection[Kind] | None
     action = max(actions, key=actions.__getitem__)
     if kind in RESEARCHED:
         action = action if actions[action] >= SURE else ""
+        if action and last_answer(situation.history) and not (situation.attachments or addresses_in(text)):
+            return Intent(kind="rewrite", action="shorter", sure=False)  # "tl;dr" of nothing else
         chance = chances[kind] if kind == "direction" and situation.addressed else sum(chances[k] for k in RESEARCHED)
         return Intent(kind=kind, action=action, sure=chance >= SURE)
     about = span_of(text, kind, action)
     has_other_material = situation.history or situation.in_discussion or situation.attachments or addresses_in(text)
+    if not about and _is_about_something_else(text, kind, action, situation):
+        return Intent(kind="follow_up" if situation.history else "question", sure=False)
     if kind == "fact_check" and not (about or has_other_material) and len(terms(text)) > FEW_WORDS:
         return Intent(kind="question", sure=False)  # The claim is somewhere in it.
     return Intent(kind=kind, action=action, about=about, sure=min(chances[kind], actions[action]) >= SURE)
@@ -58,10 +66,22 @@ def _likeliest(text: str, chances: dict[str, float], situation: Situation, among
         needed = FOR_US_AMONG_OTHERS if situation.in_discussion else FOR_US
         if kind in RESEARCHED and not situation.in_discussion and _asks_about_the_thread(text, situation):
             needed = FOR_US_ON_THE_SUBJECT
+        elif kind == "table_change" and not situation.in_discussion:
+            needed = SURE
         if 1 - sum(chances[one] for one in UNANSWERED) < needed:
             return max(UNANSWERED, key=chances.__getitem__)
     least = LEAST_CHANCE if among is None else LEAST_CHANCE_UNASKED if kind in among else math.inf
     return kind if chances[kind] >= least else max(RESEARCHED, key=chances.__getitem__)
+
+
+def _is_about_something_else(text: str, kind: Kind, action: str, situation: Situation) -> bool:
+    """ "Recap the 2024 election" and "are you sure Acme has SSO?" are worded like requests about the thread."""
+    is_asking = kind == "recap" or action in ("usage", "help") or (kind == "challenge" and looks_like_question(text))
+    if not is_asking or language_of(text) != "en":
+        return False
+    named = [*names_in(text), *(t.word for t in tokens_of(text) if usual_case(t.word) == "capital"), *years_in(text)]
+    known = "Footnote Slack" if kind == "command" else f"Footnote {thread_text(list(situation.history))}"
+    return any(not term_overlap(str(name), known) for name in named)
 
 
 def _asks_about_the_thread(text: str, situation: Situation) -> bool:

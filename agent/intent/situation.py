@@ -33,6 +33,13 @@ def last_answer(history: Sequence[Report], retold: bool = True) -> Report | None
     return next((report for report in answers if retold or report.purpose not in ("rewrite", "recap")), None)
 
 
+def doubted_answer(history: Sequence[Report]) -> Report | None:
+    """What "are you sure?" is about: the latest research or sum, or the table that it was drawn from."""
+    said = (one for one in reversed(history) if one.short_answer or last_answer([one]))
+    last = next((one for one in said if one.purpose not in ("rewrite", "recap")), None)
+    return source_of(last, history) if last and last.evidence else last
+
+
 def source_of(report: Report, history: Sequence[Report]) -> Report:
     """The thread's table, if this report only answered a question from it; otherwise the report itself."""
     table = last_with_matrix(history)

@@ -10,13 +10,14 @@ from agent.document import Declared, Page
 from agent.failure import Failure
 from agent.intent.claims import MAX_CLAIMS, split_claims
 from agent.intent.comparisons import requested_comparison
+from agent.intent.list_items import latest_items, place_in
 from agent.intent.local import RESEARCHED, read_locally
 from agent.intent.situation import Situation, last_answer
 from agent.llm.chat import Chat
 from agent.llm.metering import Meter
 from agent.llm.names import is_claude, is_hosted
 from agent.passage import QUOTABLE, Passage, Rating
-from agent.report import SOURCE_FIELDS, Evidence
+from agent.report import SOURCE_FIELDS, Evidence, Report
 from agent.request import Comparison, Intent, Kind, Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
@@ -55,7 +56,7 @@ def with_intent(request: Request, has_model: bool) -> Request:
         if has_model:  # It reads the whole thread, and is bound by no guess.
             intent = intent.model_copy(update={"sure": False}) if intent.sure else Intent(kind="question")
     depth = request.depth
-    if last and intent.kind in ("challenge", "rewrite", "recap"):
+    if last and intent.kind in ("challenge", "rewrite", "recap") and depth != "quick":
         depth = "deep" if intent.kind == "challenge" and last.sections and not has_model else "standard"
     return request.model_copy(update={"intent": intent, "depth": depth})
 
@@ -79,7 +80,7 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     elif doubted := state.challenged:
         state.question = doubted.standalone_question or doubted.question
         state.question_is_private = doubted.private
-        state.claims = [checked.claim for checked in doubted.claims]
+        state.claims = [checked.claim for checked in doubted.claims] or _stories_doubted(request.question, doubted)
         if table := doubted.matrix:
             state.comparison = Comparison(subjects=table.subjects, aspects=table.aspects)
         state.request = request.model_copy(update={"fresh": True})
@@ -100,6 +101,14 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     said = [request.question, *request.discussion, *(report.question for report in request.history)]
     state.add_user_addresses(*(url for text in said for url in addresses_in(text)))
     return state
+
+
+def _stories_doubted(message: str, doubted: Report) -> list[str]:
+    """A digest cannot be asked again, so its headlines are checked as claims."""
+    stories = [story.name for story in latest_items([doubted]).values()] if doubted.posted_on else []
+    if (place := place_in(message)) and 0 < len(stories) >= place.number:
+        return [stories[place.number - (place.number > 0)]]
+    return stories[:MAX_CLAIMS]
 
 
 async def prepare_for_model(run: ActiveRun, chat: Chat) -> None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from agent.document import Page
 from agent.evidence.reliability import overridden_rating
 from agent.evidence.wording import labelled
-from agent.intent.situation import last_answer
+from agent.intent.situation import doubted_answer, last_answer
 from agent.llm.metering import Spend
 from agent.passage import QUOTABLE, Passage
 from agent.report import Evidence, Report, StopReason, Unread, Usage
@@ -86,7 +86,7 @@ class State(BaseModel):
     @property
     def challenged(self) -> Report | None:
         """The answer that the asker doubts, and that this run researches again."""
-        return last_answer(self.request.history, retold=False) if self.intent.kind == "challenge" else None
+        return doubted_answer(self.request.history) if self.intent.kind == "challenge" else None
 
     @property
     def retells(self) -> bool:

@@ -103,7 +103,8 @@ class Said(Interaction):
     mentioned: bool = False
     intent: Intent | None = None
     """If it is known already: the message mentions nobody and was read on arrival, or its reading was confirmed."""
-    confirmed: bool = False
+    author: str = ""
+    """Set when it comes back from a button that confirms its reading: who wrote it."""
     channels: list[str] = []
     """The channels that the text refers to, as it writes them."""
     app: str = ""
@@ -122,6 +123,10 @@ class Said(Interaction):
     @property
     def shared(self) -> list[QuotedText]:
         return self.details.shared
+
+    @property
+    def confirmed(self) -> bool:
+        return bool(self.author)
 
     @property
     def in_thread(self) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from standins.model import Error
 from standins.model_player import answer, call, reading
-from standins.slack import ADMIN, COLLEAGUE
+from standins.slack import ADMIN, BOT, COLLEAGUE
 from tests.e2e.office import WHEN
 
 COMPARE = "compare Paylo and Wagewise on price and SSO"
@@ -49,7 +49,7 @@ def test_a_comparison_grows_shrinks_and_is_watched(office, slack, channel):
 
 def test_watches_are_managed_in_plain_words_and_deleted_only_on_a_yes(office, slack, channel):
     def state():
-        return office.rows("select state from watches where channel = ?", channel)
+        return office.rows("select state from watches where channel = ? and state != 'deleted'", channel)
 
     offer = office.command("keep an eye on payroll startups every friday", channel=channel)
     assert "payroll startups" in offer.readable and "every Friday" in offer.readable and not state()
@@ -59,7 +59,7 @@ def test_watches_are_managed_in_plain_words_and_deleted_only_on_a_yes(office, sl
     doubt = office.command("delete the payroll startups watch for good", channel=channel)
     assert "watch delete 1" in doubt.readable and state()
     office.after(channel, lambda: slack.click(doubt, "Yes", user=COLLEAGUE))
-    assert state(), "whoever presses the button acts with their own rights"
+    assert state(), "only its writer can confirm a request"
     office.after(channel, lambda: slack.click(doubt, "Yes"))
     assert not state()
 
@@ -135,3 +135,13 @@ def test_a_model_must_look_again_when_challenged_and_may_not_search_for_a_rewrit
     model.script(call("search", query="Harlow Bridge email", goal="an email"), opened)
     assert "1998" in reply_to(paying, "make it shorter pls", question)[-1].readable
     assert len(paying.web.queries) == searches
+
+
+def test_what_is_said_to_a_colleague_is_not_searched_for(office, slack, channel):
+    question = asked(office, WHEN, channel)
+    office.after(channel, lambda: slack.click(office.answer(question), "👎", user=COLLEAGUE))
+    slack.say("when does the Zorblat deal close?", thread=question, user=COLLEAGUE)
+    slack.say("Our Zorblat bid for the Harlow Bridge tolls is $77 million.", thread=question, user=COLLEAGUE)
+    for text in ("is that true?", "quick question, did Priya sign the Zorblat contract yet?"):
+        assert not any(reply.user == BOT and not reply.only_for for reply in reply_to(office, text, question))
+    assert not office.searches_with("Zorblat") and not office.rows("select 1 from votes where remark like '%Zorblat%'")

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.timing import is_old
 from agent.reasoners.local.searching import PASSAGES_PER_SEARCH
 from agent.report import Report
 from agent.research.actions import Action, Decision, Read, Search
@@ -26,6 +27,7 @@ async def look_again(
     doubted, theirs = state.challenged, state.intent.about
     assert doubted
     state.request = state.request.model_copy(update={"question": state.question, "history": [], "intent": None})
+    state.steering = [*doubted.steered_by, *state.steering]
     decision = await research(state)
     is_first = not any(round_.decision.actions for round_ in state.rounds)
     goals = [goal for action in decision.actions or [r.action for r in state.results] for goal in action.goals]
@@ -68,4 +70,11 @@ async def _add_their_version(draft: Draft, state: State, theirs: str, finder: Ev
     scores = await finder.relevance(f"{state.question} {theirs}", [f"{p.title}: {one}" for p, one in found])
     passage, sentence = found[scores.index(max(scores))]
     text = translate("On “{words}”, a page says: {sentence}", words=theirs, sentence=sentence)
+    if passage.published and is_old(state.question, passage.published, state.today):
+        text = translate(
+            "On “{words}”, a page from {year} says: {sentence}",
+            words=theirs,
+            year=passage.published.year,
+            sentence=sentence,
+        )
     draft.statements.append(Statement(text=text, passages=[passage.number], form="paragraph"))

@@ -50,18 +50,21 @@ def _rewrite(report: Report, source: Report, state: State) -> None:
     if not any(finding.rows for finding in findings):
         report.status, report.answer = "unresearched", translate("That answer has no findings that I could rewrite.")
         return
-    # What stands before the first citation is code's warning: a retraction, a dispute.
-    first = next(n for n, finding in enumerate(findings) if finding.rows)
-    warnings, cited = findings[:first], [finding for finding in findings[first:] if finding.rows]
+    if any(piece.kind in ("step", "code") for piece in pieces_of(source.answer)):
+        report.status = "unresearched"
+        report.answer = translate("I can leave out no step, and to shorten them needs a language model.")
+        return
+    # What cites nothing is a warning or a caveat, and stays.
+    cited = [finding for finding in findings if finding.rows or source.claims]
+    warnings = [finding for finding in findings if finding not in cited]
     shown = last_answer(state.request.history) or source
     kept = cited[: _how_many(state, cited, sum(bool(finding.rows) for finding in _findings(shown, state)))]
-    rivals = [finding for finding in cited if finding.rows[0].stance == "contradicts"]
+    kept = cited if source.matrix or source.claims else kept
+    rivals = [finding for finding in cited if finding.rows and finding.rows[0].stance == "contradicts"]
     if source.status == "disputed" and not any(finding in kept for finding in rivals):
         kept += rivals[:1]
     as_list = state.intent.action == "bullets" or len(kept) > 1
-    lines = [
-        (f"{n}. " if one.is_step else "- " * as_list) + _cited(one, report.evidence) for n, one in enumerate(kept, 1)
-    ]
+    lines = ["- " * as_list + _cited(one, report.evidence) for one in kept]
     report.answer = "\n\n".join(filter(None, [" ".join(one.text for one in warnings), "\n".join(lines)]))
     report.notes += source.notes
     if len(kept) < len(cited):
@@ -100,17 +103,19 @@ def _recap(report: Report, earlier: list[Report], state: State) -> None:
     }
     parts, found = [], []
     for (question, _), one in latest.items():
-        cited = [finding for finding in _findings(one, state) if finding.rows]
-        is_listing = one.matrix or one.claims or one.posted_on or (cited and cited[0].is_step)
+        findings = _findings(one, state)
+        cited = [finding for finding in findings if finding.rows or one.claims]
+        is_listing = one.matrix or one.claims or one.posted_on or any(finding.is_step for finding in cited)
         lead = cited[:MOST_ITEMS] if is_listing else cited[: 2 if one.status == "disputed" else 1]
-        warnings = _findings(one, state)[: _findings(one, state).index(cited[0])] if cited else []
+        warnings = [finding for finding in findings if cited and finding not in cited]
+        report.notes += [note for note in one.notes if note not in report.notes]
         lines = [f"- {_cited(finding, report.evidence)}" for finding in lead] or [f"- {translate('No answer found.')}"]
         lines += [f"- {translate('{count} more are not shown.', count=len(cited) - len(lead))}"] * bool(
             is_listing and cited[len(lead) :]
         )
         heading = " ".join([without_markers(one_line(question)), *(warning.text for warning in warnings)])
         parts.append("\n".join([heading, *lines]))
-        found += [one] * bool(cited)
+        found += [one] * any(finding.rows for finding in cited)
     report.title, report.answer = translate("What this thread has found"), "\n\n".join(parts)
     report.status = "answered" if found else "not_found"
     report.confidence = min((one.confidence for one in found), key=RISING_CONFIDENCE.index, default="low")
@@ -165,4 +170,6 @@ def _cited(finding: _Finding, evidence: list[Evidence]) -> str:
             evidence.append(row)
     words = one_line(finding.text)
     stop = words[-1:] if words.endswith((".", "。")) else ""
-    return f"{words.removesuffix(stop)} {''.join(f'[{evidence.index(row) + 1}]' for row in finding.rows)}{stop}"
+    return (
+        f"{words.removesuffix(stop)} {''.join(f'[{evidence.index(row) + 1}]' for row in finding.rows)}".rstrip() + stop
+    )

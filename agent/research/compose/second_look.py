@@ -1,15 +1,17 @@
 """Opens the reply to a challenge with what became of the doubted answer."""
 
 from agent.report import Cell, Report
+from agent.research.cells import cell_goal
+from agent.research.compose.retelling import VERDICTS
 from agent.research.draft import Draft
-from agent.text import domain_of, letters_and_digits, mentions, one_line, term_overlap, unmatched_values
+from agent.text import domain_of, find_values, letters_and_digits, mentions, one_line, unmatched_values
 from agent.text.messages import translate
 
-SAME_WORDS = 0.7
+_CHECKED = ("found", "not found")
 
 
 def add_second_look(report: Report, doubted: Report, draft: Draft | None) -> None:
-    if draft and report.status not in ("unresearched", "failed"):
+    if draft and report.status not in ("unresearched", "failed") and not doubted.posted_on:
         report.answer = f"{_outcome(report, doubted, draft)}\n\n{report.answer}"
 
 
@@ -23,11 +25,16 @@ def _outcome(now: Report, before: Report, draft: Draft) -> str:
     if now.status == "disputed" and before.status != "disputed":
         return translate("I looked again, and am less sure than I was.")
     changes = _changes(now, before)
-    if draft.earlier_answer == "corrected" or (changes and not draft.earlier_answer):
-        said = "; ".join(filter(None, changes))
+    # A model rewords freely, so its word counts, unless a figure is now another.
+    has_other_figure = any(find_values(old)[1] and unmatched_values(old, [new]) for _, old, new in changes)
+    if draft.earlier_answer == "corrected" or (changes and (has_other_figure or not draft.earlier_answer)):
+        said = "; ".join(f"{label}{old}" for label, old, _ in changes)
         had = translate("I had said: {words}.", words=one_line(said).rstrip(".")) if said else ""
         return f"{translate('I looked again, and correct my answer.')} {had}".strip()
-    further = sorted(_sites(now) - _sites(before))
+    can_compare = now.matrix or now.claims or (now.short_answer and before.short_answer)
+    if not (draft.earlier_answer or can_compare or _has_same_lead(now, before)):
+        return translate("I looked again, and other passages now fit best. Go by these.")
+    further = sorted(_sites(now) - _sites(before, every=True))
     more = (
         translate("It now also rests on {sites}.", sites=", ".join(further))
         if further
@@ -36,38 +43,44 @@ def _outcome(now: Report, before: Report, draft: Draft) -> str:
     return f"{translate('I looked again, and stand by my answer.')} {more}"
 
 
-def _changes(now: Report, before: Report) -> list[str]:
-    """What the earlier answer said and this one does not. An empty text stands for a change that has no short form."""
+def _changes(now: Report, before: Report) -> list[tuple[str, str, str]]:
+    """Each with its label, what was said, and what is said now. What could not be checked again is no change."""
     if now.matrix and before.matrix:
-        cells = {(cell.subject.casefold(), cell.aspect.casefold()): cell for cell in now.matrix.cells}
-        pairs = [(old, cells.get((old.subject.casefold(), old.aspect.casefold()))) for old in before.matrix.cells]
-        return [f"{old.subject}, {old.aspect}: {_value(old)}" for old, new in pairs if new and _differs(old, new)]
-    if now.claims:
-        verdicts = {checked.claim: checked.verdict for checked in now.claims}
-        return ["" for checked in before.claims if verdicts.get(checked.claim) != checked.verdict]
-    if now.short_answer and before.short_answer:
-        return [] if _is_same(before.short_answer, now.short_answer) else [before.short_answer]
-    said = next((row.claim for row in before.evidence if "context" not in row.labels), "")
-    return [] if _holds(" ".join([now.answer, *(part.text for part in now.sections)]), said) else [""]
+        cells = {cell_goal(c.subject, c.aspect).casefold(): c for c in now.matrix.cells if c.status in _CHECKED}
+        pairs = [(old, cells.get(cell_goal(old.subject, old.aspect).casefold())) for old in before.matrix.cells]
+        found = [(f"{old.subject}, {old.aspect}: ", _value(old), _value(new)) for old, new in pairs if new]
+    elif now.claims:
+        verdicts = {checked.claim: checked.verdict for checked in now.claims if checked.verdict != "not checked"}
+        return [
+            (f"{one.claim.rstrip('.')}: ", translate(VERDICTS[one.verdict]), "")
+            for one in before.claims
+            if verdicts.get(one.claim, one.verdict) != one.verdict
+        ]
+    elif (old := before.short_answer) and (new := now.short_answer):
+        # "Reis" is "Ana Reis" if the same words bear both out, but "Virginia" is not "West Virginia".
+        is_part = (mentions(old, new) or mentions(new, old)) and _has_same_lead(now, before)
+        found = [] if is_part else [("", old, new)]
+    else:
+        found = []
+    return [
+        one
+        for one in found
+        if letters_and_digits(one[1]) != letters_and_digits(one[2]) or unmatched_values(one[1], [one[2]])
+    ]
 
 
 def _value(cell: Cell) -> str:
     return cell.value or translate("not found")
 
 
-def _differs(old: Cell, new: Cell) -> bool:
-    return bool(old.value) != bool(new.value) or not _is_same(old.value, new.value)
+def _has_same_lead(now: Report, before: Report) -> bool:
+    leads = [(row.url, row.quote) for row in before.evidence[:1]]
+    return any((row.url, row.quote) in leads for row in now.evidence if "context" not in row.labels)
 
 
-def _is_same(old: str, new: str) -> bool:
-    is_same_text = letters_and_digits(old) == letters_and_digits(new) and not unmatched_values(old, [new])
-    return is_same_text or ((mentions(new, old) or mentions(old, new)) and not unmatched_values(old, [new]))
-
-
-def _holds(text: str, said: str) -> bool:
-    return term_overlap(said, text) >= SAME_WORDS and not unmatched_values(said, [text])
-
-
-def _sites(report: Report) -> set[str]:
-    rows = [row for row in report.evidence if "context" not in row.labels and row.stance == "supports"]
-    return {domain_of(row.url) for row in rows if not row.private} - {""}
+def _sites(report: Report, every: bool = False) -> set[str]:
+    """Those that bear out the answer itself, which a page that gives the asker's version does not."""
+    rows = [row for row in report.evidence if "context" not in row.labels and not row.private]
+    if not (every or report.matrix or report.claims):
+        rows = [row for row in rows if row.claim == rows[0].claim]
+    return {domain_of(row.url) for row in rows} - {""}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from agent.intent.situation import Situation, last_answer, source_of
-from agent.request import Intent
+from agent.request import Intent, Kind
 from agent.text import addresses_in, term_overlap
 from bot.presentation.text import one_line
 from bot.slack.events import Said
@@ -13,6 +13,8 @@ from bot.watches.watch import Watch
 from storage import HISTORY_LENGTH, Database, Run, RunStore, VoteStore, WatchStore
 
 SAME_CONVERSATION = timedelta(hours=1)
+REMARKS: tuple[Kind, ...] = ("follow_up", "direction", "challenge", "rewrite", "table_change")
+"""The kinds of message that say what was wrong with an answer."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from bot.export import BINARY, Format, export_report
 from bot.export.plain_text import to_text
 from bot.slack import blocks
 from bot.slack.blocks import Message, actions
-from bot.slack.context.situation import Conversation
+from bot.slack.context.situation import Conversation, thread_meant
 from bot.slack.events import Clicked, Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
@@ -89,16 +89,18 @@ class AnswerActions:
             await reply(self.outbox, said, "Stopped. What I had found is in the question's thread.")
 
     async def on_export(self, said: Said, format: Format, talk: Conversation) -> None:
-        if not (run := talk.answer):
+        run = talk.source_of(talk.answer) if talk.answer and format in ("csv", "xlsx") else talk.answer
+        if not run:
             waits = translate("I'm still on it. Say that again once the answer is here.")
             await reply(
                 self.outbox, said, waits if talk.working else translate("There is no answer here to export yet.")
             )
         elif not await refuse_internal(self.outbox, self.workspace, said, run):
-            await self._export(said, talk.source_of(run) if format in ("csv", "xlsx") else run, format)
+            await self._export(said, run, format)
 
     async def on_further(self, said: Said, command: Command) -> None:
-        latest = await self.questions.runs.thread(said.channel, said.thread_ts or "", limit=1) if said.in_thread else []
+        thread_ts = await thread_meant(self.database, said)
+        latest = await self.questions.runs.thread(said.channel, thread_ts, limit=1) if thread_ts else []
         if not latest:
             await reply(self.outbox, said, "Say that in the thread of the answer that I should take further.")
         elif latest[0].report is None:

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from agent.intent.local import RESEARCHED
 from agent.request import Intent
 from agent.text.messages import translate
 from bot.slack import blocks
@@ -14,6 +15,7 @@ LONGEST_VALUE = 2000
 
 
 class _Carried(BaseModel):
+    author: str
     text: str
     ts: str | None
     thread_ts: str | None
@@ -29,7 +31,7 @@ def can_confirm(said: Said, intent: Intent) -> bool:
 def render_confirmation(question: str, said: Said, intent: Intent | None) -> Message:
     """Without an intent, the only choice is to have the message researched."""
     choices = [(translate("Yes"), YES, intent)] if intent else []
-    if not intent or intent.kind not in ("question", "follow_up", "direction"):
+    if not intent or intent.kind not in (*RESEARCHED, "challenge", "rewrite", "recap", "table_change"):
         choices.append((translate("Research it"), RESEARCH, Intent(kind="follow_up" if said.in_thread else "question")))
     buttons = [
         blocks.button(label, action, _value(said, meant))
@@ -46,12 +48,12 @@ def render_confirmation(question: str, said: Said, intent: Intent | None) -> Mes
 
 
 def confirmed(click: Interaction, action: str, value: str) -> Said:
-    """The message, as written by whoever pressed the button, so their rights count. A second press is a repeat."""
+    """The message again, with its reading. A second press is a repeat."""
     carried = _Carried.model_validate_json(value)
     key = f"{action}:{click.channel}:{carried.ts}:{click.user}" if carried.ts else click.key
-    return Said(key=key, user=click.user, team=click.team, channel=click.channel, confirmed=True, **dict(carried))
+    return Said(key=key, user=click.user, team=click.team, channel=click.channel, **dict(carried))
 
 
 def _value(said: Said, intent: Intent) -> str:
-    fields = {name: getattr(said, name) for name in _Carried.model_fields} | {"intent": intent}
+    fields = {name: getattr(said, name) for name in _Carried.model_fields} | {"intent": intent, "author": said.user}
     return _Carried(**fields).model_dump_json(exclude_defaults=True)

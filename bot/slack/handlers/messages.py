@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from agent import Researcher
-from agent.intent.local import RESEARCHED, marked_intent, read_locally
+from agent.intent.local import marked_intent, read_locally
 from agent.request import Intent
 from agent.text import addresses_in
 from agent.text.messages import translate
@@ -15,7 +15,7 @@ from bot.policy.channels import Policies
 from bot.policy.plain_words import assignment_for
 from bot.slack.blocks.help import render_help
 from bot.slack.context.check_material import is_checkable
-from bot.slack.context.situation import Conversation, conversation_of
+from bot.slack.context.situation import REMARKS, Conversation, conversation_of
 from bot.slack.events import Said
 from bot.slack.handlers.answer_actions import AnswerActions
 from bot.slack.handlers.asking import Asking, too_long
@@ -23,7 +23,7 @@ from bot.slack.handlers.channel_settings import ChannelSettings
 from bot.slack.handlers.confirmations import can_confirm, render_confirmation
 from bot.slack.handlers.fact_check import WHICH_MESSAGE, FactChecks
 from bot.slack.handlers.forget import Forgetting
-from bot.slack.handlers.held_searches import HeldSearches
+from bot.slack.handlers.held_searches import ONLY_THE_ASKER, HeldSearches
 from bot.slack.handlers.usage import UsageReports
 from bot.slack.handlers.watch_requests import WatchRequests
 from bot.slack.outbox.outbox import Outbox
@@ -49,8 +49,10 @@ class Messages:
     watches: WatchRequests
 
     async def on_said(self, said: Said) -> None:
-        command = None if said.details.attachments and not said.text else parse_command(said.text)
-        if problem := too_long(said.text):
+        command = None if said.confirmed or (said.details.attachments and not said.text) else parse_command(said.text)
+        if said.confirmed and said.author != said.user:
+            await reply_privately(self.outbox, said, translate(ONLY_THE_ASKER))
+        elif problem := too_long(said.text):
             await reply(self.outbox, said, problem)
         elif command and not await self._stops_a_digest(said, command):
             await self._on_command(said, command)
@@ -73,7 +75,9 @@ class Messages:
     async def _stops_a_digest(self, said: Said, command: Command) -> bool:
         """Under one, with no research under way, `stop` can only be about its watch."""
         talk = await conversation_of(self.database, said) if command.name == "stop" and said.in_thread else None
-        return bool(talk and talk.is_digest and talk.watch_number and all(run.status == "done" for run in talk.runs))
+        if not (talk and talk.is_digest and talk.watch_number and all(run.status == "done" for run in talk.runs)):
+            return False
+        return not await self.watches.workspace.why_not_allowed(said.user, said.channel, said.team)
 
     def _means_the_answer(self, said: Said, talk: Conversation) -> bool:
         """ "Watch this weekly" begins like the command, but names no topic."""
@@ -90,7 +94,7 @@ class Messages:
         return await self.researcher.understand(said.text, situation, budget, policy.limits("standard").cost_usd)
 
     async def _keep_remark(self, said: Said, intent: Intent, talk: Conversation) -> None:
-        is_about_answer = intent.kind in (*RESEARCHED, "challenge", "rewrite", "table_change", "fact_check")
+        is_about_answer = intent.kind in REMARKS
         if talk.voted_down and said.ts and said.in_thread and (is_about_answer or intent.action == "complaint"):
             await VoteStore(self.database).add_remark(talk.voted_down, said.user, said.ts, said.text)
 
@@ -153,8 +157,9 @@ class Messages:
 
     async def _on_research(self, said: Said, intent: Intent, talk: Conversation) -> None:
         is_guess = said.intent and not (intent.sure or said.confirmed or talk.working)
-        if is_guess and intent.kind in RESEARCHED and self.researcher.has_model and can_confirm(said, intent):
-            # It mentions nobody, and research would spend money and send it to the model.
+        is_costly = self.researcher.has_model or intent.kind == "challenge"
+        if is_guess and is_costly and intent.kind != "fact_check" and can_confirm(said, intent):
+            # It mentions nobody, and would spend money and go to the model, or may dispute a colleague.
             question = translate("Was that for me? Shall I look it up?")
             await reply_privately(self.outbox, said, render_confirmation(question, said, intent))
         elif intent.kind == "fact_check" and said.ts is None and not intent.about:

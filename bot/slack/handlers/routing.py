@@ -75,7 +75,7 @@ def _needs_access_check(event: Event) -> bool:
     """Stopping, editing and deleting touch only work that was allowed, and must not wait for a look-up."""
     match event:
         case Said():
-            return parse_command(event.text) != Command("stop")
+            return event.confirmed or parse_command(event.text) != Command("stop")
         case Clicked(action=action) if action == STOP:
             return False
     return bool(event.channel) and not isinstance(event, Edited | Deleted)

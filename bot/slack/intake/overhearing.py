@@ -3,13 +3,14 @@
 from agent.intent.local import SURE, UNANSWERED, chances_of, read_locally
 from agent.request import MAX_QUESTION, Intent
 from bot.slack.context.attachments import is_media
-from bot.slack.context.situation import Conversation
+from bot.slack.context.situation import REMARKS, Conversation
 from bot.slack.events import Said
 from bot.slack.handlers.asking import Asking
 from bot.slack.parsing.commands import Command, parse_command
 from storage import FollowedThread
 
 BEYOND_DOUBT = 0.99
+LONGEST_NAME = 4
 
 
 async def overheard(said: Said, talk: Conversation, followed: FollowedThread | None, asking: Asking) -> Intent | None:
@@ -33,16 +34,22 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
     in_discussion = not is_alone and (followed is not None or not talk.is_digest)
     situation = talk.situation(said, addressed=False, in_discussion=in_discussion, has_open_plan=has_plan)
     intent = read_locally(text, situation) if text else Intent(kind="chatter")
-    if talk.has_asked(said.user) and intent.kind != "command":
+    if talk.has_asked(said.user) and intent.kind != "command" and (is_alone or len(text.split()) <= LONGEST_NAME):
         # The reply may be any name or phrase, so only what is beyond doubt other talk is passed over.
         chances = chances_of(text, situation)
         is_remark = chances["chatter"] >= BEYOND_DOUBT or chances["pleasantry"] >= SURE or not text
         return None if is_remark else Intent(kind="follow_up")
     if intent.kind in UNANSWERED:
         return intent if talk.voted_down and intent.action == "complaint" else None
+    if in_discussion and intent.kind == "fact_check":
+        return None  # "Is that true?" is for the colleague, whose words it would send to a search engine.
+    if in_discussion and intent.kind == "challenge" and not talk.voted_down:
+        intent.sure = False
     # Other people need a mention, except to steer, to answer Footnote, or under a digest, which is everyone's.
     is_steering = bool(talk.working) and intent.kind == "direction"
-    return intent if is_asker or is_steering or situation.awaits_reply or talk.is_digest else None
+    is_remark = bool(talk.voted_down) and intent.kind in REMARKS
+    is_answer = has_plan or talk.has_asked(said.user)
+    return intent if is_asker or is_steering or is_remark or is_answer or talk.is_digest else None
 
 
 def _gives_material(said: Said, asking: Asking) -> bool:

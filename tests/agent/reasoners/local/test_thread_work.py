@@ -1,6 +1,6 @@
 """Challenges, rewrites, recaps and questions about a table, with no model."""
 
-from agent.report import Evidence, Report
+from agent.report import CheckedClaim, Evidence, Report
 
 FOUNDED = "when was deskora founded"
 
@@ -82,3 +82,29 @@ def test_a_table_answers_for_itself(vendors):
 def test_a_plan_with_no_amount_is_answered_from_its_own_card(vendors):
     first = vendors("what does helpwave pro cost")
     assert vendors("you left out the enterprise price", history=[first]).answer.startswith("Enterprise: Custom")
+
+
+def test_a_page_that_gives_the_askers_version_is_not_named_as_support(vendors):
+    again = vendors("no its $9", history=[vendors("how much does deskora starter cost")])
+    assert (
+        "stand by" in again.answer
+        and "rests on saasreviewer" not in again.answer
+        and "a page from 2023" in again.answer
+    )
+
+
+def test_doubt_about_what_was_drawn_from_a_table_checks_the_table(vendors):
+    table = vendors("compare Deskora and Helpwave on price")
+    again = vendors("are you sure?", history=[table, vendors("which one is cheapest", history=[table])])
+    assert again.matrix == table.matrix and "stand by" in again.answer and again.usage.searches
+
+
+def test_no_step_or_verdict_is_left_out_to_make_it_shorter(harness):
+    steps = harness.ask("shorter pls", history=[written("1. Open it [1].\n2. Paste it [2].\n3. Save [3].")])
+    assert steps.status == "unresearched" and "no step" in steps.answer
+    claims = [
+        CheckedClaim(claim="A is B", verdict="refuted", citations=[1]),
+        CheckedClaim(claim="C is D", verdict="unsupported"),
+    ]
+    verdicts = harness.ask("shorter pls", history=[written("Partly false.", claims=claims)])
+    assert verdicts.answer == "- Refuted: A is B [1]\n- No evidence found: C is D"
