@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import cast
@@ -12,6 +12,7 @@ from agent.intent.situation import Situation, last_answer, last_with_matrix
 from agent.intent.subjects import names_in, thread_text
 from agent.intent.syntax import fact_check_material, looks_like_question, split_depth
 from agent.intent.weights import asking_words, models, shares
+from agent.report import Report
 from agent.request import Intent, Kind
 from agent.text import addresses_in, language_of, stem, term_overlap, terms, usual_case, without_addresses, years_in
 
@@ -77,11 +78,14 @@ def _likeliest(text: str, chances: dict[str, float], situation: Situation, among
 def _is_about_something_else(text: str, kind: Kind, action: str, situation: Situation) -> bool:
     """ "Recap the 2024 election" and "are you sure Acme has SSO?" are worded like requests about the thread."""
     is_asking = kind == "recap" or action in ("usage", "help") or (kind == "challenge" and looks_like_question(text))
-    if not is_asking or language_of(text) != "en":
-        return False
-    named = [*names_in(text), *(t.word for t in tokens_of(text) if usual_case(t.word) == "capital"), *years_in(text)]
-    known = "Footnote Slack" if kind == "command" else f"Footnote {thread_text(list(situation.history))}"
-    return any(not term_overlap(str(name), known) for name in named)
+    return is_asking and names_something_new(text, [] if kind == "command" else situation.history)
+
+
+def names_something_new(text: str, history: Sequence[Report]) -> bool:
+    """A name or a year that the thread's reports lack. Only in English is a name told from other words."""
+    capitals = (token.word for token in tokens_of(text) if usual_case(token.word) == "capital")
+    named = [*names_in(text), *capitals, *map(str, years_in(text))] if language_of(text) == "en" else []
+    return any(not term_overlap(name, f"Footnote Slack {thread_text(history)}") for name in named)
 
 
 def _asks_about_the_thread(text: str, situation: Situation) -> bool:

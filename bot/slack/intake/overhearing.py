@@ -1,6 +1,7 @@
 """Decides whether a reply that mentions nobody is for Footnote. Only the local classifier sees it."""
 
-from agent.intent.local import SURE, UNANSWERED, chances_of, read_locally
+from agent.intent.local import SURE, UNANSWERED, chances_of, names_something_new, read_locally
+from agent.intent.syntax import looks_like_question
 from agent.request import MAX_QUESTION, Intent
 from bot.slack.context.attachments import is_media
 from bot.slack.context.situation import REMARKS, Conversation
@@ -47,7 +48,8 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
         intent.sure = False
     # Other people need a mention, except to steer, to answer Footnote, or under a digest, which is everyone's.
     is_steering = bool(talk.working) and intent.kind == "direction"
-    is_remark = bool(talk.voted_down) and intent.kind in REMARKS
+    is_other_matter = looks_like_question(text) and names_something_new(text, situation.history)
+    is_remark = bool(talk.voted_down) and intent.kind in REMARKS and not is_other_matter
     is_answer = has_plan or talk.has_asked(said.user)
     return intent if is_asker or is_steering or is_remark or is_answer or talk.is_digest else None
 
