@@ -82,7 +82,7 @@ class Request(BaseModel):
     as_of: date | None = None
     timezone: str = "UTC"
     language: str = ""
-    """Of Footnote's own words in the report. Empty for the question's."""
+    """Of Footnote's own words in the report. Empty for the question's, or if that shows none, the thread's."""
     history: list[Report] = []
     """The thread's earlier reports, oldest first."""
     discussion: list[str] = []

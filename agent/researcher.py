@@ -1,5 +1,6 @@
 """The way in: one Researcher serves any number of concurrent runs."""
 
+import asyncio
 from contextlib import AsyncExitStack
 from datetime import datetime
 from functools import partial
@@ -28,8 +29,8 @@ from agent.research.privacy.gate import Gate, quotes_internal, with_private_mark
 from agent.research.start import initial_state, prepare_for_model, with_intent
 from agent.research.tools import Tools
 from agent.sources import Sources
-from agent.text import language_of
-from agent.text.messages import in_language
+from agent.text.asker_language import asker_language
+from agent.text.messages import in_language, translate
 
 _IN_MEMORY = Host()
 
@@ -77,7 +78,9 @@ class Researcher:
         return await decide(text, situation, chat, Meter(budget, "intent", allowance))
 
     async def research(self, request: Request, host: Host = _IN_MEMORY) -> Report:
-        with in_language(language := request.language or language_of(request.question)):
+        usual = request.history[-1].language if request.history else "en"
+        words = "" if request.task == "continue" else request.question
+        with in_language(language := request.language or await asyncio.to_thread(asker_language, words, usual)):
             report = await self._research(self._with_private_marks(request), host)
         return report.model_copy(update={"language": language})
 
@@ -131,9 +134,13 @@ def _failed(request: Request, why: str) -> Report:
 
 def _problem_with(request: Request) -> str | None:
     if request.task == "continue":
-        return None if request.history else "There is no earlier research to continue."
+        return None if request.history else translate("There is no earlier research to continue.")
     if not request.question.strip() and not request.documents and not request.pictures:
-        return "The question is empty."
+        return translate("The question is empty.")
     if len(request.question) > MAX_QUESTION:
-        return f"The question has {len(request.question):,} characters, and the limit is {MAX_QUESTION:,}."
+        return translate(
+            "The question has {count:,} characters, and the limit is {most:,}.",
+            count=len(request.question),
+            most=MAX_QUESTION,
+        )
     return None

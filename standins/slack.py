@@ -101,8 +101,10 @@ class StandinSlack(People):
     # The workspace
 
     @locked
-    def add_user(self, *, admin=False, tz="UTC", outsider=False, bot=False, guest=False):
-        user = User(self.workspace.new_id("U"), admin, tz, outsider, self.workspace.new_id("B") if bot else None, guest)
+    def add_user(self, *, admin=False, tz="UTC", outsider=False, bot=False, guest=False, locale="en-US"):
+        user = User(
+            self.workspace.new_id("U"), admin, tz, outsider, self.workspace.new_id("B") if bot else None, guest, locale
+        )
         self.workspace.users[user.id] = user
         return user.id
 

@@ -264,7 +264,9 @@ class Methods:
         return paged(args, "channels", channels)
 
     def users_info(self, args):
-        return {"user": self._profile(self._user(required(args, "user")))}
+        user = self._user(required(args, "user"))
+        locale = {"locale": user.locale} if str(args.get("include_locale")).lower() in ("1", "true") else {}
+        return {"user": self._profile(user) | locale}
 
     def users_list(self, args):
         return paged(args, "members", [self._profile(u) for u in self._space.users.values() if not u.outsider])

@@ -25,6 +25,7 @@ class User:
     outsider: bool = False
     bot_id: str | None = None
     guest: bool = False
+    locale: str = "en-US"
 
     @property
     def team(self):

@@ -31,7 +31,7 @@ from agent.researcher import Researcher
 from agent.sources.primary.feed import MAX_ENTRIES
 from agent.sources.primary.github import MAX_RELEASES
 from agent.text import canonical_address
-from agent.text.messages import translate
+from agent.text.messages import translatable, translate
 
 MAX_EDITED = 30
 MAX_PASSED_OVER = 2000
@@ -40,11 +40,11 @@ MAX_LISTED = {"feed": MAX_ENTRIES, "github": MAX_RELEASES}
 """How many of its newest entries a source gives."""
 
 _WITHOUT_MODEL = {
-    "budget_spent": "The budget is spent",
-    "cost_limit": "The cost limit of a run was reached",
-    "unavailable": "The model was unavailable",
-    "refused": "The model declined",
-    "malformed": "The model's replies could not be used",
+    "budget_spent": translatable("The budget is spent"),
+    "cost_limit": translatable("The cost limit of a run was reached"),
+    "unavailable": translatable("The model was unavailable"),
+    "refused": translatable("The model declined"),
+    "malformed": translatable("The model's replies could not be used"),
 }
 
 
@@ -121,7 +121,11 @@ class _DigestBuilder:
             else:
                 stories, unedited = edited, [one for one in found.candidates if one in ranked[MAX_EDITED:]]
                 if unedited:
-                    note = f"The model read {MAX_EDITED} articles, the local reasoner the other {len(unedited)}."
+                    note = translate(
+                        "The model read {most} articles, the local reasoner the other {count}.",
+                        most=MAX_EDITED,
+                        count=len(unedited),
+                    )
                     digest.notes.append(note)
 
         async def write_locally(_: Meter) -> editor.Stories:
@@ -146,7 +150,11 @@ class _DigestBuilder:
     def _full_list_notes(self) -> list[str]:
         """A full list with nothing in it that an earlier check saw may have had more before it."""
         return [
-            f"Only the newest {len(result.hits)} entries of {search.query} were read; there may be more."
+            translate(
+                "Only the newest {count} entries of {query} were read; there may be more.",
+                count=len(result.hits),
+                query=search.query,
+            )
             for search, result in self.run.state.searches()
             if search.source in MAX_LISTED and len(result.hits) >= MAX_LISTED[search.source]
             if not any(address_key(hit.url) in self.check.seen for hit in result.hits)
@@ -175,7 +183,11 @@ class _DigestBuilder:
 
     def _fall_back(self, gave_up: GaveUp) -> None:
         self.digest.reasoner = "local"
-        self.digest.notes.append(f"{_WITHOUT_MODEL[gave_up.cause]}, so the local reasoner made this digest.")
+        self.digest.notes.append(
+            translate(
+                "{cause}, so the local reasoner made this digest.", cause=translate(_WITHOUT_MODEL[gave_up.cause])
+            )
+        )
 
 
 async def ask_again(

@@ -54,7 +54,7 @@ class _OneRound:
     async def decide(self, state: State, meter: Meter) -> Decision:
         if state.rounds or state.ending:
             return Decision()
-        return Decision(thought="Look for the figure's present value.", actions=self.actions)
+        return Decision(thought=translate("Look for the figure's present value."), actions=self.actions)
 
 
 async def check_figure(

@@ -8,7 +8,7 @@ from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.source_notes import reddit_notes
 from agent.research.state import State
 from agent.text import domain_of
-from agent.text.messages import translatable, translate
+from agent.text.messages import translatable, translate, translate_stored
 
 PLATFORMS = {"hackernews": "Hacker News", "mastodon": "Mastodon", "discourse": "Discourse forums"}
 
@@ -28,7 +28,10 @@ def note_gaps(digest: Digest, state: State, required: dict[str, Action]) -> None
             results = [result for search, result in state.searches("web") if not search.sites]
         problems = [_problem(result) for result in results] or [translate("this channel's limits were reached first")]
         if all(problems):
-            source, reason = translate("the web") if name == "the web" else name, str(problems[0]).rstrip(".")
+            source, reason = (
+                translate("the web") if name == "the web" else name,
+                translate_stored(str(problems[0]).rstrip(".")),
+            )
             digest.gaps.append(translate("Could not check {source}: {reason}.", source=source, reason=reason))
     if len(digest.gaps) == len(required) and not state.pages:
         digest.failure, digest.gaps = " ".join(digest.gaps), []
@@ -56,7 +59,9 @@ def _problem(result: Result) -> str | None:
     # And a site whose robots.txt bars every page, as Reddit's does, has not been looked at.
     unseen = [page.reason.startswith(_TEMPORARY) or page.reason.endswith(DISALLOWED) for page in result.unread]
     if unseen and not result.covered and all(unseen):
-        return translate("none of the pages found could be read ({reason})", reason=result.unread[0].reason)
+        return translate(
+            "none of the pages found could be read ({reason})", reason=translate_stored(result.unread[0].reason)
+        )
     return None
 
 
@@ -65,7 +70,7 @@ def platforms_reached(state: State) -> tuple[list[str], list[str]]:
     reached, missed = [], []
     for result in state.results:
         source = result.action.source if isinstance(result.action, Search) else "web"
-        name = PLATFORMS.get(source, "GitHub" if source == "github" else "web search")
+        name = PLATFORMS.get(source, "GitHub" if source == "github" else translate("web search"))
         if source == "discourse" and result.failure and result.failure.kind == "unsupported":
             continue  # no forum is configured
         if _problem(result):

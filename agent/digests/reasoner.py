@@ -25,6 +25,7 @@ from agent.research.state import State
 from agent.sources.query import Hit
 from agent.sources.web.provider import MAX_OPERATORS
 from agent.text import domain_of, term_overlap
+from agent.text.messages import translate
 
 BUSY_TOPIC = 4
 """With this many results on the topic, more may lie beyond the first page."""
@@ -79,9 +80,15 @@ class DigestReasoner:
         taken = [result.action for result in state.results]
         required = [action for action in self.required_actions(state).values() if str(action) not in map(str, taken)]
         if state.rounds:
-            thought, extra = "Look past the first page of results, if it was full.", self._further_searches(state)
+            thought, extra = (
+                translate("Look past the first page of results, if it was full."),
+                self._further_searches(state),
+            )
         else:
-            thought, extra = f"Look for what is new since {self.since}.", self._first_searches(state.today)
+            thought, extra = (
+                translate("Look for what is new since {since}.", since=self.since),
+                self._first_searches(state.today),
+            )
             if self.chat and self.check.subject.searches_web:
                 try:
                     # The loop gives a "local" reasoner no deadline, and the searches need the rest of the time.

@@ -29,7 +29,7 @@ from agent.research.checks.judge import Case, ask_judge, local_verdicts
 from agent.research.privacy.gate import quotes_internal
 from agent.researcher import Researcher
 from agent.text import host_of, on_site, pieces_of, shortened, split_sentences, unmatched_values, without_markers
-from agent.text.messages import translate
+from agent.text.messages import translate, translate_stored
 
 SHARE_FOR_CHANGES = 0.1
 """Of the run's time and money."""
@@ -193,7 +193,7 @@ async def _changes(
         notes.append(
             translate(
                 "The model could not compare the reports ({reason}), so the new passages are listed.",
-                reason=written.detail,
+                reason=translate_stored(written.detail),
             )
         )
     lines = (

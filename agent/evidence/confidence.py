@@ -14,17 +14,18 @@ from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
 from agent.text import canonical_address, domain_of, shares_wording, shingles
+from agent.text.messages import translatable, translate, translate_count
 
 Settled = Literal["sources_agree", "primary_source"]
 
 ENOUGH_ORIGINS = 3
-_VOID = {"satire": "satire", RETRACTED: "retracted work"}
+_VOID = {"satire": translatable("only satire says so"), RETRACTED: translatable("only retracted work says so")}
 
 _JUDGEMENT = re.compile(
     r"\b(?:best|better|worse|good|worth|faster|fastest|safe|safer|reliable|really|reviews?|pros|cons)\b|最好|好用", re.I
 )
 
-ONLY_LINKED = "only what you linked"
+ONLY_LINKED = translatable("only what you linked")
 """Why an answer from given pages is at least medium: on what a page says, it is the best source, whatever its site."""
 
 
@@ -46,20 +47,23 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     serious = [passage for passage in supporting if not _VOID.keys() & passage.rating.labels]
     if not serious:
         void = [words for label, words in _VOID.items() if any(label in p.rating.labels for p in supporting)]
-        return Backing("low", f"only {void[0]} says so" if void else "no source says so", 0, None)
+        return Backing("low", translate(void[0]) if void else translate("no source says so"), 0, None)
     origins = _origins(serious)
     level, reason, settled = _by_sources(question, serious)
     dates = [passage.published for passage in serious if passage.published]
     if dates:
-        reason += f", {'newest ' if len(serious) > 1 else ''}{describe_age(max(dates), today)}"
+        age = describe_age(max(dates), today)
+        reason += ", " + (translate("newest {age}", age=age) if len(serious) > 1 else age)
     else:
-        reason += ", read just now" if any(passage.kind == "data" for passage in serious) else ", undated"
+        reason += ", " + (
+            translate("read just now") if any(passage.kind == "data" for passage in serious) else translate("undated")
+        )
     if all(is_old(question, passage.published, today) for passage in serious):
         level, settled = "medium" if level == "high" and not time_window(question, today) else "low", None
-        reason += ", which is old for this question"
+        reason += ", " + translate("which is old for this question")
     if against := _origins([passage for passage in contradicting if passage.rating.reliability >= CREDIBLE]):
         level, settled = "medium" if origins > against and level != "low" else "low", None
-        reason += f"; {against} {'disagrees' if against == 1 else 'disagree'}"
+        reason += "; " + translate_count(against, "{count} disagrees", "{count} disagree")
     return Backing(level, reason, origins, settled)
 
 
@@ -94,25 +98,41 @@ def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str
     origins = _origins(passages)
     credible = _origins([passage for passage in passages if passage.rating.reliability >= CREDIBLE])
     established = [passage for passage in passages if passage.rating.reliability >= ESTABLISHED]
-    counted = f"{origins} independent sources"
+    counted = translate_count(origins, "{count} independent source", "{count} independent sources")
     if credible >= ENOUGH_ORIGINS:
         return "high", counted, "sources_agree"
     if primary := next((passage for passage in passages if is_primary(question, passage)), None):
         name = _site_name(primary)
-        reason = f"{counted}, among them the primary source ({name})" if origins > 1 else f"the primary source ({name})"
+        reason = (
+            translate("{counted}, among them the primary source ({name})", counted=counted, name=name)
+            if origins > 1
+            else translate("the primary source ({name})", name=name)
+        )
         return "high", reason, "primary_source"
     if origins > 1:
         if credible > 1 and established:
             return "high", counted, None
         if credible:
             return "medium", counted, None
-        return "medium" if origins >= ENOUGH_ORIGINS else "low", f"{counted}, none of them established", None
+        return (
+            "medium" if origins >= ENOUGH_ORIGINS else "low",
+            translate("{counted}, none of them established", counted=counted),
+            None,
+        )
     name = _site_name((established or passages)[0])
     reports = _separate_reports([passage for passage in established if _site_name(passage) == name])
     if reports > 1:
-        return "high", f"1 established publisher ({name}) whose {reports} separate reports agree", None
+        return (
+            "high",
+            translate(
+                "1 established publisher ({name}) whose {reports} separate reports agree", name=name, reports=reports
+            ),
+            None,
+        )
     pages = len({canonical_address(passage.url) for passage in passages})
-    reason = f"1 source ({name})" + (f"; its {pages} pages or copies count once" if pages > 1 else "")
+    reason = translate("1 source ({name})", name=name) + (
+        "; " + translate("its {pages} pages or copies count once", pages=pages) if pages > 1 else ""
+    )
     is_known = any(p.rating.reliability >= KNOWN and p.rating.source_type != "community" for p in passages)
     return "medium" if established or is_known else "low", reason, None
 

@@ -10,8 +10,9 @@ from agent.evidence import papers
 from agent.evidence.changes import CHANGE, INSTRUMENT, Change, Value, changes_in, values_in
 from agent.passage import Passage
 from agent.text import names, split_sentences, term_overlap, terms
+from agent.text.messages import translatable
 
-RETRACTED, REVISED = "retracted", "since revised in part"
+RETRACTED, REVISED = translatable("retracted"), translatable("since revised in part")
 """Labels for a passage that rests on a retracted paper, and for one with a figure that a later page has changed."""
 STILL_REPEATED = timedelta(365)
 """For so long after a correction, a page that gives the old figure is taken to have missed it."""

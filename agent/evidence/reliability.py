@@ -10,11 +10,12 @@ from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Passage, Rating, SourceType
 from agent.text import domain_of, host_of, path_parts
+from agent.text.messages import translatable
 
-VENDOR_STATEMENT = "maker's own word"
-UNCONFIRMED = "owner not confirmed"
-USERS_TEST = "user's test"
-OWN_DOCUMENT = "your document"
+VENDOR_STATEMENT = translatable("maker's own word")
+UNCONFIRMED = translatable("owner not confirmed")
+USERS_TEST = translatable("user's test")
+OWN_DOCUMENT = translatable("your document")
 ESTABLISHED = 0.75
 KNOWN = 0.65
 CREDIBLE = 0.5
@@ -36,9 +37,9 @@ _VENDOR_FOLDERS = {
 }
 _SECTIONS = [
     ({"satire", "humor", "humour", "parody"}, "satire", 0.05),
-    ({"sponsored", "sponsor-story", "advertorial", "paid-content", "partner-content"}, "sponsored", 0.35),
-    ({"press-release", "press-releases"}, "press release", 0.55),
-    ({"opinion", "opinions", "commentisfree", "op-ed"}, "opinion", 0.6),
+    ({"sponsored", "sponsor-story", "advertorial", "paid-content", "partner-content"}, translatable("sponsored"), 0.35),
+    ({"press-release", "press-releases"}, translatable("press release"), 0.55),
+    ({"opinion", "opinions", "commentisfree", "op-ed"}, translatable("opinion"), 0.6),
 ]
 _SATIRE = re.compile(
     r"\b(?:this (?:article|story|site|website) is|is a work of) (?:a )?(?:satire|satirical|parody)", re.I
@@ -55,26 +56,28 @@ def rate_source(
     address = (page and page.final_url) or url
     if is_own_document(address, page):
         labels = [OWN_DOCUMENT, *(page.labels if page else [])]
-        return Rating(reliability=0.7, reason="a document that you supplied", labels=labels)
+        return Rating(reliability=0.7, reason=translatable("a document that you supplied"), labels=labels)
     table = table or load_table()
     site = table.find(address)
     if page and page.kind == "data":
         # A host is the official record of its own counts and releases.
         is_record = site is not None and (site.type == "official" or "by-account" in site.labels)
         kind: SourceType = "official" if is_record else "other"
-        return Rating(source_type=kind, reliability=0.85, reason="values from the service's API", labels=page.labels)
+        return Rating(
+            source_type=kind, reliability=0.85, reason=translatable("values from the service's API"), labels=page.labels
+        )
     rating = _by_publisher(address, question, page, table, others)
     folders = {part.lower() for part in path_parts(address)[:-1]}
     for names, label, ceiling in _SECTIONS:
         if folders & names and rating.source_type in ("news", "other"):
-            _cap_reliability(rating, label, ceiling, f"filed under {label}")
+            _cap_reliability(rating, label, ceiling, translatable("filed under {label}").format(label=label))
     if page:
         if _SATIRE.search(page.text[:1500] + page.text[-1500:]):
-            _cap_reliability(rating, "satire", 0.05, "calls itself satire")
+            _cap_reliability(rating, "satire", 0.05, translatable("calls itself satire"))
         if papers.is_marked_retracted(page):
-            _cap_reliability(rating, RETRACTED, 0.05, "the paper was retracted")
+            _cap_reliability(rating, RETRACTED, 0.05, translatable("the paper was retracted"))
         if "preprint" in page.labels or papers.is_preprint(page):
-            _cap_reliability(rating, "preprint", 0.65 if site else 0.55, "a preprint, not peer-reviewed")
+            _cap_reliability(rating, "preprint", 0.65 if site else 0.55, translatable("a preprint, not peer-reviewed"))
         if rating.source_type == "community" and _TESTED.search(page.text[:20_000]):
             rating.labels.append(USERS_TEST)
         rating.labels = list(dict.fromkeys(rating.labels + page.labels))
@@ -84,7 +87,9 @@ def rate_source(
 def overridden_rating(rating: Rating, label: str) -> Rating:
     """A copy, as the passages of a page share one rating."""
     copy = rating.model_copy(deep=True)
-    _cap_reliability(copy, label, 0.05 if label == RETRACTED else 1, "it rests on a paper that was retracted")
+    _cap_reliability(
+        copy, label, 0.05 if label == RETRACTED else 1, translatable("it rests on a paper that was retracted")
+    )
     return copy
 
 
@@ -119,7 +124,7 @@ def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, 
         account = "".join(path_parts(url)[:1]) if "by-account" in site.labels else ""
         may_be_owner = is_named(account, question) and not is_forum and not folders & _FORUM_FOLDERS
         if may_be_owner and (linkers := confirming_sites(f"{site.site}/{account}", account, others, table)):
-            return _vendor_rating("account", linkers)
+            return _vendor_rating(translatable("the maker's own account, as links from {sites} show"), linkers)
     elif is_forum or (not site and folders & {"forum", "forums", "threads"}):
         return Rating(
             source_type="community", reliability=0.45, reason="forum posts by users", labels=["user-generated"]
@@ -136,29 +141,40 @@ def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, 
         return Rating(source_type=site.type, reliability=site.reliability, reason=site.reason, labels=labels)
     if page and papers.is_paper(page):
         # Anyone can put these tags on a page, so they do not make it established.
-        where = f" in {page.declared.journal}" * bool(page.declared.journal)
-        return Rating(source_type="academic", reliability=KNOWN, reason=f"a paper{where}, by the page's own tags")
+        journal = page.declared.journal
+        reason = (
+            translatable("a paper in {journal}, by the page's own tags").format(journal=journal)
+            if journal
+            else translatable("a paper, by the page's own tags")
+        )
+        return Rating(source_type="academic", reliability=KNOWN, reason=reason)
     sells = bool(folders & _VENDOR_FOLDERS or host_of(url).startswith("docs.") or (page and page.kind == "product"))
     # A common word in a domain (weather.example) does not name a vendor, unless it is written as a name.
     if is_named(name, question, as_proper_name=not sells):
         if linkers := confirming_sites(domain_of(url), name, others, table):
-            return _vendor_rating("site", linkers)
+            return _vendor_rating(translatable("the maker's own site, as links from {sites} show"), linkers)
         if vendor := table.vendor(name):
-            reason = f"bears the name asked about, but the maker's known site is {domain_of(vendor.site)}"
+            reason = translatable("bears the name asked about, but the maker's known site is {site}").format(
+                site=domain_of(vendor.site)
+            )
             return Rating(reason=reason, labels=[UNCONFIRMED])
-        reason = "bears the name asked about, but nothing independent shows that it is the maker's"
+        reason = translatable("bears the name asked about, but nothing independent shows that it is the maker's")
         return Rating(source_type="vendor", reason=reason, labels=[UNCONFIRMED])
     if page and page.kind == "product":
-        return Rating(source_type="vendor", reason="a seller's page on an unknown site")
+        return Rating(source_type="vendor", reason=translatable("a seller's page on an unknown site"))
     if page and "news" in folders and len(name) > 3 and re.match(rf"{re.escape(name)}\b", page.title, re.IGNORECASE):
-        return Rating(source_type="vendor", reason="a company's news of itself", labels=["press release"])
+        return Rating(
+            source_type="vendor",
+            reason=translatable("a company's news of itself"),
+            labels=[translatable("press release")],
+        )
     if page and page.kind == "article" and page.published and ("news" in folders or "news" in host_of(url)):
-        return Rating(source_type="news", reason="a dated news article on an unknown site")
+        return Rating(source_type="news", reason=translatable("a dated news article on an unknown site"))
     return Rating()
 
 
-def _vendor_rating(place: str, linkers: list[str]) -> Rating:
-    reason = f"the maker's own {place}, as links from {' and '.join(linkers[:2])} show"
+def _vendor_rating(why: str, linkers: list[str]) -> Rating:
+    reason = why.format(sites=" and ".join(linkers[:2]))
     return Rating(source_type="vendor", reliability=0.7, reason=reason, labels=[VENDOR_STATEMENT])
 
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from agent.text import EDIT_DATE_MARGIN, years_in
+from agent.text.messages import translate, translate_count
 
 UNDATED_AGE = 120
 
@@ -74,11 +75,12 @@ def is_old(question: str, published: date | None, today: date) -> bool:
 def describe_age(published: date, today: date) -> str:
     days = (today - published).days
     if days <= 0:
-        return "from today" if days == 0 else f"dated {published}"
-    for unit, length, least in (("year", 365, 730), ("month", 30, 60)):
-        if days >= least:
-            return f"{days // length} {unit}s old"
-    return "1 day old" if days == 1 else f"{days} days old"
+        return translate("from today") if days == 0 else translate("dated {published}", published=published)
+    if days >= 730:
+        return translate("{count} years old", count=days // 365)
+    if days >= 60:
+        return translate("{count} months old", count=days // 30)
+    return translate_count(days, "{count} day old", "{count} days old")
 
 
 @lru_cache(maxsize=1024)

@@ -8,10 +8,11 @@ from typing import Any, Literal, Protocol
 from agent.failure import GaveUp, GaveUpCause
 from agent.llm.loose_json import decoded
 from agent.llm.prices import Prices, Tokens
+from agent.text.messages import translatable
 
 Json = dict[str, Any]
 Feature = Literal["tools", "tool_choice", "schema"]
-NO_CONNECTION = "it could not be reached"
+NO_CONNECTION = translatable("it could not be reached")
 
 
 @dataclass(frozen=True)

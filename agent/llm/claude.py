@@ -14,6 +14,7 @@ from agent.llm.metering import estimate_tokens
 from agent.llm.names import is_claude, is_cloud_id, thinks_adaptively
 from agent.llm.options import ModelOptions
 from agent.llm.prices import Prices, Tokens
+from agent.text.messages import translatable
 
 _CACHED = {"type": "ephemeral"}
 _THINKING = ("thinking", "redacted_thinking")
@@ -53,7 +54,11 @@ class ClaudeChat:
                 if self._arguments(prompt) != arguments:
                     return await self.send(prompt, used)
             if error.status_code == 200:
-                broke = "it is overloaded" if error.type == "overloaded_error" else "its reply broke off"
+                broke = (
+                    translatable("it is overloaded")
+                    if error.type == "overloaded_error"
+                    else translatable("its reply broke off")
+                )
                 raise TransientError(broke) from error
             used.exact = True
             raise status_error(ANTHROPIC, error.response, reason, prompt, self._key) from error
@@ -61,7 +66,7 @@ class ClaudeChat:
             raise connection_error(ANTHROPIC, error, used) from error
         except (anthropic.APIError, ValueError, RuntimeError, LookupError, AttributeError, TypeError) as error:
             # The SDK does not validate a stream, so a broken one surfaces as any of these.
-            raise TransientError("its reply was not readable") from error
+            raise TransientError(translatable("its reply was not readable")) from error
 
     async def window(self) -> int | None:
         return None

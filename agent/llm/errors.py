@@ -8,6 +8,7 @@ import httpx2
 
 from agent.llm.chat import NO_CONNECTION, Feature, ModelError, Prompt, TooLong, TransientError, Unsupported
 from agent.llm.prices import Tokens
+from agent.text.messages import translatable
 
 MAX_REASON_LENGTH = 300
 MIN_ECHO_LENGTH = 20
@@ -62,7 +63,9 @@ def status_error(
         if re.search(_FEATURES[feature], message, re.IGNORECASE):
             return Unsupported(feature, f"the request was rejected with {status}{quoted}")
     if status in (408, 409, 429) or status >= 500:
-        meaning = {429: "it is rate limited", 529: "it is overloaded"}.get(status, f"error {status}")
+        meaning = {429: translatable("it is rate limited"), 529: translatable("it is overloaded")}.get(
+            status, translatable("error {status}").format(status=status)
+        )
         return TransientError(meaning + quoted, response.headers.get("retry-after"))
     by_status = {
         401: f"{names.key} was rejected; set a valid key",

@@ -14,6 +14,7 @@ from agent.host import Budget
 from agent.llm.chat import AskAgain, Chat, Json, ModelError, Prompt, Reply, TransientError
 from agent.llm.prices import Tokens
 from agent.report import Usage
+from agent.text.messages import translatable
 
 TRIES = 3
 FIRST_WAIT, MAX_WAIT = 0.5, 20.0
@@ -27,7 +28,7 @@ TOKENS_PER_SECOND = 100
 """Thinking is billed but not streamed whole, so a call that ends without a count is taken to have written this fast."""
 
 log = structlog.get_logger()
-_NO_ROOM = "the cost limit leaves no room for another call"
+_NO_ROOM = translatable("the cost limit leaves no room for another call")
 
 
 class Spend(BaseModel):
@@ -114,7 +115,7 @@ class Meter:
     async def _reserving(self, key: str, most: float) -> AsyncIterator[Fee]:
         """Reserves the highest possible cost in the budget, and afterwards books the fee that was really due."""
         if most and not await self._budget.reserve(key, most):
-            raise ModelError("budget_spent", "the budget is spent")
+            raise ModelError("budget_spent", translatable("the budget is spent"))
         fee = Fee(most)
         try:
             yield fee

@@ -13,6 +13,7 @@ from agent.reading.errors import ReadError
 from agent.reading.guard import Guard
 from agent.reading.options import ReadingOptions
 from agent.reading.proxies import Proxy
+from agent.text.messages import translatable
 
 
 class GuardedResolver(AbstractResolver):
@@ -72,19 +73,29 @@ def read_error_for(error: Exception, options: ReadingOptions, proxy: Proxy | Non
             return proxy.error_for(error.status)
         case aiohttp.ClientConnectorCertificateError():
             reason = getattr(error.certificate_error, "verify_message", None) or "it could not be verified"
-            return ReadError("bad_certificate", f"the site's certificate is not valid: {reason}")
+            return ReadError("bad_certificate", translatable("the site's certificate is not valid") + f": {reason}")
         case aiohttp.ClientSSLError():
-            return ReadError("unreachable", "no secure connection could be made")
+            return ReadError("unreachable", translatable("no secure connection could be made"))
         case aiohttp.ServerTimeoutError():
-            return ReadError("timed_out", f"the site was silent for {options.silence_timeout:g} s")
+            return ReadError(
+                "timed_out",
+                translatable("the site was silent for {silence_timeout:g} s").format(
+                    silence_timeout=options.silence_timeout
+                ),
+            )
         case asyncio.TimeoutError():
-            return ReadError("timed_out", f"not downloaded within {options.page_timeout:g} s")
+            return ReadError(
+                "timed_out",
+                translatable("not downloaded within {page_timeout:g} s").format(page_timeout=options.page_timeout),
+            )
         case aiohttp.ClientConnectorDNSError():
-            return ReadError("unreachable", f"the name {error.host} could not be looked up")
+            return ReadError(
+                "unreachable", translatable("the name {host} could not be looked up").format(host=error.host)
+            )
         case aiohttp.ClientConnectorError():
-            return ReadError("unreachable", f"no connection to {error.host}")
+            return ReadError("unreachable", translatable("no connection to {host}").format(host=error.host))
         case aiohttp.ClientPayloadError():
-            return ReadError("unreachable", "the reply was cut short or garbled", transient=True)
+            return ReadError("unreachable", translatable("the reply was cut short or garbled"), transient=True)
         case aiohttp.ClientResponseError():
-            return ReadError("unreachable", "the reply was not valid HTTP")
-    return ReadError("unreachable", "the connection was dropped", transient=True)
+            return ReadError("unreachable", translatable("the reply was not valid HTTP"))
+    return ReadError("unreachable", translatable("the connection was dropped"), transient=True)

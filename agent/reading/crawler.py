@@ -16,6 +16,7 @@ from agent.reading.response import Response
 from agent.reading.robots import DISALLOWED, parse_robots
 from agent.reading.shared_work import SharedWork
 from agent.reading.statuses import raise_for_missing_contact
+from agent.text.messages import translatable
 
 _ATTEMPTS = 3
 _FIRST_BACKOFF = 0.3
@@ -91,9 +92,12 @@ class Crawler:
             # Already retried here, so the page's own attempt must not multiply the tries.
             raise ReadError(error.failure.kind, error.failure.detail) from error
         if response.status == 429:
-            raise ReadError("blocked", "the site answered 429, too many requests")
+            raise ReadError("blocked", translatable("the site answered 429, too many requests"))
         if response.status >= 500:
-            raise ReadError("unreachable", f"the site answered {response.status} when asked for its robots.txt")
+            raise ReadError(
+                "unreachable",
+                translatable("the site answered {status} when asked for its robots.txt").format(status=response.status),
+            )
         return response.body if response.status == 200 else b""
 
     async def close(self) -> None:

@@ -1,6 +1,7 @@
 """The exception for a failure inside this package. Public methods catch it and return the `Failure`."""
 
 from agent.failure import Failure, FailureKind
+from agent.text.messages import translatable
 
 
 class ReadError(Exception):
@@ -12,7 +13,10 @@ class ReadError(Exception):
 
 
 def too_large(limit_mb: float, setting: str) -> ReadError:
-    return ReadError("too_large", f"larger than the limit of {limit_mb:g} MB ({setting})")
+    return ReadError(
+        "too_large",
+        translatable("larger than the limit of {limit_mb:g} MB ({setting})").format(limit_mb=limit_mb, setting=setting),
+    )
 
 
 def is_transient(error: BaseException) -> bool:

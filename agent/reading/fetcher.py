@@ -20,6 +20,7 @@ from agent.reading.proxies import Proxies, Proxy
 from agent.reading.rate_limits import HostRateLimit
 from agent.reading.response import Response
 from agent.text import parse_address
+from agent.text.messages import translatable
 
 _REDIRECTS = {301, 302, 303, 307, 308}
 _SAFE_FOR_ANY_HOST = {"accept", "accept-language", "user-agent", "if-none-match", "if-modified-since"}
@@ -45,12 +46,14 @@ class FetchState:
 
     def redirect(self, location: str, status: int = 303) -> None:
         if self.redirects_left == 0:
-            raise ReadError("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
+            raise ReadError("limit_reached", translatable("too many redirects (FOOTNOTE_MAX_REDIRECTS)"))
         self.redirects_left -= 1
         try:
             target = request_url(urljoin(str(self.url), location.strip()))
         except ValueError as error:
-            raise ReadError("unsupported", "the site redirects to an address that is not valid") from error
+            raise ReadError(
+                "unsupported", translatable("the site redirects to an address that is not valid")
+            ) from error
         if target.origin() != self.url.origin():
             self.headers = {name: value for name, value in self.headers.items() if name.lower() in _SAFE_FOR_ANY_HOST}
             self.trusted = self.trusted and target.raw_host == self.url.raw_host
@@ -140,7 +143,7 @@ class Fetcher:
 
     async def _body(self, reply: aiohttp.ClientResponse) -> bytes:
         if reply.content_type.startswith(_MEDIA):
-            raise ReadError("unsupported", "audio and video cannot be read")
+            raise ReadError("unsupported", translatable("audio and video cannot be read"))
         limit = self.options.max_download_mb * MEGABYTE
         size, chunks = 0, []
         if (reply.content_length or 0) <= limit:

@@ -8,8 +8,11 @@ from collections.abc import Iterable
 
 from agent.reading.errors import ReadError
 from agent.text import host_of, ip_literal, is_public, is_public_host
+from agent.text.messages import translatable
 
-INTERNAL_RULE = "internal pages are read only for full members, and never where another organisation reads along"
+INTERNAL_RULE = translatable(
+    "internal pages are read only for full members, and never where another organisation reads along"
+)
 
 
 class Guard:
@@ -69,5 +72,8 @@ def _allowed_host(entry: str) -> tuple[str, int | None]:
 
 def _private(host: str) -> ReadError:
     return ReadError(
-        "not_allowed", f"{host} is a private address (an operator can allow it in FOOTNOTE_INTERNAL_HOSTS)"
+        "not_allowed",
+        translatable("{host} is a private address (an operator can allow it in FOOTNOTE_INTERNAL_HOSTS)").format(
+            host=host
+        ),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from agent.document import Page
 from agent.reading.errors import ReadError
+from agent.text.messages import translatable
 
 
 @dataclass
@@ -21,5 +22,5 @@ class Parsed:
 
     def require_page(self) -> Page:
         if self.page is None or not self.page.text.strip():
-            raise ReadError("empty", "the page has no text")
+            raise ReadError("empty", translatable("the page has no text"))
         return self.page

@@ -14,6 +14,7 @@ from agent.reading.html.rules import SiteRules
 from agent.reading.options import MEGABYTE, ReadingOptions
 from agent.reading.parsed import Parsed
 from agent.reading.pictures import picture
+from agent.text.messages import translatable
 
 log = structlog.get_logger()
 
@@ -57,11 +58,13 @@ class Parser:
             limit = f"{self._options.page_timeout:g} s (FOOTNOTE_PAGE_TIMEOUT)"
             raise ReadError("timed_out", f"not parsed within {limit}") from error
         except MemoryError as error:
-            raise ReadError("too_large", "parsing it takes too much memory") from error
+            raise ReadError("too_large", translatable("parsing it takes too much memory")) from error
         except WorkFailed as error:
             # Parsers meet the whole web's malformed input; one document must not fail the pages read beside it.
             log.warning("parser_failed", cause=str(error))
-            raise ReadError("unsupported", "the document is damaged, or in a form that could not be parsed") from error
+            raise ReadError(
+                "unsupported", translatable("the document is damaged, or in a form that could not be parsed")
+            ) from error
         if isinstance(result, Failure):
             raise ReadError(result.kind, result.detail)
         return result

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 from agent.reading.errors import ReadError
+from agent.text.messages import translatable
 
 BURST = 10
 MAX_WAIT = 10.0
@@ -33,7 +34,12 @@ class HostRateLimit:
         while True:
             now = time.monotonic()
             if host.paused_until - now > MAX_WAIT:
-                raise ReadError("blocked", f"the site asked us to wait; {host.paused_until - now:.0f} s are left")
+                raise ReadError(
+                    "blocked",
+                    translatable("the site asked us to wait; {paused_until:.0f} s are left").format(
+                        paused_until=host.paused_until - now
+                    ),
+                )
             wait = max(host.paused_until, host.busy_until - (host.burst - 1) * host.interval) - now
             if wait <= 0:
                 host.busy_until = max(host.busy_until, now) + host.interval

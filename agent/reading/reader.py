@@ -27,10 +27,11 @@ from agent.reading.pictures import check_page
 from agent.reading.response import Response
 from agent.reading.shared_work import SharedWork
 from agent.reading.statuses import raise_for_redirect, raise_for_status
+from agent.text.messages import translatable
 
 log = structlog.get_logger()
 
-SCRIPTS_NOT_RUN = "what its scripts fill in was not read"
+SCRIPTS_NOT_RUN = translatable("what its scripts fill in was not read")
 _MAX_DOWNLOADS = 64
 _UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
 _EXTRA_WAITS = 4
@@ -41,7 +42,7 @@ class PutOff(Failure):
     """A page that needs the browser, when that was not wanted yet."""
 
     kind: FailureKind = "limit_reached"
-    detail: str = "it needs the browser, which was left for later"
+    detail: str = translatable("it needs the browser, which was left for later")
     shell: InstanceOf[Response] = Field(exclude=True, repr=False)
 
 
@@ -112,7 +113,9 @@ class Reader:
                     await asyncio.wait(waiting, timeout=self._options.straggler_wait)
                 if all(read.done() or self._waits_for_site(url) for url, read in zip(urls, reads, strict=True)):
                     break
-            late = Failure(kind="timed_out", detail="much slower than the other pages, so it was left out")
+            late = Failure(
+                kind="timed_out", detail=translatable("much slower than the other pages, so it was left out")
+            )
             return [read.result() if read.done() else late for read in reads]
         finally:
             for read in reads:
@@ -245,7 +248,7 @@ class Reader:
 
         def check(address: str) -> None:
             if self.is_internal(address) and not is_private:
-                raise ReadError("not_allowed", "it is an internal page")
+                raise ReadError("not_allowed", translatable("it is an internal page"))
 
         check(url := _target(url))
         fetch = self._crawler.prepare(url)

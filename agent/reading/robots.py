@@ -4,7 +4,9 @@ import re
 
 from protego import Protego
 
-DISALLOWED = "the site's robots.txt asks us not to read this page"
+from agent.text.messages import translatable
+
+DISALLOWED = translatable("the site's robots.txt asks us not to read this page")
 MAX_BYTES = 512 * 1024
 """RFC 9309 lets a crawler stop at 500 KiB."""
 

@@ -9,6 +9,7 @@ from agent.reading.errors import ReadError
 from agent.reading.options import ReadingOptions
 from agent.reading.response import Response
 from agent.text import host_of, on_site, one_line
+from agent.text.messages import translatable
 
 log = structlog.get_logger()
 
@@ -30,18 +31,21 @@ def raise_for_status(response: Response) -> None:
     status, opening = response.status, response.body[:100_000]
     challenged = response.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in response.headers
     if challenged or (status in (401, 403, 405, 429, 503) and _CHALLENGE.search(opening)):
-        raise ReadError("bot_check", "the site asks visitors to prove that they are human")
+        raise ReadError("bot_check", translatable("the site asks visitors to prove that they are human"))
     if 200 <= status < 300:
         return
     if status == 402 or (status in (401, 403) and _SUBSCRIPTION.search(opening)):
-        raise ReadError("paywall", "the page is for subscribers")
+        raise ReadError("paywall", translatable("the page is for subscribers"))
     if status == 401:
-        raise ReadError("login_wall", "the page needs a login")
+        raise ReadError("login_wall", translatable("the page needs a login"))
     if status in (404, 410):
-        raise ReadError("not_found", f"the site answered {status}")
+        raise ReadError("not_found", translatable("the site answered {status}").format(status=status))
     if status in (408, 504):
-        raise ReadError("timed_out", f"the site answered {status}")
-    raise ReadError("blocked" if 400 <= status < 500 or status == 999 else "unreachable", f"the site answered {status}")
+        raise ReadError("timed_out", translatable("the site answered {status}").format(status=status))
+    raise ReadError(
+        "blocked" if 400 <= status < 500 or status == 999 else "unreachable",
+        translatable("the site answered {status}").format(status=status),
+    )
 
 
 def raise_for_missing_contact(response: Response, options: ReadingOptions) -> None:
@@ -52,7 +56,9 @@ def raise_for_missing_contact(response: Response, options: ReadingOptions) -> No
     if not _ASKS_FOR_AGENT.search(opening) and not any(on_site(response.url, site) for site in _NEED_A_CONTACT):
         return
     title = _TITLE.search(opening)
-    detail = "the site answered 403" + (f" (“{one_line(title[1].decode(errors='replace'))}”)" if title else "")
+    detail = translatable("the site answered 403") + (
+        f" (“{one_line(title[1].decode(errors='replace'))}”)" if title else ""
+    )
     if not options.gives_email:
         remedy = 'set FOOTNOTE_USER_AGENT="Footnote you@example.com"'
         log.warning("site wants a contact address", host=host_of(response.url), remedy=remedy)
@@ -64,8 +70,8 @@ def raise_for_redirect(asked: str, reached: str) -> None:
     """A redirect to a login, or from a deep link to the front page, as many sites do when a page is gone."""
     before, after = urlsplit(asked), urlsplit(reached)
     if _LOGIN_PATH.search(after.path) and not _LOGIN_PATH.search(before.path):
-        raise ReadError("login_wall", "the site redirects to its login page")
+        raise ReadError("login_wall", translatable("the site redirects to its login page"))
     same_host = before.netloc.removeprefix("www.") == after.netloc.removeprefix("www.")
     deep = len(before.path) > 20 and not re.search(r"/(?:index|home|default)\b[^/]*$", before.path)
     if same_host and deep and after.path in ("", "/") and not after.query and not after.fragment:
-        raise ReadError("not_found", "the site redirects this address to its front page")
+        raise ReadError("not_found", translatable("the site redirects this address to its front page"))

@@ -16,6 +16,7 @@ from agent.llm.structured import ask_for
 from agent.research.state import State
 from agent.research.tools import Tools
 from agent.research.trace import Tracer
+from agent.text.messages import translatable
 
 STOP_POLL_SECONDS = 0.2
 
@@ -132,7 +133,7 @@ class ActiveRun:
                 return reply_type(gave_up=error.gave_up)
 
         replies = await self.parallel(name, reply_type, [partial(ask, one) for one in prompts], self.seconds_left)
-        late = GaveUp(cause="unavailable", detail="it did not answer in time")
+        late = GaveUp(cause="unavailable", detail=translatable("it did not answer in time"))
         return [(reply and (reply.value or reply.gave_up)) or late for reply in replies]
 
     async def _branch(self, checkpoint: type[Checkpoint[T]], work: Work[T], meter: Meter, seconds: float | None) -> str:

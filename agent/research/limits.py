@@ -16,6 +16,7 @@ from agent.research.privacy.gate import Gate, were_declined
 from agent.research.state import State
 from agent.research.tools import Tools, query_for
 from agent.text import canonical_address, host_of, keywords
+from agent.text.messages import translatable
 
 QUICK_SEARCHES, QUICK_STEPS = 4, 2
 MAX_PAGES_PER_ROUND = 12
@@ -24,7 +25,7 @@ RESEARCH_SHARE = 0.8
 """Of the time limit; the rest is kept for writing and checking the answer."""
 RELEVANT = 0.05
 
-_NOT_GIVEN = Failure(kind="not_allowed", detail="no person, search result or page gave this address")
+_NOT_GIVEN = Failure(kind="not_allowed", detail=translatable("no person, search result or page gave this address"))
 _HELD = (
     "not sent, as only private text gives {details}. If the question can be searched without that, do so; never "
     "describe it in other words. If not, answer now with what you have, or `not_found`: the asker is then shown this "
@@ -114,7 +115,7 @@ def _refuse_address(state: State, url: str) -> Failure | None:
     if refusal := refusal_of(url, state.request):
         return refusal
     if any(canonical_address(url) == canonical_address(page.url) for page in state.material if page.url):
-        return Failure(kind="not_allowed", detail="the material being checked is not evidence for itself")
+        return Failure(kind="not_allowed", detail=translatable("the material being checked is not evidence for itself"))
     return None
 
 
@@ -138,7 +139,7 @@ def _refuse_search(state: State, search: Search, tools: Tools, part: str) -> Fai
     if is_repeat(state, search):
         return Failure(kind="repeated", detail="already tried; use other words, another source or another site")
     if not state.searches_left or (part and not state.parts[part].searches_left):
-        return Failure(kind="limit_reached", detail="no searches are left")
+        return Failure(kind="limit_reached", detail=translatable("no searches are left"))
     if isinstance(query := query_for(search, state), Failure):
         return query
     if not tools.sources.covers(query.source, state.request.only_domains):

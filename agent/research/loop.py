@@ -9,7 +9,7 @@ from agent.research.parts import ForPart, research_parts
 from agent.research.rounds import Reasoner, act, observe, plan, reflect
 from agent.research.start import read_given_pages
 from agent.research.state import State
-from agent.text.messages import translatable, translate
+from agent.text.messages import translatable, translate, translate_stored
 
 _FALLBACKS = {
     "unavailable": translatable("The model could not be used ({detail}), so the local reasoner finished this."),
@@ -41,9 +41,9 @@ async def run_loop(
             reasoner, fallback = fallback, None
         elif decision.draft:
             answer = await review.check(decision.draft)
-            await reflect(run, "The answer stands." if answer else "")
+            await reflect(run, translate("The answer stands.") if answer else "")
         elif decision.parts and for_part and not state.ending:
-            await reflect(run, "The parts are researched side by side.")
+            await reflect(run, translate("The parts are researched side by side."))
             await research_parts(run, decision.parts, for_part)
         elif decision.actions and not state.ending:
             state.count_step()
@@ -55,7 +55,7 @@ async def run_loop(
         elif decision.reply_errors and not decision.actions:
             await reflect(run)  # the model is shown its errors in the next round
         else:
-            await reflect(run, "Nothing more to look up.")
+            await reflect(run, translate("Nothing more to look up."))
             break
     if search_is_down(state):
         state.end("search_failed")
@@ -72,5 +72,5 @@ def _try_fallback(state: State, gave_up: GaveUp) -> bool:
         return False
     if gave_up.cause == "cost_limit" and state.usage.searches:
         state.end("cost_limit")
-    state.add_note(translate(_FALLBACKS[gave_up.cause], detail=gave_up.detail))
+    state.add_note(translate(_FALLBACKS[gave_up.cause], detail=translate_stored(gave_up.detail)))
     return True

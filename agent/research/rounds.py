@@ -14,8 +14,11 @@ from agent.research.actions import Action, Decision, Observation, Result
 from agent.research.active_run import ActiveRun
 from agent.research.limits import admit, research_seconds_left
 from agent.research.state import State
+from agent.text.messages import translatable
 
-_CUT_SHORT = Observation(failure=Failure(kind="limit_reached", detail="the run ended before this was done"))
+_CUT_SHORT = Observation(
+    failure=Failure(kind="limit_reached", detail=translatable("the run ended before this was done"))
+)
 
 
 class Reasoner(Protocol):
@@ -42,7 +45,7 @@ async def plan(run: ActiveRun, reasoner: Reasoner) -> Decision:
     state.begin_decision(reasoner.name)
     # The local reasoner has no deadline: it is what answers once the time is up.
     decision = await run.step("decide", Decision, decide, None if reasoner.name == "local" else run.seconds_left)
-    cause = "it was stopped" if state.ending == "stopped" else "the time limit was reached"
+    cause = translatable("it was stopped") if state.ending == "stopped" else translatable("the time limit was reached")
     decision = decision or Decision(gave_up=GaveUp(cause="unavailable", detail=cause))
     state.add_round(decision)
     if decision.quoted:

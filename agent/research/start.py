@@ -144,8 +144,12 @@ async def read_given_pages(run: ActiveRun, for_model: bool) -> None:
         room = reading_room(len(chosen), state.window, run.models.main.prices, state.limits.cost_usd)
     actions = [Read(url=url, goals=[goal], passages=GIVEN_PAGE_PASSAGES, room=room) for url in chosen]
     if len(urls) > MAX_GIVEN_PAGES:
-        state.add_note(f"Only the first {MAX_GIVEN_PAGES} of the {len(urls)} links and files were read.")
-    state.add_round(Decision(thought="Read what came with the question."))
+        state.add_note(
+            translate(
+                "Only the first {most} of the {count} links and files were read.", most=MAX_GIVEN_PAGES, count=len(urls)
+            )
+        )
+    state.add_round(Decision(thought=translate("Read what came with the question.")))
     await observe(run, await act(run, actions))
     await reflect(run)
 
@@ -168,7 +172,7 @@ async def _read_material(run: ActiveRun) -> None:
         if claims := split_claims("\n".join(page.text[:LEAD_CHARACTERS] for page in pages)):
             state.add_note(translate("Only the claims at the start of the material were checked."))
         for failure in linked.failures if linked else []:
-            state.add_note(f"Could not read {failure}.")
+            state.add_note(translate("Could not read {failure}.", failure=failure))
     state.set_material([Page(url="", text=state.question), *(Page(url=url, text="") for url in urls), *pages], claims)
 
 

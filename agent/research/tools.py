@@ -27,6 +27,7 @@ from agent.research.worth_reading import is_always_read, on_the_subject, worth_t
 from agent.sources import Sources
 from agent.sources.query import Hit, Query
 from agent.text import canonical_address
+from agent.text.messages import translatable
 
 PREFERRED_BONUS = 0.1
 UNRANKED = 0.1
@@ -75,7 +76,7 @@ class Tools:
             return Observation(failure=found)
         hits = [hit for hit in found if not state.is_blocked(hit.url)]
         if not hits:
-            return Observation(failure=Failure(kind="empty", detail="every result is on a blocked site"))
+            return Observation(failure=Failure(kind="empty", detail=translatable("every result is on a blocked site")))
         ordered = [hit for hit in self._reading_order(hits, state) if canonical_address(hit.url) not in search.skip]
         chosen = ordered[: search.pages] + [hit for hit in ordered[search.pages :] if hit.page]
         if search.cross_check:
@@ -212,5 +213,5 @@ def _usable(page: Page | Failure, state: State) -> Page | Failure:
     if isinstance(page, Failure):
         return page
     if any(repeats_material(page, material) for material in state.material):
-        return Failure(kind="not_allowed", detail="it is the material being checked, or a copy of it")
+        return Failure(kind="not_allowed", detail=translatable("it is the material being checked, or a copy of it"))
     return allowed_part(page, state.request)

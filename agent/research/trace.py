@@ -8,8 +8,16 @@ from agent.host import Observer, Phase, Progress, StepRecord
 from agent.research.actions import Result, Round
 from agent.research.limits import made_progress
 from agent.research.state import State
+from agent.text.messages import translatable, translate, translate_stored
 
 log = structlog.get_logger()
+
+_ACTIONS = {
+    "search": translatable("search"),
+    "read": translatable("read"),
+    "look": translatable("look"),
+    "compute": translatable("compute"),
+}
 
 
 class Tracer:
@@ -47,12 +55,16 @@ class Tracer:
         if decision.reflection and (before := self._last_records.get(round_.part)):
             before.reflection += " " + decision.reflection
             changed.append(before)
-        actions = ["answer"] * bool(decision.draft) + [f"plan “{question}”" for question in decision.parts]
+        actions = [translate("answer")] * bool(decision.draft) + [
+            translate("plan “{question}”", question=question) for question in decision.parts
+        ]
         self._count += 1
         record = StepRecord(
             number=self._count,
-            thought=f"On “{round_.part}”: {decision.thought}".strip() if round_.part else decision.thought,
-            actions=actions + [f"{r.action.kind} “{r.action}”" for r in round_.results],
+            thought=translate("On “{part}”: {thought}", part=round_.part, thought=decision.thought).strip()
+            if round_.part
+            else decision.thought,
+            actions=actions + [f"{translate(_ACTIONS[r.action.kind])} “{r.action}”" for r in round_.results],
             observations=[*decision.reply_errors.values(), *round_.feedback, *map(_describe, round_.results)],
             reflection=conclusion or self._summary(round_),
             started_at=self._began,
@@ -74,13 +86,31 @@ class Tracer:
     def _summary(self, round_: Round) -> str:
         state = self._state
         origins = len({passage.origin for passage in state.passages})
-        gain = "" if made_progress(state, round_) else "This added nothing. "
-        return f"{gain}Origins so far: {origins}. Searches left: {state.searches_left}."
+        gain = "" if made_progress(state, round_) else translate("This added nothing.") + " "
+        return gain + translate(
+            "Origins so far: {origins}. Searches left: {searches_left}.",
+            origins=origins,
+            searches_left=state.searches_left,
+        )
 
 
 def _describe(result: Result) -> str:
     if result.failure:
-        return f"“{result.action}”: {result.failure}"
-    unread = "".join(f"; could not read {entry.url} ({entry.reason})" for entry in result.unread)
-    unread += "".join(f"; left {url} unread, as it needs the browser and promised less" for url in result.put_off)
-    return f"“{result.action}”: {len(result.covered)} pages, {len(result.new_passages)} new passages{unread}"
+        return f"“{result.action}”: {translate_stored(str(result.failure))}"
+    unread = "".join(
+        "; " + translate("could not read {url} ({reason})", url=entry.url, reason=translate_stored(entry.reason))
+        for entry in result.unread
+    )
+    unread += "".join(
+        "; " + translate("left {url} unread, as it needs the browser and promised less", url=url)
+        for url in result.put_off
+    )
+    return (
+        translate(
+            "“{action}”: {pages} pages, {passages} new passages",
+            action=result.action,
+            pages=len(result.covered),
+            passages=len(result.new_passages),
+        )
+        + unread
+    )

@@ -16,6 +16,7 @@ from agent.sources.folder_index import FolderIndex
 from agent.sources.folder_listing import CONTENT_TYPES, READABLE, list_files, not_opened, printable, summarise_failures
 from agent.sources.query import Hit, Query, with_note
 from agent.text import terms
+from agent.text.messages import translate
 
 log = structlog.get_logger()
 
@@ -86,7 +87,9 @@ class Folder:
             return Failure(kind="unsupported", detail=f"no file in {self._root} could be read ({reasons})")
         hits = [Hit(url=p.url, title=p.title, snippet=p.text[:200], published=p.published, page=p) for p in pages]
         if await asyncio.to_thread(index.count_holding, wanted) > MAX_HITS:
-            return with_note(hits, f"More than {MAX_HITS} files match, and only the best {MAX_HITS} were searched.")
+            return with_note(
+                hits, translate("More than {most} files match, and only the best {most} were searched.", most=MAX_HITS)
+            )
         return hits
 
     async def _update(self, index: FolderIndex, stamps: dict[str, str]) -> None:

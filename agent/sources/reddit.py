@@ -3,9 +3,10 @@
 import re
 
 from agent.text import one_line
+from agent.text.messages import translatable
 
-NOTE = "Reddit itself was not read: its robots.txt bars tools like Footnote from every page."
-NOTE_IN_CHINESE = "未读取 Reddit 本身：其 robots.txt 禁止 Footnote 这类工具访问任何页面。"
+NOTE = translatable("Reddit itself was not read: its robots.txt bars tools like Footnote from every page.")
+
 
 _SUBREDDIT = r"(?<![\w/.])/?r/[a-z]\w{2,20}\b"
 _NAME = rf"(?:(?<![a-z])(?:sub)?reddit(?:\.com|ors?|s)?(?![a-z])|{_SUBREDDIT})"

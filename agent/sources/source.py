@@ -20,6 +20,7 @@ from agent.reading.statuses import raise_for_missing_contact
 from agent.sources.error_reasons import error_reason
 from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Cooldown, Rate, RateLimit
+from agent.text.messages import translatable
 
 if TYPE_CHECKING:
     from agent.reading import Reader
@@ -79,7 +80,9 @@ class Source(ABC):
             place = traceback.extract_tb(error.__traceback__)[-1]
             at = f"{place.name}:{place.lineno}"
             log.warning("source reply not understood", source=self.name, error=type(error).__name__, at=at)
-            problem = SourceError("unsupported", f"{self.title} sent a reply that was not understood")
+            problem = SourceError(
+                "unsupported", translatable("{title} sent a reply that was not understood").format(title=self.title)
+            )
         else:
             self.cooldown.end()
             return hits
@@ -121,7 +124,10 @@ class Source(ABC):
                 )
         except TimeoutError:
             waited = f"{self.options.search_timeout:g} s"
-            raise SourceError("timed_out", f"{self.title} did not answer within {waited}") from None
+            raise SourceError(
+                "timed_out",
+                translatable("{title} did not answer within {waited}").format(title=self.title, waited=waited),
+            ) from None
         if isinstance(reply, Failure):
             raise SourceError(reply.kind, f"{self.title} ({urlsplit(url).hostname}): {reply.detail}")
         if reply.status != 200:
@@ -139,7 +145,9 @@ class Source(ABC):
         keys = [value for name, value in self.headers().items() if name != "Accept"]
         reason = error_reason(reply.body, [*sent, *keys]) if kind != "not_found" else ""
         remedy = self.explain(reply.status, reply.body) or ""
-        detail = f"{self.title} answered {reply.status}" + (f" (“{reason}”)" if reason not in remedy else "")
+        detail = translatable("{title} answered {status}").format(title=self.title, status=reply.status) + (
+            f" (“{reason}”)" if reason not in remedy else ""
+        )
         return SourceError(kind, detail + (f": {remedy}" if remedy else ""), _retry_after(reply))
 
     async def get_json(self, path: str, params: Params = None, **details: Any) -> Any:

@@ -34,7 +34,7 @@ _COMMON = {
     "id": "yang dan di dari untuk dengan adalah apa siapa kapan berapa ini itu tidak",
     "vi": "của và là có không được trong những ai gì nào bao nhiêu",
 }
-_WORDS = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+COMMON_WORDS = {language: frozenset(words.split()) for language, words in _COMMON.items()}
 
 
 def language_of(text: str) -> str:
@@ -46,10 +46,12 @@ def language_of(text: str) -> str:
         if counts["ja"]:
             counts["ja"] += counts.pop("zh")
         script = max(counts, key=counts.__getitem__)
-        if counts[script] > len(words) / 2 and counts[script] > 2 * sum(word in _WORDS["en"] for word in words):
+        if counts[script] > len(words) / 2 and counts[script] > 2 * sum(word in COMMON_WORDS["en"] for word in words):
             return script
     counted = Counter(words)
-    votes = Counter({language: sum(counted[w] for w in common & counted.keys()) for language, common in _WORDS.items()})
+    votes = Counter(
+        {language: sum(counted[w] for w in common & counted.keys()) for language, common in COMMON_WORDS.items()}
+    )
     language, count = votes.most_common(1)[0]
     # One foreign word is as likely to be part of a name: "Los Angeles population".
     enough = 2 if "".join(words).isascii() and "¿" not in sample else 1

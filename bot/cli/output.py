@@ -9,6 +9,7 @@ from rich.text import Text
 
 from agent.host import StepRecord
 from agent.report import Report
+from agent.text.messages import in_language, translate
 from bot.cli.body_output import (
     citation,
     cited,
@@ -24,7 +25,7 @@ from bot.presentation import describe, grids
 from bot.presentation.body import Part, parts_of
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, web_address
-from bot.presentation.text import clean, counted, one_line, page_text
+from bot.presentation.text import clean, one_line, page_text
 
 # Below this many columns a table's source goes under its quote.
 NARROW = 72
@@ -34,6 +35,11 @@ _VERDICT_COLOURS = {"supported": "green", "refuted": "red", "disputed": "magenta
 
 
 def print_report(report: Report, console: Console) -> None:
+    with in_language(report.language):
+        _print_report(report, console)
+
+
+def _print_report(report: Report, console: Console) -> None:
     answer, *sections = parts_of(report)
     _print_answer(report, answer, console)
     if report.claims:
@@ -48,9 +54,11 @@ def print_report(report: Report, console: Console) -> None:
         print_exhibits(report, section.exhibits, console)
     parts = []
     if report.open_questions:
-        parts.append(listed("Open questions", (cited(report, one_line(line)) for line in report.open_questions)))
+        parts.append(
+            listed(translate("Open questions"), (cited(report, one_line(line)) for line in report.open_questions))
+        )
     if searches := describe.searches_tried(report):
-        parts.append(listed("Searched for", map(Text, searches)))
+        parts.append(listed(translate("Searched for"), map(Text, searches)))
     # Every row would push the answer off the screen.
     shown = sorted({*describe.best_rows(report), *describe.cited_rows(report)})
     if shown:
@@ -60,7 +68,7 @@ def print_report(report: Report, console: Console) -> None:
         console.print(part)
     _print_addresses(report, shown, console)
     if hidden := len(report.evidence) - len(shown):
-        console.print(Text(f" {counted(hidden, 'more quote')}: footnote export {one_line(report.id)}".rstrip(), "dim"))
+        console.print(Text(f" {describe.more_quotes(hidden)}: footnote export {one_line(report.id)}".rstrip(), "dim"))
     _print_unread(report, console)
     worked = report.usage.searches or report.usage.pages
     if lines := [
@@ -72,13 +80,19 @@ def print_report(report: Report, console: Console) -> None:
 
 def print_trace(steps: Sequence[StepRecord], console: Console) -> None:
     if not steps:
-        console.print("No research steps were recorded for this run.")
+        console.print(translate("No research steps were recorded for this run."))
     for index, step in enumerate(steps):
         when = f"  {step.started_at:%Y-%m-%d %H:%M:%S %Z} · {describe.step_effort(step)}"
-        console.print(Text.assemble("\n" * bool(index), (f"Step {step.number}", "bold"), (when, "dim")))
+        console.print(
+            Text.assemble("\n" * bool(index), (translate("Step {number}", number=step.number), "bold"), (when, "dim"))
+        )
         table = columns()
-        kinds = {"thought": [step.thought], "did": step.actions, "got": step.observations}
-        for label, lines in (kinds | {"concluded": [step.reflection]}).items():
+        kinds = {
+            translate("thought"): [step.thought],
+            translate("did"): step.actions,
+            translate("got"): step.observations,
+        }
+        for label, lines in (kinds | {translate("concluded"): [step.reflection]}).items():
             for position, line in enumerate(filter(str.strip, lines)):
                 table.add_row(Text(("" if position else label).rjust(9), "cyan"), Text(clean(line)))
         console.print(table)
@@ -104,13 +118,13 @@ def _print_answer(report: Report, answer: Part, console: Console) -> None:
 def _verdicts(report: Report) -> Table:
     table = columns()
     for claim in report.claims:
-        verdict = Text(describe.VERDICTS[claim.verdict][1], f"bold {_VERDICT_COLOURS.get(claim.verdict, 'yellow')}")
+        verdict = Text(describe.verdict(claim), f"bold {_VERDICT_COLOURS.get(claim.verdict, 'yellow')}")
         table.add_row(verdict, Text(one_line(claim.claim)) + cited(report, "", claim.citations))
     return table
 
 
 def _evidence(report: Report, shown: list[int], width: int) -> Table:
-    table = ruled("", describe.evidence_heading(report), *(["Source"] if width >= NARROW else []))
+    table = ruled("", describe.evidence_heading(report), *([translate("Source")] if width >= NARROW else []))
     table.columns[0].no_wrap = True
     if width >= NARROW:
         table.columns[2].max_width = width // 3
@@ -156,6 +170,8 @@ def _print_addresses(report: Report, shown: list[int], console: Console) -> None
 def _print_unread(report: Report, console: Console) -> None:
     if report.unread:
         console.line()
-        console.print(heading(f"{counted(len(report.unread), 'page')} could not be read"))
+        console.print(heading(describe.pages_unread(len(report.unread))))
     for page in report.unread:
-        console.print(Text.assemble(f"• {one_line(page.url)} ", (f"({one_line(page.reason)})", "dim")), soft_wrap=True)
+        console.print(
+            Text.assemble(f"• {one_line(page.url)} ", (f"({describe.why_unread(page)})", "dim")), soft_wrap=True
+        )

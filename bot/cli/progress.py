@@ -8,13 +8,16 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from agent.host import Progress
+from agent.text.messages import translatable, translate
 from bot.cli.steering import TypedSteering
 from bot.presentation import describe
 from bot.presentation.links import source_name
 from bot.presentation.plan import plan_lines
-from bot.presentation.text import counted, one_line
+from bot.presentation.text import one_line
 
-CHANGE_THE_PLAN = "To change the plan, type a line such as “drop part 2” and press Enter. “stop” ends the research."
+CHANGE_THE_PLAN = translatable(
+    "To change the plan, type a line such as “drop part 2” and press Enter. “stop” ends the research."
+)
 
 
 class TerminalProgress:
@@ -22,7 +25,7 @@ class TerminalProgress:
 
     def __init__(self, console: Console, steering: TypedSteering | None = None) -> None:
         self._console, self._steering = console, steering
-        self._spinner = Spinner("dots", Text("Starting…"), style="cyan")
+        self._spinner = Spinner("dots", Text(translate("Starting…")), style="cyan")
         self._live = Live(self._spinner, console=console, transient=True, redirect_stdout=False)
         self._told: set[str] = set()
         self._plan = Progress(phase="planning")
@@ -40,15 +43,17 @@ class TerminalProgress:
         if is_deep and self._steering and self._steering.listen():
             # The spinner would wipe what is being typed, and a line for each search would break it up.
             self._live.stop()
-            self._print_plan(progress, CHANGE_THE_PLAN)
+            self._print_plan(progress, translate(CHANGE_THE_PLAN))
             return
-        lines = [] if is_deep else [f"Plan: {one_line(part)}" for part in progress.plan]
-        lines += [f"Search: {one_line(query)}" for query in progress.searches]
+        lines = [] if is_deep else [translate("Plan: {plan}", plan=one_line(part)) for part in progress.plan]
+        lines += [translate("Search: {query}", query=one_line(query)) for query in progress.searches]
         if progress.reading:
-            lines.append("Reading: " + ", ".join(dict.fromkeys(map(source_name, progress.reading))))
+            lines.append(
+                translate("Reading: {sites}", sites=", ".join(dict.fromkeys(map(source_name, progress.reading))))
+            )
         if self._console.is_interactive:
-            read = f"  {counted(progress.pages_read, 'page')} read" if progress.pages_read else ""
-            self._spinner.update(text=Text.assemble(f"{describe.PHASES[progress.phase]}…", (read, "dim")))
+            read = f"  {describe.pages_read(progress.pages_read)}" if progress.pages_read else ""
+            self._spinner.update(text=Text.assemble(f"{translate(describe.PHASES[progress.phase])}…", (read, "dim")))
             details = [Text(f"  {line}", "dim", no_wrap=True, overflow="ellipsis") for line in lines[-10:]]
             plan = [Text(f"  {line}") for line in plan_lines(progress)] if is_deep else []
             self._live.update(Group(self._spinner, *plan, *details[-4 if is_deep else 0 :]))
@@ -66,7 +71,7 @@ class TerminalProgress:
         if progress.plan == before.plan:
             lines = [line for line in lines if line not in plan_lines(before)]
         else:
-            lines = ["Plan:", *lines, *([hint] if hint and not before.plan else [])]
+            lines = [translate("Plan:"), *lines, *([hint] if hint and not before.plan else [])]
         self._plan = progress.model_copy(deep=True)
         for line in lines:
             self._console.print(Text(line), soft_wrap=True)

@@ -1,6 +1,7 @@
 """Runs research for the terminal, and stores it so that `trace`, `export` and follow-ups can find it."""
 
 import asyncio
+import os
 import sys
 import time
 import uuid
@@ -21,8 +22,8 @@ from agent.intent.situation import Situation, last_answer
 from agent.intent.syntax import split_depth
 from agent.request import MAX_QUESTION, Intent
 from agent.research.start import OF_RESEARCH
-from agent.text import language_of
-from agent.text.messages import in_language
+from agent.text.asker_language import asker_language
+from agent.text.messages import LANGUAGES, in_language, translatable, translate
 from bot.cli.inputs import InputError, Row, parse_date
 from bot.cli.output import print_report
 from bot.cli.progress import TerminalProgress
@@ -35,8 +36,10 @@ from bot.presentation.text import one_line
 from bot.settings import Settings
 from storage import TERMINAL, Database, Ledger, Question, Run, RunStore
 
-OFFLINE_HINT = "Without a network, `footnote ask --docs DIR` researches a folder of your own documents."
-KEPT_HERE = "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."
+OFFLINE_HINT = translatable("Without a network, `footnote ask --docs DIR` researches a folder of your own documents.")
+KEPT_HERE = translatable(
+    "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."
+)
 
 log = structlog.get_logger()
 
@@ -109,7 +112,8 @@ class _Session:
         host = Host(observer=observer, budget=budget, steering=steering or NoSteering())
         report = with_late_steering(await self.researcher.research(request, host), await host.steering.messages())
         report.usage.seconds = round(time.monotonic() - started, 2)
-        report.notes += [KEPT_HERE] if stays_here else []
+        with in_language(report.language):
+            report.notes += [translate(KEPT_HERE)] if stays_here else []
         async with self.database.write():
             await Ledger(self.database).count_run(TERMINAL, report.usage.searches, utc_now())
             return await self.runs.record(question, report, utc_now(), list(observer.steps.values())), report
@@ -117,11 +121,11 @@ class _Session:
     async def ask_permission(self, run_id: str, report: Report) -> Run | None:
         """The run whose held searches the person at the terminal has just allowed."""
         listed = "".join(f"\n  {one_line(held.query)}" for held in report.held)
-        typer.echo(f"These searches hold private details:{listed}", err=True)
+        typer.echo(translate("These searches hold private details:") + listed, err=True)
         if not sys.stdin.isatty():
-            typer.echo("To send one, ask again with --allow 'THE SEARCH'.", err=True)
+            typer.echo(translate("To send one, ask again with --allow 'THE SEARCH'."), err=True)
             return None
-        allowed = typer.confirm("Send them to the search engine?", err=True)
+        allowed = typer.confirm(translate("Send them to the search engine?"), err=True)
         await self.runs.decide_held(run_id, "allowed" if allowed else "declined")
         return await self.runs.get(run_id) if allowed else None
 
@@ -141,27 +145,43 @@ async def ask_one(
 ) -> bool:
     errors = Console(stderr=True, markup=False, highlight=False)
     async with _open_session(settings, documents, errors) as session:
-        if request.task == "question" and len(request.question) <= MAX_QUESTION:
-            history = await session.runs.history(TERMINAL, thread) if thread else []
-            intent = await session.understand(request, history)
-            with in_language(language_of(request.question)):
-                told = reply_without_research(request.question, intent, history, local_zone())
-            if told:
-                _print(told, as_json)
-                return told.status != "failed"
-            request = request.model_copy(update={"intent": _for_research(intent, history)})
-        repeats = None
-        while True:
-            with TypedSteering(errors) as typed, TerminalProgress(errors, typed) as progress:
-                run_id, report = await session.research(request, thread, progress.show, repeats, typed)
-            if not report.held or (allowed := await session.ask_permission(run_id, report)) is None:
-                break
-            repeats = repeats or allowed.number
-            request.allowed_queries += [held.query for held in report.held]
-        if report.stop_reason == "search_failed" and documents.folder is None:
-            report.notes.append(OFFLINE_HINT)
-        _print(report, as_json)
-        errors.print(f"How this was researched: footnote trace {run_id}", style="dim")
+        history = await session.runs.history(TERMINAL, thread) if thread else []
+        # Tools that ask for JSON must get the same report on every machine.
+        usual = history[-1].language if history else "en" if as_json else _system_language()
+        language = asker_language("" if request.task == "continue" else split_depth(request.question)[1], usual)
+        with in_language(language):
+            return await _ask(
+                session, request.model_copy(update={"language": language}), thread, history, errors, as_json
+            )
+
+
+def _system_language() -> str:
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return locale[:2] if locale[:2] in LANGUAGES else "en"
+
+
+async def _ask(
+    session: _Session, request: Request, thread: str | None, history: list[Report], errors: Console, as_json: bool
+) -> bool:
+    if request.task == "question" and len(request.question) <= MAX_QUESTION:
+        intent = await session.understand(request, history)
+        told = reply_without_research(request.question, intent, history, local_zone())
+        if told:
+            _print(told.model_copy(update={"language": request.language}), as_json)
+            return told.status != "failed"
+        request = request.model_copy(update={"intent": _for_research(intent, history)})
+    repeats = None
+    while True:
+        with TypedSteering(errors) as typed, TerminalProgress(errors, typed) as progress:
+            run_id, report = await session.research(request, thread, progress.show, repeats, typed)
+        if not report.held or (allowed := await session.ask_permission(run_id, report)) is None:
+            break
+        repeats = repeats or allowed.number
+        request.allowed_queries += [held.query for held in report.held]
+    if report.stop_reason == "search_failed" and session.documents.folder is None:
+        report.notes.append(translate(OFFLINE_HINT))
+    _print(report, as_json)
+    errors.print(translate("How this was researched") + f": footnote trace {run_id}", style="dim")
     return report.status != "failed"
 
 

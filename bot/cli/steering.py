@@ -8,6 +8,7 @@ from typing import Self, TextIO
 
 from rich.console import Console
 
+from agent.text.messages import translate
 from bot.presentation.text import one_line
 
 
@@ -56,7 +57,7 @@ class TypedSteering:
                 self._is_stopped = True
             else:
                 self._lines.append(line)
-                self._console.print("Got it. I'll work that into the plan.", style="dim")
+                self._console.print(translate("Got it. I'll work that into the plan."), style="dim")
 
     def _stop_listening(self) -> None:
         if self._is_listening:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from agent.text.messages import in_language
+
 if TYPE_CHECKING:
     from agent.host import StepRecord
     from bot.settings import Settings
@@ -24,18 +26,20 @@ def trace(
     from bot.cli.output import print_trace
     from bot.settings import load_settings
 
-    steps = asyncio.run(_steps_of(load_settings(), run))
+    steps, language = asyncio.run(_steps_of(load_settings(), run))
     if as_json:
         for step in steps:
             typer.echo(step.model_dump_json())
     else:
-        print_trace(steps, Console())
+        with in_language(language):
+            print_trace(steps, Console())
 
 
-async def _steps_of(settings: "Settings", name: str) -> "list[StepRecord]":
+async def _steps_of(settings: "Settings", name: str) -> "tuple[list[StepRecord], str]":
     from bot.cli.store import find_run, open_and_expire
     from storage import RunStore
 
     async with open_and_expire(settings) as database:
         runs = RunStore(database)
-        return await runs.trace((await find_run(runs, name)).id)
+        run = await find_run(runs, name)
+        return await runs.trace(run.id), run.report.language if run.report else run.question.language

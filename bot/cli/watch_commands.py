@@ -60,17 +60,26 @@ class TerminalWatches:
                     print_history(watch, tracks, Console())
             case Reschedule():
                 watch = await self.manager.reschedule(self.channel, command.number, command.requested)
-                now = translate("Watch {number} now runs {schedule}.", number=watch.number, schedule=watch.schedule)
+                now = translate(
+                    "Watch {number} now runs {schedule}.", number=watch.number, schedule=watch.schedule.spoken
+                )
                 self._show(watch, f"{now} {watch.next_run}")
             case Control():
                 await self._control(command)
             case ListWatches():
                 watches = await self.manager.in_channel(self.channel)
                 for watch in watches:
-                    details = [f"{watch.schedule}. {watch.next_run}", *details_of(watch.spec.subject), watch.last_check]
+                    details = [
+                        f"{watch.schedule.spoken}. {watch.next_run}",
+                        *details_of(watch.spec.subject),
+                        watch.last_check,
+                    ]
                     self._show(watch, f"{watch.number}. {watch.title}", *(f"   {line}" for line in details))
                 if not watches and not self.as_json:
-                    typer.echo("No watches yet. Start one like this: footnote watch EU AI Act every weekday at 8:00")
+                    typer.echo(
+                        translate("No watches yet. Start one like this:")
+                        + " footnote watch EU AI Act every weekday at 8:00"
+                    )
             case _:
                 raise WatchError(
                     "Name a topic and a schedule, or see `footnote watch --help`. For one answer, use `footnote ask`."

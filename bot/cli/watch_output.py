@@ -10,7 +10,7 @@ from rich.text import Text
 from agent.digests.digest import Digest
 from agent.digests.figures.memory import Track, chart_of
 from agent.report import Chart
-from agent.text.messages import translate
+from agent.text.messages import translate, translate_stored
 from bot.cli.output import print_report
 from bot.presentation import charts
 from bot.presentation.text import one_line, page_text
@@ -54,7 +54,8 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
         if story.kind == "page change":
             console.print(Text("   " + one_line(story.url), "dim"), soft_wrap=True)
     unread = [
-        translate("Could not read {page} ({reason}).", page=page.url, reason=page.reason) for page in digest.unread
+        translate("Could not read {page} ({reason}).", page=page.url, reason=translate_stored(page.reason))
+        for page in digest.unread
     ]
     maker = (
         [translate("Local reasoner: it only picks sentences from pages.")]

@@ -11,6 +11,7 @@ from agent import Researcher
 from agent.host import Files, Host
 from agent.report import Report
 from agent.request import Request
+from agent.text.messages import in_language, translate
 from bot.engine.durable import DurableSteps, Workflows
 from bot.engine.host import LedgerBudget, StoredSteering, ThreadObserver
 from bot.engine.questions import Questions, failure_report, stopped_report
@@ -84,7 +85,7 @@ class Answering:
         if run.stop_requested:
             stop.set()
         try:
-            with structlog.contextvars.bound_contextvars(run=run.id):
+            with structlog.contextvars.bound_contextvars(run=run.id), in_language(run.question.language):
                 report = await self._research(run, steps, stop)
             await retry_database(lambda: questions.finish(run, report))
         except Exception as error:
@@ -114,7 +115,11 @@ class Answering:
             report = await self._researcher.research(prepared.request, host)
         if prepared.request.pictures and report.reasoner == "local" and report.status != "unresearched":
             names = ", ".join(one_line(picture.title, 60) for picture in prepared.request.pictures)
-            report.notes.append(f"I could not read {names}: that takes the model, which did not write this answer.")
+            report.notes.append(
+                translate(
+                    "I could not read {names}: that takes the model, which did not write this answer.", names=names
+                )
+            )
         return report
 
     async def _prepare_unless(self, run: Run, stop: asyncio.Event) -> str:

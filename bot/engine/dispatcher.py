@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
+from agent.text.messages import in_language, translatable, translate
 from bot.engine import metrics
 from bot.engine.answering import Answering
 from bot.engine.fairness import next_runs
@@ -13,9 +14,9 @@ from storage import QUEUE, UNFINISHED, QueueEntry
 # Acknowledgements wait for the same lock, so one transaction does only so much.
 ANNOUNCED_AT_ONCE = 5
 
-BEHIND_THREAD = "Queued as a follow-up. Waiting for the earlier question in this thread."
-BEHIND_OTHERS = "Waiting for my turn: other questions came first."
-FOR_BUDGET = "Waiting until there is budget again. I will start by myself and answer here."
+BEHIND_THREAD = translatable("Queued as a follow-up. Waiting for the earlier question in this thread.")
+BEHIND_OTHERS = translatable("Waiting for my turn: other questions came first.")
+FOR_BUDGET = translatable("Waiting until there is budget again. I will start by myself and answer here.")
 
 
 class Dispatcher:
@@ -41,15 +42,20 @@ class Dispatcher:
             starting = self._startable(entries)
             await questions.queue.claim([entry.id for entry in starting], self._worker, questions.database.clock())
             for entry in starting:
-                await questions.replies.announce(entry, None)
+                await self._announce(entry, None)
             waiting = [entry for entry in entries if not entry.announced and entry not in starting]
             for entry in waiting[:ANNOUNCED_AT_ONCE]:
-                await questions.replies.announce(entry, _why_waiting(entry, entries))
+                await self._announce(entry, _why_waiting(entry, entries))
             await questions.queue.mark_announced([entry.id for entry in waiting[:ANNOUNCED_AT_ONCE]])
         for entry in starting:
             self._last_served[entry.channel] = time.monotonic()
             await self._answering.start(entry)
         questions.changed.set()
+
+    async def _announce(self, entry: QueueEntry, waiting: str | None) -> None:
+        run = await self._questions.runs.get(entry.id)
+        with in_language(run.question.language if run else "en"):
+            await self._questions.replies.announce(entry, waiting and translate(waiting))
 
     def _startable(self, entries: list[QueueEntry]) -> list[QueueEntry]:
         if self._is_paused():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from agent.host import Clock, Progress, StepRecord
 from agent.report import Report
+from agent.text.messages import in_language, translate
 from bot.engine.replies import Replies
 from bot.engine.retry import retry_database
 from bot.presentation.text import one_line
@@ -50,7 +51,8 @@ def with_late_steering(report: Report, steering: list[str]) -> Report:
     if not late or report.status == "failed" or report.stop_reason == "stopped":
         return report
     quoted = ", ".join(f"“{one_line(message, 80)}”" for message in late[:3])
-    note = f"{quoted} came too late for this answer. Say it again and I'll follow up."
+    with in_language(report.language):
+        note = translate("{quoted} came too late for this answer. Say it again and I'll follow up.", quoted=quoted)
     return report.model_copy(update={"notes": [*report.notes, note]})
 
 

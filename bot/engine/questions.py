@@ -6,14 +6,14 @@ from typing import Literal
 
 import structlog
 
-from agent.report import Report
+from agent.report import Report, Status, StopReason
+from agent.text.messages import current_language, in_language, translatable, translate, translate_count
 from bot.engine import metrics
 from bot.engine.host import with_late_steering
 from bot.engine.options import EngineOptions
 from bot.engine.replies import Replies
 from bot.policy.channels import Policies
 from bot.policy.hourly import exceeded_limit, hourly_counter
-from bot.presentation.text import counted
 from storage import QUEUE, Database, Ledger, Question, Receipts, Run, RunQueue, RunStore, month_of
 
 log = structlog.get_logger()
@@ -21,26 +21,52 @@ log = structlog.get_logger()
 Admission = Literal["accepted", "duplicate", "queue_full", "too_many"]
 
 LONGEST_WAIT = timedelta(days=32)
-QUEUE_FULL = "Sorry, I have more questions waiting than I can take right now. Please ask again in a few minutes."
-TOO_MANY = "Sorry, you have reached this channel's limit of {limit} an hour for each person. Please ask again later."
+QUEUE_FULL = translatable(
+    "Sorry, I have more questions waiting than I can take right now. Please ask again in a few minutes."
+)
+
+
+def _too_many(limit: int) -> str:
+    questions = translate_count(limit, "{count:,} question", "{count:,} questions")
+    return translate(
+        "Sorry, you have reached this channel's limit of {questions} an hour for each person. Please ask again later.",
+        questions=questions,
+    )
+
+
+def _ended(run: Run, status: Status, answer: str, reason: StopReason) -> Report:
+    return Report(
+        id=run.id,
+        question=run.question.text,
+        status=status,
+        answer=answer,
+        stop_reason=reason,
+        language=current_language(),
+    )
 
 
 def stopped_report(run: Run) -> Report:
-    answer = "Stopped before I had found anything."
-    return Report(id=run.id, question=run.question.text, status="not_found", answer=answer, stop_reason="stopped")
+    with in_language(run.question.language):
+        answer = translate("Stopped before I had found anything.")
+        return _ended(run, "not_found", answer, "stopped")
 
 
 def _unfunded_report(run: Run) -> Report:
-    answer = "I waited a month for budget and none came, so I have given this up. An admin can raise the limits."
-    return Report(id=run.id, question=run.question.text, status="failed", answer=answer, stop_reason="budget_spent")
+    with in_language(run.question.language):
+        answer = translate(
+            "I waited a month for budget and none came, so I have given this up. An admin can raise the limits."
+        )
+        return _ended(run, "failed", answer, "budget_spent")
 
 
 def failure_report(run: Run) -> Report:
-    answer = (
-        "Sorry, something went wrong on my side and I could not finish. Please ask again. "
-        f"If it keeps happening, whoever runs Footnote can find run {run.id} in the log."
-    )
-    return Report(id=run.id, question=run.question.text, status="failed", answer=answer, stop_reason="error")
+    with in_language(run.question.language):
+        answer = translate(
+            "Sorry, something went wrong on my side and I could not finish. Please ask again. If it keeps happening, "
+            "whoever runs Footnote can find run {id} in the log.",
+            id=run.id,
+        )
+        return _ended(run, "failed", answer, "error")
 
 
 class Questions:
@@ -62,9 +88,9 @@ class Questions:
             admission: Admission = "accepted"
             everywhere, here = await self.queue.waiting(question.channel)
             if everywhere >= self.options.queue_size or here >= self.options.channel_queue_size:
-                admission, why = "queue_full", QUEUE_FULL
+                admission, why = "queue_full", translate(QUEUE_FULL)
             elif limit := await exceeded_limit(self.policies, question.channel, question.user):
-                admission, why = "too_many", TOO_MANY.format(limit=counted(limit, "question"))
+                admission, why = "too_many", _too_many(limit)
             if admission == "accepted":
                 await self.runs.add(question, self.database.clock(), "deferred" if deferred else "queued")
                 self.database.after_commit(self.changed.set)
@@ -83,7 +109,8 @@ class Questions:
             if not await self.runs.finish(run, report, now):
                 return
             await Ledger(self.database).count_run(run.question.channel, report.usage.searches, now)
-            await self.replies.post_outcome(run, report)
+            with in_language(report.language):
+                await self.replies.post_outcome(run, report)
             self.database.after_commit(self.changed.set)
         metrics.RUNS.labels(report.status).inc()
         metrics.RUN_SECONDS.observe((now - run.created_at).total_seconds())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from agent.report import Report
 from agent.text import fenced
+from agent.text.messages import translate
 from bot.presentation import describe, grids
 from bot.presentation.body import Code, Listing, Paragraph, Prose, grid_of, parts_of
 from bot.presentation.grids import Grid, Value
@@ -31,10 +32,10 @@ def _parts(report: Report) -> Iterator[str]:
         yield f"**{label}**" + (f" · {_escape(reason)}" if reason else "")
     yield from (f"*{_escape(line)}*" for note in report.notes if (line := one_line(note)))
     verdicts = [
-        f"**{describe.VERDICTS[claim.verdict][1]}:** {_escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
+        f"**{describe.verdict(claim)}:** {_escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
         for claim in report.claims
     ]
-    yield _listed("Verdicts", verdicts)
+    yield _listed(translate("Verdicts"), verdicts)
     if report.matrix and report.matrix.aspects:
         yield _table(report, grids.of_matrix(report, report.matrix))
     yield from (_table(report, grid_of(report, exhibit)) for exhibit in answer.exhibits)
@@ -42,15 +43,15 @@ def _parts(report: Report) -> Iterator[str]:
         yield section.heading and f"## {_escape(section.heading)}"
         yield from _prose(report, section.prose)
         yield from (_table(report, grid_of(report, exhibit)) for exhibit in section.exhibits)
-    yield _listed("Open questions", [_line(report, question) for question in report.open_questions])
+    yield _listed(translate("Open questions"), [_line(report, question) for question in report.open_questions])
     if report.evidence:
         yield "## " + describe.evidence_heading(report)
     yield from (_row(report, number) for number in range(1, len(report.evidence) + 1))
     unread = [
-        f"{_link(short_address(page.url), page.url)} ({_escape(one_line(page.reason))})" for page in report.unread
+        f"{_link(short_address(page.url), page.url)} ({_escape(describe.why_unread(page))})" for page in report.unread
     ]
-    yield _listed("Pages that could not be read", unread)
-    yield _listed("Searches", [_literal_line(query) for query in report.searched])
+    yield _listed(translate("Pages that could not be read"), unread)
+    yield _listed(translate("Searches"), [_literal_line(query) for query in report.searched])
     yield "---"
     yield _escape(describe.making(report))
     addresses = enumerate(map(quote_address, report.evidence), 1)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from unicodedata import category, east_asian_width
 
 from agent.report import Chart
+from agent.text.messages import translatable
 from bot.presentation import charts
 from bot.presentation.charts import LinedUp
 from bot.presentation.text import one_line
@@ -74,13 +75,15 @@ def _check_size(chart: Chart, data: LinedUp, texts: list[str]) -> None:
     values = [abs(point.y) for row in data.points for point in row if point]
     most = MAX_BARS if chart.kind == "bar" else MAX_POINTS
     if not values:
-        raise CannotDraw("it has no values")
+        raise CannotDraw(translatable("it has no values"))
     if len(data.names) > MAX_SERIES or len(data.names) * len(data.labels) > most:
-        raise CannotDraw(f"a picture holds {MAX_SERIES} series and {most:,} values")
+        raise CannotDraw(
+            translatable("a picture holds {most} series and {other:,} values").format(most=MAX_SERIES, other=most)
+        )
     if max(map(len, texts)) > MAX_LABEL:
-        raise CannotDraw(f"a label in a picture holds {MAX_LABEL} characters")
+        raise CannotDraw(translatable("a label in a picture holds {most} characters").format(most=MAX_LABEL))
     if max(values) > 1e100:
-        raise CannotDraw("its values are too large for an axis")
+        raise CannotDraw(translatable("its values are too large for an axis"))
 
 
 def _lines(axes: "Axes", data: LinedUp, unit: str) -> float:
@@ -184,7 +187,7 @@ def _fonts_for(text: str) -> list[str]:
             if not (missing := missing - _letters(path)):
                 break
     if missing:
-        raise CannotDraw("no font on the machine that runs Footnote has all the letters of its labels")
+        raise CannotDraw(translatable("no font on the machine that runs Footnote has all the letters of its labels"))
     return families
 
 

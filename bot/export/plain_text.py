@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from agent.report import Report
+from agent.text.messages import in_language, translate
 from bot.presentation import describe, grids
 from bot.presentation.body import Code, Listing, Paragraph, Part, grid_of, parts_of
 from bot.presentation.grids import Grid
@@ -11,7 +12,8 @@ from bot.presentation.text import one_line, page_text
 
 
 def to_text(report: Report) -> str:
-    return "\n\n".join(filter(None, _stretches(report))) + "\n"
+    with in_language(report.language):
+        return "\n\n".join(filter(None, _stretches(report))) + "\n"
 
 
 def _stretches(report: Report) -> Iterator[str]:
@@ -24,9 +26,9 @@ def _stretches(report: Report) -> Iterator[str]:
         yield _table(grids.of_matrix(report, report.matrix))
     for section in sections:
         yield from _part(report, section)
-    yield _listed("Open questions", [f"• {one_line(question)}" for question in report.open_questions])
+    yield _listed(translate("Open questions"), [f"• {one_line(question)}" for question in report.open_questions])
     yield "\n".join([" · ".join(filter(None, describe.trust(report))), *map(one_line, report.notes)]).strip()
-    yield _listed("Sources", [_source(report, number) for number in sorted(describe.cited_rows(report))])
+    yield _listed(translate("Sources"), [_source(report, number) for number in sorted(describe.cited_rows(report))])
 
 
 def _part(report: Report, part: Part) -> Iterator[str]:
@@ -55,6 +57,10 @@ def _listed(heading: str, lines: list[str]) -> str:
 
 def _source(report: Report, number: int) -> str:
     row = report.evidence[number - 1]
-    what = "Calculation: " + page_text(row.quote).split("\n")[0] if row.kind == "derived" else describe.row_title(row)
+    what = (
+        translate("Calculation: {sum}", sum=page_text(row.quote).split("\n")[0])
+        if row.kind == "derived"
+        else describe.row_title(row)
+    )
     where = web_address(row.url) or ("" if is_on_no_page(row) else describe.row_source(row))
     return f"[{number}] " + ", ".join(filter(None, [what, one_line(describe.place_in_source(row)), where]))

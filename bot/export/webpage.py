@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from agent.report import Chart, Report
+from agent.text.messages import current_language, translate, translate_stored
 from bot.export.picture import CannotDraw, draw
 from bot.presentation import body, describe, grids, links, text
 from bot.presentation.excerpt import excerpt
@@ -16,7 +17,16 @@ if TYPE_CHECKING:
 
 def to_html(report: Report) -> str:
     helpers = {"body": body, "describe": describe, "grids": grids, "links": links, "text": text}
-    return text.clean(_template().render(report=report, in_context=_in_context, picture=_picture, **helpers))
+    return text.clean(
+        _template().render(
+            report=report,
+            translate=translate,
+            language=current_language(),
+            in_context=_in_context,
+            picture=_picture,
+            **helpers,
+        )
+    )
 
 
 def _picture(chart: Chart) -> tuple[str, str]:
@@ -24,7 +34,7 @@ def _picture(chart: Chart) -> tuple[str, str]:
     try:
         return "data:image/png;base64," + base64.b64encode(draw(chart)).decode(), ""
     except CannotDraw as reason:
-        return "", str(reason)
+        return "", translate_stored(str(reason))
 
 
 def _in_context(report: Report, number: int) -> list[str]:

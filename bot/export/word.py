@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from docx.text.paragraph import Paragraph as Line
 
 from agent.report import Chart, Report
+from agent.text.messages import translate, translate_stored
 from bot.export.picture import CannotDraw, draw
 from bot.export.word_writer import WordWriter, follow_direction
 from bot.presentation import charts, describe, grids
@@ -34,7 +35,7 @@ class _Document:
         self._prose(answer.prose)
         self._standing()
         if report.matrix and report.matrix.aspects:
-            self._add("Comparison", "Heading 1")
+            self._add(translate("Comparison"), "Heading 1")
             self._table(grids.of_matrix(report, report.matrix))
         self._exhibits(answer.exhibits)
         for section in sections:
@@ -42,7 +43,7 @@ class _Document:
             self._prose(section.prose)
             self._exhibits(section.exhibits)
         if report.open_questions:
-            self._add("Open questions", "Heading 1")
+            self._add(translate("Open questions"), "Heading 1")
             self._prose([Listing(list(map(one_line, report.open_questions)))])
         if report.evidence:
             self._add(describe.evidence_heading(report), "Heading 1")
@@ -96,10 +97,10 @@ class _Document:
         for note in report.notes:
             self._writer.paragraph().add_run(one_line(note)).italic = True
         if report.claims:
-            self._add("Verdicts", "Heading 1")
+            self._add(translate("Verdicts"), "Heading 1")
         for claim in report.claims:
             line = self._writer.paragraph(style="List Bullet")
-            line.add_run(f"{describe.VERDICTS[claim.verdict][1]}: ").bold = True
+            line.add_run(f"{describe.verdict(claim)}: ").bold = True
             line.add_run(one_line(claim.claim) + " ")
             self._citations(line, describe.resolved(report, claim.citations))
 
@@ -107,9 +108,17 @@ class _Document:
         for exhibit in exhibits:
             if isinstance(exhibit, Chart):
                 try:
-                    self._writer.picture(draw(exhibit), f"{charts.caption(exhibit)}. Its values follow in a table.")
+                    self._writer.picture(
+                        draw(exhibit),
+                        translate("{chart}. Its values follow in a table.", chart=charts.caption(exhibit)),
+                    )
                 except CannotDraw as reason:
-                    self._add(f"This chart is shown only as a table: {reason}.", "Note")
+                    self._add(
+                        translate(
+                            "This chart is shown only as a table: {reason}.", reason=translate_stored(str(reason))
+                        ),
+                        "Note",
+                    )
             self._table(grid_of(self._report, exhibit))
 
     def _table(self, grid: Grid, title_style: str = "Caption") -> None:
@@ -150,13 +159,13 @@ class _Document:
     def _making(self) -> None:
         report = self._report
         if report.unread:
-            self._add("Pages that could not be read", "Heading 1")
+            self._add(translate("Pages that could not be read"), "Heading 1")
         for page in report.unread:
             line = self._writer.paragraph(style="List Bullet")
             self._writer.link(line, short_address(page.url), web_address(page.url))
-            line.add_run(f" ({one_line(page.reason)})")
+            line.add_run(f" ({describe.why_unread(page)})")
         if report.searched:
-            self._add("Searches", "Heading 1")
+            self._add(translate("Searches"), "Heading 1")
         for query in report.searched:
             self._add(one_line(query), "List Bullet")
         self._add(describe.making(report), "Note")

@@ -15,6 +15,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from agent.report import Chart, Report
 from agent.text import language_of
+from agent.text.messages import translate
 from bot.export.picture import COLOURS
 from bot.presentation import describe, grids
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, grid_of, parts_of
@@ -77,10 +78,13 @@ def _answer(report: Report, book: Workbook) -> Iterator[_Entry]:
         if not index:
             yield from _standing(report)
             if report.matrix:
-                yield _add_exhibit(report, book, grids.of_matrix(report, report.matrix), "Comparison")
+                yield _add_exhibit(report, book, grids.of_matrix(report, report.matrix), translate("Comparison"))
         yield from (_add_exhibit(report, book, exhibit, exhibit.title) for exhibit in part.exhibits)
-    unread = [f"{page.url} ({page.reason})" for page in report.unread]
-    for heading, lines in (("Open questions", report.open_questions), ("Pages that could not be read", unread)):
+    unread = [f"{page.url} ({describe.why_unread(page)})" for page in report.unread]
+    for heading, lines in (
+        (translate("Open questions"), report.open_questions),
+        (translate("Pages that could not be read"), unread),
+    ):
         if lines:
             yield from (_Entry(None), _Entry(heading, _BOLD), *(_Entry(f"• {one_line(line)}") for line in lines))
     yield from (_Entry(None), _Entry(describe.making(report), _SOFT))
@@ -111,11 +115,12 @@ def _add_exhibit(report: Report, book: Workbook, exhibit: Exhibit, title: str) -
     _write(sheet, 1, 1, _Entry(clip(grid.title or title, CELL_CHARACTERS), _TITLE), wraps=False)
     if isinstance(exhibit, Chart) and grid.rows:
         _add_chart(sheet, exhibit, grid)
-    return _Entry(f"{grid.title or title} → sheet “{sheet.title}”".strip(), _LINK, _place(sheet.title, 1))
+    where = translate("sheet “{title}”", title=sheet.title)
+    return _Entry(f"{grid.title or title} → {where}".strip(), _LINK, _place(sheet.title, 1))
 
 
 def _sheet_name(book: Workbook, title: str) -> str:
-    name = one_line(re.sub(r"[\[\]:*?/\\'\"]|[^\0-\uffff]|_(?=x)", " ", title), 26) or "Table"
+    name = one_line(re.sub(r"[\[\]:*?/\\'\"]|[^\0-\uffff]|_(?=x)", " ", title), 26) or translate("Table")
     # Excel keeps "History" for itself.
     taken = {"history", *(each.lower() for each in book.sheetnames)}
     names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))

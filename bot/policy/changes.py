@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import JsonValue
 
 from agent.text import on_site
-from agent.text.messages import translate
+from agent.text.messages import translatable, translate
 from bot.policy.channels import ChannelPolicy, ceilings, policy_from
 from bot.policy.options import PolicyOptions
 
@@ -30,22 +30,22 @@ class Setting:
 
 
 SETTINGS = (
-    Setting("searches", "searches", "Searches per question", "count", ("search", "max_searches"), 1),
-    Setting("steps", "steps", "Steps per question", "count", ("step", "max_steps"), 1),
-    Setting("time", "seconds", "Time per question", "seconds", ("seconds",), 10),
-    Setting("cost", "cost_usd", "Cost per question", "dollars"),
-    Setting("daily", "daily_usd", "Spend per day", "dollars", ("budget",)),
-    Setting("hourly", "hourly_runs", "Questions per person per hour", "count", ("runs",), 1),
-    Setting("depth", "depth", "Usual depth", "depth"),
-    Setting("prefer", "preferred_domains", "Preferred sites", "domains", ("preferred",)),
-    Setting("block", "blocked_domains", "Blocked sites", "domains", ("blocked",)),
-    Setting("only", "only_domains", "Only these sites", "domains"),
-    Setting("context", "context", "Standing context", "text"),
+    Setting("searches", "searches", translatable("Searches per question"), "count", ("search", "max_searches"), 1),
+    Setting("steps", "steps", translatable("Steps per question"), "count", ("step", "max_steps"), 1),
+    Setting("time", "seconds", translatable("Time per question"), "seconds", ("seconds",), 10),
+    Setting("cost", "cost_usd", translatable("Cost per question"), "dollars"),
+    Setting("daily", "daily_usd", translatable("Spend per day"), "dollars", ("budget",)),
+    Setting("hourly", "hourly_runs", translatable("Questions per person per hour"), "count", ("runs",), 1),
+    Setting("depth", "depth", translatable("Usual depth"), "depth"),
+    Setting("prefer", "preferred_domains", translatable("Preferred sites"), "domains", ("preferred",)),
+    Setting("block", "blocked_domains", translatable("Blocked sites"), "domains", ("blocked",)),
+    Setting("only", "only_domains", translatable("Only these sites"), "domains"),
+    Setting("context", "context", translatable("Standing context"), "text"),
 )
 BY_NAME = {name: setting for setting in SETTINGS for name in (setting.name, setting.field, *setting.aliases)}
 
 _NOTHING = {"", "none", "-", "off"}
-_ANY_SITE = ("any site", "any", "all")
+_ANY_SITE = (translatable("any site"), "any", "all")
 _NUMBER = r"(\d{1,9}(?:\.\d+)?|\.\d+)"
 _DOMAIN = re.compile(r"(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.)*[^\W\d_][\w-]{1,62}")
 
@@ -69,7 +69,11 @@ def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyO
     for name, text in typed.items():
         setting = BY_NAME.get(name)
         if setting is None:
-            problems[name] = f"There is no setting “{name[:40]}”. There are: {', '.join(s.name for s in SETTINGS)}."
+            problems[name] = translate(
+                "There is no setting “{name}”. There are: {names}.",
+                name=name[:40],
+                names=", ".join(s.name for s in SETTINGS),
+            )
             continue
         old = getattr(now, setting.field)
         to_default = text.strip().lower() == "default"
@@ -78,7 +82,7 @@ def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyO
             old_deep, new_deep = if_deep(setting, now), if_deep(setting, defaults) if to_default else new
             if not is_admin:
                 _refuse_loosening(setting, old, new)
-                _refuse_loosening(setting, old_deep, new_deep, " for deep research, as its default would")
+                _refuse_loosening(setting, old_deep, new_deep, is_deep=True)
         except BadValue as error:
             problems[name] = str(error)
             continue
@@ -96,7 +100,7 @@ def if_deep(setting: Setting, policy: ChannelPolicy) -> JsonValue:
 def display(setting: Setting, value: object) -> str:
     """A value as people read it, which is also a way to type it."""
     if isinstance(value, list):
-        return ", ".join(value) or (_ANY_SITE[0] if setting.name == "only" else "none")
+        return ", ".join(value) or (_ANY_SITE[0] if setting.name == "only" else translatable("none"))
     if setting.kind == "dollars" and isinstance(value, int | float):
         return f"${value:.2f}" if round(value, 2) == value else f"${value:g}"
     if setting.kind == "seconds" and isinstance(value, int | float):
@@ -105,18 +109,38 @@ def display(setting: Setting, value: object) -> str:
 
 
 def allowed_range(setting: Setting, options: PolicyOptions) -> str:
-    return f"from {display(setting, setting.least)} to {display(setting, ceilings(options)[setting.field])}"
+    return translate(
+        "from {first} to {last}",
+        first=display(setting, setting.least),
+        last=display(setting, ceilings(options)[setting.field]),
+    )
 
 
-def _refuse_loosening(setting: Setting, old: JsonValue, new: JsonValue, case: str = "") -> None:
+def _refuse_loosening(setting: Setting, old: JsonValue, new: JsonValue, *, is_deep: bool = False) -> None:
     if isinstance(old, int | float) and isinstance(new, int | float) and new > old:
-        above = f"{display(setting, old)}{case}"
-        raise BadValue(f"Only an admin can raise {setting.name} above {above}. Anyone can lower it.")
+        above = display(setting, old)
+        if is_deep:
+            raise BadValue(
+                translate(
+                    "Only an admin can raise {name} above {above} for deep research, as its default would. Anyone can"
+                    " lower it.",
+                    name=setting.name,
+                    above=above,
+                )
+            )
+        raise BadValue(
+            translate(
+                "Only an admin can raise {name} above {above}. Anyone can lower it.", name=setting.name, above=above
+            )
+        )
     if setting.name == "block" and isinstance(old, list) and isinstance(new, list):
         unblocked = [site for site in old if site not in new]
         if unblocked:
             raise BadValue(
-                f"Only an admin can unblock {display(setting, unblocked)}. To add a site: block=+example.com"
+                translate(
+                    "Only an admin can unblock {sites}. To add a site: block=+example.com",
+                    sites=display(setting, unblocked),
+                )
             )
     if setting.name == "only" and old and isinstance(old, list) and isinstance(new, list):
         if not new:
@@ -133,25 +157,43 @@ def _refuse_loosening(setting: Setting, old: JsonValue, new: JsonValue, case: st
 def _parse(setting: Setting, text: str, old: JsonValue, options: PolicyOptions) -> JsonValue:
     if setting.kind == "text":
         if len(text) > MAX_CONTEXT:
-            raise BadValue(f"context can have up to {MAX_CONTEXT} characters; this has {len(text)}.")
+            raise BadValue(
+                translate(
+                    "context can have up to {most} characters; this has {count}.", most=MAX_CONTEXT, count=len(text)
+                )
+            )
         return "" if text.lower() in _NOTHING else " ".join(text.split())
     text = unicodedata.normalize("NFKC", text).lower()
     if setting.kind == "depth":
         if text not in ("quick", "standard", "deep"):
-            raise BadValue("depth must be quick, standard or deep.")
+            raise BadValue(translate("depth must be quick, standard or deep."))
         return text
     if setting.kind == "domains":
         return list(_domains(setting, text, [str(site) for site in old] if isinstance(old, list) else []))
     number = _number(setting, text)
     if number is None or not setting.least <= number <= ceilings(options)[setting.field]:
-        what = {"count": "a whole number", "seconds": "a time", "dollars": "an amount in US dollars"}[setting.kind]
-        raise BadValue(f"{setting.name} must be {what} {allowed_range(setting, options)}.")
+        what = {
+            "count": translate("a whole number"),
+            "seconds": translate("a time"),
+            "dollars": translate("an amount in US dollars"),
+        }[setting.kind]
+        raise BadValue(
+            translate(
+                "{name} must be {what} {span}.", name=setting.name, what=what, span=allowed_range(setting, options)
+            )
+        )
     return number
 
 
 def _number(setting: Setting, text: str) -> float | None:
     if re.search(r"\d,\d{3}(?!\d)", text):
-        raise BadValue(f"{setting.name}: “{text[:20]}” could be thousands or decimals. Write it without a comma.")
+        raise BadValue(
+            translate(
+                "{name}: “{text}” could be thousands or decimals. Write it without a comma.",
+                name=setting.name,
+                text=text[:20],
+            )
+        )
     text = text.replace(",", ".")
     if setting.kind == "dollars":
         found = re.fullmatch(rf"(?:us)?\$? ?{_NUMBER} ?(?:\$|usd|dollars?|(c|¢|cents?))?", text)
@@ -183,7 +225,7 @@ def _domains(setting: Setting, text: str, old: list[str]) -> list[str]:
             # Saying that nothing changed would let them think that the site is out of use.
             raise BadValue(translate("{site} is not on the list. To keep it out, use block=+{site}", site=site))
     if len(sites) > MAX_DOMAINS:
-        raise BadValue(f"{setting.name} can list up to {MAX_DOMAINS} sites.")
+        raise BadValue(translate("{name} can list up to {most} sites.", name=setting.name, most=MAX_DOMAINS))
     return sites
 
 
@@ -194,5 +236,9 @@ def _domain(setting: Setting, word: str) -> str:
         host = ""
     site = host.removeprefix("*.").removeprefix("www.").strip(".")
     if "." not in site or len(site) > 70 or not _DOMAIN.fullmatch(site):
-        raise BadValue(f"{setting.name} takes sites such as example.com, and “{word[:40]}” is not one.")
+        raise BadValue(
+            translate(
+                "{name} takes sites such as example.com, and “{word}” is not one.", name=setting.name, word=word[:40]
+            )
+        )
     return site

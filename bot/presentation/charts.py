@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from agent.report import Chart, Point, Report
+from agent.text.messages import translate
 from bot.presentation.text import one_line
 
 _NUMERIC = re.compile(r"[0-9]{1,9}(?:-[0-9]{2}){0,2}")
@@ -30,13 +31,15 @@ def lined_up(chart: Chart) -> LinedUp:
             points[label, seen[label]] = point if math.isfinite(point.y) else None
         placed.append(points)
     order = _merged([list(points) for points in placed])
-    names = [one_line(series.name) or "Value" for series in chart.series]
+    names = [one_line(series.name) or translate("Value") for series in chart.series]
     return LinedUp([label for label, _ in order], names, [list(map(points.get, order)) for points in placed])
 
 
 def caption(chart: Chart) -> str:
     unit = one_line(chart.unit)
-    return " ".join(filter(None, [one_line(chart.title) or "Chart", unit and f"({unit})", one_line(chart.caveat)]))
+    return " ".join(
+        filter(None, [one_line(chart.title) or translate("Chart"), unit and f"({unit})", one_line(chart.caveat)])
+    )
 
 
 def is_tabled(report: Report, chart: Chart) -> bool:

@@ -4,40 +4,59 @@ import re
 from collections.abc import Iterable, Iterator
 
 from agent.host import StepRecord
-from agent.report import ATTACHED, LIMIT_ENDINGS, Cell, CheckedClaim, Evidence, Matrix, Report, Usage
+from agent.report import ATTACHED, LIMIT_ENDINGS, Cell, CheckedClaim, Evidence, Matrix, Report, Unread, Usage
 from agent.text import pieces_of
+from agent.text.labels import VERDICTS
+from agent.text.messages import translatable, translate, translate_count, translate_stored
 from bot.presentation.charts import figure
 from bot.presentation.links import file_name, is_on_no_page, source_name
-from bot.presentation.text import counted, one_line, split_citations
+from bot.presentation.text import one_line, split_citations
 
 # The label of a row that is about the subject but is no proof of the answer.
-BACKGROUND = "context"
+BACKGROUND = translatable("context")
 PHASES = {
-    "planning": "Planning",
-    "searching": "Searching",
-    "reading": "Reading",
-    "thinking": "Weighing the evidence",
-    "checking": "Checking the answer against its quotes",
+    "planning": translatable("Planning"),
+    "searching": translatable("Searching"),
+    "reading": translatable("Reading"),
+    "thinking": translatable("Weighing the evidence"),
+    "checking": translatable("Checking the answer against its quotes"),
 }
-VERDICTS = {
-    "supported": ("✅", "Supported"),
-    "refuted": ("❌", "Refuted"),
-    "disputed": ("⚖️", "Disputed"),
-    "unsupported": ("❔", "No evidence found"),
-    "not checked": ("⏸️", "Not checked"),
+
+_CONFIDENCE = {
+    "high": translatable("High confidence"),
+    "medium": translatable("Medium confidence"),
+    "low": translatable("Low confidence"),
 }
-_KINDS = {"data": "data, not a quote", "derived": "derived, not a quote", "seen": "seen in an image, not a quote"}
+_DISPUTED = {
+    "high": translatable("Disputed, high confidence"),
+    "medium": translatable("Disputed, medium confidence"),
+    "low": translatable("Disputed, low confidence"),
+}
+_STANCES = {"supports": translatable("supports"), "contradicts": translatable("contradicts")}
+_SOURCE_TYPES = {
+    "official": translatable("official"),
+    "academic": translatable("academic"),
+    "news": translatable("news"),
+    "community": translatable("community"),
+    "vendor": translatable("vendor"),
+    "other": translatable("other"),
+}
+_KINDS = {
+    "data": translatable("data, not a quote"),
+    "derived": translatable("derived, not a quote"),
+    "seen": translatable("seen in an image, not a quote"),
+}
 _ENDINGS = {
-    "sources_agree": "independent sources agree",
-    "primary_source": "settled by the primary source",
-    "no_progress": "further searches added nothing",
-    "step_limit": "step limit reached",
-    "search_limit": "search limit reached",
-    "time_limit": "time limit reached",
-    "cost_limit": "cost limit reached",
-    "budget_spent": "the budget is spent",
-    "stopped": "stopped on request",
-    "search_failed": "search failed",
+    "sources_agree": translatable("independent sources agree"),
+    "primary_source": translatable("settled by the primary source"),
+    "no_progress": translatable("further searches added nothing"),
+    "step_limit": translatable("step limit reached"),
+    "search_limit": translatable("search limit reached"),
+    "time_limit": translatable("time limit reached"),
+    "cost_limit": translatable("cost limit reached"),
+    "budget_spent": translatable("the budget is spent"),
+    "stopped": translatable("stopped on request"),
+    "search_failed": translatable("search failed"),
 }
 
 
@@ -47,18 +66,18 @@ def trust(report: Report) -> tuple[str, str]:
     if report.stop_reason == "needs_clarification":
         return "", ""
     if report.stop_reason == "needs_permission":
-        return "Not researched", "the search would have given private details away"
+        return translate("Not researched"), translate("the search would have given private details away")
     if report.status == "unresearched":
-        return "Not researched", "answered without looking at sources"
+        return translate("Not researched"), translate("answered without looking at sources")
     if report.status == "failed":
-        return "Not finished", ending(report)
+        return translate("Not finished"), ending(report)
     if report.status == "not_found" and (report.stop_reason in LIMIT_ENDINGS or report.stop_reason == "stopped"):
-        return "No answer yet", ending(report)
+        return translate("No answer yet"), ending(report)
     if report.status == "not_found":
-        return "Not found", reason
+        return translate("Not found"), reason
     if report.status == "disputed":
-        return f"Disputed, {report.confidence} confidence", reason
-    return f"{report.confidence.capitalize()} confidence", reason
+        return translate(_DISPUTED[report.confidence]), reason
+    return translate(_CONFIDENCE[report.confidence]), reason
 
 
 def reasoner_label(report: Report) -> str:
@@ -67,26 +86,58 @@ def reasoner_label(report: Report) -> str:
     if report.stop_reason == "stopped" and not report.evidence:
         return ""
     if report.reasoner == "local":
-        return "Local reasoner: it only picks sentences from pages, and can misread them"
-    return f"Written by {one_line(report.reasoner, 60)}" if report.evidence else ""
+        return translate("Local reasoner: it only picks sentences from pages, and can misread them")
+    return translate("Written by {reasoner}", reasoner=one_line(report.reasoner, 60)) if report.evidence else ""
 
 
 def read_on(report: Report) -> str:
     """Dates a report that is read long after it was made."""
     days = [row.retrieved_at.date() for row in report.evidence if row.retrieved_at]
-    return f"sources read {max(days)}" if days else ""
+    return translate("sources read {day}", day=max(days)) if days else ""
 
 
 def ending(report: Report) -> str:
-    return _ENDINGS.get(report.stop_reason, "")
+    return translate(_ENDINGS[report.stop_reason]) if report.stop_reason in _ENDINGS else ""
 
 
 def effort(usage: Usage) -> str:
-    parts = [counted(usage.searches, "search", "searches")] if usage.searches else []
-    parts += [counted(usage.pages, "page") + " read", duration(usage.seconds)]
+    parts = [searches_made(usage.searches)] if usage.searches else []
+    parts += [pages_read(usage.pages), duration(usage.seconds)]
     if usage.cost_usd:
         parts.append(money(usage.cost_usd))
     return " · ".join(parts)
+
+
+def searches_made(count: int) -> str:
+    return translate_count(count, "{count:,} search", "{count:,} searches")
+
+
+def pages_read(count: int) -> str:
+    return translate_count(count, "{count:,} page read", "{count:,} pages read")
+
+
+def pages_unread(count: int) -> str:
+    return translate_count(count, "{count:,} page could not be read", "{count:,} pages could not be read")
+
+
+def more_quotes(count: int) -> str:
+    return translate_count(count, "{count:,} more quote", "{count:,} more quotes")
+
+
+def why_unread(page: Unread) -> str:
+    return translate_stored(one_line(page.reason))
+
+
+def verdict(claim: CheckedClaim) -> str:
+    return translate(VERDICTS[claim.verdict])
+
+
+def source_type(row: Evidence) -> str:
+    return translate(_SOURCE_TYPES[row.source_type])
+
+
+def stance(row: Evidence) -> str:
+    return translate(_STANCES[row.stance])
 
 
 def making(report: Report) -> str:
@@ -100,12 +151,16 @@ def step_effort(step: StepRecord) -> str:
 
 def duration(seconds: float) -> str:
     if seconds < 10:
-        return f"{seconds:.1f} s"
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+        return translate("{seconds:.1f} s", seconds=seconds)
+    return (
+        translate("{seconds:.0f} s", seconds=seconds)
+        if seconds < 120
+        else translate("{minutes:.0f} min", minutes=seconds / 60)
+    )
 
 
 def money(usd: float) -> str:
-    return f"${usd:,.2f}" if usd >= 0.01 else "under $0.01"
+    return f"${usd:,.2f}" if usd >= 0.01 else translate("under $0.01")
 
 
 def title(report: Report) -> str:
@@ -113,7 +168,7 @@ def title(report: Report) -> str:
     if own := one_line(report.title):
         return own
     question = one_line(report.standalone_question or report.question, 300)
-    return f"Fact check: {question}" if report.claims else question or "Report"
+    return translate("Fact check: {question}", question=question) if report.claims else question or translate("Report")
 
 
 def long_question(report: Report) -> str:
@@ -137,15 +192,19 @@ def short_answer_pattern(report: Report) -> re.Pattern[str] | None:
 
 
 def evidence_heading(report: Report) -> str:
-    return "Closest passages, not an answer" if report.status == "not_found" and not report.claims else "Evidence"
+    return (
+        translate("Closest passages, not an answer")
+        if report.status == "not_found" and not report.claims
+        else translate("Evidence")
+    )
 
 
 def row_source(row: Evidence) -> str:
     if is_on_no_page(row):
-        return "calculation"
+        return translate("calculation")
     if ATTACHED in row.labels:
-        return one_line(row.title, 60) if "/archives/" in row.url else f"file {file_name(row.url)}"
-    return source_name(row.url) or one_line(row.title, 60) or "unnamed source"
+        return one_line(row.title, 60) if "/archives/" in row.url else translate("file {name}", name=file_name(row.url))
+    return source_name(row.url) or one_line(row.title, 60) or translate("unnamed source")
 
 
 def row_title(row: Evidence, limit: int = 200) -> str:
@@ -155,22 +214,29 @@ def row_title(row: Evidence, limit: int = 200) -> str:
 def row_facts(row: Evidence) -> list[str]:
     """When, of which type and by whom."""
     if is_on_no_page(row):
-        return ["from the quotes cited with it"]
+        return [translate("from the quotes cited with it")]
     if row.kind == "data" and row.retrieved_at:
-        when = f"retrieved {row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip()
+        when = translate("retrieved {moment}", moment=f"{row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip())
     else:
-        when = row.published.isoformat() if row.published else "undated"
+        when = row.published.isoformat() if row.published else translate("undated")
     is_own_file = ATTACHED in row.labels or (row.source_type == "other" and not row.url.startswith("http"))
-    facts = [when] if is_own_file else [when, row.source_type]
+    facts = [when] if is_own_file else [when, source_type(row)]
     if place := place_in_source(row):
         facts.append(place)
     if names := [name for author in row.authors if (name := one_line(author, 40))]:
-        facts.append("by " + (" and ".join(names) if len(names) <= 2 else f"{names[0]} et al."))
+        authors = translate("{first} and {last}", first=names[0], last=names[1]) if len(names) == 2 else names[0]
+        facts.append(
+            translate("by {authors}", authors=authors)
+            if len(names) <= 2
+            else translate("by {authors} et al.", authors=authors)
+        )
     return facts
 
 
 def place_in_source(row: Evidence) -> str:
-    return f"page {row.page_number}" if row.page_number else row.place
+    return (
+        translate("page {page_number}", page_number=row.page_number) if row.page_number else translate_stored(row.place)
+    )
 
 
 def row_caveats(report: Report, number: int) -> list[str]:
@@ -179,23 +245,30 @@ def row_caveats(report: Report, number: int) -> list[str]:
     caveats: list[str] = []
     # Where nothing contradicts, "supports" on every row would only be noise.
     if BACKGROUND not in row.labels and any(other.stance == "contradicts" for other in report.evidence):
-        caveats.append(row.stance)
+        caveats.append(stance(row))
     if row.kind in _KINDS:
-        caveats.append(_KINDS[row.kind])
+        caveats.append(translate(_KINDS[row.kind]))
     for earlier, other in enumerate(report.evidence[: number - 1], 1):
         if other.origin == row.origin and "derived" not in (row.kind, other.kind):
-            caveats.append(
-                f"same {'origin' if other.url != row.url else 'file' if row.page_number else 'page'} as [{earlier}]"
-            )
+            if other.url != row.url:
+                caveats.append(translate("same origin as [{earlier}]", earlier=earlier))
+            else:
+                caveats.append(
+                    translate("same file as [{earlier}]", earlier=earlier)
+                    if row.page_number
+                    else translate("same page as [{earlier}]", earlier=earlier)
+                )
             break
-    return caveats + [label for raw in list(dict.fromkeys(row.labels))[:5] if (label := one_line(raw, 40))]
+    return caveats + [
+        label for raw in list(dict.fromkeys(row.labels))[:5] if (label := one_line(translate_stored(raw), 40))
+    ]
 
 
 def row_reliability(row: Evidence) -> str:
     if is_on_no_page(row):
         return ""
-    reason = one_line(row.reliability_reason, 120)
-    return f"reliability {row.reliability:.1f}" + (f": {reason}" if reason else "")
+    reason = one_line(translate_stored(row.reliability_reason), 120)
+    return translate("reliability {reliability:.1f}", reliability=row.reliability) + (f": {reason}" if reason else "")
 
 
 def searches_tried(report: Report) -> list[str]:
@@ -259,7 +332,7 @@ def marks(numbers: Iterable[int]) -> str:
 
 
 def verdict_line(report: Report, claim: CheckedClaim) -> str:
-    return f"{VERDICTS[claim.verdict][1]}: {one_line(claim.claim)} {marks(resolved(report, claim.citations))}".strip()
+    return f"{verdict(claim)}: {one_line(claim.claim)} {marks(resolved(report, claim.citations))}".strip()
 
 
 def grid(matrix: Matrix) -> list[list[Cell]]:

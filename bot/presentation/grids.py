@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from agent.report import AnswerTable, Chart, Evidence, Matrix, Report
 from agent.table import Row
+from agent.text.messages import translatable, translate
 from bot.presentation import charts, describe
 from bot.presentation.text import clean, one_line, page_text
 
-SOURCES = "Sources"
+SOURCES = translatable("Sources")
+CELL_STATUSES = (translatable("not found"), translatable("could not read"), translatable("not checked: limit reached"))
+"""What a cell says in place of a value."""
 
 
 class Value(NamedTuple):
@@ -46,7 +49,9 @@ class Grid:
         return [
             replace(
                 self,
-                title=f"{self.title} (part {number} of {len(parts)})".strip(),
+                title=" ".join(
+                    [self.title, translate("(part {number} of {count})", number=number, count=len(parts))]
+                ).strip(),
                 columns=[self.columns[index] for index in part],
                 rows=[[row[index] for index in part] for row in self.rows],
             )
@@ -60,12 +65,12 @@ def of_matrix(report: Report, matrix: Matrix) -> Grid:
         + [
             Value(one_line(cell.value), describe.resolved(report, cell.citations))
             if cell.status == "found"
-            else Value(cell.status, is_missing=True)
+            else Value(translate(cell.status), is_missing=True)
             for cell in cells
         ]
         for subject, cells in zip(matrix.subjects, describe.grid(matrix), strict=True)
     ]
-    return Grid("", ["Option", *map(one_line, matrix.aspects)], rows)
+    return Grid("", [translate("Option"), *map(one_line, matrix.aspects)], rows)
 
 
 def of_table(report: Report, table: AnswerTable) -> Grid:
@@ -76,7 +81,7 @@ def of_table(report: Report, table: AnswerTable) -> Grid:
     if not any(cited):
         return Grid(one_line(table.title), columns, rows)
     rows = [[*row, Value("", numbers)] for row, numbers in zip(rows, cited, strict=True)]
-    return Grid(one_line(table.title), [*columns, SOURCES], rows, cites_rows=True)
+    return Grid(one_line(table.title), [*columns, translate(SOURCES)], rows, cites_rows=True)
 
 
 def of_chart(report: Report, chart: Chart) -> Grid:
@@ -127,7 +132,8 @@ def quoted_rows(row: Evidence) -> QuotedRows | None:
 
 def context_lines(grid: Grid) -> list[str]:
     """What quoted rows stand under, where they cannot be shown as a table."""
-    columns = "Columns: " + " | ".join(column or "–" for column in grid.columns) if any(grid.columns) else ""
+    names = " | ".join(column or "–" for column in grid.columns)
+    columns = translate("Columns: {names}", names=names) if any(grid.columns) else ""
     return [line for line in (grid.title, columns) if line]
 
 

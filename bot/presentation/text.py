@@ -29,10 +29,6 @@ def page_text(text: str) -> str:
     return "\n".join(line for line in lines if line)
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def split_citations(text: str, rows: int) -> Iterator[str | int]:
     """Yield the text's stretches and, as numbers, its citations. A number that is none of the `rows` stays text."""
     position = 0

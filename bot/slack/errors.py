@@ -4,6 +4,8 @@ import re
 
 from slack_sdk.errors import SlackApiError
 
+from agent.text.messages import translatable, translate
+
 CHANNEL_CLOSED = frozenset({"is_archived", "is_inactive", "not_in_channel", "channel_not_found", "restricted_action"})
 """Errors after which nothing more can be posted in a channel."""
 NO_PLACE = (
@@ -31,14 +33,16 @@ BLOCKED = {
 }
 """Nothing is wrong with the message, which waits until the workspace takes it. With the remedy for each."""
 FILE_POLICIES = {
-    "file_uploads_disabled": "this workspace does not allow file uploads",
-    "file_uploads_except_images_disabled": "this workspace allows only images to be uploaded",
-    "file_type_not_allowed": "this workspace does not allow files of this type",
-    "blocked_file_type": "this workspace does not allow files of this type",
-    "file_upload_size_restricted": "this workspace does not allow files of this size",
-    "storage_limit_reached": "this workspace has no room left for files",
-    "slack_connect_blocked_file_type": "files of this type are not allowed in Slack Connect conversations",
-    "slack_connect_file_upload_sharing_blocked": "files are not allowed in Slack Connect conversations",
+    "file_uploads_disabled": translatable("this workspace does not allow file uploads"),
+    "file_uploads_except_images_disabled": translatable("this workspace allows only images to be uploaded"),
+    "file_type_not_allowed": translatable("this workspace does not allow files of this type"),
+    "blocked_file_type": translatable("this workspace does not allow files of this type"),
+    "file_upload_size_restricted": translatable("this workspace does not allow files of this size"),
+    "storage_limit_reached": translatable("this workspace has no room left for files"),
+    "slack_connect_blocked_file_type": translatable(
+        "files of this type are not allowed in Slack Connect conversations"
+    ),
+    "slack_connect_file_upload_sharing_blocked": translatable("files are not allowed in Slack Connect conversations"),
 }
 _REMEDIES = {
     **BLOCKED,
@@ -93,14 +97,21 @@ def remedy(code: str) -> str:
 def why_no_file(code: str) -> str:
     """For the person who asked for it."""
     if code in FILE_POLICIES:
-        return f"{FILE_POLICIES[code]} ({code}). Only a Slack admin can change that."
+        return translate(
+            "{policy} ({code}). Only a Slack admin can change that.", policy=translate(FILE_POLICIES[code]), code=code
+        )
     if code == "missing_scope":
-        return f"I was installed without the right to upload files ({code}). Whoever runs Footnote can add it."
+        return translate(
+            "I was installed without the right to upload files ({code}). Whoever runs Footnote can add it.", code=code
+        )
     if code == "internal_error":
-        return (
-            f"Slack kept answering with an error ({code}). It does that during an outage, "
-            "and for some types of file in conversations that are shared with another organisation."
+        return translate(
+            "Slack kept answering with an error ({code}). It does that during an outage, and for some types of file "
+            "in conversations that are shared with another organisation.",
+            code=code,
         )
     if code in TRANSIENT or not code.islower():
-        return f"Slack's file service kept failing ({code}). It may work if you choose the export again later."
-    return f"Slack refused it ({code})."
+        return translate(
+            "Slack's file service kept failing ({code}). It may work if you choose the export again later.", code=code
+        )
+    return translate("Slack refused it ({code}).", code=code)

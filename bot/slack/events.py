@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from agent.request import Intent
+from agent.text.messages import translate
 from storage import Question
 
 Json = dict[str, Any]
@@ -52,8 +53,13 @@ class QuotedText(BaseModel):
 
     @property
     def name(self) -> str:
-        name = {"forwarded": "Forwarded message", "table": "Pasted table", "card": "Message from an app"}[self.kind]
-        return f"{name} by {self.author}" if self.author else name
+        names = {
+            "forwarded": translate("Forwarded message"),
+            "table": translate("Pasted table"),
+            "card": translate("Message from an app"),
+        }
+        name = names[self.kind]
+        return translate("{name} by {author}", name=name, author=self.author) if self.author else name
 
     @property
     def identity(self) -> str:
@@ -88,6 +94,8 @@ class Interaction(BaseModel):
     thread_ts: str | None = None
     """Where replies go. A slash command has no thread."""
     response_url: str | None = None
+    language: str = ""
+    """Of the replies. The router chooses it, unless a dialog brings the one in which it was opened."""
 
     @property
     def lane(self) -> str:

@@ -46,7 +46,7 @@ def in_full(spec: WatchSpec) -> list[str]:
 def confirmation(saved: Saved) -> list[str]:
     """Its first line has the watch's title. What a request changed is marked."""
     watch, before = saved
-    spec, facts = watch.spec, {"title": watch.title, "schedule": watch.schedule, "number": watch.number}
+    spec, facts = watch.spec, {"title": watch.title, "schedule": watch.schedule.spoken, "number": watch.number}
     lines = in_full(spec)
     if before is None:
         heading = translate("I'll watch {title} {schedule}, as watch {number}.", **facts)
@@ -66,7 +66,7 @@ def confirmation(saved: Saved) -> list[str]:
 def overview(watch: Watch) -> list[str]:
     """Its first line has the watch's title."""
     heading = translate(
-        "Watch {number}: {title}, {schedule}.", number=watch.number, title=watch.title, schedule=watch.schedule
+        "Watch {number}: {title}, {schedule}.", number=watch.number, title=watch.title, schedule=watch.schedule.spoken
     )
     return [heading, *in_full(watch.spec), watch.next_run, watch.last_check]
 

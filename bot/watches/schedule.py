@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, model_validator
 
+from agent.text.messages import current_language, in_language, translate, translate_date
+
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 WEEKDAYS = (0, 1, 2, 3, 4)
@@ -91,36 +93,64 @@ class Schedule(Dates, frozen=True):
     def local(self, moment: datetime) -> str:
         """A moment as the watch's owner reads it: "Mon 3 Jun, 9:00"."""
         there = moment.astimezone(ZoneInfo(self.zone))
-        return f"{there:%a} {there.day} {there:%b}, {_clock(there.time())}"
+        day = translate_date(there.date(), f"{there:%a} {there.day} {there:%b}", "MMMEd")
+        return f"{day}, {_clock(there.time())}"
 
     def __str__(self) -> str:
+        """Always English, so that it can be parsed again."""
+        with in_language("en"):
+            return self.spoken
+
+    @property
+    def spoken(self) -> str:
         return f"{self._dates_in_words()}{self._times_in_words()} ({self.zone})"
 
     def _dates_in_words(self) -> str:
-        named = {EVERY_DAY: "day", WEEKDAYS: "weekday"}.get(self.days)
-        days = named or _listed([DAY_NAMES[day] for day in self.days])
-        every = f"every {self.interval} {self.unit}s"
+        names = _listed([_day_name(day) for day in self.days])
+        every = {
+            "day": translate("every {interval} days", interval=self.interval),
+            "week": translate("every {interval} weeks", interval=self.interval),
+            "month": translate("every {interval} months", interval=self.interval),
+        }[self.unit]
         if self.places:
-            months = _listed([calendar.month_name[month] for month in self.months]) if self.months else "every month"
-            if self.days == EVERY_DAY and LAST not in self.places:
-                which = f"day {_listed([str(place) for place in self.places])}"
-            else:
-                which = f"the {_listed([_ordinal(place) for place in self.places])} {days}"
-            return f"on {which} of the month, {every}" if self.interval > 1 else f"on {which} of {months}"
+            which = self._places_in_words(names)
+            if self.interval > 1:
+                return translate("{which} of the month, {every}", which=which, every=every)
+            if not self.months:
+                return translate("{which} of every month", which=which)
+            months = [translate_date(date(2001, month, 1), calendar.month_name[month], "LLLL") for month in self.months]
+            return translate("{which} of {months}", which=which, months=_listed(months))
         if self.interval == 1:
-            return f"every {days}"
-        days = "weekdays" if self.days == WEEKDAYS else _listed([DAY_NAMES[day] for day in self.days])
-        return every if self.unit == "day" else f"{every} on {days}"
+            return {EVERY_DAY: translate("every day"), WEEKDAYS: translate("every weekday")}.get(
+                self.days
+            ) or translate("every {days}", days=names)
+        if self.unit == "day":
+            return every
+        return (
+            translate("{every} on weekdays", every=every)
+            if self.days == WEEKDAYS
+            else translate("{every} on {days}", every=every, days=names)
+        )
+
+    def _places_in_words(self, names: str) -> str:
+        if self.days == EVERY_DAY and LAST not in self.places:
+            return translate("on day {places}", places=_listed([str(place) for place in self.places]))
+        days = {EVERY_DAY: translate("day"), WEEKDAYS: translate("weekday")}.get(self.days, names)
+        return translate("on the {places} {days}", places=_listed(list(map(_ordinal, self.places))), days=days)
 
     def _times_in_words(self) -> str:
         first, last = self.times[0], self.times[-1]
         gaps = {later.hour - earlier.hour for earlier, later in zip(self.times, self.times[1:], strict=False)}
         if len(self.times) <= 6 or len(gaps) > 1 or any(at.minute != first.minute for at in self.times):
-            return f" at {_listed([_clock(at) for at in self.times])}"
+            return " " + translate("at {times}", times=_listed([_clock(at) for at in self.times]))
         (gap,) = gaps
-        every = ", every hour" if gap == 1 else f", every {gap} hours"
+        every = ", " + (translate("every hour") if gap == 1 else translate("every {gap} hours", gap=gap))
         all_day = gap * len(self.times) == 24 and not first.minute
-        return every if all_day else f"{every} from {_clock(first)} to {_clock(last)}"
+        return (
+            every
+            if all_day
+            else every + " " + translate("from {first} to {last}", first=_clock(first), last=_clock(last))
+        )
 
 
 class PartialSchedule(BaseModel, frozen=True):
@@ -143,8 +173,15 @@ class PartialSchedule(BaseModel, frozen=True):
 
 
 def _ordinal(place: int) -> str:
+    if place in (1, LAST):
+        return translate("1st") if place == 1 else translate("last")
     ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10 if place not in (11, 12, 13) else 0, "th")
-    return "last" if place == LAST else f"{place}{ending}"
+    return f"{place}{ending}" if current_language() == "en" else translate("{place}th", place=place)
+
+
+def _day_name(day: int) -> str:
+    monday = date(2001, 1, 1)
+    return translate_date(monday + timedelta(days=day), DAY_NAMES[day], "EEEE")
 
 
 def _clock(at: time) -> str:
@@ -152,4 +189,4 @@ def _clock(at: time) -> str:
 
 
 def _listed(words: list[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+    return translate("{first} and {last}", first=", ".join(words[:-1]), last=words[-1]) if len(words) > 1 else words[0]

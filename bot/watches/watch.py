@@ -1,5 +1,6 @@
 """A watch, and how it reads to people."""
 
+import re
 from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 
 from agent.digests.digest import Digest
 from agent.digests.subject import Subject
-from agent.text.messages import translate
+from agent.text.messages import translate, translate_stored
 from bot.presentation.text import one_line
 from bot.watches.schedule import Schedule
 from storage import WatchRow
@@ -57,7 +58,9 @@ class Watch(WatchRow):
     def next_run(self) -> str:
         if self.state == "paused" or self.next_due is None:
             return (
-                translate("Paused: {reason}.", reason=self.pause_reason) if self.pause_reason else translate("Paused.")
+                translate("Paused: {reason}.", reason=translate_stored(self.pause_reason))
+                if self.pause_reason
+                else translate("Paused.")
             )
         return translate("Next run: {moment}.", moment=self.schedule.local(self.next_due))
 
@@ -80,8 +83,9 @@ def result_of(digest: Digest, is_answer: bool) -> str:
     """One line on how a check went."""
     if digest.failure:
         failure = translate("Could not check: {reason}", reason=digest.failure)
-        # A source's gap begins with the same words.
-        return one_line(digest.failure if digest.failure.split()[:2] == failure.split()[:2] else failure, 400)
+        # A source's gap says so itself.
+        gap = re.escape(translate("Could not check {source}: {reason}.", source="_", reason="_")).replace("_", ".+")
+        return one_line(digest.failure if re.match(gap, digest.failure) else failure, 400)
     if digest.summary is not None:
         found = digest.summary
     elif is_answer and digest.stories:

@@ -9,13 +9,19 @@ from agent.digests.pages.offers import DISABLED
 from agent.document import STRUCK_OUT
 from agent.table import NO, YES
 from agent.text import UNSPACED, shortened
+from agent.text.messages import translatable, translate
 from agent.text.money import find_amounts
 
 _LONGEST_PLACE = 70
 _WHOLE_VALUE = 40
 _WORD = re.compile(rf"[{UNSPACED}] ?|[^\s{UNSPACED}]+\s*")
 _DAY_OR_YEAR = re.compile(r"\d{1,4}[.,]? ?")
-_VERBS = ("added", "removed", "new ", "lost", "gained", "can ", "was ")
+_PARTS = {
+    "section": (translatable("new section “{new}”"), translatable("removed section “{old}”")),
+    "row": (translatable("new row “{new}”"), translatable("removed row “{old}”")),
+    "column": (translatable("new column “{new}”"), translatable("removed column “{old}”")),
+    "table": (translatable("new table “{new}”"), translatable("removed table “{old}”")),
+}
 _ORDERING = re.compile(r"basket|cart|bag\b|buy|order|warenkorb|kaufen|panier|acheter|carrito|comprar|carrello", re.I)
 
 
@@ -28,26 +34,29 @@ def describe(change: Change, page_title: str, most: int) -> str:
     ]
     place = " › ".join(shortened(name, _LONGEST_PLACE).rstrip(".:") for name in names[-3:])
     what = _what(change, most)
-    return f"{place}: {what}" if place else what[0].upper() + what[1:] if what.startswith(_VERBS) else what
+    opens_with_page_text = what.startswith(tuple(filter(None, [change.old[:3], change.new[:3]])))
+    return f"{place}: {what}" if place else what if opens_with_page_text else what[0].upper() + what[1:]
 
 
 def _what(change: Change, most: int) -> str:
     old, new, content = (shortened(text, most) for text in (change.old, change.new, change.content))
     if change.subject == "move":
-        return f"“{content}” moved from {old} to {new}"
+        return translate("“{content}” moved from {old} to {new}", content=content, old=old, new=new)
     if change.subject == "availability":
-        return f"was {old}, is now {new}"
-    if change.subject in ("section", "row", "column", "table"):
+        return translate("was {old}, is now {new}", old=old, new=new)
+    if change.subject in _PARTS:
         is_offer = change.subject == "section" and find_amounts(change.content[:_WHOLE_VALUE])
-        kind = "" if is_offer else f"{change.subject} "
-        told = (f"new {kind}" if kind else "added ") + f"“{new}”" if new else f"removed {kind}“{old}”"
+        added, removed = (
+            (translatable("added “{new}”"), translatable("removed “{old}”")) if is_offer else _PARTS[change.subject]
+        )
+        told = translate(added if new else removed, old=old, new=new)
         return f"{told} ({content})" if content else told
     if marked := _mark(change.old, change.new, most):
         return marked
     if not old or not new:
-        return f"added “{new}”" if new else f"removed “{old}”"
+        return translate("added “{new}”", new=new) if new else translate("removed “{old}”", old=old)
     if change.subject == "title" and not re.search(r"\d", change.old + change.new):
-        return f"“{old}” is now called “{new}”"
+        return translate("“{old}” is now called “{new}”", old=old, new=new)
     return _edit(change.old, change.new, most)
 
 
@@ -55,18 +64,30 @@ def _mark(old: str, new: str, most: int) -> str:
     """A change that only a tick, a line through the text or a button's state shows."""
     plain = [text.replace(YES, "").replace(NO, "").strip() for text in (old, new)]
     if plain[0] == plain[1] and (YES in old) != (YES in new):
-        verb = "gained" if YES in new else "lost"
-        signs = " to ".join(YES if YES in text else NO if NO in text else "blank" for text in (old, new))
-        return f"{verb} “{shortened(plain[0], most)}”" if plain[0] else f"{verb} ({signs})"
+        if words := shortened(plain[0], most):
+            return (
+                translate("gained “{words}”", words=words) if YES in new else translate("lost “{words}”", words=words)
+            )
+        was, now = (YES if YES in text else NO if NO in text else translate("blank") for text in (old, new))
+        signs = translate("{old} to {new}", old=was, new=now)
+        return translate("gained ({signs})", signs=signs) if YES in new else translate("lost ({signs})", signs=signs)
     if (label := old.replace(DISABLED, "").strip()) == new.replace(DISABLED, "").strip():
         if _ORDERING.search(label):
-            return "can no longer be ordered" * (DISABLED in new) or "can be ordered now"
-        return f"“{shortened(label, most)}” is {'now' if DISABLED in new else 'no longer'} disabled"
-    for text, other, state in ((new, old, "is struck out"), (old, new, "is no longer struck out")):
+            return translate("can no longer be ordered") * (DISABLED in new) or translate("can be ordered now")
+        words = shortened(label, most)
+        return (
+            translate("“{words}” is now disabled", words=words)
+            if DISABLED in new
+            else translate("“{words}” is no longer disabled", words=words)
+        )
+    for text, other, state in (
+        (new, old, translatable("“{words}” is struck out")),
+        (old, new, translatable("“{words}” is no longer struck out")),
+    ):
         struck = [_unmarked(found) for found in STRUCK_OUT.finditer(text) if found[0] not in other]
         whole = STRUCK_OUT.sub(_unmarked, text)
         if struck and (whole == STRUCK_OUT.sub(_unmarked, other) or other.startswith(whole.removesuffix("…"))):
-            return f"“{shortened(' … '.join(struck), most)}” {state}"
+            return translate(state, words=shortened(" … ".join(struck), most))
     return ""
 
 
@@ -88,14 +109,18 @@ def _edit(old: str, new: str, most: int) -> str:
     was, now = ("".join(words[start : len(words) - end]).strip() for words in (before, after))
     if max(len(old), len(new)) <= _WHOLE_VALUE:
         if not start and all(len(part.split()) == 1 and re.search(r"\d", part) for part in (was, now)):
-            return f"{was} to {new}"
+            return translate("{old} to {new}", old=was, new=new)
         is_figure = all(re.match(r"\W{0,3}\d", text) and not re.search("[–-].| to ", text[1:]) for text in (old, new))
-        return f"{old} to {new}" if is_figure else f"was “{old}”, now “{new}”"
+        return (
+            translate("{old} to {new}", old=old, new=new)
+            if is_figure
+            else translate("was “{old}”, now “{new}”", old=old, new=new)
+        )
     if len(was) + len(now) > min(len(new), most):
         lead = "".join(after[max(0, start - 3) : start])
         cut = "…" * (start > 3)
         was, now = (shortened(cut + lead + "".join(words[start:]), most) for words in (before, after))
-        return f"was “{was}”, now “{now}”"
+        return translate("was “{old}”, now “{new}”", old=was, new=now)
     at = len("".join(after[:start]))
     begin = 0 if len(new) <= most else new.find(" ", max(0, at - most // 3), at) + 1 or max(0, at - most // 3)
     begin = begin if at > most // 3 else 0
@@ -103,5 +128,9 @@ def _edit(old: str, new: str, most: int) -> str:
     if was[-1:] == now[-1:] and was[-1:] in ".,;:" and min(len(was), len(now)) > 1:
         was, now = was[:-1], now[:-1]
     if was and now:
-        return f"“{was}” is now “{now}” in “{context}”"
-    return f"added “{now}” in “{context}”" if now else f"removed “{was}”, leaving “{context}”"
+        return translate("“{was}” is now “{now}” in “{context}”", was=was, now=now, context=context)
+    return (
+        translate("added “{now}” in “{context}”", now=now, context=context)
+        if now
+        else translate("removed “{was}”, leaving “{context}”", was=was, context=context)
+    )

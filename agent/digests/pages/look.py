@@ -9,6 +9,7 @@ from agent.digests.pages.outline import outline_of
 from agent.digests.pages.snapshot import Snapshot, snapshot_of
 from agent.digests.pages.upgrade.first_check import changes_since_lines
 from agent.document import Page
+from agent.text.messages import translate, translate_count, translate_stored
 
 MAX_PASSING = 300
 _NOT_READ = "not read"
@@ -30,12 +31,18 @@ def look_at(page: Page, before: Snapshot | None, just_before: Page | None = None
         passing = list(dict.fromkeys(passing[-MAX_PASSING:] + rotating(outline_of(just_before), outline_of(page))))
     snapshot = snapshot_of(page, passing)
     if not before:
-        return Look([], snapshot, f"First look at {page.url}: changes to it are reported from now on.")
+        return Look(
+            [], snapshot, translate("First look at {url}: changes to it are reported from now on.", url=page.url)
+        )
     if not before.page:
         first = changes_since_lines(before.lines, passing, before.whole, page)
-        note = (
-            f"An earlier version of Footnote saved {page.url} and read it differently, so {first.unsure:,} "
-            f"passage{'s' * (first.unsure > 1)} could not be compared this once."
+        note = translate_count(
+            first.unsure,
+            "An earlier version of Footnote saved {url} and read it differently, so {count:,} passage could not be "
+            "compared this once.",
+            "An earlier version of Footnote saved {url} and read it differently, so {count:,} passages could not be "
+            "compared this once.",
+            url=page.url,
         )
         return Look(first.changes, snapshot, note if first.unsure else "")
     changes = changes_between(before.page, page, passing)
@@ -48,7 +55,11 @@ def look_at(page: Page, before: Snapshot | None, just_before: Page | None = None
     if missing := _lacks(page, before.page):
         # What could not be read has not been removed.
         changes = [one for one in changes if one.new]
-        return Look(changes, snapshot if changes else before, f"Part of {page.url} was not compared: {missing[0]}.")
+        return Look(
+            changes,
+            snapshot if changes else before,
+            translate("Part of {url} was not compared: {reason}.", url=page.url, reason=translate_stored(missing[0])),
+        )
     return Look(changes, snapshot)
 
 

@@ -28,6 +28,7 @@ from agent.inference.calls import Inference
 from agent.inference.predictions import ModelKind
 from agent.passage import Passage
 from agent.text import language_of, letters_and_digits, overlap, quantities_in, term_overlap, terms
+from agent.text.messages import translate
 
 MIN_LIKELIHOOD, MIN_FROM_NEWS = 0.13, 0.25
 """For every event that is asked about, the news has several like it."""
@@ -67,11 +68,11 @@ async def find_answer(
     total = sum(scored.likelihood for scored in ranked) or 1
     possible = [(scored.likelihood / total, {p.number for p in scored.candidate.found_in}) for scored in ranked]
     if found is None:
-        finding = Finding(status="not_found", confidence_reason="nothing that was read answers it")
+        finding = Finding(status="not_found", confidence_reason=translate("nothing that was read answers it"))
         if direct:
-            finding.confidence_reason = "the table has no value there"
+            finding.confidence_reason = translate("the table has no value there")
         elif passages and not usable:
-            finding.confidence_reason = "what was read is satire, or about something similar but different"
+            finding.confidence_reason = translate("what was read is satire, or about something similar but different")
         # Look-alikes are listed too: they show the asker what there was instead.
         usable = [passage for passage in passages if passage.rating.reliability > UNRELIABLE]
     else:

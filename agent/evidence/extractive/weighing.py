@@ -14,6 +14,7 @@ from agent.evidence.timing import is_old
 from agent.passage import Passage
 from agent.report import RISING_CONFIDENCE
 from agent.text import domain_of
+from agent.text.messages import translate
 
 MAX_SUPPORTING = 3
 GUESS = 0.5
@@ -23,7 +24,9 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
     asked, passages = question.asked, found.supporting
     backing = assess(asked, passages, today, found.contradicting)
     if found.is_own_price:
-        backing = Backing("high", f"the shop's own page ({domain_of(passages[0].url)})", 1, "primary_source")
+        backing = Backing(
+            "high", translate("the shop's own page ({url})", url=domain_of(passages[0].url)), 1, "primary_source"
+        )
     missing = _names_never_mentioned(question, [*passages, *filter(None, [found.via])], pages)
     signals = found.signals | {
         "first_hand": float(any(is_primary(asked, p) or is_from_maker(p) for p in passages[:MAX_SUPPORTING])),
@@ -34,7 +37,7 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
         # It may well be in there, but it was not picked out.
         backing = replace(backing, confidence="low", settled=None)
     if missing:
-        reason = f"{backing.reason}; none names {missing}"
+        reason = f"{backing.reason}; " + translate("none names {missing}", missing=missing)
         backing = replace(backing, confidence=backing.short_of_high, reason=reason, settled=None)
     # A cell or a price may be spread over several passages of one page.
     own = [p for p in passages if found.answer is None or (found.statement and p.url == passages[0].url)]
@@ -62,11 +65,11 @@ def _held_to_rate(backing: Backing, rate: float, is_quoted: bool = False) -> Bac
     """However good its sources are, an answer is no surer than answers like it have proved to be."""
     level = min(backing.confidence, level_for(rate), key=RISING_CONFIDENCE.index)
     if is_quoted:
-        doubt = "quoted, not compared"
+        doubt = translate("quoted, not compared")
     elif level == backing.confidence:
         return backing
     else:
-        doubt = "a loose match, so a guess" if rate < GUESS else "open to another reading"
+        doubt = translate("a loose match, so a guess") if rate < GUESS else translate("open to another reading")
     return replace(backing, confidence=level, reason=f"{backing.reason}; {doubt}", settled=None)
 
 

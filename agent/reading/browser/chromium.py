@@ -20,6 +20,7 @@ from agent.reading.errors import ReadError, is_transient
 from agent.reading.fetcher import Fetcher
 from agent.reading.options import ReadingOptions
 from agent.reading.response import Response
+from agent.text.messages import translatable
 
 if TYPE_CHECKING:
     from playwright import async_api as playwright
@@ -105,12 +106,15 @@ class Browser:
                 return await tab.render(shell, fragment, screenshot, awaits_more)
         except TimeoutError as error:
             raise ReadError(
-                "timed_out", f"no content in the browser after {self._options.browser_timeout:g} s"
+                "timed_out",
+                translatable("no content in the browser after {browser_timeout:g} s").format(
+                    browser_timeout=self._options.browser_timeout
+                ),
             ) from error
         except ReadError:
             raise
         except Exception as error:  # not only Playwright's Error: once its driver has died it raises bare ones
-            raise ReadError("unreachable", "the browser failed on this page", transient=True) from error
+            raise ReadError("unreachable", translatable("the browser failed on this page"), transient=True) from error
         finally:
             self._open_tabs.pop(shell.url, None)
             self._discard(opening)
@@ -155,11 +159,11 @@ class Browser:
 
     async def _start(self) -> "playwright.Browser":
         if not self._options.browser:
-            raise ReadError("unsupported", "the page needs a browser, and FOOTNOTE_BROWSER is off")
+            raise ReadError("unsupported", translatable("the page needs a browser, and FOOTNOTE_BROWSER is off"))
         program = find_browser(self._options)
         if program is None:
             remedy = "check FOOTNOTE_BROWSER_PATH" if self._options.browser_path else "run `footnote setup`"
-            raise ReadError("unsupported", f"the page needs a browser and none was found; {remedy}")
+            raise ReadError("unsupported", translatable("the page needs a browser and none was found") + f"; {remedy}")
         await self._running.aclose()
         library = await asyncio.to_thread(import_module, "playwright.async_api")
         driver = await library.async_playwright().start()

@@ -19,6 +19,7 @@ from agent.reading.formats.encodings import decode
 from agent.reading.response import Response
 from agent.reading.statuses import raise_for_status
 from agent.text import host_of
+from agent.text.messages import translatable
 
 _TOOLS = Path(__file__).with_name("page_tools.js").read_text(encoding="utf-8")
 _CONTENT_REQUESTS = {"document", "script", "xhr", "fetch"}
@@ -114,7 +115,7 @@ class Tab:
                 little = _QUIET_WITH_LITTLE if letters or allow_empty else _QUIET_WHEN_EMPTY
                 if quiet >= (_QUIET_WITH_SPINNER if state["waiting"] else little):
                     if state["waiting"] and not allow_empty:
-                        raise ReadError("empty", "the page never finished loading")
+                        raise ReadError("empty", translatable("the page never finished loading"))
                     return
             if now > deadline and letters and not state["waiting"]:
                 return
@@ -160,7 +161,7 @@ class Tab:
         self._navigations += 1
         try:
             if self._navigations > self._fetcher.options.max_redirects:
-                raise ReadError("limit_reached", "too many redirects (FOOTNOTE_MAX_REDIRECTS)")
+                raise ReadError("limit_reached", translatable("too many redirects (FOOTNOTE_MAX_REDIRECTS)"))
             target = request_url(route.request.url)
             self._fetcher.guard.check(target.raw_host or "", target.port or 0)
             await self._crawler.check_robots(target)
@@ -185,9 +186,11 @@ class Tab:
         error = request.failure or ""
         if self._is_navigation(request) and not self._error and "ERR_ABORTED" not in error:
             if "ERR_CERT" in error:
-                self._error = ReadError("bad_certificate", "the site's certificate is not valid")
+                self._error = ReadError("bad_certificate", translatable("the site's certificate is not valid"))
             else:
-                unknown = ReadError("unreachable", f"the browser could not load the page ({error})")
+                unknown = ReadError(
+                    "unreachable", translatable("the browser could not load the page ({error})").format(error=error)
+                )
                 self._error = self._egress.errors.get(host_of(request.url), unknown)
 
     def _answered(self, response: playwright.Response) -> None:

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from agent.reading.errors import ReadError
 from agent.reading.formats.delimiters import delimiter_of, is_delimited
 from agent.reading.formats.front_matter import has_front_matter
+from agent.text.messages import translatable
 
 TextFormat = Literal["html", "feed", "json", "csv", "xml", "markdown", "text"]
 
@@ -52,14 +53,14 @@ def gunzip(data: bytes, most: int) -> bytes:
     try:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most)
     except (zlib.error, OSError, EOFError) as error:
-        raise ReadError("unsupported", "the compressed file is damaged or incomplete") from error
+        raise ReadError("unsupported", translatable("the compressed file is damaged or incomplete")) from error
 
 
 def raise_for_binary(data: bytes) -> None:
     if data.startswith(_IMAGES):
-        raise ReadError("unsupported", "this is an image, which cannot be read")
+        raise ReadError("unsupported", translatable("this is an image, which cannot be read"))
     if is_binary(data):
-        raise ReadError("unsupported", "this is a binary file, not a document")
+        raise ReadError("unsupported", translatable("this is a binary file, not a document"))
 
 
 def is_binary(data: bytes) -> bool:

@@ -24,6 +24,7 @@ from agent.reading.html.tree import parse_html
 from agent.reading.html.view import View
 from agent.reading.html.walls import is_for_subscribers, raise_for_wall
 from agent.reading.parsed import Parsed
+from agent.text.messages import translatable
 
 DECLARED_PRICE = "Price in the page's data, not shown on it:"
 _TEASER = 600
@@ -145,4 +146,4 @@ def _add_date(page: Page, dom: Dom, things: list[Thing], opening: list[Block]) -
     else:
         page.published = stated or shown_date(dom.root, opening, dom.data, dom.url)
     if page.kind == "article" and not page.published and (revised := revision_date(opening)):
-        page.published, page.labels = revised, [*page.labels, "dated by its last update"]
+        page.published, page.labels = revised, [*page.labels, translatable("dated by its last update")]

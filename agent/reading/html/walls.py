@@ -10,6 +10,7 @@ from agent.reading.errors import ReadError
 from agent.reading.html.blocks import Block, Outline
 from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import Element
+from agent.text.messages import translatable
 
 _SHORT = 700
 _TEASER = 1500
@@ -97,18 +98,18 @@ def raise_for_wall(root: Element, outline: Outline, main: list[Block], title: st
         return size < below and any(phrases.search(_normal(block.text)) and not block.in_margin for block in notices)
 
     if titled(_BOT_TITLE) or says(_BOT_NOTICE, _SHORT):
-        raise ReadError("bot_check", "the site asks visitors to prove that they are human")
+        raise ReadError("bot_check", translatable("the site asks visitors to prove that they are human"))
     if titled(_DENIED_TITLE):
-        raise ReadError("blocked", "the site denied access")
+        raise ReadError("blocked", translatable("the site denied access"))
     if titled(_GONE_TITLE) or says(_GONE_NOTICE, _SHORT):
-        raise ReadError("not_found", "the site says that this page does not exist")
+        raise ReadError("not_found", translatable("the site says that this page does not exist"))
     paid = is_for_subscribers(data)
     if (paid and size < _SHORT) or says(_PAY_NOTICE, _LONG_TEASER if paid else _TEASER):
-        raise ReadError("paywall", "the page is for subscribers")
+        raise ReadError("paywall", translatable("the page is for subscribers"))
     password = bool(root.xpath("//input[translate(@type, 'PASWORD', 'pasword') = 'password']"))
     only_a_form = password and size < _SHORT and not any(len(block.text.encode()) > 120 for block in main)
     if only_a_form or (titled(_LOGIN_TITLE) and (password or size < _SHORT / 2)) or says(_LOGIN_NOTICE, _SHORT):
-        raise ReadError("login_wall", "the page needs a login")
+        raise ReadError("login_wall", translatable("the page needs a login"))
 
 
 def is_for_subscribers(data: StructuredData) -> bool:

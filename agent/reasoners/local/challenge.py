@@ -33,7 +33,7 @@ async def look_again(
     goals = [goal for action in decision.actions or [r.action for r in state.results] for goal in action.goals]
     if is_first and not state.ending and (further := _further(state, doubted, theirs, list(dict.fromkeys(goals)))):
         actions = decision.actions + [action for action in further if str(action) not in map(str, decision.actions)]
-        thought = "Ask again, read the cited pages again, and look for other sources."
+        thought = translate("Ask again, read the cited pages again, and look for other sources.")
         return decision.model_copy(update={"thought": thought, "actions": actions, "draft": None})
     if decision.draft and decision.draft.cited_statements and theirs:
         await _add_their_version(decision.draft, state, theirs, finder)

@@ -57,7 +57,7 @@ async def closest_passages(state: State, part: Part, shape: Shape, finder: Evide
             extractive=True,
         )
     draft.standalone_question = part.question
-    return Decision(thought="Give the closest passages.", draft=draft)
+    return Decision(thought=translate("Give the closest passages."), draft=draft)
 
 
 def openings(state: State) -> Draft:
@@ -124,7 +124,7 @@ def bullets(
 
 
 def quoted_only(statements: list[Statement], opening: str) -> Draft:
-    reason = "quoted, not compared"
+    reason = translate("quoted, not compared")
     return Draft(
         status="answered",
         opening=opening,

@@ -28,7 +28,10 @@ async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) 
     if first and not state.ending:
         begun = None if is_tentative else comparison
         return Decision(
-            thought="Search once for each subject.", plan=list(map(str, first)), comparison=begun, actions=first
+            thought=translate("Search once for each subject."),
+            plan=list(map(str, first)),
+            comparison=begun,
+            actions=first,
         )
 
     cells = open_cells(state, comparison)
@@ -41,16 +44,23 @@ async def compare(state: State, comparison: Comparison, finder: EvidenceFinder) 
         return None
     gaps = [cell for cell, found in zip(cells, filled, strict=True) if found is None]
     weak = [(found.subject, found.aspect) for found in filled if found and _is_weak(state, found)]
-    reflection = f"{len(cells) - len(gaps)} of {len(cells)} cells found; {len(weak)} rest on one second-hand source."
+    reflection = translate(
+        "{count} of {other} cells found; {count2} rest on one second-hand source.",
+        count=len(cells) - len(gaps),
+        other=len(cells),
+        count2=len(weak),
+    )
     more: list[Action] = [search for cell in gaps + weak if (search := _second_search(state, *cell))]
     decision = partial(Decision, reflection=reflection, comparison=comparison)
     if more and not state.ending and state.searches_left:
-        return decision(thought="Search for each cell that is empty or weak.", actions=more[: state.searches_left])
+        return decision(
+            thought=translate("Search for each cell that is empty or weak."), actions=more[: state.searches_left]
+        )
     draft = Draft(status="answered", cells=[found for found in filled if found], extractive=True)
     draft.notes += [
         translate("You named no points to compare, so I took price and features. Say “also compare …” for more.")
     ] * is_tentative
-    return decision(thought="Fill the table from the passages.", draft=draft)
+    return decision(thought=translate("Fill the table from the passages."), draft=draft)
 
 
 def _second_search(state: State, subject: str, aspect: str) -> Search | None:

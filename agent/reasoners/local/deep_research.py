@@ -45,7 +45,7 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
     if given_pages(state) and not state.usage.searches:  # A report goes beyond what came with the question.
         actions += filter(None, (untried_search(state, part) for part in parts))
     if actions and not state.ending:
-        return Decision(thought="Search for each part.", plan=[part.goal for part in parts], actions=actions)
+        return Decision(thought=translate("Search for each part."), plan=[part.goal for part in parts], actions=actions)
 
     found = [await passages_for(state, part.goal, finder) for part in parts]
     if headings:
@@ -75,7 +75,7 @@ async def research_in_depth(state: State, asked: Standalone, sources: Sources, f
     else:
         draft = Draft(status="not_found", extractive=True)
     draft.standalone_question = asked.text
-    return Decision(thought="Give each part's best passages.", draft=draft)
+    return Decision(thought=translate("Give each part's best passages."), draft=draft)
 
 
 def _wants_one_fact(question: str) -> bool:

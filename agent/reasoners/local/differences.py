@@ -33,7 +33,7 @@ async def differences(state: State, pages: tuple[Page, Page], finder: EvidenceFi
         statements=statements,
         notes=notes,
         confidence="medium",
-        confidence_reason="only what you linked, compared word for word",
+        confidence_reason=translate("only what you linked, compared word for word"),
         extractive=True,
     )
 

@@ -35,7 +35,7 @@ async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
     searches = [Search(query=claim, goals=[claim], pages=8, passages=PASSAGES_PER_CLAIM) for claim in state.claims]
     waiting: list[Action] = [s for s in searches if not was_sought(state, s.query) and not is_repeat(state, s)]
     if waiting and not state.ending:
-        return Decision(thought="Search for each claim.", plan=state.claims, actions=waiting)
+        return Decision(thought=translate("Search for each claim."), plan=state.claims, actions=waiting)
     checkable = [claim for claim in state.claims if state.results_for(claim)]
     sides = await asyncio.gather(*(_sides(state, claim, finder) for claim in checkable))
     if later := later_word_round(state, (supporting for supporting, _ in sides)):
@@ -43,7 +43,7 @@ async def check_facts(state: State, finder: EvidenceFinder) -> Decision:
     draft = Draft(status="answered", extractive=True)
     for claim, (supporting, against) in zip(checkable, sides, strict=True):
         _add_verdict(draft, state, claim, supporting, against, Quoter(state, finder))
-    return Decision(thought="Weigh each claim against its closest passages.", draft=draft)
+    return Decision(thought=translate("Weigh each claim against its closest passages."), draft=draft)
 
 
 async def _sides(state: State, claim: str, finder: EvidenceFinder) -> tuple[list[Passage], list[Passage]]:

@@ -47,14 +47,16 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
         for part in parts:
             finder.expect_answering(part.question)
         actions = _routed_for_all(state, asked, parts, sources, actions)
-        return Decision(thought="Search for each part of the question.", plan=plan, actions=actions)
+        return Decision(thought=translate("Search for each part of the question."), plan=plan, actions=actions)
     told = await _glance_to_cross_check(state, parts, finder) or await answer_parts(state, parts, finder)
     reflection = " ".join(_describe(one.finding) for one in told)
     more = list({(str(action), *action.goals): action for one in told for action in one.wanted}.values())
     if more and not state.ending:
-        return Decision(thought="Look for what is missing or rests on one source.", reflection=reflection, actions=more)
+        return Decision(
+            thought=translate("Look for what is missing or rests on one source."), reflection=reflection, actions=more
+        )
     draft = draft_from(state, asked, parts, told)
-    return Decision(thought="Answer from the passages.", reflection=reflection, plan=plan, draft=draft)
+    return Decision(thought=translate("Answer from the passages."), reflection=reflection, plan=plan, draft=draft)
 
 
 async def answer_parts(state: State, parts: list[Part], finder: EvidenceFinder) -> list[Answered]:
@@ -93,7 +95,10 @@ def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[An
     draft.confidence, draft.confidence_reason = weakest.confidence, weakest.confidence_reason
     draft.signals = weakest.signals
     if len(found) < len(told) and draft.confidence == "high":
-        draft.confidence, draft.confidence_reason = "medium", f"{weakest.confidence_reason}; not every part was found"
+        draft.confidence, draft.confidence_reason = (
+            "medium",
+            f"{weakest.confidence_reason}; " + translate("not every part was found"),
+        )
     draft.settled = weakest.settled if all(one.finding.settled for one in told) else None
     return draft
 
@@ -120,7 +125,7 @@ async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFi
     cited = list(map(state.passage, finding.supporting))
     is_given = {passage.url for passage in cited} <= set(given_pages(state)) and finding.status == "answered"
     if is_given and finding.short_answer and finding.confidence == "low" and finding.rate >= MEDIUM:
-        finding.confidence, finding.confidence_reason = "medium", ONLY_LINKED
+        finding.confidence, finding.confidence_reason = "medium", translate(ONLY_LINKED)
     updated = await with_later_word(state, part, told, finder, quoter)
     updated.wanted = [*told.wanted, *search_for_later_word(state, cited)] if updated is told else []
     return updated
@@ -203,6 +208,9 @@ def _is_from_a_manual(state: State, finding: Finding) -> bool:
 
 def _describe(finding: Finding) -> str:
     if finding.status == "not_found":
-        return "Nothing read so far answers it."
-    rival = f", against {finding.rival_answer}" if finding.rival_answer else ""
-    return f"Best answer: {finding.short_answer or 'the top passages'}{rival} ({finding.confidence_reason})."
+        return translate("Nothing read so far answers it.")
+    rival = (
+        ", " + translate("against {rival_answer}", rival_answer=finding.rival_answer) if finding.rival_answer else ""
+    )
+    answer = (finding.short_answer or translate("the top passages")) + rival
+    return translate("Best answer: {answer} ({grounds}).", answer=answer, grounds=finding.confidence_reason)

@@ -54,7 +54,7 @@ def later_word_round(state: State, groups: Iterable[list[Passage]]) -> Decision 
     if not searches or state.ending:
         return None
     actions = list(searches.values())[: state.searches_left]
-    return Decision(thought="Look for retractions and amendments.", actions=actions)
+    return Decision(thought=translate("Look for retractions and amendments."), actions=actions)
 
 
 async def with_later_word(state: State, part: Part, told: Answered, finder: EvidenceFinder, quoter: Quoter) -> Answered:

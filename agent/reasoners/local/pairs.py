@@ -53,7 +53,7 @@ async def answer_pair(state: State, pair: Pair, finder: EvidenceFinder) -> Answe
         return Answered(Finding(status="not_found", related=related), notes=notes)
     found = [finding for finding in findings if finding.supporting]
     signals = signals_for("pair", min(finding.likelihood for finding in findings) if result else 0)
-    backing, rate = over_several(found, signals, "each looked up alone; the weaker has")
+    backing, rate = over_several(found, signals, translate("each looked up alone; the weaker has"))
     finding = Finding(
         status="answered",
         short_answer=result,

@@ -13,6 +13,7 @@ from agent.research.actions import OVERVIEW, Decision
 from agent.research.state import State
 from agent.sources import Sources
 from agent.text import mentions
+from agent.text.messages import translate
 
 HEAD_START = 0.1
 """By how much a later reading must fit better."""
@@ -30,7 +31,7 @@ async def choose_reading(
         if actions := [action for part in parts for action in first_actions(state, part, sources)]:
             if state.ending:
                 break
-            return Decision(thought="Search for one reading of the message.", actions=actions)
+            return Decision(thought=translate("Search for one reading of the message."), actions=actions)
         fit = await _best_fit(state, parts[0], finder)
         if reading is readings[0] or _likelihood(fit) > _likelihood(best_fit) + HEAD_START:
             best, best_fit = reading, fit

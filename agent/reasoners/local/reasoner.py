@@ -81,14 +81,14 @@ class LocalReasoner:
                 translate("Which row or column? Name it as the table does, as in “add Trello” or “drop price”.")
             )
         if draft := await self._from_what_is_at_hand(state):
-            return Decision(thought="This needs no search.", draft=draft)
+            return Decision(thought=translate("This needs no search."), draft=draft)
         if state.comparison and (decision := await compare(state, state.comparison, self._finder)):
             return decision
         question = with_periods_named(state.question, state.today, ("year",))
         asked, *others = await readings_of(question, state.request, self._finder.embed)
         if asked.question_back and not state.rounds and not state.in_folder:
             draft = Draft(status="clarify", remark=asked.question_back, extractive=True)
-            return Decision(thought="The question points at something that it does not name.", draft=draft)
+            return Decision(thought=translate("The question points at something that it does not name."), draft=draft)
         if state.request.depth == "deep":
             return await research_in_depth(state, asked, self._sources, self._finder)
         chosen = await choose_reading(state, [asked, *others], self._sources, self._finder)
@@ -126,13 +126,13 @@ class LocalReasoner:
         if others or shape in ("plain", "comparison", "extreme"):
             return None
         if not state.ending and (actions := first_actions(state, part, self._sources)):
-            return Decision(thought="Search for the subject.", plan=[part.goal], actions=actions)
+            return Decision(thought=translate("Search for the subject."), plan=[part.goal], actions=actions)
         if shape not in ("writing", "timeline"):
             if shown := await show(state, shape, part.question, self._finder):
-                return Decision(thought="Show the page's own list, entries or table.", draft=shown)
+                return Decision(thought=translate("Show the page's own list, entries or table."), draft=shown)
             may_search = state.searches_left and state.usage.searches and not state.ending
             if may_search and (search := untried_search(state, part)):
-                return Decision(thought="No page has it yet, so search in other words.", actions=[search])
+                return Decision(thought=translate("No page has it yet, so search in other words."), actions=[search])
         return await closest_passages(state, part, shape, self._finder) if shape in OPENINGS else None
 
 
@@ -146,4 +146,4 @@ def _calculate(expression: str) -> Decision:
 
 def _direct_reply(reply: str, short_answer: str | None = None) -> Decision:
     draft = Draft(status="unresearched", remark=reply, short_answer=short_answer, extractive=True)
-    return Decision(thought="This needs no research.", draft=draft)
+    return Decision(thought=translate("This needs no research."), draft=draft)

@@ -79,7 +79,7 @@ def least_or_most(state: State, table: Report) -> Draft | None:
         statements=statements,
         notes=[translate("No answer found for: {part}", part=f"{subject}, {aspect}") for subject in lacking],
         confidence="medium" if is_alike and not lacking else "low",
-        confidence_reason="from the table above",
+        confidence_reason=translate("from the table above"),
         extractive=True,
     )
 
@@ -96,7 +96,7 @@ def table_for_a_model(state: State, table: Report) -> Draft:
         ),
         statements=[_line(state, table, cell, cell.value) for cell in asked or cells],
         confidence="low",
-        confidence_reason="from the table above; nothing was weighed",
+        confidence_reason=translate("from the table above; nothing was weighed"),
         extractive=True,
     )
 
@@ -120,7 +120,7 @@ def cells_asked(state: State, table: Report) -> Draft | None:
         statements=[_line(state, table, cell, cell.value) for cell in cells],
         standalone_question=f"{', '.join(subjects)}: {aspect}",
         confidence=table.confidence,
-        confidence_reason="from the table above",
+        confidence_reason=translate("from the table above"),
         extractive=True,
     )
 

@@ -104,7 +104,7 @@ def _chained(state: State, steps: list[_Found], last: Finding, question: str, di
         "two_steps_entailed": float(all(step.finding.is_entailed for step in steps)),
     }
     findings = [*(step.finding for step in steps), last]
-    backing, rate = over_several(findings, signals, f"{len(findings)} steps; the weakest has")
+    backing, rate = over_several(findings, signals, translate("{count} steps; the weakest has", count=len(findings)))
     rated = {"confidence": backing.confidence, "confidence_reason": backing.reason, "signals": signals, "rate": rate}
     related = list(dict.fromkeys([*direct.supporting, *last.related[:2], *direct.related]))
     shown = [_step(state, step.bridge.first, step.finding) for step in steps] + [_step(state, question, last)]

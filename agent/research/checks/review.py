@@ -20,7 +20,7 @@ from agent.research.draft import Draft
 from agent.research.limits import RELEVANT
 from agent.research.rounds import act, observe
 from agent.research.state import State
-from agent.text.messages import translate
+from agent.text.messages import translate, translate_stored
 
 MAX_STEERED_REDRAFTS = 3
 EXTRACTED_CITATIONS = 8
@@ -58,7 +58,9 @@ class Review:
             return None
         if gave_up.cause == "cost_limit":
             self._state.end("cost_limit")
-        draft.notes.append(translate("The model could not revise its answer ({detail}).", detail=gave_up.detail))
+        draft.notes.append(
+            translate("The model could not revise its answer ({detail}).", detail=translate_stored(gave_up.detail))
+        )
         return draft
 
     async def _check_written(self, draft: Draft, feedback: list[str]) -> Draft | None:

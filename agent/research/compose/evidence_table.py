@@ -12,7 +12,7 @@ from agent.research.checks.figures import figure_problem, worked
 from agent.research.draft import Cited, Statement
 from agent.research.state import State
 from agent.text import shortened, terms
-from agent.text.messages import translate
+from agent.text.messages import translatable, translate
 
 CONTEXT_CHARACTERS = 300
 
@@ -116,7 +116,7 @@ class EvidenceTable:
             source_type=rating.source_type,
             reliability=rating.reliability,
             reliability_reason=rating.reason,
-            labels=rating.labels + ["old"] * is_old(state.question, passage.published, state.today),
+            labels=rating.labels + [translatable("old")] * is_old(state.question, passage.published, state.today),
             origin=passage.origin or 1,
             stance=stance,
             before=before,

@@ -8,6 +8,7 @@ from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftCell
 from agent.research.state import State
 from agent.text import host_of
+from agent.text.messages import translatable, translate, translate_count
 
 
 def comparison_made(state: State, drafted: list[DraftCell]) -> Comparison | None:
@@ -50,21 +51,30 @@ def matrix_confidence(
         for cell in drafted
     )
     level: Confidence = "low" if 2 * len(found) < len(matrix.cells) else "medium"
-    reason = f"{len(origins)} source{'s' * (len(origins) != 1)}"
+    reason = translate_count(len(origins), "{count} source", "{count} sources")
     left_out = _left_out(comparison_made(state, drafted) or matrix, matrix)
     if first_hand == len(matrix.cells):
         # How often code picks the right words for a cell has not been measured.
-        return "medium" if state.reasoner == "local" else "high", f"{reason}, each the primary source{left_out}"
+        return "medium" if state.reasoner == "local" else "high", translate(
+            "{sources}, each the primary source", sources=reason
+        ) + left_out
     gaps = len(matrix.cells) - len(found)
-    missing = f"; {gaps} of {len(matrix.cells)} facts missing" if gaps else ""
+    missing = "; " + translate("{gaps} of {count} facts missing", gaps=gaps, count=len(matrix.cells)) if gaps else ""
     return level, f"{reason}{missing}{left_out}"
 
 
 def _left_out(asked: Comparison | Matrix, matrix: Matrix) -> str:
-    sides = (("subjects", matrix.subjects, asked.subjects), ("aspects", matrix.aspects, asked.aspects))
+    sides = (
+        (
+            translatable("only the first {shown} of the {wanted} subjects were compared"),
+            matrix.subjects,
+            asked.subjects,
+        ),
+        (translatable("only the first {shown} of the {wanted} aspects were compared"), matrix.aspects, asked.aspects),
+    )
     return "".join(
-        f"; only the first {len(shown)} of the {len(wanted)} {name} were compared"
-        for name, shown, wanted in sides
+        "; " + translate(words, shown=len(shown), wanted=len(wanted))
+        for words, shown, wanted in sides
         if len(shown) < len(wanted)
     )
 

@@ -17,7 +17,7 @@ from agent.research.limits import RELEVANT
 from agent.research.privacy.gate import saw_private_text
 from agent.research.state import State
 from agent.text import pieces_of
-from agent.text.messages import translatable, translate
+from agent.text.messages import translatable, translate, translate_stored
 
 MAX_ROWS_WITH_CONTEXT = 8
 _DEFAULT_REPLIES = {
@@ -72,7 +72,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         failure = next(result.failure for result in reversed(state.results) if result.failure and result.was_run)
         report.status = "failed"
         report.answer = translate(
-            "I could not search, so I have no answer: {detail}.", detail=failure.detail.rstrip(".")
+            "I could not search, so I have no answer: {detail}.", detail=translate_stored(failure.detail.rstrip("."))
         )
     else:
         _add_findings(report, state, draft)
@@ -115,7 +115,11 @@ def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
             text = assess_answer(draft, report.standalone_question, state)
             if RISING_CONFIDENCE.index(text.confidence) < RISING_CONFIDENCE.index(report.confidence):
                 report.confidence = text.confidence
-                report.confidence_reason = f"the table: {report.confidence_reason}; the text: {text.reason}"
+                report.confidence_reason = translate(
+                    "the table: {table_reason}; the text: {text_reason}",
+                    table_reason=report.confidence_reason,
+                    text_reason=text.reason,
+                )
     elif draft and draft.findings and draft.status != "not_found":
         settled = _add_answer(report, state, draft, prose)
     elif draft:

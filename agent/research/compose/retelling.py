@@ -9,17 +9,12 @@ from agent.report import RISING_CONFIDENCE, Evidence, Report
 from agent.research.reuse import may_reuse
 from agent.research.state import State
 from agent.text import mentions, one_line, pieces_of, quantities_in, split_sentences, without_markers
-from agent.text.messages import translatable, translate
+from agent.text.labels import VERDICTS
+from agent.text.messages import translate
 
 MOST_ITEMS = 12
 """A larger number in the request counts words."""
-VERDICTS = {
-    "supported": translatable("Supported"),
-    "refuted": translatable("Refuted"),
-    "disputed": translatable("Disputed"),
-    "unsupported": translatable("No evidence found"),
-    "not checked": translatable("Not checked"),
-}
+
 _MARK = re.compile(r"\[(\d{1,4})\]")
 
 

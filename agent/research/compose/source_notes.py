@@ -4,8 +4,8 @@ from agent.research.actions import Compute, Result
 from agent.research.state import State
 from agent.sources import reddit
 from agent.sources.query_shaping import LONGEST_QUERY, is_too_long
-from agent.text import HAN, addresses_in
-from agent.text.messages import translate
+from agent.text import addresses_in
+from agent.text.messages import translate, translate_stored
 
 MAX_FAILURES = 3
 NEARLY_ALL = 0.95
@@ -16,17 +16,29 @@ def source_notes(state: State) -> list[str]:
     notes = list(dict.fromkeys(hit.note for _, result in state.searches() for hit in result.hits if hit.note))
     notes += reddit_notes(state, state.question)
     given = addresses_in(state.question)
-    notes += [f"Could not read {link.url} ({link.reason})." for link in state.unread if link.url in given]
+    notes += [
+        translate("Could not read {page} ({reason}).", page=link.url, reason=translate_stored(link.reason))
+        for link in state.unread
+        if link.url in given
+    ]
     failures = dict.fromkeys(
         result.failure.detail.rstrip(".")
         for search, result in state.searches()
         if search.source != "web" and result.failure and _is_source_failure(result)
     )
-    notes += [f"A source could not be used. {detail}." for detail in list(failures)[:MAX_FAILURES]]
+    notes += [
+        translate("A source could not be used. {detail}.", detail=translate_stored(detail))
+        for detail in list(failures)[:MAX_FAILURES]
+    ]
     notes += _partly_read(state, given) if state.reasoner != "local" else []
     goals = {goal for search, _ in state.searches("web") for goal in search.goals}
     if state.reasoner == "local" and any(map(is_too_long, goals)):
-        notes.append(f"The question is long, so only its first {LONGEST_QUERY} characters of keywords were searched.")
+        notes.append(
+            translate(
+                "The question is long, so only its first {most} characters of keywords were searched.",
+                most=LONGEST_QUERY,
+            )
+        )
     return notes
 
 
@@ -34,7 +46,9 @@ def unfinished_parts(state: State) -> list[str]:
     causes: dict[str, list[str]] = {}
     for question, part in state.parts.items():
         if not part.findings:
-            causes.setdefault(part.failure or "the research ended first", []).append(f"“{question}”")
+            causes.setdefault(translate_stored(part.failure) or translate("the research ended first"), []).append(
+                f"“{question}”"
+            )
     return [
         translate("These parts of the plan were not finished ({cause}): {parts}", cause=why, parts=", ".join(parts))
         for why, parts in causes.items()
@@ -65,7 +79,7 @@ def _partly_read(state: State, given: list[str]) -> list[str]:
 def reddit_notes(state: State, asked: str) -> list[str]:
     if not state.results or state.in_folder or not reddit.mentions_reddit(" ".join([asked, *state.steering])):
         return []
-    return [reddit.NOTE_IN_CHINESE if HAN.search(asked) else reddit.NOTE]
+    return [translate(reddit.NOTE)]
 
 
 def _is_source_failure(result: Result) -> bool:

@@ -9,8 +9,13 @@ from agent.report import RISING_CONFIDENCE, Confidence, Report
 from agent.research.draft import Cited, Draft
 from agent.research.state import State
 from agent.text import canonical_address, mentions
+from agent.text.messages import translatable, translate, translate_count
 
-_BACKING: dict[Confidence, str] = {"high": "well backed", "medium": "fairly backed", "low": "weakly backed"}
+_BACKING: dict[Confidence, str] = {
+    "high": translatable("{count} well backed"),
+    "medium": translatable("{count} fairly backed"),
+    "low": translatable("{count} weakly backed"),
+}
 
 
 def assess_answer(draft: Draft, question: str, state: State) -> Backing:
@@ -32,10 +37,12 @@ def assess_answer(draft: Draft, question: str, state: State) -> Backing:
     reason = key.reason
     if len(set(ranks)) > 1 or origins != key.origins or (origins > 1 and not draft.is_plain and len(findings) > 1):
         counts = Counter(one.confidence for one in each)
-        shares = ", ".join(f"{counts[level]} {words}" for level, words in _BACKING.items() if counts[level])
-        sources = "1 source" if origins == 1 else f"{origins} independent sources"
-        reason = f"{len(findings)} findings from {sources}: {shares}" + "; some are disputed" * bool(rivals)
-    reason += f"; {draft.left_out} left out" * bool(draft.left_out)
+        shares = ", ".join(translate(words, count=counts[level]) for level, words in _BACKING.items() if counts[level])
+        sources = translate_count(origins, "{count} source", "{count} independent sources")
+        reason = translate(
+            "{count} findings from {sources}: {shares}", count=len(findings), sources=sources, shares=shares
+        ) + ("; " + translate("some are disputed")) * bool(rivals)
+    reason += ("; " + translate("{count} left out", count=draft.left_out)) * bool(draft.left_out)
     settled = key.settled if draft.status != "disputed" and rank == ranks[0] else None
     return Backing(RISING_CONFIDENCE[rank], reason, origins, settled)
 
@@ -46,7 +53,11 @@ def hold_to_its_base(report: Report, state: State) -> None:
     level = min((one.confidence for one in [report, *bases]), key=RISING_CONFIDENCE.index)
     if level != report.confidence:
         report.confidence = level
-        report.confidence_reason += f"; it builds on an earlier answer of {level} confidence"
+        report.confidence_reason += "; " + (
+            translate("it builds on an earlier answer of low confidence")
+            if level == "low"
+            else translate("it builds on an earlier answer of medium confidence")
+        )
 
 
 def _builds_on(report: Report, earlier: Report, state: State) -> bool:
@@ -80,7 +91,12 @@ def _assess(finding: Cited, question: str, state: State, rivals: list[int], is_g
     passages = list(map(state.passage, finding.passages))
     found = assess(question, passages, state.today, list(map(state.passage, rivals)))
     if finding.unverified or state.any_picture(finding.passages):
-        return replace(found, confidence="low", reason=f"{found.reason}; the main claim is unverified", settled=None)
+        return replace(
+            found,
+            confidence="low",
+            reason=f"{found.reason}; " + translate("the main claim is unverified"),
+            settled=None,
+        )
     if is_given and found.confidence == "low" and found.origins and not rivals:
-        return replace(found, confidence="medium", reason=ONLY_LINKED)
+        return replace(found, confidence="medium", reason=translate(ONLY_LINKED))
     return found

@@ -35,7 +35,9 @@ def add_verdicts(report: Report, state: State, draft: Draft | None, table: Evide
         weakest = min(assessments, key=lambda assessment: RISING_CONFIDENCE.index(assessment.confidence))
         is_sure = not counts["disputed"] and draft is not None and not draft.extractive
         report.confidence = weakest.confidence if is_sure or weakest.confidence == "low" else "medium"
-        report.confidence_reason = ("weakest verdict: " if len(assessments) > 1 else "") + weakest.reason
+        report.confidence_reason = (
+            translate("weakest verdict:") + " " if len(assessments) > 1 else ""
+        ) + weakest.reason
 
 
 def _overall(counts: Counter[str], total: int) -> str:

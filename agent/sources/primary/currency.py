@@ -9,6 +9,7 @@ from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue
 from agent.sources.source import SourceError
 from agent.text import format_date
+from agent.text.messages import translatable
 
 # Each currency's name, and what else people call it. Longer names come before the words they contain.
 CURRENCIES = {
@@ -109,7 +110,9 @@ class Currency(PrimarySource):
         if amount:
             lines.insert(0, f"{amount:,} {base} is {amount * rate:,.2f} {quote}, calculated at the rate of {when}.")
         url = f"{self.address}/v2/rates?base={base}&quotes={quote}&date={day}"
-        return self.hit(url, f"{base} to {quote} exchange rate", lines, labels=["reference rate, not live"])
+        return self.hit(
+            url, f"{base} to {quote} exchange rate", lines, labels=[translatable("reference rate, not live")]
+        )
 
 
 def _signs_as_codes(text: str) -> str:

@@ -8,6 +8,7 @@ from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, counted, cue, subjects
 from agent.sources.source import SourceError
 from agent.text import format_date, parse_date, topic
+from agent.text.messages import translatable
 
 NAMED = cue(r"fda|openfda|faers")
 EVENTS = cue(r"adverse events?|events|reports")
@@ -106,7 +107,11 @@ class OpenFda(PrimarySource):
             *(f"The FDA has {reports} of {reaction} in people taking {drug}." for reaction, reports in reactions[1:]),
         ]
         url = f"{self.address}/drug/event.json?{urlencode(params)}"
-        return [self.hit(url, f"FDA adverse event reports: {drug}", lines, labels=["reports do not show cause"])]
+        return [
+            self.hit(
+                url, f"FDA adverse event reports: {drug}", lines, labels=[translatable("reports do not show cause")]
+            )
+        ]
 
     async def _recalls(self, kind: str, product: str, query: Query) -> list[Hit]:
         path = f"/{kind}/enforcement.json"

@@ -9,6 +9,7 @@ from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.source import SourceError
 from agent.text import parse_date
+from agent.text.messages import translatable
 
 PMID = re.compile(r"(?:pmid:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|^(?=\d{5,9}$))(\d{1,9})", re.IGNORECASE)
 NAMED = cue(
@@ -85,7 +86,7 @@ class PubMed(PrimarySource):
             "article",
             authors=[author.strip() for author in authors],
             published=next(filter(None, (_day(work.find(path)) for path in DATES)), None),
-            labels=[*caveats, "abstract only" if abstract else "title only"],
+            labels=[*caveats, translatable("abstract only") if abstract else translatable("title only")],
         )
 
 

@@ -14,7 +14,7 @@ from agent.sources.web.provider import MAX_HITS, Provider
 from agent.sources.web.searxng import Searxng
 from agent.sources.web.tavily import Tavily
 from agent.text import term_overlap
-from agent.text.messages import translate
+from agent.text.messages import translate, translate_stored
 
 PROVIDERS = {provider.name: provider for provider in (Metasearch, Brave, Tavily, Searxng, ClaudeSearch)}
 RANK_STEP = 0.05
@@ -57,7 +57,9 @@ async def _ask(provider: Provider, query: Query) -> list[Hit] | Failure:
     if not failed:
         return hits
     failure, missed = failed[0][1], ", ".join(site for part, _ in failed for site in part.sites)
-    note = translate("One search left out {sites}: {reason}.", sites=missed, reason=failure.detail.rstrip("."))
+    note = translate(
+        "One search left out {sites}: {reason}.", sites=missed, reason=translate_stored(failure.detail.rstrip("."))
+    )
     return with_note(hits, note) or failure
 
 

@@ -12,6 +12,7 @@ from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
 from agent.sources.web.locales import locale_of
 from agent.sources.web.provider import CONTROL_QUERY, MAX_HITS, Provider, result_hit, with_operators
+from agent.text.messages import translatable
 
 # Its default order starts with two encyclopedias, whose one hit would hide that every engine has blocked us.
 DATED_ENGINES = ("duckduckgo", "brave", "startpage", "yahoo")
@@ -32,7 +33,7 @@ class Metasearch(Provider):
         hits = await self._ask(with_operators(query), locale_of(query.text), time_range[0] if time_range else None)
         # ddgs reports a block as "no results", and a block can begin at any moment.
         if not hits and self._last_results < started and not await self._ask(CONTROL_QUERY, ("en", "us"), None):
-            raise SourceError("blocked", "the search engines behind ddgs are refusing this machine")
+            raise SourceError("blocked", translatable("the search engines behind ddgs are refusing this machine"))
         return hits
 
     async def _ask(self, text: str, locale: tuple[str, str], timelimit: str | None) -> list[Hit]:

@@ -2,6 +2,8 @@
 
 from typing import Literal, cast
 
+from agent.text.messages import translatable
+
 STOP = "stop"
 ALL_EVIDENCE = "all_evidence"
 CONTINUE = "continue"
@@ -18,17 +20,17 @@ MenuChoice = Literal[
     "dig_deeper", "trace", "copy", "export_html", "export_docx", "export_xlsx", "export_md", "export_csv", "export_bib"
 ]
 MENU_LABELS: dict[MenuChoice, str] = {
-    "dig_deeper": "Dig deeper",
-    "trace": "How this was researched",
-    "copy": "Show as text to copy",
+    "dig_deeper": translatable("Dig deeper"),
+    "trace": translatable("How this was researched"),
+    "copy": translatable("Show as text to copy"),
 }
 EXPORT_LABELS: dict[MenuChoice, str] = {
-    "export_html": "Export as a web page",
-    "export_docx": "Export to Word",
-    "export_xlsx": "Export to Excel",
-    "export_md": "Export as Markdown",
-    "export_csv": "Export as CSV",
-    "export_bib": "Export as BibTeX",
+    "export_html": translatable("Export as a web page"),
+    "export_docx": translatable("Export to Word"),
+    "export_xlsx": translatable("Export to Excel"),
+    "export_md": translatable("Export as Markdown"),
+    "export_csv": translatable("Export as CSV"),
+    "export_bib": translatable("Export as BibTeX"),
 }
 
 

@@ -1,10 +1,11 @@
 """The outcome of a run: the answer first, then how far to trust it, the evidence and the controls."""
 
 from agent.report import LIMIT_ENDINGS, Report
+from agent.text.messages import translate, translate_count
 from bot.presentation import describe, grids
 from bot.presentation.body import Part, parts_of
 from bot.presentation.grids import Grid
-from bot.presentation.text import counted, one_line
+from bot.presentation.text import one_line
 from bot.slack.blocks import actions
 from bot.slack.blocks.builders import Block, bullets, button, context, controls, dropdown, header, menu, paragraph
 from bot.slack.blocks.evidence import citations, cited, evidence_table
@@ -19,6 +20,7 @@ MAX_OPENING_BYTES = 6500
 MAX_OPENING_BLOCKS = 35
 # A comparison's cells are sentences, so fewer of them fit side by side.
 MATRIX_COLUMNS = 6
+_VERDICT_SIGNS = {"supported": "✅", "refuted": "❌", "disputed": "⚖️", "unsupported": "❔", "not checked": "⏸️"}
 _LIGHTS = {"high": "🟢", "medium": "🟡", "low": "🟠"}
 _SIGNS = {"disputed": "⚖️", "not_found": "🔍", "failed": "⚠️", "unresearched": "💬"}
 
@@ -75,7 +77,7 @@ def _notes(report: Report) -> list[Block]:
 def _verdicts(report: Report) -> list[Block]:
     blocks = []
     for claim in report.claims:
-        sign, verdict = describe.VERDICTS[claim.verdict]
+        sign, verdict = _VERDICT_SIGNS[claim.verdict], describe.verdict(claim)
         sources = citations(report, claim.citations)
         blocks.append(paragraph(f"{sign} ", bold(f"{verdict}: "), one_line(claim.claim), *sources))
     return blocks
@@ -84,7 +86,8 @@ def _verdicts(report: Report) -> list[Block]:
 def _searches(report: Report) -> list[Block]:
     if not (untold := describe.searches_tried(report)):
         return []
-    return [context("Searched for " + ", ".join(f"“{query}”" for query in untold))]
+    queries = ", ".join(f"“{query}”" for query in untold)
+    return [context(translate("Searched for {queries}", queries=queries))]
 
 
 def _sections(report: Report, sections: list[Part]) -> list[Block | ChartBlock]:
@@ -94,16 +97,22 @@ def _sections(report: Report, sections: list[Part]) -> list[Block | ChartBlock]:
         blocks += [*prose_blocks(report, part.prose), *exhibit_blocks(report, part.exhibits)]
     if report.open_questions:
         questions = [cited(report, one_line(question)) for question in report.open_questions]
-        blocks += [header("Open questions"), bullets(questions)]
+        blocks += [header(translate("Open questions")), bullets(questions)]
     return blocks
 
 
 def _footer(report: Report, run_id: str, shown: int, *, continues: bool) -> list[Block]:
     hidden = len(report.evidence) - shown
     counts = [
-        (counted(hidden, "more quote") if shown else f"Based on {counted(hidden, 'quote')}") if hidden else "",
-        f"{counted(len(report.unread), 'page')} could not be read" if report.unread else "",
-        "The report continues below" if continues else "",
+        (
+            describe.more_quotes(hidden)
+            if shown
+            else translate_count(hidden, "Based on {count:,} quote", "Based on {count:,} quotes")
+        )
+        if hidden
+        else "",
+        describe.pages_unread(len(report.unread)) if report.unread else "",
+        translate("The report continues below") if continues else "",
     ]
     lines = [line for line in (" · ".join(filter(None, counts)), describe.reasoner_label(report)) if line]
     items = _controls(report, run_id)
@@ -115,23 +124,29 @@ def _controls(report: Report, run_id: str) -> list[Element]:
         return []
     items = []
     if report.stop_reason in LIMIT_ENDINGS:
-        items.append(button("Continue", actions.CONTINUE, run_id, "primary"))
+        items.append(button(translate("Continue"), actions.CONTINUE, run_id, "primary"))
     if report.status == "failed" and report.stop_reason == "budget_spent":
-        items.append(button("Wait for the budget", actions.WAIT, run_id, "primary"))
+        items.append(button(translate("Wait for the budget"), actions.WAIT, run_id, "primary"))
     if report.evidence or report.unread:
-        items.append(button("All evidence" if report.evidence else "Unread pages", actions.ALL_EVIDENCE, run_id))
+        items.append(
+            button(
+                translate("All evidence") if report.evidence else translate("Unread pages"),
+                actions.ALL_EVIDENCE,
+                run_id,
+            )
+        )
     if report.status == "failed" or (report.stop_reason == "stopped" and not report.evidence):
         trace = _options({"trace": actions.MENU_LABELS["trace"]}, run_id)
         return [*items, menu(actions.MENU, trace)] if report.usage.steps else items
     return [
         *items,
-        button("Watch this answer", actions.WATCH_ANSWER, run_id),
+        button(translate("Watch this answer"), actions.WATCH_ANSWER, run_id),
         button("👍", actions.THUMBS_UP, run_id),
         button("👎", actions.THUMBS_DOWN, run_id),
-        dropdown("Export", actions.EXPORT, _options(actions.EXPORT_LABELS, run_id)),
+        dropdown(translate("Export"), actions.EXPORT, _options(actions.EXPORT_LABELS, run_id)),
         menu(actions.MENU, _options(actions.MENU_LABELS, run_id)),
     ]
 
 
 def _options(labels: dict[actions.MenuChoice, str], run_id: str) -> list[tuple[str, str]]:
-    return [(label, actions.menu_value(choice, run_id)) for choice, label in labels.items()]
+    return [(translate(label), actions.menu_value(choice, run_id)) for choice, label in labels.items()]

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from agent.passage import MAX_QUOTE
 from agent.report import Report
+from agent.text.messages import translate, translate_count
 from bot.presentation import describe, grids
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, short_address
-from bot.presentation.text import clean, clip, counted, one_line, page_text, split_citations
+from bot.presentation.text import clean, clip, page_text, split_citations
 from bot.slack.blocks.builders import Block, bullets, paragraph, table
 from bot.slack.blocks.fitting import Message, paginate
 from bot.slack.blocks.inline import Element, Inline, bold, italic, link
@@ -45,7 +46,7 @@ def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, deta
             source += ["\n", italic(" · ".join(caveats))]
         rows.append([source, _quote(report, number, detailed)])
     heading = describe.evidence_heading(report)
-    return table(["Source", "Quote" if heading == "Evidence" else heading], rows)
+    return table([translate("Source"), translate("Quote") if heading == translate("Evidence") else heading], rows)
 
 
 def _quote(report: Report, number: int, detailed: bool) -> list[Inline]:
@@ -59,7 +60,17 @@ def _quote(report: Report, number: int, detailed: bool) -> list[Inline]:
         shown = grid.rows if detailed or row.kind != "derived" else grid.rows[:COMPUTED_ROWS]
         lines += [[grids.row_line(values)] for values in shown]
         if hidden := len(grid.rows) - len(shown):
-            lines.append([italic(f"{counted(hidden, 'more row')} under “All evidence”")])
+            lines.append(
+                [
+                    italic(
+                        translate_count(
+                            hidden,
+                            "{count:,} more row under “All evidence”",
+                            "{count:,} more rows under “All evidence”",
+                        )
+                    )
+                ]
+            )
     return [part for line in lines for part in ("\n", *line)][1:]
 
 
@@ -67,11 +78,13 @@ def render_evidence(report: Report) -> list[Message]:
     """Every row, then every page that could not be read."""
     blocks = []
     if report.evidence:
-        title = bold(f"All evidence ({counted(len(report.evidence), 'row')})")
+        title = bold(
+            translate_count(len(report.evidence), "All evidence ({count:,} row)", "All evidence ({count:,} rows)")
+        )
         blocks += [paragraph(title), evidence_table(report, detailed=True)]
     if report.unread:
         pages: list[list[Inline]] = [
-            [link(page.url, short_address(page.url)), f" ({one_line(page.reason)})"] for page in report.unread
+            [link(page.url, short_address(page.url)), f" ({describe.why_unread(page)})"] for page in report.unread
         ]
-        blocks.append(bullets(pages, title=bold(f"{counted(len(pages), 'page')} could not be read")))
-    return paginate(blocks or [paragraph("This answer has no evidence to show.")])
+        blocks.append(bullets(pages, title=bold(describe.pages_unread(len(pages)))))
+    return paginate(blocks or [paragraph(translate("This answer has no evidence to show."))])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agent.report import Chart, Report
+from agent.text.messages import translate
 from bot.presentation import charts, grids
 from bot.presentation.body import Exhibit
 from bot.presentation.grids import Grid, Value
@@ -44,7 +45,7 @@ def chart_block(chart: Chart) -> ChartBlock:
 
 def chart_title(chart: Chart) -> Block:
     """Stands in the place of a chart that Slack does not draw."""
-    return paragraph("📊 ", bold(one_line(chart.title) or "Chart"))
+    return paragraph("📊 ", bold(one_line(chart.title) or translate("Chart")))
 
 
 def _cell(report: Report, value: Value) -> Line:
@@ -59,7 +60,7 @@ def _native(chart: Chart) -> Block | None:
     """None if Slack could show it only with a point left out or made up, or with a label shortened."""
     lined_up = charts.lined_up(chart)
     labels, names = list(map(literal, lined_up.labels)), list(map(literal, lined_up.names))
-    title, unit = literal(one_line(chart.title)) or "Chart", literal(one_line(chart.unit))
+    title, unit = literal(one_line(chart.title)) or translate("Chart"), literal(one_line(chart.unit))
     for texts, most in ((labels, MAX_POINTS), (names, MAX_SERIES)):
         if not 1 <= len(texts) <= most or len(set(texts)) < len(texts) or max(map(len, texts)) > MAX_LABEL:
             return None
@@ -84,5 +85,5 @@ def _values(report: Report, chart: Chart) -> Block:
             is_shared = index < len(points) and points[index][1].citations == value.citations
             line += [f" · {label}: {value.text}", *([] if is_shared else citations(report, value.citations))]
         lines.append(line)
-    unit = one_line(chart.unit)
-    return bullets(lines, title=italic(one_line(f"Values{f' ({unit})' if unit else ''} {chart.caveat}")))
+    title = " ".join([translate("Values"), f"({unit})" if (unit := one_line(chart.unit)) else "", chart.caveat])
+    return bullets(lines, title=italic(one_line(title)))

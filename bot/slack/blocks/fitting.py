@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from agent.report import Chart
+from agent.text.messages import translate
 from bot.presentation.text import one_line
 from bot.slack.blocks.builders import Block, context, paragraph
 from bot.slack.blocks.fallback import fallback_text
@@ -73,7 +74,7 @@ def message(blocks: Sequence[Block], footer: Sequence[Block] = (), *, text: str 
     """One message, with its `rest` if the blocks need more. `text` (plain) replaces the fallback text."""
     first, *rest = paginate(blocks, footer=footer)
     if rest:
-        first, *rest = paginate(blocks, footer=[context("The rest did not fit in this message."), *footer])
+        first, *rest = paginate(blocks, footer=[context(translate("The rest did not fit in this message.")), *footer])
     return Message(escape(one_line(text, 500)) or first.text, first.blocks, tuple(rest))
 
 
@@ -211,7 +212,7 @@ class _Pages:
             if end < len(pieces):
                 self._turn()
                 if is_code and end:
-                    self._put(paragraph(bold("The code, continued")))
+                    self._put(paragraph(bold(translate("The code, continued"))))
             start = end
 
 

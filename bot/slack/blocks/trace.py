@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agent.host import StepRecord
+from agent.text.messages import translate
 from bot.presentation import describe
 from bot.presentation.text import one_line
 from bot.slack.blocks.builders import bullets, paragraph
@@ -12,18 +13,18 @@ from bot.slack.blocks.inline import Inline, bold, italic
 
 def render_trace(steps: Sequence[StepRecord]) -> list[Message]:
     if not steps:
-        return paginate([paragraph("No research steps were recorded for this answer.")])
-    blocks = [paragraph(bold("How this was researched"))]
+        return paginate([paragraph(translate("No research steps were recorded for this answer."))])
+    blocks = [paragraph(bold(translate("How this was researched")))]
     for step in steps:
-        title: list[Inline] = [bold(f"Step {step.number}"), f" · {describe.step_effort(step)}"]
+        title: list[Inline] = [bold(translate("Step {number}", number=step.number)), f" · {describe.step_effort(step)}"]
         if step.thought.strip():
             title.append("\n" + one_line(step.thought))
-        lines = [*_labelled("Did: ", step.actions), *_labelled("Got: ", step.observations)]
+        lines = [*_labelled(translate("Did:"), step.actions), *_labelled(translate("Got:"), step.observations)]
         if step.reflection.strip():
-            lines.append([italic("Concluded: "), one_line(step.reflection)])
+            lines.append([italic(translate("Concluded:") + " "), one_line(step.reflection)])
         blocks.append(bullets(lines, title=title))
     return paginate(blocks)
 
 
 def _labelled(label: str, lines: list[str]) -> list[list[Inline]]:
-    return [[italic(label), one_line(line)] for line in lines]
+    return [[italic(f"{label} "), one_line(line)] for line in lines]

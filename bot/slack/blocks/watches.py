@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from agent.digests.digest import Digest, Story
-from agent.text.messages import translate
+from agent.text.messages import translate, translate_date, translate_stored
 from bot.presentation.body import parts_of
 from bot.presentation.links import quote_address, source_name
 from bot.presentation.text import one_line
@@ -25,7 +25,7 @@ LONGEST_SMALL_PRINT = 1200
 
 
 def day(value: date) -> str:
-    return f"{value.day} {value:%b}"
+    return translate_date(value, f"{value.day} {value:%b}", "MMMd")
 
 
 def in_channel(digest: Digest, most: int) -> int:
@@ -122,7 +122,7 @@ def render_correction(watch: Watch, digest: Digest) -> Message:
         body.append(blocks.paragraph(f"{one_line(story.title, 300)}\n{was}\n", *new))
     body += [blocks.paragraph(one_line(gap)) for gap in digest.gaps]
     body += [blocks.evidence_table(report)] if (report := digest.as_report()).evidence else []
-    again = translate("Watch {number} asks again {schedule}.", number=watch.number, schedule=watch.schedule)
+    again = translate("Watch {number} asks again {schedule}.", number=watch.number, schedule=watch.schedule.spoken)
     return blocks.message(body, footer=[blocks.context(one_line(" ".join([*digest.notes, again])))])
 
 
@@ -134,7 +134,7 @@ def render_report(watch: Watch, digest: Digest) -> Message:
     small_print = [
         *digest.notes,
         where,
-        translate("Watch {number} reports {schedule}.", number=watch.number, schedule=watch.schedule),
+        translate("Watch {number} reports {schedule}.", number=watch.number, schedule=watch.schedule.spoken),
     ]
     heading = blocks.paragraph(blocks.bold(watch.title), f" · {day(digest.day)}")
     return blocks.message([heading, *opening], footer=[blocks.context(one_line(" ".join(small_print)))])
@@ -173,14 +173,16 @@ def render_choice(spec: WatchSpec, request: str, may_be_question: bool) -> Messa
         blocks.button(translate("Create the watch"), CREATE, request, "primary"),
         blocks.button(translate("Answer once"), ANSWER_ONCE, request),
     ]
-    question = translate("Shall I watch {title} {schedule}, or answer once?", title=spec.title, schedule=spec.schedule)
+    question = translate(
+        "Shall I watch {title} {schedule}, or answer once?", title=spec.title, schedule=spec.schedule.spoken
+    )
     hint = [blocks.context(translate("If you meant it as a question, ask again with a question mark."))]
     body = _headed(question, spec.title, [*in_full(spec), promise(spec)])
     return blocks.message([body], footer=[blocks.controls(*buttons), *hint * may_be_question])
 
 
 def render_answer_offer(spec: WatchSpec, request: str) -> Message:
-    question = translate("Shall I watch {title} {schedule}?", title=spec.title, schedule=spec.schedule)
+    question = translate("Shall I watch {title} {schedule}?", title=spec.title, schedule=spec.schedule.spoken)
     button = blocks.button(translate("Create the watch"), ACCEPT, request, "primary")
     body = _headed(question, spec.title, [*in_full(spec), promise(spec)])
     return blocks.message([body], footer=[blocks.controls(button)])
@@ -194,7 +196,7 @@ def describe(watch: Watch) -> Block:
 def watch_lines(watch: Watch) -> list[Inline]:
     return [
         blocks.bold(f"{watch.number}. {watch.title}"),
-        f"\n{str(watch.schedule)[0].upper()}{str(watch.schedule)[1:]}. {watch.next_run}",
+        f"\n{watch.schedule.spoken[0].upper()}{watch.schedule.spoken[1:]}. {watch.next_run}",
         "".join(f"\n{one_line(line, 150)}" for line in details_of(watch.spec.subject)),
         f"\n{one_line(watch.last_check, 300)}",
     ]
@@ -250,6 +252,8 @@ def with_mention(sentence: str, mention: Inline) -> list[Inline]:
 
 
 def render_closed(channel: str, reason: str) -> Message:
-    paused = translate("I have paused the watches in {channel}: {reason}.", channel=MENTION, reason=reason)
+    paused = translate(
+        "I have paused the watches in {channel}: {reason}.", channel=MENTION, reason=translate_stored(reason)
+    )
     remedy = blocks.markup(translate("Once I can post there again, `watch resume` with a watch's number restarts it."))
     return blocks.render_notice([*with_mention(paused, blocks.channel(channel)), " ", *remedy])

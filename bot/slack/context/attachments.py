@@ -13,6 +13,7 @@ from agent.reading import Reader
 from agent.reading.formats.office.suffixes import OFFICE_SUFFIXES, SAVE_AS
 from agent.reading.formats.sniff import is_pdf
 from agent.request import Picture
+from agent.text.messages import translatable, translate, translate_stored
 from bot.presentation.describe import ATTACHED
 from bot.presentation.text import one_line
 from bot.slack.context.downloads import MAX_BYTES, TOO_LARGE, download, may_see_token, sent_to_sign_in
@@ -35,10 +36,12 @@ _SUFFIXES = {".pdf", ".txt", ".md", ".markdown", ".csv", ".tsv", ".json", ".xml"
 _IMAGES = {f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp", "avif", "tiff", "bmp", "x-ms-bmp")}
 _OFTEN_MISNAMED = {".doc", ".xls"}
 """Many programs export HTML, text or the newer format under these names."""
+_READ = translatable("I read Word, Excel, PowerPoint, PDF and text files only")
+_READ_WITH_IMAGES = translatable("I read Word, Excel, PowerPoint, PDF, text and image files only")
 _WITHHELD = {
-    "tombstone": "it has been deleted",
-    "hidden_by_limit": "Slack hides it, as it is past the limit of this workspace's plan",
-    "access_denied": "Slack does not let me open it (access_denied); upload a copy",
+    "tombstone": translatable("it has been deleted"),
+    "hidden_by_limit": translatable("Slack hides it, as it is past the limit of this workspace's plan"),
+    "access_denied": translatable("Slack does not let me open it (access_denied); upload a copy"),
 }
 
 
@@ -92,14 +95,18 @@ class Attachments:
         if why := _WITHHELD.get(file.mode) or _WITHHELD.get(file.file_access):
             return Failure(kind="not_found", detail=why)
         if file.is_external or not may_see_token(file.download_url, self.client.base_url):
-            return Failure(kind="not_allowed", detail="it is not stored in this workspace; upload a copy")
+            return Failure(kind="not_allowed", detail=translatable("it is not stored in this workspace; upload a copy"))
         suffix = PurePath(file.name).suffix.lower()
         if not (self.is_picture(file) or file.mimetype.startswith(_TYPES) or suffix in _SUFFIXES | _OFTEN_MISNAMED):
             if self.sees_images and file.mimetype.startswith("image/"):
-                return Failure(kind="unsupported", detail="I cannot open this kind of image; save it as PNG or JPEG")
-            old = suffix in SAVE_AS and f"{suffix} files are not read; save as {SAVE_AS[suffix]}"
-            kinds = "PDF, text and image" if self.sees_images else "PDF and text"
-            return Failure(kind="unsupported", detail=old or f"I read Word, Excel, PowerPoint, {kinds} files only")
+                return Failure(
+                    kind="unsupported", detail=translatable("I cannot open this kind of image; save it as PNG or JPEG")
+                )
+            old = suffix in SAVE_AS and translatable("{suffix} files are not read; save as {save_as}").format(
+                suffix=suffix, save_as=SAVE_AS[suffix]
+            )
+            kinds = _READ_WITH_IMAGES if self.sees_images else _READ
+            return Failure(kind="unsupported", detail=old or kinds)
         return TOO_LARGE if file.size > MAX_BYTES else None
 
     async def read(self, attachments: list[Attachment]) -> tuple[list[Page], list[str]]:
@@ -123,11 +130,28 @@ class Attachments:
             else:
                 gathered.add(attachment, result)
         notes = gathered.notes
-        notes += [f"I could not read {listed(group)}: {why.rstrip('.')}." for why, group in unreadable.items()]
+        notes += [
+            translate(
+                "I could not read {names}: {reason}.", names=listed(group), reason=translate_stored(why.rstrip("."))
+            )
+            for why, group in unreadable.items()
+        ]
         if left_out := documents[MAX_ATTACHMENTS:]:
-            notes.append(f"I read {MAX_ATTACHMENTS} attachments at a time, so I left out {listed(left_out)}.")
+            notes.append(
+                translate(
+                    "I read {most} attachments at a time, so I left out {left_out}.",
+                    most=MAX_ATTACHMENTS,
+                    left_out=listed(left_out),
+                )
+            )
         if left_out := images[MAX_IMAGES:]:
-            notes.append(f"I take {MAX_IMAGES} images at a time, so I left out {listed(left_out)}.")
+            notes.append(
+                translate(
+                    "I take {most} images at a time, so I left out {left_out}.",
+                    most=MAX_IMAGES,
+                    left_out=listed(left_out),
+                )
+            )
         return gathered
 
     async def content(self, file: File) -> bytes | Failure:
@@ -171,4 +195,6 @@ class Attachments:
 
 def listed(attachments: list[Attachment], most: int = 8) -> str:
     names = ", ".join(one_line(attachment.name, 60) for attachment in attachments[:most])
-    return names + (f" and {len(attachments) - most:,} more" if len(attachments) > most else "")
+    return names + (
+        " " + translate("and {count:,} more", count=len(attachments) - most) if len(attachments) > most else ""
+    )

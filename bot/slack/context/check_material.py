@@ -8,6 +8,7 @@ from agent.report import Report
 from agent.request import MAX_QUESTION
 from agent.research.privacy.gate import with_private_marks
 from agent.text import addresses_in, pieces_of, without_markers
+from agent.text.messages import translatable, translate
 from bot.presentation.text import one_line
 from bot.slack.context.attachments import Attachment, Attachments, is_media, listed
 from bot.slack.context.discussion import ThreadMessage, read_thread
@@ -19,7 +20,7 @@ from storage import Database, RunStore
 
 # Shorter replies are mostly reactions ("no way!") to the message that is really meant.
 SHORTEST_MATERIAL = 30
-USE_THE_SHORTCUT = "So I can't tell which message you mean. Pick “Fact-check this” from its ⋮ menu."
+USE_THE_SHORTCUT = translatable("So I can't tell which message you mean. Pick “Fact-check this” from its ⋮ menu.")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,10 @@ class Materials:
         if not attached and (typed or refused):
             return Material(typed, refused, is_typed=True)
         if is_checkable(typed):
-            note = f"I am checking what you typed, not {listed(attached)}. For that, send it with only “is this true?”."
+            note = translate(
+                "I am checking what you typed, not {attached}. For that, send it with only “is this true?”.",
+                attached=listed(attached),
+            )
             return Material(typed, [note, *refused], is_typed=True)
         if attached or not said.in_thread:
             material = await self._gather("", attached, said)
@@ -59,7 +63,7 @@ class Materials:
         assert said.ts and said.thread_ts
         thread = await read_thread(self.workspace, said.channel, said.thread_ts, before=said.ts)
         if thread.gap:
-            return Material("", [thread.gap, USE_THE_SHORTCUT])
+            return Material("", [thread.gap, translate(USE_THE_SHORTCUT)])
         history = await RunStore(self.database).history(said.channel, said.thread_ts, limit=1)
         has_answer = history and history[0].evidence and not history[0].claims
         our_answer = _sentences_of(history[0]) if has_answer else ""
@@ -88,11 +92,25 @@ class Materials:
         pages, notes = await self.attachments.read(attached)
         kept: list[str] = []
         room = MAX_QUESTION
-        for name, text in [("the message", words), *((one_line(page.title, 60), page.text) for page in pages)]:
+        for name, text in [
+            (translate("the message"), words),
+            *((one_line(page.title, 60), page.text) for page in pages),
+        ]:
             opening = _opening(text, room)
             if len(opening) < len(text):
-                part = f"the first {len(opening):,} of the {len(text):,} characters" if opening else "none"
-                notes.append(f"A fact check takes {MAX_QUESTION:,} characters, so I am checking {part} of {name}.")
+                part = (
+                    translate("the first {count:,} of the {other:,} characters", count=len(opening), other=len(text))
+                    if opening
+                    else "none"
+                )
+                notes.append(
+                    translate(
+                        "A fact check takes {most:,} characters, so I am checking {part} of {name}.",
+                        most=MAX_QUESTION,
+                        part=part,
+                        name=name,
+                    )
+                )
                 room = 0
             if opening:
                 kept.append(opening)

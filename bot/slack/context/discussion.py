@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from agent.request import MAX_QUESTION
-from bot.presentation.text import counted
+from agent.text.messages import LANGUAGES, in_language, translatable, translate, translate_count
 from bot.slack.events import File, Json, QuotedText
 from bot.slack.parsing.commands import Command, parse_command
 from bot.slack.parsing.markup import mentions, plain_text
@@ -21,8 +21,8 @@ WAIT_SECONDS = 65
 """Enough for one more call where Slack allows one a minute."""
 _LONGEST_FORGET = 60
 # After one of these replies, what was said before a `forget` still counts.
-FORGET_NOT_YOURS = "Only somebody who asked in this thread, or an admin, can make me forget it."
-FORGET_ONLY_YOURS = "I have forgotten your own questions here. A guest cannot delete other people's."
+FORGET_NOT_YOURS = translatable("Only somebody who asked in this thread, or an admin, can make me forget it.")
+FORGET_ONLY_YOURS = translatable("I have forgotten your own questions here. A guest cannot delete other people's.")
 _REFUSALS = (FORGET_NOT_YOURS, FORGET_ONLY_YOURS)
 
 
@@ -61,9 +61,16 @@ async def read_thread(workspace: Workspace, channel: str, thread_ts: str, before
     parsed = await asyncio.to_thread(_parsed, messages, workspace.identity, channel, people)
     if listing.stopped is None or len(messages) < len(given):
         return Thread(parsed)
-    total = f" of its {_length(given):,}" if given and _length(given) > len(given) else ""
-    part = f"only the first {len(given):,}{total} messages" if given else "none of its messages"
-    return Thread(parsed, f"Of this thread I could read {part}. {listing.stopped}")
+    read, total = len(given), _length(given) if given else 0
+    if total > read:
+        gap = translate(
+            "Of this thread I could read only the first {read:,} of its {total:,} messages.", read=read, total=total
+        )
+    elif read:
+        gap = translate("Of this thread I could read only the first {read:,} messages.", read=read)
+    else:
+        gap = translate("Of this thread I could read none of its messages.")
+    return Thread(parsed, f"{gap} {listing.stopped}")
 
 
 def as_context(messages: list[ThreadMessage]) -> tuple[list[str], list[str]]:
@@ -74,15 +81,36 @@ def as_context(messages: list[ThreadMessage]) -> tuple[list[str], list[str]]:
     said = [text for each in messages if not (each.ours or each.to_us or each.by_other_app) and (text := each.text)]
     kept, notes = said[:1] + said[1:][1 - MAX_MESSAGES :], []
     if len(kept) < len(said):
-        notes.append(f"Of {len(said):,} messages in this thread, I go by the first and the last {MAX_MESSAGES - 1}.")
+        notes.append(
+            translate(
+                "Of {count:,} messages in this thread, I go by the first and the last {most}.",
+                count=len(said),
+                most=MAX_MESSAGES - 1,
+            )
+        )
     fits = sum(min(len(text), MAX_QUESTION) for text in kept) <= MAX_CONTEXT
     longest = MAX_QUESTION if fits else MAX_CONTEXT // MAX_MESSAGES
     if cut := sum(len(text) > longest for text in kept):
         notes.append(
-            f"Of {counted(cut, 'long message')} in this thread I go by the first {longest:,} characters. "
-            "Forward a message to me to have all of it read."
+            translate_count(
+                cut,
+                "Of {count:,} long message in this thread I go by the first {longest:,} characters.",
+                "Of {count:,} long messages in this thread I go by the first {longest:,} characters.",
+                longest=longest,
+            )
+            + " "
+            + translate("Forward a message to me to have all of it read.")
         )
     return [text[:longest] for text in kept], notes
+
+
+def _refusals() -> tuple[str, ...]:
+    """In every language, since each was in that of whoever said `forget`."""
+    said: list[str] = []
+    for language in LANGUAGES:
+        with in_language(language):
+            said += map(translate, _REFUSALS)
+    return tuple(said)
 
 
 def _length(messages: list[Json]) -> int:
@@ -101,7 +129,7 @@ def _parsed(given: list[Json], me: Identity, channel: str, people: set[str]) -> 
         words = plain_text(content.markup, me.user_id)
         if not (ours or by_app) and len(words) <= _LONGEST_FORGET and parse_command(words) == Command("forget"):
             messages, forgotten = [], messages
-        elif ours and words.startswith(_REFUSALS):
+        elif ours and forgotten and words.startswith(_refusals()):
             messages, forgotten = forgotten + messages, []
         else:
             by_other_app = by_app and not ours and message is not given[0]

@@ -9,13 +9,14 @@ from slack_sdk.web.async_client import AsyncWebClient
 from yarl import URL
 
 from agent.failure import Failure
+from agent.text.messages import translatable
 
 log = structlog.get_logger()
 
 MAX_BYTES = 20_000_000
 MAX_REDIRECTS = 5
 SECONDS = 30
-TOO_LARGE = Failure(kind="too_large", detail=f"it is over {MAX_BYTES // 1_000_000} MB")
+TOO_LARGE = Failure(kind="too_large", detail=translatable("it is over {most} MB").format(most=MAX_BYTES // 1000000))
 _SLACK_HOSTS = (".slack.com", ".slack-gov.com")
 
 
@@ -44,7 +45,7 @@ async def download(slack: AsyncWebClient, url: str) -> Download | Failure:
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         remedy = "Let this machine, or its HTTPS_PROXY, reach files.slack.com and files-origin.slack.com."
         log.warning("slack_download_failed", reason=type(error).__name__, remedy=remedy)
-        return Failure(kind="unreachable", detail="the download from Slack failed; please try again")
+        return Failure(kind="unreachable", detail=translatable("the download from Slack failed; please try again"))
 
 
 async def _follow(session: aiohttp.ClientSession, slack: AsyncWebClient, url: URL) -> Download | Failure:
@@ -58,12 +59,12 @@ async def _follow(session: aiohttp.ClientSession, slack: AsyncWebClient, url: UR
                 is_sign_in = is_html and ("redir" in url.query or not at_slack)
                 return sent_to_sign_in() if is_sign_in else await _body(reply, is_html)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
-                return _refused(f"Slack answered {reply.status}")
+                return _refused(translatable("Slack answered {status}").format(status=reply.status))
             onward = url.join(URL(reply.headers["Location"]))
         if onward.scheme not in ("https", url.scheme):
-            return _refused("Slack sent me on to an address that is not secure")
+            return _refused(translatable("Slack sent me on to an address that is not secure"))
         url = onward
-    return _refused("Slack kept redirecting me")
+    return _refused(translatable("Slack kept redirecting me"))
 
 
 async def _body(reply: aiohttp.ClientResponse, is_html: bool) -> Download | Failure:
@@ -76,9 +77,11 @@ async def _body(reply: aiohttp.ClientResponse, is_html: bool) -> Download | Fail
 
 
 def sent_to_sign_in() -> Failure:
-    return _refused("Slack sent its sign-in page instead")
+    return _refused(translatable("Slack sent its sign-in page instead"))
 
 
 def _refused(reason: str) -> Failure:
     log.warning("slack_download_refused", reason=reason)
-    return Failure(kind="blocked", detail=f"{reason}; upload a copy, or paste the text")
+    return Failure(
+        kind="blocked", detail=translatable("{reason}; upload a copy, or paste the text").format(reason=reason)
+    )

@@ -3,7 +3,7 @@
 import re
 
 from agent.text import one_line
-from bot.presentation.text import counted
+from agent.text.messages import translatable, translate, translate_count
 from bot.slack.context.attachments import MAX_ATTACHMENTS, Attachment
 from bot.slack.events import File, Json
 from bot.slack.parsing.block_text import objects
@@ -18,9 +18,9 @@ _LINK = re.compile(
 )
 _NOT_THERE = ("file_not_found", "file_deleted", "not_visible", "access_denied")
 # The same words whether or not the file exists, and never its name.
-NOT_SHARED = (
-    "I could not read a linked Slack file: it is deleted, or not shared with me and with everyone here. "
-    "Share it in this conversation, or upload a copy."
+NOT_SHARED = translatable(
+    "I could not read a linked Slack file: it is deleted, or not shared with me and with everyone here. Share it in "
+    "this conversation, or upload a copy."
 )
 
 
@@ -41,14 +41,23 @@ async def linked_files(
     for file_id in wanted[:MAX_ATTACHMENTS]:
         reply = await reply_or_failure(workspace.client.files_info(file=file_id))
         if isinstance(reply, CallFailure):
-            notes.append(NOT_SHARED if reply.code in _NOT_THERE else f"I could not read a linked Slack file: {reply}")
+            notes.append(
+                translate(NOT_SHARED)
+                if reply.code in _NOT_THERE
+                else translate("I could not read a linked Slack file: {reply}", reply=reply)
+            )
         elif await _is_open_to_all(workspace, reply["file"], user, channel):
             files.append(file_of(reply["file"]))
         else:
-            notes.append(NOT_SHARED)
+            notes.append(translate(NOT_SHARED))
     if more := len(wanted[MAX_ATTACHMENTS:]):
         notes.append(
-            f"I follow {MAX_ATTACHMENTS} links to Slack files at a time, so I left out {counted(more, 'link')}."
+            translate_count(
+                more,
+                "I follow {most} links to Slack files at a time, so I left out {count:,} link.",
+                "I follow {most} links to Slack files at a time, so I left out {count:,} links.",
+                most=MAX_ATTACHMENTS,
+            )
         )
     return files, list(dict.fromkeys(notes))
 

@@ -8,7 +8,7 @@ from agent.reading.guard import INTERNAL_RULE
 from agent.report import LIMIT_ENDINGS
 from agent.request import Intent
 from agent.research.privacy.gate import quotes_internal
-from agent.text.messages import translate
+from agent.text.messages import translatable, translate
 from bot.engine.questions import Questions
 from bot.export import BINARY, Format, export_report
 from bot.export.plain_text import to_text
@@ -24,9 +24,9 @@ from storage import QUEUE, Database, Question, Run, VoteStore
 
 VOTES = (actions.THUMBS_UP, actions.THUMBS_DOWN)
 MENUS = (actions.MENU, actions.EXPORT)
-GONE = "I no longer have that research: it was forgotten or has expired. Ask again and I'll redo it."
-NOT_YOURS = "Only the person who asked, or an admin, can stop this."
-ALREADY_HERE = "That is already in this thread."
+GONE = translatable("I no longer have that research: it was forgotten or has expired. Ask again and I'll redo it.")
+NOT_YOURS = translatable("Only the person who asked, or an admin, can stop this.")
+ALREADY_HERE = translatable("That is already in this thread.")
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,16 @@ class AnswerActions:
         choice, run_id = actions.parse_menu(click.value) if is_menu else (click.action, click.value)
         run = await self.questions.runs.get(run_id)
         if run is None or run.question.channel != click.channel:
-            await reply_privately(self.outbox, click, GONE)
+            await reply_privately(self.outbox, click, translate(GONE))
             return
         click.thread_ts = run.question.thread_ts
         if choice == actions.STOP:
             if not await self._may_stop(click.user, run):
-                await reply_privately(self.outbox, click, NOT_YOURS)
+                await reply_privately(self.outbox, click, translate(NOT_YOURS))
             elif not await self.questions.stop(run.id):
-                await reply_privately(self.outbox, click, "That research has already finished.")
+                await reply_privately(self.outbox, click, translate("That research has already finished."))
         elif run.report is None:
-            await reply_privately(self.outbox, click, "That research is still under way.")
+            await reply_privately(self.outbox, click, translate("That research is still under way."))
         elif choice in VOTES:
             await self._vote(click, run, up=choice == actions.THUMBS_UP)
         elif choice == actions.CONTINUE:
@@ -84,9 +84,13 @@ class AnswerActions:
         async with self.database.write(QUEUE, urgent=True):
             stopped = [await self.questions.stop(run.id) for run in allowed]
         if not any(stopped):
-            await reply(self.outbox, said, NOT_YOURS if runs and not allowed else "There is nothing to stop.")
+            await reply(
+                self.outbox,
+                said,
+                translate(NOT_YOURS) if runs and not allowed else translate("There is nothing to stop."),
+            )
         elif not said.in_thread:
-            await reply(self.outbox, said, "Stopped. What I had found is in the question's thread.")
+            await reply(self.outbox, said, translate("Stopped. What I had found is in the question's thread."))
 
     async def on_export(self, said: Said, format: Format, talk: Conversation) -> None:
         run = talk.source_of(talk.answer) if talk.answer and format in ("csv", "xlsx") else talk.answer
@@ -102,9 +106,11 @@ class AnswerActions:
         thread_ts = await thread_meant(self.database, said)
         latest = await self.questions.runs.thread(said.channel, thread_ts, limit=1) if thread_ts else []
         if not latest:
-            await reply(self.outbox, said, "Say that in the thread of the answer that I should take further.")
+            await reply(
+                self.outbox, said, translate("Say that in the thread of the answer that I should take further.")
+            )
         elif latest[0].report is None:
-            await reply(self.outbox, said, "I'm still on it. Say that again once the answer is here.")
+            await reply(self.outbox, said, translate("I'm still on it. Say that again once the answer is here."))
         elif command.name == "continue":
             await self._continue_run(said, latest[0])
         else:
@@ -116,7 +122,9 @@ class AnswerActions:
 
     async def _continue_run(self, event: Interaction, run: Run) -> None:
         if run.report is None or run.report.stop_reason not in LIMIT_ENDINGS:
-            await reply(self.outbox, event, "No limit cut that answer short. Say `dig deeper` for a fuller report.")
+            await reply(
+                self.outbox, event, translate("No limit cut that answer short. Say `dig deeper` for a fuller report.")
+            )
             return
         # Research continues from the thread's last report, so an older question is asked afresh.
         (last,) = await self.questions.runs.thread(run.question.channel, run.question.thread_ts, limit=1)
@@ -136,7 +144,7 @@ class AnswerActions:
         anew = {"user": event.user, "ts": f"{purpose}:{run.id}", "repeats": None, "held_decision": None}
         question = question.model_copy(update=anew)
         if await self.questions.submit(question, deferred=deferred, click=event.key) == "duplicate":
-            await reply(self.outbox, event, "I have already taken that up, further down in this thread.")
+            await reply(self.outbox, event, translate("I have already taken that up, further down in this thread."))
 
     async def _vote(self, click: Clicked, run: Run, up: bool) -> None:
         await VoteStore(self.database).cast(run.id, click.user, up)
@@ -150,7 +158,7 @@ class AnswerActions:
         """None, with a reply, when the thread already has it. A failed delivery is tried anew."""
         earlier = await self.outbox.delivery_of(key)
         if earlier and earlier.delivered:
-            await reply_privately(self.outbox, click, ALREADY_HERE)
+            await reply_privately(self.outbox, click, translate(ALREADY_HERE))
             return None
         return f"{key}:{click.key}" if earlier else key
 
@@ -180,7 +188,7 @@ async def refuse_internal(outbox: Outbox, workspace: Workspace, event: Interacti
         return False
     if await workspace.reads_internal_pages(event.user, run.question.channel):
         return False
-    await reply(outbox, event, f"I cannot take that answer further: {INTERNAL_RULE}.")
+    await reply(outbox, event, translate("I cannot take that answer further: {rule}.", rule=translate(INTERNAL_RULE)))
     return True
 
 

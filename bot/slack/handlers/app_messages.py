@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from agent.text.messages import translatable, translate
 from bot.slack.events import Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply
@@ -14,13 +15,13 @@ PERSON_PER_THREAD, PERSON_PER_CHANNEL = 5, 20
 BOT_PER_THREAD, BOT_PER_CHANNEL = 1, 5
 PERIOD = timedelta(days=1)
 
-ONLY_PEOPLE = (
-    "I take questions only from people, since limits and rights go by who is asking, and this came from an app or "
-    "a workflow. Mention me here with the question and I'll research it."
+ONLY_PEOPLE = translatable(
+    "I take questions only from people, since limits and rights go by who is asking, and this came from an app or a "
+    "workflow. Mention me here with the question and I'll research it."
 )
-TOO_MANY = (
-    f"I take {PERSON_PER_THREAD} messages a day in a thread, and {PERSON_PER_CHANNEL} in a channel, that are sent "
-    "through an app, so that two bots cannot answer each other for ever. Write to me in Slack itself to go on."
+TOO_MANY = translatable(
+    "I take {per_thread} messages a day in a thread, and {per_channel} in a channel, that are sent through an app, so"
+    " that two bots cannot answer each other for ever. Write to me in Slack itself to go on."
 )
 
 
@@ -36,11 +37,13 @@ class AppMessages:
         if not await self.workspace.is_human(said.user):
             is_reacting = said.in_thread and await RunStore(self.database).thread(said.channel, thread_ts, limit=1)
             if not is_reacting and await self._excess(said, BOT_PER_THREAD, BOT_PER_CHANNEL) <= 0:
-                await reply(self.outbox, said, ONLY_PEOPLE)
+                await reply(self.outbox, said, translate(ONLY_PEOPLE))
             return False
         excess = await self._excess(said, PERSON_PER_THREAD, PERSON_PER_CHANNEL)
         if excess == 1:
-            await reply(self.outbox, said, TOO_MANY)
+            await reply(
+                self.outbox, said, translate(TOO_MANY, per_thread=PERSON_PER_THREAD, per_channel=PERSON_PER_CHANNEL)
+            )
         elif excess <= 0 and not said.in_thread:
             await ThreadStore(self.database).follow(said.channel, thread_ts, said.user)
         return excess <= 0

@@ -9,6 +9,7 @@ from agent.text import addresses_in
 from agent.text.messages import current_language, translatable, translate
 from bot.engine.questions import Questions
 from bot.slack import blocks
+from bot.slack.blocks.watches import MENTION, with_mention
 from bot.slack.context.attachments import SUMMARISE, Attachments
 from bot.slack.context.file_links import without_file_links
 from bot.slack.context.situation import Conversation
@@ -22,23 +23,27 @@ from storage import QUEUE, Database, Question, Run, ThreadStore, run_id_for, sto
 
 _CHANGES_PLAN: tuple[Kind, ...] = ("question", "follow_up", "table_change", "challenge")
 GUESTS_DO_NOT_STEER = translatable("A guest cannot steer somebody else's research. Ask your own question here.")
-ALREADY_ANSWERED = "My answer is to the earlier wording. Ask the new question in this thread and I'll look again."
+ALREADY_ANSWERED = translatable(
+    "My answer is to the earlier wording. Ask the new question in this thread and I'll look again."
+)
 STEERED = translatable("Got it. I'll apply that to the research under way, from its next step.")
 PLAN_STEERED = translatable(
     "Got it. I'll work that into the plan. To ask a separate question, begin it with `standard:`."
 )
-FORWARDED_QUESTION = (
-    "That message asks a question, and I don't send forwarded words to a search engine unasked. "
-    "Type the question here and I'll research it."
+FORWARDED_QUESTION = translatable(
+    "That message asks a question, and I don't send forwarded words to a search engine unasked. Type the question "
+    "here and I'll research it."
 )
 
 
 def too_long(text: str) -> str | None:
     if len(text) <= MAX_QUESTION:
         return None
-    return (
-        f"That is {len(text):,} characters, and I take up to {MAX_QUESTION:,}. "
-        "Please shorten it, or attach the long part as a text file."
+    return translate(
+        "That is {count:,} characters, and I take up to {most:,}. Please shorten it, or attach the long part as a "
+        "text file.",
+        count=len(text),
+        most=MAX_QUESTION,
     )
 
 
@@ -59,9 +64,11 @@ class Asking:
         if said.channels:
             brings_its_own = said.shared or any(map(self.attachments.is_material, said.details.files))
             if not brings_its_own and is_about_a_channel(said.text, said.channels):
-                await reply(self.outbox, said, CANNOT_READ)
+                await reply(self.outbox, said, translate(CANNOT_READ))
                 return
-            await self.outbox.post(f"channels:{said.key}", said.channel, blocks.render_notice(NOT_READ), thread_ts)
+            await self.outbox.post(
+                f"channels:{said.key}", said.channel, blocks.render_notice(translate(NOT_READ)), thread_ts
+            )
             said = said.model_copy(update={"text": without_channels(said.text, said.channels)})
         if await self._try_steering(said, intent, talk):
             return
@@ -104,10 +111,15 @@ class Asking:
 
     async def open_thread(self, said: Said) -> Said | None:
         """A slash command leaves no message, so post one for the answer to hang under. None if that is not possible."""
-        opening = blocks.message([blocks.paragraph(blocks.user(said.user), " asked:"), blocks.quotation(said.text)])
+        opening = blocks.message(
+            [
+                blocks.paragraph(*with_mention(translate("{person} asked:", person=MENTION), blocks.user(said.user))),
+                blocks.quotation(said.text),
+            ]
+        )
         delivery = await self.outbox.post_and_wait(f"opening:{said.key}", said.channel, opening)
         if not delivery.delivered or delivery.ts is None:
-            await reply_privately(self.outbox, said, INVITE_ME)
+            await reply_privately(self.outbox, said, translate(INVITE_ME))
             return None
         await ThreadStore(self.database).follow(said.channel, delivery.ts, said.user)
         return said.model_copy(update={"ts": delivery.ts, "thread_ts": delivery.ts, "response_url": None})
@@ -119,21 +131,25 @@ class Asking:
             return
         problem = too_long(text)
         if edit.channels and not problem:
-            problem = CANNOT_READ if is_about_a_channel(text, edit.channels) else None
+            problem = translate(CANNOT_READ) if is_about_a_channel(text, edit.channels) else None
             text = without_channels(text, edit.channels)
         edited = run.question.model_copy(update={"text": storable(text), "depth": depth})
+        if edited.text != run.question.text:
+            edited.language = current_language()
         if problem:
-            await reply_privately(self.outbox, edit, f"I am keeping to your earlier wording. {problem}")
+            await reply_privately(
+                self.outbox, edit, translate("I am keeping to your earlier wording. {problem}", problem=problem)
+            )
         elif edited != run.question and not await self.questions.edit(edited.model_copy(update={"intent": None})):
-            await reply_privately(self.outbox, edit, ALREADY_ANSWERED)
+            await reply_privately(self.outbox, edit, translate(ALREADY_ANSWERED))
 
     async def _without_words(self, details: Details) -> blocks.Message | str | None:
         """The reply to a message with no question, unless something came with it that can be summarised."""
         match details.attachments:
             case []:
-                return "What shall I research? Put the question after the depth: `deep: your question`."
+                return translate("What shall I research? Put the question after the depth: `deep: your question`.")
             case [QuotedText(kind="forwarded", text=text)] if len(text) <= SHORT_MESSAGE:
-                return FORWARDED_QUESTION if text.endswith(("?", "？")) and not addresses_in(text) else None
+                return translate(FORWARDED_QUESTION) if text.endswith(("?", "？")) and not addresses_in(text) else None
         if details.shared or not all(self.attachments.known_problem(file) for file in details.files):
             return None
         notes = (await self.attachments.gather(details.attachments)).notes

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import structlog
 
+from agent.text.messages import in_language, translate, translate_date
 from bot.slack.blocks import Message, render_notice
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.workspace import Workspace
@@ -44,18 +45,36 @@ class BudgetWarning:
         listed = await self.workspace.slack_admins()
         admins = set(self.workspace.options.admins) | (listed or set())
         log.warning("monthly_budget", spent_usd=spent, cap_usd=cap, admins_told=len(admins))
+        languages = {admin: (await self.workspace.person(admin)).language for admin in sorted(admins)}
         async with self.database.write():
-            for admin in sorted(admins):
-                await self.outbox.post(f"{key}:{admin}", admin, _warning(spent, cap, month, is_spent))
+            for admin, language in languages.items():
+                with in_language(language):
+                    await self.outbox.post(f"{key}:{admin}", admin, _warning(spent, cap, month, is_spent))
             await receipts.first_time(f"{key}:{now}", tried if listed is None else key)
 
 
 def _warning(spent: float, cap: float, month: date, is_spent: bool) -> Message:
     renewal = (month + timedelta(days=32)).replace(day=1)
-    opening = "This month's budget is spent" if is_spent else f"{spent / cap:.0%} of this month's budget is spent"
-    return render_notice(
-        f"⚠️ *{opening}:* ${spent:,.2f} of ${cap:,.2f}.\n"
-        f"{'Until' if is_spent else 'If it runs out before'} {renewal.day} {renewal:%B}, simple questions and "
-        "digests go on without the paid model, and harder questions can wait.\n"
+    day = translate_date(renewal, f"{renewal.day} {renewal:%B}", "MMMMd")
+    if is_spent:
+        opening = translate("*This month's budget is spent:* ${spent:,.2f} of ${cap:,.2f}.", spent=spent, cap=cap)
+        outlook = translate(
+            "Until {day}, simple questions and digests go on without the paid model, and harder questions can wait.",
+            day=day,
+        )
+    else:
+        opening = translate(
+            "*{share:.0%} of this month's budget is spent:* ${spent:,.2f} of ${cap:,.2f}.",
+            share=spent / cap,
+            spent=spent,
+            cap=cap,
+        )
+        outlook = translate(
+            "If it runs out before {day}, simple questions and digests go on without the paid model, and harder "
+            "questions can wait.",
+            day=day,
+        )
+    advice = translate(
         "Say `admin` to see where the money went. Whoever runs Footnote can raise `FOOTNOTE_MONTHLY_BUDGET`."
     )
+    return render_notice(f"⚠️ {opening}\n{outlook}\n{advice}")

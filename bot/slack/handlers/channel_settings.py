@@ -6,31 +6,33 @@ from dataclasses import dataclass
 
 from agent.sources.filters import common_sites
 from agent.text import on_site
-from agent.text.messages import translatable, translate
+from agent.text.messages import current_language, in_language, translatable, translate, translate_date, translate_stored
 from bot.policy.changes import MAX_CONTEXT, SETTINGS, Setting, allowed_range, check_changes, display, if_deep
 from bot.policy.channels import ChannelPolicy, Policies, ceilings
 from bot.policy.options import PolicyOptions
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline, Message
+from bot.slack.blocks.watches import MENTION, with_mention
 from bot.slack.events import Clicked, Interaction, Json, Said, SettingsSaved
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_members
 from bot.slack.workspace.api import reply_or_none
 from bot.slack.workspace.channels import is_direct
-from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
+from bot.slack.workspace.rights import Rights
 from bot.slack.workspace.workspace import Workspace
 from storage import ChannelStore, Database, SettingChange
 
 OPEN_HERE, OPEN_CHOSEN = "settings_open", "settings_choose"
 DIALOG = "settings_dialog"
 
-_NOT_FOR_GUESTS = GUESTS_CHANGE_NOTHING.format(what="a channel's settings")
+_NOT_FOR_GUESTS = translatable("Guests cannot change a channel's settings. A full member of the workspace can.")
+_DEPTHS = {"quick": translatable("Quick"), "standard": translatable("Standard"), "deep": translatable("Deep")}
 _HINTS = {
-    "depth": "Quick is fastest; deep gives a report in sections.",
-    "prefer": "Read first, such as gov.uk, who.int.",
-    "block": "Never read or cited.",
+    "depth": translatable("Quick is fastest; deep gives a report in sections."),
+    "prefer": translatable("Read first, such as gov.uk, who.int."),
+    "block": translatable("Never read or cited."),
     "only": translatable("Nothing else is searched, read or cited, but for attachments. Leave it empty for any site."),
-    "context": "What I should always know here, such as “we sell payroll software in Germany”.",
+    "context": translatable("What I should always know here, such as “we sell payroll software in Germany”."),
 }
 
 
@@ -51,27 +53,35 @@ class ChannelSettings:
     async def _overview(self, rights: Rights) -> Message:
         policy = await self.policies.of(rights.channel)
         lines: list[list[Inline]] = [
-            [blocks.code(setting.name), f" {setting.label}: ", blocks.bold(_shown(setting, policy))]
+            [
+                blocks.code(setting.name),
+                f" {translate(setting.label)}: ",
+                blocks.bold(translate_stored(_shown(setting, policy))),
+            ]
             for setting in SETTINGS
             if setting.name != "context" or rights.may_change_settings
         ]
-        listed = blocks.bullets(lines, title=blocks.bold("Limits and settings here"))
+        listed = blocks.bullets(lines, title=blocks.bold(translate("Limits and settings here")))
         if not rights.may_change_settings:
             return blocks.message([listed])
-        hint = blocks.markup("Change them with `limits searches=3 steps=6`. Only admins can raise a limit.")
+        hint = blocks.markup(translate("Change them with `limits searches=3 steps=6`. Only admins can raise a limit."))
         body = [listed, *_unused_sites(policy), *_unused_context(policy, rights), blocks.context(*hint)]
-        return blocks.message(body, footer=[blocks.controls(blocks.button("Change…", OPEN_HERE, rights.channel))])
+        return blocks.message(
+            body, footer=[blocks.controls(blocks.button(translate("Change…"), OPEN_HERE, rights.channel))]
+        )
 
     async def _change(self, rights: Rights, typed: Mapping[str, str]) -> Message:
         """All of the changes are made, or none. Returns what to tell the person."""
         if not rights.may_change_settings:
-            return blocks.render_notice(_NOT_FOR_GUESTS)
+            return blocks.render_notice(translate(_NOT_FOR_GUESTS))
         store, channel = ChannelStore(self.database), rights.channel
         async with self.database.write(f"settings:{channel}"):
             before = await self.policies.of(channel)
             result = check_changes(typed, before, self.policies.options, rights.is_admin)
             if result.problems:
-                return blocks.render_notice(["\n".join(["Nothing was changed:", *list(result.problems.values())[:10]])])
+                return blocks.render_notice(
+                    ["\n".join([translate("Nothing was changed:"), *list(result.problems.values())[:10]])]
+                )
             await store.change(channel, result.changes, [])
             after = await self.policies.of(channel)
             record = [
@@ -88,41 +98,52 @@ class ChannelSettings:
             ]
             await store.change(channel, {}, record)
         if not record:
-            return blocks.render_notice("Those are already the settings here.")
-        lines: list[list[Inline]] = [[f"{c.name}: ", blocks.bold(c.new), f" (was {c.old})"] for c in record]
-        saved = blocks.bullets(lines, title="Saved. From the next question on:")
+            return blocks.render_notice(translate("Those are already the settings here."))
+        lines: list[list[Inline]] = [
+            [
+                f"{translate(c.name)}: ",
+                blocks.bold(translate_stored(c.new)),
+                " " + translate("(was {old})", old=translate_stored(c.old)),
+            ]
+            for c in record
+        ]
+        saved = blocks.bullets(lines, title=translate("Saved. From the next question on:"))
         return blocks.message([saved, *_unused_sites(after), *_unused_context(after, rights)])
 
     async def on_changes(self, said: Said) -> None:
         if not (await self.workspace.rights(said.user, said.channel)).may_change_settings:
-            await reply_privately(self.outbox, said, "The record of changes is for full members of the workspace.")
+            await reply_privately(
+                self.outbox, said, translate("The record of changes is for full members of the workspace.")
+            )
             return
         changes = await ChannelStore(self.database).changes(said.channel)
         if not changes:
-            await reply(self.outbox, said, "Nobody has changed the settings here.")
+            await reply(self.outbox, said, translate("Nobody has changed the settings here."))
             return
         # In private, since naming people in a channel would notify them.
         lines = [change_line(change) for change in changes]
         await reply_privately(
-            self.outbox, said, blocks.message([blocks.bullets(lines, title=blocks.bold("Latest changes here"))])
+            self.outbox,
+            said,
+            blocks.message([blocks.bullets(lines, title=blocks.bold(translate("Latest changes here")))]),
         )
 
     async def on_click(self, click: Clicked) -> None:
         channel = click.channel or click.value
         if not await self.workspace.is_open(channel):
-            view = _notice("I am not switched on for that channel.")
+            view = _notice(translate("I am not switched on for that channel."))
         elif not click.channel and not await self._may_open(click.user, channel):
             view = _notice(
-                "You can see the settings of channels that you are in. A private one must have me in it too."
+                translate("You can see the settings of channels that you are in. A private one must have me in it too.")
             )
         elif not (await self.workspace.rights(click.user, channel)).may_change_settings:
-            view = _notice(_NOT_FOR_GUESTS)
+            view = _notice(translate(_NOT_FOR_GUESTS))
         else:
             policy, who = await self.policies.of(channel), await self.workspace.person(click.user)
             view = _dialog(self.policies.options, channel, policy, who.is_admin, from_home=not click.channel)
         if await reply_or_none(self.workspace.client.views_open(trigger_id=click.trigger_id, view=view)) is None:
             await reply_privately(
-                self.outbox, click, "Slack did not open the dialog. Please try again, or use `limits`."
+                self.outbox, click, translate("Slack did not open the dialog. Please try again, or use `limits`.")
             )
 
     async def _may_open(self, user: str, channel: str) -> bool:
@@ -142,7 +163,8 @@ class ChannelSettings:
             if value != shown[name]:
                 typed[name] = value
         policy = await self.policies.of(opened["channel"])
-        problems = check_changes(typed, policy, self.policies.options, opened["is_admin"]).problems
+        with in_language(opened.get("language", "en")):
+            problems = check_changes(typed, policy, self.policies.options, opened["is_admin"]).problems
         return problems or SettingsSaved(**event.model_dump() | opened, typed=typed)
 
     async def on_saved(self, saved: SettingsSaved) -> None:
@@ -151,15 +173,18 @@ class ChannelSettings:
         outcome = await self._change(await self.workspace.rights(saved.user, saved.channel), saved.typed)
         if saved.from_home:
             # They are not looking at the channel, and the bot may not be in it.
-            about = blocks.paragraph("Settings of ", blocks.channel(saved.channel))
+            about = blocks.paragraph(
+                *with_mention(translate("Settings of {channel}", channel=MENTION), blocks.channel(saved.channel))
+            )
             await self.outbox.post(f"reply:{saved.key}", saved.user, blocks.message([about, *outcome.blocks]))
         else:
             await reply_privately(self.outbox, saved, outcome)
 
 
 def _shown(setting: Setting, policy: ChannelPolicy) -> str:
-    usual, deep = getattr(policy, setting.field), if_deep(setting, policy)
-    return display(setting, usual) + ("" if deep == usual else f", or {display(setting, deep)} if deep")
+    """In English, as the record of changes keeps it."""
+    usual, deep = display(setting, getattr(policy, setting.field)), display(setting, if_deep(setting, policy))
+    return usual if deep == usual else translatable("{usual}, or {deep} if deep").format(usual=usual, deep=deep)
 
 
 def _unused_sites(policy: ChannelPolicy) -> list[Block]:
@@ -175,12 +200,21 @@ def _unused_sites(policy: ChannelPolicy) -> list[Block]:
 def _unused_context(policy: ChannelPolicy, rights: Rights) -> list[Block]:
     if not policy.context or rights.uses_standing_context:
         return []
-    return [blocks.context("The standing context is not used here, as people of another organisation read my answers.")]
+    return [
+        blocks.context(
+            translate("The standing context is not used here, as people of another organisation read my answers.")
+        )
+    ]
 
 
 def change_line(change: SettingChange) -> list[Inline]:
     old, new = (value if len(value) <= 80 else value[:80] + "…" for value in (change.old, change.new))
-    return [f"{change.name}: {old} → {new}, by ", blocks.user(change.user_id), f" on {change.at.day} {change.at:%b %Y}"]
+    day = translate_date(change.at.date(), f"{change.at.day} {change.at:%b %Y}", "yMMMd")
+    by = translate("by {person} on {day}", person=MENTION, day=day)
+    return [
+        f"{translate_stored(change.name)}: {translate_stored(old)} → {translate_stored(new)}, ",
+        *with_mention(by, blocks.user(change.user_id)),
+    ]
 
 
 def _initial(element: Json) -> str:
@@ -188,20 +222,22 @@ def _initial(element: Json) -> str:
 
 
 def _notice(text: str) -> Json:
-    return {"type": "modal", "title": blocks.plain("Channel settings", 24), "blocks": [blocks.section(text)]}
+    return {"type": "modal", "title": blocks.plain(translate("Channel settings"), 24), "blocks": [blocks.section(text)]}
 
 
 def _dialog(options: PolicyOptions, channel: str, policy: ChannelPolicy, is_admin: bool, from_home: bool) -> Json:
-    where: Inline = "this conversation" if is_direct(channel) else blocks.channel(channel)
-    rule = "" if is_admin else " You can lower a limit; only an admin can raise one."
+    where: Inline = translate("this conversation") if is_direct(channel) else blocks.channel(channel)
+    rule = "" if is_admin else " " + translate("You can lower a limit; only an admin can raise one.")
     return {
         "type": "modal",
         "callback_id": DIALOG,
-        "private_metadata": json.dumps({"channel": channel, "is_admin": is_admin, "from_home": from_home}),
-        "title": blocks.plain("Channel settings", 24),
-        "submit": blocks.plain("Save", 24),
+        "private_metadata": json.dumps(
+            {"channel": channel, "is_admin": is_admin, "from_home": from_home, "language": current_language()}
+        ),
+        "title": blocks.plain(translate("Channel settings"), 24),
+        "submit": blocks.plain(translate("Save"), 24),
         "blocks": [
-            blocks.section("For everyone in ", where, f".{rule}"),
+            blocks.section(*with_mention(translate("For everyone in {place}.", place=MENTION) + rule, where)),
             *(_field(options, setting, policy) for setting in SETTINGS),
         ],
     }
@@ -211,22 +247,24 @@ def _field(options: PolicyOptions, setting: Setting, policy: ChannelPolicy) -> B
     value, is_number = getattr(policy, setting.field), setting.field in ceilings(options)
     element: Json = {"type": "plain_text_input", "action_id": setting.name}
     if setting.kind == "depth":
-        depths = {
-            name: {"text": blocks.plain(name.title(), 75), "value": name} for name in ("quick", "standard", "deep")
-        }
+        depths = {name: {"text": blocks.plain(translate(label), 75), "value": name} for name, label in _DEPTHS.items()}
         element |= {"type": "static_select", "options": list(depths.values()), "initial_option": depths[value]}
     elif value or is_number:
         element["initial_value"] = display(setting, value)
     if setting.kind == "text":
         element |= {"multiline": True, "max_length": MAX_CONTEXT}
-    hint = f"Allowed: {allowed_range(setting, options)}." if is_number else translate(_HINTS[setting.name])
+    hint = (
+        translate("Allowed: {span}.", span=allowed_range(setting, options))
+        if is_number
+        else translate(_HINTS[setting.name])
+    )
     if (deep := if_deep(setting, policy)) != value:
-        hint += f" Deep research has {display(setting, deep)}, unless you change this."
+        hint += " " + translate("Deep research has {value}, unless you change this.", value=display(setting, deep))
     return {
         "type": "input",
         "block_id": setting.name,
         "optional": setting.kind in ("domains", "text"),
-        "label": blocks.plain(setting.label, 100),
+        "label": blocks.plain(translate(setting.label), 100),
         "hint": blocks.plain(hint, 150),
         "element": element,
     }

@@ -20,6 +20,7 @@ class _Carried(BaseModel):
     ts: str | None
     thread_ts: str | None
     intent: Intent
+    language: str = ""
     channels: list[str] = []
     details: Details = Details()
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from agent.intent.claims import LONGEST_CLAIM, MAX_CLAIMS, split_claims
 from agent.text import addresses_in
-from agent.text.messages import current_language
+from agent.text.messages import current_language, in_language, translatable, translate
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import note_erasure
 from bot.slack import blocks
+from bot.slack.blocks.watches import MENTION, with_mention
 from bot.slack.context.check_material import Material, Materials, is_checkable
 from bot.slack.events import ClaimsSaved, Clicked, Interaction, Json, Said, ShortcutUsed
 from bot.slack.outbox.outbox import Outbox
@@ -23,12 +24,14 @@ SHORTCUT = "fact_check"
 CONFIRM, EDIT, CANCEL = "claims_confirm", "claims_edit", "claims_cancel"
 DIALOG = "claims_dialog"
 
-WHICH_MESSAGE = (
-    "Which message shall I check? Say `is this true?` in its thread, pick *Fact-check this* from its ⋮ menu, "
-    "or write `fact check: the claim`."
+WHICH_MESSAGE = translatable(
+    "Which message shall I check? Say `is this true?` in its thread, pick *Fact-check this* from its ⋮ menu, or write"
+    " `fact check: the claim`."
 )
-NO_CLAIMS = "I found no statement of fact to check in that message. To name one, write `fact check: the claim`."
-SETTLED = "That fact check has already been started or cancelled, or it has expired."
+NO_CLAIMS = translatable(
+    "I found no statement of fact to check in that message. To name one, write `fact check: the claim`."
+)
+SETTLED = translatable("That fact check has already been started or cancelled, or it has expired.")
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class FactChecks:
         assert said.ts and said.thread_ts
         material = await self.materials.for_message(said, typed)
         if not is_checkable(material.text):
-            await reply(self.outbox, said, _nothing_to_check(material, WHICH_MESSAGE))
+            await reply(self.outbox, said, _nothing_to_check(material, translate(WHICH_MESSAGE)))
             return
         if material.notes:
             notice = blocks.message(_notes(material))
@@ -57,10 +60,14 @@ class FactChecks:
         assert shortcut.thread_ts
         material = await self.materials.for_shortcut(shortcut)
         if not is_checkable(text := material.text):
-            await reply_privately(self.outbox, shortcut, _nothing_to_check(material, NO_CLAIMS))
+            await reply_privately(self.outbox, shortcut, _nothing_to_check(material, translate(NO_CLAIMS)))
             return
         excerpt = blocks.quotation(text if len(text) <= 200 else text[:200] + "…")
-        asked = blocks.paragraph(blocks.user(shortcut.user), " asked me to fact-check this:")
+        asked = blocks.paragraph(
+            *with_mention(
+                translate("{person} asked me to fact-check this:", person=MENTION), blocks.user(shortcut.user)
+            )
+        )
         opening = blocks.message([asked, excerpt, *_notes(material)])
         question = _question(shortcut, shortcut.thread_ts, shortcut.key, text)
         key = f"opening:{shortcut.key}"
@@ -73,10 +80,10 @@ class FactChecks:
             posted = await self.outbox.wait(f"proposal:{question.run_id}")
             if posted.channel and posted.ts:
                 await ThreadStore(self.database).place_proposal(question.run_id, posted.channel, posted.ts)
-            moved = blocks.paragraph("I can't post here, so I have sent you a direct message about it.")
+            moved = blocks.paragraph(translate("I can't post here, so I have sent you a direct message about it."))
             await reply_privately(self.outbox, shortcut, blocks.message([moved, *_notes(material)]))
         else:
-            await reply_privately(self.outbox, shortcut, INVITE_ME)
+            await reply_privately(self.outbox, shortcut, translate(INVITE_ME))
 
     async def on_click(self, click: Clicked) -> None:
         question = await self._own_proposal(click, click.value)
@@ -86,7 +93,7 @@ class FactChecks:
             view = _dialog(question, click)
             if await reply_or_none(self.workspace.client.views_open(trigger_id=click.trigger_id, view=view)) is None:
                 await reply_privately(
-                    self.outbox, click, "Slack did not open the dialog. Please press the button again."
+                    self.outbox, click, translate("Slack did not open the dialog. Please press the button again.")
                 )
         else:
             await self._decide(question, click, question.claims if click.action == CONFIRM else [])
@@ -108,15 +115,23 @@ class FactChecks:
 
     async def _propose(self, question: Question, claims: list[str]) -> None:
         body = [
-            blocks.paragraph(blocks.bold("OK to search the web for these claims?"), " They are from private text."),
+            blocks.paragraph(
+                blocks.bold(translate("OK to search the web for these claims?")),
+                " ",
+                translate("They are from private text."),
+            ),
             blocks.bullets(claims, numbered=True),
         ]
         if len(claims) == MAX_CLAIMS:
-            body.append(blocks.context(f"I check up to {MAX_CLAIMS} claims at a time. Edit them to check others."))
+            body.append(
+                blocks.context(
+                    translate("I check up to {most} claims at a time. Edit them to check others.", most=MAX_CLAIMS)
+                )
+            )
         buttons = blocks.controls(
-            blocks.button("Check them", CONFIRM, question.run_id, "primary"),
-            blocks.button("Edit", EDIT, question.run_id),
-            blocks.button("Cancel", CANCEL, question.run_id),
+            blocks.button(translate("Check them"), CONFIRM, question.run_id, "primary"),
+            blocks.button(translate("Edit"), EDIT, question.run_id),
+            blocks.button(translate("Cancel"), CANCEL, question.run_id),
         )
         async with self.database.write():
             await ThreadStore(self.database).propose(_with_claims(question, claims))
@@ -128,15 +143,19 @@ class FactChecks:
         if question and question.user == event.user:
             return question
         await reply_privately(
-            self.outbox, event, "Only the person who asked for this fact check can decide." if question else SETTLED
+            self.outbox,
+            event,
+            translate("Only the person who asked for this fact check can decide.") if question else translate(SETTLED),
         )
         return None
 
     async def _decide(self, question: Question, decision: Clicked | ClaimsSaved, claims: list[str]) -> None:
         """With no claims, the check is cancelled."""
-        outcome = blocks.render_notice("Cancelled. Nothing was searched for.")
+        outcome = blocks.render_notice(translate("Cancelled. Nothing was searched for."))
         if claims:
-            outcome = blocks.message([blocks.bullets(claims, title="Confirmed for checking:", numbered=True)])
+            outcome = blocks.message(
+                [blocks.bullets(claims, title=translate("Confirmed for checking:"), numbered=True)]
+            )
         # A check that moved to a DM gets its thread only now: under the message that asked for the confirmation.
         place = {"channel": decision.channel, "thread_ts": question.thread_ts or decision.message_ts}
         async with self.database.write(QUEUE):
@@ -153,13 +172,21 @@ class FactChecks:
 
 def read_dialog(event: Interaction, view: Json) -> ClaimsSaved | dict[str, str]:
     """The claims as edited, or the error to show in the dialog."""
+    opened = json.loads(view["private_metadata"])
     typed = view["state"]["values"]["claims"]["claims"].get("value") or ""
     claims = [
         claim for line in typed.splitlines() if (claim := re.sub(r"^\s*(?:[-•*]|\d\d?[.)])\s+", "", line).strip())
     ]
     if not 1 <= len(claims) <= MAX_CLAIMS or any(len(claim) > LONGEST_CLAIM for claim in claims):
-        return {"claims": f"Give 1 to {MAX_CLAIMS} claims, one a line, each of up to {LONGEST_CLAIM} characters."}
-    return ClaimsSaved(**event.model_dump() | json.loads(view["private_metadata"]), claims=claims)
+        with in_language(opened.get("language", "en")):
+            return {
+                "claims": translate(
+                    "Give 1 to {most} claims, one a line, each of up to {longest} characters.",
+                    most=MAX_CLAIMS,
+                    longest=LONGEST_CLAIM,
+                )
+            }
+    return ClaimsSaved(**event.model_dump() | opened, claims=claims)
 
 
 def _notes(material: Material) -> list[blocks.Block]:
@@ -167,7 +194,7 @@ def _notes(material: Material) -> list[blocks.Block]:
 
 
 def _nothing_to_check(material: Material, when_empty: str) -> blocks.Message:
-    verdict = NO_CLAIMS if material.text else "" if material.notes else when_empty
+    verdict = translate(NO_CLAIMS) if material.text else "" if material.notes else when_empty
     return blocks.message([*_notes(material), *(blocks.render_notice(verdict).blocks if verdict else [])])
 
 
@@ -189,20 +216,20 @@ def _with_claims(question: Question, claims: list[str]) -> Question:
 
 
 def _dialog(question: Question, click: Clicked) -> Json:
-    where = {"channel": click.channel, "thread_ts": click.thread_ts}
+    where = {"channel": click.channel, "thread_ts": click.thread_ts, "language": current_language()}
     field = {"type": "plain_text_input", "action_id": "claims", "multiline": True}
     return {
         "type": "modal",
         "callback_id": DIALOG,
         "private_metadata": json.dumps(where | {"run_id": question.run_id, "message_ts": click.message_ts}),
-        "title": blocks.plain("Claims to check", 24),
-        "submit": blocks.plain("Check them", 24),
+        "title": blocks.plain(translate("Claims to check"), 24),
+        "submit": blocks.plain(translate("Check them"), 24),
         "blocks": [
             {
                 "type": "input",
                 "block_id": "claims",
-                "label": blocks.plain("One claim a line", 100),
-                "hint": blocks.plain("Take out anything that must not go to a search engine.", 150),
+                "label": blocks.plain(translate("One claim a line"), 100),
+                "hint": blocks.plain(translate("Take out anything that must not go to a search engine."), 150),
                 "element": field | {"initial_value": "\n".join(question.claims)},
             }
         ],

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from agent.text.messages import translatable, translate
 from bot.engine.questions import Questions
 from bot.slack import blocks
 from bot.slack.blocks import actions
@@ -12,7 +13,7 @@ from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately
 from storage import QUEUE, Database, HeldDecision, Run, RunStore
 
-ONLY_THE_ASKER = "Only the person who asked can decide that."
+ONLY_THE_ASKER = translatable("Only the person who asked can decide that.")
 
 # Consent is never guessed: "ok" may only mean "I see".
 _YES = r"y|yes|yep|yeah|yup|sure|go ahead|go for it|(?:please )?do(?: it)?|allow(?: it)?|search(?: it| for it| anyway)?"
@@ -47,9 +48,9 @@ class HeldSearches:
     async def on_click(self, click: Clicked) -> None:
         run = await self.questions.runs.get(click.value)
         if run is None or run.report is None or not run.report.held or run.question.channel != click.channel:
-            await reply_privately(self.outbox, click, "I no longer have that question. Please ask it again.")
+            await reply_privately(self.outbox, click, translate("I no longer have that question. Please ask it again."))
         elif run.question.user != click.user:
-            await reply_privately(self.outbox, click, ONLY_THE_ASKER)
+            await reply_privately(self.outbox, click, translate(ONLY_THE_ASKER))
         else:
             decision: HeldDecision = "allowed" if click.action == actions.ALLOW_SEARCH else "declined"
             await self._decide(click, run, decision, click.message_ts)
@@ -64,7 +65,7 @@ class HeldSearches:
         if not thread_ts or not (run := await awaiting(self.questions.runs, said, thread_ts)):
             return False
         if run.question.user != said.user:
-            await reply_privately(self.outbox, said, ONLY_THE_ASKER)
+            await reply_privately(self.outbox, said, translate(ONLY_THE_ASKER))
             return True
         # A yes counts only for searches that the person has been shown.
         shown = await self.outbox.delivery_of(f"answer:{run.id}:held")
@@ -88,6 +89,8 @@ class HeldSearches:
             await self.outbox.update(f"decided:{event.key}", run.question.channel, message_ts, settled)
             if isinstance(event, Said) and not event.in_thread:
                 outcome = (
-                    "The answer will follow in its thread." if decision == "allowed" else "Nothing is searched for."
+                    translate("Got it. The answer will follow in its thread.")
+                    if decision == "allowed"
+                    else translate("Got it. Nothing is searched for.")
                 )
-                await reply(self.outbox, event, f"Got it. {outcome}")
+                await reply(self.outbox, event, outcome)

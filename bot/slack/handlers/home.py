@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
+from agent.text.messages import translatable, translate
 from bot.presentation.body import gist
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline
@@ -20,7 +21,11 @@ from bot.watches.parsing.commands import Control, Verb
 from storage import Database, Run, RunStore, Spent
 
 RECENT = 5
-_OUTCOMES = {"not_found": "Nothing found", "disputed": "Sources disagree", "failed": "Not finished"}
+_OUTCOMES = {
+    "not_found": translatable("Nothing found"),
+    "disputed": translatable("Sources disagree"),
+    "failed": translatable("Not finished"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,23 +41,27 @@ class Home:
         runs, searches, cost = await RunStore(self.database).usage_of(user, month_start(self.database.clock()))
         body = [
             *_how_to_start(),
-            blocks.header("Your recent questions"),
+            blocks.header(translate("Your recent questions")),
             await self._recent(user, is_visible),
-            blocks.context(f"Your usage this month: {figures(Spent(runs=runs, searches=searches, cost_usd=cost))}"),
+            blocks.context(
+                translate(
+                    "Your usage this month: {used}", used=figures(Spent(runs=runs, searches=searches, cost_usd=cost))
+                )
+            ),
             *await home_blocks(self.database, user, is_visible),
-            blocks.header("Settings"),
+            blocks.header(translate("Settings")),
             blocks.section(
-                "Limits, usual depth, sites and standing context are set for each channel.",
+                translate("Limits, usual depth, sites and standing context are set for each channel."),
                 accessory={
                     "type": "conversations_select",
                     "action_id": OPEN_CHOSEN,
-                    "placeholder": blocks.plain("Choose a channel", 150),
+                    "placeholder": blocks.plain(translate("Choose a channel"), 150),
                     "filter": {"include": ["public", "private"]},
                 },
             ),
         ]
         if who.is_admin:
-            body += [blocks.header("For admins"), *await self.usage.admin_view(is_visible)]
+            body += [blocks.header(translate("For admins")), *await self.usage.admin_view(is_visible)]
         await reply_or_none(self.workspace.client.views_publish(user_id=user, view={"type": "home", "blocks": body}))
 
     async def on_watch_menu(self, click: Clicked) -> None:
@@ -75,21 +84,21 @@ class Home:
             channel = run.question.channel
             if len(lines) < RECENT and (is_direct(channel) or await is_visible(channel)):
                 lines.append([*question_line(self.workspace.identity, run.question), "\n", _outcome(run)])
-        return blocks.bullets(lines) if lines else blocks.paragraph("None yet.")
+        return blocks.bullets(lines) if lines else blocks.paragraph(translate("None yet."))
 
 
 def _how_to_start() -> list[Block]:
     ways = [
-        "In a channel: `/invite @Footnote`, then `@Footnote your question`",
-        "In private: write to me in the *Messages* tab",
-        "To fact-check a message: pick *Fact-check this* from its ⋮ menu",
-        "For everything else: `/footnote help`",
+        translate("In a channel: `/invite @Footnote`, then `@Footnote your question`"),
+        translate("In private: write to me in the *Messages* tab"),
+        translate("To fact-check a message: pick *Fact-check this* from its ⋮ menu"),
+        translate("For everything else: `/footnote help`"),
     ]
-    title = "Ask me a question. I search the web and answer with quotes that you can check."
-    return [blocks.header("Get started"), blocks.bullets([blocks.markup(way) for way in ways], title=title)]
+    title = translate("Ask me a question. I search the web and answer with quotes that you can check.")
+    return [blocks.header(translate("Get started")), blocks.bullets([blocks.markup(way) for way in ways], title=title)]
 
 
 def _outcome(run: Run) -> str:
     if run.report is None:
-        return "Under way" if run.status == "running" else "Waiting"
-    return _OUTCOMES.get(run.report.status) or gist(run.report, 100)
+        return translate("Under way") if run.status == "running" else translate("Waiting")
+    return translate(_OUTCOMES[run.report.status]) if run.report.status in _OUTCOMES else gist(run.report, 100)

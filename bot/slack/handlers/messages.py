@@ -163,7 +163,7 @@ class Messages:
             question = translate("Was that for me? Shall I look it up?")
             await reply_privately(self.outbox, said, render_confirmation(question, said, intent))
         elif intent.kind == "fact_check" and said.ts is None and not intent.about:
-            await reply(self.outbox, said, WHICH_MESSAGE)
+            await reply(self.outbox, said, translate(WHICH_MESSAGE))
         elif threaded := (said if said.ts else await self.asking.open_thread(said)):
             if intent.kind == "fact_check":
                 is_typed = is_checkable(intent.about) or marked_intent(said.text)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 
+from agent.text.messages import in_language
 from bot.slack.blocks import render_notice
 from bot.slack.blocks.actions import STOP
 from bot.slack.events import ClaimsSaved, Clicked, Deleted, Edited, Event, HomeOpened, Said, SettingsSaved, ShortcutUsed
@@ -12,6 +13,7 @@ from bot.slack.handlers.channel_settings import ChannelSettings
 from bot.slack.handlers.fact_check import FactChecks
 from bot.slack.handlers.forget import Forgetting
 from bot.slack.handlers.home import Home
+from bot.slack.handlers.language import language_for
 from bot.slack.handlers.messages import Messages
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply
@@ -36,6 +38,12 @@ class Router:
     """The handler of each button and menu, by its action id."""
 
     async def route(self, event: Event) -> None:
+        may_look_up = _needs_access_check(event) or not event.channel
+        event.language = await language_for(event, self.outbox.database, self.workspace, may_look_up=may_look_up)
+        with in_language(event.language):
+            await self._admit(event)
+
+    async def _admit(self, event: Event) -> None:
         if isinstance(event, Said) and event.app and not await self.apps.admit(event):
             return
         if _needs_access_check(event) and (

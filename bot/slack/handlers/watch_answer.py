@@ -63,7 +63,7 @@ class WatchAnswer:
         """With `offer` it only says what would be watched and when, over a button that creates it."""
         run = await RunStore(self.database).get(wanted.run_id)
         if run is None or run.report is None or run.question.channel != event.channel:
-            raise WatchError(GONE)
+            raise WatchError(translate(GONE))
         if run.report.status == "unresearched":
             raise WatchError(translate("That answer did not come from research, so new evidence cannot change it."))
         if len(wanted.cells) > MAX_TOPIC:
@@ -77,9 +77,8 @@ class WatchAnswer:
             raise WatchError(
                 translate("That answer comes only from what was attached or forwarded, which I cannot check again.")
             )
-        # A click has no words that would tell its language.
-        spoken = report.language if isinstance(event, Clicked) else current_language()
-        wanted = wanted.model_copy(update={"language": wanted.language or spoken})
+
+        wanted = wanted.model_copy(update={"language": wanted.language or current_language()})
         spec = WatchSpec(
             subject=_subject(report, wanted),
             schedule=wanted.requested.applied_to(Schedule(zone=(await self.workspace.person(event.user)).timezone)),

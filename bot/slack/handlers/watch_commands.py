@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from agent.digests.subject import Followed
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import Report
-from agent.text.messages import translatable, translate
+from agent.text.messages import current_language, translatable, translate
 from bot.erasure import Erasure
 from bot.policy.channels import Policies
 from bot.policy.hourly import exceeded_limit, hourly_counter
@@ -16,7 +16,7 @@ from bot.slack.blocks.watches import MENTION, about, describe, render_choice, re
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately, reply_to_members
-from bot.slack.workspace.rights import GUESTS_CHANGE_NOTHING, Rights
+from bot.slack.workspace.rights import Rights
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
@@ -69,7 +69,7 @@ class WatchCommands:
             case Create():
                 spec = await self.watches.outcome_of(said.channel, command.spec(zone), command.requested)
                 is_bare = command.requested == PartialSchedule() and not command.subject.condition
-                value = " ".join([zone, *said.text.split()])
+                value = " ".join([f"{zone}@{current_language()}".removesuffix("@en"), *said.text.split()])
                 offer = render_choice(spec, value, may_be_question=is_bare and said.text.lower().startswith("watch"))
                 await reply(self.outbox, said, offer)
             case Control(verb="run"):
@@ -79,7 +79,7 @@ class WatchCommands:
             case Reschedule():
                 await self._require_right(said, await self.watches.numbered(said.channel, command.number))
                 watch = await self.watches.reschedule(said.channel, command.number, command.requested)
-                now = translate("now {schedule}.", schedule=watch.schedule)
+                now = translate("now {schedule}.", schedule=watch.schedule.spoken)
                 await self._announce(said, about(watch, f"{now} {watch.next_run}"))
             case Change():
                 await self._require_right(said, await self.watches.numbered(said.channel, command.number))
@@ -123,7 +123,7 @@ class WatchCommands:
     async def _refuse_internal(self, event: Interaction, followed: list[Followed]) -> None:
         rights = await self.workspace.rights(event.user, event.channel)
         if any(self.workspace.is_internal(source.name) for source in followed) and not rights.reads_internal_pages:
-            raise WatchError(translate("I cannot watch that: {rule}.", rule=INTERNAL_RULE))
+            raise WatchError(translate("I cannot watch that: {rule}.", rule=translate(INTERNAL_RULE)))
 
     async def control(self, event: Interaction, command: Control) -> Message:
         watch = await self.watches.numbered(event.channel, command.number)
@@ -161,13 +161,15 @@ class WatchCommands:
         if said.ts:
             await reply(self.outbox, said, message)
         elif not (await self.outbox.post_and_wait(f"reply:{said.key}", said.channel, message)).delivered:
-            invitation = blocks.render_notice(INVITE_ME)
+            invitation = blocks.render_notice(translate(INVITE_ME))
             await reply_privately(self.outbox, said, blocks.message([*message.blocks, *invitation.blocks]))
 
     async def _require_right(self, event: Interaction, watch: Watch) -> Rights:
         rights = await self.workspace.rights(event.user, event.channel)
         if not rights.may_change(watch.owner):
-            raise WatchError(GUESTS_CHANGE_NOTHING.format(what="or run other people's watches"))
+            raise WatchError(
+                translate("Guests cannot change or run other people's watches. A full member of the workspace can.")
+            )
         return rights
 
     async def _request_check(self, event: Interaction, watch: Watch) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agent.text.messages import translate
+from agent.text.messages import in_language, translate
 from bot.slack.blocks.watches import ANSWER_ONCE, CREATE
 from bot.slack.events import Clicked
 from bot.slack.handlers.asking import Asking
@@ -22,7 +22,13 @@ class WatchOffers:
     outbox: Outbox
 
     async def on_click(self, click: Clicked) -> None:
-        zone, _, request = click.value.partition(" ")
+        """The request may have been put into English, so the button names the person's language too."""
+        origin, _, request = click.value.partition(" ")
+        zone, _, language = origin.partition("@")
+        with in_language(language or "en"):
+            await self._carry_out(click, request, zone)
+
+    async def _carry_out(self, click: Clicked, request: str, zone: str) -> None:
         command = parse(request, zone)
         if not isinstance(command, Create):
             raise WatchError(translate("I can no longer read that request. Please send it again."))
@@ -34,12 +40,15 @@ class WatchOffers:
             made = await self.commands.watches.same_as(click.channel, command.spec(zone))
             key += f":{made.number}" if made else ""
             if not (await self.outbox.post_and_wait(key, click.channel, confirmation, click.thread_ts)).delivered:
-                await reply_privately(self.outbox, click, INVITE_ME)
+                await reply_privately(self.outbox, click, translate(INVITE_ME))
             return
         subject = command.subject
         addresses = " ".join(source.name for source in subject.followed if subject.topic)
-        question = f"What is the latest on {subject.title}?"
+        question = translate("What is the latest on {title}?", title=subject.title)
         if subject.condition and (figure := f"{subject.topic} {subject.condition.figure}".strip()):
-            question, addresses = f"What is {figure}?", " ".join(source.name for source in subject.followed)
+            question, addresses = (
+                translate("What is {figure}?", figure=figure),
+                " ".join(source.name for source in subject.followed),
+            )
         text = f"{'deep: ' * subject.deep}{question} {addresses}".strip()
         await self.asking.ask_for(click, key, text)

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
+from agent.text.messages import in_language, translatable, translate
 from bot.engine.retry import repeat, retry_database
 from bot.slack.events import EVENT, Event
 from bot.slack.outbox.outbox import Outbox
@@ -17,7 +18,7 @@ from storage import HOLD_SECONDS, Database, DatabaseUnavailable, InboxItem, Inbo
 log = structlog.get_logger()
 
 AT_ONCE = 50
-SORRY = "Sorry, something went wrong on my side and I could not do that. Please try again."
+SORRY = translatable("Sorry, something went wrong on my side and I could not do that. Please try again.")
 
 
 class Inbox:
@@ -71,4 +72,5 @@ class Inbox:
         except Exception:
             log.exception("event_failed", key=event.key, kind=event.kind)
             if event.user:
-                await reply(self._outbox, event, SORRY)
+                with in_language(event.language):
+                    await reply(self._outbox, event, translate(SORRY))

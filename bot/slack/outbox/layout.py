@@ -3,9 +3,10 @@
 import base64
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agent.report import Chart
+from agent.text.messages import current_language, translatable, translate
 from bot.slack.blocks.builders import MAX_TEXT_OBJECT, Block, paragraph
 from bot.slack.blocks.exhibits import NATIVE_CHART, chart_title
 from bot.slack.blocks.fallback import MAX_TEXT_BYTES, split_mrkdwn, whole_text
@@ -14,14 +15,18 @@ from bot.slack.blocks.inline import from_mrkdwn
 Layout = Literal["original", "rich_text", "sections", "text", "short_text"]
 
 MAX_POSTED_TEXT = 39_900
-NO_BUTTONS = "_Slack refused this message's layout, so its buttons are missing._"
-CUT_SHORT = "_Slack refused the rest of this message. Whoever runs Footnote can find the reason in its log._"
+NO_BUTTONS = translatable("_Slack refused this message's layout, so its buttons are missing._")
+CUT_SHORT = translatable(
+    "_Slack refused the rest of this message. Whoever runs Footnote can find the reason in its log._"
+)
 
 
 class OutboxContent(BaseModel):
     text: str = ""
     blocks: list[dict[str, Any]] = []
     layout: Layout = "original"
+    language: str = Field(default_factory=current_language)
+    """For what the sender has to add, if Slack refuses something."""
     second_copy: str | None = None
     """The ts of a direct message that was sent again without knowing whether the first had arrived."""
     user: str | None = None
@@ -83,14 +88,14 @@ def laid_out(content: OutboxContent, *, updating: bool = False) -> tuple[str, li
         return content.text, [*sections, *_controls(content.blocks)]
     text, limit = _text(content), MAX_TEXT_BYTES if updating or content.layout == "short_text" else MAX_POSTED_TEXT
     if len(text) > limit:
-        text = f"{next(split_mrkdwn(text, limit - len(CUT_SHORT) - 1))}\n{CUT_SHORT}"
+        text = f"{next(split_mrkdwn(text, limit - len(translate(CUT_SHORT)) - 1))}\n{translate(CUT_SHORT)}"
     return text, []
 
 
 def _text(content: OutboxContent) -> str:
     if not content.blocks:
         return content.text
-    return whole_text(content.blocks) + (f"\n{NO_BUTTONS}" if _controls(content.blocks) else "")
+    return whole_text(content.blocks) + (f"\n{translate(NO_BUTTONS)}" if _controls(content.blocks) else "")
 
 
 def _controls(blocks: list[Block]) -> list[Block]:

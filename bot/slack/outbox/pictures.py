@@ -6,6 +6,7 @@ import base64
 import structlog
 
 from agent.report import Chart
+from agent.text.messages import translatable
 from bot.export import file_name
 from bot.export.picture import CannotDraw, draw
 from bot.presentation.text import one_line
@@ -27,7 +28,7 @@ async def with_picture(content: OutboxContent) -> OutboxContent:
     except Exception as error:
         # Another attempt would fail alike, and hold up the rest of the answer.
         log.exception("drawing_failed")
-        raise CannotDraw(f"drawing it failed ({type(error).__name__})") from None
+        raise CannotDraw(translatable("drawing it failed ({name})").format(name=type(error).__name__)) from None
     file = {"filename": file_name(content.chart.title, "png"), "file_base64": base64.b64encode(picture).decode()}
     return content.model_copy(update=file)
 

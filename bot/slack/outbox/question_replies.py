@@ -4,6 +4,7 @@ import structlog
 
 from agent.host import Progress
 from agent.report import Report
+from agent.text.messages import translate
 from bot.slack import blocks
 from bot.slack.outbox.outbox import Outbox
 from storage import Priority, Question, QueueEntry, Run
@@ -28,8 +29,12 @@ class SlackReplies:
             parts, done = blocks.render_outcome(report, run.id), blocks.render_progress_done(report)
         except Exception:
             log.exception("answer_not_rendered", run=run.id)
-            parts = [blocks.render_notice([f"{report.answer}\n\nI could not lay out the evidence for this answer."])]
-            done = blocks.render_notice("Finished.")
+            parts = [
+                blocks.render_notice(
+                    [report.answer + "\n\n" + translate("I could not lay out the evidence for this answer.")]
+                )
+            ]
+            done = blocks.render_notice(translate("Finished."))
         await self._outbox.close(f"progress:{run.id}", done)
         channel, thread_ts = run.question.channel, run.question.thread_ts
         only_asks = report.held and report.stop_reason == "needs_permission"

@@ -7,6 +7,7 @@ import aiohttp
 import structlog
 from slack_sdk.errors import SlackApiError
 
+from agent.text.messages import in_language
 from bot.engine import metrics
 from bot.engine.options import EngineOptions
 from bot.engine.retry import retry_database
@@ -89,27 +90,28 @@ class Sender:
         return turn, min(turn.next_at - now, LONGEST_PAUSE)
 
     async def _deliver(self, item: OutboxItem, claimed_at: float) -> None:
-        try:
-            await self._send(item, claimed_at)
-        except LookUpLater as later:
-            await self._retry(item, "ratelimited", later.seconds, counts=False)
-        except SlackApiError as error:
-            await self._refused(item, error)
-        except (aiohttp.ClientError, OSError) as error:
-            item.uncertain |= not isinstance(error, aiohttp.ClientConnectorError)
-            await self._try_later(item, type(error).__name__)
-        except CannotDraw as error:
-            log.warning("chart_not_drawn", key=item.key, reason=(reason := str(error)))
-            await retry_database(lambda: self._fail(item, "not_drawn", reason))
-        except Undeliverable as error:
-            await self._give_up(item, str(error))
-        except Exception as error:
-            log.exception("send_failed", key=item.key)
-            item.uncertain = True
-            await self._try_later(item, type(error).__name__)
-        finally:
-            del self._sending[item.key]
-            self._outbox.changed.set()
+        with in_language(_content(item).language):
+            try:
+                await self._send(item, claimed_at)
+            except LookUpLater as later:
+                await self._retry(item, "ratelimited", later.seconds, counts=False)
+            except SlackApiError as error:
+                await self._refused(item, error)
+            except (aiohttp.ClientError, OSError) as error:
+                item.uncertain |= not isinstance(error, aiohttp.ClientConnectorError)
+                await self._try_later(item, type(error).__name__)
+            except CannotDraw as error:
+                log.warning("chart_not_drawn", key=item.key, reason=(reason := str(error)))
+                await retry_database(lambda: self._fail(item, "not_drawn", reason))
+            except Undeliverable as error:
+                await self._give_up(item, str(error))
+            except Exception as error:
+                log.exception("send_failed", key=item.key)
+                item.uncertain = True
+                await self._try_later(item, type(error).__name__)
+            finally:
+                del self._sending[item.key]
+                self._outbox.changed.set()
 
     async def _send(self, item: OutboxItem, claimed_at: float) -> None:
         content = await with_picture(_content(item))

@@ -8,6 +8,7 @@ import aiohttp
 import structlog
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
+from agent.text.messages import translatable
 from bot.slack.blocks import Message, render_notice
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
@@ -15,7 +16,7 @@ from bot.slack.workspace.workspace import Workspace
 
 log = structlog.get_logger()
 
-INVITE_ME = (
+INVITE_ME = translatable(
     "I can't post in this conversation. In a channel, add me with `/invite @Footnote`; or send me a direct message."
 )
 

@@ -6,12 +6,13 @@ from agent.intent.local import RESEARCHED, read_locally
 from agent.intent.situation import Situation
 from agent.intent.syntax import looks_like_question
 from agent.text import addresses_in, keywords, names
+from agent.text.messages import translatable
 
-CANNOT_READ = (
-    "I don't read or post in channels: I see only the thread where I am asked. Mention me in the thread that you mean, "
-    "or forward its messages to me. If this is a question for the web, ask it without the channel."
+CANNOT_READ = translatable(
+    "I don't read or post in channels: I see only the thread where I am asked. Mention me in the thread that you "
+    "mean, or forward its messages to me. If this is a question for the web, ask it without the channel."
 )
-NOT_READ = "I don't read other messages in channels, so I am going by your question alone."
+NOT_READ = translatable("I don't read other messages in channels, so I am going by your question alone.")
 
 _MARK = "\0"
 _GOVERNED = re.compile(rf" ?(?:\b(?:for|in|from|on|at|to|with|via|cc) )?{_MARK}", re.I)

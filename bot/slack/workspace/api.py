@@ -12,6 +12,7 @@ import structlog
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from agent.text.messages import in_language, translatable, translate
 from bot.slack.errors import TOKEN_REFUSED, TRANSIENT, error_code
 from bot.slack.events import Json
 
@@ -19,12 +20,14 @@ log = structlog.get_logger()
 
 
 PAGE_SIZE = 500
-_NOT_A_MEMBER = "Add me to the channel with /invite @Footnote."
+_NOT_A_MEMBER = translatable("Add me to the channel with /invite @Footnote.")
 _REMEDIES = {
-    **dict.fromkeys(TOKEN_REFUSED, "Whoever runs Footnote must give it a new SLACK_BOT_TOKEN."),
+    **dict.fromkeys(TOKEN_REFUSED, translatable("Whoever runs Footnote must give it a new SLACK_BOT_TOKEN.")),
     **dict.fromkeys(("not_in_channel", "channel_not_found"), _NOT_A_MEMBER),
-    **dict.fromkeys(("file_not_found", "file_deleted", "not_visible", "access_denied"), "Upload a copy here."),
-    "ratelimited": "Try again in a minute. An app that was made in your own workspace has higher limits.",
+    **dict.fromkeys(
+        ("file_not_found", "file_deleted", "not_visible", "access_denied"), translatable("Upload a copy here.")
+    ),
+    "ratelimited": translatable("Try again in a minute. An app that was made in your own workspace has higher limits."),
 }
 
 
@@ -44,13 +47,25 @@ class CallFailure:
     @property
     def remedy(self) -> str:
         if self.code == "missing_scope":
-            scope = f"the scope {self.needed_scope}" if self.needed_scope else "the scopes in manifest.yml"
-            return f"Whoever runs Footnote must give its Slack app {scope} and reinstall it."
-        return _REMEDIES.get(self.code, "Please try again." if self.is_transient else "")
+            if self.needed_scope:
+                return translate(
+                    "Whoever runs Footnote must give its Slack app the scope {needed_scope} and reinstall it.",
+                    needed_scope=self.needed_scope,
+                )
+            return translate(
+                "Whoever runs Footnote must give its Slack app the scopes in manifest.yml and reinstall it."
+            )
+        if self.code in _REMEDIES:
+            return translate(_REMEDIES[self.code])
+        return translate("Please try again.") if self.is_transient else ""
 
     def __str__(self) -> str:
-        what = "did not answer in time" if self.code == "no_answer" else f"refused ({self.code})"
-        return f"Slack {what}. {self.remedy}".strip()
+        what = (
+            translate("Slack did not answer in time.")
+            if self.code == "no_answer"
+            else translate("Slack refused ({code}).", code=self.code)
+        )
+        return f"{what} {self.remedy}".strip()
 
 
 @dataclass(frozen=True)
@@ -71,7 +86,8 @@ async def reply_or_failure(call: Awaitable[AsyncSlackResponse], seconds: float =
         wait = str(response.headers.get("Retry-After", ""))
         refused = CallFailure(code, needed, (int(wait) if wait.isdecimal() else 1) if code == "ratelimited" else None)
         method = str(getattr(response, "api_url", "")).rpartition("/")[2]
-        log.warning("slack_call_refused", method=method, reason=code, remedy=refused.remedy)
+        with in_language("en"):
+            log.warning("slack_call_refused", method=method, reason=code, remedy=refused.remedy)
         return refused
     except (aiohttp.ClientError, TimeoutError) as error:
         log.warning("slack_call_failed", reason=type(error).__name__)

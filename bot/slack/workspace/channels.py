@@ -1,8 +1,9 @@
 """What can be told of a conversation from its id."""
 
+from agent.text.messages import translatable
 from bot.policy.options import PolicyOptions
 
-ARCHIVED, REMOVED = "the channel was archived", "I can no longer post in the channel"
+ARCHIVED, REMOVED = translatable("the channel was archived"), translatable("I can no longer post in the channel")
 
 
 def is_direct(channel: str) -> bool:

@@ -7,8 +7,6 @@ from bot.slack.events import Json
 from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.identity import Identity
 
-GUESTS_CHANGE_NOTHING = "Guests cannot change {what}. A full member of the workspace can."
-
 
 @dataclass(frozen=True)
 class Person:
@@ -16,6 +14,8 @@ class Person:
     is_outsider: bool = False
     is_guest: bool = False
     timezone: str = "UTC"
+    language: str = "en"
+    """That in which they use Slack."""
 
 
 def person_of(info: Json, team: str | None, me: Identity, is_named_admin: bool) -> Person:
@@ -30,6 +30,7 @@ def person_of(info: Json, team: str | None, me: Identity, is_named_admin: bool) 
         is_outsider=is_outsider,
         is_guest=not info or is_outsider or bool(info.get("is_restricted") or info.get("is_ultra_restricted")),
         timezone=_known_zone(info.get("tz")),
+        language=str(info.get("locale") or "en").partition("-")[0],
     )
 
 

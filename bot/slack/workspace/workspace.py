@@ -9,6 +9,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from agent.reading.guard import Guard
 from agent.request import Request
+from agent.text.messages import translatable, translate
 from bot.policy.options import PolicyOptions
 from bot.slack.events import Json
 from bot.slack.workspace.api import CallFailure, every_page, reply_or_failure, reply_or_none
@@ -58,12 +59,17 @@ class Workspace:
     async def why_not_allowed(self, user: str, channel: str, team: str | None = None) -> str | None:
         """Why this person may not use the bot here, in words for them."""
         if not await self.is_open(channel):
-            where = "direct messages" if is_direct(channel) else "this channel"
-            return f"Sorry, I am not switched on for {where}. Whoever runs Footnote here can change that."
+            if is_direct(channel):
+                return translate(
+                    "Sorry, I am not switched on for direct messages. Whoever runs Footnote here can change that."
+                )
+            return translate(
+                "Sorry, I am not switched on for this channel. Whoever runs Footnote here can change that."
+            )
         if not self.options.allow_outsiders and (await self.person(user, team)).is_outsider:
-            return (
-                "Sorry, I only take requests from members of the organisation that runs me. "
-                "One of them can ask for you."
+            return translate(
+                "Sorry, I only take requests from members of the organisation that runs me. One of them can ask for "
+                "you."
             )
         return None
 
@@ -119,7 +125,7 @@ class Workspace:
     async def why_closed(self, channel: str) -> str | None:
         """Why nothing can be posted in the channel, if that is known."""
         if not await self.is_open(channel):
-            return "I am not switched on for this channel"
+            return translatable("I am not switched on for this channel")
         if is_direct(channel):
             return None
         reply = await reply_or_failure(self.client.conversations_info(channel=channel))
@@ -130,7 +136,7 @@ class Workspace:
         return ARCHIVED if info.get("is_archived") else REMOVED if info.get("is_member") is False else None
 
     async def _user_info(self, user: str) -> Json:
-        return await self._cached("user", user, lambda: self.client.users_info(user=user))
+        return await self._cached("user", user, lambda: self.client.users_info(user=user, include_locale=True))
 
     async def _channel_info(self, channel: str) -> Json:
         return await self._cached("channel", channel, lambda: self.client.conversations_info(channel=channel))

@@ -6,6 +6,7 @@ from agent.document import Page
 from agent.reading.errors import ReadError
 from agent.reading.formats.file_details import file_name, saved_authors, saved_date, saved_title
 from agent.text import is_web_address, one_line
+from agent.text.messages import translatable
 
 _ZIP, _COMPOUND_FILE, _RTF = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0", b"{\\rtf"
 _OPENING = 4000
@@ -35,19 +36,22 @@ def read_office(data: bytes, url: str, limit_mb: float) -> Page:
     except (etree.XMLSyntaxError, LookupError) as error:
         raise ReadError("unsupported", DAMAGED) from error
     if not page.text:
-        raise ReadError("empty", "; ".join(["the file has no text", *page.labels]))
+        raise ReadError("empty", "; ".join([translatable("the file has no text"), *page.labels]))
     return page
 
 
 def _raise_for_older_formats(data: bytes) -> None:
     if data.startswith(_RTF):
-        raise ReadError("unsupported", "RTF files are not read; save it as .docx")
+        raise ReadError("unsupported", translatable("RTF files are not read; save it as .docx"))
     if not data.startswith(_COMPOUND_FILE):
         return
     # Office wraps an encrypted file of the new formats in the container of the old ones.
     if any(name.encode("utf-16-le") in data for name in ("EncryptedPackage", "EncryptionInfo")):
-        raise ReadError("unsupported", "the Office file needs a password; save a copy without one")
-    raise ReadError("unsupported", "old Office files (.doc, .xls, .ppt) are not read; save it as .docx, .xlsx or .pptx")
+        raise ReadError("unsupported", translatable("the Office file needs a password; save a copy without one"))
+    raise ReadError(
+        "unsupported",
+        translatable("old Office files (.doc, .xls, .ppt) are not read; save it as .docx, .xlsx or .pptx"),
+    )
 
 
 def _describe(page: Page, properties: bytes | None) -> None:

@@ -21,6 +21,7 @@ from agent.reading.formats.pdf.pdfium import string_from
 from agent.reading.formats.pdf.ruled_tables import with_ruled_tables
 from agent.reading.formats.pdf.sheet import sheet_of
 from agent.reading.formats.pdf.writing import Writer
+from agent.text.messages import translatable
 
 _MIN_PAGE_TEXT = 25
 """A page with fewer characters than this holds at most a stamp or a page number."""
@@ -36,7 +37,7 @@ def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
         with pypdfium2.PdfDocument(data) as pdf:
             yield pdf
     except pypdfium2.PdfiumError as error:
-        raise ReadError("unsupported", _LOCKED.get(error.err_code, "the PDF is damaged")) from error
+        raise ReadError("unsupported", _LOCKED.get(error.err_code, translatable("the PDF is damaged"))) from error
 
 
 def read(data: bytes, url: str, most_pages: int) -> Page:
@@ -49,7 +50,7 @@ def read(data: bytes, url: str, most_pages: int) -> Page:
         metadata = {key: string_from(raw.FPDF_GetMetaText, pdf, key.encode()) for key in keys}
         outline = _outline(pdf)
     if scanned and scanned >= len(sheets) * 0.9:
-        raise ReadError("scanned_pdf", "the PDF holds pictures of pages, not text")
+        raise ReadError("scanned_pdf", translatable("the PDF holds pictures of pages, not text"))
     lines = [line for sheet in sheets for row in sheet.rows for line in row]
     if sum(line.fixed_width for line in lines) > 0.8 * len(lines):  # typewritten, so that this face does not mean code
         for line in lines:
