@@ -14,6 +14,7 @@ from rich.console import Console
 from agent import Researcher
 from agent.digests.digest import Digest
 from agent.host import Host
+from agent.text.asker_language import asker_language
 from agent.text.messages import in_language, translate
 from bot.cli.setup_bar import SetupBar
 from bot.cli.store import erasure_of, terminal_budget
@@ -45,10 +46,8 @@ class TerminalWatches:
     async def execute(self, words: str) -> None:
         match command := parse(f"watch {words}", self.zone):
             case Create():
-                spec = command.spec(self.zone)
-                saved = await self.manager.create(self.channel, OPERATOR, spec, command.requested)
-                by_cron = translate("Due checks run when you call `footnote watch due`, by cron or with --wait.")
-                self._show(saved.watch, *confirmation(saved), *[by_cron] * (self.channel == TERMINAL))
+                with in_language(asker_language(words)):
+                    await self._create(command)
             case Change():
                 saved = await self.manager.change(self.channel, command.number, command.amendment, command.requested)
                 self._show(saved.watch, *confirmation(saved))
@@ -84,6 +83,11 @@ class TerminalWatches:
                 raise WatchError(
                     "Name a topic and a schedule, or see `footnote watch --help`. For one answer, use `footnote ask`."
                 )
+
+    async def _create(self, command: Create) -> None:
+        saved = await self.manager.create(self.channel, OPERATOR, command.spec(self.zone), command.requested)
+        by_cron = translate("Due checks run when you call `footnote watch due`, by cron or with --wait.")
+        self._show(saved.watch, *confirmation(saved), *[by_cron] * (self.channel == TERMINAL))
 
     async def _control(self, command: Control) -> None:
         manager = self.manager

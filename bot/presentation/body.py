@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from agent.report import Chart, Report
 from agent.text import outside_code, pieces_of
+from agent.text.messages import current_language
 from bot.presentation import grids
+from bot.presentation.describe import yes_or_no
 from bot.presentation.grids import Grid
 from bot.presentation.text import clean, one_line
 
@@ -68,7 +70,9 @@ def gist(report: Report, limit: int) -> str:
     """A line by which to know the report in a list."""
     texts = (piece.text for piece in pieces_of(report.answer) if piece.kind != "code")
     exhibits = (exhibit.title for exhibit in parts_of(report)[0].exhibits)
-    return one_line(report.short_answer or report.title or " ".join(texts) or " ".join(exhibits), limit)
+    # A fact check's short answer counts its verdicts, in English.
+    short = "" if report.claims and current_language() != "en" else yes_or_no(report.short_answer or "")
+    return one_line(short or report.title or " ".join(texts) or " ".join(exhibits), limit)
 
 
 def _prose(report: Report, text: str) -> list[Prose]:

@@ -181,7 +181,12 @@ def headline(report: Report) -> str:
     """The short answer, when the answer does not already spell it out."""
     short = "" if report.claims or report.matrix else one_line(report.short_answer or "", 200)
     pattern = short_answer_pattern(report)
-    return short if pattern and not pattern.search(one_line(report.answer)) else ""
+    return yes_or_no(short) if pattern and not pattern.search(one_line(report.answer)) else ""
+
+
+def yes_or_no(value: str) -> str:
+    """Code compares these two in English. Any other value is a page's or a model's, and stays as it is."""
+    return {"Yes": translate("Yes"), "No": translate("No")}.get(value, value)
 
 
 def short_answer_pattern(report: Report) -> re.Pattern[str] | None:

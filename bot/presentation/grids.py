@@ -63,7 +63,7 @@ def of_matrix(report: Report, matrix: Matrix) -> Grid:
     rows = [
         [Value(one_line(subject))]
         + [
-            Value(one_line(cell.value), describe.resolved(report, cell.citations))
+            Value(describe.yes_or_no(one_line(cell.value)), describe.resolved(report, cell.citations))
             if cell.status == "found"
             else Value(translate(cell.status), is_missing=True)
             for cell in cells
