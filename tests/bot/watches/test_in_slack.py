@@ -149,10 +149,10 @@ async def test_managing_watches(office):
 async def test_free_words_get_a_choice(office):
     slack = office.slack
     office.web.add_article("http://wire.example/recall", *RECALL, office.today)
-    offer = await office.say("每天8点监控Zephyr Motors", "every day at 8:00")
-    slack.click(offer, "Create the watch")
-    slack.click(offer, "Create the watch")
-    await office.hear(offer, "as watch 1")
+    offer = await office.say("每天8点监控Zephyr Motors", "每天 8:00")
+    slack.click(offer, "创建关注")
+    slack.click(offer, "创建关注")
+    await office.hear(offer, "编号为 1")
 
     slack.slash("keep an eye on the Zephyr Motors recall", channel=office.channel)
     slack.click(await office.hear(office.channel, lambda message: message.only_for), "Answer once")
