@@ -29,6 +29,8 @@ class Material:
     notes: list[str] = field(default_factory=list)
     is_typed: bool = False
     """The asker wrote it to Footnote."""
+    is_colleagues: bool = False
+    """It is somebody else's message in the thread."""
     is_private: bool = False
     """Wherever it was said: it holds a file, a forwarded message, or an answer that was made from private text."""
 
@@ -71,7 +73,7 @@ class Materials:
         material = await self._gather(words, attached, said)
         if our_answer and words == our_answer and with_private_marks(history[0], self.workspace.is_internal).private:
             return replace(material, is_private=True)
-        return material
+        return replace(material, is_colleagues=bool(words) and words != our_answer)
 
     async def for_shortcut(self, shortcut: ShortcutUsed) -> Material:
         """Of Footnote's own answer, only the answer's sentences."""

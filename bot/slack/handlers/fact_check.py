@@ -48,6 +48,8 @@ class FactChecks:
         """`typed` is what followed "is this true?", if anything did."""
         assert said.ts and said.thread_ts
         material = await self.materials.for_message(said, typed)
+        if material.is_colleagues and said.intent and not said.confirmed:
+            return  # Overheard, so it was said to the colleague, whose message Slack delivered late.
         if not is_checkable(material.text):
             await reply(self.outbox, said, _nothing_to_check(material, translate(WHICH_MESSAGE)))
             return

@@ -1,6 +1,6 @@
 """Decides whether a reply that mentions nobody is for Footnote. Only the local classifier sees it."""
 
-from agent.intent.local import SURE, UNANSWERED, chances_of, names_something_new, read_locally
+from agent.intent.local import RESEARCHED, SURE, UNANSWERED, chances_of, names_something_new, read_locally
 from agent.intent.syntax import looks_like_question
 from agent.request import MAX_QUESTION, Intent
 from bot.slack.context.attachments import is_media
@@ -30,7 +30,10 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
         )
         return Intent(kind="command") if is_meant else None
     if is_alone and _gives_material(said, asking):
-        return Intent(kind="question", action="" if text else "summary")
+        intent = read_locally(
+            text, talk.situation(said, addressed=True, in_discussion=False), (*RESEARCHED, "fact_check")
+        )
+        return intent.model_copy(update={"sure": True})
     has_plan = any([await asking.has_open_plan(run) for run in talk.working if run.question.user == said.user])
     in_discussion = not is_alone and (followed is not None or not talk.is_digest)
     situation = talk.situation(said, addressed=False, in_discussion=in_discussion, has_open_plan=has_plan)
