@@ -29,7 +29,7 @@ UNPACED = 1000
 
 
 def idle(rig, size=20):
-    """One question at a time; then Stop, pressed as soon as it appears."""
+    """One question at a time; then Stop, pressed as soon as it appears; then replies that mention nobody."""
     rig.start()
     asked, stops = [], []
     for _ in range(size):
@@ -41,7 +41,13 @@ def idle(rig, size=20):
         rig.slack.click(rig.slack.wait_for_reply(question, is_spinning), "Stop")
         pressed = time.monotonic()
         stops.append(rig.slack.wait_for_reply(question, is_answer).posted_at - pressed)
-    return rig.timings(asked) | {"stop_seconds": spread(stops)}
+    timings, overheard = rig.timings(asked), []
+    for question, text in zip(asked, itertools.cycle(["lunch at noon?", "shorter pls"])):
+        time.sleep(0.5)
+        overheard += rig.slack.say(text, thread=question).envelopes
+    rig.slack.wait_for_acks(*overheard)
+    acks = spread(envelope.ack_seconds for envelope in overheard)
+    return timings | {"stop_seconds": spread(stops), "overheard_ack_seconds": acks}
 
 
 def burst(rig, size=50):
