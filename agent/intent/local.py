@@ -38,8 +38,12 @@ def read_locally(text: str, situation: Situation, among: Collection[Kind] | None
     if depth:
         # "Quick question, did Priya sign?" names a depth too, but only "quick:" is said to nobody else.
         addressed = situation.addressed or text.lower().startswith(f"{depth}:")
-        intent = read_locally(question, replace(situation, addressed=addressed), RESEARCHED)
+        intent = _read(question, replace(situation, addressed=addressed), RESEARCHED)
         return intent.model_copy(update={"sure": intent.sure or addressed})
+    return _read(text, situation, among)
+
+
+def _read(text: str, situation: Situation, among: Collection[Kind] | None) -> Intent:
     if marked := marked_intent(text):
         return marked if among is None or marked.kind in among else Intent(kind="question")
     chances = chances_of(text, situation)

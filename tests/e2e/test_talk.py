@@ -45,6 +45,7 @@ def test_a_comparison_grows_shrinks_and_is_watched(office, slack, channel):
         "select 1 from watches where channel = ?", channel
     )
     assert "as watch 1" in office.after(channel, lambda: slack.click(offer, "Create the watch")).readable
+    assert "paused" in reply_to(office, "watch pause 1", question)[-1].readable
 
 
 def test_watches_are_managed_in_plain_words_and_deleted_only_on_a_yes(office, slack, channel):

@@ -14,6 +14,7 @@ _EXAMPLES = [
 ]
 _IN_THE_THREAD = [
     translatable("Ask a follow-up. If you started the thread, you need not mention me"),
+    translatable("Say “are you sure?”, “shorter”, “export as CSV” or “tell me if this changes”, in your own words"),
     translatable("While I work, steer me (“only EU vendors”) or say `stop`"),
     translatable("`forget` deletes what I have stored about the thread"),
 ]

@@ -10,8 +10,7 @@ from bot.slack.context.situation import thread_meant
 from bot.slack.events import Clicked, Edited, Event, Said
 from bot.slack.parsing.commands import parse_command
 from bot.slack.workspace.workspace import Workspace
-from bot.watches.errors import WatchError
-from bot.watches.parsing.commands import Create, is_about_watches, parse
+from bot.watches.parsing.commands import is_watch_command
 from storage import Database, RunStore, ThreadStore
 
 
@@ -30,18 +29,10 @@ async def language_for(event: Event, database: Database, workspace: Workspace, *
 
 def _shown_by(text: str) -> list[str]:
     """Command words are English for everyone, so they show nothing."""
-    if parse_command(text) or _is_watch_command(text):
+    if parse_command(text) or is_watch_command(text):
         return [language for language in languages_shown(text.partition("=")[0]) if language != "en"]
     marked = marked_intent(text)
     return languages_shown((marked and marked.about) or split_depth(text)[1])
-
-
-def _is_watch_command(text: str) -> bool:
-    """Any but the request for a new watch, which is in the person's own words."""
-    try:
-        return is_about_watches(text) and not isinstance(parse(text, "UTC"), Create)
-    except WatchError:
-        return False
 
 
 async def _language_so_far(event: Event, database: Database) -> str:

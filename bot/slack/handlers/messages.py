@@ -94,8 +94,7 @@ class Messages:
         return await self.researcher.understand(said.text, situation, budget, policy.limits("standard").cost_usd)
 
     async def _keep_remark(self, said: Said, intent: Intent, talk: Conversation) -> None:
-        is_about_answer = intent.kind in REMARKS
-        if talk.voted_down and said.ts and said.in_thread and (is_about_answer or intent.action == "complaint"):
+        if talk.voted_down and said.ts and said.in_thread and (intent.kind in REMARKS or intent.action == "complaint"):
             await VoteStore(self.database).add_remark(talk.voted_down, said.user, said.ts, said.text)
 
     async def _on_intent(self, said: Said, intent: Intent, talk: Conversation) -> None:

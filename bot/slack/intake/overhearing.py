@@ -8,6 +8,7 @@ from bot.slack.context.situation import REMARKS, Conversation
 from bot.slack.events import Said
 from bot.slack.handlers.asking import Asking
 from bot.slack.parsing.commands import Command, parse_command
+from bot.watches.parsing.commands import is_watch_command
 from storage import FollowedThread
 
 BEYOND_DOUBT = 0.99
@@ -29,6 +30,8 @@ async def overheard(said: Said, talk: Conversation, followed: FollowedThread | N
             is_alone and (text.lower().startswith("stop") or not is_stop) and any(map(str.isalnum, text))
         )
         return Intent(kind="command") if is_meant else None
+    if (is_alone or talk.is_digest) and is_watch_command(text):
+        return Intent(kind="command")
     if is_alone and _gives_material(said, asking):
         intent = read_locally(
             text, talk.situation(said, addressed=True, in_discussion=False), (*RESEARCHED, "fact_check")

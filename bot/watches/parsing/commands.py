@@ -102,6 +102,14 @@ def is_about_watches(text: str) -> bool:
         return True
 
 
+def is_watch_command(text: str) -> bool:
+    """Any but the request for a new watch, which is in the person's own words."""
+    try:
+        return not isinstance(parse(text), Create | None)
+    except WatchError:
+        return False
+
+
 def parse(text: str, own_zone: str = "UTC") -> WatchCommand | None:
     """None for a text that is not about watches. Raises WatchError for one that is, but cannot be followed."""
     whole = " ".join(text.split())
