@@ -29,8 +29,11 @@ def split_parts(question: str) -> list[str]:
     if both := _TWO_ATTRIBUTES.fullmatch(question):
         verb = "is" if both[1] in ("is", "are") else "was"
         return [f"What {verb} the {attribute} {both[4].rstrip('?')}?" for attribute in (both[2], both[3])]
-    pieces = [without_asides(piece.strip()) for piece in _PART_BREAK.split(question)]
-    if not 1 < len(pieces) <= MAX_PARTS or not all(map(_asks, pieces)) or _SETS_SCENE.match(question):
+    pieces = _PART_BREAK.split(question)
+    if not 1 < len(pieces) <= MAX_PARTS or _SETS_SCENE.match(question):
+        return [question]
+    pieces = [without_asides(piece.strip()) for piece in pieces]
+    if not all(map(_asks, pieces)):
         return [question]
     if any(len(piece.split()) < 3 and not HAN.search(piece) for piece in pieces):
         return [question]

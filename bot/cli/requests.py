@@ -1,4 +1,4 @@
-"""What `ask` does with a message that asks for no research."""
+"""What `ask` does with a message that asks for no research. Each import waits until a message needs it."""
 
 from pathlib import Path
 from shlex import quote
@@ -8,15 +8,14 @@ from agent import Report
 from agent.intent.situation import last_answer, source_of
 from agent.request import Intent
 from agent.text.messages import translate
-from bot.export import Format, export_report
-from bot.watches.errors import WatchError
-from bot.watches.parsing.plain_words import new_watch
 
 
 def reply_without_research(text: str, intent: Intent, history: list[Report], zone: str) -> Report | None:
     """None if it is to be researched, which in a terminal any doubtful message is."""
     answer, status = last_answer(history), "unresearched"
     if intent.kind == "export" and answer:
+        from bot.export import Format, export_report
+
         format = cast(Format, intent.action)
         name, content = export_report(source_of(answer, history) if format in ("csv", "xlsx") else answer, format)
         try:
@@ -38,6 +37,9 @@ def reply_without_research(text: str, intent: Intent, history: list[Report], zon
 
 def _command_for(text: str, intent: Intent, zone: str) -> str:
     if intent.kind == "watch" and intent.action != "this":
+        from bot.watches.errors import WatchError
+        from bot.watches.parsing.plain_words import new_watch
+
         try:
             return f"footnote watch {quote(new_watch(intent, text, zone).removeprefix('watch '))}"
         except WatchError:
