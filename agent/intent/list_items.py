@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agent.report import Report
-from agent.text import pieces_of, split_sentences, without_markers
+from agent.text import CITATION, pieces_of, split_sentences, without_markers
 
 LONGEST_NAME = 20
 """Words."""
@@ -81,5 +81,5 @@ def _name(text: str) -> str:
 
 
 def _cited(text: str, report: Report) -> tuple[str, ...]:
-    numbers = [number for number in map(int, re.findall(r"\[(\d{1,4})\]", text)) if 0 < number <= len(report.evidence)]
+    numbers = [number for number in map(int, CITATION.findall(text)) if 0 < number <= len(report.evidence)]
     return tuple(dict.fromkeys(report.evidence[number - 1].url for number in numbers))

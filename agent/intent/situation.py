@@ -27,15 +27,18 @@ class Situation:
     """The names of what came with the message."""
 
 
+def is_answer(report: Report, retold: bool = True) -> bool:
+    """Whether it rests on research. Without `retold`, a rewrite or a recap does not count."""
+    return report.status not in ("unresearched", "failed") and (retold or report.purpose not in ("rewrite", "recap"))
+
+
 def last_answer(history: Sequence[Report], retold: bool = True) -> Report | None:
-    """The latest report that rests on research. Without `retold`, not a rewrite or a recap of it."""
-    answers = (report for report in reversed(history) if report.status not in ("unresearched", "failed"))
-    return next((report for report in answers if retold or report.purpose not in ("rewrite", "recap")), None)
+    return next((report for report in reversed(history) if is_answer(report, retold)), None)
 
 
 def doubted_answer(history: Sequence[Report]) -> Report | None:
     """What "are you sure?" is about: the latest research or sum, or the table that it was drawn from."""
-    said = (one for one in reversed(history) if one.short_answer or last_answer([one]))
+    said = (one for one in reversed(history) if one.short_answer or is_answer(one))
     last = next((one for one in said if one.purpose not in ("rewrite", "recap")), None)
     return source_of(last, history) if last and last.evidence else last
 

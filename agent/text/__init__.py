@@ -14,7 +14,7 @@ from agent.text.addresses import (
     without_addresses,
 )
 from agent.text.arithmetic import arithmetic_in, evaluate, format_number, tree_of, value_of, without_units
-from agent.text.citations import without_markers
+from agent.text.citations import CITATION, without_markers
 from agent.text.date_sums import DateSum, Span, date_sum
 from agent.text.dates import (
     EDIT_DATE_MARGIN,

@@ -4,6 +4,8 @@ import re
 
 _CITED_NUMBERS = re.compile(r"\d+(?:\s*[,–-]\s*\d+)*")
 MARKER = re.compile(rf"\[{_CITED_NUMBERS.pattern}\]")
+CITATION = re.compile(r"\[(\d{1,4})\]")
+"""One row's number, as code writes it into a report."""
 
 
 def without_markers(text: str) -> str:

@@ -1,15 +1,12 @@
 """The thread's earlier reports as a model sees them: whole, with their citations in this run's numbers."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from agent.llm.metering import estimate_tokens
 from agent.llm.prompts import as_data, as_lines, without_tags
 from agent.report import Report
 from agent.research.state import State
-from agent.text import format_number, outside_code
-
-_MARKER = re.compile(r"\[(\d{1,4})\]")
+from agent.text import CITATION, format_number, outside_code
 
 
 def earlier_reports(state: State, room: float) -> str:
@@ -43,7 +40,7 @@ def _report(report: Report, state: State) -> str:
         return "".join(marks)
 
     def text(words: str) -> str:
-        return without_tags(outside_code(words, lambda line: _MARKER.sub(lambda n: cite([int(n[1])]), as_lines(line))))
+        return without_tags(outside_code(words, lambda line: CITATION.sub(lambda n: cite([int(n[1])]), as_lines(line))))
 
     def tables_and_charts(section: str) -> Iterator[str]:
         for table in (table for table in report.tables if table.section == section):

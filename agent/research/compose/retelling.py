@@ -1,21 +1,18 @@
 """A rewrite or a recap with no model. It only leaves out and lists: each sentence stays as it was, with its quotes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agent.intent.situation import last_answer
+from agent.intent.situation import is_answer, last_answer, last_with_matrix
 from agent.report import RISING_CONFIDENCE, Evidence, Report
 from agent.research.reuse import may_reuse
 from agent.research.state import State
-from agent.text import mentions, one_line, pieces_of, quantities_in, split_sentences, without_markers
+from agent.text import CITATION, mentions, one_line, pieces_of, quantities_in, split_sentences, without_markers
 from agent.text.labels import VERDICTS
 from agent.text.messages import translate
 
 MOST_ITEMS = 12
 """A larger number in the request counts words."""
-
-_MARK = re.compile(r"\[(\d{1,4})\]")
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class _Finding:
 def retell(report: Report, state: State) -> None:
     history = state.request.history
     if state.intent.kind == "recap":
-        _recap(report, [earlier for earlier in history if last_answer([earlier], retold=False)], state)
+        _recap(report, [earlier for earlier in history if is_answer(earlier, retold=False)], state)
     elif state.intent.action == "other":
         report.status = "unresearched"
         report.answer = translate(
@@ -36,7 +33,7 @@ def retell(report: Report, state: State) -> None:
             "list it as bullets, or export it."
         )
     else:
-        source = next((one for one in reversed(history) if last_answer([one]) and one.purpose != "rewrite"), None)
+        source = next((one for one in reversed(history) if is_answer(one) and one.purpose != "rewrite"), None)
         _rewrite(report, source or history[-1], state)
 
 
@@ -90,11 +87,11 @@ def _number_asked(message: str) -> int:
 
 def _recap(report: Report, earlier: list[Report], state: State) -> None:
     """Of a question that was asked again, or a table that grew, only the latest counts."""
-    table = next((one for one in reversed(earlier) if one.matrix), None)
+    table = last_with_matrix(earlier)
     latest = {
         (one.standalone_question or one.question, one.posted_on): one
         for one in earlier
-        if not (one.matrix and table and table.matrix and one is not table and _grew(one, table))
+        if not (table and one is not table and _grew(one, table))
     }
     parts, found = [], []
     for (question, _), one in latest.items():
@@ -144,7 +141,7 @@ def _findings(report: Report, state: State) -> list[_Finding]:
         for text in (answer, *(section.text for section in report.sections)):
             for piece in (piece for piece in pieces_of(text) if piece.kind != "code"):
                 for words in _up_to_citations(piece.text) if piece.kind == "paragraph" else [piece.text]:
-                    cited = rows(list(map(int, _MARK.findall(words))))
+                    cited = rows(list(map(int, CITATION.findall(words))))
                     findings.append(_Finding(without_markers(words), cited, piece.kind == "step"))
     return [finding for finding in findings if all(may_reuse(row, state) for row in finding.rows)]
 
@@ -153,7 +150,7 @@ def _up_to_citations(paragraph: str) -> list[str]:
     """Several sentences may share the citation after the last of them, and then stay together."""
     stretches = [""]
     for sentence in split_sentences(paragraph):
-        if _MARK.search(stretches[-1]) and without_markers(sentence).strip(" .。"):
+        if CITATION.search(stretches[-1]) and without_markers(sentence).strip(" .。"):
             stretches.append("")
         stretches[-1] = f"{stretches[-1]} {sentence}".strip()
     return stretches

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from agent.intent.situation import Situation, last_answer, source_of
+from agent.intent.situation import Situation, is_answer, source_of
 from agent.request import Intent, Kind
 from agent.text import addresses_in, term_overlap
 from bot.presentation.text import one_line
@@ -33,7 +33,7 @@ class Conversation:
 
     @property
     def answer(self) -> Run | None:
-        return next((run for run in reversed(self.runs) if run.report and last_answer([run.report])), None)
+        return next((run for run in reversed(self.runs) if run.report and is_answer(run.report)), None)
 
     @property
     def working(self) -> list[Run]:
@@ -52,7 +52,7 @@ class Conversation:
 
     def answer_to_watch(self, intent: Intent) -> Run | None:
         """The researched answer that "tell me if this changes" means. A table's own row or column means the table."""
-        researched = [run for run in self.runs if run.report and last_answer([run.report], retold=False)]
+        researched = [run for run in self.runs if run.report and is_answer(run.report, retold=False)]
         table = next((run for run in reversed(researched) if run.report and run.report.matrix), None)
         if table and table.report and table.report.matrix and not addresses_in(intent.about):
             headers = " ".join([*table.report.matrix.subjects, *table.report.matrix.aspects])

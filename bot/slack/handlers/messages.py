@@ -81,10 +81,10 @@ class Messages:
 
     def _means_the_answer(self, said: Said, talk: Conversation) -> bool:
         """ "Watch this weekly" begins like the command, but names no topic."""
+        if said.confirmed or not (said.in_thread and talk.answer):
+            return said.confirmed
         intent = read_locally(said.text, talk.situation(said, addressed=True, in_discussion=False))
-        return said.confirmed or (
-            said.in_thread and talk.answer is not None and intent.action == "this" and intent.sure
-        )
+        return intent.action == "this" and intent.sure
 
     async def _understand(self, said: Said, talk: Conversation) -> Intent:
         policy, clock = await self.policies.of(said.channel), self.database.clock

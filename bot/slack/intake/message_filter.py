@@ -103,11 +103,12 @@ class MessageFilter:
 
     async def _is_for_us(self, said: Said, followed: FollowedThread | None) -> bool:
         """Notes in `said` what it asks for."""
+        # Most replies in a channel stand in threads that Footnote has no part in.
+        if not (followed or await self._runs.thread(said.channel, said.thread_ts or "", limit=1)):
+            return False
         # Asked first, since a question leaves the inbox only after it has become a run.
         is_waiting = bool(followed) and await self._inbox.store.holds(_key(said.channel, said.thread_ts or ""))
         talk = await conversation_of(self._database, said)
-        if not (followed or talk.runs):
-            return False
         if followed and said.user == followed.asker and await self._answers_held_searches(said):
             return not followed.others_spoke  # or the "yes" may be for a colleague
         said.intent = await overheard(said, replace(talk, is_waiting=is_waiting), followed, self._asking)
