@@ -22,7 +22,8 @@ Status = Literal["answered", "disputed", "not_found", "unresearched", "failed"]
 Confidence = Literal["high", "medium", "low"]
 RISING_CONFIDENCE: tuple[Confidence, ...] = ("low", "medium", "high")
 Stance = Literal["supports", "contradicts"]
-Purpose = Literal["research", "challenge", "rewrite", "recap"]
+Purpose = Literal["research", "challenge", "rewrite", "recap", "recall", "audit"]
+AuditFinding = Literal["holds", "partly", "contradicted", "not_on_page", "unreadable", "uncited"]
 StopReason = Literal[
     "sources_agree",
     "primary_source",
@@ -119,6 +120,10 @@ class CheckedClaim(BaseModel):
     claim: str
     verdict: Literal["supported", "refuted", "disputed", "unsupported", "not checked"]
     citations: list[int] = []
+    cited: str | None = None
+    """In an audit, the address that the document gives for it."""
+    finding: AuditFinding | None = None
+    """In an audit, unless it ended before this claim."""
 
 
 class Section(BaseModel):

@@ -11,7 +11,7 @@ from agent.report import Report
 MAX_QUESTION = 4000
 
 Depth = Literal["quick", "standard", "deep"]
-Task = Literal["question", "fact_check", "continue"]
+Task = Literal["question", "fact_check", "continue", "audit"]
 Kind = Literal[
     "question",
     "follow_up",
@@ -20,7 +20,9 @@ Kind = Literal[
     "rewrite",
     "export",
     "recap",
+    "recall",
     "fact_check",
+    "audit",
     "table_change",
     "watch",
     "watch_change",
@@ -70,7 +72,10 @@ class Picture(BaseModel):
 class Request(BaseModel):
     id: str = ""
     question: str
-    """For a fact check, the material to check. Addresses in it are read."""
+    """For a fact check, the material to check. Addresses in it are read.
+
+    For an audit, the document's address, unless it is among `documents`.
+    """
     question_is_private: bool = False
     """The asker did not type it: it was taken or made from private text, and so were `claims`."""
     task: Task = "question"

@@ -42,7 +42,8 @@ def ask(
 
     from agent.request import Limits, Request
     from bot.cli.inputs import InputError, parse_date, read_rows
-    from bot.cli.researching import Documents, ask_batch, ask_one
+    from bot.cli.researching import ask_batch, ask_one
+    from bot.local.runs import Documents
 
     text = " ".join(question or []).strip()
     if go_on and not thread:

@@ -49,7 +49,7 @@ async def _check_all(settings: "Settings", rows: "list[Row]") -> bool:
     from agent.research.checks.judge import check_claim
     from bot.cli.inputs import InputError
     from bot.cli.setup_bar import SetupBar
-    from bot.cli.store import open_and_expire, terminal_budget
+    from bot.local.store import open_and_expire, terminal_budget
 
     turns = asyncio.Semaphore(AT_ONCE)
     all_well = True

@@ -25,8 +25,8 @@ from agent.reading.browser_setup import find_browser
 from agent.reasoners.model import small
 from agent.sources import Query, Sources
 from bot.cli.browser_diagnosis import browser_problem
-from bot.cli.store import terminal_budget
 from bot.engine.checkpoints import checkpoint_damage, checkpoint_file
+from bot.local.store import terminal_budget
 from bot.settings import Settings, env_file, lookalikes
 from bot.settings.private_files import data_files, is_public
 from bot.slack import connection

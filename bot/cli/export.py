@@ -64,7 +64,8 @@ def _format(name: str | None, target: Path | None) -> "Format":
 
 
 async def _report_of(name: str) -> "Report":
-    from bot.cli.store import find_run, open_and_expire
+    from bot.cli.stored_runs import find_run
+    from bot.local.store import open_and_expire
     from bot.settings import load_settings
     from storage import RunStore
 

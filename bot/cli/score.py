@@ -73,7 +73,7 @@ async def _ask_all(
 ) -> "Tally":
     from agent import Host
     from bot.cli.setup_bar import SetupBar
-    from bot.cli.store import open_and_expire, terminal_budget
+    from bot.local.store import open_and_expire, terminal_budget
     from bot.presentation.text import one_line
     from bot.scoring.asking import Purse, researcher_on
     from bot.scoring.tally import Tally

@@ -36,7 +36,8 @@ def trace(
 
 
 async def _steps_of(settings: "Settings", name: str) -> "tuple[list[StepRecord], str]":
-    from bot.cli.store import find_run, open_and_expire
+    from bot.cli.stored_runs import find_run
+    from bot.local.store import open_and_expire
     from storage import RunStore
 
     async with open_and_expire(settings) as database:

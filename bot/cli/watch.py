@@ -48,9 +48,9 @@ async def _execute(words: str, channel: str, wait: bool, as_of: str, as_json: bo
 
     from agent.host import utc_now
     from bot.cli.inputs import parse_date
-    from bot.cli.researching import local_zone
-    from bot.cli.store import apply_retention, open_and_expire
     from bot.cli.watch_commands import TerminalWatches
+    from bot.local.runs import local_zone
+    from bot.local.store import apply_retention, open_and_expire
     from bot.watches.errors import WatchError
     from bot.watches.manager import WatchManager
     from storage import TERMINAL

@@ -17,8 +17,8 @@ from agent.host import Host
 from agent.text.asker_language import asker_language
 from agent.text.messages import in_language, translate
 from bot.cli.setup_bar import SetupBar
-from bot.cli.store import erasure_of, terminal_budget
 from bot.cli.watch_output import digest_as_json, history_as_json, print_digest, print_history
+from bot.local.store import erasure_of, terminal_budget
 from bot.policy.channels import policy_from
 from bot.presentation.text import one_line
 from bot.settings import Settings

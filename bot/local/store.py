@@ -4,8 +4,6 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import typer
-
 from agent.host import Clock, utc_now
 from agent.reading.guard import Guard
 from bot.engine.host import LedgerBudget
@@ -13,10 +11,7 @@ from bot.engine.scrubbing import Scrubber
 from bot.erasure import Erasure
 from bot.policy.channels import Policies, policy_from
 from bot.settings import Settings
-from storage import TERMINAL, Database, Ledger, Run, RunStore
-
-SEARCHED = 1000
-SHORTEST_PREFIX = 4
+from storage import TERMINAL, Database, Ledger
 
 
 @asynccontextmanager
@@ -39,16 +34,3 @@ def terminal_budget(settings: Settings, database: Database, clock: Clock = utc_n
     """For one piece of work. The terminal counts as one channel, with the operator's default for a day."""
     caps = Policies(database, settings).caps(policy_from(settings, {}).daily_usd)
     return LedgerBudget(Ledger(database), uuid.uuid4().hex, TERMINAL, caps, clock)
-
-
-async def find_run(runs: RunStore, name: str) -> Run:
-    """By its id or the start of it, by the id that a batch file gave it, or `last`."""
-    wanted = name.strip().lower()
-    if run := await runs.get(wanted):
-        return run
-    for run in await runs.recent(limit=1 if wanted == "last" else SEARCHED):
-        is_prefix = len(wanted) >= SHORTEST_PREFIX and run.id.startswith(wanted)
-        if wanted == "last" or is_prefix or (run.report and run.report.id == name.strip()):
-            return run
-    typer.echo("No run is stored yet." if wanted == "last" else f"No stored run has the id {name!r}.", err=True)
-    raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Checks each claim of a document against the source that it cites."""
