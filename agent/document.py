@@ -49,6 +49,14 @@ class LeftOut(NamedTuple):
     hidden: bool = False
 
 
+class Anchor(NamedTuple):
+    """The words that a link is on. There are none if it is on a picture."""
+
+    start: int
+    end: int
+    url: str
+
+
 class Post(BaseModel):
     """A stretch of a page's text with an author of its own, such as a forum post."""
 
@@ -110,6 +118,8 @@ class Page(BaseModel):
     or data for an API's values."""
     links: list[str] = []
     """Absolute addresses that the main text links to."""
+    anchors: list[Anchor] = []
+    """Where its links stand, in order. A web page has them only if it was read whole."""
     labels: list[str] = []
     """Caveats for the reader, such as "preprint" or "abstract only"."""
     retrieved_at: datetime | None = None

@@ -1,12 +1,14 @@
 """Puts a page together from its parts, so that every format gives the same model."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from itertools import accumulate
 from typing import Any
 
-from agent.document import Block, BlockKind, Group, GroupKind, Page, Post
+from agent.document import Anchor, Block, BlockKind, Group, GroupKind, Page, Post
+from agent.reading.anchors import MAX_LINKS, Link, anchors_in
 from agent.reading.entries import dated_entries
 from agent.reading.grid import Grid, Span, unit_in
 from agent.table import Merge, Table
@@ -39,6 +41,7 @@ class PageBuilder:
         self._tables: list[Table] = []
         self._groups: list[Group] = []
         self._posts: list[Post] = []
+        self._anchors: list[Anchor] = []
 
     def heading(self, text: str, level: int) -> None:
         self._add("heading", one_line(text), level)
@@ -101,11 +104,17 @@ class PageBuilder:
         if self.offset > start:
             self._posts.append(Post(start=start, end=self.offset - 1, author=one_line(author), published=published))
 
+    def place_links(self, start: int, links: Sequence[Link]) -> None:
+        """They stand in what was added since `start`."""
+        if links and len(self._anchors) < MAX_LINKS:
+            first = bisect_left(self._blocks, start, key=lambda block: block.start)
+            self._anchors += anchors_in("\n".join(self._texts[first:]), start, links)
+
     def page(self, url: str, **details: Any) -> Page:
         page = Page(url=url, text="", **details)
         # Set afterwards, since validating a long page's parts would take as long as reading them.
         page.text, page.blocks, page.tables = "\n".join(self._texts), self._blocks, self._tables
-        page.groups, page.posts = self._groups, self._posts
+        page.groups, page.posts, page.anchors = self._groups, self._posts, sorted(set(self._anchors))
         page.groups = sorted(page.groups + dated_entries(page), key=lambda group: (group.start, -group.end))
         return page
 

@@ -1,9 +1,11 @@
 """A table as a format gives it, and what a reader makes of it: which cells are headers, and what the unit is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from agent.reading.anchors import Link
 from agent.table import NO, YES
 from agent.text import Unit, find_dates, unit_of
 
@@ -41,6 +43,7 @@ class Grid:
     """None if the format does not say; then the cells decide. Likewise `header_columns`."""
     header_columns: int | None = None
     caption: str = ""
+    links: Sequence[Link] = ()
 
     def count_header_rows(self) -> int:
         if self.header_rows is not None:

@@ -16,6 +16,7 @@ def include(page: Page, part: Page, url: str, at: int | None = None) -> None:
     page.tables = sorted(page.tables + part.tables, key=lambda table: table.start)
     page.posts = sorted(page.posts + part.posts, key=lambda post: post.start)
     page.left_out = sorted(page.left_out + part.left_out, key=lambda one: one.at)
+    page.anchors = sorted(page.anchors + part.anchors)
     page.borderline = page.borderline + part.borderline
     groups = [*page.groups, Group("included", at, at + size - 1, part.title, url=url), *part.groups]
     page.groups = sorted(groups, key=lambda group: (group.start, -group.end))
@@ -35,6 +36,7 @@ def without_part(page: Page, part: Group) -> Page:
     page.tables = [table for table in page.tables if is_outside(table.start)]
     page.posts = [post for post in page.posts if is_outside(post.start)]
     page.left_out = [one for one in page.left_out if is_outside(one.at)]
+    page.anchors = [anchor for anchor in page.anchors if is_outside(anchor.start)]
     page.groups = [group for group in page.groups if is_outside(group.start) or is_outside(group.end)]
     _move(page, part.end, part.start - part.end - 1)
     return page
@@ -50,6 +52,7 @@ def _move(page: Page, start: int, by: int) -> None:
     page.groups = [group._replace(start=moved(group.start), end=moved(group.end)) for group in page.groups]
     page.tables = [_moved_table(table, by) if table.start >= start else table for table in page.tables]
     page.left_out = [one._replace(at=moved(one.at)) for one in page.left_out]
+    page.anchors = [one._replace(start=moved(one.start), end=moved(one.end)) for one in page.anchors]
     for post in page.posts:
         post.start, post.end = moved(post.start), moved(post.end)
     if page.declared.offer:

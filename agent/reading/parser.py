@@ -19,7 +19,7 @@ from agent.text.messages import translatable
 log = structlog.get_logger()
 
 Result = TypeVar("Result")
-_FORMAT = 6
+_FORMAT = 7
 """Raise it when extraction changes, or an unchanged document would keep its old text for ever."""
 _LONG_TEXT = 5 * MEGABYTE
 """A document this large is not tried as quick work first. A PDF is, since its size is mostly pictures."""
@@ -37,14 +37,18 @@ class Parser:
     def prepare(self) -> None:
         self._processes.prepare(read_bytes.__module__, "agent.reading.html.extract")
 
-    async def parse(self, data: bytes, url: str, content_type: str, from_web: bool = True, refresh: str = "") -> Parsed:
+    async def parse(
+        self, data: bytes, url: str, content_type: str, from_web: bool = True, refresh: str = "", whole: bool = False
+    ) -> Parsed:
         check_size(data, self._options)
         is_long = len(data) > _LONG_TEXT and not sniff.is_pdf(data)
         arguments = data, url, content_type, "http" if from_web else "file", refresh, self.rules, self._options
-        return await self.run(read_bytes, *arguments, is_long=is_long)
+        return await self.run(read_bytes, *arguments, whole, is_long=is_long)
 
-    async def parse_rendered(self, html: str, url: str) -> Parsed:
-        return await self.run(read_rendered, html, url, self.rules, self._options, is_long=len(html) > _LONG_TEXT)
+    async def parse_rendered(self, html: str, url: str, whole: bool = False) -> Parsed:
+        return await self.run(
+            read_rendered, html, url, self.rules, self._options, whole, is_long=len(html) > _LONG_TEXT
+        )
 
     async def picture(self, data: bytes, page: int) -> bytes:
         check_size(data, self._options)

@@ -53,6 +53,8 @@ class Wanted:
     """A cached page is used only if the site confirms that it has not changed."""
     render: bool = True
     """Without it, a page that needs the browser gives a `PutOff`."""
+    whole: bool = False
+    """With its references and the places of its links, for an audit. Such a reading is not cached."""
     shell: Response | None = field(default=None, compare=False)
     """From that `PutOff`, so that the site is not asked twice."""
 
@@ -91,8 +93,8 @@ class Reader:
         """Starts a parser, which takes longer than most searches do."""
         self._parser.prepare()
 
-    async def read(self, url: str, fresh: bool = False) -> Page | Failure:
-        return await self._read(Wanted(url, fresh))
+    async def read(self, url: str, fresh: bool = False, whole: bool = False) -> Page | Failure:
+        return await self._read(Wanted(url, fresh, whole=whole))
 
     async def read_many(
         self, pages: Sequence[str | Wanted], on_arrival: Callable[[Page | Failure], None] = lambda _: None
@@ -121,10 +123,10 @@ class Reader:
             for read in reads:
                 read.cancel()
 
-    async def parse(self, data: bytes, url: str, content_type: str = "") -> Page | Failure:
+    async def parse(self, data: bytes, url: str, content_type: str = "", whole: bool = False) -> Page | Failure:
         """Reads a file or an attachment. Nothing is fetched and no script runs."""
         try:
-            return (await self._parser.parse(data, url, content_type, from_web=False)).require_page()
+            return (await self._parser.parse(data, url, content_type, from_web=False, whole=whole)).require_page()
         except ReadError as error:
             return error.failure
 
@@ -208,8 +210,8 @@ class Reader:
         return result
 
     async def _read_through_cache(self, wanted: Wanted) -> Page | PutOff:
-        url = wanted.url
-        known = await asyncio.to_thread(self._cache.get, url) if self._cache else None
+        url, cache = wanted.url, None if wanted.whole else self._cache
+        known = await asyncio.to_thread(cache.get, url) if cache else None
         if known and known.is_fresh and not wanted.fresh:
             return known.page
         fetch = self._crawler.prepare(url, known.validators if known else None)
@@ -224,9 +226,9 @@ class Reader:
                 return read
             page, direct = read
             entry = CacheEntry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
-        if self._cache:
+        if cache:
             is_partial = SCRIPTS_NOT_RUN in page.labels  # the next reader may have the browser
-            await asyncio.to_thread(self._cache.put, url, None if page.private or is_partial else entry)
+            await asyncio.to_thread(cache.put, url, None if page.private or is_partial else entry)
         return page
 
     async def _read_response(self, wanted: Wanted, fetch: FetchState, response: Response) -> tuple[Page, bool] | PutOff:
@@ -243,7 +245,7 @@ class Reader:
         page.retrieved_at = datetime.now(UTC)
         return page, direct and not (parsed.frames or parsed.next_page)
 
-    async def _read_part(self, url: str, whole: Wanted, is_private: bool) -> Parsed:
+    async def _read_part(self, url: str, of: Wanted, is_private: bool) -> Parsed:
         """A frame or a further page. A public page must not bring an internal one into an answer."""
 
         def check(address: str) -> None:
@@ -255,7 +257,7 @@ class Reader:
         try:
             async with self._downloads:
                 response = await self._crawler.get(fetch)
-            loaded = await self._load(Wanted(url, render=whole.render), fetch, response)
+            loaded = await self._load(Wanted(url, render=of.render, whole=of.whole), fetch, response)
         finally:
             self._downloaded.pop(url, None)
         if isinstance(loaded, PutOff):
@@ -267,7 +269,7 @@ class Reader:
         """Follows the document's own redirects, and runs its scripts if they matter. Also gives where that ended."""
         url, direct = wanted.url, True
         self._downloaded[url] = response.url
-        while (parsed := await self._parse_response(url, response)).moved_to:
+        while (parsed := await self._parse_response(wanted, response)).moved_to:
             direct = False
             fetch.headers = {name: value for name, value in fetch.headers.items() if not name.startswith("If-")}
             fetch.redirect(parsed.moved_to)
@@ -278,26 +280,27 @@ class Reader:
         if parsed.is_shell and (parsed.page is None or self._browser.is_available()):
             if not wanted.render and self._browser.is_available():
                 return PutOff(shell=response)
-            return *await self._render(url, response), False
+            return *await self._render(wanted, response), False
         if parsed.awaits_script and parsed.page:
             try:
                 if wanted.render:
-                    return *await self._render(url, response, awaits_more=True), False
+                    return *await self._render(wanted, response, awaits_more=True), False
             except ReadError as error:
                 log.info("scripts_not_run", reason=error.failure.kind)
             parsed.page.labels.append(SCRIPTS_NOT_RUN)
         return parsed, response.url, direct
 
-    async def _render(self, url: str, response: Response, awaits_more: bool = False) -> tuple[Parsed, str]:
+    async def _render(self, wanted: Wanted, response: Response, awaits_more: bool = False) -> tuple[Parsed, str]:
+        url = wanted.url
         rendered = await self._browser.render(response, fragment=url.partition("#")[2], awaits_more=awaits_more)
         raise_for_redirect(url, rendered.url)
-        return await self._parser.parse_rendered(rendered.html, rendered.url), rendered.url
+        return await self._parser.parse_rendered(rendered.html, rendered.url, wanted.whole), rendered.url
 
-    async def _parse_response(self, url: str, response: Response) -> Parsed:
+    async def _parse_response(self, wanted: Wanted, response: Response) -> Parsed:
         raise_for_status(response)
-        raise_for_redirect(url, response.url)
+        raise_for_redirect(wanted.url, response.url)
         content_type, refresh = response.headers.get("Content-Type", ""), response.headers.get("Refresh", "")
-        return await self._parser.parse(response.body, response.url, content_type, refresh=refresh)
+        return await self._parser.parse(response.body, response.url, content_type, refresh=refresh, whole=wanted.whole)
 
 
 def _target(url: str) -> str:

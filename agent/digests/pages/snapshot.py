@@ -19,5 +19,7 @@ class Snapshot(BaseModel):
 
 def snapshot_of(page: Page, passing: list[str]) -> Snapshot:
     shown = [one for one in page.left_out if not one.hidden]
-    kept = page.model_copy(update={"links": [], "posts": [], "authors": [], "borderline": [], "left_out": shown})
+    kept = page.model_copy(
+        update={"links": [], "anchors": [], "posts": [], "authors": [], "borderline": [], "left_out": shown}
+    )
     return Snapshot(page=kept, passing=passing)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from agent.failure import Failure
+from agent.reading.anchors import LONGEST_LINK, MAX_LINKS
 from agent.reading.errors import ReadError, too_large
 from agent.reading.formats import sniff
 from agent.reading.formats.delimited import read_csv
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 LONGEST_NAME = 300
 """Of a title or an author."""
 MAX_AUTHORS = 20
-MAX_LINKS, LONGEST_LINK = 2000, 4000
 
 READERS = {
     "feed": read_feed,
@@ -50,6 +50,7 @@ def read_bytes(
     refresh: str,
     rules: SiteRules,
     options: ReadingOptions,
+    whole: bool = False,
 ) -> Parsed | Failure:
     try:
         if sniff.is_gzip(data):
@@ -64,16 +65,18 @@ def read_bytes(
         text = decode(data, content_type)
         form = sniff.text_format(text, url, content_type)
         if form == "html" or (refresh and form == "text"):
-            return _within_limits(_read_html(text, url, loaded_by, rules, refresh), options)
+            return _within_limits(_read_html(text, url, loaded_by, rules, whole, refresh), options)
         return _within_limits(Parsed(READERS[form](text, url)), options)
     except ReadError as error:
         return error.failure
 
 
-def read_rendered(markup: str, url: str, rules: SiteRules, options: ReadingOptions) -> Parsed | Failure:
+def read_rendered(
+    markup: str, url: str, rules: SiteRules, options: ReadingOptions, whole: bool = False
+) -> Parsed | Failure:
     try:
         _check_text_size(len(markup), options)
-        return _within_limits(_read_html(markup, url, "browser", rules), options)
+        return _within_limits(_read_html(markup, url, "browser", rules, whole), options)
     except ReadError as error:
         return error.failure
 
@@ -83,11 +86,13 @@ def _check_text_size(size: int, options: ReadingOptions) -> None:
         raise too_large(options.max_html_mb, "FOOTNOTE_MAX_HTML_MB")
 
 
-def _read_html(markup: str, url: str, loaded_by: "LoadedBy", rules: SiteRules, refresh: str = "") -> Parsed:
+def _read_html(
+    markup: str, url: str, loaded_by: "LoadedBy", rules: SiteRules, whole: bool, refresh: str = ""
+) -> Parsed:
     from agent.reading.html.dom import Dom
     from agent.reading.html.extract import read_html
 
-    return read_html(Dom(markup, url, loaded_by), rules, refresh)
+    return read_html(Dom(markup, url, loaded_by, whole), rules, refresh)
 
 
 def _within_limits(parsed: Parsed, options: ReadingOptions) -> Parsed:

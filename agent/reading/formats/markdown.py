@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
 from agent.document import Page
+from agent.reading.anchors import Link
 from agent.reading.builder import PageBuilder, raised, struck_out
 from agent.reading.formats.file_details import file_name
 from agent.reading.formats.front_matter import split_front_matter
@@ -16,6 +17,7 @@ from agent.reading.formats.plain import add_text, first_heading, ticked
 from agent.reading.formats.records import add_data
 from agent.reading.grid import Grid
 from agent.reading.html.compose import MINOR_HEADING, add_markup
+from agent.reading.html.metadata import absolute
 from agent.table import NO, YES
 from agent.text import addresses_in, one_line, paragraphs_of, publication_date
 
@@ -35,6 +37,7 @@ _BOLD_TITLE = re.compile(r"\*\*[^*\n\d]{1,60}(?<![.!:])\*\*")
 _ANCHOR = re.compile(r" \{#[\w-]+\}$")
 _SHORT_CODES = {":white_check_mark:": YES, ":heavy_check_mark:": YES, ":x:": NO, "✅": YES, "❌": NO}
 _SHORT_CODE = re.compile(rf"(?<![\w:])(?:{'|'.join(_SHORT_CODES)})(?![\w:])")
+_NUMBERS_IN_A_ROW = re.compile(r"\[(\d{1,3})\](?=\[\d{1,3}\])")
 _HARD_BREAK = "\r"
 
 
@@ -71,7 +74,7 @@ def add_markdown(builder: PageBuilder, text: str, url: str = "") -> list[str] | 
     if tokens is None or any(token.level >= _DEEPEST - 1 for token in tokens):
         add_text(builder, text)
         return None
-    reader = _TokenReader(builder, references)
+    reader = _TokenReader(builder, references, url)
     reader.read(tokens)
     links = []
     for link in dict.fromkeys(reader.links):
@@ -98,9 +101,11 @@ def _parser() -> "MarkdownIt":
 
 
 class _TokenReader:
-    def __init__(self, builder: PageBuilder, references: dict[str, Any]) -> None:
+    def __init__(self, builder: PageBuilder, references: dict[str, Any], url: str) -> None:
         self.links: list[str] = []
-        self._builder = builder
+        self._builder, self._url = builder, url
+        self._unplaced: list[Link] = []
+        """Those of the paragraph or table that is being read."""
         self._references = references
         self._numbers: list[int | None] = []
         """For each open list, its next number."""
@@ -111,7 +116,7 @@ class _TokenReader:
 
     def read(self, tokens: list["Token"]) -> None:
         for number, token in enumerate(tokens):
-            kind = token.type
+            kind, start = token.type, self._builder.offset
             if kind == "inline":
                 self._add_inline(token.content, tokens[number - 1].tag)
             elif kind in ("bullet_list_open", "ordered_list_open"):
@@ -137,8 +142,11 @@ class _TokenReader:
                 # An empty line ends a block of HTML, but not the table that it is in.
                 self._markup.append(token.content)
                 if number + 1 == len(tokens) or tokens[number + 1].type != kind:
-                    add_markup(self._builder, "".join(self._markup))
+                    add_markup(self._builder, "".join(self._markup), self._url)
                     self._markup = []
+            if self._unplaced and not self._rows:
+                self._builder.place_links(start, self._unplaced)
+                self._unplaced = []
 
     def _add_lone_marker(self) -> None:
         self._builder.paragraph(self._marker or "")
@@ -169,6 +177,8 @@ class _TokenReader:
         if len(pieces) % 2 and "``" not in source and not any(map(_INLINE_MARKUP.search, pieces[::2])):
             return "".join(piece if n % 2 else self._plain(piece) for n, piece in enumerate(pieces))
         parser = _parser()
+        # To its writer "[1][2]" is two citations, and not the word "1" with the second one's address.
+        source = _NUMBERS_IN_A_ROW.sub(lambda n: n[0] + "[]" * (n[1] in self._references.get("references", ())), source)
         return self._text_of(parser.inline.parse(source, parser, self._references, []))
 
     def _plain(self, text: str) -> str:
@@ -179,7 +189,8 @@ class _TokenReader:
     def _text_of(self, tokens: list["Token"]) -> str:
         pieces: list[str] = []
         opened: dict[str, int] = {}
-        """Where each stretch that is struck out or raised began."""
+        """Where each stretch that is struck out, raised or linked began."""
+        target = ""
         for token in tokens:
             kind = token.type
             if kind == "text":
@@ -189,7 +200,10 @@ class _TokenReader:
             elif kind in ("softbreak", "hardbreak"):
                 pieces.append("\n" if kind == "softbreak" else _HARD_BREAK)
             elif kind == "link_open":
-                self.links.append(str(token.attrs["href"]))
+                self.links.append(target := str(token.attrs["href"]))
+                opened["a"] = len(pieces)
+            elif kind == "link_close":
+                self._close_link(target, pieces, opened.pop("a", len(pieces)))
             elif kind == "image":
                 pieces.append(self._text_of(token.children or []))
             elif kind in ("s_open", "s_close"):
@@ -199,6 +213,10 @@ class _TokenReader:
                 name = tag[2].lower()
                 if name in ("s", "del", "strike", "sup"):
                     _restyle(name, bool(tag[1]), pieces, opened)
+                elif name == "a" and not tag[1]:
+                    target, opened["a"] = "".join(map(unescape, _HREF.findall(token.content)[:1])), len(pieces)
+                elif name == "a":
+                    self._close_link(target, pieces, opened.pop("a", len(pieces)))
                 elif name in ("br", "p", "li", "div"):
                     pieces.append(_HARD_BREAK)
                 elif name == "img":
@@ -206,6 +224,14 @@ class _TokenReader:
                 elif name not in HTML_TAGS and not tag[1] and "=" not in token.content:
                     pieces.append(token.content)  # as in --dir <path>
         return "".join(pieces)
+
+    def _close_link(self, target: str, pieces: list[str], start: int) -> None:
+        if target[:1] not in ("", "#") and (url := absolute(self._url, target)):
+            words, before = "".join(pieces[start:]), "".join(pieces[max(0, start - 8) : start])
+            if words.isdecimal() and before[-1:].isalnum():
+                pieces[start:] = [words := f"[{words}]"]  # "$5[1](…)" must not read as $51
+            cells = " ".join([*self._rows[-1][-2:], ""]) if self._rows else ""
+            self._unplaced.append(Link(url, words, cells + before))
 
 
 def _restyle(tag: str, closes: bool, pieces: list[str], opened: dict[str, int]) -> None:

@@ -2,21 +2,24 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
 from agent.document import GroupKind
+from agent.reading.anchors import Link
 from agent.reading.builder import PageBuilder
 from agent.reading.grid import Grid
 from agent.reading.html.blocks import Block, Box
 from agent.reading.html.cards import HEADINGS
 from agent.reading.html.lists import markers_of
+from agent.reading.html.metadata import absolute
 from agent.reading.html.posts import PostBlocks
 from agent.reading.html.table_grids import TableGrids
 from agent.reading.html.tables import TableRow
-from agent.reading.html.tree import Element, parse_html, short_text
+from agent.reading.html.tree import Element, parse_html, short_text, text_before
 from agent.reading.html.view import View
+from agent.text import one_line
 
 MINOR_HEADING = 7
 """The level of a line that only its type or its use makes a heading."""
@@ -25,10 +28,10 @@ _TYPED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _TYPED_RULE = re.compile(r"\|[ :|-]+\|")
 
 
-def add_markup(builder: PageBuilder, markup: str) -> None:
+def add_markup(builder: PageBuilder, markup: str, base: str | None = None) -> None:
     """All that a fragment of HTML shows."""
     view = View(parse_html(markup))
-    compose(builder, view, view.shown)
+    compose(builder, view, view.shown, base=base)
 
 
 def text_of_markup(markup: str) -> str:
@@ -36,9 +39,14 @@ def text_of_markup(markup: str) -> str:
     return builder.page("").text
 
 
-def compose(builder: PageBuilder, view: View, chosen: list[int], posts: Sequence[PostBlocks] = ()) -> dict[int, int]:
-    """Adds these blocks, and gives the offset in the text at which each one's part begins."""
-    return _Composer(builder, view, chosen, posts).run()
+def compose(
+    builder: PageBuilder, view: View, chosen: list[int], posts: Sequence[PostBlocks] = (), base: str | None = None
+) -> dict[int, int]:
+    """Adds these blocks, and gives the offset in the text at which each one's part begins.
+
+    With the address that links are relative to, their places are noted too.
+    """
+    return _Composer(builder, view, chosen, posts).run(base)
 
 
 class _Composer:
@@ -68,7 +76,7 @@ class _Composer:
         if first < len(self._chosen) and self._chosen[first] < part.last:
             self._spans.setdefault(self._chosen[first], []).append((part.last, close, label))
 
-    def run(self) -> dict[int, int]:
+    def run(self, base: str | None) -> dict[int, int]:
         offsets: dict[int, int] = {}
         for numbers in self._parts():
             self._close_until(numbers[0])
@@ -87,6 +95,8 @@ class _Composer:
                 self._add_typed_table(blocks)
             else:
                 self._add(first)
+            if base is not None:
+                self._builder.place_links(offsets[numbers[0]], [*_links_in(blocks, base)])
             self._last_text = blocks[-1].text
         self._close_until(len(self._blocks))
         return offsets
@@ -162,6 +172,19 @@ class _Composer:
         is_bold = bold is not None and (short_text(bold, _LONGEST_HEADING) or "").strip() == block.text
         is_bold = is_bold and element.tag != "li" and not block.text.endswith((".", "!", "。", "！"))
         return MINOR_HEADING if is_opener or is_bold or block in self._titles else 0
+
+
+def _links_in(blocks: list[Block], base: str) -> Iterator[Link]:
+    for block in blocks:
+        for element in block.inline:
+            target = element.get("href", "#") if element.tag == "a" else "#"
+            if not target.startswith("#") and (url := absolute(base, target)):
+                words = one_line("".join(element.itertext()))
+                before = text_before(element)
+                if block.row and not before.strip():
+                    before = f"{block.text.partition(words or block.text)[0]} "
+                # A link around a whole card holds several blocks.
+                yield Link(url, block.text) if block.text in words else Link(url, words, before)
 
 
 def _item_of(box: Box) -> Element | None:

@@ -16,8 +16,8 @@ LoadedBy = Literal["http", "browser", "file"]
 
 
 class Dom(View):
-    def __init__(self, markup: str, url: str, loaded_by: LoadedBy = "http") -> None:
-        self.markup, self.url, self.loaded_by = markup, url, loaded_by
+    def __init__(self, markup: str, url: str, loaded_by: LoadedBy = "http", whole: bool = False) -> None:
+        self.markup, self.url, self.loaded_by, self.whole = markup, url, loaded_by, whole
         root = parse_html(markup)
         self.data = StructuredData(root)
         self.kinds = kind_scores(root, self.data, url)

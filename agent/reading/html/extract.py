@@ -14,7 +14,7 @@ from agent.reading.html.declared import DeclaredOffer, declared_details, declare
 from agent.reading.html.dom import Dom
 from agent.reading.html.kinds import kind_of
 from agent.reading.html.late_data import awaits_data
-from agent.reading.html.metadata import around_headline, authors_of, canonical_of, links_of
+from agent.reading.html.metadata import around_headline, authors_of, base_of, canonical_of, links_of
 from agent.reading.html.model import ContentModel
 from agent.reading.html.offers import ShownPrice, shown_price
 from agent.reading.html.published import revision_date, shown_date, stated_date
@@ -23,6 +23,7 @@ from agent.reading.html.structured import Thing
 from agent.reading.html.tree import parse_html
 from agent.reading.html.view import View
 from agent.reading.html.walls import is_for_subscribers, raise_for_wall
+from agent.reading.html.whole import widen
 from agent.reading.parsed import Parsed
 from agent.text.messages import translatable
 
@@ -38,6 +39,8 @@ def read_html(dom: Dom, rules: SiteRules, refresh: str = "", model: ContentModel
             return Parsed(moved_to=target)
         raise_for_wall(dom.root, dom.outline, choice.blocks, dom.title, dom.data)
     choice, things = _or_embedded_article(choice, dom)
+    if dom.whole:
+        widen(choice, dom.loaded_by == "file")
     page, offsets = _page_of(choice, dom)
     main = choice.blocks
     _add_metadata(page, main, dom, things)
@@ -100,7 +103,9 @@ def _page_of(choice: Choice, dom: Dom) -> tuple[Page, dict[int, int]]:
     if price:
         choice.numbers = sorted({*choice.numbers, price.block, price.button or price.block})
     builder = PageBuilder()
-    offsets = compose(builder, choice.view, choice.numbers, choice.posts)
+    offsets = compose(
+        builder, choice.view, choice.numbers, choice.posts, base_of(dom.root, dom.url) if dom.whole else None
+    )
     end = builder.offset
     stated = f"{declared.prices[0]:f}".removesuffix(".0") if declared.prices and dom.kinds["product"] and end else ""
     if stated and not price:

@@ -99,8 +99,12 @@ def canonical_of(root: Element, url: str) -> str | None:
     return absolute(url, stated) if stated.strip() else None
 
 
+def base_of(root: Element, url: str) -> str:
+    return absolute(url, next(filter(None, (x.get("href") for x in root.iter("base"))), "")) or url
+
+
 def links_of(root: Element, main: list[Block], url: str) -> list[str]:
-    base = absolute(url, next(filter(None, (x.get("href") for x in root.iter("base"))), "")) or url
+    base = base_of(root, url)
     targets = (x.get("href", "") for block in main for x in block.inline if x.tag == "a")
     links = (absolute(base, target) for target in targets if target and not target.startswith("#"))
     return list(dict.fromkeys(islice((link for link in links if link and link != url), _MAX_LINKS)))

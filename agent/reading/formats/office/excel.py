@@ -8,8 +8,9 @@ from zipfile import ZipFile
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 
 from agent.document import Page
+from agent.reading.anchors import Link
 from agent.reading.builder import LONGEST_TITLE, PageBuilder
-from agent.reading.formats.office.excel_cells import Workbook, read_sheet, span_of, stream
+from agent.reading.formats.office.excel_cells import Sheet, Workbook, read_sheet, span_of, stream
 from agent.reading.formats.office.excel_layout import Layout
 from agent.reading.formats.office.excel_styles import read_string, read_styles
 from agent.reading.formats.office.graphics import text_of
@@ -39,9 +40,11 @@ def read_excel(file: IO[bytes], url: str) -> Page:
             tables = (parse(archive.read(table)) for table in _targets(archive, part, "table"))
             sheet.header_rows |= {span_of(t.get("ref")).row for t in tables if t.get("headerRowCount") != "0"}
             if content := [*Layout(sheet).parts(), *_text_boxes(archive, part)]:
+                start = builder.offset
                 with builder.group("sheet", name):
                     builder.heading(name, 1)
                     captions |= _add(content, builder)
+                builder.place_links(start, [*_links(sheet, _relationships(archive, part))])
             left_out += [f"{' and '.join(sheet.left_out)} of {name}"] * bool(sheet.left_out)
             uncalculated += [f"{name}!{address}" for address in sheet.uncalculated]
             links += _targets(archive, part, "hyperlink")
@@ -76,6 +79,15 @@ def _add(content: list[str | Grid], builder: PageBuilder) -> dict[int, str]:
         builder.table(part)
         lines = []
     return captions
+
+
+def _links(sheet: Sheet, relationships: list[Any]) -> Iterator[Link]:
+    targets = {rel.id: rel.target for rel in relationships}
+    rows = {row.number: row.cells for row in sheet.rows} if sheet.links else {}
+    for place, name in sorted(sheet.links):
+        if name in targets and place.column in (cells := rows.get(place.row, {})):
+            before = " ".join([*(text for column, text in cells.items() if column < place.column), ""])
+            yield Link(targets[name], cells[place.column], before)
 
 
 def _text_boxes(archive: ZipFile, sheet: str) -> Iterator[str]:

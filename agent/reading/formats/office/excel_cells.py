@@ -13,7 +13,7 @@ from openpyxl.utils.datetime import from_ISO8601, to_excel
 
 from agent.reading.builder import struck_out
 from agent.reading.formats.office.excel_styles import Style, read_string
-from agent.reading.formats.office.markup import Element, S, is_true
+from agent.reading.formats.office.markup import Element, R, S, is_true
 from agent.reading.formats.office.number_formats import shown_text
 from agent.reading.formats.office.runs import in_font
 from agent.reading.grid import Span
@@ -60,12 +60,20 @@ class Sheet:
     """Such as "3 hidden rows". Empty ones do not count."""
     uncalculated: list[str] = field(default_factory=list)
     """The addresses of formulas whose result was not saved."""
+    links: list[tuple[Span, str]] = field(default_factory=list)
+    """Each linked cell, with the name of its relationship."""
 
 
 def read_sheet(part: bytes, workbook: Workbook) -> Sheet:
     sheet, cells, number, frozen = Sheet(), _Cells(workbook), 0, 0
     for node in stream(
-        io.BytesIO(_without_empty_end(part)), _ROW, f"{S}col", f"{S}mergeCell", f"{S}autoFilter", f"{S}pane"
+        io.BytesIO(_without_empty_end(part)),
+        _ROW,
+        f"{S}col",
+        f"{S}mergeCell",
+        f"{S}autoFilter",
+        f"{S}pane",
+        f"{S}hyperlink",
     ):
         if node.tag == _ROW:
             number = int(node.get("r") or number + 1)
@@ -80,6 +88,8 @@ def read_sheet(part: bytes, workbook: Workbook) -> Sheet:
             frozen = int(float(node.get("ySplit", 0)))
         elif node.get("ref") and node.tag == f"{S}mergeCell":
             sheet.merges.append(span_of(node.get("ref")))
+        elif node.get("ref") and node.tag == f"{S}hyperlink":
+            sheet.links.append((span_of(node.get("ref")), node.get(f"{R}id", "")))
         elif node.get("ref"):
             sheet.header_rows.add(span_of(node.get("ref")).row)
     sheet.header_rows.update(row.number for row in sheet.rows[:frozen] if row.number == frozen and not row.numbers)

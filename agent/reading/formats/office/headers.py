@@ -10,7 +10,7 @@ def with_header(grid: Grid, marked_rows: int) -> Grid:
     width = max(map(len, grid.rows), default=0)
     if width > 1 and len(grid.rows) > 2 and Span(0, 0, 1, width) in grid.spans and not grid.caption:
         spans = [span._replace(row=span.row - 1) for span in grid.spans if span.row]
-        grid, marked_rows = Grid(grid.rows[1:], spans, caption=grid.rows[0][0]), marked_rows - 1
+        grid, marked_rows = Grid(grid.rows[1:], spans, caption=grid.rows[0][0], links=grid.links), marked_rows - 1
     if not 0 < marked_rows < len(grid.rows):
         return grid
     return replace(grid, header_rows=max(marked_rows, grid.count_header_rows()))

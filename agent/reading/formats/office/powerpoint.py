@@ -12,7 +12,7 @@ from agent.reading.formats.office.headers import with_header
 from agent.reading.formats.office.labels import listed
 from agent.reading.formats.office.markup import A, Element, P, R, attribute, choose_alternatives, is_true, parse
 from agent.reading.formats.office.slide_order import Box, in_reading_order
-from agent.reading.formats.office.slide_text import Line, lines_of
+from agent.reading.formats.office.slide_text import Line, lines_of, links_on
 from agent.reading.grid import Grid, Span
 
 _PLACEHOLDER = f"*/{P}nvPr/{P}ph"
@@ -39,8 +39,9 @@ def read_powerpoint(file: IO[bytes], url: str) -> Page:
             if builder.offset == start and slide.element.find(f".//{A}blip") is not None:
                 pictures.append(str(number))
             reader.read_notes()
-        targets = (slide.part.rels.get(link.get(f"{R}id")) for link in slide.element.iter(f"{A}hlinkClick"))
-        links += [target.target_ref for target in targets if target and target.is_external]
+        targets = {name: rel.target_ref for name, rel in slide.part.rels.items() if rel.is_external}
+        links += filter(None, (targets.get(link.get(f"{R}id")) for link in slide.element.iter(f"{A}hlinkClick")))
+        builder.place_links(start, list(links_on(slide.element, targets)) if targets else [])
     labels = listed("hidden slides were left out", hidden) + listed("slides that are pictures were not read", pictures)
     return builder.page(url, kind="slides", title=title, links=links, labels=labels)
 

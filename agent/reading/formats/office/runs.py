@@ -1,9 +1,10 @@
 """Stretches of text in one style, and what the style does to their meaning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from agent.reading.anchors import Link
 from agent.reading.builder import raised, struck_out
 from agent.table import NO, YES
 
@@ -22,6 +23,7 @@ class Run(NamedTuple):
     text: str
     is_struck: bool = False
     is_raised: bool = False
+    url: str = ""
 
 
 def in_font(text: str, font: str) -> str:
@@ -40,6 +42,15 @@ def joined(runs: Iterable[Run]) -> str:
             text += _around(words, _superscript(words.strip())) if is_raised else words
         pieces.append(_around(text, struck_out(text)) if is_struck else text)
     return "".join(pieces)
+
+
+def links_in(runs: Iterable[Run]) -> Iterator[Link]:
+    before = ""
+    for url, linked in groupby((run for run in runs if run.text), lambda run: run.url):
+        words = joined(linked)
+        if url:
+            yield Link(url, words, before)
+        before = (before + words)[-100:]
 
 
 def _around(text: str, replacement: str) -> str:

@@ -1,13 +1,14 @@
 """The paragraphs of a shape, with the bullets and numbers that it has or inherits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from agent.reading.anchors import Link
 from agent.reading.formats.office.counting import counted
 from agent.reading.formats.office.equations import equation
-from agent.reading.formats.office.markup import A, Element, attribute, name_of
-from agent.reading.formats.office.runs import Run, in_font, joined
+from agent.reading.formats.office.markup import A, Element, R, attribute, name_of
+from agent.reading.formats.office.runs import Run, in_font, joined, links_in
 
 _BULLETS = [f"{A}bu{kind}" for kind in ("None", "Char", "AutoNum", "Blip")]
 _FORMS = {
@@ -52,6 +53,12 @@ def lines_of(body: Element | None, inherited: list[Element]) -> Iterator[Line]:
             yield Line(text, _marker(scheme[0], counts[level][1]), level)
         else:
             yield Line(text, "", level)
+
+
+def links_on(slide: Element, targets: Mapping[str, str]) -> Iterator[Link]:
+    for paragraph in slide.iter(f"{A}p"):
+        urls = (targets.get(attribute(node, f"{A}rPr/{A}hlinkClick", f"{R}id"), "") for node in paragraph)
+        yield from links_in(_run(node)._replace(url=url) for node, url in zip(paragraph, urls, strict=True))
 
 
 def _marker(scheme: str, number: int) -> str:

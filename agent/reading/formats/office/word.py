@@ -21,6 +21,7 @@ def read_word(file: IO[bytes], url: str) -> Page:
     parts = _with_captions(_with_notes_after_sections(body.read()))
     builder = PageBuilder()
     for part in parts:
+        start = builder.offset
         if isinstance(part, Grid):
             builder.table(part)
         elif part.kind in ("title", "heading"):
@@ -31,6 +32,7 @@ def read_word(file: IO[bytes], url: str) -> Page:
             builder.code(part.text)
         else:
             builder.paragraph(part.shown)
+        builder.place_links(start, part.links)
     title = next((part.text for part in parts[:10] if isinstance(part, Paragraph) and part.kind == "title"), "")
     labels = ["text that is embedded in another format was not read; save the file again in Word"]
     return builder.page(url, kind="document", title=title, links=body.links, labels=labels * body.has_embedded_text)

@@ -1,19 +1,21 @@
 """The paragraphs, tables and drawings of a Word document, in reading order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, Literal
 
+from agent.reading.anchors import Link
 from agent.reading.formats.office.equations import equation
 from agent.reading.formats.office.graphics import chart_table, diagram_items
 from agent.reading.formats.office.headers import with_header
 from agent.reading.formats.office.markup import Element, R, W, attribute, choose_alternatives, name_of, parse
+from agent.reading.formats.office.runs import links_in
 from agent.reading.formats.office.word_changes import accept_changes
 from agent.reading.formats.office.word_numbering import Numbering
 from agent.reading.formats.office.word_styles import VAL, Styles, is_on
-from agent.reading.formats.office.word_text import WordText, is_placeholder, tick_of
+from agent.reading.formats.office.word_text import URL, WordText, is_placeholder, tick_of
 from agent.reading.grid import Grid, Span
 
 LONGEST_HEADING = 250
@@ -29,6 +31,7 @@ class Paragraph:
     level: int = 1
     marker: str = ""
     is_bold: bool = False
+    links: Sequence[Link] = ()
 
     @property
     def shown(self) -> str:
@@ -67,8 +70,13 @@ class Body:
         return _as_shown(parse(part.blob)) if (part := self._part(kind)) else None
 
     def _links_in(self, root: Element, part: Any) -> list[str]:
-        links = ((part.rels.get(link.get(f"{R}id")), link.get(f"{W}anchor")) for link in root.iter(f"{W}hyperlink"))
-        return [rel.target_ref + (f"#{anchor}" if anchor else "") for rel, anchor in links if rel and rel.is_external]
+        links = []
+        for link in root.iter(f"{W}hyperlink"):
+            rel, anchor = part.rels.get(link.get(f"{R}id")), link.get(f"{W}anchor")
+            if rel and rel.is_external:
+                links.append(rel.target_ref + (f"#{anchor}" if anchor else ""))
+                link.set(URL, links[-1])
+        return links
 
     def _parts_of(self, holder: Element) -> Iterator[Part]:
         for node in holder:
@@ -96,6 +104,7 @@ class Body:
             yield Paragraph(number.marker)  # a column that numbers the rows
         elif text.strip():
             paragraph = Paragraph(text, marker=number.marker if number else "", is_bold=words.is_bold)
+            paragraph.links = list(links_in(words.runs))
             names, level = self._styles.names(style), self._styles.heading_level(node)
             if "title" in names[:1] or ("title" in names and not level and "subtitle" not in names):
                 paragraph.kind = "title"
@@ -112,7 +121,9 @@ class Body:
             yield from self._drawing(drawing)
         for kind, name, mark in words.notes:
             for part in self._parts_of(self._notes.pop((kind, name), [])):
-                yield Paragraph(f"{mark} {part.shown}", "note") if isinstance(part, Paragraph) else part
+                yield (
+                    Paragraph(f"{mark} {part.shown}", "note", links=part.links) if isinstance(part, Paragraph) else part
+                )
 
     def _drawing(self, node: Element) -> Iterator[Part]:
         kind, related = name_of(node), self._document.related_parts
@@ -139,6 +150,7 @@ class Body:
         reaching: dict[int, int] = {}
         """By column, which of the spans the cell above is."""
         after: list[Part] = []
+        links: list[Link] = []
         for number, (row, cells) in enumerate(rows):
             line = [""] * min(int(attribute(row, f"{W}trPr/{W}gridBefore", VAL, "0")), MOST_COLUMNS)
             texts.append(line)
@@ -153,6 +165,8 @@ class Body:
                 else:
                     reaching[column] = len(spans)
                     spans.append(Span(number, column, 1, width))
+                above_it = " ".join([*filter(None, line), ""])
+                links += [one._replace(before=above_it + one.before) for part in _own(parts) for one in part.links]
                 line += [text, *[""] * (width - 1)]
                 for part in parts:
                     if isinstance(part, Grid):
@@ -163,7 +177,7 @@ class Body:
         is_bold = [all(part.is_bold for _, parts in cells for part in _own(parts)) for _, cells in rows[:2]]
         is_set_apart = is_bold == [True, False] or self._styles.sets_first_row_apart(table)
         merged = [span for span in spans if span.rows * span.columns > 1]
-        yield with_header(Grid(texts, merged), marked if 0 < marked < len(rows) else int(is_set_apart))
+        yield with_header(Grid(texts, merged, links=links), marked if 0 < marked < len(rows) else int(is_set_apart))
         yield from after
 
     def _cell(self, cell: Element) -> list[Part]:

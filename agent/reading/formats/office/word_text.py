@@ -12,6 +12,8 @@ from agent.reading.formats.office.runs import Run, in_font, joined
 from agent.reading.formats.office.word_styles import VAL, Look, Styles, is_on
 from agent.table import NO, YES
 
+URL = "url"
+"""The attribute in which a hyperlink is given its address, which the file keeps in another part."""
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LONGEST_SUPERSCRIPT = 6
 _NOTE_FORMS = {"footnote": "decimal", "endnote": "lowerRoman"}
@@ -41,6 +43,8 @@ class WordText:
         self._styles = styles
         self._fields: list[str | None] = []
         """For each open field its instruction so far, or None once its result has begun."""
+        self._targets: list[str] = []
+        """For each open field, the address that it links to."""
         self._notes: Counter[str] = Counter()
         self._note_rules = {kind: body.find(f".//{W}sectPr/{W}{kind}Pr") for kind in _NOTE_FORMS}
 
@@ -65,8 +69,9 @@ class WordText:
                 case "pPr" | "sdtPr" | "sdtEndPr":
                     pass
                 case _:
-                    self._note_link(node.get(f"{W}instr", ""))
+                    url, first = node.get(URL) or self._note_link(node.get(f"{W}instr", "")), len(words.runs)
                     self._walk(node, style, words)
+                    _link(words, first, url)
 
     def _run(self, run: Element, style: str, words: Words) -> None:
         look = self._styles.look(run.find(f"{W}rPr"), style)
@@ -77,7 +82,9 @@ class WordText:
             elif self._fields and self._fields[-1] is not None:
                 self._fields[-1] += node.text or ""
             elif not look.is_hidden and not any(self._fields):
+                first = len(words.runs)
                 self._shown(node, kind, look, style, words)
+                _link(words, first, next(filter(None, self._targets), ""))
 
     def _shown(self, node: Element, kind: str, look: Look, style: str, words: Words) -> None:
         if kind == "t":
@@ -120,13 +127,21 @@ class WordText:
                 chosen = int(attribute(choices, f"{W}result", VAL) or attribute(choices, f"{W}default", VAL, "0"))
                 yield from (Run(entry.get(VAL, "")) for entry in choices.findall(f"{W}listEntry")[chosen : chosen + 1])
         elif self._fields:
-            self._note_link(self._fields.pop() or "")
+            url = self._note_link(self._fields.pop() or "")
+            del self._targets[len(self._fields) :]
             if kind == "separate":
+                self._targets += [""] * (len(self._fields) - len(self._targets)) + [url]
                 self._fields.append(None)
 
-    def _note_link(self, instruction: str) -> None:
+    def _note_link(self, instruction: str) -> str:
         if link := re.match(r'\s*HYPERLINK\s+"?([^"\s]+)', instruction):
             self.field_links.append(link[1])
+        return link[1] if link else ""
+
+
+def _link(words: Words, first: int, url: str) -> None:
+    if url:
+        words.runs[first:] = [run._replace(url=url) for run in words.runs[first:]]
 
 
 def tick_of(box: Element) -> str:

@@ -8,6 +8,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from agent.document import Page
+from agent.reading.anchors import anchors_in
 from agent.reading.errors import ReadError
 from agent.reading.formats.pdf.columns import columns_of
 from agent.reading.formats.pdf.continuation import with_halves_joined
@@ -64,6 +65,8 @@ def read(data: bytes, url: str, most_pages: int) -> Page:
     pictures = "is a picture and was" if scanned == 1 else "are pictures and were"
     labels = [f"{scanned} of {len(sheets)} pages {pictures} not read"] if scanned else []
     page = writer.builder.page(url, kind="pdf", page_starts=writer.page_starts(len(sheets)), labels=labels)
+    for sheet, start, end in zip(sheets, page.page_starts, [*page.page_starts[1:], None], strict=False):
+        page.anchors += sorted(set(anchors_in(page.text[start:end], start, sheet.links))) if sheet.links else []
     add_details(page, metadata, data, [text for number, text in margins if number < 2])
     return page
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
+from agent.reading.anchors import Link
 from agent.reading.grid import Grid
 from agent.text import UNSPACED_CHARACTER
 
@@ -111,6 +112,7 @@ class Sheet:
     bottom: float
     asides: list[Line]
     """Text that runs another way than the rest, such as a stamp in the margin."""
+    links: list[Link]
 
 
 def rows_of(lines: Iterable[Line]) -> list[Row]:

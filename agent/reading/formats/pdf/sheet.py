@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 
 from pypdfium2 import PdfPage
@@ -12,6 +12,7 @@ from agent.reading.formats.pdf.drawing import drawing_of, upright_boxes
 from agent.reading.formats.pdf.forms import with_fields
 from agent.reading.formats.pdf.glyphs import END_HYPHEN, SLANTED, Glyphs
 from agent.reading.formats.pdf.lines import lines_of
+from agent.reading.formats.pdf.links import links_on
 from agent.reading.formats.pdf.parts import Drawing, Line, Row, Rule, Sheet, joined, rows_of
 from agent.reading.formats.pdf.raised_figures import raise_figures
 from agent.reading.formats.pdf.right_to_left import (
@@ -24,6 +25,7 @@ from agent.reading.formats.pdf.runs import Run, runs_of
 from agent.reading.formats.pdf.widgets import widgets_of
 
 _SAMPLES = 15
+_MOST_LINKS = 200
 
 
 def sheet_of(page: PdfPage, is_reversed: bool) -> Sheet:
@@ -52,8 +54,9 @@ def sheet_of(page: PdfPage, is_reversed: bool) -> Sheet:
     if widgets:
         lines = with_fields(lines, widgets)
     _, top, _, bottom = upright_boxes([page.get_bbox()], glyphs.turns)[0]
+    links = list(islice(links_on(page, text_page), _MOST_LINKS))
     text_page.close()
-    return Sheet([_once(row) if row[1:] else row for row in rows_of(lines)], drawing, top, bottom, asides)
+    return Sheet([_once(row) if row[1:] else row for row in rows_of(lines)], drawing, top, bottom, asides, links)
 
 
 def _usual_turns(glyphs: Glyphs) -> int:

@@ -88,7 +88,10 @@ def _raise(element: Element, text: str) -> None:
         written = text if is_mark else f"^{text}"
     else:
         return
-    if written != text:
+    if written != text and any(link.get("href", "#")[:1] != "#" for link in element.iter("a")):
+        for part in element.iter():  # Its links say what the marks cite.
+            part.text = raised((part.text or "").strip()) or part.text
+    elif written != text:
         replace_with_text(element, written)
 
 
