@@ -10,7 +10,7 @@ from typing import cast
 from agent.intent.features import NAME, message_features, token_features, tokens_of
 from agent.intent.situation import Situation, last_answer, last_with_matrix
 from agent.intent.subjects import names_in, thread_text
-from agent.intent.syntax import fact_check_material, looks_like_question, split_depth
+from agent.intent.syntax import audit_material, fact_check_material, looks_like_question, split_depth
 from agent.intent.weights import asking_words, models, shares
 from agent.report import Report
 from agent.request import Intent, Kind
@@ -29,6 +29,16 @@ UNANSWERED: tuple[Kind, ...] = ("chatter", "pleasantry")
 _UNLIKELY = 0.05
 _NAMING = ("topic", "figure", "focus", "add_row", "add_column", "remove")
 """Actions that are always about some of their words."""
+_WITH_SPANS = (
+    "challenge",
+    "fact_check",
+    "recall",
+    "table_change",
+    "setting",
+    "watch",
+    "watch_change",
+    "watch_question",
+)
 _EDGES = ' \n,;:.!?"“”„«»「」，。！？：、'
 
 
@@ -60,7 +70,7 @@ def _read(text: str, situation: Situation, among: Collection[Kind] | None) -> In
     has_other_material = situation.history or situation.in_discussion or situation.attachments or addresses_in(text)
     if not about and _is_about_something_else(text, kind, action, situation):
         return Intent(kind="follow_up" if situation.history else "question", sure=False)
-    if kind == "fact_check" and not (about or has_other_material) and len(terms(text)) > FEW_WORDS:
+    if kind in ("fact_check", "audit") and not (about or has_other_material) and len(terms(text)) > FEW_WORDS:
         return Intent(kind="question", sure=False)  # The claim is somewhere in it.
     return Intent(kind=kind, action=action, about=about, sure=min(chances[kind], actions[action]) >= SURE)
 
@@ -110,6 +120,8 @@ def marked_intent(text: str) -> Intent | None:
     """What needs no reading: a documented mark, or a message without words."""
     if (material := fact_check_material(text)) is not None:
         return Intent(kind="fact_check", about=material)
+    if (material := audit_material(text)) is not None:
+        return Intent(kind="audit", about=material)
     if not text.strip() or (addresses_in(text) and not re.search(r"\w", without_addresses(text))):
         return Intent(kind="question", action="summary")
     return None
@@ -141,6 +153,7 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
         means("recap", "question")
         means("rewrite", "question", 0.5 if answer else 1)
     if not in_thread:
+        means("recap", "recall", 0.5)
         means("follow_up", "question", 0.9)
         means("direction", "question", 0.9)
     odds: dict[Kind, float] = {
@@ -154,6 +167,8 @@ def chances_of(text: str, situation: Situation) -> dict[str, float]:
         "fact_check": 0.3 if answer and not situation.in_discussion else 1,
         "watch_change": 2 if has_watch else _UNLIKELY if in_thread else 1 if situation.watches else 0.3,
         "watch_question": 2 if has_watch else 0.3 if in_thread else 1,
+        "recall": 0.3 if not situation.addressed else 1 if in_thread else 6,
+        "audit": 8 if situation.addressed and (situation.attachments or addresses_in(text)) else 1,
         "setting": 1 if situation.addressed else 0.3,
     }
     return shares({kind: chance * odds.get(cast(Kind, kind), 1) for kind, chance in chances.items()})
@@ -167,9 +182,7 @@ def _by_wording(text: str) -> dict[str, float]:
 def span_of(text: str, kind: Kind, action: str) -> str:
     """The stretch that is most like those which the examples put in brackets, if any is."""
     model = models()["span"]
-    tokens = (
-        tokens_of(text) if kind in ("challenge", "fact_check", "table_change", "setting") or "watch" in kind else []
-    )
+    tokens = tokens_of(text) if kind in _WITH_SPANS else []
     best, span = -math.inf if action in _NAMING else 0.0, ""
     opened, start = -math.inf, 0
     for token, features in zip(tokens, token_features(tokens, kind, action, asking_words()), strict=True):

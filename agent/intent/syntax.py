@@ -1,4 +1,4 @@
-"""The marks that a message can carry, which are followed exactly: a depth, `fact check:`, and a question's form."""
+"""The marks of a message that are followed exactly: a depth, `fact check:`, `audit`, and a question's form."""
 
 import re
 
@@ -13,6 +13,7 @@ _OPENS_QUESTION = re.compile(
 )
 _CHINESE_QUESTION = re.compile(r"什么|多少|哪|谁|怎么|如何|是否|[吗呢]$")
 _FACT_CHECK = re.compile(r"(?:fact[- ]?check|is this true)(?:[?.!\s]*|\s*[?:：\n]+\s*(.+))", re.I | re.S)
+_AUDIT = re.compile(r"audit(?: this| it)?(?:[?.!\s]*+|[ \t]*+[:：\n]\s*+(.+)|((?:\s++https?://\S++)++))", re.I | re.S)
 
 _DEPTHS: dict[Depth, str] = {
     "quick": r"quick(?:ly)?(?: (?:question|check|look|answer|one))?|快速",
@@ -31,6 +32,12 @@ def fact_check_material(text: str) -> str | None:
     """What follows `fact check:` or `is this true?`, which may be nothing. None for any other text."""
     found = _FACT_CHECK.fullmatch(text.strip())
     return (found[1] or "").strip() if found else None
+
+
+def audit_material(text: str) -> str | None:
+    """The link or the text that follows `audit` or `audit this:`, which may be nothing. None for any other text."""
+    found = _AUDIT.fullmatch(text.strip())
+    return (found[1] or found[2] or "").strip() if found else None
 
 
 def split_depth(text: str) -> tuple[Depth | None, str]:
