@@ -54,6 +54,8 @@ class Evidence(BaseModel):
     kind: EvidenceKind = "quote"
     authors: list[str] = []
     published: date | None = None
+    modified: date | None = None
+    """The day on which a file of the team's library was last changed. It may say nothing of its content's age."""
     source_type: SourceType = "other"
     reliability: float = 0.5
     origin: int = 1

@@ -97,6 +97,8 @@ class Request(BaseModel):
     declined_queries: list[str] = []
     """Held searches that the asker refused, and is not asked about again."""
     reads_internal_hosts: bool = True
+    reads_library: bool = True
+    """Otherwise the researcher's library is not searched, and earlier reports that quote one are left out."""
     standing_context: str = ""
     documents: list[Page] = []
     """Attached files, already parsed."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -25,25 +26,42 @@ from agent.research.active_run import ActiveRun
 from agent.research.compose.report import compose
 from agent.research.loop import run_loop
 from agent.research.options import ResearchOptions
-from agent.research.privacy.gate import Gate, quotes_internal, with_private_marks
+from agent.research.privacy.gate import Gate, quotes_internal, quotes_library, with_private_marks
 from agent.research.start import initial_state, prepare_for_model, with_intent
 from agent.research.tools import Tools
 from agent.sources import Sources
+from agent.sources.library import Library
 from agent.text.asker_language import asker_language
-from agent.text.messages import in_language, translate
+from agent.text.messages import in_language, translatable, translate
 
 _IN_MEMORY = Host()
+_LIBRARY_CLOSED = translatable(
+    "I left out the earlier answers that quote the team's library, as it is not open to you here."
+)
 
 
 class Researcher:
-    """Use as an async context manager. `docs` is a folder of documents to research in place of the web."""
+    """Use as an async context manager. `docs` is a folder to research in place of the web, and `library` one beside it.
 
-    def __init__(self, options: ResearchOptions, cache_dir: Path | None = None, docs: Path | None = None) -> None:
+    It is `shared` if it answers people on other machines, who get neither the library's paths nor a wait for its index.
+    """
+
+    def __init__(
+        self,
+        options: ResearchOptions,
+        cache_dir: Path | None = None,
+        docs: Path | None = None,
+        library: Path | None = None,
+        shared: bool = False,
+    ) -> None:
+        if docs and library:
+            raise ValueError("Give `docs` for a folder alone or `library` for one beside the web, not both.")
         if not structlog.is_configured():
             # Left alone, structlog prints every debug line to the calling program's standard output.
             structlog.configure([structlog.processors.JSONRenderer()], logger_factory=structlog.stdlib.LoggerFactory())
         self.reader = Reader(options, cache_dir)
         self.sources = Sources(options, self.reader, docs)
+        self.library = Library(Path(library), self.reader, shared) if library else None
         self.finder = EvidenceFinder(options)
         self.models = connect_models(options)
         self._in_folder = docs is not None
@@ -60,6 +78,8 @@ class Researcher:
     async def __aenter__(self) -> Self:
         await self._exits.enter_async_context(self.reader)
         self._exits.callback(self.sources.close)
+        if self.library:
+            self._exits.callback(self.library.close)
         if self._public_tools:
             await self._exits.enter_async_context(self._public_tools.reader)
             self._exits.callback(self._public_tools.sources.close)
@@ -82,6 +102,8 @@ class Researcher:
         words = "" if request.task == "continue" else request.question
         with in_language(language := request.language or await asyncio.to_thread(asker_language, words, usual)):
             report = await self._research(self._with_private_marks(request), host)
+            if not request.reads_library and any(map(quotes_library, request.history)):
+                report.notes.append(translate(_LIBRARY_CLOSED))
         return report.model_copy(update={"language": language})
 
     async def _research(self, request: Request, host: Host) -> Report:
@@ -90,6 +112,10 @@ class Researcher:
         self.reader.prepare()
         request = with_intent(request, self.has_model and not request.local_only)
         run = await self.start_run(request, host)
+        if self.library and request.reads_library:
+            # It fills only the index, so a replay cannot differ for it.
+            await self.library.prepare()
+            run.tools, run.state.has_library = replace(run.tools, library=self.library), True
         local = LocalReasoner(self.sources, self.finder)
         try:
             if run.models and not local.answers_by_rule(run.state):
@@ -123,6 +149,7 @@ class Researcher:
     def _with_private_marks(self, request: Request) -> Request:
         is_internal = self.reader.is_internal
         shown = [r for r in request.history if request.reads_internal_hosts or not quotes_internal(r, is_internal)]
+        shown = [report for report in shown if request.reads_library or not quotes_library(report)]
         history = [with_private_marks(report, is_internal) for report in shown]
         documents = [page.model_copy(update={"private": True}) for page in request.documents]
         return request.model_copy(update={"history": history, "documents": documents})

@@ -49,6 +49,11 @@ class ChannelStore(Store):
         query = channel_settings.select().where(channel_settings.c.channel == channel)
         return {row.name: json.loads(row.value) for row in await self._read(query)}
 
+    async def channels_with(self, name: str, value: JsonValue) -> list[str]:
+        same = channel_settings.c.name == name, channel_settings.c.value == json.dumps(value)
+        query = sa.select(channel_settings.c.channel).where(*same).order_by(channel_settings.c.channel)
+        return [row.channel for row in await self._read(query)]
+
     async def change(self, channel: str, values: Mapping[str, JsonValue], record: Sequence[SettingChange]) -> None:
         """A value of None removes the channel's own setting."""
         here = channel_settings.c.channel == channel

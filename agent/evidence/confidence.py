@@ -9,11 +9,20 @@ from urllib.parse import unquote
 
 from agent.evidence.origins import COPIED_PAGE
 from agent.evidence.overrides import RETRACTED
-from agent.evidence.reliability import CREDIBLE, ESTABLISHED, KNOWN, OWN_DOCUMENT, VENDOR_STATEMENT, may_be_vendor
+from agent.evidence.reliability import (
+    CREDIBLE,
+    ESTABLISHED,
+    KNOWN,
+    OWN_DOCUMENT,
+    VENDOR_STATEMENT,
+    in_library,
+    may_be_vendor,
+)
 from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
 from agent.text import canonical_address, domain_of, shares_wording, shingles
+from agent.text.library_files import library_file_name
 from agent.text.messages import translatable, translate, translate_count
 
 Settled = Literal["sources_agree", "primary_source"]
@@ -161,6 +170,8 @@ def _origins(passages: Sequence[Passage]) -> int:
 
 
 def _site_name(passage: Passage) -> str:
+    if in_library(passage):
+        return translate("team library: {name}", name=library_file_name(passage.url))
     if OWN_DOCUMENT in passage.rating.labels:
         return unquote(passage.url.rpartition("/")[2]) if passage.url.startswith("file:") else passage.title
     return domain_of(passage.url)

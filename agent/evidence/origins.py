@@ -8,7 +8,7 @@ from itertools import combinations
 from agent.document import Page
 from agent.evidence import papers
 from agent.evidence.attribution import cited_sources, credited_sources
-from agent.evidence.reliability import is_own_document
+from agent.evidence.reliability import in_library, is_own_document
 from agent.evidence.sites import SiteTable
 from agent.passage import Passage
 from agent.text import canonical_address, domain_of, fold, host_of, path_parts, shares_wording, shingles
@@ -48,7 +48,9 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
 def _publisher_keys(passage: Passage, page: Page | None, table: SiteTable) -> list[str]:
     url = (page and page.final_url) or passage.url
     if is_own_document(url, page):
-        return [f"page:{url}"]
+        # A page that was saved from the web may still say where from.
+        original = domain_of(page.canonical_url or "") if page and in_library(page) else ""
+        return [f"page:{url}", *([f"site:{original}"] if original else [])]
     site = table.find(url)
     rules = site.labels if site else []
     publisher = (site and site.publisher) or domain_of(url)

@@ -9,7 +9,9 @@ from agent.evidence.overrides import RETRACTED
 from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Passage, Rating, SourceType
+from agent.report import Evidence
 from agent.text import domain_of, host_of, path_parts
+from agent.text.library_files import LIBRARY
 from agent.text.messages import translatable
 
 VENDOR_STATEMENT = translatable("maker's own word")
@@ -54,6 +56,9 @@ def rate_source(
 ) -> Rating:
     """Works from the address alone, to order reading. The page adds signals, and `others` may show whose site it is."""
     address = (page and page.final_url) or url
+    if page and in_library(page):
+        # Unlike a file that the asker hands over, it is not the primary source: notes on others go stale.
+        return Rating(reliability=0.7, reason=translatable("the team's own document"), labels=page.labels)
     if is_own_document(address, page):
         labels = [OWN_DOCUMENT, *(page.labels if page else [])]
         return Rating(reliability=0.7, reason=translatable("a document that you supplied"), labels=labels)
@@ -110,6 +115,10 @@ def with_maker_marked(passages: list[Passage], thread: str, table: SiteTable) ->
 def may_be_vendor(rating: Rating) -> bool:
     """The site has the vendor's name, and no other is known to be the vendor's. That is a hint, not proof."""
     return rating.source_type == "vendor" and UNCONFIRMED in rating.labels
+
+
+def in_library(source: Page | Passage | Evidence) -> bool:
+    return LIBRARY in (source.rating.labels if isinstance(source, Passage) else source.labels)
 
 
 def is_own_document(url: str, page: Page | None) -> bool:

@@ -18,6 +18,9 @@ _IMPERSONAL = re.compile(
     r"|\bit(?:['’]s| is)? (?:going to |gonna )?(?:be )?(?:rain|snow|sunny|cloudy|windy|(?:hot|cold|warm|dark) in\b)",
     re.IGNORECASE,
 )
+_WE = re.compile(
+    r"\b(?:[Ww]e|[Oo]urs?|us|[Ww]ir|[Uu]ns(?:er\w*)?|[Nn]ous|[Nn]otre|[Nn]os|[Nn]uestr[oa]s?)\b|我们|私たち|当社|弊社"
+)
 _ASKS_FOR_OWNER = re.compile(r"(?:which|what) (?!(?:is|are|was|were|do|does|did|about|of)\b)\w+ \w+ed ", re.IGNORECASE)
 _NOT_NAMES = re.compile(r"C[EFT]O|API|SSO|GDP|URL|PDF|FYI|I|Anyone|Hey|Hi|Yes|No|Maybe|Thanks|Looks|Seems")
 
@@ -41,6 +44,11 @@ def may_hold_its_referent(text: str) -> bool:
 def means_a_person(text: str) -> bool:
     pronoun = _PRONOUN.search(text)
     return pronoun is not None and pronoun[0].lower() in _PERSONAL
+
+
+def is_about_the_asker(text: str) -> bool:
+    """It says "we" or "our" and names nobody else, so what the web says is about other people."""
+    return bool(_WE.search(text)) and (language_of(text) == "de" or not subject_names(text))
 
 
 def with_subject(text: str, subject: str) -> str:

@@ -19,8 +19,8 @@ from agent.reading.response import Response
 
 log = structlog.get_logger()
 
-_PAGES, INDEXES = "pages", "folders"
-"""Inside the cache's folder: web pages, and the indexes of folders of documents."""
+_PAGES, INDEXES, LIBRARY_INDEXES = "pages", "folders", "libraries"
+"""Inside the cache's folder: web pages, and the indexes of folders of documents and of libraries."""
 _HEADROOM = 0.1
 """The share of the limit that a sweep frees, and that a process may write before it sweeps again."""
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -51,8 +51,12 @@ class CacheEntry(BaseModel):
 
 
 def drop_cached_pages(cache_dir: Path, unused_since: float = math.inf) -> None:
-    """All of them, or those that nobody has read since a time. A folder's index counts as one page."""
-    for path in [*(cache_dir / _PAGES).glob("*"), *(cache_dir / INDEXES).glob("*")]:
+    """All of them, or those that nobody has read since a time. A folder's index counts as one page.
+
+    A library's goes only when it is unused: it tells nothing of what was asked, and is slow to make again.
+    """
+    folders = [_PAGES, INDEXES] + [LIBRARY_INDEXES] * math.isfinite(unused_since)
+    for path in [path for folder in folders for path in (cache_dir / folder).glob("*")]:
         with contextlib.suppress(FileNotFoundError):
             if path.stat().st_mtime < unused_since:
                 path.unlink()

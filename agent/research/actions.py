@@ -16,6 +16,7 @@ from agent.sources.query import Hit
 
 OVERVIEW = "What is this about?"
 """As the goal of a Read, it gives the page from its beginning."""
+LIBRARY_SOURCE = "library"
 
 
 class _Action(BaseModel):
@@ -45,6 +46,10 @@ class Search(_Action):
     """It seeks a second source for an answer that stands without it."""
     whole_below: int = 0
     """A page with fewer characters comes whole, if any of it is chosen."""
+
+    @property
+    def in_library(self) -> bool:
+        return self.source == LIBRARY_SOURCE
 
     def __str__(self) -> str:
         source = "" if self.source == "web" else f"{self.source}: "
@@ -144,7 +149,7 @@ class Outcome(BaseModel):
     """A PNG or JPEG in base64."""
     view: View | None = None
     note: str = ""
-    """For a model: how much of what it asked for this is."""
+    """For a model: how much of what it asked for this is. That of a search of the library is for the reader too."""
 
 
 class Observation(Outcome):

@@ -12,6 +12,7 @@ from agent.report import Unread
 from agent.request import DEEP_LIMITS, Limits, Request
 from agent.research.actions import Action, Result, Round, Search
 from agent.research.allowed_sites import off_the_list, refusal_of
+from agent.research.library import refusal_in_library
 from agent.research.privacy.gate import Gate, were_declined
 from agent.research.state import State
 from agent.research.tools import Tools, query_for
@@ -88,7 +89,9 @@ def admit(state: State, actions: Sequence[Action], tools: Tools, parts: Sequence
     opened: Counter[str] = Counter()
     for action, part in zip(actions, parts or [""] * len(actions), strict=True):
         withheld, unread = [], []
-        if isinstance(action, Search):
+        if isinstance(action, Search) and action.in_library:
+            refusal = refusal_in_library(action, state)
+        elif isinstance(action, Search):
             action.excluded_sites = gate.without_private_sites(action.excluded_sites)
             refusal = _refuse_search(state, action, tools, part)
             if refusal is None and (withheld := gate.withheld(action)):

@@ -17,10 +17,12 @@ from agent.report import ATTACHED, Unread
 from agent.research.actions import Observation
 from agent.research.allowed_sites import refusal_of_redirect
 from agent.research.state import State
+from agent.sources.folder import content_of
+from agent.sources.library import Library
 
 
 async def look_at(
-    url: str, number: int, state: State, reader: Reader, finder: EvidenceFinder, files: Files
+    url: str, number: int, state: State, reader: Reader, finder: EvidenceFinder, files: Files, library: Library | None
 ) -> Observation:
     picture = next((picture for picture in state.request.pictures if picture.url == url), None)
     page = state.pages.get(url) or Page(url=url, text="")
@@ -29,8 +31,14 @@ async def look_at(
         page = Page(url=url, title=picture.title, text="", kind="picture", labels=[ATTACHED], private=True)
     if picture or any(document.url == url for document in state.request.documents):
         image = await _picture_of(await files.content(url), number, reader)
+    elif library and library.holds(url):
+        if isinstance(filed := state.pages.get(url) or await library.page_at(url), Page):
+            page = filed
+        image = await _picture_of(await library.content_at(url), number, reader)
     elif state.in_folder and url in state.pages and url.startswith("file:"):
-        image = await _picture_of(await asyncio.to_thread(_content, url), number, reader)
+        image = await _picture_of(
+            await asyncio.to_thread(content_of, Path(url2pathname(urlsplit(url).path))), number, reader
+        )
     else:
         request = state.request
         if request.blocked_domains or request.only_domains or reader.fetcher.options.internal_hosts:
@@ -59,10 +67,3 @@ async def look_at(
 
 async def _picture_of(content: bytes | Failure, number: int, reader: Reader) -> bytes | Failure:
     return content if isinstance(content, Failure) else await reader.picture_of(content, number)
-
-
-def _content(url: str) -> bytes | Failure:
-    try:
-        return Path(url2pathname(urlsplit(url).path)).read_bytes()
-    except OSError as error:
-        return Failure(kind="not_found", detail=f"the file cannot be opened: {error.strerror}")

@@ -11,6 +11,7 @@ from agent.llm.metering import Meter
 from agent.llm.prices import Tokens
 from agent.research.actions import Decision, Part
 from agent.research.active_run import ActiveRun
+from agent.research.library import with_library_searches
 from agent.research.rounds import Reasoner, act, mark_origins, publish
 from agent.research.state import State
 
@@ -67,6 +68,8 @@ async def _take_round(run: ActiveRun, questions: list[str], for_part: ForPart) -
     works = [partial(decide, question) for question in questions]
     decided = await run.parallel("decide", Decision, works, run.seconds_left, limits.cost_usd * MONEY_KEPT)
     decisions = {question: decision for question, decision in zip(questions, decided, strict=True) if decision}
+    for decision in decisions.values():
+        decision.actions = with_library_searches(decision.actions, state)
     actions = [(question, action) for question, decision in decisions.items() for action in decision.actions]
     outcomes = []
     if actions and not state.ending:

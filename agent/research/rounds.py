@@ -12,6 +12,7 @@ from agent.host import StepRecord
 from agent.llm.metering import Meter
 from agent.research.actions import Action, Decision, Observation, Result
 from agent.research.active_run import ActiveRun
+from agent.research.library import with_library_searches
 from agent.research.limits import admit, research_seconds_left
 from agent.research.state import State
 from agent.text.messages import translatable
@@ -47,6 +48,7 @@ async def plan(run: ActiveRun, reasoner: Reasoner) -> Decision:
     decision = await run.step("decide", Decision, decide, None if reasoner.name == "local" else run.seconds_left)
     cause = translatable("it was stopped") if state.ending == "stopped" else translatable("the time limit was reached")
     decision = decision or Decision(gave_up=GaveUp(cause="unavailable", detail=cause))
+    decision.actions = with_library_searches(decision.actions, state)
     state.add_round(decision)
     if decision.quoted:
         await mark_origins(run)

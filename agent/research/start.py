@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from agent.document import Declared, Page
+from agent.evidence.reliability import in_library
 from agent.failure import Failure
 from agent.intent.claims import MAX_CLAIMS, split_claims
 from agent.intent.comparisons import requested_comparison
@@ -27,6 +28,7 @@ from agent.research.reuse import may_reuse
 from agent.research.rounds import act, mark_origins, observe, reflect
 from agent.research.state import State
 from agent.text import addresses_in, without_addresses
+from agent.text.library_files import LIBRARY
 from agent.text.messages import translate
 
 REPORTS_REUSED = 4
@@ -186,7 +188,8 @@ def _add_earlier_evidence(state: State, row: Evidence) -> None:
     page = state.earlier_excerpts.setdefault(
         row.url, Page(text="", **row.model_dump(include={"url", "title", "published", "authors", "private"}))
     )
-    page.declared = Declared(doi=row.doi, journal=row.journal)
+    page.declared = Declared(doi=row.doi, journal=row.journal, modified=row.modified)
+    page.labels = [LIBRARY] * in_library(row)
     if row.quote not in page.text:
         page.text += f"{row.before}{row.quote}{row.after}\n"
     state.add_addresses(row.url)

@@ -37,6 +37,8 @@ class State(BaseModel):
     now: datetime
     in_folder: bool = False
     """A folder of documents stands in for the web."""
+    has_library: bool = False
+    """The team's library is searched beside the web."""
     reasoner: str = "local"
     window: int = USUAL_WINDOW
     """The most tokens that a conversation with the model may hold."""
@@ -172,12 +174,18 @@ class State(BaseModel):
         return sorted(found, key=lambda passage: -passage.score)
 
     def results_for(self, goal: str) -> list[Result]:
-        return [result for result in self.results if goal in result.action.goals and result.was_run]
+        """A library that had nothing for the goal is no sign that it was researched."""
+        results = [result for result in self.results if goal in result.action.goals and result.was_run]
+        return [r for r in results if r.covered or not (isinstance(r.action, Search) and r.action.in_library)]
 
     def searches(self, source: str | None = None) -> list[tuple[Search, Result]]:
-        """Every search that was proposed, of one source or of all, with what came of it."""
+        """Every search that was proposed, of one source or of all but the library, with what came of it."""
         searches = [(result.action, result) for result in self.results if isinstance(result.action, Search)]
-        return [(search, result) for search, result in searches if source in (None, search.source)]
+        return [
+            (search, result)
+            for search, result in searches
+            if search.source == source or not (source or search.in_library)
+        ]
 
     def searches_for(self, goal: str) -> list[Search]:
         return [search for search, result in self.searches() if goal in search.goals and result.was_run]

@@ -19,12 +19,14 @@ from agent.reading.reader import PutOff, Wanted
 from agent.report import Unread
 from agent.research.actions import OVERVIEW, Action, Compute, Look, Observation, Read, Search
 from agent.research.allowed_sites import aimed, allowed_part, refusal_of
+from agent.research.library import search_library
 from agent.research.looking import look_at
 from agent.research.opening import find_phrases, open_page, with_code_apart
 from agent.research.ranking_ahead import RankingAhead
 from agent.research.state import State
 from agent.research.worth_reading import is_always_read, on_the_subject, worth_the_browser
 from agent.sources import Sources
+from agent.sources.library import Library
 from agent.sources.query import Hit, Query
 from agent.text import canonical_address
 from agent.text.messages import translatable
@@ -42,20 +44,25 @@ class Tools:
     sources: Sources
     reader: Reader
     finder: EvidenceFinder
+    library: Library | None = None
+    """Only in a run that may use it."""
 
     async def use(
         self, action: Action, state: State, show_reading: ShowReading, meter: Meter, files: Files
     ) -> Observation:
         for goal in set(action.goals) - {OVERVIEW}:
             self.finder.expect_ranking(goal)
-        if isinstance(action, Search):
+        if isinstance(action, Search) and action.in_library and self.library:
+            seen = await search_library(action, state, self.library, self.finder)
+        elif isinstance(action, Search):
             seen = await self._search(action, state, show_reading, meter)
         else:
             await show_reading([action.url])
             if isinstance(action, Compute):
                 return await self._compute(action, state)
             if isinstance(action, Look):
-                return await look_at(_as_given(action.url, state), action.page, state, self.reader, self.finder, files)
+                url = _as_given(action.url, state)
+                return await look_at(url, action.page, state, self.reader, self.finder, files, self.library)
             seen = await self._read(action, state)
         if action.call_id or seen.view:
             pages = state.pages | {page.url: page for page in seen.pages}
@@ -129,10 +136,15 @@ class Tools:
         url = _as_given(asked_for, state)
         if any(picture.url == url for picture in state.request.pictures):
             return Observation(failure=Failure(kind="unsupported", detail="it has no text; use `look`")), None
-        page = _usable(state.pages.get(url) or await self.reader.read(url, fresh=fresh), state)
+        page = _usable(state.pages.get(url) or await self._open(url, fresh), state)
         if isinstance(page, Failure):
             return Observation(failure=page, unread=[Unread(url=url, reason=str(page))]), None
         return Observation(pages=[] if url in state.pages else [page], covered=[page.url]), page
+
+    async def _open(self, url: str, fresh: bool) -> Page | Failure:
+        if self.library and self.library.holds(url):
+            return await self.library.page_at(url)
+        return await self.reader.read(url, fresh=fresh)
 
     async def _read(self, read: Read, state: State) -> Observation:
         seen, page = await self._page(read.url, read.fresh or state.request.fresh or wants_fresh(state.question), state)

@@ -26,7 +26,9 @@ create virtual table if not exists words using fts5 (terms, tokenize = "ascii to
 
 
 class FolderIndex:
-    """Its methods block, and raise sqlite3.Error, OSError or ValueError. Without a file it lives in memory."""
+    """Its methods block, and raise one of `ERRORS`. Without a file it lives in memory."""
+
+    ERRORS = (sqlite3.Error, OSError, ValueError)
 
     def __init__(self, file: Path | None) -> None:
         if file:
@@ -72,15 +74,22 @@ class FolderIndex:
                 run("insert into pages values (?, ?)", [number, read.model_dump_json()])
                 run("insert into words (rowid, terms) values (?, ?)", [number, words])
 
-    def best_pages(self, wanted: Collection[str], limit: int) -> list[Page]:
-        """Best first, by BM25. Files with none of the terms fill the list, as the passage ranker knows synonyms."""
+    def best_pages(self, wanted: Collection[str], limit: int, fill: bool = True) -> list[Page]:
+        """Best first, by BM25. Files with none of the terms may fill the list, as the passage ranker knows synonyms."""
         ranked = "select id from words join files on id = words.rowid where words match ? order by rank, path limit ?"
         with self._lock:
             run = self._database.execute
             best = run(ranked, [_any_or_all(wanted, "OR"), limit]).fetchall()
-            rest = run("select id from files where failure is null order by path limit ?", [limit]).fetchall()
+            rest = run("select id from files where failure is null order by path limit ?", [limit * fill]).fetchall()
             chosen = list(dict.fromkeys(best + rest))[:limit]
             rows = [row for number in chosen for row in run("select page from pages where id = ?", number)]
+        return [Page.model_validate_json(page) for (page,) in rows]
+
+    def pages_at(self, path: str) -> list[Page]:
+        """One or none."""
+        with self._lock:
+            query = "select page from pages join files using (id) where path = ?"
+            rows = self._database.execute(query, [os.fsencode(path)]).fetchall()
         return [Page.model_validate_json(page) for (page,) in rows]
 
     def count_holding(self, wanted: Collection[str]) -> int:

@@ -2,8 +2,10 @@
 
 import os
 import stat
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from agent.failure import Failure
@@ -26,6 +28,7 @@ MAX_FILES = 5000
 MAX_OTHER_FILES = 100_000
 MAX_LISTED = 12
 MAX_NAMED = 3
+_FIRST_REAL_TIME = datetime(1981, 1, 1, tzinfo=UTC).timestamp()
 
 
 @dataclass
@@ -35,21 +38,26 @@ class FolderListing:
     stamps: dict[str, str] = field(default_factory=dict)
     """For each document, what changes when its content or its permissions do."""
     others: dict[str, Failure] = field(default_factory=dict)
+    most: int = MAX_FILES
+    follows_links: bool = True
+    """To files. Those to folders are never followed."""
 
     @property
     def excess(self) -> str | None:
-        if len(self.stamps) > MAX_FILES:
-            return f"more than {MAX_FILES:,} documents"
+        if len(self.stamps) > self.most:
+            return f"more than {self.most:,} documents"
         return f"more than {MAX_OTHER_FILES:,} other files" if len(self.others) > MAX_OTHER_FILES else None
 
     def add(self, path: str) -> None:
         suffix = os.path.splitext(path)[1].lower()
         try:
-            status = os.stat(path)
+            status = os.stat(path, follow_symlinks=self.follows_links)
         except OSError as error:
             self.others[path] = not_opened(error)
             return
-        if stat.S_ISDIR(status.st_mode):
+        if stat.S_ISLNK(status.st_mode):
+            self.others[path] = Failure(kind="not_allowed", detail="links are not followed")
+        elif stat.S_ISDIR(status.st_mode):
             self.others[path] = Failure(kind="unsupported", detail="links to folders are not followed")
         elif suffix in CONTENT_TYPES and stat.S_ISREG(status.st_mode):
             self.stamps[path] = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
@@ -59,8 +67,15 @@ class FolderListing:
             self.others[path] = Failure(kind="unsupported", detail=f"{sort} are not read{remedy}")
 
 
-def list_files(root: Path) -> FolderListing:
-    listing = FolderListing()
+def changed_on(stamp: str) -> date | None:
+    """None for the times that archives and builds put in place of one, which are 1980 at the latest."""
+    seconds = int(stamp.partition(" ")[0]) / 1e9
+    return date.fromtimestamp(seconds) if _FIRST_REAL_TIME <= seconds <= time.time() + 86_400 else None
+
+
+def list_files(root: Path, listing: FolderListing, skipped: Path | None = None) -> FolderListing:
+    """Fills the listing. `skipped` is Footnote's own cache, which may lie inside and holds pages that others read."""
+    left_out = str(skipped.resolve()) if skipped else None
     if not root.is_dir():
         listing.add(str(root))
         return listing
@@ -69,7 +84,9 @@ def list_files(root: Path) -> FolderListing:
         listing.others[error.filename] = not_opened(error)
 
     for folder, subfolders, names in os.walk(root, onerror=closed):
-        subfolders[:] = sorted(filter(_is_visible, subfolders))
+        subfolders[:] = sorted(
+            name for name in filter(_is_visible, subfolders) if os.path.join(folder, name) != left_out
+        )
         links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
         for name in [*sorted(filter(_is_visible, names)), *links]:
             listing.add(os.path.join(folder, name))
@@ -93,12 +110,12 @@ def summarise_failures(root: Path, failures: dict[Path, Failure]) -> dict[str, F
     for path in sorted(failures):
         alike[failures[path].detail].append(path)
     # Documents come before pictures, programs and the like.
-    groups = sorted(alike.values(), key=lambda paths: not _is_document(paths[0]))
+    groups = sorted(alike.values(), key=lambda paths: not is_document(paths[0]))
     rest = sorted(path for paths in groups[MAX_LISTED - 1 :] for path in paths) if len(groups) > MAX_LISTED else []
     groups = groups[: MAX_LISTED - 1] if rest else groups
     spare = MAX_LISTED - len(groups) - bool(rest)
     entries: dict[str, Failure] = {}
-    for first, *more in sorted(groups, key=lambda paths: (not _is_document(paths[0]), len(paths))):
+    for first, *more in sorted(groups, key=lambda paths: (not is_document(paths[0]), len(paths))):
         failure = failures[first]
         if len(more) <= spare:
             spare -= len(more)
@@ -112,7 +129,7 @@ def summarise_failures(root: Path, failures: dict[Path, Failure]) -> dict[str, F
     return entries
 
 
-def _is_document(path: Path) -> bool:
+def is_document(path: Path) -> bool:
     return path.suffix.lower() in CONTENT_TYPES.keys() | SAVE_AS.keys()
 
 

@@ -20,6 +20,9 @@ def ask(
     docs: Path | None = typer.Option(
         None, metavar="DIR", exists=True, file_okay=False, help="Research a folder of documents, not the web."
     ),
+    library: Path | None = typer.Option(
+        None, metavar="DIR", exists=True, file_okay=False, help="Research a folder of documents beside the web."
+    ),
     send_to_model: bool = typer.Option(
         False, "--send-to-model", help="Let the language model read passages of the documents."
     ),
@@ -48,6 +51,8 @@ def ask(
     text = " ".join(question or []).strip()
     if go_on and not thread:
         raise typer.BadParameter("--continue needs --thread NAME.")
+    if docs and library:
+        raise typer.BadParameter("Give --docs for a folder alone, or --library for one beside the web, not both.")
     if batch and (text or thread):
         raise typer.BadParameter("--batch takes its questions from the file, and has no thread.")
     if not (text or batch or go_on):
@@ -66,7 +71,7 @@ def ask(
         rows = read_rows(batch) if batch else []
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
-    documents = Documents(docs, send_to_model)
+    documents = Documents(docs, send_to_model, library)
     if batch:
         work = ask_batch(settings, request, rows, documents, jobs)
     else:

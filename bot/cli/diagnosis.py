@@ -1,11 +1,13 @@
 """Tries each thing that Footnote depends on, for `footnote doctor`."""
 
 import asyncio
+import errno
 import os
 import sqlite3
 from collections.abc import Awaitable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 import aiohttp
@@ -24,6 +26,9 @@ from agent.reading import Reader
 from agent.reading.browser_setup import find_browser
 from agent.reasoners.model import small
 from agent.sources import Query, Sources
+from agent.sources.folder_listing import READABLE, not_opened, summarise_failures
+from agent.sources.library import list_library
+from agent.text.library_files import library_file_name
 from bot.cli.browser_diagnosis import browser_problem
 from bot.engine.checkpoints import checkpoint_damage, checkpoint_file
 from bot.local.store import terminal_budget
@@ -31,7 +36,7 @@ from bot.settings import Settings, env_file, lookalikes
 from bot.settings.private_files import data_files, is_public
 from bot.slack import connection
 from bot.slack.connection import NEEDED_SCOPES, CannotServe
-from storage import Database, DatabaseError, why_unwritable
+from storage import ChannelStore, Database, DatabaseError, why_unwritable
 
 CHECK_SECONDS = 45
 _NO_ANSWER = ("unreachable", "timed_out")
@@ -75,6 +80,7 @@ async def diagnose(settings: Settings) -> list[Diagnosis]:
             "Model": _model(settings, database),
             "Search": _search(settings, await stack.enter_async_context(Reader(settings)), database),
             "Browser": _browser(settings),
+            "Library": _library(settings, database),
         }
         results = await asyncio.gather(
             *(_in_time(subject, check) for subject, check in checks.items()), asyncio.to_thread(_local_models, settings)
@@ -229,6 +235,31 @@ async def _browser(settings: Settings) -> list[Diagnosis]:
         remedy = "Run Footnote as another user than root" if os.geteuid() == 0 else "Unset FOOTNOTE_BROWSER_SANDBOX"
         return [Diagnosis("note", "Browser", f"{program} starts, but with no sandbox. {remedy}.")]
     return [Diagnosis("ok", "Browser", f"{program} starts in its sandbox")]
+
+
+async def _library(settings: Settings, database: Database | None) -> list[Diagnosis]:
+    """It lists the files and reads none, since that may take minutes."""
+    if not (folder := settings.library_dir):
+        return []
+    root = folder.expanduser().resolve()
+    listing = await asyncio.to_thread(list_library, root, settings.cache_dir)
+    if isinstance(listing, Failure) or not listing.stamps:
+        why = listing.detail if isinstance(listing, Failure) else f"it holds no {READABLE} file"
+        return [Diagnosis("fail", "Library", f"{folder}: {why}. Name another folder in FOOTNOTE_LIBRARY_DIR.")]
+    opened = await ChannelStore(database).channels_with("library", True) if database else []
+    where = f"open in {', '.join(opened)}" if opened else "open nowhere until an admin types `limits library=on`"
+    diagnoses = [
+        Diagnosis("ok" if opened else "note", "Library", f"{len(listing.stamps):,} files in {folder}; {where}")
+    ]
+    closed = {
+        path: not_opened(PermissionError(errno.EACCES, "Permission denied"))
+        for path in listing.stamps
+        if not os.access(path, os.R_OK)
+    }
+    unread = summarise_failures(root, {Path(path): why for path, why in (listing.others | closed).items()})
+    return diagnoses + [
+        Diagnosis("note", "Library", f"{library_file_name(url)}: {why.detail}") for url, why in unread.items()
+    ]
 
 
 async def _database(settings: Settings, stack: AsyncExitStack) -> tuple[Database | None, list[Diagnosis]]:

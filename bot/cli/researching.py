@@ -18,6 +18,7 @@ from agent.research.start import OF_RESEARCH
 from agent.text.asker_language import asker_language
 from agent.text.messages import LANGUAGES, in_language, translatable, translate
 from bot.cli.inputs import InputError, Row, parse_date
+from bot.cli.library import open_library
 from bot.cli.output import print_report
 from bot.cli.progress import TerminalProgress
 from bot.cli.requests import reply_without_research
@@ -69,7 +70,7 @@ async def _ask(
             break
         repeats = repeats or allowed.number
         request.allowed_queries += [held.query for held in report.held]
-    if report.stop_reason == "search_failed" and runs.documents.folder is None:
+    if report.stop_reason == "search_failed" and not (runs.documents.folder or runs.documents.library):
         report.notes.append(translate(OFFLINE_HINT))
     _print(report, as_json)
     errors.print(translate("How this was researched") + f": footnote trace {run_id}", style="dim")
@@ -136,4 +137,6 @@ async def _ask_permission(runs: RunStore, run_id: str, report: Report) -> Run | 
 async def open_in_terminal(settings: Settings, documents: Documents, errors: Console) -> AsyncIterator[LocalRuns]:
     async with open_runs(settings, documents) as runs:
         runs.researcher.finder.models.setup.show = SetupBar(errors).show
+        if runs.researcher.library:
+            await open_library(runs.researcher.library, errors)
         yield runs

@@ -32,11 +32,12 @@ Show = Callable[[Progress], Awaitable[None]]
 class Documents:
     folder: Path | None = None
     send_to_model: bool = False
+    library: Path | None = None
 
     def must_stay_here(self, history: list[Report]) -> bool:
         """A follow-up shows the model the thread's earlier quotes, so it counts as the folder does."""
         quoted = any(row.url.startswith("file:") for report in history for row in report.evidence)
-        return bool(self.folder or quoted) and not self.send_to_model
+        return bool(self.folder or self.library or quoted) and not self.send_to_model
 
 
 @dataclass
@@ -115,7 +116,7 @@ class _Observer(StepRecorder):
 async def open_runs(settings: Settings, documents: Documents) -> AsyncIterator[LocalRuns]:
     async with (
         open_and_expire(settings) as database,
-        Researcher(settings, settings.cache_dir, documents.folder) as researcher,
+        Researcher(settings, settings.cache_dir, documents.folder, documents.library) as researcher,
     ):
         yield LocalRuns(researcher, settings, database, documents)
 

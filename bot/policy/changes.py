@@ -24,7 +24,7 @@ class Setting:
     """What people type."""
     field: str
     label: str
-    kind: Literal["count", "seconds", "dollars", "depth", "domains", "text"]
+    kind: Literal["count", "seconds", "dollars", "depth", "domains", "text", "switch"]
     aliases: tuple[str, ...] = ()
     least: float = 0
 
@@ -41,10 +41,15 @@ SETTINGS = (
     Setting("block", "blocked_domains", translatable("Blocked sites"), "domains", ("blocked",)),
     Setting("only", "only_domains", translatable("Only these sites"), "domains"),
     Setting("context", "context", translatable("Standing context"), "text"),
+    Setting("library", "library", translatable("Team library"), "switch"),
 )
 BY_NAME = {name: setting for setting in SETTINGS for name in (setting.name, setting.field, *setting.aliases)}
 
 _NOTHING = {"", "none", "-", "off"}
+SWITCH = {True: translatable("on"), False: translatable("off")}
+_SWITCHED = dict.fromkeys(("on", "yes", "true", "open"), True) | dict.fromkeys(
+    ("off", "no", "false", "closed", "none"), False
+)
 _ANY_SITE = (translatable("any site"), "any", "all")
 _NUMBER = r"(\d{1,9}(?:\.\d+)?|\.\d+)"
 _DOMAIN = re.compile(r"(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.)*[^\W\d_][\w-]{1,62}")
@@ -72,7 +77,7 @@ def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyO
             problems[name] = translate(
                 "There is no setting “{name}”. There are: {names}.",
                 name=name[:40],
-                names=", ".join(s.name for s in SETTINGS),
+                names=", ".join(s.name for s in offered(options)),
             )
             continue
         old = getattr(now, setting.field)
@@ -92,6 +97,10 @@ def check_changes(typed: Mapping[str, str], now: ChannelPolicy, options: PolicyO
     return ChangeResult({} if problems else changes, problems)
 
 
+def offered(options: PolicyOptions) -> list[Setting]:
+    return [setting for setting in SETTINGS if setting.name != "library" or options.library_dir]
+
+
 def if_deep(setting: Setting, policy: ChannelPolicy) -> JsonValue:
     """The value that deep research goes by."""
     return getattr(policy.deep, setting.field, getattr(policy, setting.field))
@@ -99,6 +108,8 @@ def if_deep(setting: Setting, policy: ChannelPolicy) -> JsonValue:
 
 def display(setting: Setting, value: object) -> str:
     """A value as people read it, which is also a way to type it."""
+    if isinstance(value, bool):
+        return SWITCH[value]
     if isinstance(value, list):
         return ", ".join(value) or (_ANY_SITE[0] if setting.name == "only" else translatable("none"))
     if setting.kind == "dollars" and isinstance(value, int | float):
@@ -117,6 +128,8 @@ def allowed_range(setting: Setting, options: PolicyOptions) -> str:
 
 
 def _refuse_loosening(setting: Setting, old: JsonValue, new: JsonValue, *, is_deep: bool = False) -> None:
+    if setting.name == "library" and new and not old:
+        raise BadValue(translate("Only an admin can open the team's library to a channel. Anyone can close it."))
     if isinstance(old, int | float) and isinstance(new, int | float) and new > old:
         above = display(setting, old)
         if is_deep:
@@ -164,6 +177,14 @@ def _parse(setting: Setting, text: str, old: JsonValue, options: PolicyOptions) 
             )
         return "" if text.lower() in _NOTHING else " ".join(text.split())
     text = unicodedata.normalize("NFKC", text).lower()
+    if setting.kind == "switch":
+        if text not in _SWITCHED:
+            raise BadValue(translate("library must be on or off. Whoever runs Footnote here chooses its folder."))
+        if _SWITCHED[text] and not options.library_dir:
+            raise BadValue(
+                translate("There is no library. Whoever runs Footnote here can name one in FOOTNOTE_LIBRARY_DIR.")
+            )
+        return _SWITCHED[text]
     if setting.kind == "depth":
         if text not in ("quick", "standard", "deep"):
             raise BadValue(translate("depth must be quick, standard or deep."))

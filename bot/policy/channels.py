@@ -25,6 +25,8 @@ class ChannelPolicy(BaseModel):
     blocked_domains: list[str] = []
     only_domains: list[str] = []
     context: str = ""
+    library: bool = False
+    """The team's library is open to the channel. `Workspace.reads_library` says whether to one person in it."""
 
     def limits(self, depth: Depth | None) -> Limits:
         if (depth or self.depth) == "deep":
@@ -32,7 +34,7 @@ class ChannelPolicy(BaseModel):
         return Limits(searches=self.searches, steps=self.steps, seconds=self.seconds, cost_usd=self.cost_usd)
 
     def request(self, question: str, depth: Depth | None = None, **fields: Any) -> Request:
-        """A request that keeps to these settings."""
+        """A request that keeps to these settings. The library also depends on who asks, so it is left closed."""
         return Request(
             question=question,
             depth=depth or self.depth,
@@ -41,6 +43,7 @@ class ChannelPolicy(BaseModel):
             preferred_domains=self.preferred_domains,
             blocked_domains=self.blocked_domains,
             only_domains=self.only_domains,
+            reads_library=False,
             **fields,
         )
 
@@ -66,7 +69,8 @@ def policy_from(options: PolicyOptions, changed: Mapping[str, JsonValue]) -> Cha
     capped = {name: min(getattr(policy, name), most[name]) for name in most}
     # A limit that the channel has set binds deep research too.
     deep = {name: capped[name] if name in changed else min(value, most[name]) for name, value in DEEP_LIMITS}
-    return ChannelPolicy.model_validate(policy.model_dump() | capped | {"deep": deep})
+    library = policy.library and options.library_dir is not None
+    return ChannelPolicy.model_validate(policy.model_dump() | capped | {"deep": deep, "library": library})
 
 
 @dataclass(frozen=True)

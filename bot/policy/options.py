@@ -1,6 +1,7 @@
 """What the operator decides for the whole workspace."""
 
 import re
+from pathlib import Path
 
 from pydantic import BaseModel, Field, field_validator
 
@@ -28,6 +29,11 @@ class PolicyOptions(BaseModel):
         [], description="IDs of the only channels to work in (C012AB3CD); add `dm` for direct messages. Empty: all."
     )
     allow_outsiders: bool = Field(False, description="Let people of other organisations ask in Slack Connect channels.")
+    library_dir: Path | None = Field(
+        None,
+        description="A folder of the team's documents, which the bot searches beside the web in the channels "
+        "that an admin opens it to with `limits library=on`.",
+    )
     monthly_budget: float = Field(
         100.0,
         ge=0,

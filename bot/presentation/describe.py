@@ -7,6 +7,7 @@ from agent.host import StepRecord
 from agent.report import ATTACHED, LIMIT_ENDINGS, Cell, CheckedClaim, Evidence, Matrix, Report, Unread, Usage
 from agent.text import pieces_of
 from agent.text.labels import VERDICTS
+from agent.text.library_files import LIBRARY, library_file_name
 from agent.text.messages import translatable, translate, translate_count, translate_stored
 from bot.presentation.charts import figure
 from bot.presentation.links import file_name, is_on_no_page, source_name
@@ -207,6 +208,8 @@ def evidence_heading(report: Report) -> str:
 def row_source(row: Evidence) -> str:
     if is_on_no_page(row):
         return translate("calculation")
+    if LIBRARY in row.labels:
+        return translate("team library: {name}", name=one_line(library_file_name(row.url), 120))
     if ATTACHED in row.labels:
         return one_line(row.title, 60) if "/archives/" in row.url else translate("file {name}", name=file_name(row.url))
     return source_name(row.url) or one_line(row.title, 60) or translate("unnamed source")
@@ -222,6 +225,8 @@ def row_facts(row: Evidence) -> list[str]:
         return [translate("from the quotes cited with it")]
     if row.kind == "data" and row.retrieved_at:
         when = translate("retrieved {moment}", moment=f"{row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip())
+    elif row.modified and not row.published:
+        when = translate("file last changed {day}", day=row.modified.isoformat())
     else:
         when = row.published.isoformat() if row.published else translate("undated")
     is_own_file = ATTACHED in row.labels or (row.source_type == "other" and not row.url.startswith("http"))
@@ -264,9 +269,8 @@ def row_caveats(report: Report, number: int) -> list[str]:
                     else translate("same page as [{earlier}]", earlier=earlier)
                 )
             break
-    return caveats + [
-        label for raw in list(dict.fromkeys(row.labels))[:5] if (label := one_line(translate_stored(raw), 40))
-    ]
+    labels = [label for label in dict.fromkeys(row.labels) if label != LIBRARY]  # `row_source` says that
+    return caveats + [label for raw in labels[:5] if (label := one_line(translate_stored(raw), 40))]
 
 
 def row_reliability(row: Evidence) -> str:

@@ -18,6 +18,7 @@ from agent.host import Clock, utc_now
 from agent.intent.local import read_locally
 from agent.intent.situation import Situation
 from bot.engine.retry import repeat
+from bot.policy.channels import Policies
 from bot.server import endpoints
 from bot.server.local_models import LocalModels
 from bot.server.wiring import Worker, build_worker
@@ -69,8 +70,8 @@ async def running(settings: Settings, clock: Clock = utc_now) -> AsyncIterator[W
         await stack.enter_async_context(database)
         # SQLite has one worker, which under a constant name resumes its own work the moment it is back.
         name = "local" if database.is_sqlite else f"{socket.gethostname()}-{secrets.token_hex(4)}"
-        researcher = Researcher(settings, cache_dir=settings.cache_dir)
-        workspace = Workspace(client, identity, settings, settings.internal_hosts)
+        researcher = Researcher(settings, settings.cache_dir, library=settings.library_dir, shared=True)
+        workspace = Workspace(client, identity, settings, settings.internal_hosts, Policies(database, settings))
         worker = build_worker(name, settings, database, researcher, workspace, SlackCalls(client, session))
         await _start_work(stack, worker, researcher)
         read_locally("Loads the classifier, which an acknowledgement must not wait for.", Situation())

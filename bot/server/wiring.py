@@ -107,7 +107,7 @@ def build_worker(
     channel_settings = ChannelSettings(database, policies, workspace, outbox)
     usage = UsageReports(database, policies, workspace, outbox, researcher.has_model)
     commands = WatchCommands(watches, erasure, policies, workspace, outbox)
-    home = Home(database, workspace, usage, commands, outbox)
+    home = Home(database, workspace, usage, commands, outbox, researcher.library)
     offers = WatchOffers(commands, asking, outbox)
     watch_answer = WatchAnswer(database, commands, researcher, workspace, outbox)
     buttons = answers, fact_checks, held, channel_settings, offers, watch_answer
@@ -141,4 +141,5 @@ def build_worker(
         Tick(3600, partial(erasure.expire, settings.retention_days, settings.cache_dir)),
         Tick(3600, upkeep.purge),
     ]
+    ticks += [Tick(60, researcher.library.refresh)] if researcher.library else []
     return Worker(app, ticks, questions, workflows, upkeep, sender, token)

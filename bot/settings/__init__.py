@@ -24,7 +24,7 @@ from bot.settings.values import expanded_path, plain_number
 from bot.slack.options import SlackOptions
 from bot.watches.options import WatchOptions
 
-_LIMITS = ("retention_days", *PolicyOptions.model_fields)
+_LIMITS = ("retention_days", *(name for name in PolicyOptions.model_fields if name != "library_dir"))
 """Ignoring one of these would spend, open or keep more than the operator meant."""
 
 

@@ -6,6 +6,8 @@ import uuid
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.slack.blocks import actions
 from standins.apis import StandinApis
@@ -66,6 +68,7 @@ class Office:
     web: StandinApis
     model: StandinModel | None
     bot: Deployment
+    library: Path
     log_seen: int = 0
 
     def answers(self, question):
@@ -153,4 +156,6 @@ def open_office(folder, with_model=False, **env):
         for url, (title, text) in PAGES.items():
             web.add_article(url, title, text, published=LATELY)
         env = slack.env() | web.env() | (model.env() if model else {}) | {"FOOTNOTE_INTERNAL_HOSTS": WIKI} | env
-        yield Office(slack, web, model, stack.enter_context(Deployment(folder, env)))
+        library = Path(stack.enter_context(TemporaryDirectory())).resolve()
+        env = {"FOOTNOTE_LIBRARY_DIR": str(library)} | env
+        yield Office(slack, web, model, stack.enter_context(Deployment(folder, env)), library)

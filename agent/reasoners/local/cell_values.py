@@ -10,8 +10,9 @@ from agent.evidence.confidence import is_from_maker, is_primary
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.lookups.aspects import Entry, entries_on, is_about_price, names_aspect, plan_prices, priced_thing
 from agent.evidence.lookups.cards import CONDITION
-from agent.evidence.reliability import CREDIBLE, ESTABLISHED
+from agent.evidence.reliability import CREDIBLE, ESTABLISHED, in_library
 from agent.passage import Passage
+from agent.reasoners.local.beside_library import both_cells
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.searching import pages_read
 from agent.research.cells import cell_goal
@@ -33,6 +34,11 @@ class CellFiller:
 
     async def fill(self, aspect: str) -> DraftCell | None:
         tiers = self._pages_by_trust(aspect)
+        web = [others for pages in tiers if (others := [page for page in pages if not in_library(page)])]
+        own = [page for pages in tiers for page in pages if in_library(page)]
+        return both_cells(await self._fill(aspect, web), await self._fill(aspect, [own]) if own else None)
+
+    async def _fill(self, aspect: str, tiers: list[list[Page]]) -> DraftCell | None:
         for pages in tiers:
             if found := await self._best(aspect, pages):
                 return self._cell(aspect, *found)
@@ -53,7 +59,8 @@ class CellFiller:
                     (4 if _is_old(page, state.today) else 1 if source.rating.reliability >= ESTABLISHED else 3, page)
                 )
         has_maker = any(rank in (0, 2) for rank, _ in ranks)
-        ranks = sorted((one for one in ranks if not (has_maker and one[0] == 4)), key=lambda one: one[0])
+        kept = (one for one in ranks if in_library(one[1]) or not (has_maker and one[0] == 4))
+        ranks = sorted(kept, key=lambda one: one[0])
         return [[page for _, page in tier] for _, tier in groupby(ranks, key=lambda one: one[0])]
 
     def _names_subject(self, page: Page) -> bool:

@@ -12,7 +12,7 @@ from agent.evidence.lookups.lookup import ASKS_PRICE
 from agent.evidence.overrides import RETRACTED, Override, notice_in, override_of
 from agent.evidence.questions import analyse
 from agent.evidence.ranking import in_context
-from agent.evidence.reliability import CREDIBLE
+from agent.evidence.reliability import CREDIBLE, in_library
 from agent.evidence.wording import row_line, ticks_line
 from agent.passage import Passage
 from agent.reasoners.local.later_word import later_word_round, saying
@@ -76,14 +76,17 @@ def _add_verdict(
         return
     if supporting and not any(map(is_from_maker, supporting)):
         against = [*_other_prices(state, claim, quoter), *against]
-    if supporting and against:
+    # Neither age nor a common origin settles it between the library and the web: a stale copy is what to point out.
+    is_across = any(in_library(one) != in_library(other) for one in supporting for other in against)
+    if supporting and against and not is_across:
         loser = _overruled(supporting, against, state.today) or _overruled(against, supporting, state.today)
         if day := max((p.published for p in loser if p.published), default=None) if _is_credible(loser) else None:
             draft.notes.append(
                 translate("A page from {day} says otherwise, but a later one overrides it.", day=format_date(day))
             )
         supporting, against = ([] if loser is side else side for side in (supporting, against))
-    against = [passage for passage in against if passage.origin not in {p.origin for p in supporting}]
+    backers = {(passage.origin, in_library(passage)) for passage in supporting}
+    against = [passage for passage in against if (passage.origin, in_library(passage)) not in backers]
     numbers = [[passage.number for passage in side] for side in (supporting, against)]
     draft.verdicts.append(DraftVerdict(claim=claim, supporting=numbers[0], contradicting=numbers[1]))
     if against:

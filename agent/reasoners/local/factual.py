@@ -7,11 +7,13 @@ from agent.evidence.confidence import ONLY_LINKED
 from agent.evidence.extractive.calibration import MEDIUM
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.reliability import in_library
 from agent.evidence.timing import time_window
 from agent.intent.followups import Standalone
 from agent.intent.pairs import Pair, pair_in
 from agent.reasoners.local import pairs
 from agent.reasoners.local.answered import Answered
+from agent.reasoners.local.beside_library import both_answers
 from agent.reasoners.local.later_word import search_for_later_word, with_later_word
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.readings import parts_of
@@ -114,6 +116,14 @@ def _first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
 async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFinder, room: int) -> Answered:
     if stepwise := await in_steps(state, part, finding, finder):
         return stepwise
+    told = await _told(state, part, finding, finder, room)
+    if not any(map(in_library, state.passages)):
+        return told
+    own = await _told(state, part, await find(state, part, finder, from_library=True), finder, room)
+    return both_answers(state, part.question, told, own)
+
+
+async def _told(state: State, part: Part, finding: Finding, finder: EvidenceFinder, room: int) -> Answered:
     quoter = Quoter(state, finder)
     told = Answered(finding, wanted=_next_actions(state, part, finding))
     if not told.is_found:

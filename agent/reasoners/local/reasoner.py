@@ -5,6 +5,7 @@ from agent.intent.followups import Standalone, readings_of
 from agent.intent.shapes import shape_of
 from agent.intent.situation import last_with_matrix
 from agent.llm.metering import Meter
+from agent.reasoners.local.beside_library import add_contradictions
 from agent.reasoners.local.challenge import look_again
 from agent.reasoners.local.closest import OPENINGS, closest_passages, openings
 from agent.reasoners.local.comparing import compare
@@ -58,6 +59,8 @@ class LocalReasoner:
     async def decide(self, state: State, meter: Meter) -> Decision:
         sketch = state.sketch()
         decision = await (look_again(sketch, self._decide, self._finder) if state.challenged else self._decide(sketch))
+        if decision.draft:
+            await add_contradictions(decision.draft, sketch, self._finder)
         decision.quoted = sketch.added if decision.draft else []
         return decision
 

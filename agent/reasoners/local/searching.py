@@ -7,6 +7,7 @@ from agent.evidence.extractive.finding import Finding
 from agent.evidence.extractive.scoring import Effort
 from agent.evidence.extractive.thread_fit import Thread
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.reliability import in_library
 from agent.evidence.timing import time_window
 from agent.passage import Passage
 from agent.research.actions import Action, Read, Search
@@ -100,7 +101,12 @@ async def passages_for(state: State, goal: str, finder: EvidenceFinder) -> list[
     return sorted(passages, key=lambda passage: -passage.score)
 
 
-async def find(state: State, part: Part, finder: EvidenceFinder, effort: Effort = "all") -> Finding:
-    if not (passages := await passages_for(state, part.goal, finder)):
+async def find(
+    state: State, part: Part, finder: EvidenceFinder, effort: Effort = "all", from_library: bool = False
+) -> Finding:
+    """In the team's library alone, or in all else."""
+    pages = [page for page in state.all_pages if in_library(page) == from_library]
+    passages = await passages_for(state, part.goal, finder)
+    if not (passages := [passage for passage in passages if in_library(passage) == from_library]):
         return Finding(status="not_found")
-    return await finder.find_answer(part.question, passages, state.all_pages, state.today, effort, part.thread)
+    return await finder.find_answer(part.question, passages, pages, state.today, effort, part.thread)

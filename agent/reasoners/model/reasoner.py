@@ -19,7 +19,7 @@ from agent.llm.prompts import render
 from agent.reasoners.model import small, toolset
 from agent.reasoners.model.conversation import Conversation
 from agent.reasoners.model.drafting import answer_error, draft_from_prose, draft_of
-from agent.research.actions import Action, Compute, Decision, Look, Read, Search
+from agent.research.actions import LIBRARY_SOURCE, Action, Compute, Decision, Look, Read, Search
 from agent.research.cells import cell_goal, cells_named_in, extend_comparison, subject_searches
 from agent.research.checks.cleaning import QUOTATION, unquoted
 from agent.research.opening import ROOM_FOR_A_PAGE, reading_room
@@ -96,6 +96,7 @@ class ModelReasoner:
 
     def _preamble(self, state: State) -> Json:
         sources = self._sources.describe(state.request.only_domains)
+        sources |= {LIBRARY_SOURCE: toolset.LIBRARY_USAGE} if state.has_library else {}
         tools = toolset.tool_definitions(sources, self._chat.sees_images, _may_plan(state), bool(state.challenged))
         return {"system": render(__package__, "system", with_updates=True), "tools": tools}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from agent.document import Page
+from agent.evidence.reliability import in_library
 from agent.evidence.wording import labelled
 from agent.llm.chat import Json, image_block, text_block
 from agent.llm.prompts import as_attribute, as_data, render, without_tags
@@ -17,6 +18,7 @@ from agent.research.outline import size_of
 from agent.research.state import State
 from agent.sources.query import Hit
 from agent.text import fenced, shortened
+from agent.text.library_files import LIBRARY
 
 OTHER_RESULTS_SHOWN = 2
 CODE_SHOWN = 1500
@@ -44,7 +46,8 @@ class Display:
                 self.shown.add(passage.number)
                 groups.setdefault((passage.url, passage.origin), []).append(passage)
         return "\n".join(
-            _page(group[0], self._share_shown(group), "\n".join(map(self._passage, group))) for group in groups.values()
+            self._page(group[0], self._share_shown(group), "\n".join(map(self._passage, group)))
+            for group in groups.values()
         )
 
     def labelled_as(self, label: str) -> list[int]:
@@ -63,12 +66,16 @@ class Display:
             return "\n".join(lines)
         if result.view:
             return "\n".join([*lines, self._view(result, state.pages[result.covered[0]])])
+        if isinstance(action, Search) and action.in_library and not result.passages:
+            return "\n".join([*lines, as_data(result.note) or "No further file of the team's bears on this."])
         again = [number for number in result.passages if number in self.shown]
         lines.append(self.passages(result.passages) or "No new passages.")
         if again:
             lines.append(f"Also relevant, shown before: {', '.join(map(str, again))}")
         if isinstance(action, Read):
             lines.append(as_data(result.note) or "These are the best matches. The same call again gives the next best.")
+        elif result.note:
+            lines.append(as_data(result.note))
         lines += [as_data(note) for note in dict.fromkeys(hit.note for hit in result.hits) if note]
         lines += [f"Could not read {as_data(entry.url)} ({as_data(entry.reason)})" for entry in result.unread]
         for hit in _unopened(state, result):
@@ -89,12 +96,21 @@ class Display:
             body.append(f"Links: {as_data(' '.join(page.links[:LINKS_SHOWN]))}{more}")
         is_whole = not (page.text[: view.start].strip() or page.text[view.end :].strip())
         share = "all" if is_whole else f"one stretch; the whole is {size_of(page, 0, len(page.text))}"
-        text = _page(self._state.passage(numbers[0]), share, "\n".join(filter(None, body)))
+        text = self._page(self._state.passage(numbers[0]), share, "\n".join(filter(None, body)))
         # A short page's ranked passages are all in the view, though they may be cut otherwise.
         ranked = [] if is_whole else [n for n in result.passages if self._state.passage(n).start >= view.end]
         if best := self.passages(ranked):
             text += f"\nFrom the rest, the passages nearest to the question:\n{best}"
         return text
+
+    def _page(self, first: Passage, shown: str, body: str) -> str:
+        page, kind, day = self._state.page(first.url), str(first.rating.source_type), str(first.published or "unknown")
+        if in_library(first):
+            changed = None if first.published or not page else page.declared.modified
+            kind, day = LIBRARY, f"unknown; the file was last changed {changed}" if changed else day
+        caveats = [label for label in first.rating.labels if label != LIBRARY]
+        facts = {"kind": kind, "day": day, "caveats": caveats, "title": shortened(first.title, 300)}
+        return render(__package__, "page", first=first, shown=shown, body=body, **facts)
 
     def _passage(self, passage: Passage) -> str:
         places = [f"page {passage.page_number}" if passage.page_number else passage.place, passage.heading]
@@ -126,10 +142,6 @@ def _is_covered(page: Page, passages: list[Passage]) -> bool:
             return False
         done = max(done, end)
     return True
-
-
-def _page(first: Passage, shown: str, body: str) -> str:
-    return render(__package__, "page", first=first, shown=shown, body=body, title=shortened(first.title, 300))
 
 
 def _unopened(state: State, result: Result) -> list[Hit]:

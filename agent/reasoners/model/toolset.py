@@ -11,6 +11,10 @@ from agent.llm.structured import schema_of
 from agent.research.draft import Form
 
 _SECTION = "The heading under whose text it goes, or empty for the opening."
+LIBRARY_USAGE = (
+    "only the team's own files, by the words that they would use. It costs no search and nothing leaves the machine, "
+    "so private names may go in. `days` and `site` do not apply"
+)
 
 
 class _Input(BaseModel):

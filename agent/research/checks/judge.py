@@ -206,7 +206,7 @@ async def _judge_locally(run: ActiveRun, claims: list[Claim]) -> None:
         claim.unverified = verdict != claim.expected
 
 
-def _with_source(passage: Passage) -> str:
+def with_source(passage: Passage) -> str:
     """A claim may name the site or the authors as those who say it, and may call a preprint one."""
     facts = [host_of(passage.url), f"by {', '.join(passage.authors[:AUTHORS_GIVEN])}" * bool(passage.authors)]
     facts += [*passage.rating.labels, f"page {passage.page_number}" if passage.page_number else passage.place]
@@ -225,7 +225,7 @@ def _case(claim: Claim, state: State) -> Case:
         return Case(claim.text, [other.text for other in claim.sums_up], "wording")
     if claim.role == "assessment":
         return Case(claim.text, [*(ground.text for ground in claim.grounds), *_arithmetic(claim)], "assessment")
-    evidence = [_with_source(state.passage(number)) for number in claim.passages] + _arithmetic(claim)
+    evidence = [with_source(state.passage(number)) for number in claim.passages] + _arithmetic(claim)
     evidence += [f"Worked out elsewhere in the answer: {ground.text}" for ground in claim.grounds]
     if claim.role != "short_answer":
         return Case(claim.text, evidence, place=claim.place)

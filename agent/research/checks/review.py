@@ -7,6 +7,7 @@ judge, and one chance to be mended.
 from dataclasses import replace
 from functools import partial
 
+from agent.evidence.reliability import in_library
 from agent.failure import GaveUp
 from agent.research.active_run import ActiveRun
 from agent.research.checks.by_code import check_by_code
@@ -15,6 +16,7 @@ from agent.research.checks.cleaning import clean_extracted, clean_written
 from agent.research.checks.cross_check import cross_check_search, rests_on_one_origin
 from agent.research.checks.dropping import drop_failures, name_losses, topple
 from agent.research.checks.judge import judge, judge_pictures
+from agent.research.checks.other_side import unmentioned_conflicts
 from agent.research.checks.second_opinion import second_opinion
 from agent.research.draft import Draft
 from agent.research.limits import RELEVANT
@@ -85,12 +87,17 @@ class Review:
         self._first_claims = [replace(claim, passages=list(claim.passages)) for claim in claims]
         drop_failures(draft, claims)
         failed = [claim for claim in claims if _must_be_mended(claim, remark)]
-        if not (failed or is_empty) or self._sent_back or state.ending == "time_limit":
+        if self._sent_back or state.ending == "time_limit":
+            return draft
+        conflicts = await unmentioned_conflicts(self._run, claims)
+        if not (failed or is_empty or conflicts):
             return draft
         self._sent_back = draft
         feedback += [f"Rejected: “{claim.text}”: {claim.problem}." for claim in failed]
         feedback += ["Rejected: findings go in `statements`, with their passages."] * is_empty
-        feedback.append("Mend these or leave them out, and send the whole answer again. This is the last try.")
+        feedback += conflicts
+        mend = "Mend these or leave them out, and send" if failed or is_empty else "Send"
+        feedback.append(f"{mend} the whole answer again. This is the last try.")
         return None
 
     async def _cross_check(self, draft: Draft) -> bool:
@@ -105,6 +112,8 @@ class Review:
             return False
         key = draft.statements[0]
         cited = [state.passage(number) for number in key.passages if state.has_passage(number)]
+        if any(map(in_library, cited)):  # The web was searched beside it, and its words are private.
+            return False
         # The search that found the claim names its subject in the sources' language, which the question may not.
         earlier = next((search for search, result in searches if set(result.passages) & set(key.passages)), None)
         goal, since = (earlier.goals[0], earlier.since) if earlier else (key.text, None)

@@ -5,11 +5,13 @@ from typing import Any
 
 from agent.document import Declared
 from agent.evidence.links import link_to
+from agent.evidence.reliability import in_library
 from agent.evidence.timing import is_old
 from agent.passage import MAX_QUOTE, QUOTABLE, SCREENSHOT, Passage
 from agent.report import SOURCE_FIELDS, Evidence, Stance
 from agent.research.checks.figures import figure_problem, worked
-from agent.research.draft import Cited, Statement
+from agent.research.compose.library_marks import source_marks
+from agent.research.draft import Cited, Draft, Statement
 from agent.research.state import State
 from agent.text import shortened, terms
 from agent.text.messages import translatable, translate
@@ -18,8 +20,9 @@ CONTEXT_CHARACTERS = 300
 
 
 class EvidenceTable:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, draft: Draft | None = None) -> None:
         self.rows: list[Evidence] = []
+        self._marks = source_marks(draft, state) if draft else []
         self._state = state
 
     def cite(self, passages: list[int], claim: str, stance: Stance = "supports") -> list[int]:
@@ -57,7 +60,7 @@ class EvidenceTable:
         if finding.calculations and (sources := passages or list(map(self._state.passage, grounds))):
             rows += self._add_calculations(finding, claim, sources, stance)
         caveats += [translate("(calculated)")] * any(self.rows[number - 1].kind == "derived" for number in rows)
-        return caveats, rows
+        return caveats + [mark for marked, mark in self._marks if marked is finding], rows
 
     def sentence(self, statement: Statement, most_marks: int, grounds: Sequence[int] = ()) -> str:
         caveats, rows = self.cite_finding(
@@ -122,6 +125,7 @@ class EvidenceTable:
             before=before,
             after=after,
             private=state.is_private(passage.url),
+            modified=declared.modified if in_library(passage) else None,
             doi=declared.doi,
             journal=declared.journal,
             **source | {"url": passage.found_at or passage.url},

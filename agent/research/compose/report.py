@@ -6,6 +6,7 @@ from agent.research.allowed_sites import held_to_notes
 from agent.research.compose.body import add_body
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.compose.held_searches import add_held_searches
+from agent.research.compose.library_marks import library_notes
 from agent.research.compose.matrix import comparison_made, fill_matrix, matrix_confidence
 from agent.research.compose.retelling import retell
 from agent.research.compose.second_look import add_second_look
@@ -78,6 +79,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         _add_findings(report, state, draft)
         hold_to_its_base(report, state)
         add_held_searches(report, state)
+        report.notes += library_notes(report, draft, state)
         if state.searches() and not state.in_folder:
             report.notes += held_to_notes(state.request, found=report.status != "not_found")
     if doubted := state.challenged:
@@ -94,7 +96,7 @@ def compose(state: State, draft: Draft | None) -> Report:
 
 
 def _add_findings(report: Report, state: State, draft: Draft | None) -> None:
-    table = EvidenceTable(state)
+    table = EvidenceTable(state, draft)
     cells, prose = (draft.cells, add_body(report, draft, state, table)) if draft else ([], "")
     settled = None
     if state.claims:

@@ -5,6 +5,7 @@ What a person typed to Footnote or allowed, and what public pages said, may go. 
 
 from collections.abc import Callable, Iterator
 
+from agent.evidence.reliability import in_library
 from agent.evidence.wording import labelled, row_line
 from agent.intent.followups import lacks_its_subject
 from agent.passage import QUOTABLE
@@ -74,6 +75,10 @@ def saw_private_text(state: State) -> bool:
 
 def quotes_internal(report: Report, is_internal: IsInternal) -> bool:
     return any(is_internal(row.url) for row in report.evidence)
+
+
+def quotes_library(report: Report) -> bool:
+    return any(map(in_library, report.evidence))
 
 
 def with_private_marks(report: Report, is_internal: IsInternal) -> Report:

@@ -41,6 +41,7 @@ class Preparer:
             timezone=(await self.workspace.person(question.user)).timezone,
         )
         await self.workspace.restrict_request(request, question.user, question.channel)
+        request.reads_library = await self.workspace.reads_library(question.user, question.channel)
         asked = await recall_thread(self.database, run, request)
         # A fact check gets neither talk nor files: they are the material, which must not become its own evidence.
         if question.task == "fact_check":

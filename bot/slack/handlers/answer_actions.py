@@ -7,7 +7,7 @@ from typing import cast
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import LIMIT_ENDINGS
 from agent.request import Intent
-from agent.research.privacy.gate import quotes_internal
+from agent.research.privacy.gate import quotes_internal, quotes_library
 from agent.text.messages import translatable, translate
 from bot.engine.questions import Questions
 from bot.export import BINARY, Format, export_report
@@ -183,7 +183,14 @@ class AnswerActions:
 
 
 async def refuse_internal(outbox: Outbox, workspace: Workspace, event: Interaction, run: Run) -> bool:
-    """True, with a reply, if the run quotes internal pages that this person or channel may not be shown."""
+    """True, with a reply, if the run quotes internal pages or a library that is closed to this person here."""
+    if (
+        run.report
+        and quotes_library(run.report)
+        and not await workspace.reads_library(event.user, run.question.channel)
+    ):
+        await reply(outbox, event, translate("That answer quotes the team's library, which is not open to you here."))
+        return True
     if run.report is None or not quotes_internal(run.report, workspace.is_internal):
         return False
     if await workspace.reads_internal_pages(event.user, run.question.channel):

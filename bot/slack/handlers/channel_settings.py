@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from agent.sources.filters import common_sites
 from agent.text import on_site
 from agent.text.messages import current_language, in_language, translatable, translate, translate_date, translate_stored
-from bot.policy.changes import MAX_CONTEXT, SETTINGS, Setting, allowed_range, check_changes, display, if_deep
+from bot.policy.changes import (
+    MAX_CONTEXT,
+    SETTINGS,
+    SWITCH,
+    Setting,
+    allowed_range,
+    check_changes,
+    display,
+    if_deep,
+    offered,
+)
 from bot.policy.channels import ChannelPolicy, Policies, ceilings
 from bot.policy.options import PolicyOptions
 from bot.slack import blocks
@@ -33,6 +43,10 @@ _HINTS = {
     "block": translatable("Never read or cited."),
     "only": translatable("Nothing else is searched, read or cited, but for attachments. Leave it empty for any site."),
     "context": translatable("What I should always know here, such as “we sell payroll software in Germany”."),
+    "library": translatable(
+        "Members' questions here also search the team's files. Everyone here, guests too, can read what I quote from "
+        "them."
+    ),
 }
 
 
@@ -58,14 +72,20 @@ class ChannelSettings:
                 f" {translate(setting.label)}: ",
                 blocks.bold(translate_stored(_shown(setting, policy))),
             ]
-            for setting in SETTINGS
+            for setting in offered(self.policies.options)
             if setting.name != "context" or rights.may_change_settings
         ]
         listed = blocks.bullets(lines, title=blocks.bold(translate("Limits and settings here")))
         if not rights.may_change_settings:
             return blocks.message([listed])
         hint = blocks.markup(translate("Change them with `limits searches=3 steps=6`. Only admins can raise a limit."))
-        body = [listed, *_unused_sites(policy), *_unused_context(policy, rights), blocks.context(*hint)]
+        body = [
+            listed,
+            *_unused_sites(policy),
+            *_unused_context(policy, rights),
+            *_library_note(policy, rights),
+            blocks.context(*hint),
+        ]
         return blocks.message(
             body, footer=[blocks.controls(blocks.button(translate("Change…"), OPEN_HERE, rights.channel))]
         )
@@ -108,7 +128,8 @@ class ChannelSettings:
             for c in record
         ]
         saved = blocks.bullets(lines, title=translate("Saved. From the next question on:"))
-        return blocks.message([saved, *_unused_sites(after), *_unused_context(after, rights)])
+        opened = [] if before.library else _library_note(after, rights)
+        return blocks.message([saved, *_unused_sites(after), *_unused_context(after, rights), *opened])
 
     async def on_changes(self, said: Said) -> None:
         if not (await self.workspace.rights(said.user, said.channel)).may_change_settings:
@@ -207,6 +228,18 @@ def _unused_context(policy: ChannelPolicy, rights: Rights) -> list[Block]:
     ]
 
 
+def _library_note(policy: ChannelPolicy, rights: Rights) -> list[Block]:
+    if not policy.library:
+        return []
+    if rights.outsiders_read:
+        return [
+            blocks.context(
+                translate("The library is not used here, as people of another organisation read my answers.")
+            )
+        ]
+    return [blocks.context(translate(_HINTS["library"]))]
+
+
 def change_line(change: SettingChange) -> list[Inline]:
     old, new = (value if len(value) <= 80 else value[:80] + "…" for value in (change.old, change.new))
     day = translate_date(change.at.date(), f"{change.at.day} {change.at:%b %Y}", "yMMMd")
@@ -238,7 +271,7 @@ def _dialog(options: PolicyOptions, channel: str, policy: ChannelPolicy, is_admi
         "submit": blocks.plain(translate("Save"), 24),
         "blocks": [
             blocks.section(*with_mention(translate("For everyone in {place}.", place=MENTION) + rule, where)),
-            *(_field(options, setting, policy) for setting in SETTINGS),
+            *(_field(options, setting, policy) for setting in offered(options)),
         ],
     }
 
@@ -249,6 +282,9 @@ def _field(options: PolicyOptions, setting: Setting, policy: ChannelPolicy) -> B
     if setting.kind == "depth":
         depths = {name: {"text": blocks.plain(translate(label), 75), "value": name} for name, label in _DEPTHS.items()}
         element |= {"type": "static_select", "options": list(depths.values()), "initial_option": depths[value]}
+    elif setting.kind == "switch":
+        states = {on: {"text": blocks.plain(translate(word), 75), "value": word} for on, word in SWITCH.items()}
+        element |= {"type": "static_select", "options": list(states.values()), "initial_option": states[value]}
     elif value or is_number:
         element["initial_value"] = display(setting, value)
     if setting.kind == "text":

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import cast
 
+from agent.sources.library import Library
 from agent.text.messages import translatable, translate
 from bot.presentation.body import gist
+from bot.presentation.library import library_summary
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline
 from bot.slack.events import Clicked, Interaction
@@ -18,9 +20,10 @@ from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.workspace import IsVisible, Workspace
 from bot.watches.errors import WatchError
 from bot.watches.parsing.commands import Control, Verb
-from storage import Database, Run, RunStore, Spent
+from storage import ChannelStore, Database, Run, RunStore, Spent
 
 RECENT = 5
+CHANNELS_NAMED = 20
 _OUTCOMES = {
     "not_found": translatable("Nothing found"),
     "disputed": translatable("Sources disagree"),
@@ -35,6 +38,7 @@ class Home:
     usage: UsageReports
     commands: WatchCommands
     outbox: Outbox
+    library: Library | None
 
     async def publish(self, user: str) -> None:
         who, is_visible = await self.workspace.person(user), await self.workspace.visibility(user)
@@ -60,6 +64,8 @@ class Home:
                 },
             ),
         ]
+        if self.library and not who.is_guest:
+            body += await self._library(self.library, is_visible)
         if who.is_admin:
             body += [blocks.header(translate("For admins")), *await self.usage.admin_view(is_visible)]
         await reply_or_none(self.workspace.client.views_publish(user_id=user, view={"type": "home", "blocks": body}))
@@ -77,6 +83,21 @@ class Home:
             if verb != "run":
                 await self.outbox.post(f"reply:{click.key}", watch.channel, notice, watch.spec.thread_ts)
         await self.publish(click.user)
+
+    async def _library(self, library: Library, is_visible: IsVisible) -> list[Block]:
+        opened = await ChannelStore(self.database).channels_with("library", True)
+        shown = [channel for channel in opened if not is_direct(channel) and await is_visible(channel)][:CHANNELS_NAMED]
+        lines: list[list[Inline]] = [[blocks.channel(channel)] for channel in shown]
+        if others := len(opened) - len(shown):
+            lines.append([translate("Other conversations: {count:,}", count=others)])
+        where = (
+            blocks.bullets(lines, title=translate("It is open in:"))
+            if lines
+            else blocks.paragraph(
+                *blocks.markup(translate("It is open nowhere yet. An admin can type `limits library=on` in a channel."))
+            )
+        )
+        return [blocks.section(library_summary(library.status)), where]
 
     async def _recent(self, user: str, is_visible: IsVisible) -> Block:
         lines: list[list[Inline]] = []

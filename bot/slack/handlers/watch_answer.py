@@ -8,10 +8,12 @@ from pydantic import BaseModel
 from agent import Researcher
 from agent.digests.figures.condition import Condition
 from agent.digests.subject import MAX_TOPIC, Subject
+from agent.evidence.reliability import in_library
 from agent.report import Report
 from agent.request import Request
 from agent.research.privacy.gate import with_private_marks
 from agent.text.messages import current_language, translate
+from bot.presentation.describe import BACKGROUND
 from bot.slack.blocks import actions
 from bot.slack.blocks.watches import ACCEPT, ALLOW, render_answer_offer, render_permission
 from bot.slack.context.prepare import recall_thread
@@ -73,6 +75,9 @@ class WatchAnswer:
             return
         is_internal = self.workspace.is_internal
         report = with_private_marks(run.report, is_internal).model_copy(update={"id": run.id})
+        cited = [row for row in report.evidence if BACKGROUND not in row.labels]
+        if cited and all(map(in_library, cited)):
+            raise WatchError(translate("That answer comes only from the team's library, which watches do not search."))
         if report.evidence and all(is_attached(row, is_internal) for row in report.evidence):
             raise WatchError(
                 translate("That answer comes only from what was attached or forwarded, which I cannot check again.")

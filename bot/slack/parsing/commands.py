@@ -27,7 +27,7 @@ _KNOWN = "|".join(sorted(BY_NAME, key=len, reverse=True))
 _LIMITS = re.compile(r"(?:set )?(?:limits?|settings)[:,]? (?:set )?(.+)", re.I | re.S)
 _OPENS_ASSIGNMENT = re.compile(
     rf"[\w-]{{2,}} ?=|(?:{_KNOWN})(?: ?:|$| (?:to )?[-$]?\d)|depth (?:quick|standard|deep)\b"
-    r"|(?:searches|steps) \S+$|(?:block|prefer|only) \S+\.\w|context [\"“'‘]",
+    r"|(?:searches|steps|library) \S+$|(?:block|prefer|only) \S+\.\w|context [\"“'‘]",
     re.I,
 )
 _NAME = re.compile(rf"[\s,;]*(?:and )?(?:([\w-]+) ?[=:] ?|({_KNOWN})(?: (?:to )?|$))", re.I)

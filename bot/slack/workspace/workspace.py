@@ -10,6 +10,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from agent.reading.guard import Guard
 from agent.request import Request
 from agent.text.messages import translatable, translate
+from bot.policy.channels import Policies
 from bot.policy.options import PolicyOptions
 from bot.slack.events import Json
 from bot.slack.workspace.api import CallFailure, every_page, reply_or_failure, reply_or_none
@@ -27,13 +28,19 @@ IsVisible = Callable[[str], Awaitable[bool]]
 
 class Workspace:
     def __init__(
-        self, client: AsyncWebClient, identity: Identity, options: PolicyOptions, internal_hosts: Sequence[str] = ()
+        self,
+        client: AsyncWebClient,
+        identity: Identity,
+        options: PolicyOptions,
+        internal_hosts: Sequence[str] = (),
+        policies: Policies | None = None,
     ) -> None:
         self.client = client
         """For reading, and for views. Messages go through the outbox."""
         self.identity, self.options, self._has_internal_hosts = identity, options, bool(internal_hosts)
         self.is_internal = Guard(internal_hosts).is_internal
         self._cache: dict[str, tuple[float, asyncio.Task[Json | None]]] = {}
+        self._policies = policies
         self._seen_public: set[str] = set()
 
     async def person(self, user: str, team: str | None = None) -> Person:
@@ -79,6 +86,11 @@ class Workspace:
 
     async def reads_internal_pages(self, user: str, channel: str) -> bool:
         return self._has_internal_hosts and (await self.rights(user, channel)).reads_internal_pages
+
+    async def reads_library(self, user: str, channel: str) -> bool:
+        """As for internal pages, but only where an admin has opened it."""
+        is_opened = self._policies is not None and (await self._policies.of(channel)).library
+        return is_opened and (await self.rights(user, channel)).reads_internal_pages
 
     async def restrict_request(self, request: Request, user: str, channel: str) -> None:
         """Leave a question or a watch's check only what this person may use here."""
