@@ -57,6 +57,8 @@ class Progress(BaseModel):
     reading: list[str] = []
     """Addresses being read now."""
     pages_read: int = 0
+    claims: tuple[int, int] | None = None
+    """In an audit, how many are checked, and of how many."""
 
 
 class StepRecord(BaseModel):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from agent.document import Page
 from agent.passage import EvidenceKind, SourceType
 from agent.table import Row
 
@@ -24,6 +25,8 @@ RISING_CONFIDENCE: tuple[Confidence, ...] = ("low", "medium", "high")
 Stance = Literal["supports", "contradicts"]
 Purpose = Literal["research", "challenge", "rewrite", "recap", "recall", "audit"]
 AuditFinding = Literal["holds", "partly", "contradicted", "not_on_page", "unreadable", "uncited"]
+FAULTS: tuple[AuditFinding, ...] = ("contradicted", "not_on_page", "partly")
+"""The findings that count against a document, worst first."""
 StopReason = Literal[
     "sources_agree",
     "primary_source",
@@ -125,7 +128,11 @@ class CheckedClaim(BaseModel):
     cited: str | None = None
     """In an audit, the address that the document gives for it."""
     finding: AuditFinding | None = None
-    """In an audit, unless it ended before this claim."""
+    """In an audit, unless it ended before this claim. The first of `citations` is the quote that decides it."""
+    reason: str = ""
+    """For the finding, in a sentence."""
+    span: tuple[int, int] | None = None
+    """Where it stands in the text of the report's `document`."""
 
 
 class Section(BaseModel):
@@ -214,7 +221,9 @@ class Report(BaseModel):
     """What the asker added during the run, as far as the reasoner saw it."""
     matrix: Matrix | None = None
     claims: list[CheckedClaim] = []
-    """The verdicts of a fact check."""
+    """The verdicts of a fact check, or the findings of an audit."""
+    document: Page | None = None
+    """What an audit examined."""
     sections: list[Section] = []
     """The body of a long report; `answer` is then its summary."""
     tables: list[AnswerTable] = []
