@@ -21,7 +21,7 @@ from bot.cli.body_output import (
     print_prose,
     ruled,
 )
-from bot.presentation import describe, grids
+from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Part, parts_of
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, web_address
@@ -130,10 +130,10 @@ def _evidence(report: Report, shown: list[int], width: int) -> Table:
         table.columns[2].max_width = width // 3
     for number in shown:
         row = report.evidence[number - 1]
-        lines = [Text(describe.row_source(row), Style(bold=True, link=quote_address(row)))]
-        lines.append(Text(" · ".join(describe.row_facts(row)), "dim"))
+        lines = [Text(evidence_rows.row_source(row), Style(bold=True, link=quote_address(row)))]
+        lines.append(Text(" · ".join(evidence_rows.row_facts(row)), "dim"))
         colour = "red" if row.stance == "contradicts" else "yellow"
-        lines.append(Text(" · ".join(describe.row_caveats(report, number)), colour))
+        lines.append(Text(" · ".join(evidence_rows.row_caveats(report, number)), colour))
         source = Text("\n").join(line for line in lines if line)
         quote = _quote(report, number)
         cells = [quote, source] if width >= NARROW else [quote + Text("\n") + source]

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from agent.report import ATTACHED, Evidence, Report
 from agent.text import STOP_WORDS, on_site
-from bot.presentation import describe
+from bot.presentation import describe, evidence_rows
 from bot.presentation.links import source_name, web_address
 from bot.presentation.text import one_line
 
@@ -68,7 +68,7 @@ def _entry(key: str, rows: list[Evidence]) -> str:
     journal = one_line(row.journal) or (f"arXiv preprint arXiv:{eprint}" if eprint else "")
     is_paper = bool(journal or identifiers)
     published = next((each.published for each in rows if each.published), None)
-    caveats = dict.fromkeys(label for each in rows for label in each.labels if label != describe.BACKGROUND)
+    caveats = dict.fromkeys(label for each in rows for label in each.labels if label != evidence_rows.BACKGROUND)
     fields = {
         "author": " and ".join(_name(author) for author in map(one_line, row.authors) if author),
         # The inner braces keep a style from changing its capitals.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from agent.report import Report
 from agent.text import fenced
 from agent.text.messages import translate
-from bot.presentation import describe, grids
+from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Prose, grid_of, parts_of
 from bot.presentation.grids import Grid, Value
 from bot.presentation.links import quote_address, short_address, web_address
@@ -130,10 +130,10 @@ def _table_lines(report: Report, grid: Grid) -> list[str]:
 
 def _row(report: Report, number: int) -> str:
     row = report.evidence[number - 1]
-    facts = [describe.row_title(row), *describe.row_facts(row), describe.row_reliability(row)]
-    source = [f"**\\[{number}\\]** {_link(describe.row_source(row), quote_address(row) or '')}"]
+    facts = [evidence_rows.row_title(row), *evidence_rows.row_facts(row), evidence_rows.row_reliability(row)]
+    source = [f"**\\[{number}\\]** {_link(evidence_rows.row_source(row), quote_address(row) or '')}"]
     source += [_escape(fact) for fact in facts if fact]
-    source += [f"*{_escape(caveat)}*" for caveat in describe.row_caveats(report, number)]
+    source += [f"*{_escape(caveat)}*" for caveat in evidence_rows.row_caveats(report, number)]
     quoted = grids.quoted_rows(row)
     words = quoted.lead if quoted else page_text(row.quote)
     parts = [" · ".join(source)]

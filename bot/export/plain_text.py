@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agent.report import Report
 from agent.text.messages import in_language, translate
-from bot.presentation import describe, grids
+from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Part, grid_of, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.links import is_on_no_page, web_address
@@ -60,7 +60,7 @@ def _source(report: Report, number: int) -> str:
     what = (
         translate("Calculation: {sum}", sum=page_text(row.quote).split("\n")[0])
         if row.kind == "derived"
-        else describe.row_title(row)
+        else evidence_rows.row_title(row)
     )
-    where = web_address(row.url) or ("" if is_on_no_page(row) else describe.row_source(row))
-    return f"[{number}] " + ", ".join(filter(None, [what, one_line(describe.place_in_source(row)), where]))
+    where = web_address(row.url) or ("" if is_on_no_page(row) else evidence_rows.row_source(row))
+    return f"[{number}] " + ", ".join(filter(None, [what, one_line(evidence_rows.place_in_source(row)), where]))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from agent.report import Matrix, Report
-from bot.presentation import describe, grids
+from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import grid_of, parts_of
 from bot.presentation.links import quote_address
 from bot.presentation.text import one_line, page_text
@@ -39,7 +39,7 @@ def _evidence_rows(report: Report) -> Iterator[list[str]]:
         judged = [", ".join(row.authors), row.stance, str(row.origin), f"{row.reliability:.2f}", row.kind]
         line = [str(number), row.claim, row.quote, *source, *judged, ", ".join(row.labels), quote_address(row) or ""]
         line += [verdicts.get(number, "")] * bool(report.claims)
-        yield [*line, describe.place_in_source(row), *[grids.row_context(row)] * has_rows]
+        yield [*line, evidence_rows.place_in_source(row), *[grids.row_context(row)] * has_rows]
     # A claim for which nothing was found is a result too.
     for claim in report.claims:
         if not describe.resolved(report, claim.citations):

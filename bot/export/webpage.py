@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from agent.report import Chart, Report
 from agent.text.messages import current_language, translate, translate_stored
 from bot.export.picture import CannotDraw, draw
-from bot.presentation import body, describe, grids, links, text
+from bot.presentation import body, describe, evidence_rows, grids, links, text
 from bot.presentation.excerpt import excerpt
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 def to_html(report: Report) -> str:
     helpers = {"body": body, "describe": describe, "grids": grids, "links": links, "text": text}
+    helpers["evidence_rows"] = evidence_rows
     return text.clean(
         _template().render(
             report=report,

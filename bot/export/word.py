@@ -8,7 +8,7 @@ from agent.report import Chart, Report
 from agent.text.messages import translate, translate_stored
 from bot.export.picture import CannotDraw, draw
 from bot.export.word_writer import WordWriter, follow_direction
-from bot.presentation import charts, describe, grids
+from bot.presentation import charts, describe, evidence_rows, grids
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, Prose, grid_of, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.links import quote_address, short_address, web_address
@@ -143,10 +143,10 @@ class _Document:
         line = self._writer.paragraph(style="Source")
         self._writer.bookmark(line, f"evidence_{number}")
         line.add_run(f"[{number}] ").bold = True
-        self._writer.link(line, describe.row_source(row), quote_address(row))
-        facts = [describe.row_title(row), *describe.row_facts(row), describe.row_reliability(row)]
+        self._writer.link(line, evidence_rows.row_source(row), quote_address(row))
+        facts = [evidence_rows.row_title(row), *evidence_rows.row_facts(row), evidence_rows.row_reliability(row)]
         line.add_run(clean("".join(f" · {fact}" for fact in facts if fact)))
-        line.add_run("".join(f" · {caveat}" for caveat in describe.row_caveats(report, number))).italic = True
+        line.add_run("".join(f" · {caveat}" for caveat in evidence_rows.row_caveats(report, number))).italic = True
         quoted = grids.quoted_rows(row)
         words = quoted.lead if quoted else page_text(row.quote)
         if row.kind == "derived":

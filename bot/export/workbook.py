@@ -17,7 +17,7 @@ from agent.report import Chart, Report
 from agent.text import language_of
 from agent.text.messages import translate
 from bot.export.picture import COLOURS
-from bot.presentation import describe, grids
+from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, grid_of, parts_of
 from bot.presentation.grids import MISSING, Grid, Value
 from bot.presentation.links import is_on_no_page, quote_address
@@ -141,7 +141,7 @@ def _value(value: Value, has_point: bool) -> _Entry:
 
 
 def _sources(report: Report, numbers: Sequence[int]) -> _Entry:
-    names = [f"[{number}] {describe.row_source(report.evidence[number - 1])}" for number in numbers]
+    names = [f"[{number}] {evidence_rows.row_source(report.evidence[number - 1])}" for number in numbers]
     return _Entry(", ".join(names), _LINK, _place("Evidence", numbers[0] + 1)) if numbers else _Entry(None)
 
 
@@ -179,15 +179,15 @@ def _evidence(report: Report) -> Iterator[list[_Entry]]:
         yield [
             _Entry(number),
             *map(_Entry, (row.claim, page_text(row.quote), grids.row_context(row))),
-            _Entry(describe.row_source(row), _LINK, Hyperlink(ref="", target=address))
+            _Entry(evidence_rows.row_source(row), _LINK, Hyperlink(ref="", target=address))
             if address
-            else _Entry(describe.row_source(row)),
-            *map(_Entry, (row.title, describe.place_in_source(row))),
+            else _Entry(evidence_rows.row_source(row)),
+            *map(_Entry, (row.title, evidence_rows.place_in_source(row))),
             _Entry(row.published),
             _Entry(row.source_type),
             _Entry(", ".join(row.authors)),
             _Entry(None if is_on_no_page(row) else row.reliability),
-            *map(_Entry, (", ".join(describe.row_caveats(report, number)), row.url)),
+            *map(_Entry, (", ".join(evidence_rows.row_caveats(report, number)), row.url)),
         ]
 
 

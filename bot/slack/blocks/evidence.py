@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from agent.passage import MAX_QUOTE
 from agent.report import Report
 from agent.text.messages import translate, translate_count
-from bot.presentation import describe, grids
+from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, short_address
 from bot.presentation.text import clean, clip, page_text, split_citations
@@ -35,14 +35,14 @@ def evidence_table(report: Report, numbers: Iterable[int] | None = None, *, deta
     rows = []
     for number in range(1, len(report.evidence) + 1) if numbers is None else numbers:
         row = report.evidence[number - 1]
-        source: list[Inline] = [bold(f"[{number}] "), link(quote_address(row) or "", describe.row_source(row))]
-        if detailed and (title := describe.row_title(row, 90)):
+        source: list[Inline] = [bold(f"[{number}] "), link(quote_address(row) or "", evidence_rows.row_source(row))]
+        if detailed and (title := evidence_rows.row_title(row, 90)):
             source.append("\n" + title)
-        if facts := describe.row_facts(row):
+        if facts := evidence_rows.row_facts(row):
             source.append("\n" + " · ".join(facts))
-        if detailed and (reliability := describe.row_reliability(row)):
+        if detailed and (reliability := evidence_rows.row_reliability(row)):
             source.append("\n" + reliability)
-        if caveats := describe.row_caveats(report, number):
+        if caveats := evidence_rows.row_caveats(report, number):
             source += ["\n", italic(" · ".join(caveats))]
         rows.append([source, _quote(report, number, detailed)])
     heading = describe.evidence_heading(report)

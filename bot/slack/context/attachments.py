@@ -12,9 +12,9 @@ from agent.failure import Failure
 from agent.reading import Reader
 from agent.reading.formats.office.suffixes import OFFICE_SUFFIXES, SAVE_AS
 from agent.reading.formats.sniff import is_pdf
+from agent.report import ATTACHED
 from agent.request import Picture
 from agent.text.messages import translatable, translate, translate_stored
-from bot.presentation.describe import ATTACHED
 from bot.presentation.text import one_line
 from bot.slack.context.downloads import MAX_BYTES, TOO_LARGE, download, may_see_token, sent_to_sign_in
 from bot.slack.context.quoted_pages import page_of

@@ -13,7 +13,7 @@ from agent.report import Report
 from agent.request import Request
 from agent.research.privacy.gate import with_private_marks
 from agent.text.messages import current_language, translate
-from bot.presentation.describe import BACKGROUND
+from bot.presentation.evidence_rows import BACKGROUND
 from bot.slack.blocks import actions
 from bot.slack.blocks.watches import ACCEPT, ALLOW, render_answer_offer, render_permission
 from bot.slack.context.prepare import recall_thread

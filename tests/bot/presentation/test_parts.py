@@ -2,7 +2,7 @@ import pytest
 
 from agent.report import Point
 from agent.text import fenced
-from bot.presentation import charts, describe, grids
+from bot.presentation import charts, describe, evidence_rows, grids
 from bot.presentation.body import gist, parts_of
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address
@@ -63,7 +63,7 @@ def test_only_what_is_no_row_is_left_of_a_quote_from_a_table():
 
 def test_a_result_computed_over_a_table_leads_to_its_page():
     totals = TOTALS.model_copy(update={"url": "https://data.example/sales.csv"})
-    assert (describe.row_source(totals), quote_address(totals)) == ("data.example", totals.url)
+    assert (evidence_rows.row_source(totals), quote_address(totals)) == ("data.example", totals.url)
 
 
 def test_a_report_is_known_by_its_words_not_its_code():
