@@ -92,6 +92,8 @@ class Request(BaseModel):
     """The thread's earlier reports, oldest first."""
     discussion: list[str] = []
     """What people said in the thread. It is private, as `documents` are."""
+    private_texts: list[str] = []
+    """What an asker that is itself a model was shown earlier. Only the privacy gate reads it."""
     allowed_queries: list[str] = []
     """Held searches that the asker allowed. Their words may be searched for."""
     declined_queries: list[str] = []

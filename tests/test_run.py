@@ -15,7 +15,9 @@ case "$1 $2" in
   "-m pip")
     case "$*" in *" -e "*)
       [ -z "$PIP_SAYS" ] || {{ echo "$PIP_SAYS" >&2; exit 1; }}
-      printf '#!/bin/sh\\necho footnote on {version}\\n' >"${{0%/*}}/footnote"; chmod +x "${{0%/*}}/footnote"
+      [ -z "$PIP_READS_INPUT" ] || cat
+      printf '#!/bin/sh\\necho footnote on {version} $FOOTNOTE_ENV_FILE\\ncat\\n' >"${{0%/*}}/footnote"
+      chmod +x "${{0%/*}}/footnote"
     esac ;;
   "-V ") echo Python {version} ;;
   *) exec {real} -Sc "import platform, sys
@@ -48,9 +50,9 @@ class Machine:
         parts = tuple(map(int, version.split(".")))
         self.program(path, PYTHON.format(version=version, parts=parts, real=sys.executable, no_venv=no_venv))
 
-    def run(self, **env):
+    def run(self, command="doctor", stdin="", **env):
         env["PATH"] = str(self.folder / "bin")
-        return subprocess.run([self.folder / "run", "doctor"], env=env, capture_output=True, text=True)
+        return subprocess.run([self.folder / "run", command], env=env, input=stdin, capture_output=True, text=True)
 
 
 @pytest.fixture
@@ -106,3 +108,10 @@ def test_a_failed_upgrade_keeps_what_worked(machine):
     machine.run()
     (machine.folder / "constraints.txt").write_text("newer")
     assert machine.run(PIP_SAYS="Retrying (").returncode == 1 and (machine.venv / "bin/footnote").exists()
+
+
+def test_mcp_keeps_its_input_and_output_for_the_protocol_and_finds_the_settings(machine):
+    machine.python("bin/python3", "3.12.1")
+    (machine.folder / ".env").touch()
+    result = machine.run("mcp", "initialize\n", PIP_READS_INPUT="yes")
+    assert result.stdout == f"footnote on 3.12.1 {machine.folder}/.env\ninitialize\n" and "Installing" in result.stderr

@@ -20,19 +20,18 @@ def _stretches(report: Report) -> Iterator[str]:
     answer, *sections = parts_of(report)
     yield one_line(report.title)
     yield describe.headline(report)
-    yield from _part(report, answer)
+    yield part_text(report, answer)
     yield from (describe.verdict_line(report, claim) for claim in report.claims)
     if report.matrix:
-        yield _table(grids.of_matrix(report, report.matrix))
+        yield table_text(grids.of_matrix(report, report.matrix))
     for section in sections:
-        yield from _part(report, section)
+        yield part_text(report, section)
     yield _listed(translate("Open questions"), [f"• {one_line(question)}" for question in report.open_questions])
     yield "\n".join([" · ".join(filter(None, describe.trust(report))), *map(one_line, report.notes)]).strip()
     yield _listed(translate("Sources"), [_source(report, number) for number in sorted(describe.cited_rows(report))])
 
 
-def _part(report: Report, part: Part) -> Iterator[str]:
-    yield part.heading
+def part_text(report: Report, part: Part) -> str:
     lines = []
     for piece in part.prose:
         match piece:
@@ -42,11 +41,11 @@ def _part(report: Report, part: Part) -> Iterator[str]:
                 lines += map("{} {}".format, piece.marks, piece.items)
             case Code():
                 lines.append(f"\n{piece.text}\n")
-    yield "\n".join(lines).strip("\n")
-    yield from (_table(grid_of(report, exhibit)) for exhibit in part.exhibits)
+    tables = [table_text(grid_of(report, exhibit)) for exhibit in part.exhibits]
+    return "\n\n".join(filter(None, [part.heading, "\n".join(lines).strip("\n"), *tables]))
 
 
-def _table(grid: Grid) -> str:
+def table_text(grid: Grid) -> str:
     rows = ([f"{value.text} {describe.marks(value.citations)}".strip() for value in row] for row in grid.rows)
     return "\n".join([grid.title, *(" | ".join(row) for row in (grid.columns, *rows))]).lstrip("\n")
 

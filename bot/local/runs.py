@@ -22,7 +22,7 @@ from bot.settings import Settings
 from storage import TERMINAL, Database, Ledger, Question, RunStore
 
 KEPT_HERE = translatable(
-    "Your documents stayed on this machine, so the model was not used. --send-to-model lets it read them."
+    "Your documents were kept from my language model, so it was not used. --send-to-model lets it read them."
 )
 
 Show = Callable[[Progress], Awaitable[None]]
@@ -68,9 +68,12 @@ class LocalRuns:
         show: Show | None = None,
         repeats: int | None = None,
         steering: Steering | None = None,
+        key: str = "",
     ) -> tuple[str, Report]:
-        key = uuid.uuid4().hex
+        """A caller that needs the run's id beforehand gives the `key` from which it is made."""
+        key = key or uuid.uuid4().hex
         question = Question(channel=TERMINAL, thread_ts=thread or key, ts=key, user=TERMINAL, text=request.question)
+        question.task, question.depth, question.claims = request.task, request.depth, request.claims
         intent = request.intent or marked_intent(request.question)
         if request.task == "question" and intent and intent.kind == "fact_check" and (material := intent.about):
             request = request.model_copy(update={"task": "fact_check", "question": material})

@@ -106,7 +106,7 @@ def _private_texts(state: State) -> Iterator[str]:
             # A failure may list the page's headings or a table's values.
             yield result.failure.detail if result.failure else ""
             yield f"{page.text[result.view.start : result.view.end]}\n{result.view.rest}" if result.view else ""
-    yield from request.discussion
+    yield from [*request.discussion, *request.private_texts]
     if state.question_is_private:
         yield from [state.question, *state.claims]
     for page in [*request.documents, *state.material, *state.all_pages]:
@@ -116,10 +116,14 @@ def _private_texts(state: State) -> Iterator[str]:
         if state.is_private(passage.url):
             yield f"{passage.heading}\n{labelled(passage)}"
     for report in request.history:
-        if report.private:
-            yield from generated_texts(report)
-            for row in (row for row in report.evidence if row.private):
-                yield "\n".join([row.quote, row.heading, row.code, *map(row_line, row.rows)])
+        yield from private_texts_of(report)
+
+
+def private_texts_of(report: Report) -> Iterator[str]:
+    if report.private:
+        yield from generated_texts(report)
+        for row in (row for row in report.evidence if row.private):
+            yield "\n".join([row.quote, row.heading, row.code, *map(row_line, row.rows)])
 
 
 def _typed_texts(state: State) -> Iterator[str]:

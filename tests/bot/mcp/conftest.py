@@ -1,0 +1,52 @@
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client
+
+from bot.mcp.options import ServerOptions
+from bot.mcp.process import LazyService
+from bot.mcp.server import build_server
+from bot.settings import load_settings
+from standins.web import StandinWeb
+
+
+@pytest.fixture
+def web():
+    with StandinWeb() as web:
+        web.add_article(
+            "http://daily.example/acme",
+            "Acme Robotics turns twelve",
+            "Acme Robotics was founded in 2014 by engineers in Leeds.\nAcme Robotics employs 320 people today.",
+            "2026-03-08",
+        )
+        yield web
+
+
+@pytest.fixture
+def env(web, tmp_path):
+    return web.env() | {"FOOTNOTE_DATA_DIR": str(tmp_path / "data"), "FOOTNOTE_BROWSER": "off"}
+
+
+@pytest.fixture
+def serve(env, monkeypatch):
+    """A server in this process, which starts faster than the command."""
+
+    @asynccontextmanager
+    async def serve(settings=None, **options):
+        for name, value in (env | (settings or {})).items():
+            monkeypatch.setenv(name, value)
+        chosen = ServerOptions(**{"wait_seconds": 120} | options)
+        async with LazyService(load_settings(), chosen) as service:
+            yield build_server(service, chosen)
+
+    return serve
+
+
+@pytest.fixture
+def connect(serve):
+    @asynccontextmanager
+    async def connect(settings=None, mode="auto", **options):
+        async with serve(settings, **options) as server, Client(server, mode=mode) as client:
+            yield client
+
+    return connect
