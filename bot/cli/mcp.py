@@ -83,8 +83,8 @@ def _limits(typed: list[str], settings: "Settings") -> "dict[str, JsonValue]":
         setting = BY_NAME.get(name := name.strip().lower())
         if not sign:
             raise typer.BadParameter("Write NAME=VALUE, as in cost=0.25.", param_hint="--limit")
-        if setting and setting.name in ("daily", "hourly"):
-            remedy = "Only a question's limits can be given here. FOOTNOTE_CHANNEL_DAILY_USD sets a day's spending."
+        if setting and setting.name in ("daily", "hourly", "library"):
+            remedy = f"{name} is no limit of a question. See also --library, and FOOTNOTE_CHANNEL_DAILY_USD for a day."
             raise typer.BadParameter(remedy, param_hint="--limit")
         if setting and setting.field in changed:
             raise typer.BadParameter(f"{name} is given twice. Part sites with commas.", param_hint="--limit")

@@ -118,6 +118,7 @@ def _row_fields(row: Evidence) -> dict[str, Any]:
 def _row_text(report: Report, number: int) -> str:
     row = report.evidence[number - 1]
     facts = [evidence_rows.row_title(row), one_line(row.url), *evidence_rows.row_facts(row)]
+    facts += [f"private: {evidence_rows.row_source(row)}"] * row.private
     lines = [f"[{number}] " + " · ".join(filter(None, [*facts, *evidence_rows.row_caveats(report, number)]))]
     lines += filter(None, [grids.row_context(row) or one_line(row.heading)])
     return "\n".join([*lines, *(f"> {line}" for line in page_text(row.quote).split("\n"))])

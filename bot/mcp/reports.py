@@ -122,6 +122,7 @@ class Reports:
         if time.time() - self._expired_at > EXPIRE_EVERY:
             self._expired_at = time.time()
             await apply_retention(self._runs.settings, self._runs.database)
+        request.reads_library = True  # a server has one only if the person opened it
         job.ends_itself = True
         _, report = await self._runs.research(request, THREAD_PREFIX + job.thread, show, repeats, job, key=job.key)
         self._remember(report, job.thread)

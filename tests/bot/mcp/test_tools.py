@@ -104,6 +104,16 @@ async def test_what_is_not_the_callers_cannot_be_reached(connect, web, tmp_path)
     assert web.queries == []
 
 
+async def test_a_library_is_cited_beside_the_web_and_its_names_stay_private(connect, web, tmp_path):
+    (library := tmp_path / "library").mkdir()
+    (library / "acme.md").write_text("# Acme Robotics\n\nAcme Robotics employs 290 people, and is courting Tindra.\n")
+    async with connect(library=library) as client:
+        called = await client.call_tool("research", {"question": "How many people does Acme Robotics employ?"})
+        assert (await result(client, "research", question="Who founded Tindra?", depth="quick"))["held"]
+    assert all(words in called.content[0].text for words in ("320", "290", "private: team library: acme.md"))
+    assert web.queries and not any("Tindra" in query for query in web.queries)
+
+
 async def test_only_the_person_releases_what_the_caller_knows_from_private_text(serve, web):
     founders = {"Harlow": "Mina Okafor", "Tindra": "Ole Brandt"}
     for name, founder in founders.items():
