@@ -16,7 +16,7 @@ from agent.failure import Failure
 
 Branch = Callable[[], Awaitable[str]]
 Clock = Callable[[], datetime]
-Phase = Literal["planning", "searching", "reading", "thinking", "checking"]
+Phase = Literal["planning", "searching", "reading", "thinking", "checking", "auditing"]
 
 
 class Steps(Protocol):

@@ -9,6 +9,16 @@ VERDICTS = {
     "unsupported": translatable("No evidence found"),
     "not checked": translatable("Not checked"),
 }
+FINDINGS = {
+    "contradicted": translatable("Contradicted"),
+    "not_on_page": translatable("Not on the page"),
+    "partly": translatable("Partly holds"),
+    "unreadable": translatable("Source unreadable"),
+    "uncited": translatable("No source cited"),
+    None: translatable("Not checked"),
+    "holds": translatable("Holds"),
+}
+"""An audit's, in the order in which they are shown."""
 STORED = (
     translatable("attached file"),
     translatable("unknown site"),

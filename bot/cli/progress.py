@@ -47,6 +47,8 @@ class TerminalProgress:
             return
         lines = [] if is_deep else [translate("Plan: {plan}", plan=one_line(part)) for part in progress.plan]
         lines += [translate("Search: {query}", query=one_line(query)) for query in progress.searches]
+        if progress.claims:
+            lines.append(describe.claims_checked(*progress.claims))
         if progress.reading:
             lines.append(
                 translate("Reading: {sites}", sites=", ".join(dict.fromkeys(map(source_name, progress.reading))))

@@ -18,6 +18,7 @@ PHASES = {
     "reading": translatable("Reading"),
     "thinking": translatable("Weighing the evidence"),
     "checking": translatable("Checking the answer against its quotes"),
+    "auditing": translatable("Checking the claims against their sources"),
 }
 
 _CONFIDENCE = {
@@ -98,6 +99,12 @@ def searches_made(count: int) -> str:
 
 def pages_read(count: int) -> str:
     return translate_count(count, "{count:,} page read", "{count:,} pages read")
+
+
+def claims_checked(done: int, total: int) -> str:
+    return translate_count(
+        total, "Checked {done:,} of {count:,} claim", "Checked {done:,} of {count:,} claims", done=done
+    )
 
 
 def pages_unread(count: int) -> str:

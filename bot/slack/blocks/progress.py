@@ -67,6 +67,8 @@ def _details(progress: Progress) -> list[Block]:
         steps = [f"{number}. {one_line(part, 150)}" for number, part in enumerate(progress.plan[:6], 1)]
         more = [translate("and {count:,} more", count=len(progress.plan) - 6)] if len(progress.plan) > 6 else []
         blocks.append(section("\n".join([translate("Plan"), *steps, *more])))
+    if progress.claims:
+        lines.append(describe.claims_checked(*progress.claims))
     if progress.searches:
         earlier = (
             " " + translate("and {count} earlier", count=len(progress.searches) - 3)
