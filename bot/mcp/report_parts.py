@@ -8,6 +8,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult
 
 from agent.report import LIMIT_ENDINGS, CheckedClaim, Evidence, Report
+from agent.text.labels import FINDINGS
 from agent.text.messages import in_language, translate
 from bot.export.plain_text import part_text, table_text
 from bot.mcp.results import LARGEST, paragraphs, tool_result
@@ -82,7 +83,8 @@ def _opening(report: Report) -> Iterator[str]:
     yield part_text(report, parts_of(report)[0])
     if report.matrix:
         yield table_text(grids.of_matrix(report, report.matrix))
-    lines = [" · ".join(filter(None, describe.trust(report))), *report.notes, describe.reasoner_label(report)]
+    trust = () if report.purpose == "audit" else describe.trust(report)  # each claim has its own finding
+    lines = [" · ".join(filter(None, trust)), *report.notes, describe.reasoner_label(report)]
     yield "\n".join(filter(None, map(one_line, lines)))
     for heading, listed in (
         (translate("Open questions"), report.open_questions),
@@ -106,7 +108,12 @@ def _items(report: Report) -> Iterator[_Item]:
 
 
 def _claim_text(report: Report, claim: CheckedClaim) -> str:
-    lines = [describe.verdict_line(report, claim), claim.reason, f"cites {claim.cited}" if claim.cited else ""]
+    if report.purpose != "audit":
+        return describe.verdict_line(report, claim)
+    # A citation's mark stands apart, as the claim may hold the document's own.
+    lines = [f"{translate(FINDINGS[claim.finding])}: {claim.claim}", claim.reason]
+    lines += [f"cites {claim.cited}"] * bool(claim.cited)
+    lines += [f"evidence {describe.marks(claim.citations)}"] * bool(claim.citations)
     return "\n".join(filter(None, map(one_line, lines)))
 
 

@@ -59,7 +59,7 @@ class Reports:
 
     async def audit_text(self, job: Job, text: str, title: str) -> CallToolResult:
         await self._disclosed.refuse_leaks(addresses_in(text))
-        page = await self._parsed(text.encode(errors="replace"), "document.md", "text/markdown")
+        page = await self._parsed(text.encode(errors="replace"), "document", "text/markdown")
         page.title = title or page.title or "document"
         self._own_texts.add(job.thread)
         return await self._run(job, self._audit_of(page.title, page))
@@ -141,7 +141,7 @@ def progress_line(progress: Progress) -> str:
         doing = translate("Reading: {sites}", sites=", ".join(dict.fromkeys(map(source_name, progress.reading))))
     facts = [one_line(doing, 300)]
     if progress.claims:
-        facts.append("✓ {}/{}".format(*progress.claims))
+        facts = [describe.claims_checked(*progress.claims)]
     elif progress.parts_done is not None and progress.plan:
         facts.append(f"✓ {len(progress.parts_done)}/{len(progress.plan)}")
     return " · ".join(facts + [describe.pages_read(progress.pages_read)] * bool(progress.pages_read))

@@ -36,7 +36,9 @@ async def until(condition):
             await asyncio.sleep(0.02)
 
 
-async def test_with_no_key_it_researches_follows_up_and_keeps_the_runs(env, tmp_path, connect):
+async def test_with_no_key_it_researches_follows_up_and_keeps_the_runs(env, web, tmp_path, connect):
+    (tmp_path / "library").mkdir()
+    (tmp_path / "library" / "plans.md").write_text("# Plans\n\nOur offer for Tindra is $4 million.\n")
     (tmp_path / ".env").write_text("FOOTNOTE_PAGE_TIMEOUT=another project's")
     progress, strays = [], []
 
@@ -47,7 +49,8 @@ async def test_with_no_key_it_researches_follows_up_and_keeps_the_runs(env, tmp_
         strays.extend([message] * isinstance(message, Exception))
 
     env["FOOTNOTE_LOG_LEVEL"] = "debug"
-    async with Client(command(env, tmp_path, "--wait", "120"), mode="legacy", message_handler=unparsed) as client:
+    server = command(env, tmp_path, "--wait", "120", "--library", "library")
+    async with Client(server, mode="legacy", message_handler=unparsed) as client:
         assert not (tmp_path / "data").exists()
         first = await client.call_tool("research", QUESTION, progress_callback=note)
         asked = {"question": "How many people does it employ?", "thread": first.structured_content["thread"]}
@@ -55,6 +58,10 @@ async def test_with_no_key_it_researches_follows_up_and_keeps_the_runs(env, tmp_
         searched = await client.call_tool("check_claim", {"claim": "Acme Robotics employs 900 people."})
         claim = {"claim": "Acme Robotics employs 320 people.", "evidence": "http://daily.example/acme"}
         on_page = (await client.call_tool("check_claim", claim)).structured_content
+        own = await client.call_tool("research", {"question": "How much is our offer?", "depth": "quick"})
+        held = await client.call_tool("research", {"question": "Who founded Tindra?", "depth": "quick"})
+    assert "$4 million" in own.content[0].text and "private: team library: plans.md" in own.content[0].text
+    assert held.structured_content["held"] and not any("Tindra" in query for query in web.queries)
     report = Report.model_validate(first.structured_content)
     assert (report.status, report.short_answer) == ("answered", "2014")
     assert all(part in first.content[0].text for part in (report.answer, report.evidence[0].url, "Low confidence"))

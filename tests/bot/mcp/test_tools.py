@@ -1,5 +1,6 @@
 import asyncio
 import json
+from datetime import date
 
 from mcp import Client
 from mcp.types import ElicitResult
@@ -29,23 +30,27 @@ async def error(client, tool, **arguments):
 async def test_a_cancelled_call_stops_its_run_and_the_next_is_answered_within_the_limits(connect):
     with StandinModel() as model:
         model.script(Turn(delay=600))
-        async with connect(model.env(), "legacy", limits={"searches": 1}) as client:
+        async with connect(model.env(), "legacy", limits={"searches": 1, "steps": 1}) as client:
             call = asyncio.create_task(client.call_tool("research", {"question": "Who makes Figma?", "thread": "t"}))
             while not model.requests:
                 assert not call.done()
                 await asyncio.sleep(0.02)
             call.cancel()
             answer = await result(client, "research", question="deep: When was Acme Robotics founded?", thread="t")
+            assert answer["stop_reason"] == "step_limit" and "resume" in answer["next"]
+            more = await result(client, "resume", ticket=answer["ticket"])
+            assert more["thread"] == "t" and "2014" in more["answer"]
+            assert "last report" in await error(client, "resume", ticket=answer["ticket"])
             bridge = "The bridge is 840 metres long."
             checked = await result(client, "check_claim", claim=bridge, evidence=bridge)
             assert "no argument cost" in await error(client, "research", question="Who?", cost=100)
     assert "2014" in answer["answer"] and answer["reasoner"] != "local" and answer["usage"]["searches"] == 1
     assert checked["verdict"] == "supported" and model.requests[-1].is_judge and not model.rejected
     async with Database(None, load_settings().data_dir) as database:
-        stopped, _ = await RunStore(database).history(TERMINAL, "mcp:t")
-        spent = await Ledger(database).spent(TERMINAL, utc_now().date().replace(year=2000, day=1))
+        stopped, *_ = reports = await RunStore(database).history(TERMINAL, "mcp:t")
+        spent = await Ledger(database).spent(TERMINAL, date.min)
     assert stopped.stop_reason == "stopped" and stopped.usage.cost_usd > 0
-    assert 0 < spent.cost_usd - stopped.usage.cost_usd - answer["usage"]["cost_usd"] < 0.01  # the check's
+    assert 0 < spent.cost_usd - sum(report.usage.cost_usd for report in reports) < 0.01  # the check's
 
 
 async def test_a_spent_budget_binds_a_check(connect):
@@ -102,16 +107,6 @@ async def test_what_is_not_the_callers_cannot_be_reached(connect, web, tmp_path)
                 ticket = await RunStore(database).record(asked, report, utc_now())
                 assert "No result has that ticket" in await error(client, "collect", ticket=ticket)
     assert web.queries == []
-
-
-async def test_a_library_is_cited_beside_the_web_and_its_names_stay_private(connect, web, tmp_path):
-    (library := tmp_path / "library").mkdir()
-    (library / "acme.md").write_text("# Acme Robotics\n\nAcme Robotics employs 290 people, and is courting Tindra.\n")
-    async with connect(library=library) as client:
-        called = await client.call_tool("research", {"question": "How many people does Acme Robotics employ?"})
-        assert (await result(client, "research", question="Who founded Tindra?", depth="quick"))["held"]
-    assert all(words in called.content[0].text for words in ("320", "290", "private: team library: acme.md"))
-    assert web.queries and not any("Tindra" in query for query in web.queries)
 
 
 async def test_only_the_person_releases_what_the_caller_knows_from_private_text(serve, web):
