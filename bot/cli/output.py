@@ -10,6 +10,7 @@ from rich.text import Text
 from agent.host import StepRecord
 from agent.report import Report
 from agent.text.messages import in_language, translate
+from bot.cli.audit_output import print_findings
 from bot.cli.body_output import (
     citation,
     cited,
@@ -36,7 +37,8 @@ _VERDICT_COLOURS = {"supported": "green", "refuted": "red", "disputed": "magenta
 
 def print_report(report: Report, console: Console) -> None:
     with in_language(report.language):
-        _print_report(report, console)
+        (print_findings if describe.is_audit(report) else _print_report)(report, console)
+        _print_making(report, console)
 
 
 def _print_report(report: Report, console: Console) -> None:
@@ -70,6 +72,9 @@ def _print_report(report: Report, console: Console) -> None:
     if hidden := len(report.evidence) - len(shown):
         console.print(Text(f" {describe.more_quotes(hidden)}: footnote export {one_line(report.id)}".rstrip(), "dim"))
     _print_unread(report, console)
+
+
+def _print_making(report: Report, console: Console) -> None:
     worked = report.usage.searches or report.usage.pages
     if lines := [
         line for line in (describe.effort(report.usage) * bool(worked), describe.reasoner_label(report)) if line

@@ -1,38 +1,37 @@
 """A report as Markdown (CommonMark with tables), in which no text from outside is read as markup."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from agent.report import Report
 from agent.text import fenced
 from agent.text.messages import translate
+from bot.export.audit_markdown import audit_parts
+from bot.export.markdown_syntax import destination, escape, link, literal_line, no_block
 from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Prose, grid_of, parts_of
 from bot.presentation.grids import Grid, Value
-from bot.presentation.links import quote_address, short_address, web_address
+from bot.presentation.links import quote_address, short_address
 from bot.presentation.text import one_line, page_text, split_citations
-
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|!$")
-_BLOCK_START = re.compile(r"^(\d+(?=[.)])|(?=[-+=:]))")
 
 
 def to_markdown(report: Report) -> str:
-    return "\n\n".join(part for part in _parts(report) if part) + "\n"
+    parts = audit_parts(report) if describe.is_audit(report) else _parts(report)
+    return "\n\n".join(part for part in parts if part) + "\n"
 
 
 def _parts(report: Report) -> Iterator[str]:
     answer, *sections = parts_of(report)
-    yield "# " + _escape(describe.title(report))
-    yield _literal_line(describe.long_question(report))
+    yield "# " + escape(describe.title(report))
+    yield literal_line(describe.long_question(report))
     if headline := describe.headline(report):
-        yield f"**{_escape(headline)}**"
+        yield f"**{escape(headline)}**"
     yield from _prose(report, answer.prose)
     label, reason = describe.trust(report)
     if label:
-        yield f"**{label}**" + (f" · {_escape(reason)}" if reason else "")
-    yield from (f"*{_escape(line)}*" for note in report.notes if (line := one_line(note)))
+        yield f"**{label}**" + (f" · {escape(reason)}" if reason else "")
+    yield from (f"*{escape(line)}*" for note in report.notes if (line := one_line(note)))
     verdicts = [
-        f"**{describe.verdict(claim)}:** {_escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
+        f"**{describe.verdict(claim)}:** {escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
         for claim in report.claims
     ]
     yield _listed(translate("Verdicts"), verdicts)
@@ -40,7 +39,7 @@ def _parts(report: Report) -> Iterator[str]:
         yield _table(report, grids.of_matrix(report, report.matrix))
     yield from (_table(report, grid_of(report, exhibit)) for exhibit in answer.exhibits)
     for section in sections:
-        yield section.heading and f"## {_escape(section.heading)}"
+        yield section.heading and f"## {escape(section.heading)}"
         yield from _prose(report, section.prose)
         yield from (_table(report, grid_of(report, exhibit)) for exhibit in section.exhibits)
     yield _listed(translate("Open questions"), [_line(report, question) for question in report.open_questions])
@@ -48,35 +47,14 @@ def _parts(report: Report) -> Iterator[str]:
         yield "## " + describe.evidence_heading(report)
     yield from (_row(report, number) for number in range(1, len(report.evidence) + 1))
     unread = [
-        f"{_link(short_address(page.url), page.url)} ({_escape(describe.why_unread(page))})" for page in report.unread
+        f"{link(short_address(page.url), page.url)} ({escape(describe.why_unread(page))})" for page in report.unread
     ]
     yield _listed(translate("Pages that could not be read"), unread)
-    yield _listed(translate("Searches"), [_literal_line(query) for query in report.searched])
+    yield _listed(translate("Searches"), [literal_line(query) for query in report.searched])
     yield "---"
-    yield _escape(describe.making(report))
+    yield escape(describe.making(report))
     addresses = enumerate(map(quote_address, report.evidence), 1)
-    yield "\n".join(f"[{number}]: {_destination(address)}" for number, address in addresses if address)
-
-
-def _escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
-
-
-def _no_block(line: str) -> str:
-    return _BLOCK_START.sub(r"\1\\", line, count=1)
-
-
-def _literal_line(text: str) -> str:
-    return _no_block(_escape(one_line(text)))
-
-
-def _destination(address: str) -> str:
-    return "<" + re.sub(r"&(?=#?\w+;)", r"\\&", address) + ">"
-
-
-def _link(label: str, url: str) -> str:
-    address = web_address(url)
-    return f"[{_escape(label)}]({_destination(address)})" if address else _literal_line(label)
+    yield "\n".join(f"[{number}]: {destination(address)}" for number, address in addresses if address)
 
 
 def _mark(report: Report, number: int) -> str:
@@ -89,7 +67,7 @@ def _marks(report: Report, numbers: Sequence[int]) -> str:
 
 def _line(report: Report, text: str) -> str:
     parts = split_citations(one_line(text), len(report.evidence))
-    return _no_block("".join(_mark(report, part) if isinstance(part, int) else _escape(part) for part in parts))
+    return no_block("".join(_mark(report, part) if isinstance(part, int) else escape(part) for part in parts))
 
 
 def _prose(report: Report, prose: Sequence[Prose]) -> Iterator[str]:
@@ -99,7 +77,7 @@ def _prose(report: Report, prose: Sequence[Prose]) -> Iterator[str]:
             case Paragraph(label=""):
                 yield _line(report, part.text)
             case Paragraph():
-                yield f"> **{_escape(part.label)}** {_line(report, part.text)}"
+                yield f"> **{escape(part.label)}** {_line(report, part.text)}"
             case Listing(start=int(start)):
                 # Only another sign ends a list. Within one, a gap in the numbers would be closed.
                 sign = ")" if isinstance(previous, Listing) and previous.start is not None and sign == "." else "."
@@ -115,31 +93,29 @@ def _listed(heading: str, items: list[str]) -> str:
 
 
 def _table(report: Report, grid: Grid) -> str:
-    return (f"**{_escape(grid.title)}**\n\n" if grid.title else "") + "\n".join(_table_lines(report, grid))
+    return (f"**{escape(grid.title)}**\n\n" if grid.title else "") + "\n".join(_table_lines(report, grid))
 
 
 def _table_lines(report: Report, grid: Grid) -> list[str]:
     def cell(value: Value) -> str:
-        return (
-            f"*{value.text}*" if value.is_missing else (_escape(value.text) + _marks(report, value.citations)).strip()
-        )
+        return f"*{value.text}*" if value.is_missing else (escape(value.text) + _marks(report, value.citations)).strip()
 
-    rows = [map(_escape, grid.columns), ["---"] * len(grid.columns), *(map(cell, row) for row in grid.rows)]
+    rows = [map(escape, grid.columns), ["---"] * len(grid.columns), *(map(cell, row) for row in grid.rows)]
     return [f"| {' | '.join(row)} |" for row in rows]
 
 
 def _row(report: Report, number: int) -> str:
     row = report.evidence[number - 1]
     facts = [evidence_rows.row_title(row), *evidence_rows.row_facts(row), evidence_rows.row_reliability(row)]
-    source = [f"**\\[{number}\\]** {_link(evidence_rows.row_source(row), quote_address(row) or '')}"]
-    source += [_escape(fact) for fact in facts if fact]
-    source += [f"*{_escape(caveat)}*" for caveat in evidence_rows.row_caveats(report, number)]
+    source = [f"**\\[{number}\\]** {link(evidence_rows.row_source(row), quote_address(row) or '')}"]
+    source += [escape(fact) for fact in facts if fact]
+    source += [f"*{escape(caveat)}*" for caveat in evidence_rows.row_caveats(report, number)]
     quoted = grids.quoted_rows(row)
     words = quoted.lead if quoted else page_text(row.quote)
     parts = [" · ".join(source)]
     if words:
-        parts.append("\\\n".join(f"> {_literal_line(line)}" for line in words.split("\n")))
+        parts.append("\\\n".join(f"> {literal_line(line)}" for line in words.split("\n")))
     for grid in quoted.grids if quoted else []:
-        parts += [f"*{_escape(grid.title)}*"] if grid.title else []
+        parts += [f"*{escape(grid.title)}*"] if grid.title else []
         parts.append("\n".join(f"> {line}" for line in _table_lines(report, grid)))
     return "\n\n".join(parts)

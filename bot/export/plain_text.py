@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agent.report import Report
 from agent.text.messages import in_language, translate
+from bot.export.audit_text import audit_stretches
 from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Part, grid_of, parts_of
 from bot.presentation.grids import Grid
@@ -13,7 +14,8 @@ from bot.presentation.text import one_line, page_text
 
 def to_text(report: Report) -> str:
     with in_language(report.language):
-        return "\n\n".join(filter(None, _stretches(report))) + "\n"
+        stretches = audit_stretches(report) if describe.is_audit(report) else _stretches(report)
+        return "\n\n".join(filter(None, stretches)) + "\n"
 
 
 def _stretches(report: Report) -> Iterator[str]:

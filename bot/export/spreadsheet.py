@@ -1,4 +1,4 @@
-"""CSV of a comparison's matrix, or else of the evidence, and below that the report's tables and charts."""
+"""CSV of an audit's findings, a comparison's matrix or else the evidence, and below that any tables and charts."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from agent.report import Matrix, Report
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import describe, evidence_rows, findings, grids
 from bot.presentation.body import grid_of, parts_of
 from bot.presentation.links import quote_address
 from bot.presentation.text import one_line, page_text
@@ -17,7 +17,10 @@ _HIDDEN_FORMULA = re.compile(f'([;\n])(?="*[{re.escape(_FORMULA_SIGNS)}])')
 
 
 def to_csv(report: Report) -> str:
-    rows = _matrix_rows(report, report.matrix) if report.matrix else _evidence_rows(report)
+    if describe.is_audit(report):
+        rows = _finding_rows(report)
+    else:
+        rows = _matrix_rows(report, report.matrix) if report.matrix else _evidence_rows(report)
     output = io.StringIO()
     csv.writer(output).writerows([_as_text(cell) for cell in row] for row in (*rows, *_exhibit_rows(report)))
     return output.getvalue()
@@ -44,6 +47,20 @@ def _evidence_rows(report: Report) -> Iterator[list[str]]:
     for claim in report.claims:
         if not describe.resolved(report, claim.citations):
             yield ["", claim.claim, *[""] * (len(columns) - 2), claim.verdict, "", *[""] * has_rows]
+
+
+def _finding_rows(report: Report) -> Iterator[list[str]]:
+    """The summary and notes are in the first claim's first cell: lines above the header would break a program."""
+    columns = ["summary", "number", "claim", "finding", "reason", "cited", "quote", "published", "link"]
+    yield [*columns, "headers", "details", "further_quotes"]
+    summary = "\n".join([describe.audit_summary(report), *findings.notes(report)])
+    for finding in findings.findings_of(report):
+        source = finding.deciding
+        line = [summary if finding.number == 1 else "", str(finding.number), finding.claim, finding.code]
+        line += [finding.reason, finding.cited, source.quote, str(source.published or ""), source.address or ""]
+        yield [*line, source.context, source.facts, finding.further_quotes]
+    if not report.claims:
+        yield [summary]
 
 
 def _matrix_rows(report: Report, matrix: Matrix) -> Iterator[list[str]]:

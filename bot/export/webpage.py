@@ -8,23 +8,27 @@ from typing import TYPE_CHECKING
 from agent.report import Chart, Report
 from agent.text.messages import current_language, translate, translate_stored
 from bot.export.picture import CannotDraw, draw
-from bot.presentation import body, describe, evidence_rows, grids, links, text
+from bot.presentation import body, describe, evidence_rows, findings, grids, links, text
+from bot.presentation.annotated import annotated, words_of
 from bot.presentation.excerpt import excerpt
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from jinja2 import Environment
 
 
 def to_html(report: Report) -> str:
     helpers = {"body": body, "describe": describe, "grids": grids, "links": links, "text": text}
-    helpers["evidence_rows"] = evidence_rows
+    helpers |= {"evidence_rows": evidence_rows, "findings": findings}
+    template = _templates().get_template("audit.html.j2" if describe.is_audit(report) else "report.html.j2")
     return text.clean(
-        _template().render(
+        template.render(
             report=report,
             translate=translate,
             language=current_language(),
             in_context=_in_context,
             picture=_picture,
+            annotated=annotated,
+            words_of=words_of,
             **helpers,
         )
     )
@@ -47,13 +51,13 @@ def _in_context(report: Report, number: int) -> list[str]:
 
 
 @cache
-def _template() -> "Template":
+def _templates() -> "Environment":
     from jinja2 import DictLoader, Environment, StrictUndefined
 
-    folder = files("bot.export")
-    sources = {name: folder.joinpath(name).read_text(encoding="utf-8") for name in ("report.html.j2", "report.css")}
+    templates = (file for file in files("bot.export").iterdir() if file.name.endswith((".j2", ".css")))
+    sources = {file.name: file.read_text(encoding="utf-8") for file in templates}
     environment = Environment(
         loader=DictLoader(sources), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.tests["a"] = lambda part, kind: type(part).__name__ == kind
-    return environment.get_template("report.html.j2")
+    return environment

@@ -6,6 +6,7 @@ from docx.text.paragraph import Paragraph as Line
 
 from agent.report import Chart, Report
 from agent.text.messages import translate, translate_stored
+from bot.export.audit_word import audit_docx
 from bot.export.picture import CannotDraw, draw
 from bot.export.word_writer import WordWriter, follow_direction
 from bot.presentation import charts, describe, evidence_rows, grids
@@ -18,7 +19,7 @@ COLUMNS = 7
 
 
 def to_docx(report: Report) -> bytes:
-    return _Document(report).written()
+    return audit_docx(report) if describe.is_audit(report) else _Document(report).written()
 
 
 class _Document:

@@ -12,7 +12,9 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Emu, Pt, RGBColor
+from docx.table import Table
 from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
 from bot.presentation.text import clean, clip
 
@@ -51,17 +53,18 @@ class WordWriter:
     def set_style(self, paragraph: Paragraph, style: str) -> None:
         paragraph._p.style = self._style_ids[style]
 
-    def link(self, paragraph: Paragraph, label: str, address: str | None = None, bookmark: str = "") -> None:
+    def link(self, paragraph: Paragraph, label: str, address: str | None = None, bookmark: str = "") -> Run:
         """To an address, else to a bookmark; with neither it is text."""
         run = paragraph.add_run(label)
         if not (address or bookmark):
-            return
+            return run
         link = _element("hyperlink") if address else _element("hyperlink", anchor=bookmark)
         if address:
             link.set(qn("r:id"), paragraph.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
         run._r.style = self._style_ids["Hyperlink"]
         link.append(run._r)
         paragraph._p.append(link)
+        return run
 
     def bookmark(self, paragraph: Paragraph, name: str) -> None:
         self._bookmarks += 1
@@ -82,11 +85,7 @@ class WordWriter:
 
     def table(self, shares: Sequence[float], rows: int, *, has_header: bool) -> list[list[Paragraph]]:
         """The empty paragraph of each cell. `shares` are the columns' relative widths."""
-        table = self._document.add_table(rows, len(shares))
-        table._tbl.tblStyle_val, table.autofit = self._style_ids["Table Grid"], False
-        widths = [Cm(TEXT_WIDTH.cm * share / sum(shares)) for share in shares]
-        for column, width in zip(table.columns, widths, strict=True):
-            column.width = width
+        table, widths = self._empty_table(shares, rows, "Table Grid")
         cells = []
         for number, row in enumerate(table.rows):
             is_header = has_header and not number
@@ -103,6 +102,31 @@ class WordWriter:
         self.paragraph(style="Table Text")
         return cells
 
+    def margin_table(self, shares: Sequence[float], rows: int, *, is_ruled: bool) -> list[list[Paragraph]]:
+        """As `table`, but the last column is a margin, and a row may run over pages: Word cuts off one that may not."""
+        table, widths = self._empty_table(shares, rows, "Table Grid" if is_ruled else "Normal Table")
+        cells = []
+        for row in table.rows:
+            cells.append([cell.paragraphs[0] for cell in row.cells])
+            for cell, width in zip(row.cells, widths, strict=True):
+                cell.width = width
+            borders = _element("tcBorders")
+            borders.append(_element("top", val="nil"))
+            borders.append(_element("left", val="single", sz="4", color=RULE))
+            borders.extend(_element(side, val="nil") for side in ("bottom", "right"))
+            row.cells[-1]._tc.get_or_add_tcPr().append(borders)
+            self.set_style(cells[-1][-1], "Table Text")
+        self.paragraph(style="Table Text")
+        return cells
+
+    def _empty_table(self, shares: Sequence[float], rows: int, style: str) -> tuple[Table, list[Cm]]:
+        table = self._document.add_table(rows, len(shares))
+        table._tbl.tblStyle_val, table.autofit = self._style_ids[style], False
+        widths = [Cm(TEXT_WIDTH.cm * share / sum(shares)) for share in shares]
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = width
+        return table, widths
+
     def picture(self, image: bytes, description: str) -> None:
         paragraph = self.paragraph()
         shape = paragraph.add_run().add_picture(io.BytesIO(image), width=TEXT_WIDTH)
@@ -115,7 +139,7 @@ class WordWriter:
         styles["Normal"].font.name, styles["Normal"].font.size = "Calibri", Pt(11)
         styles["Normal"].paragraph_format.space_after, styles["Normal"].paragraph_format.line_spacing = Pt(7), 1.1
         styles["Title"].font.size = Pt(22)
-        for name in ("Title", "Heading 1", "Caption"):
+        for name in ("Title", "Heading 1", "Heading 2", "Heading 3", "Heading 4", "Caption"):
             styles[name].font.color.rgb = RGBColor.from_string(INK)
         styles["Heading 1"].paragraph_format.space_before = Pt(16)
         styles["Heading 1"].paragraph_format.space_after = Pt(4)
@@ -126,6 +150,7 @@ class WordWriter:
             ACCENT
         )
         sizes = {"Code": 9, "Assessment": 11, "Note": 9.5, "Source": 9.5, "Table Text": 9.5, "Table Heading": 9.5}
+        sizes["Finding"] = 9
         for name, points in sizes.items():
             style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.base_style, style.font.size = styles["Normal"], Pt(points)
@@ -150,8 +175,13 @@ def follow_direction(paragraph: Paragraph, text: str) -> None:
         paragraph._p.get_or_add_pPr().append(_element("bidi"))
 
 
-def _shading() -> BaseOxmlElement:
-    return _element("shd", val="clear", color="auto", fill=PANEL)
+def shade(run: Run, colour: str) -> None:
+    """Word reads a run's properties in a fixed order, so this must be set after its underline."""
+    run._r.get_or_add_rPr().append(_shading(colour))
+
+
+def _shading(colour: str = PANEL) -> BaseOxmlElement:
+    return _element("shd", val="clear", color="auto", fill=colour)
 
 
 def _element(tag: str, **attributes: str) -> BaseOxmlElement:

@@ -7,7 +7,7 @@ from agent.report import Chart, Report
 from agent.text import outside_code, pieces_of
 from agent.text.messages import current_language
 from bot.presentation import grids
-from bot.presentation.describe import yes_or_no
+from bot.presentation.describe import audit_summary, is_audit, yes_or_no
 from bot.presentation.grids import Grid
 from bot.presentation.text import clean, one_line
 
@@ -68,6 +68,8 @@ def grid_of(report: Report, exhibit: Exhibit) -> Grid:
 
 def gist(report: Report, limit: int) -> str:
     """A line by which to know the report in a list."""
+    if is_audit(report):
+        return one_line(audit_summary(report), limit)
     texts = (piece.text for piece in pieces_of(report.answer) if piece.kind != "code")
     exhibits = (exhibit.title for exhibit in parts_of(report)[0].exhibits)
     # A fact check's short answer counts its verdicts, in English.

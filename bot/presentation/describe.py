@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from agent.host import StepRecord
-from agent.report import LIMIT_ENDINGS, Cell, CheckedClaim, Matrix, Report, Unread, Usage
+from agent.report import FAULTS, LIMIT_ENDINGS, Cell, CheckedClaim, Matrix, Report, Unread, Usage
 from agent.text import pieces_of
 from agent.text.labels import VERDICTS
 from agent.text.messages import translatable, translate, translate_count, translate_stored
@@ -45,9 +45,22 @@ _ENDINGS = {
 }
 
 
+def is_audit(report: Report) -> bool:
+    """Whether it is shown as findings. An audit that failed is shown as any failure is."""
+    return report.purpose == "audit" and report.status != "failed"
+
+
+def audit_summary(report: Report) -> str:
+    """The answer's other lines repeat some findings, for programs that read nothing else."""
+    return one_line(report.answer.strip().partition("\n")[0])
+
+
 def trust(report: Report) -> tuple[str, str]:
-    """How far the answer can be trusted, and why. Both are empty for a clarifying question."""
+    """How far the answer can be trusted, and why. Both are empty for a clarifying question or a whole audit."""
     reason = one_line(report.confidence_reason, 300)
+    if is_audit(report):
+        is_whole = all(claim.finding for claim in report.claims)
+        return ("", "") if is_whole else (translate("Not finished"), ending(report))
     if report.stop_reason == "needs_clarification":
         return "", ""
     if report.stop_reason == "needs_permission":
@@ -66,6 +79,8 @@ def trust(report: Report) -> tuple[str, str]:
 
 
 def reasoner_label(report: Report) -> str:
+    if is_audit(report):
+        return _judge_label(report)
     if report.status in ("unresearched", "failed") or report.stop_reason == "needs_clarification":
         return ""
     if report.stop_reason == "stopped" and not report.evidence:
@@ -73,6 +88,14 @@ def reasoner_label(report: Report) -> str:
     if report.reasoner == "local":
         return translate("Local reasoner: it only picks sentences from pages, and can misread them")
     return translate("Written by {reasoner}", reasoner=one_line(report.reasoner, 60)) if report.evidence else ""
+
+
+def _judge_label(report: Report) -> str:
+    if not any(claim.finding in ("holds", *FAULTS) for claim in report.claims):
+        return ""
+    if report.reasoner == "local":
+        return translate("Judged by a small local model, which can miss a paraphrase, so its doubts are worth a look")
+    return translate("Judged by {reasoner}", reasoner=one_line(report.reasoner, 60))
 
 
 def read_on(report: Report) -> str:
@@ -150,6 +173,8 @@ def title(report: Report) -> str:
     """The report's own, or the question, worded for someone who has not seen its thread."""
     if own := one_line(report.title):
         return own
+    if report.purpose == "audit":
+        return translate("Audit")  # its question may be a path
     question = one_line(report.standalone_question or report.question, 300)
     return translate("Fact check: {question}", question=question) if report.claims else question or translate("Report")
 
@@ -157,7 +182,7 @@ def title(report: Report) -> str:
 def long_question(report: Report) -> str:
     """The question, if the title has no room for all of it. A brief is passed on without the words that ordered it."""
     question = one_line(report.standalone_question or report.question)
-    return "" if report.title or question in title(report) else question
+    return "" if report.title or report.purpose == "audit" or question in title(report) else question
 
 
 def headline(report: Report) -> str:

@@ -42,12 +42,7 @@ def row_facts(row: Evidence) -> list[str]:
     """When, of which type and by whom."""
     if is_on_no_page(row):
         return [translate("from the quotes cited with it")]
-    if row.kind == "data" and row.retrieved_at:
-        when = translate("retrieved {moment}", moment=f"{row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip())
-    elif row.modified and not row.published:
-        when = translate("file last changed {day}", day=row.modified.isoformat())
-    else:
-        when = row.published.isoformat() if row.published else translate("undated")
+    when = row_date(row)
     is_own_file = ATTACHED in row.labels or (row.source_type == "other" and not row.url.startswith("http"))
     facts = [when] if is_own_file else [when, source_type(row)]
     if place := place_in_source(row):
@@ -60,6 +55,14 @@ def row_facts(row: Evidence) -> list[str]:
             else translate("by {authors} et al.", authors=authors)
         )
     return facts
+
+
+def row_date(row: Evidence) -> str:
+    if row.kind == "data" and row.retrieved_at:
+        return translate("retrieved {moment}", moment=f"{row.retrieved_at:%Y-%m-%d %H:%M %Z}".strip())
+    if row.modified and not row.published:
+        return translate("file last changed {day}", day=row.modified.isoformat())
+    return row.published.isoformat() if row.published else translate("undated")
 
 
 def place_in_source(row: Evidence) -> str:
@@ -75,8 +78,8 @@ def row_caveats(report: Report, number: int) -> list[str]:
     # Where nothing contradicts, "supports" on every row would only be noise.
     if BACKGROUND not in row.labels and any(other.stance == "contradicts" for other in report.evidence):
         caveats.append(stance(row))
-    if row.kind in _KINDS:
-        caveats.append(translate(_KINDS[row.kind]))
+    if kind := row_kind(row):
+        caveats.append(kind)
     for earlier, other in enumerate(report.evidence[: number - 1], 1):
         if other.origin == row.origin and "derived" not in (row.kind, other.kind):
             if other.url != row.url:
@@ -88,8 +91,17 @@ def row_caveats(report: Report, number: int) -> list[str]:
                     else translate("same page as [{earlier}]", earlier=earlier)
                 )
             break
+    return caveats + row_labels(row)
+
+
+def row_kind(row: Evidence) -> str:
+    """Empty for a quote."""
+    return translate(_KINDS[row.kind]) if row.kind in _KINDS else ""
+
+
+def row_labels(row: Evidence) -> list[str]:
     labels = [label for label in dict.fromkeys(row.labels) if label != LIBRARY]  # `row_source` says that
-    return caveats + [label for raw in labels[:5] if (label := one_line(translate_stored(raw), 40))]
+    return [label for raw in labels[:5] if (label := one_line(translate_stored(raw), 40))]
 
 
 def row_reliability(row: Evidence) -> str:

@@ -7,6 +7,7 @@ from bot.presentation.body import Part, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.text import one_line
 from bot.slack.blocks import actions
+from bot.slack.blocks.audit import audit_blocks
 from bot.slack.blocks.builders import Block, bullets, button, context, controls, dropdown, header, menu, paragraph
 from bot.slack.blocks.evidence import citations, cited, evidence_table
 from bot.slack.blocks.exhibits import exhibit_blocks, grid_blocks
@@ -27,6 +28,8 @@ _SIGNS = {"disputed": "⚖️", "not_found": "🔍", "failed": "⚠️", "unrese
 
 def render_outcome(report: Report, run_id: str) -> list[Message]:
     """The first message has the answer's start, its confidence and the controls. The rest follows in order."""
+    if describe.is_audit(report):
+        return _audit(report, run_id)
     answer, *sections = parts_of(report)
     opening, overflow = _opening(report, answer)
     lead = [*opening, *_trust(report), *_notes(report), *_verdicts(report), *_searches(report)] or [paragraph("")]
@@ -50,6 +53,17 @@ def render_outcome(report: Report, run_id: str) -> list[Message]:
     else:
         messages = paginate(body, footer=_footer(report, run_id, len(rows), continues=True))
     return messages + (paginate(sequel) if sequel else [])
+
+
+def _audit(report: Report, run_id: str) -> list[Message]:
+    def footer(*lines: str) -> list[Block]:
+        making = " · ".join(filter(None, [describe.reasoner_label(report), describe.read_on(report)]))
+        words = "\n".join(filter(None, [*lines, making]))
+        return [*([context(words)] if words else []), controls(*_controls(report, run_id))]
+
+    blocks = audit_blocks(report)
+    messages = paginate(blocks, footer=footer())
+    return messages if len(messages) == 1 else paginate(blocks, footer=footer(translate("The report continues below")))
 
 
 def _opening(report: Report, answer: Part) -> tuple[list[Block], list[Block]]:
@@ -120,6 +134,7 @@ def _footer(report: Report, run_id: str, shown: int, *, continues: bool) -> list
 
 
 def _controls(report: Report, run_id: str) -> list[Element]:
+    is_audit = describe.is_audit(report)
     if report.status == "unresearched" or report.stop_reason == "needs_clarification":
         return []
     items = []
@@ -127,7 +142,9 @@ def _controls(report: Report, run_id: str) -> list[Element]:
         items.append(button(translate("Continue"), actions.CONTINUE, run_id, "primary"))
     if report.status == "failed" and report.stop_reason == "budget_spent":
         items.append(button(translate("Wait for the budget"), actions.WAIT, run_id, "primary"))
-    if report.evidence or report.unread:
+    if is_audit:
+        items.append(button(translate("All findings"), actions.ALL_EVIDENCE, run_id))
+    elif report.evidence or report.unread:
         items.append(
             button(
                 translate("All evidence") if report.evidence else translate("Unread pages"),
@@ -135,16 +152,21 @@ def _controls(report: Report, run_id: str) -> list[Element]:
                 run_id,
             )
         )
-    if report.status == "failed" or (report.stop_reason == "stopped" and not report.evidence):
+    if report.status == "failed" or (report.stop_reason == "stopped" and not (report.evidence or is_audit)):
         trace = _options({"trace": actions.MENU_LABELS["trace"]}, run_id)
         return [*items, menu(actions.MENU, trace)] if report.usage.steps else items
+    choices = {choice: label for choice, label in actions.MENU_LABELS.items() if choice != "dig_deeper" or not is_audit}
     return [
         *items,
-        button(translate("Watch this answer"), actions.WATCH_ANSWER, run_id),
+        button(
+            translate("Watch this document") if is_audit else translate("Watch this answer"),
+            actions.WATCH_ANSWER,
+            run_id,
+        ),
         button("👍", actions.THUMBS_UP, run_id),
         button("👎", actions.THUMBS_DOWN, run_id),
         dropdown(translate("Export"), actions.EXPORT, _options(actions.EXPORT_LABELS, run_id)),
-        menu(actions.MENU, _options(actions.MENU_LABELS, run_id)),
+        menu(actions.MENU, _options(choices, run_id)),
     ]
 
 

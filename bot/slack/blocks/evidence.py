@@ -9,6 +9,7 @@ from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, short_address
 from bot.presentation.text import clean, clip, page_text, split_citations
+from bot.slack.blocks.audit import render_findings
 from bot.slack.blocks.builders import Block, bullets, paragraph, table
 from bot.slack.blocks.fitting import Message, paginate
 from bot.slack.blocks.inline import Element, Inline, bold, italic, link
@@ -75,7 +76,9 @@ def _quote(report: Report, number: int, detailed: bool) -> list[Inline]:
 
 
 def render_evidence(report: Report) -> list[Message]:
-    """Every row, then every page that could not be read."""
+    """Every row, then every page that could not be read. Of an audit, every finding."""
+    if describe.is_audit(report):
+        return render_findings(report)
     blocks = []
     if report.evidence:
         title = bold(

@@ -44,6 +44,10 @@ class ChartBlock:
     """The chart as Slack draws it, or only its title."""
 
 
+class Unbroken(dict[str, Any]):
+    """A block that moves to the next message whole, unless no message can hold it."""
+
+
 def size(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False).encode())
 
@@ -93,6 +97,8 @@ class _Pages:
             self.charts[len(self.filled) - 1] = block.chart
         elif block["type"] == "table":
             self._add_table(block)
+        elif isinstance(block, Unbroken) and size(block) <= MAX_BLOCK_BYTES:
+            self._put(dict(block))
         elif block["type"] == "rich_text" and size(block) > self._room:
             self._add_rich_text(block)
         else:

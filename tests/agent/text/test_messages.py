@@ -43,7 +43,8 @@ def key_of(call):
 def sources():
     """Every phrase that may be looked up: in code, in the template, and in the data that rates and labels pages."""
     keys = [key for call in calls() if (key := key_of(call))]
-    keys += re.findall(r'translate\("([^"]+)"', (ROOT / "bot/export/report.html.j2").read_text(encoding="utf-8"))
+    for template in (ROOT / "bot/export").glob("*.j2"):
+        keys += re.findall(r'translate\("([^"]+)"', template.read_text(encoding="utf-8"))
     keys += [kind.replace("_", " ") for kind in get_args(FailureKind)]
     lines = (ROOT / "agent/evidence/sites.csv").read_text(encoding="utf-8").splitlines()
     for site in csv.DictReader(line for line in lines if not line.startswith("#")):

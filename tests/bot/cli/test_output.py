@@ -9,6 +9,7 @@ from rich.console import Console
 from agent.host import Progress
 from bot.cli.output import print_report, print_trace
 from bot.cli.progress import TerminalProgress
+from tests.bot.sample_audits import AUDIT
 from tests.bot.sample_reports import (
     ANSWERED,
     BRIEF,
@@ -103,3 +104,18 @@ def test_a_chart_is_a_table_and_quoted_rows_have_their_headers():
 def test_a_table_too_wide_for_the_screen_becomes_lists():
     wide = table("Wide", [f"column{n}" for n in range(25)], [f"value{n}" for n in range(25)])
     assert "column24: value24" in printed(variant(tables=[wide]))
+
+
+def test_an_audit_lists_every_claim_with_the_faults_first():
+    shown = printed(AUDIT, width=60)
+    order = ["3 of 7 claims", "Team costs $27", "page says $31", "“Team is $31 a month.”", "/page · 2026-03-02"]
+    order += ["Single sign-on", "Backups run hourly", "900 customers", "https://paid.example/a", "engineers left"]
+    order += ["Audit log", "It was founded", "Judged by"]
+    assert sorted(order, key=shown.index) == order
+    assert [word for word in ("for programs", "confidence", "Quillbase began") if word in shown] == []
+
+
+async def test_an_audit_s_progress_counts_its_claims():
+    screen = console()
+    await TerminalProgress(screen).show(Progress(phase="auditing", claims=(24, 60)))
+    assert screen.file.getvalue() == "Checked 24 of 60 claims\n"

@@ -6,6 +6,7 @@ from playwright.async_api import async_playwright, expect
 from agent.reading.browser_setup import find_browser
 from agent.reading.options import ReadingOptions
 from bot.export import export_report
+from tests.bot.sample_audits import AUDIT
 from tests.bot.sample_reports import ATTACKS, BRIEF, COMPARISON, DEEP, FACT_CHECK, ROWS, STEPS, row, variant
 
 PATIENCE_MS = 60_000
@@ -55,3 +56,14 @@ async def test_pages_fetch_nothing_run_nothing_and_never_scroll_sideways(page, t
     assert "<script>alert(1)</script>" in await page.locator(".answer").inner_text()
     assert len(requests) == 7
     assert messages == []
+
+
+async def test_an_audit_s_findings_are_beside_their_claims_and_on_a_phone_below(page, tmp_path):
+    for width in (1280, 360):
+        await page.set_viewport_size({"width": width, "height": 740})
+        await show(page, AUDIT, tmp_path)
+        for number in (3, 6):
+            claim, finding = [await page.locator(f"#{name}-{number}").bounding_box() for name in ("claim", "finding")]
+            assert (finding["y"] >= claim["y"] + claim["height"]) == (width == 360)
+            assert width == 360 or finding["x"] > claim["x"]
+        assert await page.evaluate("document.documentElement.scrollWidth") <= width
