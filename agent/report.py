@@ -192,6 +192,17 @@ class HeldSearch(BaseModel):
     """Its names and figures that are known only from private text."""
 
 
+class EarlierAnswer(BaseModel):
+    """A report of the same channel that this one recalls, or whose question it answers again."""
+
+    run_id: str
+    link: str = ""
+    """To its thread in Slack."""
+    day: date
+    line: str
+    """For the reader: its question and age, or what has changed since. A recall's answer may have it as a heading."""
+
+
 class Report(BaseModel):
     """Citations, as `[n]` in a text or as a number in a list, count from 1 in `evidence`."""
 
@@ -237,6 +248,8 @@ class Report(BaseModel):
     question_is_private: bool = False
     purpose: Purpose = "research"
     """A challenge researched an earlier question again. A rewrite and a recap only retell what the thread holds."""
+    earlier: list[EarlierAnswer] = []
+    """Never evidence. A recall, and a retelling of one, is made from these; research only points to one."""
     language: str = "en"
     """The asker's, in which the report is labelled wherever it is shown."""
     posted_on: date | None = None

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
+from agent.memory.index_terms import question_of
 from agent.reading.cache import drop_cached_pages
 from agent.report import ATTACHED, Report
 from agent.research.privacy.details import private_details
 from agent.research.privacy.gate import IsInternal, generated_texts, public_quotes, with_private_marks
 from agent.research.privacy.indexed_texts import IndexedTexts
 from agent.text import terms, without_markers
+from bot.engine.memory import without_earlier
 from bot.engine.scrubbing import note_erasure
 from bot.watches.answers import watched_part
 from bot.watches.watch import Watch
-from storage import QUEUE, Database, Run, RunQueue, RunStore, ThreadStore, VoteStore, WatchStore
+from storage import QUEUE, Database, FindingIndex, Run, RunQueue, RunStore, ThreadStore, VoteStore, WatchStore
 
 EXPIRED_AT_ONCE = 20
 """Acknowledgements wait while a batch is deleted."""
@@ -30,6 +32,7 @@ class Erasure:
         self._runs = RunStore(database)
         self._watches = WatchStore(database)
         self._threads = ThreadStore(database)
+        self._index = FindingIndex(database)
 
     async def delete_question(self, run_id: str) -> list[str]:
         """With its watches, which may have outlived it. Returns the ids of all runs that went."""
@@ -66,6 +69,17 @@ class Erasure:
             else:
                 await self.delete_question(run.id)
 
+    async def reword_question(self, run_id: str, text: str) -> None:
+        """An answer keeps its question's first wording. If words were edited out, it stays within its thread."""
+        async with self._database.write(QUEUE, urgent=True):
+            run = await self._runs.get(run_id)
+            if not (run and run.report and (removed := set(terms(run.question.text)) - set(terms(text)))):
+                return
+            later = [(one, one.report) for one in await self._runs.built_on(run) if one.report]
+            for each in [run, *(one for one, report in later if removed.intersection(terms(question_of(report))))]:
+                await self._stop_recalling(each)
+            await note_erasure(self._database)
+
     async def change_remark(self, channel: str, ts: str, text: str | None) -> None:
         """What was said after a thumbs down follows its message, when that is edited or deleted."""
         async with self._database.write():
@@ -90,16 +104,22 @@ class Erasure:
             thread = await self._runs.thread(watch.channel, watch.spec.thread_ts or "", limit=None)
             for run in thread:
                 if run.question.ts.startswith(f"watch:{watch.id}:"):
+                    await self._stop_recalling(run)
                     await self._runs.delete(run.id)
+            # Its digests stay for the questions in their own threads.
+            for run in await self._runs.get_each(await self._index.of_watch(watch.channel, watch.id)):
+                await self._stop_recalling(run)
             await note_erasure(self._database)
 
-    async def forget_thread(self, channel: str, thread_ts: str) -> None:
-        """Watches are their owners' to delete, so they stay."""
+    async def forget_thread(self, channel: str, thread_ts: str) -> list[str]:
+        """Watches are their owners' to delete, so they stay. Returns the ids of other threads' runs that went."""
+        gone: list[Run] = []
         async with self._database.write(QUEUE, urgent=True):
             for run in reversed(await self._runs.thread(channel, thread_ts, limit=None)):
-                await self._delete(run)
+                gone += await self._delete(run)
             await self._threads.forget(channel, thread_ts)
             await note_erasure(self._database)
+        return [run.id for run in gone if run.question.thread_ts != thread_ts]
 
     async def expire(self, days: int, cache_dir: Path) -> None:
         """Delete what is older than `days`. With 0, only proposals expire."""
@@ -132,13 +152,17 @@ class Erasure:
                 await self._watches.update(watch.id, notebook=kept.model_dump_json())
                 await note_erasure(self._database)
 
-    async def _delete(self, run: Run, but: Sequence[Run] = ()) -> list[Run]:
-        """The run, and what later ones took from it. Those in `but` are about to go anyway."""
-        gone, kept = [run], list[Run]()
+    async def _delete(self, run: Run, but: Sequence[Run] = (), recalled: Sequence[Run] = ()) -> list[Run]:
+        """The run, and what later ones took from it. Those in `but` are about to go anyway.
+
+        A recall goes because of the runs in `recalled`, whose words its thread must lose too.
+        """
+        gone, kept, changed = [*recalled, run], list[Run](), list[Run]()
         for later in await self._runs.built_on(run):
             if any(later.id == other.id for other in but):
                 continue
-            if _repeats(later, gone, kept):
+            # Research that a recall's button began is in the asker's own words, and owes nothing to the others.
+            if _repeats(later, [one for one in gone if not (recalled and one is run)], kept):
                 gone.append(later)
             elif later.report is None:
                 kept.append(later)
@@ -146,13 +170,33 @@ class Erasure:
                     await RunQueue(self._database).start_over(later.id, later.attempt)
             elif report := _without(later.report, gone, [*kept, later], self._is_internal):
                 kept.append(later)
+                changed += [later] * (question_of(report) != question_of(later.report))
                 await self._runs.replace_report(later.id, report)
             else:
                 gone.append(later)
-        for each in gone:
+        own, elsewhere = gone[len(recalled) :], list[Run]()
+        for each in own:
             await self._runs.delete(each.id)
+        for each in [*own, *changed]:  # A recall gives a follow-up's question as it was reworded.
+            elsewhere += await self._clear_recalls(each, gone)
         await note_erasure(self._database)
-        return gone
+        return own + elsewhere
+
+    async def _stop_recalling(self, run: Run) -> None:
+        await self._index.remove(run.id)
+        await self._clear_recalls(run, [run])
+
+    async def _clear_recalls(self, source: Run, gone: list[Run]) -> list[Run]:
+        """What other threads took from a run. Returns the runs that went with it."""
+        deleted: list[Run] = []
+        for run_id in await self._index.taken_from(source.id):
+            if not ((run := await self._runs.get(run_id)) and run.report):
+                continue
+            if report := without_earlier(run.report):
+                await self._runs.replace_report(run.id, report, keep_trace=True)
+            else:
+                deleted += await self._delete(run, recalled=gone)
+        return deleted
 
 
 def _repeats(later: Run, gone: list[Run], kept: list[Run]) -> bool:

@@ -2,6 +2,7 @@
 
 from storage.channels import ChannelStore, SettingChange
 from storage.database import SQLITE_FILE, Database, DatabaseError, DatabaseUnavailable, is_damage, why_unwritable
+from storage.findings import FindingIndex
 from storage.inbox import HOLD_SECONDS, InboxItem, InboxStore
 from storage.ledger import Caps, Ledger, Spent, day_of, month_of
 from storage.outbox import OUTBOX, UNSENT, ItemSummary, OutboxItem, OutboxStore, Priority, RateState

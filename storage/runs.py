@@ -2,16 +2,18 @@
 
 import hashlib
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
 from pydantic import BaseModel, JsonValue, field_validator
 
 from agent.host import StepRecord
+from agent.memory.index_terms import is_remembered
 from agent.report import Report
 from agent.request import Depth, Intent, Task
 from storage.database import Store, UtcTime, metadata
+from storage.findings import FindingIndex
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
 HeldDecision = Literal["allowed", "declined"]
@@ -89,6 +91,8 @@ class Question(BaseModel):
     language: str = ""
     """Of Footnote's own words to the asker. Empty for that of `text`."""
     claims: list[str] = []
+    as_of: date | None = None
+    """It was answered as if this were today, so the answer is not remembered as a finding."""
     details: dict[str, JsonValue] = {}
     """The dump of whatever model the listener wants back when the run starts, such as attached files."""
     repeats: int | None = None
@@ -101,6 +105,19 @@ class Question(BaseModel):
     @property
     def run_id(self) -> str:
         return run_id_for(self.channel, self.ts)
+
+    @property
+    def watch_id(self) -> str | None:
+        """Of the watch that posted it. Its key is then the check's id, which begins with the watch's."""
+        check = self.ts.removeprefix("watch:").split(":")
+        return ":".join(check[:2]) if check[0] == self.channel and check[2:] else None
+
+
+def is_finding(question: Question, report: Report) -> bool:
+    """Whether the channel remembers it. A follow-up that read nothing would give old quotes a new date."""
+    is_follow_up = question.ts != question.thread_ts and not question.watch_id
+    has_read = report.usage.searches or report.usage.pages
+    return is_remembered(report) and not question.as_of and bool(has_read or not is_follow_up)
 
 
 class Run(BaseModel):
@@ -130,12 +147,29 @@ class RunStore(Store):
             await connection.execute(self._database.insert(runs).on_conflict_do_nothing(), row)
             for step in trace:
                 await self.save_step(question.run_id, step)
+            await self._index(question, report)
         return question.run_id
 
     async def finish(self, run: Run, report: Report, now: datetime) -> bool:
         """False when the run already has an outcome, has started over or was forgotten."""
         update = runs.update().where(runs.c.id == run.id, runs.c.attempt == run.attempt, runs.c.status != "done")
-        return (await self._write(update.values(_outcome(report, now)))).rowcount == 1
+        async with self._database.write() as connection:
+            if (await connection.execute(update.values(_outcome(report, now)))).rowcount != 1:
+                return False
+            await self._index(run.question, report)
+            return True
+
+    async def _index(self, question: Question, report: Report) -> None:
+        index = FindingIndex(self._database)
+        if is_finding(question, report):
+            await index.add(question.run_id, question.channel, question.watch_id, report)
+        if report.earlier:
+            await index.note_sources(question.run_id, report)
+
+    async def get_each(self, run_ids: Sequence[str]) -> list[Run]:
+        """Those that still exist, in the same order."""
+        found = {run.id: run for run in await self._select(runs.c.id.in_(run_ids))}
+        return [found[run_id] for run_id in run_ids if run_id in found]
 
     async def get(self, run_id: str) -> Run | None:
         found = await self._select(runs.c.id == storable(run_id), limit=1)
@@ -234,11 +268,15 @@ class RunStore(Store):
                     threads.append(other.question.thread_ts)
         return [found[number] for number in sorted(found)]
 
-    async def replace_report(self, run_id: str, report: Report) -> None:
-        """Its trace goes, as that tells of the old one."""
+    async def replace_report(self, run_id: str, report: Report, keep_trace: bool = False) -> None:
+        """Otherwise its trace goes, as that tells of the old one."""
+        index = FindingIndex(self._database)
         async with self._database.write() as connection:
             await connection.execute(runs.update().where(runs.c.id == run_id).values(report=report.model_dump_json()))
-            await connection.execute(steps.delete().where(steps.c.run_id == run_id))
+            await index.reword(run_id, report)
+            await index.note_sources(run_id, report)
+            if not keep_trace:
+                await connection.execute(steps.delete().where(steps.c.run_id == run_id))
 
     async def decide_held(self, run_id: str, decision: HeldDecision) -> bool:
         """Note the asker's answer on a run's held searches. False when there is one already."""

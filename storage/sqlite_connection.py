@@ -11,6 +11,7 @@ import aiosqlite
 
 LOCK_WAIT_SECONDS = 4
 ROWS_PER_FETCH = 64
+_TEXT_INDEXES = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'"
 
 
 class _Connection(aiosqlite.Connection):
@@ -48,12 +49,15 @@ def connector(path: Path) -> Callable[[], Any]:
 def rewrite(path: Path) -> float:
     """Leaves no byte of a deleted row in the file or its log. Returns the seconds for which writers had to wait.
 
-    `secure_delete` is not enough: it misses the copies that SQLite leaves when it moves rows between pages.
+    `secure_delete` is not enough: it misses the copies that SQLite leaves when it moves rows between pages. And
+    a text index keeps a deleted row's words, marked as deleted, until it is built anew.
     """
     with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as connection:
         connection.execute("BEGIN IMMEDIATE")  # so that waiting for a writer is not timed
         connection.execute("COMMIT")
         started = time.monotonic()
+        for (index,) in connection.execute(_TEXT_INDEXES).fetchall():
+            connection.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
         connection.execute("VACUUM")
         seconds = time.monotonic() - started
         for _ in range(LOCK_WAIT_SECONDS):

@@ -17,6 +17,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import migrations
 from storage.database import Database, DatabaseError
+from storage.findings import TEXT_INDEX
 from storage.outbox import OutboxStore
 from storage.queue import RunQueue
 from storage.restores import RestoreStore
@@ -131,7 +132,8 @@ def _snapshot(file: Path, target: Path) -> None:
 async def _tables(connection: AsyncConnection, names: set[str] | None = None) -> list[sa.Table]:
     """As the database itself describes them, parents first, so that no store's table can be left out."""
     found = sa.MetaData()
-    await connection.run_sync(found.reflect)
+    # The text index follows the rows of `findings` by itself.
+    await connection.run_sync(found.reflect, only=lambda name, _: not name.startswith(TEXT_INDEX))
     return [
         table for table in found.sorted_tables if table.name not in NOT_COPIED and (not names or table.name in names)
     ]

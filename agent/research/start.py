@@ -22,6 +22,7 @@ from agent.report import SOURCE_FIELDS, Evidence, Report
 from agent.request import Comparison, Intent, Kind, Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
+from agent.research.compose.findings import findings_of
 from agent.research.limits import limits_for
 from agent.research.opening import reading_room
 from agent.research.reuse import may_reuse
@@ -58,7 +59,7 @@ def with_intent(request: Request, has_model: bool) -> Request:
         if has_model:  # It reads the whole thread, and is bound by no guess.
             intent = intent.model_copy(update={"sure": False}) if intent.sure else Intent(kind="question")
     depth = request.depth
-    if last and intent.kind in ("challenge", "rewrite", "recap") and depth != "quick":
+    if last and intent.kind in ("challenge", "rewrite", "recap", "recall") and depth != "quick":
         depth = "deep" if intent.kind == "challenge" and last.sections and not has_model else "standard"
     return request.model_copy(update={"intent": intent, "depth": depth})
 
@@ -106,8 +107,10 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
 
 
 def _stories_doubted(message: str, doubted: Report) -> list[str]:
-    """A digest cannot be asked again, so its headlines are checked as claims."""
+    """A digest or a recall cannot be asked again, so its headlines or findings are checked as claims."""
     stories = [story.name for story in latest_items([doubted]).values()] if doubted.posted_on else []
+    if doubted.purpose == "recall":
+        stories = [finding.text for finding in findings_of(doubted, lambda _: True) if finding.rows]
     if (place := place_in(message)) and 0 < len(stories) >= place.number:
         return [stories[place.number - (place.number > 0)]]
     return stories[:MAX_CLAIMS]

@@ -93,7 +93,7 @@ class State(BaseModel):
     @property
     def retells(self) -> bool:
         """Whether the asker wants what the thread holds in another form, which needs no search."""
-        return self.intent.kind in ("rewrite", "recap") and last_answer(self.request.history) is not None
+        return self.intent.kind in ("rewrite", "recap", "recall") and last_answer(self.request.history) is not None
 
     @property
     def today(self) -> date:

@@ -1,6 +1,6 @@
 """Names for the values of a report. The modules that define those values come before this package."""
 
-from agent.text.messages import translatable
+from agent.text.messages import translatable, translate
 
 VERDICTS = {
     "supported": translatable("Supported"),
@@ -26,3 +26,8 @@ STORED = (
     translatable("slide {title}"),
 )
 """Written in English by report.py, passage.py and sections.py, and shown through `translate_stored`."""
+
+
+def yes_or_no(value: str) -> str:
+    """Code compares these two in English. Any other value is a page's or a model's, and stays as it is."""
+    return {"Yes": translate("Yes"), "No": translate("No")}.get(value, value)

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from agent.report import Chart, Report
+from agent.report import Chart, EarlierAnswer, Report
 from agent.text import fenced
 from bot.presentation import describe
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, Prose, grid_of
@@ -31,6 +31,9 @@ def print_prose(
 
     for part in prose:
         match part:
+            case Paragraph(earlier=EarlierAnswer() as earlier):
+                console.line(int(part.is_spaced))
+                console.print(earlier_answer(earlier, "bold"), soft_wrap=True)
             case Paragraph():
                 console.line(int(part.is_spaced))
                 label = Text.assemble((part.label, "bold magenta"), " ") if part.label else Text()
@@ -58,6 +61,11 @@ def print_exhibits(report: Report, exhibits: Sequence[Exhibit], console: Console
         if grid.title:
             console.print(heading(grid.title))
         console.print(_grid(report, grid, console.width))
+
+
+def earlier_answer(earlier: EarlierAnswer, style: str = "") -> Text:
+    place = earlier.link or f"footnote export {earlier.run_id}"
+    return Text.assemble((one_line(earlier.line), style), (f" · {one_line(place)}", "dim"))
 
 
 def citation(report: Report, number: int) -> Text:

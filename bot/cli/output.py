@@ -15,6 +15,7 @@ from bot.cli.body_output import (
     citation,
     cited,
     columns,
+    earlier_answer,
     emboldened,
     heading,
     listed,
@@ -23,7 +24,7 @@ from bot.cli.body_output import (
     ruled,
 )
 from bot.presentation import describe, evidence_rows, grids
-from bot.presentation.body import Part, parts_of
+from bot.presentation.body import Part, earlier_to_list, parts_of
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, web_address
 from bot.presentation.text import clean, one_line, page_text
@@ -116,6 +117,8 @@ def _print_answer(report: Report, answer: Part, console: Console) -> None:
         console.line(int(bool(title) or len(answer.prose) > 1))
         colour = _STATUS_COLOURS.get(report.status) or _CONFIDENCE_COLOURS[report.confidence]
         console.print(Text.assemble((label, f"bold {colour}"), (f" · {reason}" if reason else "", "dim")))
+    for earlier in earlier_to_list(report):
+        console.print(earlier_answer(earlier), soft_wrap=True)
     for note in report.notes:
         console.print(Text(one_line(note), "italic"))
 

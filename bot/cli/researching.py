@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from shlex import quote
 
 import structlog
 import typer
@@ -25,6 +26,7 @@ from bot.cli.requests import reply_without_research
 from bot.cli.setup_bar import SetupBar
 from bot.cli.steering import TypedSteering
 from bot.local.runs import Documents, LocalRuns, local_zone, open_runs
+from bot.presentation.describe import is_empty_recall
 from bot.presentation.text import one_line
 from bot.settings import Settings
 from storage import TERMINAL, Run, RunStore
@@ -61,17 +63,21 @@ async def _ask(
         if told:
             _print(told.model_copy(update={"language": request.language}), as_json)
             return told.status != "failed"
-        request = request.model_copy(update={"intent": _for_research(intent, history)})
+        # With a folder, "what did we find?" asks what its documents say.
+        is_recall = intent.kind == "recall" and runs.documents.folder is None
+        request = request.model_copy(update={"intent": intent if is_recall else _for_research(intent, history)})
     repeats = None
     while True:
         with TypedSteering(errors) as typed, TerminalProgress(errors, typed) as progress:
-            run_id, report = await runs.research(request, thread, progress.show, repeats, typed)
+            run_id, report = await runs.research(request, thread, progress.show, repeats, typed, with_memory=True)
         if not report.held or (allowed := await _ask_permission(runs.store, run_id, report)) is None:
             break
         repeats = repeats or allowed.number
         request.allowed_queries += [held.query for held in report.held]
     if report.stop_reason == "search_failed" and not (runs.documents.folder or runs.documents.library):
         report.notes.append(translate(OFFLINE_HINT))
+    if is_empty_recall(report) and (question := report.standalone_question):
+        report.notes.append(translate("To research it: {command}", command=f"footnote ask {quote(question)}"))
     _print(report, as_json)
     errors.print(translate("How this was researched") + f": footnote trace {run_id}", style="dim")
     return report.status != "failed"

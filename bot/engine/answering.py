@@ -9,11 +9,13 @@ from pydantic import BaseModel, JsonValue
 
 from agent import Researcher
 from agent.host import Files, Host
+from agent.memory.answering import answer_with_memory
 from agent.report import Report
 from agent.request import Request
 from agent.text.messages import in_language, translate
 from bot.engine.durable import DurableSteps, Workflows
 from bot.engine.host import LedgerBudget, StoredSteering, ThreadObserver
+from bot.engine.memory import ChannelMemory, Link
 from bot.engine.questions import Questions, failure_report, stopped_report
 from bot.engine.retry import retry_database
 from bot.presentation.text import one_line
@@ -50,9 +52,10 @@ class Answering:
         researcher: Researcher,
         prepare: Callable[[Run], Awaitable[Prepared]],
         files: Callable[[dict[str, JsonValue]], Files],
+        link: Link,
     ) -> None:
         self._questions, self._researcher, self._prepare_run = questions, researcher, prepare
-        self._files = files
+        self._files, self._link = files, link
         self.workflows = workflows
         self.stops: dict[tuple[str, int], asyncio.Event] = {}
         """For each attempt under way in this process, by run id and attempt, the event that stops it."""
@@ -112,7 +115,8 @@ class Answering:
             files=self._files(prepared.files),
         )
         async with asyncio.timeout(prepared.request.limits.seconds + OVERTIME_SECONDS):
-            report = await self._researcher.research(prepared.request, host)
+            memory = ChannelMemory(database, run.question, self._link)
+            report = await answer_with_memory(self._researcher, prepared.request, memory, host)
         if prepared.request.pictures and report.reasoner == "local" and report.status != "unresearched":
             names = ", ".join(one_line(picture.title, 60) for picture in prepared.request.pictures)
             report.notes.append(

@@ -10,6 +10,7 @@ from agent.report import Report, Status, StopReason
 from agent.text.messages import current_language, in_language, translatable, translate, translate_count
 from bot.engine import metrics
 from bot.engine.host import with_late_steering
+from bot.engine.memory import without_forgotten
 from bot.engine.options import EngineOptions
 from bot.engine.replies import Replies
 from bot.policy.channels import Policies
@@ -105,7 +106,11 @@ class Questions:
         """Store the outcome with its reply, unless the run already has one, started over or was forgotten."""
         now = self.database.clock()
         async with self.database.write(QUEUE):
-            report = with_late_steering(report, await self.runs.steering(run.id))
+            if not (sound := await without_forgotten(self.database, report)):
+                await self.queue.start_over(run.id, run.attempt)
+                self.database.after_commit(self.changed.set)
+                return
+            report = with_late_steering(sound, await self.runs.steering(run.id))
             if not await self.runs.finish(run, report, now):
                 return
             await Ledger(self.database).count_run(run.question.channel, report.usage.searches, now)

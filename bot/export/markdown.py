@@ -30,6 +30,8 @@ def _parts(report: Report) -> Iterator[str]:
     if label:
         yield f"**{label}**" + (f" · {escape(reason)}" if reason else "")
     yield from (f"*{escape(line)}*" for note in report.notes if (line := one_line(note)))
+    for earlier in report.earlier:
+        yield f"{literal_line(earlier.line)} ({link(describe.earlier_place(earlier), earlier.link)})"
     verdicts = [
         f"**{describe.verdict(claim)}:** {escape(one_line(claim.claim))}{_marks(report, claim.citations)}"
         for claim in report.claims

@@ -30,6 +30,7 @@ def _stretches(report: Report) -> Iterator[str]:
         yield part_text(report, section)
     yield _listed(translate("Open questions"), [f"• {one_line(question)}" for question in report.open_questions])
     yield "\n".join([" · ".join(filter(None, describe.trust(report))), *map(one_line, report.notes)]).strip()
+    yield "\n".join(map(describe.earlier_line, report.earlier))
     yield _listed(translate("Sources"), [_source(report, number) for number in sorted(describe.cited_rows(report))])
 
 

@@ -97,6 +97,9 @@ class _Document:
             line.add_run(f" · {reason}" if reason else "")
         for note in report.notes:
             self._writer.paragraph().add_run(one_line(note)).italic = True
+        for earlier in report.earlier:
+            line = self._writer.paragraph(f"{one_line(earlier.line)} · ", "Note")
+            self._writer.link(line, describe.earlier_place(earlier), web_address(earlier.link))
         if report.claims:
             self._add(translate("Verdicts"), "Heading 1")
         for claim in report.claims:

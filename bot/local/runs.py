@@ -14,9 +14,11 @@ from agent.host import NoSteering, Progress, Steering, utc_now
 from agent.intent.local import marked_intent, read_locally
 from agent.intent.situation import Situation
 from agent.intent.syntax import split_depth
+from agent.memory.answering import answer_with_memory
 from agent.request import Intent
 from agent.text.messages import in_language, translatable, translate
 from bot.engine.host import StepRecorder, with_late_steering
+from bot.engine.memory import ChannelMemory, without_forgotten
 from bot.local.store import open_and_expire, terminal_budget
 from bot.settings import Settings
 from storage import TERMINAL, Database, Ledger, Question, RunStore
@@ -69,11 +71,16 @@ class LocalRuns:
         repeats: int | None = None,
         steering: Steering | None = None,
         key: str = "",
+        with_memory: bool = False,
     ) -> tuple[str, Report]:
-        """A caller that needs the run's id beforehand gives the `key` from which it is made."""
-        key = key or uuid.uuid4().hex
+        """A caller that needs the run's id beforehand gives the `key` from which it is made.
+
+        Only `with_memory` are earlier runs recalled or pointed to, and never when a folder stands in for the web.
+        """
+        key, asked = key or uuid.uuid4().hex, request
         question = Question(channel=TERMINAL, thread_ts=thread or key, ts=key, user=TERMINAL, text=request.question)
         question.task, question.depth, question.claims = request.task, request.depth, request.claims
+        question.as_of = request.as_of
         intent = request.intent or marked_intent(request.question)
         if request.task == "question" and intent and intent.kind == "fact_check" and (material := intent.about):
             request = request.model_copy(update={"task": "fact_check", "question": material})
@@ -96,13 +103,22 @@ class LocalRuns:
         observer, started = _Observer(show), time.monotonic()
         budget = terminal_budget(self.settings, self.database)
         host = Host(observer=observer, budget=budget, steering=steering or NoSteering())
-        report = with_late_steering(await self.researcher.research(request, host), await host.steering.messages())
+        if with_memory and self.documents.folder is None:
+            memory, may_send = ChannelMemory(self.database, question), self.documents.send_to_model
+            report = await answer_with_memory(self.researcher, request, memory, host, may_send)
+        else:
+            report = await self.researcher.research(request, host)
+        if report.purpose == "recall":
+            stays_here = self.researcher.has_model and self.documents.must_stay_here([*history, report])
+        report = with_late_steering(report, await host.steering.messages())
         report.usage.seconds = round(time.monotonic() - started, 2)
         with in_language(report.language):
             report.notes += [translate(KEPT_HERE)] if stays_here else []
         async with self.database.write():
             await Ledger(self.database).count_run(TERMINAL, report.usage.searches, utc_now())
-            return await self.store.record(question, report, utc_now(), list(observer.steps.values())), report
+            if sound := await without_forgotten(self.database, report):
+                return await self.store.record(question, sound, utc_now(), list(observer.steps.values())), sound
+        return await self.research(asked, thread, show, repeats, steering, key, with_memory)
 
 
 class _Observer(StepRecorder):

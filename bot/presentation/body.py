@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from agent.report import Chart, Report
+from agent.report import Chart, EarlierAnswer, Report
 from agent.text import outside_code, pieces_of
+from agent.text.labels import yes_or_no
 from agent.text.messages import current_language
 from bot.presentation import grids
-from bot.presentation.describe import audit_summary, is_audit, yes_or_no
+from bot.presentation.describe import audit_summary, is_audit
 from bot.presentation.grids import Grid
 from bot.presentation.text import clean, one_line
 
@@ -22,6 +23,8 @@ class Paragraph:
     """Of an assessment, whose text follows it."""
     is_spaced: bool = False
     """An empty line stands before it."""
+    earlier: EarlierAnswer | None = None
+    """In a recall, the answer whose findings it heads."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,13 @@ def parts_of(report: Report) -> list[Part]:
     return parts
 
 
+def earlier_to_list(report: Report) -> list[EarlierAnswer]:
+    """Those that head no part of the answer."""
+    prose = _prose(report, report.answer) if report.earlier else []
+    placed = [part.earlier for part in prose if isinstance(part, Paragraph)]
+    return [earlier for earlier in report.earlier if earlier not in placed]
+
+
 def grid_of(report: Report, exhibit: Exhibit) -> Grid:
     return grids.of_chart(report, exhibit) if isinstance(exhibit, Chart) else exhibit
 
@@ -80,15 +90,19 @@ def gist(report: Report, limit: int) -> str:
 def _prose(report: Report, text: str) -> list[Prose]:
     labels = [label for assessment in report.assessments if (label := one_line(assessment.label))]
     prose: list[Prose] = []
-    is_spaced = False
+    is_spaced, unplaced = False, list(report.earlier)
     for piece in pieces_of(outside_code(text, lambda line: line if line.strip() else _EMPTY_LINE)):
         words, last = one_line(piece.text), prose[-1] if prose else None
         if piece.kind == "code":
             prose.append(Code(clean(piece.text)))
         elif piece.kind == "paragraph":
             label = max(filter(words.startswith, labels), key=len, default="")
+            if earlier := next((one for one in unplaced if one_line(one.line) == words), None):
+                unplaced.remove(earlier)
             if words:
-                prose.append(Paragraph(words[len(label) :].strip(), label, bool(last and (is_spaced or label))))
+                prose.append(
+                    Paragraph(words[len(label) :].strip(), label, bool(last and (is_spaced or label)), earlier)
+                )
         else:
             number = piece.number if piece.kind == "step" else None
             if isinstance(last, Listing) and number == (None if last.start is None else last.start + len(last.items)):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from agent.host import StepRecord
-from agent.report import FAULTS, LIMIT_ENDINGS, Cell, CheckedClaim, Matrix, Report, Unread, Usage
+from agent.report import FAULTS, LIMIT_ENDINGS, Cell, CheckedClaim, EarlierAnswer, Matrix, Report, Unread, Usage
 from agent.text import pieces_of
-from agent.text.labels import VERDICTS
+from agent.text.labels import VERDICTS, yes_or_no
 from agent.text.messages import translatable, translate, translate_count, translate_stored
 from bot.presentation.charts import figure
 from bot.presentation.evidence_rows import BACKGROUND
@@ -61,7 +61,7 @@ def trust(report: Report) -> tuple[str, str]:
     if is_audit(report):
         is_whole = all(claim.finding for claim in report.claims)
         return ("", "") if is_whole else (translate("Not finished"), ending(report))
-    if report.stop_reason == "needs_clarification":
+    if report.stop_reason == "needs_clarification" or is_empty_recall(report):
         return "", ""
     if report.stop_reason == "needs_permission":
         return translate("Not researched"), translate("the search would have given private details away")
@@ -78,6 +78,10 @@ def trust(report: Report) -> tuple[str, str]:
     return translate(_CONFIDENCE[report.confidence]), reason
 
 
+def is_empty_recall(report: Report) -> bool:
+    return report.purpose == "recall" and report.status == "not_found"
+
+
 def reasoner_label(report: Report) -> str:
     if is_audit(report):
         return _judge_label(report)
@@ -85,6 +89,8 @@ def reasoner_label(report: Report) -> str:
         return ""
     if report.stop_reason == "stopped" and not report.evidence:
         return ""
+    if report.purpose == "recall" and report.reasoner == "local":
+        return ""  # Its findings are as they were written, perhaps by a model.
     if report.reasoner == "local":
         return translate("Local reasoner: it only picks sentences from pages, and can misread them")
     return translate("Written by {reasoner}", reasoner=one_line(report.reasoner, 60)) if report.evidence else ""
@@ -102,6 +108,17 @@ def read_on(report: Report) -> str:
     """Dates a report that is read long after it was made."""
     days = [row.retrieved_at.date() for row in report.evidence if row.retrieved_at]
     return translate("sources read {day}", day=max(days)) if days else ""
+
+
+def earlier_place(earlier: EarlierAnswer) -> str:
+    """For a file, which is read on another day, when an age no longer says much."""
+    if earlier.link:
+        return translate("thread of {day}", day=earlier.day)
+    return translate("run {id} of {day}", id=one_line(earlier.run_id), day=earlier.day)
+
+
+def earlier_line(earlier: EarlierAnswer) -> str:
+    return f"{one_line(earlier.line)} ({earlier_place(earlier)}) {earlier.link}".rstrip()
 
 
 def ending(report: Report) -> str:
@@ -190,11 +207,6 @@ def headline(report: Report) -> str:
     short = "" if report.claims or report.matrix else one_line(report.short_answer or "", 200)
     pattern = short_answer_pattern(report)
     return yes_or_no(short) if pattern and not pattern.search(one_line(report.answer)) else ""
-
-
-def yes_or_no(value: str) -> str:
-    """Code compares these two in English. Any other value is a page's or a model's, and stays as it is."""
-    return {"Yes": translate("Yes"), "No": translate("No")}.get(value, value)
 
 
 def short_answer_pattern(report: Report) -> re.Pattern[str] | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from agent.report import AnswerTable, Chart, Evidence, Matrix, Report
 from agent.table import Row
+from agent.text.labels import yes_or_no
 from agent.text.messages import translatable, translate
 from bot.presentation import charts, describe
 from bot.presentation.text import clean, one_line, page_text
@@ -63,7 +64,7 @@ def of_matrix(report: Report, matrix: Matrix) -> Grid:
     rows = [
         [Value(one_line(subject))]
         + [
-            Value(describe.yes_or_no(one_line(cell.value)), describe.resolved(report, cell.citations))
+            Value(yes_or_no(one_line(cell.value)), describe.resolved(report, cell.citations))
             if cell.status == "found"
             else Value(translate(cell.status), is_missing=True)
             for cell in cells

@@ -90,7 +90,9 @@ def build_worker(
 
     questions = Questions(database, policies, SlackReplies(outbox), settings)
     preparer = Preparer(database, workspace, attachments, policies, outbox)
-    answering = Answering(questions, workflows, researcher, preparer.prepare, partial(RunFiles, attachments))
+    answering = Answering(
+        questions, workflows, researcher, preparer.prepare, partial(RunFiles, attachments), me.link_to_question
+    )
     upkeep = Upkeep(questions, answering)
 
     watches = WatchManager(database, settings, database.clock)

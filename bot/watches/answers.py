@@ -19,6 +19,7 @@ def asked_again(report: Report) -> list[str]:
 
 def watched_part(report: Report, is_internal: IsInternal) -> Report:
     """Without the words of such files and messages."""
+    report = report.model_copy(update={"earlier": []})  # A watch outlives the question that was asked before.
     rows = with_private_marks(report, is_internal).evidence
     given = {number for number, row in enumerate(rows, 1) if is_attached(row, is_internal)}
     if not given:

@@ -14,6 +14,7 @@ import storage
 from standins.postgres import free_port
 from storage import Database, DatabaseError
 from storage.database import metadata, resolve_url
+from storage.findings import TEXT_INDEX
 from storage.receipts import Receipts
 from storage.serve_lock import serve_lock
 
@@ -21,8 +22,12 @@ from storage.serve_lock import serve_lock
 async def test_migrations_build_exactly_the_tables_that_the_stores_use(database):
     for module in pkgutil.iter_modules(storage.__path__, "storage."):
         importlib.import_module(module.name)
+    # The text index differs between the databases, and test_findings.py searches both.
+    options = {"include_name": lambda name, *_: not (name or "").startswith(TEXT_INDEX)}
     async with database.read() as connection:
-        differences = await connection.run_sync(lambda c: compare_metadata(MigrationContext.configure(c), metadata))
+        differences = await connection.run_sync(
+            lambda c: compare_metadata(MigrationContext.configure(c, opts=options), metadata)
+        )
     assert differences == []
 
 

@@ -19,6 +19,11 @@ def old_file(tmp_path):
     return unpack(REVISIONS[-1], tmp_path / "old")
 
 
+def tables_of(file):
+    with closing(sqlite3.connect(file)) as connection:
+        return {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+
+
 def contents(file, table):
     with closing(sqlite3.connect(file)) as connection:
         connection.row_factory = sqlite3.Row
@@ -41,9 +46,10 @@ async def test_what_an_older_version_wrote_can_be_read(revision, database, tmp_p
 
 async def test_every_row_survives_a_restore_and_a_backup(old_file, database, tmp_path):
     loaded = await transfer.load(old_file, database)
-    assert [table for table, rows in loaded.items() if not rows] == []
+    had = loaded.keys() & tables_of(old_file)
+    assert [table for table in had if not loaded[table]] == []
     await transfer.back_up(database, tmp_path / "backup.db")
-    for table in loaded.keys() - {"steps"}:
+    for table in had - {"steps"}:
         assert contents(tmp_path / "backup.db", table) == contents(old_file, table)
     await RunStore(database).add(NEW, utc_now())
     assert (await RunStore(database).recent())[0].id == NEW.run_id

@@ -55,6 +55,8 @@ def _report(report: Report, state: State) -> str:
     lines = [f"Earlier question: {as_data(report.question)}", f"Your answer ({report.status}):"]
     if report.posted_on:
         lines = [f"Your digest of {report.posted_on:%A, %Y-%m-%d}, on: {as_data(report.question)}"]
+    if report.posted_on and state.intent.kind == "recall":
+        lines = [f"What you found on {report.posted_on} ({report.status}), asked: {as_data(report.question)}"]
     lines += [f"Title: {as_data(report.title)}"] * bool(report.title) + [text(report.answer), *tables_and_charts("")]
     lines += [f"- {claim.verdict}: {as_data(claim.claim)} {cite(claim.citations)}" for claim in report.claims]
     if report.matrix:

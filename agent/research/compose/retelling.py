@@ -1,30 +1,20 @@
 """A rewrite or a recap with no model. It only leaves out and lists: each sentence stays as it was, with its quotes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from agent.intent.situation import is_answer, last_answer, last_with_matrix
-from agent.report import RISING_CONFIDENCE, Evidence, Report
+from agent.report import RISING_CONFIDENCE, Report
+from agent.research.compose.findings import Finding, findings_of, with_citations
 from agent.research.reuse import may_reuse
 from agent.research.state import State
-from agent.text import CITATION, mentions, one_line, pieces_of, quantities_in, split_sentences, without_markers
-from agent.text.labels import VERDICTS
+from agent.text import one_line, pieces_of, quantities_in, without_markers
 from agent.text.messages import translate
 
 MOST_ITEMS = 12
 """A larger number in the request counts words."""
 
 
-@dataclass(frozen=True)
-class _Finding:
-    text: str
-    rows: list[Evidence]
-    is_step: bool = False
-
-
 def retell(report: Report, state: State) -> None:
     history = state.request.history
-    if state.intent.kind == "recap":
+    if state.intent.kind in ("recap", "recall"):
         _recap(report, [earlier for earlier in history if is_answer(earlier, retold=False)], state)
     elif state.intent.action == "other":
         report.status = "unresearched"
@@ -56,7 +46,7 @@ def _rewrite(report: Report, source: Report, state: State) -> None:
     if source.status == "disputed" and not any(finding in kept for finding in rivals):
         kept += rivals[:1]
     as_list = state.intent.action == "bullets" or len(kept) > 1
-    lines = ["- " * as_list + _cited(one, report.evidence) for one in kept]
+    lines = ["- " * as_list + with_citations(one, report.evidence) for one in kept]
     report.answer = "\n\n".join(filter(None, [" ".join(one.text for one in warnings), "\n".join(lines)]))
     report.notes += source.notes
     if len(kept) < len(cited):
@@ -71,7 +61,7 @@ def _rewrite(report: Report, source: Report, state: State) -> None:
     report.standalone_question, report.reasoner = source.standalone_question, source.reasoner
 
 
-def _how_many(state: State, findings: list[_Finding], shown: int) -> int:
+def _how_many(state: State, findings: list[Finding], shown: int) -> int:
     asked = _number_asked(state.question)
     if asked > MOST_ITEMS:
         lengths = [len(finding.text.split()) for finding in findings]
@@ -101,7 +91,9 @@ def _recap(report: Report, earlier: list[Report], state: State) -> None:
         lead = cited[:MOST_ITEMS] if is_listing else cited[: 2 if one.status == "disputed" else 1]
         warnings = [finding for finding in findings if cited and finding not in cited]
         report.notes += [note for note in one.notes if note not in report.notes]
-        lines = [f"- {_cited(finding, report.evidence)}" for finding in lead] or [f"- {translate('No answer found.')}"]
+        lines = [f"- {with_citations(finding, report.evidence)}" for finding in lead] or [
+            f"- {translate('No answer found.')}"
+        ]
         lines += [f"- {translate('{count} more are not shown.', count=len(cited) - len(lead))}"] * bool(
             is_listing and cited[len(lead) :]
         )
@@ -119,49 +111,5 @@ def _grew(earlier: Report, later: Report) -> bool:
     return bool(earlier.matrix and later.matrix and set(earlier.matrix.subjects) & set(later.matrix.subjects))
 
 
-def _findings(report: Report, state: State) -> list[_Finding]:
-    """In the order of the report, without those whose site is now blocked."""
-
-    def rows(numbers: Sequence[int]) -> list[Evidence]:
-        return [report.evidence[n - 1] for n in dict.fromkeys(numbers) if 1 <= n <= len(report.evidence)]
-
-    findings = []
-    if report.matrix:
-        for subject in report.matrix.subjects:
-            cells = [cell for cell in report.matrix.cells if cell.subject == subject and cell.status == "found"]
-            text = f"{subject}: " + " · ".join(
-                cell.value if mentions(cell.value.partition(":")[0], cell.aspect) else f"{cell.aspect}: {cell.value}"
-                for cell in cells
-            )
-            findings += [_Finding(text, rows([n for cell in cells for n in cell.citations]))] * bool(cells)
-    elif report.claims:
-        findings = [_Finding(f"{translate(VERDICTS[c.verdict])}: {c.claim}", rows(c.citations)) for c in report.claims]
-    else:
-        answer = report.answer.partition("\n\n")[2] if report.purpose == "challenge" else report.answer
-        for text in (answer, *(section.text for section in report.sections)):
-            for piece in (piece for piece in pieces_of(text) if piece.kind != "code"):
-                for words in _up_to_citations(piece.text) if piece.kind == "paragraph" else [piece.text]:
-                    cited = rows(list(map(int, CITATION.findall(words))))
-                    findings.append(_Finding(without_markers(words), cited, piece.kind == "step"))
-    return [finding for finding in findings if all(may_reuse(row, state) for row in finding.rows)]
-
-
-def _up_to_citations(paragraph: str) -> list[str]:
-    """Several sentences may share the citation after the last of them, and then stay together."""
-    stretches = [""]
-    for sentence in split_sentences(paragraph):
-        if CITATION.search(stretches[-1]) and without_markers(sentence).strip(" .。"):
-            stretches.append("")
-        stretches[-1] = f"{stretches[-1]} {sentence}".strip()
-    return stretches
-
-
-def _cited(finding: _Finding, evidence: list[Evidence]) -> str:
-    for row in finding.rows:
-        if row not in evidence:
-            evidence.append(row)
-    words = one_line(finding.text)
-    stop = words[-1:] if words.endswith((".", "。")) else ""
-    return (
-        f"{words.removesuffix(stop)} {''.join(f'[{evidence.index(row) + 1}]' for row in finding.rows)}".rstrip() + stop
-    )
+def _findings(report: Report, state: State) -> list[Finding]:
+    return findings_of(report, lambda row: may_reuse(row, state))

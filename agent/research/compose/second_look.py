@@ -2,16 +2,17 @@
 
 from agent.report import Cell, Report
 from agent.research.cells import cell_goal
-from agent.research.compose.retelling import VERDICTS
 from agent.research.draft import Draft
 from agent.text import domain_of, find_values, letters_and_digits, mentions, one_line, unmatched_values
+from agent.text.labels import VERDICTS
 from agent.text.messages import translate
 
 _CHECKED = ("found", "not found")
 
 
 def add_second_look(report: Report, doubted: Report, draft: Draft | None) -> None:
-    if draft and report.status not in ("unresearched", "failed") and not doubted.posted_on:
+    has_verdicts_instead = doubted.posted_on or (doubted.purpose == "recall" and report.claims)
+    if draft and report.status not in ("unresearched", "failed") and not has_verdicts_instead:
         report.answer = f"{_outcome(report, doubted, draft)}\n\n{report.answer}"
 
 

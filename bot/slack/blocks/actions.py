@@ -7,6 +7,7 @@ from agent.text.messages import translatable
 STOP = "stop"
 ALL_EVIDENCE = "all_evidence"
 CONTINUE = "continue"
+RESEARCH = "research_now"
 WAIT = "wait_for_budget"
 WATCH_ANSWER = "watch_answer"
 ALLOW_SEARCH = "allow_search"

@@ -3,7 +3,7 @@
 from agent.report import LIMIT_ENDINGS, Report
 from agent.text.messages import translate, translate_count
 from bot.presentation import describe, grids
-from bot.presentation.body import Part, parts_of
+from bot.presentation.body import Part, earlier_to_list, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.text import one_line
 from bot.slack.blocks import actions
@@ -13,7 +13,7 @@ from bot.slack.blocks.evidence import citations, cited, evidence_table
 from bot.slack.blocks.exhibits import exhibit_blocks, grid_blocks
 from bot.slack.blocks.fitting import ChartBlock, Message, paginate, size, split_blocks
 from bot.slack.blocks.inline import Element, bold, italic
-from bot.slack.blocks.prose import linked_once, prose_blocks
+from bot.slack.blocks.prose import linked_once, prose_blocks, thread_link
 
 BEST_ROWS = 5
 # Past these the answer continues in a further message, so that the first keeps room for confidence and controls.
@@ -32,7 +32,8 @@ def render_outcome(report: Report, run_id: str) -> list[Message]:
         return _audit(report, run_id)
     answer, *sections = parts_of(report)
     opening, overflow = _opening(report, answer)
-    lead = [*opening, *_trust(report), *_notes(report), *_verdicts(report), *_searches(report)] or [paragraph("")]
+    lead = [*opening, *_trust(report), *_earlier(report), *_notes(report), *_verdicts(report), *_searches(report)]
+    lead = lead or [paragraph("")]
     exhibits: list[Block | ChartBlock] = []
     if report.matrix and report.matrix.aspects:
         exhibits += grid_blocks(report, grids.of_matrix(report, report.matrix), MATRIX_COLUMNS)
@@ -82,6 +83,13 @@ def _trust(report: Report) -> list[Block]:
         return []
     sign = _SIGNS.get(report.status) or _LIGHTS[report.confidence]
     return [context(f"{sign} ", bold(label), f" · {reason}" if reason else "")]
+
+
+def _earlier(report: Report) -> list[Block]:
+    lines = [[one_line(earlier.line), *thread_link(earlier)] for earlier in earlier_to_list(report)]
+    if report.purpose == "research" or not lines:
+        return [paragraph("🕘 ", *line) for line in lines]
+    return [bullets(lines, title=bold(translate("From earlier research here")))]
 
 
 def _notes(report: Report) -> list[Block]:
@@ -138,6 +146,10 @@ def _controls(report: Report, run_id: str) -> list[Element]:
     if report.status == "unresearched" or report.stop_reason == "needs_clarification":
         return []
     items = []
+    if report.purpose == "recall" and report.standalone_question:
+        items.append(button(translate("Research it"), actions.RESEARCH, run_id, None if report.evidence else "primary"))
+    if describe.is_empty_recall(report):
+        return items
     if report.stop_reason in LIMIT_ENDINGS:
         items.append(button(translate("Continue"), actions.CONTINUE, run_id, "primary"))
     if report.status == "failed" and report.stop_reason == "budget_spent":
@@ -155,14 +167,11 @@ def _controls(report: Report, run_id: str) -> list[Element]:
     if report.status == "failed" or (report.stop_reason == "stopped" and not (report.evidence or is_audit)):
         trace = _options({"trace": actions.MENU_LABELS["trace"]}, run_id)
         return [*items, menu(actions.MENU, trace)] if report.usage.steps else items
+    watch = translate("Watch this document") if is_audit else translate("Watch this answer")
     choices = {choice: label for choice, label in actions.MENU_LABELS.items() if choice != "dig_deeper" or not is_audit}
     return [
         *items,
-        button(
-            translate("Watch this document") if is_audit else translate("Watch this answer"),
-            actions.WATCH_ANSWER,
-            run_id,
-        ),
+        *[button(watch, actions.WATCH_ANSWER, run_id)] * (report.purpose != "recall"),
         button("👍", actions.THUMBS_UP, run_id),
         button("👎", actions.THUMBS_DOWN, run_id),
         dropdown(translate("Export"), actions.EXPORT, _options(actions.EXPORT_LABELS, run_id)),

@@ -10,6 +10,7 @@ _EXAMPLES = [
     "`compare Linear, Jira and Asana on price and SSO`",
     translatable("`deep: state of solid-state batteries` for a report, `quick:` for speed"),
     translatable("`is this true?` in a message's thread"),
+    translatable("“What did we already find out about Linear?” for this channel's earlier answers"),
     translatable("`watch EU payroll law every day at 9:00` for a digest of what is new"),
 ]
 _IN_THE_THREAD = [

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from agent.report import Report
+from agent.report import EarlierAnswer, Report
+from agent.text.messages import translate
 from bot.presentation.body import Code, Listing, Paragraph, Prose
 from bot.slack.blocks.builders import Block, bullets, code_block, paragraph, quotation
 from bot.slack.blocks.evidence import cited
-from bot.slack.blocks.inline import Element, Inline, bold, text
+from bot.slack.blocks.inline import Element, Inline, bold, link, text
 
 
 def prose_blocks(report: Report, prose: Sequence[Prose], emphasis: re.Pattern[str] | None = None) -> list[Block]:
@@ -28,6 +29,8 @@ def prose_blocks(report: Report, prose: Sequence[Prose], emphasis: re.Pattern[st
         lines: list[Inline] = []
         for part in group:
             match part:
+                case Paragraph(earlier=EarlierAnswer() as earlier):
+                    lines += ["\n\n" if part.is_spaced else "\n", bold(part.text), *thread_link(earlier)]
                 case Paragraph(label=""):
                     lines += ["\n\n" if part.is_spaced else "\n", *line(part.text)]
                 case Paragraph():
@@ -42,6 +45,10 @@ def prose_blocks(report: Report, prose: Sequence[Prose], emphasis: re.Pattern[st
         if lines:
             blocks.append(paragraph(*lines[1:]))
     return blocks
+
+
+def thread_link(earlier: EarlierAnswer) -> list[Inline]:
+    return [" · ", link(earlier.link, translate("See the message"))] if earlier.link else []
 
 
 def linked_once(blocks: list[Block]) -> list[Block]:

@@ -31,7 +31,7 @@ ALREADY_HERE = translatable("That is already in this thread.")
 
 @dataclass(frozen=True)
 class AnswerActions:
-    ACTIONS = (actions.STOP, actions.ALL_EVIDENCE, actions.CONTINUE, actions.WAIT, *MENUS, *VOTES)
+    ACTIONS = (actions.STOP, actions.ALL_EVIDENCE, actions.CONTINUE, actions.RESEARCH, actions.WAIT, *MENUS, *VOTES)
 
     database: Database
     questions: Questions
@@ -57,6 +57,8 @@ class AnswerActions:
             await self._vote(click, run, up=choice == actions.THUMBS_UP)
         elif choice == actions.CONTINUE:
             await self._continue_run(click, run)
+        elif choice == actions.RESEARCH:
+            await self._ask_once(click, "research", run, _standalone(run))
         elif choice == actions.WAIT:
             await self._ask_once(click, "wait", run, run.question, deferred=True)
         elif choice == "dig_deeper":
@@ -133,6 +135,13 @@ class AnswerActions:
         await self._ask_once(event, "continue", run, question)
 
     async def _dig_deeper(self, event: Interaction, run: Run) -> None:
+        if run.report and run.report.purpose == "recall" and not run.report.standalone_question:
+            await reply(
+                self.outbox,
+                event,
+                translate("What shall I research? Put the question after the depth: `deep: your question`."),
+            )
+            return
         await self._ask_once(event, "deeper", run, _standalone(run).model_copy(update={"depth": "deep"}))
 
     async def _ask_once(

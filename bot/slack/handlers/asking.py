@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
 from agent.intent.syntax import split_depth
 from agent.request import MAX_QUESTION, Intent, Kind
 from agent.research.start import SHORT_MESSAGE
@@ -136,11 +138,15 @@ class Asking:
         edited = run.question.model_copy(update={"text": storable(text), "depth": depth})
         if edited.text != run.question.text:
             edited.language = current_language()
+        # Research reads the new wording itself, but would take a recall for a question to the web.
+        intent = None
+        if run.question.intent and run.question.intent.kind == "recall":
+            intent = read if (read := read_locally(text, Situation())).kind == "recall" else None
         if problem:
             await reply_privately(
                 self.outbox, edit, translate("I am keeping to your earlier wording. {problem}", problem=problem)
             )
-        elif edited != run.question and not await self.questions.edit(edited.model_copy(update={"intent": None})):
+        elif edited != run.question and not await self.questions.edit(edited.model_copy(update={"intent": intent})):
             await reply_privately(self.outbox, edit, translate(ALREADY_ANSWERED))
 
     async def _without_words(self, details: Details) -> blocks.Message | str | None:

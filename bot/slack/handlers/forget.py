@@ -91,5 +91,6 @@ class Forgetting:
             for run in await self.questions.runs.unfinished(channel, thread_ts):
                 await SlackReplies(self.outbox).withdraw(run.id, translate(_FORGOTTEN))
             await self.outbox.store.forget(channel, thread_ts)
-            await self.erasure.forget_thread(channel, thread_ts)
+            for gone in await self.erasure.forget_thread(channel, thread_ts):
+                await SlackReplies(self.outbox).withdraw(gone, translate(_FORGOTTEN))
             self.database.after_commit(self.questions.changed.set)

@@ -20,7 +20,7 @@ from bot.slack.outbox.short_replies import reply
 from bot.slack.parsing.commands import Command, parse_command
 from bot.slack.workspace.workspace import Workspace
 from bot.watches.errors import WatchError
-from storage import ThreadStore
+from storage import ThreadStore, run_id_for
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class Router:
             case Edited():
                 await self.forgetting.erasure.change_remark(event.channel, event.ts, event.text)
                 await self.asking.on_edit(event)
+                await self.forgetting.erasure.reword_question(run_id_for(event.channel, event.ts), event.text)
             case Deleted():
                 await self.forgetting.withdraw(event.channel, event.ts)
             case ShortcutUsed():

@@ -68,6 +68,8 @@ class WatchAnswer:
             raise WatchError(translate(GONE))
         if run.report.status == "unresearched":
             raise WatchError(translate("That answer did not come from research, so new evidence cannot change it."))
+        if (run.report.earlier and run.report.purpose != "research") or run.report.purpose == "recall":
+            raise WatchError(translate("That only recalls earlier answers. Watch one of them, in its own thread."))
         if len(wanted.cells) > MAX_TOPIC:
             raise WatchError(translate("Those are too many words. Keep them within {most} characters.", most=MAX_TOPIC))
         event.thread_ts = run.question.thread_ts

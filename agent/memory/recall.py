@@ -1,0 +1,136 @@
+"""Answers "What did we already find out about …?" from the channel's reports. It searches no web."""
+
+import asyncio
+
+from pydantic import BaseModel
+
+from agent.host import Host, StepRecord
+from agent.inference.downloads import ModelUnavailable
+from agent.memory.ages import day_in
+from agent.memory.choosing import choose, usable
+from agent.memory.listing import Excerpt, excerpt_of, listed, with_origins
+from agent.memory.source import Memory
+from agent.memory.subject import subject_of
+from agent.report import RISING_CONFIDENCE, Report
+from agent.request import Intent, Request
+from agent.researcher import Researcher
+from agent.text import shortened
+from agent.text.messages import current_language, translate, translate_count
+
+REPORTS_WEIGHED, REPORTS_SHOWN = 60, 6
+LONGEST_SUBJECT = 120
+
+
+class _Recalled(BaseModel):
+    subject: str = ""
+    excerpts: list[Excerpt] = []
+    notes: list[str] = []
+    failure: str = ""
+
+
+async def recall(researcher: Researcher, request: Request, memory: Memory, host: Host, may_send_files: bool) -> Report:
+    """Without `may_send_files`, quotes from a folder of documents keep the model out of it."""
+
+    async def look_up() -> str:
+        try:
+            return (await _look_up(researcher, request, memory, host)).model_dump_json()
+        except ModelUnavailable as error:
+            return _Recalled(failure=str(error)).model_dump_json()
+
+    (saved,) = await host.steps.run("recall", [look_up])
+    found = _Recalled.model_validate_json(saved)
+    report = _shown(found, request)
+    stays_here = not may_send_files and any(
+        row.url.startswith("file:") for excerpt in found.excerpts for row in excerpt.report.evidence
+    )
+    # The latest findings are on many subjects, and a list serves them better than prose.
+    if found.excerpts and found.subject and researcher.has_model and not (request.local_only or stays_here):
+        report = await _written(report, found.excerpts, researcher, request, host)
+    report.evidence = with_origins(report.evidence, found.excerpts)
+    return report
+
+
+async def _look_up(researcher: Researcher, request: Request, memory: Memory, host: Host) -> _Recalled:
+    now, about = host.clock(), request.intent.about if request.intent else ""
+    subject = await asyncio.to_thread(subject_of, request.question, about, request.history, current_language())
+    found = await memory.search(subject.query(), REPORTS_WEIGHED)
+    chosen = await choose(usable(found, request, researcher.reader.is_internal), subject, request, researcher.finder)
+    shown, today = chosen[:REPORTS_SHOWN], day_in(request.timezone, now)
+    notes = [
+        translate("Nothing that I have kept on this mentions “{name}”.", name=name)
+        for name in subject.names
+        if chosen and not any(name in subject.names_in(one.words) for one in chosen)
+    ]
+    if subject.text and (more := len(chosen) - len(shown)):
+        notes.append(
+            translate_count(
+                more,
+                "At least {count:,} more answer bears on this. Narrow the subject to see it.",
+                "At least {count:,} more answers bear on this. Narrow the subject to see them.",
+            )
+        )
+    excerpts = [excerpt_of(one, subject, today, request.timezone, len(shown)) for one in shown]
+    step = StepRecord(
+        number=1,
+        thought=translate("Look through what was found out here before."),
+        observations=[excerpt.earlier.line for excerpt in excerpts],
+        started_at=now,
+        seconds=(host.clock() - now).total_seconds(),
+    )
+    await host.observer.record(step)
+    return _Recalled(subject=shortened(subject.text, LONGEST_SUBJECT), excerpts=excerpts, notes=notes)
+
+
+def _shown(found: _Recalled, request: Request) -> Report:
+    subject, reports = found.subject, [excerpt.report for excerpt in found.excerpts]
+    report = Report(
+        id=request.id,
+        question=request.question,
+        standalone_question=translate("Tell me about {subject}", subject=subject) if subject else "",
+        status="not_found",
+        answer="",
+        stop_reason="no_research_needed",
+        purpose="recall",
+        language=current_language(),
+        question_is_private=request.question_is_private,
+        private=any(one.private for one in [*reports, *request.history]),
+    )
+    if found.failure:
+        report.status, report.answer, report.stop_reason = "failed", found.failure, "error"
+    elif not reports and subject:
+        report.answer = translate("I have kept nothing about “{subject}” from earlier research here.", subject=subject)
+    elif not reports:
+        report.answer = translate("I have kept no earlier findings here. Ask me a question, and I will research it.")
+    else:
+        report.status, report.earlier = "answered", [excerpt.earlier for excerpt in found.excerpts]
+        report.title = (
+            translate("Found out earlier: {subject}", subject=subject) if subject else translate("The latest findings")
+        )
+        report.answer, report.evidence = listed(found.excerpts)
+        report.confidence = min((one.confidence for one in reports), key=RISING_CONFIDENCE.index)
+        report.confidence_reason = translate("that of its least sure answer")
+        report.notes = [translate("This is what the sources said then. I have not read them again."), *found.notes]
+    return report
+
+
+async def _written(
+    shown: Report, excerpts: list[Excerpt], researcher: Researcher, request: Request, host: Host
+) -> Report:
+    """By the model, from the same quotes and under the usual checks. If it gives no answer, the list stands."""
+    history = [excerpt.report for excerpt in sorted(excerpts, key=lambda excerpt: excerpt.earlier.day)]
+    only_these = {"history": history, "documents": [], "pictures": [], "discussion": [], "as_of": None}
+    asked = request.model_copy(update=only_these | {"intent": Intent(kind="recall"), "language": shown.language})
+    written = await researcher.research(asked, host)
+    if written.reasoner == "local" or written.status not in ("answered", "disputed"):
+        return shown.model_copy(update={"usage": written.usage, "notes": [*shown.notes, *written.notes]})
+    quoted = {(row.url, row.quote) for row in written.evidence if "context" not in row.labels}
+    cited = [one for one in history if any((row.url, row.quote) in quoted for row in one.evidence)]
+    kept = ("question", "standalone_question", "purpose", "earlier", "stop_reason", "private", "confidence_reason")
+    return written.model_copy(
+        update={name: getattr(shown, name) for name in kept}
+        | {
+            # Two answers that agree are no surer than either was.
+            "confidence": min((one.confidence for one in cited or history), key=RISING_CONFIDENCE.index),
+            "notes": [*shown.notes, *written.notes],
+        }
+    )
