@@ -38,7 +38,7 @@ def _print_finding(finding: Finding, console: Console) -> None:
     if finding.reason:
         table.add_row("", Text(finding.reason, "italic"))
     console.print(table)
-    for source in [] if is_brief else finding.sources:
+    for source in [] if is_brief else finding.shown:
         table = columns()
         for words, style in ((source.context, "dim italic"), (source.in_marks, "")):
             if words:

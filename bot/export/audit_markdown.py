@@ -70,7 +70,7 @@ def _inline(runs: list[Run]) -> str:
 def _finding(finding: Finding, *, with_claim: bool) -> str:
     lines = [f"**{finding.mark} {finding.label}**" + (f": {escape(finding.claim)}" if with_claim else "")]
     lines.append(literal_line(finding.reason))
-    for source in finding.sources:
+    for source in finding.shown:
         lines.append(source.context and f"*{escape(source.context)}*")
         lines += map(literal_line, source.in_marks.split("\n"))
         lines.append(" · ".join(filter(None, [link(source.name, source.address or ""), escape(source.facts)])))

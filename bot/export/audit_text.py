@@ -41,7 +41,7 @@ def _inline(runs: list[Run]) -> str:
 
 def _finding(finding: Finding) -> str:
     lines = [finding.reason]
-    for source in finding.sources:
+    for source in finding.shown:
         lines += [source.context, source.in_marks, " · ".join(filter(None, [source.url, source.facts]))]
     details = indent("\n".join(filter(None, lines)), " " * 6)
     return f"    {finding.mark} {finding.label}\n{details}".rstrip()

@@ -102,7 +102,7 @@ class _Document:
             self._writer.set_style(paragraph, "Finding")
             _label(paragraph, f"{finding.mark} {finding.label}", finding)
             paragraph.add_run(finding.reason and f"\n{finding.reason}")
-            for source in finding.sources:
+            for source in finding.shown:
                 paragraph.add_run(source.context and f"\n{source.context}").font.color.rgb = RGBColor.from_string(SOFT)
                 paragraph.add_run(source.quote and f"\n{source.in_marks}").italic = True
                 paragraph.add_run("\n")

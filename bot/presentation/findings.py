@@ -1,8 +1,9 @@
 """An audit's summary and findings, as every display words and orders them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby
 
 from agent.report import FAULTS, AuditFinding, CheckedClaim, Evidence, Report
 from agent.text.labels import FINDINGS
@@ -42,11 +43,13 @@ class Source:
     """Its date, the place in it, and caveats such as "retracted"."""
     published: date | None = None
     is_verbatim: bool = True
+    more: tuple[str, ...] = ()
+    """Further quotes from the same page, in their marks."""
 
     @property
     def in_marks(self) -> str:
         """Only the page's own words get quotation marks."""
-        return f"“{self.quote}”" if self.quote and self.is_verbatim else self.quote
+        return "\n".join([f"“{self.quote}”" if self.quote and self.is_verbatim else self.quote, *self.more])
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,13 @@ class Finding:
     @property
     def is_fault(self) -> bool:
         return self.kind in FAULTS
+
+    @property
+    def shown(self) -> list[Source]:
+        """One quote is enough for a claim that holds. Quotes from one page share the line that names it."""
+        sources = self.sources[:1] if self.kind == "holds" else self.sources
+        pages = (list(same) for _, same in groupby(sources, lambda one: (one.url, one.facts, one.context)))
+        return [replace(same[0], more=tuple(one.in_marks for one in same[1:])) for same in pages]
 
     @property
     def deciding(self) -> Source:

@@ -47,16 +47,16 @@ def audit_blocks(report: Report) -> list[Block]:
 
 
 def render_findings(report: Report) -> list[Message]:
-    """Every claim, with all its quotes."""
+    """Every claim, and each fault with all its quotes."""
     count = len(report.claims)
     blocks = [
         paragraph(bold(translate_count(count, "All findings ({count:,} claim)", "All findings ({count:,} claims)")))
     ]
     for group in findings.by_kind(findings.findings_of(report)):
         if group[0].is_fault:
-            blocks += [_fault(finding, finding.sources) for finding in group]
+            blocks += [_fault(finding, finding.shown) for finding in group]
         elif group[0].kind == "holds":
-            rows = [[_lines([one.claim], [one.reason]), _lines(*map(_quote, one.sources))] for one in group]
+            rows = [[_lines([one.claim], [one.reason]), _lines(*map(_quote, one.shown))] for one in group]
             title = paragraph(bold(f"{_SIGNS['holds']} {findings.group_title(group)}"))
             blocks += [title, table([translate("Claim"), translate("Quote")], rows)]
         else:

@@ -37,6 +37,16 @@ def test_findings_stand_under_their_blocks(format):
     assert [word for word in ("for programs", "confidence", "/home/dana") if word in shown] == []
 
 
+def test_further_quotes_share_their_source_s_line_and_are_spared_if_the_claim_holds():
+    claims = [claim.model_copy(update={"citations": [2, 3]}) for claim in (AUDIT.claims[0], AUDIT.claims[2])]
+    report = AUDIT.model_copy(update={"claims": claims})
+    holds, fault = (finding.text_content() for finding in page(report).find_class("finding"))
+    assert "Backups" not in holds
+    assert "“Team is $31 a month.”\n“Backups run every hour.”" in fault
+    assert fault.count("quillbase.example") == 1
+    assert "Backups" in records(report)[0]["further_quotes"]
+
+
 def test_markdown_keeps_the_document_s_shape():
     tree = rendered(AUDIT)
     assert [heading.text for heading in tree.xpath("//h2|//h3")] == ["Quillbase battlecard", "Plans"]
