@@ -57,7 +57,7 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     if not serious:
         void = [words for label, words in _VOID.items() if any(label in p.rating.labels for p in supporting)]
         return Backing("low", translate(void[0]) if void else translate("no source says so"), 0, None)
-    origins = _origins(serious)
+    origins = count_origins(serious)
     level, reason, settled = _by_sources(question, serious)
     dates = [passage.published for passage in serious if passage.published]
     if dates:
@@ -70,7 +70,7 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     if all(is_old(question, passage.published, today) for passage in serious):
         level, settled = "medium" if level == "high" and not time_window(question, today) else "low", None
         reason += ", " + translate("which is old for this question")
-    if against := _origins([passage for passage in contradicting if passage.rating.reliability >= CREDIBLE]):
+    if against := count_origins([passage for passage in contradicting if passage.rating.reliability >= CREDIBLE]):
         level, settled = "medium" if origins > against and level != "low" else "low", None
         reason += "; " + translate_count(against, "{count} disagrees", "{count} disagree")
     return Backing(level, reason, origins, settled)
@@ -104,8 +104,8 @@ def asks_for_judgement(question: str) -> bool:
 
 
 def _by_sources(question: str, passages: list[Passage]) -> tuple[Confidence, str, Settled | None]:
-    origins = _origins(passages)
-    credible = _origins([passage for passage in passages if passage.rating.reliability >= CREDIBLE])
+    origins = count_origins(passages)
+    credible = count_origins([passage for passage in passages if passage.rating.reliability >= CREDIBLE])
     established = [passage for passage in passages if passage.rating.reliability >= ESTABLISHED]
     counted = translate_count(origins, "{count} independent source", "{count} independent sources")
     if credible >= ENOUGH_ORIGINS:
@@ -165,8 +165,10 @@ def _same_report(first: Passage, second: Passage) -> bool:
     )
 
 
-def _origins(passages: Sequence[Passage]) -> int:
-    return len({passage.origin for passage in passages})
+def count_origins(passages: Sequence[Passage]) -> int:
+    """The team's files are one voice, however many they are."""
+    others = {passage.origin for passage in passages if not in_library(passage)}
+    return len(others) + any(passage.origin not in others for passage in passages)
 
 
 def _site_name(passage: Passage) -> str:

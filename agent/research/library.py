@@ -4,7 +4,9 @@ import asyncio
 
 from agent.document import Page
 from agent.evidence.cutting import cut_passages
+from agent.evidence.extractive.direct import direct_answer
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.look_alikes import names_held
 from agent.evidence.questions import analyse
 from agent.evidence.ranking import in_context
 from agent.failure import Failure
@@ -15,13 +17,13 @@ from agent.research.state import State
 from agent.sources.folder_index import all_terms
 from agent.sources.library import Library
 from agent.text import EDIT_DATE_MARGIN, term_overlap, terms
-from agent.text.library_files import library_file_name
 from agent.text.messages import translate, translate_stored
 
 LOOKUPS_PER_SEARCH = 3
 """A run may look in the library so many times for each web search that its limits allow."""
 LEAST_SHARED = 0.3
 """Of a goal's words, what a file must hold to be ranked at all."""
+NAMES_HELD = 0.6
 RELEVANT, NEARLY_ALL = 0.3, 0.8
 """A passage bears on a goal if the ranking model gives it the first, or it holds the second share of its words."""
 
@@ -69,7 +71,7 @@ async def search_library(search: Search, state: State, library: Library, finder:
         ranked = {url for result in state.results_for(goal) for url in result.covered}
         near = await asyncio.to_thread(_sharing_words, [page for page in pages if page.url not in ranked], search, goal)
         passages = await finder.best_passages(goal, near, state.today, search.passages) if near else []
-        kept = await _files_bearing_on(goal, passages, finder)
+        kept = await _files_bearing_on(goal, passages, finder) | await asyncio.to_thread(_named, goal, passages, near)
         seen.passages[goal] = [passage for passage in passages if passage.url in kept]
     for page in pages:
         own = next((p for passages in seen.passages.values() for p in passages if p.url == page.url), None)
@@ -94,12 +96,19 @@ def _is_usable(page: Page, state: State) -> bool:
 def _sharing_words(pages: list[Page], search: Search, goal: str) -> list[Page]:
     """Most questions are not for the library, and this spares them the ranking model."""
     wanted = [words for text in (goal, search.query) if (words := set(terms(text)))]
-    held = [set(all_terms(f"{library_file_name(page.url)} {page.title} {page.text}")) for page in pages]
+    held = [set(all_terms(f"{page.title} {page.text}")) for page in pages]
     return [
         page
         for page, own in zip(pages, held, strict=True)
         if any(len(words & own) >= LEAST_SHARED * len(words) for words in wanted)
     ]
+
+
+def _named(goal: str, passages: list[Passage], pages: list[Page]) -> set[str]:
+    """The files with the very cell or card that is asked for, which has too few words for the ranking model."""
+    answer = direct_answer(question := analyse(goal), passages, pages)
+    found = answer.supporting if answer else []
+    return {passage.url for passage in found if names_held(question, in_context(passage)) > NAMES_HELD}
 
 
 async def _files_bearing_on(goal: str, passages: list[Passage], finder: EvidenceFinder) -> set[str]:

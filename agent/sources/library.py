@@ -12,16 +12,20 @@ from agent.document import Page
 from agent.failure import Failure
 from agent.reading import Reader
 from agent.reading.cache import LIBRARY_INDEXES
+from agent.reading.html.published import date_on_line
 from agent.sources.folder import MAX_HITS, PARALLEL_FILES, Folder, content_of
 from agent.sources.folder_index import FolderIndex
 from agent.sources.folder_listing import FolderListing, changed_on, is_document, list_files
-from agent.text import is_web_address, terms
+from agent.text import is_web_address, term_overlap, terms
 from agent.text.library_files import LIBRARY, LIBRARY_ROOT
 from agent.text.messages import translatable
 
 MAX_FILES = 10_000
 SHARED_WAIT = 3.0
 """Seconds for which a question waits for a shared library's index. Then it makes do with what is in it."""
+
+OPENING, OPENING_LINES = 1000, 4
+"""Where a file may state its date."""
 
 _NOT_THERE = Failure(kind="not_found", detail=translatable("the library has no such file"))
 
@@ -122,6 +126,20 @@ class Library(Folder):
         await self._follow(listing)
         if not listing.stamps:
             self._problem = Failure(kind="empty", detail=translatable("it holds no document that I can read"))
+
+    async def _read(self, path: Path) -> Page | Failure:
+        if isinstance(page := await super()._read(path), Failure):
+            return page
+        # In competitors/paylo/pricing.md, only a folder may say whose prices they are, and every check reads titles.
+        parts = [part.replace("_", " ") for part in Path(self._name(path)).with_suffix("").parts]
+        more = " / ".join(part for part in parts if terms(part) and term_overlap(part, page.title) < 1)
+        prose = [block for block in page.blocks[:OPENING_LINES] if block.kind in ("heading", "paragraph")]
+        lines = "\n".join(page.text[block.start : block.end][:OPENING] for block in prose).split("\n")
+        stated = map(date_on_line, lines[:OPENING_LINES])
+        published = max(filter(None, [page.published, *stated]), default=None)
+        return page.model_copy(
+            update={"title": f"{page.title} ({more})" if more else page.title, "published": published}
+        )
 
     def _on_read(self) -> None:
         self.show(LibraryStatus(len(self._stamps), self._waiting))

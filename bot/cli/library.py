@@ -15,7 +15,7 @@ FILES_TO_A_LINE = 500
 
 
 async def open_library(library: Library, errors: Console) -> None:
-    """No question's time limit runs meanwhile. A folder that cannot serve is a wrong argument."""
+    """No question's time limit runs meanwhile. A folder that is too large or closed is a wrong argument."""
     doing = translate("Indexing the library")
     columns = TextColumn(doing, markup=False), BarColumn(20), MofNCompleteColumn()
     with Progress(*columns, console=errors, transient=True, disable=not errors.is_interactive) as bar:
@@ -34,6 +34,6 @@ async def open_library(library: Library, errors: Console) -> None:
     lines = named[:FILES_NAMED] + ["  " + translate("and {count:,} more", count=len(named) - FILES_NAMED)] * (
         len(named) > FILES_NAMED
     )
-    if status.problem:
+    if status.problem and status.problem.kind != "empty":
         raise typer.BadParameter("\n".join([library_summary(status), *lines]), param_hint="--library")
     errors.out("\n".join([library_summary(status), *lines]), style="dim", highlight=False)

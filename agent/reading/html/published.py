@@ -26,6 +26,7 @@ _OTHER_EVENT = re.compile(
 _REVISED = re.compile(r"updated?|modified|edited|revised|reviewed|aktualisiert|mis à jour|更新|修改|最[新后]", re.I)
 _PUBLISHED = re.compile(r"published|posted|released?|asked|发[布表稿]|投稿", re.IGNORECASE)
 _REVISED_NAMES = frozenset({"modified", "updated", "update", "edited", "lastmod"})
+_BARE_LABELS = ("", "date", "datum", "stand", "fecha", "日期", "日付")
 _LONGEST_DATELINE = 130
 
 
@@ -73,6 +74,14 @@ def dates_in(block: Block) -> Iterator[tuple[date, bool]]:
             yield day, revised or (bool(names & _REVISED_NAMES) and "published" not in names)
     if found:
         yield found[0], revised
+
+
+def date_on_line(line: str) -> date | None:
+    """For a line at the top of a file that has no markup to go by: a date alone, or one labelled as the file's own."""
+    if len(line) > _LONGEST_DATELINE or _is_sentence(line) or not (found := find_publication_date(line)):
+        return None
+    label = line[: found[1]].strip(" *_:：")
+    return found[0] if label.lower() in _BARE_LABELS or _REVISED.search(label) or _PUBLISHED.fullmatch(label) else None
 
 
 def _date_of_element(element: Element) -> date | None:

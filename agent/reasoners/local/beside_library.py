@@ -4,19 +4,21 @@ Among web pages the newer or better source wins. Here the asker must see both, a
 """
 
 from dataclasses import replace
+from functools import partial
 
 from agent.evidence.confidence import assess
-from agent.evidence.extractive.candidates import same_answer
+from agent.evidence.extractive.candidates import contains_answer, same_answer
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import CREDIBLE, in_library
 from agent.intent.pronouns import is_about_the_asker
-from agent.passage import Passage
 from agent.reasoners.local.answered import Answered
-from agent.research.draft import Draft, DraftCell, Statement
+from agent.reasoners.local.searching import Part, find, passages_for
+from agent.reasoners.local.statements import stating
+from agent.research.draft import Draft, DraftCell, Form, Statement
 from agent.research.state import State
-from agent.text import split_sentences, term_overlap, unmatched_values
+from agent.text import split_sentences, term_overlap, terms, unmatched_values
 from agent.text.library_files import LIBRARY
 from agent.text.messages import translate
 from agent.text.money import find_amounts
@@ -27,19 +29,34 @@ SAME_POINT = 0.6
 MOST_COMPARED = 12
 
 
+async def find_in_library(state: State, part: Part, finder: EvidenceFinder) -> Finding:
+    """Each file is an origin, so any two figures of a manual could pass for a dispute. They must be on one point."""
+    finding = await find(state, part, finder)
+    if not (finding.short_answer and finding.rival_answer and finding.contradicting):
+        return finding
+    lead = stating(state, part.question, finding.short_answer, finding.supporting)
+    if (
+        _likeness(lead.text, stating(state, part.question, finding.rival_answer, finding.contradicting).text)
+        >= SAME_POINT
+    ):
+        return finding
+    passages = [p.model_copy(update={"origin": 1}) for p in await passages_for(state, part.goal, finder, library=True)]
+    pages = list(filter(in_library, state.all_pages))
+    return await finder.find_answer(part.question, passages, pages, state.today, thread=part.thread)
+
+
 def both_answers(state: State, question: str, web: Answered, own: Answered) -> Answered:
     if not own.is_found:
         web.finding.related += [] if web.is_found else own.finding.related
         return web
     if not web.is_found or is_about_the_asker(question):
         return replace(own, wanted=[] if web.is_found else web.wanted)
-    first, second = sorted((web, own), key=lambda one: (not _is_serious(one.finding), one is own))
-    if not _is_serious(first.finding):
-        first, second = sorted((web, own), key=lambda one: -one.finding.rate)
+    is_web_first = _is_serious(web.finding) or web.finding.rate >= own.finding.rate
+    first, second = (web, own) if is_web_first else (own, web)
     first.wanted, ours, theirs = web.wanted, first.finding, second.finding
-    if ours.short_answer and theirs.short_answer and same_answer(ours.short_answer, theirs.short_answer):
+    if _agree(ours.short_answer, theirs.short_answer):
         _add_agreement(state, question, first, theirs)
-    elif ours.rival_answer and theirs.short_answer and same_answer(ours.rival_answer, theirs.short_answer):
+    elif _agree(ours.rival_answer, theirs.short_answer):
         first.statements[-1].passages += theirs.supporting[:1]
     elif ours.short_answer and theirs.short_answer and _is_serious(theirs):
         _add_dispute(state, question, first, second)
@@ -50,6 +67,10 @@ def both_answers(state: State, question: str, web: Answered, own: Answered) -> A
     else:
         ours.related = theirs.supporting[:1] + ours.related
     return first
+
+
+def _agree(one: str | None, other: str | None) -> bool:
+    return bool(one and other and (one == other or same_answer(one, other)))
 
 
 def _is_serious(finding: Finding) -> bool:
@@ -75,55 +96,76 @@ def _add_dispute(state: State, question: str, told: Answered, other: Answered) -
     finding.confidence = "low" if finding.confidence == "low" else backing.short_of_high
     finding.confidence_reason = backing.reason
     finding.rival_answer = finding.rival_answer or other.finding.short_answer
-    told.statements += [one.model_copy(update={"rival": True}) for one in other.statements if not one.rival]
+    theirs = [one.model_copy(update={"rival": True}) for one in _without_asides(other) if not one.rival]
+    theirs[0].text = _like(told.statements[0].text, theirs[0], other.finding, state)
+    theirs[0].form = "paragraph" if theirs[0].form == "sentence" else theirs[0].form
+    told.statements = _without_asides(told) + theirs
 
 
-def both_cells(web: DraftCell | None, own: DraftCell | None) -> DraftCell | None:
+def _without_asides(told: Answered) -> list[Statement]:
+    """Further excerpts would bury the two answers."""
+    return told.statements[:1] + [one for one in told.statements[1:] if one.form != "paragraph" or one.rival]
+
+
+def _like(lead: str, rival: Statement, finding: Finding, state: State) -> str:
+    """Of the sentences that hold the rival answer, the one that is closest to what it is set against."""
+    sentences = sentences_of(state.passage(rival.passages[0]))
+    holding = [one for one in sentences if contains_answer(one, finding.short_answer or "")]
+    return max([rival.text, *holding], key=lambda one: _likeness(one, lead)) if rival.text in holding else rival.text
+
+
+async def both_cells(web: DraftCell | None, own: DraftCell | None, finder: EvidenceFinder) -> DraftCell | None:
+    """The web's value, and whatever the library gives otherwise."""
     if not (web and own):
         return web or own
-    amounts = [own.value[amount.start : amount.end] for amount in find_amounts(own.value)]
-    is_same = not unmatched_values(" ; ".join(amounts), [web.value]) if amounts else _adds_nothing(own.value, web.value)
-    if is_same:
+    theirs = web.value.split("; ")
+    other = [entry for entry in own.value.split("; ") if not await _is_among(entry, theirs, finder)]
+    if not other:
         return web
-    value = f"{web.value}; {translate(LIBRARY)}: {own.value}"
+    value = f"{web.value}; {translate(LIBRARY)}: {'; '.join(other)}"
     return web.model_copy(update={"value": value, "passages": web.passages + own.passages})
 
 
-def _adds_nothing(ours: str, theirs: str) -> bool:
-    return not unmatched_values(ours, [theirs]) and term_overlap(ours, theirs) == 1
+async def _is_among(entry: str, entries: list[str], finder: EvidenceFinder) -> bool:
+    if entry in entries:
+        return True
+    closest = max(entries, key=lambda one: _likeness(one, entry))
+    if amounts := [entry[amount.start : amount.end] for amount in find_amounts(entry)]:
+        return not unmatched_values(" ; ".join(amounts), [closest])
+    return await finder.check(entry, closest) == "supported"
 
 
 async def add_contradictions(draft: Draft, state: State, finder: EvidenceFinder) -> None:
     """For passages that are shown as they are: the other side's sentence on the same point, where it says otherwise."""
-    if draft.status != "answered" or draft.verdicts or not any(map(in_library, state.passages)):
+    if draft.status != "answered" or draft.short_answer or draft.verdicts or not any(map(in_library, state.passages)):
         return
     for statement in draft.cited_statements[:MOST_COMPARED]:
-        sides = {in_library(state.passage(number)) for number in statement.passages}
-        others = [p for p in state.passages if in_library(p) not in sides and p.rating.reliability >= CREDIBLE]
-        if statement.rival or statement.form == "step" or not (found := _same_point(statement.text, others)):
+        is_open = statement in draft.statements and not statement.rival and statement.form != "step"
+        if not is_open or not (rival := await _contradiction(statement, state, finder)):
             continue
-        sentence, passage = found
-        if await finder.check(sentence, statement.text) != "refuted":
-            continue
-        rival = Statement(text=sentence, passages=[passage.number], form=statement.form, rival=True)
-        shown = [one for one in draft.statements if one.passages == rival.passages and sentence in one.text]
-        draft.statements = [one for one in draft.statements if one not in shown]
-        if statement in draft.statements:
-            rival.text = shown[0].text if shown else sentence
-            draft.statements.insert(draft.statements.index(statement) + 1, rival)
-        for one in shown:
-            one.rival = True
+        # If the answer shows that sentence already, it moves here.
+        for shown in [s for s in draft.statements if rival.passages[0] in s.passages and rival.text in s.text][:1]:
+            draft.statements.remove(shown)
+            rival = shown.model_copy(update={"form": rival.form, "rival": True})
+        draft.statements.insert(draft.statements.index(statement) + 1, rival)
         if not draft.opening:
             draft.status, draft.confidence, draft.settled = "disputed", "low", None
 
 
-def _same_point(text: str, passages: list[Passage]) -> tuple[str, Passage] | None:
+async def _contradiction(statement: Statement, state: State, finder: EvidenceFinder) -> Statement | None:
     """The entailment model also calls unrelated sentences contradictory, so they must share most of their words."""
-    sentences = [(sentence, passage) for passage in passages if not passage.rows for sentence in sentences_of(passage)]
-    own = split_sentences(text)
+    sides = {in_library(state.passage(number)) for number in statement.passages}
+    others = [p for p in state.passages if in_library(p) not in sides and p.rating.reliability >= CREDIBLE]
+    sentences = {one: passage for passage in others if not passage.rows for one in sentences_of(passage)}
+    for own in split_sentences(statement.text) if sentences else ():
+        closest = max(sentences, key=partial(_likeness, own))
+        shorter, longer = sorted((own, closest), key=len)
+        is_same_point = len(terms(shorter)) > 2 and term_overlap(shorter, longer) >= SAME_POINT
+        if is_same_point and shorter not in longer and await finder.check(shorter, longer) == "refuted":
+            form: Form = "bullet" if statement.form == "bullet" else "paragraph"
+            return Statement(text=closest, passages=[sentences[closest].number], form=form, rival=True)
+    return None
 
-    def likeness(found: tuple[str, Passage]) -> float:
-        return max((min(term_overlap(one, found[0]), term_overlap(found[0], one)) for one in own), default=0)
 
-    best = max(sentences, key=likeness, default=None)
-    return best if best and likeness(best) >= SAME_POINT and best[0] not in text else None
+def _likeness(one: str, other: str) -> float:
+    return min(term_overlap(one, other), term_overlap(other, one))

@@ -36,7 +36,8 @@ class CellFiller:
         tiers = self._pages_by_trust(aspect)
         web = [others for pages in tiers if (others := [page for page in pages if not in_library(page)])]
         own = [page for pages in tiers for page in pages if in_library(page)]
-        return both_cells(await self._fill(aspect, web), await self._fill(aspect, [own]) if own else None)
+        ours = await self._fill(aspect, [own]) if own else None
+        return await both_cells(await self._fill(aspect, web), ours, self._finder)
 
     async def _fill(self, aspect: str, tiers: list[list[Page]]) -> DraftCell | None:
         for pages in tiers:
@@ -149,7 +150,7 @@ class CellFiller:
         while len(kept) < len(entries) and sum(len(e.value) for e in entries[: len(kept) + 1]) <= LONGEST_VALUE:
             kept = entries[: len(kept) + 1]
         value = "; ".join(entry.value.removesuffix(".") for entry in kept) + "; …" * (len(kept) < len(entries))
-        if page.published and _is_old(page, self._state.today):
+        if page.published and _is_old(page, self._state.today) and not in_library(page):  # which is always dated
             value += f" ({page.published.year})"
         numbers = [number for entry in kept for span in entry.spans for number in quoter.cite(page, *span)]
         return DraftCell(subject=self._subject, aspect=aspect, value=value, passages=list(dict.fromkeys(numbers)))

@@ -1,6 +1,7 @@
 """Answers a factual question part by part: search, let the sources vote, and search again where they fall short."""
 
 import asyncio
+from dataclasses import replace
 
 from agent.evidence.bridges import bridges_in
 from agent.evidence.confidence import ONLY_LINKED
@@ -13,7 +14,7 @@ from agent.intent.followups import Standalone
 from agent.intent.pairs import Pair, pair_in
 from agent.reasoners.local import pairs
 from agent.reasoners.local.answered import Answered
-from agent.reasoners.local.beside_library import both_answers
+from agent.reasoners.local.beside_library import both_answers, find_in_library
 from agent.reasoners.local.later_word import search_for_later_word, with_later_word
 from agent.reasoners.local.quoting import Quoter
 from agent.reasoners.local.readings import parts_of
@@ -42,7 +43,7 @@ SURE = 0.45
 
 
 async def answer_question(state: State, asked: Standalone, sources: Sources, finder: EvidenceFinder) -> Decision:
-    parts = parts_of(state, asked)
+    parts = [replace(part, library=False) for part in parts_of(state, asked)]
     plan = [part.goal for part in parts]
     actions = [action for part in parts for action in _first_actions(state, part, sources)]
     if actions and not state.ending:
@@ -114,13 +115,15 @@ def _first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
 
 
 async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFinder, room: int) -> Answered:
-    if stepwise := await in_steps(state, part, finding, finder):
-        return stepwise
-    told = await _told(state, part, finding, finder, room)
-    if not any(map(in_library, state.passages)):
-        return told
-    own = await _told(state, part, await find(state, part, finder, from_library=True), finder, room)
-    return both_answers(state, part.question, told, own)
+    """`finding` is the web's. Only if the library has no answer of its own may it supply one of two steps."""
+    in_files = replace(part, library=True)
+    own = Answered(Finding(status="not_found"))
+    if any(map(in_library, state.passages)):
+        own = await _told(state, in_files, await find_in_library(state, in_files, finder), finder, room)
+    stepwise = await in_steps(state, part if own.is_found else replace(part, library=None), finding, finder)
+    if stepwise and stepwise.is_found and not stepwise.statements:
+        return stepwise  # Its second step is still to be searched for.
+    return both_answers(state, part.question, stepwise or await _told(state, part, finding, finder, room), own)
 
 
 async def _told(state: State, part: Part, finding: Finding, finder: EvidenceFinder, room: int) -> Answered:

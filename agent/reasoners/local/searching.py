@@ -29,6 +29,8 @@ class Part:
     thread: Thread | None = None
     urls: tuple[str, ...] = ()
     """Pages that the thread cited, to be read again."""
+    library: bool | None = None
+    """Whether to answer from the team's library alone, or from all else. None for both together."""
 
 
 def first_actions(state: State, part: Part, sources: Sources) -> list[Action]:
@@ -87,8 +89,8 @@ def routed(state: State, question: str, goals: list[str], sources: Sources) -> l
     return [Search(query=query.text, source=query.source, since=query.since, goals=goals) for query in queries]
 
 
-async def passages_for(state: State, goal: str, finder: EvidenceFinder) -> list[Passage]:
-    """Best first, each with its score for this goal."""
+async def passages_for(state: State, goal: str, finder: EvidenceFinder, library: bool | None = None) -> list[Passage]:
+    """Best first, each with its score for this goal. `library` is as a part's."""
     passages = state.passages_for(goal)
     shared = {number for other, numbers in state.by_goal.items() if other != goal for number in numbers}
     if any(passage.number in shared for passage in passages):
@@ -98,15 +100,11 @@ async def passages_for(state: State, goal: str, finder: EvidenceFinder) -> list[
         # Earlier answers' quotes, and passages ranked for another reasoner's goals, have no score for this one.
         others = [p for p in state.passages if p.kind != "seen" and p.number not in state.by_goal.get(goal, [])]
         passages = await finder.rescore(goal, others, state.today) + (passages if goal in state.by_goal else [])
-    return sorted(passages, key=lambda passage: -passage.score)
+    return sorted((p for p in passages if library in (None, in_library(p))), key=lambda passage: -passage.score)
 
 
-async def find(
-    state: State, part: Part, finder: EvidenceFinder, effort: Effort = "all", from_library: bool = False
-) -> Finding:
-    """In the team's library alone, or in all else."""
-    pages = [page for page in state.all_pages if in_library(page) == from_library]
-    passages = await passages_for(state, part.goal, finder)
-    if not (passages := [passage for passage in passages if in_library(passage) == from_library]):
+async def find(state: State, part: Part, finder: EvidenceFinder, effort: Effort = "all") -> Finding:
+    if not (passages := await passages_for(state, part.goal, finder, part.library)):
         return Finding(status="not_found")
+    pages = [page for page in state.all_pages if part.library in (None, in_library(page))]
     return await finder.find_answer(part.question, passages, pages, state.today, effort, part.thread)

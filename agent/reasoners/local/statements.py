@@ -7,7 +7,6 @@ from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.lookups.lists import Item, PageList, lists_in, lists_within
 from agent.evidence.questions import analyse
-from agent.evidence.reliability import in_library
 from agent.evidence.wording import current
 from agent.passage import MAX_QUOTE, Passage
 from agent.reasoners.local.quoting import Quoter
@@ -92,9 +91,7 @@ async def further_excerpts(
     if analyse(part.question).expects != "thing" or any(statement.rival for statement in shown):
         return []
     said = " ".join(statement.text for statement in shown)
-    side = in_library(state.passage(shown[0].passages[0]))
-    passages = [passage for passage in await passages_for(state, part.goal, finder) if in_library(passage) == side]
-    best = [p for p in passages[:3] if p.score >= FAIRLY_RELEVANT]
+    best = [p for p in (await passages_for(state, part.goal, finder, part.library))[:3] if p.score >= FAIRLY_RELEVANT]
     new = [passage for passage in best if term_overlap(excerpt_of(part.question, passage), said) < 0.8]
     more = excerpts(state, part.question, new, quoter, room - len(said), most=2) if len(said) < room - MAX_QUOTE else []
     return [one.model_copy(update={"form": "paragraph"}) if one.form == "sentence" else one for one in more]

@@ -40,12 +40,12 @@ async def in_steps(state: State, part: Part, direct: Finding, finder: EvidenceFi
     steps: list[_Found] = []
     question, goal, last = part.question, part.goal, direct
     while len(steps) < MOST_BRIDGES and (not steps or last.likelihood < SETTLED):
-        if not (found := await _bridge(state, question, goal, finder)):
+        if not (found := await _bridge(state, question, goal, finder, part.library)):
             break
         question = goal = found.bridge.second(found.name)
         if not was_sought(state, goal) and not state.ending and state.searches_left:
             return Answered(direct, wanted=[Search(query=goal, goals=[goal], pages=6, passages=PASSAGES)])
-        about = [p for p in await passages_for(state, goal, finder) if _names(p, found.name)][:PASSAGES]
+        about = [p for p in await passages_for(state, goal, finder, part.library) if _names(p, found.name)][:PASSAGES]
         further = await finder.find_answer(question, about, state.all_pages, state.today)
         if steps and further.likelihood <= last.likelihood:
             break
@@ -74,10 +74,12 @@ async def in_steps(state: State, part: Part, direct: Finding, finder: EvidenceFi
     )
 
 
-async def _bridge(state: State, question: str, goal: str, finder: EvidenceFinder) -> _Found | None:
+async def _bridge(
+    state: State, question: str, goal: str, finder: EvidenceFinder, library: bool | None
+) -> _Found | None:
     if not (bridges := bridges_in(question)):
         return None
-    passages = (await passages_for(state, goal, finder))[:PASSAGES]
+    passages = (await passages_for(state, goal, finder, library))[:PASSAGES]
 
     async def ask(bridge: Bridge) -> Finding:
         scored = await finder.rescore(bridge.first, passages, state.today)

@@ -67,7 +67,7 @@ class Display:
         if result.view:
             return "\n".join([*lines, self._view(result, state.pages[result.covered[0]])])
         if isinstance(action, Search) and action.in_library and not result.passages:
-            return "\n".join([*lines, as_data(result.note) or "No further file of the team's bears on this."])
+            return "\n".join([*lines, as_data(result.note) or "The library has nothing new on this."])
         again = [number for number in result.passages if number in self.shown]
         lines.append(self.passages(result.passages) or "No new passages.")
         if again:

@@ -15,11 +15,15 @@ LONGEST_NAME = 80
 
 def source_marks(draft: Draft, state: State) -> list[tuple[Cited, str]]:
     """The findings after whose words a source is to be named, each with that mark."""
-    opposed = [side for pair in _opposed(draft, state) for side in pair]
+    against = {id(one): other for pair in _opposed(draft, state) for one, other in (pair, pair[::-1])}
     marks, last = [], ""
     for finding in draft.findings:
         own, web = _sides(finding.passages, state)
-        if any(finding is side for side in opposed) or (own and web and isinstance(finding, DraftCell)):
+        if other := against.get(id(finding)):
+            # Both sides may bear out the rest of a sentence, so only the one that is opposed is named.
+            others_own, others_web = _sides(other.passages, state)
+            named = web[: bool(others_own)] + own[: bool(others_web)]
+        elif own and web and isinstance(finding, DraftCell):
             named = [*web[:1], *own[:1]]
         else:
             # A list from one file names it once.
@@ -65,8 +69,9 @@ def _opposed(draft: Draft, state: State) -> list[tuple[Statement, Statement]]:
     """Each rival with the statement that it follows, where one has the library behind it and the other the web."""
     statements = draft.cited_statements
     lead, pairs = next((one for one in statements if not one.rival), None), []
+    is_unmarked = draft.status == "disputed" and not any(one.rival for one in statements)  # A model may forget to.
     for statement in statements:
-        if not statement.rival:
+        if not statement.rival and (statement is lead or not is_unmarked):
             lead = statement
         elif lead:
             (own, web), (rivals_own, rivals_web) = _sides(lead.passages, state), _sides(statement.passages, state)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from statistics import median_low
 
-from agent.evidence.confidence import ONLY_LINKED, Backing, assess
+from agent.evidence.confidence import ONLY_LINKED, Backing, assess, count_origins
 from agent.report import RISING_CONFIDENCE, Confidence, Report
 from agent.research.draft import Cited, Draft
 from agent.research.state import State
@@ -33,7 +33,7 @@ def assess_answer(draft: Draft, question: str, state: State) -> Backing:
     rank = min([median_low(ranks), *(carrying or ranks[:1] * draft.is_plain)])
     if 0 in ranks or rivals or draft.left_out or draft.status == "disputed":
         rank = min(rank, 1)
-    origins = len({state.passage(number).origin for finding in findings for number in finding.passages})
+    origins = count_origins([state.passage(number) for finding in findings for number in finding.passages])
     reason = key.reason
     if len(set(ranks)) > 1 or origins != key.origins or (origins > 1 and not draft.is_plain and len(findings) > 1):
         counts = Counter(one.confidence for one in each)

@@ -57,9 +57,32 @@ def test_a_disagreement_gives_both_sides_with_their_dates(harness, files, tmp_pa
     assert report.usage.searches == len(report.searched) == len(harness.web.queries)
 
 
-def test_a_files_own_date_comes_before_the_day_it_changed(harness, files):
-    files(card=f"---\ndate: 2024-01-15\n---\n{CARD}")
-    assert "paylo card.md, dated 2024-01-15)" in harness.ask(PRICE).answer
+@pytest.mark.parametrize(
+    ("opening", "told"),
+    [
+        ("---\ndate: 2024-01-15\n---", "dated 2024-01-15"),
+        ("Last updated: 15 January 2024", "dated 2024-01-15"),
+        ("Renewal: 15 January 2024", "file last changed 2025-06-02"),
+        ("| Day | Call |\n|---|---|\n| 2024-01-15 | Demo |", "file last changed 2025-06-02"),
+    ],
+)
+def test_a_files_own_date_comes_before_the_day_it_changed(harness, files, opening, told):
+    files(card=f"{opening}\n\n{CARD}")
+    assert f"paylo card.md, {told})" in harness.ask(PRICE).answer
+
+
+def test_a_folder_may_be_all_that_names_a_tables_subject(harness, files):
+    files(**{"wagewise/plans": "# Plans\n\n| Plan | Price a month |\n|---|---|\n| Team | $27 |\n| Business | $49 |"})
+    assert harness.ask("How much does the Wagewise Team plan cost?").short_answer == "$27"
+
+
+def test_a_denial_is_not_taken_for_agreement(harness, files):
+    files(card="# Paylo\n\nPaylo does not offer SSO.")
+    harness.web.add_article("http://paylo.example/sso", "Paylo SSO", "Paylo offers SSO on all plans.", "2026-03-08")
+    assert harness.ask("Does Paylo offer SSO?").status == "disputed"
+    assert "does not offer" in harness.ask("Compare Paylo and Wagewise on SSO").matrix.cells[0].value
+    files(card="# Paylo\n\nOur buyers like that Paylo offers SSO.")
+    assert harness.ask("Does Paylo offer SSO?").status == "answered"
 
 
 def test_a_model_that_gives_one_side_is_sent_back(harness, files):

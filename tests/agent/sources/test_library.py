@@ -33,7 +33,7 @@ async def test_it_follows_its_files_while_it_is_open(library, tmp_path):
     assert await found(library) == {"hr/leave.txt": "Staff get 30 days of holiday."}
     (folder / "leave.txt").rename(folder / "Urlaub für #1.txt")
     [name] = await found(library)
-    assert (await library.page_at(f"library:///{name}")).title == "Urlaub für #1.txt"
+    assert (await library.page_at(f"library:///{name}")).title == "Urlaub für #1.txt (hr)"
     (folder / "Urlaub für #1.txt").unlink()
     assert await found(library) == {} and len(read) == 4
 
