@@ -68,7 +68,7 @@ async def speed(data: Path, files: int, scratch: Path) -> dict[str, float]:
                 times["unchanged"].append((await timed(library.refresh()))[0])
                 (folder / "0" / f"{number}.md").write_text(f"The code word is zorblat{number}.")
                 times["one changed file"].append((await timed(library.refresh()))[0])
-                assert len(await library.pages_about(f"zorblat{number}")) == 1
+                assert f"zorblat{number}" in (await library.pages_about(f"zorblat{number}"))[0].text
                 times["query"].append((await timed(library.pages_about(row["question"])))[0])
     return figures | {name: statistics.median(values) for name, values in times.items()}
 

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Self
 
 import sqlalchemy as sa
 import structlog
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, model_validator
 
 from agent import Researcher
 from agent.host import Files, Host
@@ -42,6 +43,12 @@ class Prepared(BaseModel):
     """The channel's daily cap."""
     files: dict[str, JsonValue] = {}
     """By address, what it takes to fetch each attachment that a model may look at. No checkpoint holds their bytes."""
+
+    @model_validator(mode="after")
+    def _library_only_if_opened(self) -> Self:
+        """An earlier release's checkpoint does not say, and a request's own default is to read it."""
+        self.request.reads_library &= "reads_library" in self.request.model_fields_set
+        return self
 
 
 class Answering:

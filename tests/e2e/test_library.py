@@ -1,5 +1,6 @@
 """The team's library, which is closed until an admin opens it to a channel."""
 
+from bot.engine.answering import Prepared
 from standins.slack import ADMIN, ASKER
 
 ASKED = "What is the price of Salarix?"
@@ -39,3 +40,7 @@ def test_it_is_for_members_where_no_outsider_reads_and_closing_it_reaches_old_th
     slack.wait_for_reply(answer, "not open to you here")
     again = office.answer(slack.mention(ASKED, thread=question))
     assert "$19" not in again.readable and "I left out the earlier answers" in again.readable
+
+
+def test_a_run_that_an_earlier_release_prepared_does_not_get_it():
+    assert not Prepared.model_validate_json('{"request": {"question": "Who?"}}').request.reads_library

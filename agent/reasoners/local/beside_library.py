@@ -61,9 +61,7 @@ def both_answers(state: State, question: str, web: Answered, own: Answered) -> A
     elif ours.short_answer and theirs.short_answer and _is_serious(theirs):
         _add_dispute(state, question, first, second)
     elif _is_serious(theirs) and not (ours.short_answer and theirs.short_answer):
-        # Passages cannot be compared as two figures can, so they stand side by side.
-        lead, *rest = second.statements
-        first.statements += [lead.model_copy(update={"form": "paragraph"}) if lead.form == "sentence" else lead, *rest]
+        _add_beside(first, second)
     else:
         ours.related = theirs.supporting[:1] + ours.related
     return first
@@ -86,6 +84,16 @@ def _add_agreement(state: State, question: str, told: Answered, other: Finding) 
         backing = assess(question, list(map(state.passage, finding.supporting)), state.today)
         doubts = finding.confidence_reason.split("; ")[1:]
         finding.confidence_reason = "; ".join(dict.fromkeys([*backing.reason.split("; "), *doubts]))
+
+
+def _add_beside(told: Answered, other: Answered) -> None:
+    """Passages cannot be compared as two figures can, so the other side's best follows, unless it is a copy."""
+    for statement in _without_asides(other):
+        if same := next((one for one in told.statements if statement.text in one.text), None):
+            same.passages = [*same.passages, *statement.passages[:1]]
+        else:
+            form = "paragraph" if statement.form == "sentence" else statement.form
+            told.statements.append(statement.model_copy(update={"form": form}))
 
 
 def _add_dispute(state: State, question: str, told: Answered, other: Answered) -> None:

@@ -113,6 +113,7 @@ def test_a_copy_of_a_page_is_one_origin_with_it(harness, files):
     cited = [row for row in report.evidence if "context" not in row.labels]
     assert report.status == "answered" and {row.private for row in cited} == {True, False}
     assert len({row.origin for row in cited}) == 1
+    assert harness.ask("Tell me about Paylo support").answer.count("around the clock") == 1
 
 
 def test_a_stale_copy_still_disputes_a_claim(harness, files):

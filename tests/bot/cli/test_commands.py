@@ -64,6 +64,20 @@ def test_a_folder_is_researched_without_the_web_and_without_the_model_unless_ask
     assert "$249" in model.requests[-1].text
 
 
+def test_a_library_is_researched_beside_the_web_and_kept_from_the_model(footnote, tmp_path):
+    (library := tmp_path / "library").mkdir()
+    (library / "acme.txt").write_text("Acme Robotics employs 290 people.")
+    (library / "old.doc").write_text("Not read.")
+    with StandinModel() as model:
+        asked = {"stdin": '{"question": "How many people does Acme Robotics employ?"}', **model.env()}
+        result = footnote("ask", "--library", library, "--batch", "-", **asked)
+        assert model.requests == []
+    (report,) = lines(result)
+    assert report["status"] == "disputed" and "--send-to-model" in report["notes"][-1]
+    assert {row["url"] for row in report["evidence"]} == {"http://daily.example/acme", (library / "acme.txt").as_uri()}
+    assert "old.doc (.doc files are not read" in result.stderr
+
+
 def test_a_batch_is_paid_through_the_ledger(footnote, tmp_path):
     with StandinModel() as model:
         asked = {"stdin": '{"question": "Hello"}', **model.env()}
@@ -130,7 +144,7 @@ def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_pa
         sound = footnote("doctor", **slack.env(), **model.env(), **half_blocked)
         slack.scopes.remove("files:write")
         faults = {"ANTHROPIC_API_KEY": "sk-wrong", "SLACK_APP_TOKEN": "xapp-wrong", "FOOTNOTE_BROWSER_PATH": "/nowhere"}
-        faults |= {"FOOTNOTE_CHANNELS": f"{GENERAL},C0MISTYPED"}
+        faults |= {"FOOTNOTE_CHANNELS": f"{GENERAL},C0MISTYPED", "FOOTNOTE_LIBRARY_DIR": "/nowhere"}
         (data / "footnote-checkpoints.db").write_bytes(b"not SQLite" * 500)
         faults |= {"FOOTNOTE_SEARXNG_URL": f"http://127.0.0.1:{free_port()}"}
         broken = footnote("doctor", **slack.env() | model.env() | faults)
@@ -142,6 +156,7 @@ def test_doctor_passes_a_sound_set_up_and_names_each_fault(footnote, web, tmp_pa
     failures = "\n".join(line for line in broken.stdout.splitlines() if line.startswith("FAIL"))
     for named in (
         "files:write",
+        "FOOTNOTE_LIBRARY_DIR",
         "ANTHROPIC_API_KEY",
         "SLACK_APP_TOKEN",
         "FOOTNOTE_BROWSER_PATH",
