@@ -93,4 +93,6 @@ class FindingIndex(Store):
             return findings.c.number.in_(sa.select(text.c.rowid).where(text.c.terms.match(phrase)))
         lexeme = "'" + term.replace("\\", "\\\\").replace("'", "''") + "'"
         vector = sa.func.array_to_tsvector(sa.func.string_to_array(findings.c.terms, sa.literal_column("' '")))
-        return vector.bool_op("@@")(sa.cast(lexeme, TSQUERY))
+        # Apart, or the planner may go by the channel and make the vector of each of its rows.
+        holding = sa.select(findings.c.number).where(vector.bool_op("@@")(sa.cast(lexeme, TSQUERY)))
+        return findings.c.number.in_(sa.select(holding.cte("holding").prefix_with("MATERIALIZED")))

@@ -1,6 +1,6 @@
 """Shows recalled findings under their questions, in the words and with the quotes that they had."""
 
-from datetime import date
+from datetime import date, datetime
 
 from pydantic import BaseModel
 
@@ -23,6 +23,7 @@ class Excerpt(BaseModel):
     """Of one earlier report."""
 
     earlier: EarlierAnswer
+    at: datetime
     report: Report
     """With only the findings on the subject, as a list."""
     shown: list[int]
@@ -50,6 +51,7 @@ def excerpt_of(chosen: Chosen, subject: Subject, today: date, zone: str, reports
     carried = whole.model_dump(include={"status", "confidence", "stop_reason", "private", "language", "reasoner"})
     return Excerpt(
         earlier=EarlierAnswer(run_id=source.run_id, link=source.link, day=day, line=f"{question} · {age(day, today)}"),
+        at=source.at,
         report=Report(
             **carried, question=question, answer="\n".join([*_warning(whole), *lines]), evidence=evidence, posted_on=day
         ),

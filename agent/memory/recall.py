@@ -7,10 +7,11 @@ from pydantic import BaseModel
 from agent.host import Host, StepRecord
 from agent.inference.downloads import ModelUnavailable
 from agent.memory.ages import day_in
-from agent.memory.choosing import choose, usable
+from agent.memory.choosing import Chosen, choose, usable
+from agent.memory.index_terms import in_question, index_terms, question_of
 from agent.memory.listing import Excerpt, excerpt_of, listed, with_origins
 from agent.memory.source import Memory
-from agent.memory.subject import subject_of
+from agent.memory.subject import Subject, subject_of, uncommon_words, with_known_names
 from agent.report import RISING_CONFIDENCE, Report
 from agent.request import Intent, Request
 from agent.researcher import Researcher
@@ -51,10 +52,18 @@ async def recall(researcher: Researcher, request: Request, memory: Memory, host:
 
 
 async def _look_up(researcher: Researcher, request: Request, memory: Memory, host: Host) -> _Recalled:
-    now, about = host.clock(), request.intent.about if request.intent else ""
-    subject = await asyncio.to_thread(subject_of, request.question, about, request.history, current_language())
-    found = await memory.search(subject.query(), REPORTS_WEIGHED)
-    chosen = await choose(usable(found, request, researcher.reader.is_internal), subject, request, researcher.finder)
+    async def search(subject: Subject) -> tuple[Subject, list[Chosen]]:
+        found = usable(await memory.search(subject.query(), REPORTS_WEIGHED), request, researcher.reader.is_internal)
+        subject = with_known_names(subject, [question_of(one.report) for one in found])
+        return subject, await choose(found, subject, request, researcher.finder)
+
+    now, chosen = host.clock(), list[Chosen]()
+    subject = await _subject(request, request.intent.about if request.intent else "")
+    if not subject.text and (guess := await _asked_about_before(request.question, memory)):
+        guessed, chosen = await search(await _subject(request, guess))
+        subject = guessed if chosen else subject
+    if not chosen:
+        subject, chosen = await search(subject)
     shown, today = chosen[:REPORTS_SHOWN], day_in(request.timezone, now)
     notes = [
         translate("Nothing that I have kept on this mentions “{name}”.", name=name)
@@ -79,6 +88,19 @@ async def _look_up(researcher: Researcher, request: Request, memory: Memory, hos
     )
     await host.observer.record(step)
     return _Recalled(subject=shortened(subject.text, LONGEST_SUBJECT), excerpts=excerpts, notes=notes)
+
+
+async def _subject(request: Request, about: str) -> Subject:
+    return await asyncio.to_thread(subject_of, request.question, about, request.history, current_language())
+
+
+async def _asked_about_before(message: str, memory: Memory) -> str:
+    """Those of its uncommon words that an earlier question has."""
+    language, known = current_language(), list[str]()
+    for word in await asyncio.to_thread(uncommon_words, message, language):
+        if await memory.search(dict.fromkeys(map(in_question, index_terms(word, language)), 1.0), 1):
+            known.append(word)
+    return " ".join(known)
 
 
 def _shown(found: _Recalled, request: Request) -> Report:
@@ -117,7 +139,7 @@ async def _written(
     shown: Report, excerpts: list[Excerpt], researcher: Researcher, request: Request, host: Host
 ) -> Report:
     """By the model, from the same quotes and under the usual checks. If it gives no answer, the list stands."""
-    history = [excerpt.report for excerpt in sorted(excerpts, key=lambda excerpt: excerpt.earlier.day)]
+    history = [excerpt.report for excerpt in sorted(excerpts, key=lambda excerpt: excerpt.at)]
     only_these = {"history": history, "documents": [], "pictures": [], "discussion": [], "as_of": None}
     asked = request.model_copy(update=only_these | {"intent": Intent(kind="recall"), "language": shown.language})
     written = await researcher.research(asked, host)

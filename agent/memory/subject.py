@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.intent.pronouns import has_open_pronoun
 from agent.intent.subjects import is_made_up, names_in, subjects_of
@@ -92,6 +92,20 @@ def subject_of(message: str, about: str, history: Sequence[Report], language: st
         keys = [key for key in keys if frequency(key) < FAMILIAR]
         names = [name for name in names if frequency(name) < FAMILIAR]
     return Subject(text if weights else "", language, weights, names, keys)
+
+
+def uncommon_words(message: str, language: str) -> list[str]:
+    """Where no subject was made out, one of these may yet be it. It blocks, as `subject_of` does."""
+    words = topic(_UNSPACED.sub(" ", message)).split()
+    return [word for word in words if terms(word) and zipf_frequency(word, {"en", language}) < FAMILIAR][:MOST_WORDS]
+
+
+def with_known_names(subject: Subject, questions: Sequence[str]) -> Subject:
+    """In "helpwave and notion", only the channel's own questions show that the second is a name too."""
+    known = {word.lower() for question in questions for name in names_in(question) for word in name.split()}
+    listed = [part.strip() for part in _JOINT.split(subject.text)] if subject.language != "de" else []
+    more = [part for part in listed if part.lower() in known and part not in subject.names and terms(part)]
+    return replace(subject, names=[*subject.names, *more], keys=[*subject.keys, *more])
 
 
 def _names(text: str, language: str) -> list[str]:

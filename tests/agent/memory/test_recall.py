@@ -33,6 +33,13 @@ def test_the_subject_is_found_though_its_words_are_too_many_or_too_few(channel, 
     assert harness.web.queries == []
 
 
+def test_earlier_questions_show_what_lower_case_words_mean(channel):
+    churn = channel.keep(finding("What is a usual churn rate?", "It is 5% a year."))
+    notion, price = channel.keep(finding("Who runs Notion?", "Ivan Zhao does.")), channel.keep(PRICE)
+    assert runs_of(channel.recall("", "have we looked into churn before?")) == [churn]
+    assert set(runs_of(channel.recall("helpwave and notion"))) == {notion, price}
+
+
 def test_of_a_digest_only_the_story_on_the_subject_is_told_and_a_withdrawn_answer_is_not(channel):
     rows = [*RIVAL.evidence, *FOUNDER.evidence]
     digest = finding("What is new about help desks?", "", answer="Deskly: It grew. [1]\nHelpwave: It was sold. [2]")
