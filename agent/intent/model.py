@@ -26,6 +26,7 @@ Label = Literal[
     "watch_question.list", "watch_question.show",
     "setting.show", "setting.block", "setting.unblock", "setting.prefer", "setting.only", "setting.depth",
     "setting.searches", "setting.time", "setting.cost", "setting.daily", "setting.context",
+    "setting.library_on", "setting.library_off",
     "command.stop", "command.continue", "command.deeper", "command.forget", "command.help", "command.usage",
     "pleasantry.thanks", "pleasantry.greeting", "pleasantry.about", "chatter", "chatter.complaint",
 ]  # fmt: skip

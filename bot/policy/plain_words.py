@@ -22,6 +22,8 @@ def assignment_for(intent: Intent, text: str) -> str | None:
         wanted = [re.split(_CONTRAST, one)[0] if action != "block" else one for one in (intent.about, text)]
         sites = _SITE.findall(wanted[0]) or _SITE.findall(wanted[1])
         return _EDITS[action] + ", ".join(dict.fromkeys(sites)) if sites else None
+    if action.startswith("library_"):
+        return action.replace("_", "=")
     if action == "context":
         return f"context=“{intent.about.replace('”', '')}”" if intent.about else None
     if action == "depth":
