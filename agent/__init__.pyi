@@ -1,3 +1,4 @@
+from .audit.auditing import audit_document as audit_document
 from .host import Host as Host
 from .report import Report as Report
 from .request import Limits as Limits

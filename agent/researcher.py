@@ -62,7 +62,7 @@ class Researcher:
         self.reader = Reader(options, cache_dir)
         self.sources = Sources(options, self.reader, docs)
         self.library = Library(Path(library), self.reader, shared) if library else None
-        self.finder = EvidenceFinder(options)
+        self.finder = EvidenceFinder(options, shared=shared)
         self.models = connect_models(options)
         self._in_folder = docs is not None
         self._public_tools: Tools | None = None
@@ -160,6 +160,8 @@ def _failed(request: Request, why: str) -> Report:
 
 
 def _problem_with(request: Request) -> str | None:
+    if request.task == "audit":
+        raise ValueError("An audit is made by `audit_document`.")
     if request.task == "continue":
         return None if request.history else translate("There is no earlier research to continue.")
     if not request.question.strip() and not request.documents and not request.pictures:

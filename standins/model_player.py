@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from agent.audit.facts import fact_likeness
 from agent.intent.local import read_locally
 from agent.intent.situation import Situation
 from agent.report import Matrix, Report
@@ -88,6 +89,22 @@ def reading(label, about="", terms="", watch=0, sure=True):
     return say(json.dumps({"label": label, "about": about, "terms": terms, "watch": watch, "sure": sure}))
 
 
+def entries(*found):
+    """An audit's, in order. Each is a finding, its passages, and perhaps a dictionary of more."""
+    rows = [
+        {"id": n, "passages": passages, "calculation": "", "reason": "", "finding": finding} | (more[0] if more else {})
+        for n, (finding, passages, *more) in enumerate(found, 1)
+    ]
+    return say(json.dumps({"entries": rows}))
+
+
+def _audited(seen, claim):
+    verdict = _verdict(seen, 0, claim)
+    if verdict["supporting"]:
+        return "holds", verdict["supporting"]
+    return "contradicted" if verdict["contradicting"] else "not_on_page", verdict["contradicting"]
+
+
 def _reading(seen):
     """The local classifier's."""
     table = Matrix(subjects=[], aspects=[], cells=[]) if "Its comparison has" in seen.text else None
@@ -105,6 +122,11 @@ def _reading(seen):
 def play(seen):
     if seen.is_intent:
         return [_reading(seen)]
+    if seen.text.startswith("These statements are from one document"):
+        stated = re.findall(r'<claim id="(\d+)">([^<]*)', seen.text)
+        return [say(json.dumps({"facts": [int(n) for n, text in stated if fact_likeness(text) > 0]}))]
+    if seen.text.startswith("A document cites the sources below"):
+        return [entries(*(_audited(seen, claim) for claim in re.findall(r'<claim id="\d+">\n(.*)', seen.text)))]
     if seen.is_judge:
         return [say(json.dumps({"judgements": _judgements(seen.text)}))]
     if not seen.body.get("tools"):

@@ -31,21 +31,14 @@ from agent.researcher import Researcher
 from agent.sources.primary.feed import MAX_ENTRIES
 from agent.sources.primary.github import MAX_RELEASES
 from agent.text import canonical_address
-from agent.text.messages import translatable, translate
+from agent.text.labels import WITHOUT_MODEL
+from agent.text.messages import translate
 
 MAX_EDITED = 30
 MAX_PASSED_OVER = 2000
 MAX_SUPERSEDED = 100
 MAX_LISTED = {"feed": MAX_ENTRIES, "github": MAX_RELEASES}
 """How many of its newest entries a source gives."""
-
-_WITHOUT_MODEL = {
-    "budget_spent": translatable("The budget is spent"),
-    "cost_limit": translatable("The cost limit of a run was reached"),
-    "unavailable": translatable("The model was unavailable"),
-    "refused": translatable("The model declined"),
-    "malformed": translatable("The model's replies could not be used"),
-}
 
 
 class _Themes(BaseModel):
@@ -184,9 +177,7 @@ class _DigestBuilder:
     def _fall_back(self, gave_up: GaveUp) -> None:
         self.digest.reasoner = "local"
         self.digest.notes.append(
-            translate(
-                "{cause}, so the local reasoner made this digest.", cause=translate(_WITHOUT_MODEL[gave_up.cause])
-            )
+            translate("{cause}, so the local reasoner made this digest.", cause=translate(WITHOUT_MODEL[gave_up.cause]))
         )
 
 

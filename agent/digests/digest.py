@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.digests.article import Article
+from agent.digests.audit_memory import AuditMemory
 from agent.digests.figures.memory import FigureMemory
 from agent.digests.pages.snapshot import Snapshot
 from agent.report import Chart, Evidence, Report, StopReason, Unread, Usage
@@ -69,12 +70,13 @@ class WatchMemory(BaseModel):
     """The evidence of its earlier versions."""
     figures: FigureMemory = FigureMemory()
     last_report: LastReport | None = None
+    audit: AuditMemory | None = None
     had_gaps: bool = False
 
 
 class Story(BaseModel):
-    kind: Literal["news", "page change", "theme", "correction", "figure", "alert", "lost", "report"] = "news"
-    """A "figure" only says which one is followed."""
+    kind: Literal["news", "page change", "theme", "correction", "figure", "alert", "lost", "report", "stale"] = "news"
+    """A "figure" only says which one is followed. A "stale" one has a document's claim as its title."""
     url: str
     title: str
     line: str
@@ -82,6 +84,8 @@ class Story(BaseModel):
     """Further changes to a page."""
     before: str = ""
     """What an answer said until now."""
+    was: Evidence | None = None
+    """The quote that bore a stale claim out."""
     evidence: list[Evidence]
     updates: EarlierDigest | None = None
     weight: float = 0.0
@@ -112,6 +116,8 @@ class Digest(BaseModel):
     stop_reason: StopReason = "no_progress"
     usage: Usage = Usage()
     notebook: WatchMemory = WatchMemory()
+    private: bool = False
+    """Its stories repeat a private document."""
 
     @property
     def is_about_figures(self) -> bool:
@@ -148,6 +154,8 @@ class Digest(BaseModel):
             notes=[note for note in (*self.gaps, self.sample, *self.notes) if note],
             searched=self.searched,
             charts=self.charts,
+            private=self.private,
+            question_is_private=self.private,
             language=current_language(),
         )
 

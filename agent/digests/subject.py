@@ -34,6 +34,8 @@ class Subject(BaseModel):
     """With one, a figure is watched in place of news."""
     deep: bool = False
     """Each check is a deep report."""
+    audit: bool = False
+    """A document's claims are checked against their sources: the followed address's, or those that were audited."""
     rows: list[str] = []
     columns: list[str] = []
     """Of a watched comparison. Empty for all."""
@@ -56,7 +58,9 @@ class Subject(BaseModel):
 
     def is_same(self, other: "Subject") -> bool:
         """Whether both are about one thing, however each narrows it. Two plans' prices on one page are two things."""
-        topics = [(" ".join(one.topic.casefold().split()), one.papers_only, one.deep) for one in (self, other)]
+        topics = [
+            (" ".join(one.topic.casefold().split()), one.papers_only, one.deep, one.audit) for one in (self, other)
+        ]
         own, others = ({source.name.casefold().rstrip("/") for source in one.followed} for one in (self, other))
         named, also = (set(terms(one.condition.figure if one.condition else "")) for one in (self, other))
         has_same_sources = own == others or bool(self.topic and not (own and others))

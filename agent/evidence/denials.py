@@ -32,9 +32,13 @@ _HEARSAY = re.compile(
 _NEGATED = re.compile(r"\b(?:not?|never|den(?:y|ies|ied)|false|untrue)\b|n['’]t\b|否认", re.IGNORECASE)
 
 
+def is_negated(text: str) -> bool:
+    return bool(_NEGATED.search(text))
+
+
 def denial_of(claim: str, text: str) -> str | None:
     """The words that deny it. A short denial comes with the next sentence, which says what is true instead."""
-    if _NEGATED.search(claim):
+    if is_negated(claim):
         return None
     sentences = split_sentences(text)
     for n, sentence in enumerate(sentences):

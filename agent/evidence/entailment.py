@@ -89,12 +89,12 @@ async def measure_claim(inference: Inference, claim: str, evidence: str, size: S
     for_parts = [sentences.covering(part, sentences.covering(part, [], 1) + best, 3) for part in parts]
     premises = [sentences.joined(chosen, LONGEST_FOR_A_PART) for chosen in for_parts] if len(parts) > 1 else [closest]
     each = await inference.entail(list(zip(premises, parts, strict=True)))
-    if not is_translated and any(map(_fails, each, premises, parts)):
+    if not is_translated and any(map(part_fails, each, premises, parts)):
         return ClaimSignals(None)
     return ClaimSignals(signals | {"weakest_part": _odds(min(each).entails), "closest_words": held})
 
 
-def _fails(result: Entailment, premise: str, part: str) -> bool:
+def part_fails(result: Entailment, premise: str, part: str) -> bool:
     """A part is no sentence, and the model doubts some that hold. So its words must be missing too."""
     return result.entails < 0.1 and term_overlap(part, premise) < TOO_FEW_WORDS
 

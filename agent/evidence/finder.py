@@ -15,7 +15,7 @@ from agent.evidence.options import EvidenceOptions
 from agent.evidence.questions import analyse
 from agent.evidence.sites import load_table
 from agent.inference.calls import Inference
-from agent.inference.predictions import sigmoid
+from agent.inference.predictions import Entailment, sigmoid
 from agent.passage import Passage, Rating
 from agent.processes.pool import ProcessPool
 
@@ -26,12 +26,14 @@ if TYPE_CHECKING:
 class EvidenceFinder:
     """Calls that need a local model raise ModelUnavailable when it can be neither found nor downloaded."""
 
-    def __init__(self, options: EvidenceOptions, inference: Inference | None = None) -> None:
+    def __init__(self, options: EvidenceOptions, inference: Inference | None = None, shared: bool = False) -> None:
         self._inference = inference or Inference(options)
         self.models = self._inference.worker.models
         self._table = load_table(options.reliability_table)
         self._processes = ProcessPool()
         self._relevance_turns = asyncio.Semaphore(2)
+        self.long_turns = asyncio.Semaphore(max(1, self._inference.worker.thread_count - shared))
+        """For work that keeps the models busy for minutes. On a server it leaves a thread for other questions."""
         self._ahead: set[asyncio.Task[object]] = set()
 
     async def close(self) -> None:
@@ -106,9 +108,13 @@ class EvidenceFinder:
     async def check(self, claim: str, evidence: str, may_be_page: bool = False) -> entailment.Verdict:
         return await entailment.check_claim(self._inference, claim, evidence, may_be_page)
 
+    async def entail(self, pairs: list[tuple[str, str]], for_pages: bool = False) -> list[Entailment]:
+        """Each pair is a premise and a claim. `for_pages` takes the larger model."""
+        return await self._inference.entail(pairs, for_pages)
+
     async def support(self, claims: list[str], evidence: str) -> list[float]:
         """How likely the evidence entails each claim, by the model alone."""
-        return [one.entails for one in await self._inference.entail([(evidence, claim) for claim in claims])]
+        return [one.entails for one in await self.entail([(evidence, claim) for claim in claims])]
 
     async def embed(self, texts: list[str]) -> "np.ndarray":
         """Unit rows. Rows from different calls may come from different models, so embed together what you compare."""

@@ -42,7 +42,8 @@ class InferenceOptions(BaseModel):
     )
     page_entailment_model: str | None = Field(
         None,
-        description="Entailment model that is loaded only to check an English claim against a whole page. Unset, it is"
+        description="Entailment model that is loaded only for English audits, and to check an English claim against a"
+        " whole page. Unset, it is"
         f" {_PAGE_ENTAILMENT}, or your own entailment model if you chose one." + _MODEL,
     )
     multilingual_entailment_model: str = Field(

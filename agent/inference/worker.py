@@ -25,7 +25,8 @@ class InferenceWorker:
 
     def __init__(self, options: InferenceOptions) -> None:
         self.models = LoadedModels(options.inference_idle_minutes * 60)
-        self._threads = ThreadPoolExecutor(options.inference_threads or min(_cores(), MAX_THREADS), "inference")
+        self.thread_count = options.inference_threads or min(_cores(), MAX_THREADS)
+        self._threads = ThreadPoolExecutor(self.thread_count, "inference")
         self._recent: OrderedDict[tuple[Model, Item], Any] = OrderedDict()
         self._turns: WeakValueDictionary[tuple[Model, Item], threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()

@@ -96,7 +96,7 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
                     "Only the first {most} of the {count} claims were checked.", most=MAX_CLAIMS, count=len(claims)
                 )
             )
-    if request.task != "fact_check" and not (state.challenged or state.retells):
+    if request.task not in ("fact_check", "audit") and not (state.challenged or state.retells):
         state.comparison = requested_comparison(request)
     for report in request.history[-REPORTS_REUSED:]:
         for row in report.evidence:

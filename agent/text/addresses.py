@@ -31,7 +31,11 @@ _PATH_SAFE = "%/:@!$&'()*+,;=~[]|"
 
 
 def addresses_in(text: str) -> list[str]:
-    return list(dict.fromkeys(map(_trimmed, _IN_TEXT.findall(text))))
+    return list(dict.fromkeys(text[start:end] for start, end in address_spans(text)))
+
+
+def address_spans(text: str) -> list[tuple[int, int]]:
+    return [(found.start(), found.start() + len(_trimmed(found[0]))) for found in _IN_TEXT.finditer(text)]
 
 
 def replace_addresses(text: str, replacement: str) -> str:

@@ -26,6 +26,13 @@ STORED = (
     translatable("slide {title}"),
 )
 """Written in English by report.py, passage.py and sections.py, and shown through `translate_stored`."""
+WITHOUT_MODEL = {
+    "budget_spent": translatable("The budget is spent"),
+    "cost_limit": translatable("The cost limit of a run was reached"),
+    "unavailable": translatable("The model was unavailable"),
+    "refused": translatable("The model declined"),
+    "malformed": translatable("The model's replies could not be used"),
+}
 
 
 def yes_or_no(value: str) -> str:

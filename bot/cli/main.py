@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 import typer
 
-from bot.cli import ask, check, database, doctor, export, mcp, read, score, serve, setup, trace, watch
+from bot.cli import ask, audit, check, database, doctor, export, mcp, read, score, serve, setup, trace, watch
 from bot.cli.start import WRONG_SETTING
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (ask, serve, mcp, watch, read, check, score, trace, export, setup, doctor, database):
+for module in (ask, audit, serve, mcp, watch, read, check, score, trace, export, setup, doctor, database):
     app.add_typer(module.commands)
 
 

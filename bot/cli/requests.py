@@ -7,6 +7,7 @@ from typing import cast
 from agent import Report
 from agent.intent.situation import last_answer, source_of
 from agent.request import Intent
+from agent.text import addresses_in
 from agent.text.messages import translate
 
 
@@ -44,4 +45,6 @@ def _command_for(text: str, intent: Intent, zone: str) -> str:
             return f"footnote watch {quote(new_watch(intent, text, zone).removeprefix('watch '))}"
         except WatchError:
             return "footnote watch --help"
+    if intent.kind == "audit" and not addresses_in(text):
+        return "footnote audit FILE"
     return "footnote watch --help" if intent.kind.startswith("watch") else ""

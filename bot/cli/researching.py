@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import re
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from shlex import quote
 
 import structlog
@@ -12,10 +14,12 @@ import typer
 from rich.console import Console
 
 from agent import Report, Request
+from agent.failure import Failure
 from agent.intent.situation import last_answer
 from agent.intent.syntax import split_depth
 from agent.request import MAX_QUESTION, Intent
 from agent.research.start import OF_RESEARCH
+from agent.text import addresses_in, is_web_address
 from agent.text.asker_language import asker_language
 from agent.text.messages import LANGUAGES, in_language, translatable, translate
 from bot.cli.inputs import InputError, Row, parse_date
@@ -25,6 +29,7 @@ from bot.cli.progress import TerminalProgress
 from bot.cli.requests import reply_without_research
 from bot.cli.setup_bar import SetupBar
 from bot.cli.steering import TypedSteering
+from bot.local.files import read_file
 from bot.local.runs import Documents, LocalRuns, local_zone, open_runs
 from bot.presentation.describe import is_empty_recall
 from bot.presentation.text import one_line
@@ -32,6 +37,8 @@ from bot.settings import Settings
 from storage import TERMINAL, Run, RunStore
 
 OFFLINE_HINT = translatable("Without a network, `footnote ask --docs DIR` researches a folder of your own documents.")
+
+_ADDRESS = re.compile(r"www\.|(?:[\w-]+\.)+[a-z]{2,}/")
 
 log = structlog.get_logger()
 
@@ -47,6 +54,27 @@ async def ask_one(
         language = asker_language("" if request.task == "continue" else split_depth(request.question)[1], usual)
         with in_language(language):
             return await _ask(runs, request.model_copy(update={"language": language}), thread, history, errors, as_json)
+
+
+async def audit_one(settings: Settings, request: Request, thread: str | None, as_json: bool) -> bool:
+    """The request's question is a file's name, an address, or "-". Raises InputError."""
+    errors, named = Console(stderr=True, markup=False, highlight=False), request.question
+    is_address = is_web_address(named) or (not os.path.exists(named) and _ADDRESS.match(named))
+    async with open_in_terminal(settings, Documents(), errors) as runs:
+        if is_address:
+            request.question = named if "://" in named else f"https://{named}"
+        else:
+            reader = runs.researcher.reader
+            page = await (
+                reader.parse(sys.stdin.buffer.read(), "file:standard-input", "text/markdown", whole=True)
+                if named == "-"
+                else read_file(Path(named).expanduser(), reader, settings)
+            )
+            if isinstance(page, Failure):
+                raise InputError(f"Could not read {named}: {page.detail}.")
+            request.question, request.documents = page.title, [page]
+        with in_language(language := "en" if as_json else _system_language()):
+            return await _ask(runs, request.model_copy(update={"language": language}), thread, [], errors, as_json)
 
 
 def _system_language() -> str:
@@ -66,9 +94,13 @@ async def _ask(
         # With a folder, "what did we find?" asks what its documents say.
         is_recall = intent.kind == "recall" and runs.documents.folder is None
         request = request.model_copy(update={"intent": intent if is_recall else _for_research(intent, history)})
+        if intent.kind == "audit" and (urls := addresses_in(request.question)):
+            request = request.model_copy(update={"task": "audit", "question": urls[0]})
     repeats = None
     while True:
         with TypedSteering(errors) as typed, TerminalProgress(errors, typed) as progress:
+            if request.task == "audit":
+                typed.stop_on_interrupt()
             run_id, report = await runs.research(request, thread, progress.show, repeats, typed, with_memory=True)
         if not report.held or (allowed := await _ask_permission(runs.store, run_id, report)) is None:
             break

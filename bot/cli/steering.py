@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import signal
 import sys
+import threading
 from contextlib import suppress
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 from rich.console import Console
 
@@ -19,12 +21,15 @@ class TypedSteering:
         self._console, self._keyboard = console, keyboard or sys.stdin
         self._lines: list[str] = []
         self._is_stopped = self._is_listening = False
+        self._usual_interrupt: Any = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._stop_listening()
+        if self._usual_interrupt:
+            signal.signal(signal.SIGINT, self._usual_interrupt)
 
     def listen(self) -> bool:
         """False if nobody can type."""
@@ -32,6 +37,16 @@ class TypedSteering:
             asyncio.get_running_loop().add_reader(self._keyboard, self._read)
             self._is_listening = True
         return self._is_listening
+
+    def stop_on_interrupt(self) -> None:
+        """The first Ctrl-C ends the work and keeps what it has. A second ends the program."""
+
+        def stop(*_: object) -> None:
+            self._is_stopped = True
+            signal.signal(signal.SIGINT, self._usual_interrupt)
+
+        if threading.current_thread() is threading.main_thread():
+            self._usual_interrupt = signal.signal(signal.SIGINT, stop)
 
     async def stop_requested(self) -> bool:
         return self._is_stopped

@@ -2,10 +2,14 @@
 
 import asyncio
 import json
+import os
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import typer
 from filelock import FileLock, Timeout
@@ -13,11 +17,14 @@ from rich.console import Console
 
 from agent import Researcher
 from agent.digests.digest import Digest
+from agent.digests.subject import Followed, Subject
+from agent.failure import Failure
 from agent.host import Host
 from agent.text.asker_language import asker_language
 from agent.text.messages import in_language, translate
 from bot.cli.setup_bar import SetupBar
 from bot.cli.watch_output import digest_as_json, history_as_json, print_digest, print_history
+from bot.local.files import read_file
 from bot.local.store import erasure_of, terminal_budget
 from bot.policy.channels import policy_from
 from bot.presentation.text import one_line
@@ -44,7 +51,7 @@ class TerminalWatches:
     """A check could not be made."""
 
     async def execute(self, words: str) -> None:
-        match command := parse(f"watch {words}", self.zone):
+        match command := self._audit_of_file(words) or parse(f"watch {words}", self.zone):
             case Create():
                 with in_language(asker_language(words)):
                     await self._create(command)
@@ -83,6 +90,17 @@ class TerminalWatches:
                 raise WatchError(
                     "Name a topic and a schedule, or see `footnote watch --help`. For one answer, use `footnote ask`."
                 )
+
+    def _audit_of_file(self, words: str) -> Create | None:
+        """Only here can a watch follow a file. Its name may have spaces."""
+        first, *rest = words.split(" ")
+        for count in range(len(rest), 0, -1) if first.lower() == "audit" and self.channel == TERMINAL else ():
+            if os.path.isfile(path := Path(" ".join(rest[:count])).expanduser()):
+                command = parse(" ".join(["watch audit https://file.example/", *rest[count:]]), self.zone)
+                assert isinstance(command, Create)
+                followed = [Followed(kind="address", name=path.resolve().as_uri())]
+                return replace(command, subject=Subject(topic=path.name, followed=followed, audit=True))
+        return None
 
     async def _create(self, command: Create) -> None:
         saved = await self.manager.create(self.channel, OPERATOR, command.spec(self.zone), command.requested)
@@ -135,8 +153,17 @@ class TerminalWatches:
         manager, database = self.manager, self.manager.database
         policy, ledger = policy_from(self.settings, {}), Ledger(database)
         host = Host(budget=terminal_budget(self.settings, database, manager.clock), clock=manager.clock)
-        request = policy.request("", "deep" if watch.spec.subject.deep else None, id=check.id, as_of=self.as_of)
-        digest = await checking.check(researcher, manager, watch, request, host, checking.today_for(watch, manager))
+        request = policy.request("", watch.spec.depth, id=check.id, as_of=self.as_of)
+        today, subject = checking.today_for(watch, manager), watch.spec.subject
+        files = [Path(url2pathname(urlsplit(url).path)) for url in subject.addresses if url.startswith("file:")]
+        page = await read_file(files[0], researcher.reader, self.settings) if subject.audit and files else None
+        if isinstance(page, Failure):
+            digest = checking.failed(
+                watch, today, translate("I could not read the document ({reason}).", reason=page.detail)
+            )
+        else:
+            request.documents = [page] if page else []
+            digest = await checking.check(researcher, manager, watch, request, host, today)
         if digest.report:
             digest.report.id = run_id_for(TERMINAL, check.id)
         self.failed |= digest.failure is not None

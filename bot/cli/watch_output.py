@@ -14,7 +14,7 @@ from agent.text.messages import translate, translate_stored
 from bot.cli.output import print_report
 from bot.presentation import charts
 from bot.presentation.text import one_line, page_text
-from bot.watches.describing import figure_hint, figure_news, history_of
+from bot.watches.describing import figure_hint, figure_news, history_of, quotes_of
 from bot.watches.watch import Watch, result_of
 
 LONGEST_BAR = 40
@@ -32,6 +32,9 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
     if digest.report:
         console.print(Text(translate("Watch {number}, {title}:", number=watch.number, title=watch.title), "bold"))
         print_report(digest.report, console)
+        return
+    if watch.spec.subject.audit:
+        _print_stale(watch, digest, console)
         return
     if digest.summary is not None:
         _print_figures(watch, digest, console)
@@ -64,6 +67,18 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
     )
     if notes := [one_line(note) for note in (digest.sample, *digest.notes, *unread, *maker) if note]:
         console.print(Text("\n" + "\n".join(notes), "dim"))
+
+
+def _print_stale(watch: Watch, digest: Digest, console: Console) -> None:
+    opening = translate("Watch {number}, {title}:", number=watch.number, title=watch.title)
+    console.print(Text.assemble((opening, "bold"), " ", result_of(digest, False)))
+    for story in digest.stories:
+        console.print(Text(f"\n{one_line(story.line)}", "bold"), soft_wrap=True)
+        for label, quote in quotes_of(story):
+            console.print(Padding(Text.assemble((label, "dim"), f" {one_line(quote)}"), (0, 0, 0, 3), expand=False))
+        console.print(Text(f"   {one_line(story.url)}", "dim"), soft_wrap=True)
+    if digest.notes:
+        console.print(Text("\n" + "\n".join(map(one_line, digest.notes)), "dim"))
 
 
 def _print_figures(watch: Watch, digest: Digest, console: Console) -> None:

@@ -9,6 +9,7 @@ import structlog
 from pydantic import BaseModel, JsonValue, model_validator
 
 from agent import Researcher
+from agent.audit.auditing import audit_document, is_audit
 from agent.host import Files, Host
 from agent.memory.answering import answer_with_memory
 from agent.report import Report
@@ -43,6 +44,8 @@ class Prepared(BaseModel):
     """The channel's daily cap."""
     files: dict[str, JsonValue] = {}
     """By address, what it takes to fetch each attachment that a model may look at. No checkpoint holds their bytes."""
+    problem: str = ""
+    """Why there is nothing to work on."""
 
     @model_validator(mode="after")
     def _library_only_if_opened(self) -> Self:
@@ -112,6 +115,8 @@ class Answering:
         if not saved:
             return stopped_report(run)
         prepared = Prepared.model_validate_json(saved)
+        if prepared.problem:
+            return failure_report(run).model_copy(update={"answer": prepared.problem})
         database, caps = questions.database, questions.policies.caps(prepared.daily_usd)
         host = Host(
             steps=steps,
@@ -122,6 +127,8 @@ class Answering:
             files=self._files(prepared.files),
         )
         async with asyncio.timeout(prepared.request.limits.seconds + OVERTIME_SECONDS):
+            if is_audit(prepared.request):
+                return await audit_document(self._researcher, prepared.request, host)
             memory = ChannelMemory(database, run.question, self._link)
             report = await answer_with_memory(self._researcher, prepared.request, memory, host)
         if prepared.request.pictures and report.reasoner == "local" and report.status != "unresearched":

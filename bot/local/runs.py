@@ -10,6 +10,7 @@ from pathlib import Path
 from tzlocal import get_localzone_name
 
 from agent import Host, Report, Request, Researcher
+from agent.audit.auditing import audit_document, is_audit
 from agent.host import NoSteering, Progress, Steering, utc_now
 from agent.intent.local import marked_intent, read_locally
 from agent.intent.situation import Situation
@@ -39,6 +40,7 @@ class Documents:
     def must_stay_here(self, history: list[Report]) -> bool:
         """A follow-up shows the model the thread's earlier quotes, so it counts as the folder does."""
         quoted = any(row.url.startswith("file:") for report in history for row in report.evidence)
+        quoted |= any(report.document and report.private and report.reasoner == "local" for report in history)
         return bool(self.folder or self.library or quoted) and not self.send_to_model
 
 
@@ -97,13 +99,15 @@ class LocalRuns:
                 "history": history,
                 "allowed_queries": [*allowed, *request.allowed_queries],
                 "declined_queries": await self.store.held_queries(TERMINAL, thread, "declined") if thread else [],
-                "local_only": stays_here,
+                "local_only": stays_here or request.local_only,
             }
         )
         observer, started = _Observer(show), time.monotonic()
         budget = terminal_budget(self.settings, self.database)
         host = Host(observer=observer, budget=budget, steering=steering or NoSteering())
-        if with_memory and self.documents.folder is None:
+        if is_audit(request):
+            report = await audit_document(self.researcher, request, host)
+        elif with_memory and self.documents.folder is None:
             memory, may_send = ChannelMemory(self.database, question), self.documents.send_to_model
             report = await answer_with_memory(self.researcher, request, memory, host, may_send)
         else:

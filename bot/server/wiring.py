@@ -26,6 +26,7 @@ from bot.slack.context.run_files import RunFiles
 from bot.slack.handlers.answer_actions import AnswerActions
 from bot.slack.handlers.app_messages import AppMessages
 from bot.slack.handlers.asking import Asking
+from bot.slack.handlers.audits import Audits
 from bot.slack.handlers.budget_warning import BudgetWarning
 from bot.slack.handlers.channel_settings import ChannelSettings
 from bot.slack.handlers.fact_check import FactChecks
@@ -116,7 +117,8 @@ def build_worker(
     clicks = {action: each.on_click for each in buttons for action in each.ACTIONS} | {MENU: home.on_watch_menu}
     apps = AppMessages(database, workspace, outbox)
     requests = WatchRequests(commands, watch_answer, workspace, outbox)
-    handlers = asking, answers, fact_checks, forgetting, held, channel_settings, usage, requests
+    audits = Audits(questions, workspace, outbox)
+    handlers = asking, answers, audits, fact_checks, forgetting, held, channel_settings, usage, requests
     messages = Messages(database, policies, researcher, outbox, *handlers)
     router = Router(workspace, outbox, apps, asking, messages, fact_checks, forgetting, home, channel_settings, clicks)
 

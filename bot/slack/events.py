@@ -45,8 +45,8 @@ class File(BaseModel):
 class QuotedText(BaseModel):
     """Text that came with a message and is not its author's own words. It is private, so never part of a question."""
 
-    kind: Literal["forwarded", "table", "card"]
-    """A card is an app's attachment."""
+    kind: Literal["forwarded", "table", "card", "message"]
+    """A card is an app's attachment, and a message one of the thread that is to be audited."""
     text: str
     link: str = ""
     author: str = ""
@@ -55,6 +55,7 @@ class QuotedText(BaseModel):
     def name(self) -> str:
         names = {
             "forwarded": translate("Forwarded message"),
+            "message": translate("Message"),
             "table": translate("Pasted table"),
             "card": translate("Message from an app"),
         }

@@ -93,7 +93,13 @@ def _check(subject: Subject) -> None:
 def refuse_misfits(subject: Subject, is_answer: bool) -> None:
     """What a kind of watch would ignore is refused, so that no confirmation promises it."""
     filters_news = subject.papers_only or subject.left_out_words or subject.unlike
-    if is_answer and (filters_news or subject.focus or subject.followed):
+    if subject.audit:
+        narrows = filters_news or subject.focus or subject.condition or subject.left_out or subject.deep
+        if narrows or len(subject.followed) > len(subject.addresses[:1]):
+            raise WatchError(
+                translate("A watched audit checks every cited claim of one document. Only its schedule can change.")
+            )
+    elif is_answer and (filters_news or subject.focus or subject.followed):
         raise WatchError(
             translate("A watched answer has no news to filter. It can leave out sites, or have a condition.")
         )

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import structlog
 
 from agent import Researcher
+from agent.digests.audit_check import check_audit
 from agent.digests.check import ask_again, make_digest
 from agent.digests.digest import Digest
 from agent.digests.figure_check import check_figure
@@ -55,6 +56,8 @@ async def _check(
     request = request.model_copy(update={"timezone": watch.schedule.zone, "allowed_queries": watch.spec.allowed})
     subject = watch.spec.subject
     try:
+        if subject.audit:
+            return await check_audit(researcher, subject, memory, request, host, today)
         if memory.answer:
             known = request.model_copy(update={"history": [memory.answer]})
             if await asyncio.to_thread(researcher.withheld_from, "\n".join(asked_again(memory.answer)), known):

@@ -2,13 +2,15 @@
 
 from zoneinfo import ZoneInfo
 
-from agent.digests.digest import Digest
+from agent.digests.digest import Digest, Story
 from agent.digests.figures.memory import Reading, Track
 from agent.digests.figures.wording import promise_of
 from agent.digests.subject import Subject
-from agent.text import host_of
+from agent.report import Evidence
+from agent.text import ends_sentence, host_of
 from agent.text.messages import translate
-from bot.presentation.text import one_line
+from bot.presentation.grids import context_lines, quoted_rows, row_line
+from bot.presentation.text import one_line, page_text
 from bot.watches.schedule import Schedule
 from bot.watches.watch import Saved, Watch, WatchSpec
 
@@ -24,6 +26,8 @@ def details_of(subject: Subject) -> list[str]:
 def promise(spec: WatchSpec) -> str:
     """When people will hear from it."""
     subject = spec.subject
+    if subject.audit:
+        return translate("I speak only when a claim stops holding, with what its source said and what it says now.")
     if spec.is_comparison:
         return translate("I'll reply here only if a cell changes, with its old and new value.")
     if subject.condition:
@@ -78,6 +82,22 @@ def figure_news(digest: Digest) -> str:
     return translate("Figure not found") if "lost" in kinds else translate("What I found")
 
 
+def quotes_of(story: Story) -> list[tuple[str, str]]:
+    """For a stale claim: the document's words, and its source's then and now, each with a label."""
+
+    def quoted(row: Evidence) -> tuple[str, str]:
+        day = row.retrieved_at.date() if row.retrieved_at else translate("undated")
+        label, cells = translate("The page on {day}:", day=day), quoted_rows(row)
+        if cells and cells.grids:
+            values = " / ".join(row_line(each) for grid in cells.grids for each in grid.rows)
+            return label, f"“{values}” ({'; '.join(context_lines(cells.grids[0])[-1:]) or row.title})"
+        above = f" ({row.heading.rpartition(' › ')[2]})" if row.heading and not ends_sentence(row.quote) else ""
+        return label, f"“{' / '.join(page_text(row.quote).splitlines())}”{above}"
+
+    rows = [*filter(None, [story.was]), *story.evidence]
+    return [(translate("Your document:"), f"“{story.title}”"), *map(quoted, rows)]
+
+
 def figure_hint(watch: Watch, digest: Digest) -> str:
     if all(story.kind == "alert" for story in digest.stories):
         return translate("`watch show {number}` has the history.", number=watch.number)
@@ -112,7 +132,7 @@ def _is_gone(part: str, was: dict[str, str], now: dict[str, str]) -> bool:
 
 
 def _details(subject: Subject) -> dict[str, str]:
-    names = ", ".join(source.name for source in subject.followed if subject.topic)
+    names = ", ".join(source.name for source in subject.followed if subject.topic and not subject.audit)
     unwanted = ", ".join([*(source.name for source in subject.left_out), *subject.left_out_words])
     headlines = ", ".join(f"“{one_line(headline, 80)}”" for headline in subject.unlike[-HEADLINES_SHOWN:])
     figure = subject.condition.figure if subject.condition else ""

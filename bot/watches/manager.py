@@ -1,9 +1,11 @@
 """Changes watches and records their checks, for Slack and the command line alike. Each change is one transaction."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
+from agent.digests.audit_memory import memory_of
 from agent.digests.digest import Digest, WatchMemory
 from agent.digests.request import OVERLAP
 from agent.host import Clock
@@ -62,6 +64,9 @@ class WatchManager:
     ) -> Saved:
         """A subject that the channel already watches gets no second watch, only what this request changes in it."""
         refuse_misfits(spec.subject, is_answer=answer is not None)
+        memory = WatchMemory(answer=answer)
+        if answer and spec.subject.audit:
+            memory = WatchMemory(audit=await asyncio.to_thread(memory_of, answer))
         async with self.database.write(WATCHES):
             if watch := await self.same_as(channel, spec):
                 if spec.allowed:
@@ -79,7 +84,7 @@ class WatchManager:
             due = spec.schedule.next_after(self.clock())
             row = await self.store.add(channel, owner, spec.model_dump_json(), due, answer.id if answer else None)
             if answer:
-                await self.store.remember(row.id, [], WatchMemory(answer=answer))
+                await self.store.remember(row.id, [], memory)
         return Saved(Watch.of(row), None)
 
     async def changed(self, watch: Watch, amendment: Amendment, requested: PartialSchedule) -> WatchSpec:

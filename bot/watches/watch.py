@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from agent.digests.digest import Digest
 from agent.digests.subject import Subject
+from agent.request import Depth
 from agent.text.messages import translate, translate_stored
 from bot.presentation.text import one_line
 from bot.watches.schedule import Schedule
@@ -32,9 +33,21 @@ class WatchSpec(BaseModel):
     is_comparison: bool = False
 
     @property
+    def depth(self) -> Depth:
+        """Whose limits its checks have. A quick channel's few steps would leave a digest short."""
+        return "deep" if self.subject.deep or self.subject.audit else "standard"
+
+    @property
     def title(self) -> str:
         title = one_line(self.subject.title, 120)
+        if self.subject.audit:
+            return translate("the claims of {document}", document=title)
         return translate("the answer to “{question}”", question=title) if self.thread_ts else title
+
+
+def usual_schedule(subject: Subject, zone: str) -> Schedule:
+    """An audit reads many pages, so unless people say otherwise it runs on Mondays only."""
+    return Schedule(zone=zone, days=(0,)) if subject.audit else Schedule(zone=zone)
 
 
 class Watch(WatchRow):

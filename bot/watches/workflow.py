@@ -101,8 +101,7 @@ class CheckWorkflow:
             await self.delivery.close_channel(check, watch.channel, reason)
             return ""
         policy = await self.policies.of(watch.channel)
-        # A quick channel's few steps would leave a digest short; its limits still hold.
-        request = policy.request("", "deep" if watch.spec.subject.deep else "standard", id=check.id)
+        request = policy.request("", watch.spec.depth, id=check.id)
         # Asked each time: the owner may have become a guest, or the channel been shared.
         await self.channels.restrict_request(request, watch.owner, watch.channel)
         today = checking.today_for(watch, manager)

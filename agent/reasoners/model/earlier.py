@@ -58,7 +58,9 @@ def _report(report: Report, state: State) -> str:
     if report.posted_on and state.intent.kind == "recall":
         lines = [f"What you found on {report.posted_on} ({report.status}), asked: {as_data(report.question)}"]
     lines += [f"Title: {as_data(report.title)}"] * bool(report.title) + [text(report.answer), *tables_and_charts("")]
-    lines += [f"- {claim.verdict}: {as_data(claim.claim)} {cite(claim.citations)}" for claim in report.claims]
+    for claim in report.claims:
+        source = f" (the document cites {as_data(claim.cited)})" if claim.cited else ""
+        lines.append(f"- {claim.finding or claim.verdict}: {as_data(claim.claim)}{source} {cite(claim.citations)}")
     if report.matrix:
         kept = "Its comparison, whose cells code keeps. To change it, call `compare` with the whole new lists."
         lines.append("Its comparison:" if state.challenged else kept)

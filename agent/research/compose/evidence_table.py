@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from agent.document import Declared
+from agent.document import Declared, Page
 from agent.evidence.links import link_to
-from agent.evidence.reliability import in_library
 from agent.evidence.timing import is_old
 from agent.passage import MAX_QUOTE, QUOTABLE, SCREENSHOT, Passage
 from agent.report import SOURCE_FIELDS, Evidence, Stance
@@ -108,34 +107,38 @@ class EvidenceTable:
         return len(self.rows)
 
     def _row(self, passage: Passage, claim: str, stance: Stance) -> Evidence:
-        state, rating, is_seen = self._state, passage.rating, passage.kind == "seen"
-        before, after = self._context(passage)
-        declared = page.declared if (page := state.page(passage.url)) else Declared()
-        source: dict[str, Any] = {name: getattr(passage, name) for name in SOURCE_FIELDS}
-        return Evidence(
-            claim=claim,
-            quote=shortened(claim, MAX_QUOTE) if is_seen else passage.text,
-            link=link_to(passage),
-            source_type=rating.source_type,
-            reliability=rating.reliability,
-            reliability_reason=rating.reason,
-            labels=rating.labels + [translatable("old")] * is_old(state.question, passage.published, state.today),
-            origin=passage.origin or 1,
-            stance=stance,
-            before=before,
-            after=after,
-            private=state.is_private(passage.url),
-            modified=declared.modified if in_library(passage) else None,
-            doi=declared.doi,
-            journal=declared.journal,
-            **source | {"url": passage.found_at or passage.url},
-        )
+        state = self._state
+        row = row_for(passage, state.page(passage.url), claim, stance)
+        row.labels += [translatable("old")] * is_old(state.question, passage.published, state.today)
+        return row
 
-    def _context(self, passage: Passage) -> tuple[str, str]:
-        page = self._state.page(passage.url)
-        text = page.text if page else ""
-        start = passage.start if text.startswith(passage.text, passage.start) else text.find(passage.text)
-        if start < 0 or passage.kind not in QUOTABLE:
-            return "", ""
-        end = start + len(passage.text)
-        return text[max(0, start - CONTEXT_CHARACTERS) : start], text[end : end + CONTEXT_CHARACTERS]
+
+def row_for(passage: Passage, page: Page | None, claim: str, stance: Stance) -> Evidence:
+    before, after = _context(passage, page.text if page else "")
+    rating, declared = passage.rating, page.declared if page else Declared()
+    source: dict[str, Any] = {name: getattr(passage, name) for name in SOURCE_FIELDS}
+    return Evidence(
+        claim=claim,
+        quote=shortened(claim, MAX_QUOTE) if passage.kind == "seen" else passage.text,
+        link=link_to(passage),
+        source_type=rating.source_type,
+        reliability=rating.reliability,
+        reliability_reason=rating.reason,
+        labels=list(rating.labels),
+        origin=passage.origin or 1,
+        stance=stance,
+        before=before,
+        after=after,
+        private=bool(page and page.private),
+        doi=declared.doi,
+        journal=declared.journal,
+        **source | {"url": passage.found_at or passage.url},
+    )
+
+
+def _context(passage: Passage, text: str) -> tuple[str, str]:
+    start = passage.start if text.startswith(passage.text, passage.start) else text.find(passage.text)
+    if start < 0 or passage.kind not in QUOTABLE:
+        return "", ""
+    end = start + len(passage.text)
+    return text[max(0, start - CONTEXT_CHARACTERS) : start], text[end : end + CONTEXT_CHARACTERS]

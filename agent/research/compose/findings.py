@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agent.report import Evidence, Report
 from agent.text import CITATION, mentions, one_line, pieces_of, split_sentences, without_markers
-from agent.text.labels import VERDICTS
+from agent.text.labels import FINDINGS, VERDICTS
 from agent.text.messages import translate
 
 
@@ -31,6 +31,13 @@ def findings_of(report: Report, may_use: Callable[[Evidence], bool]) -> list[Fin
                 for cell in cells
             )
             findings += [Finding(text, rows([n for cell in cells for n in cell.citations]))] * bool(cells)
+    elif report.purpose == "audit":
+        findings = [
+            Finding(f"{translate(name)}: “{one.claim}” {one.reason}".strip(), rows(one.citations[:1]))
+            for finding, name in FINDINGS.items()
+            for one in report.claims
+            if one.finding == finding
+        ]
     elif report.claims:
         findings = [Finding(f"{translate(VERDICTS[c.verdict])}: {c.claim}", rows(c.citations)) for c in report.claims]
     else:

@@ -74,7 +74,9 @@ def saw_private_text(state: State) -> bool:
 
 
 def quotes_internal(report: Report, is_internal: IsInternal) -> bool:
-    return any(is_internal(row.url) for row in report.evidence)
+    return any(is_internal(row.url) for row in report.evidence) or bool(
+        report.document and is_internal(report.document.url)
+    )
 
 
 def quotes_library(report: Report) -> bool:

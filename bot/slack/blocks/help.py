@@ -10,6 +10,7 @@ _EXAMPLES = [
     "`compare Linear, Jira and Asana on price and SSO`",
     translatable("`deep: state of solid-state batteries` for a report, `quick:` for speed"),
     translatable("`is this true?` in a message's thread"),
+    translatable("`audit this` with a file or a link checks its claims against the sources that it cites"),
     translatable("“What did we already find out about Linear?” for this channel's earlier answers"),
     translatable("`watch EU payroll law every day at 9:00` for a digest of what is new"),
 ]

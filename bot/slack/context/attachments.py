@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import PurePath
 from typing import Self
 
@@ -77,6 +78,8 @@ class Attachments:
     reader: Reader
     sees_images: bool = False
     """Images and scans become pictures, for a model to look at."""
+    whole: bool = False
+    """For an audit."""
 
     def is_picture(self, attachment: Attachment) -> bool:
         return self.sees_images and isinstance(attachment, File) and attachment.mimetype in _IMAGES
@@ -179,7 +182,8 @@ class Attachments:
         return file, self.known_problem(file) or await self._read_file(file)
 
     async def _read_file(self, file: File) -> Page | Picture | Failure:
-        url, parse = file.permalink or file.download_url or f"slack:{file.name}", self.reader.parse
+        url = file.permalink or file.download_url or f"slack:{file.name}"
+        parse = partial(self.reader.parse, whole=self.whole)
         if self.is_picture(file):
             return Picture(url=url, title=file.name)
         if file.plain_text:

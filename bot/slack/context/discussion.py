@@ -35,6 +35,7 @@ class ThreadMessage:
     shared: list[QuotedText] = field(default_factory=list)
     by_other_app: bool = False
     """A reply by another app, which is left out of the context. An app's message that opens the thread is kept."""
+    link: str = ""
 
     @property
     def text(self) -> str:
@@ -125,7 +126,7 @@ def _parsed(given: list[Json], me: Identity, channel: str, people: set[str]) -> 
             continue
         ours = me.wrote(message)
         by_app = bool(app_of(message)) and message.get("user") not in people
-        content = content_of(message, me.link(channel, message["ts"], message.get("thread_ts")))
+        content = content_of(message, link := me.link(channel, message["ts"], message.get("thread_ts")))
         words = plain_text(content.markup, me.user_id)
         if not (ours or by_app) and len(words) <= _LONGEST_FORGET and parse_command(words) == Command("forget"):
             messages, forgotten = [], messages
@@ -134,5 +135,5 @@ def _parsed(given: list[Json], me: Identity, channel: str, people: set[str]) -> 
         else:
             by_other_app = by_app and not ours and message is not given[0]
             to_us = mentions(content.markup, me.user_id) and not by_app
-            messages.append(ThreadMessage(words, content.files, ours, to_us, content.shared, by_other_app))
+            messages.append(ThreadMessage(words, content.files, ours, to_us, content.shared, by_other_app, link))
     return messages

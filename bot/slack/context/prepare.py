@@ -1,6 +1,6 @@
 """Gathers what a stored question needs when its run starts: the channel's settings, the thread's talk, its files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
 
@@ -42,6 +42,9 @@ class Preparer:
         )
         await self.workspace.restrict_request(request, question.user, question.channel)
         request.reads_library = await self.workspace.reads_library(question.user, question.channel)
+        if question.task == "audit":
+            request.documents, unread = await replace(self.attachments, whole=True).read(details.attachments)
+            return Prepared(request=request, daily_usd=policy.daily_usd, problem=" ".join(unread))
         asked = await recall_thread(self.database, run, request)
         # A fact check gets neither talk nor files: they are the material, which must not become its own evidence.
         if question.task == "fact_check":

@@ -58,6 +58,8 @@ class Conversation:
             headers = " ".join([*table.report.matrix.subjects, *table.report.matrix.aspects])
             if intent.about and term_overlap(intent.about, f"{headers} change") == 1:
                 return table
+        if intent.action == "audit" and not addresses_in(intent.about):
+            return next((run for run in reversed(researched) if run.report and run.report.document), None)
         run = self.source_of(researched[-1]) if researched and intent.action == "this" else None
         return None if run and self.digest and run.id == self.digest.id else run
 

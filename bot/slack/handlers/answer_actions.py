@@ -210,6 +210,10 @@ async def refuse_internal(outbox: Outbox, workspace: Workspace, event: Interacti
 
 def _standalone(run: Run) -> Question:
     question, report = run.question.model_copy(update={"intent": Intent(kind="question")}), run.report
+    if report and report.purpose == "audit":  # It is redone, since research would search for its words.
+        return question.model_copy(
+            update={"intent": Intent(kind="challenge")} if question.task == "question" else {"task": "audit"}
+        )
     if report and report.claims:
         claims = [checked.claim for checked in report.claims]
         rechecked = {"text": "\n".join(claims), "claims": claims, "is_private": report.private}

@@ -164,7 +164,7 @@ class Asking:
     async def has_open_plan(self, run: Run) -> bool:
         """Whether it is deep research by a model, which asks for changes to its plan."""
         question = run.question
-        if not self.has_model or question.task == "fact_check":
+        if not self.has_model or question.task in ("fact_check", "audit"):
             return False
         return (question.depth or (await self.questions.policies.of(question.channel)).depth) == "deep"
 

@@ -19,6 +19,7 @@ from bot.slack.context.situation import REMARKS, Conversation, conversation_of
 from bot.slack.events import Said
 from bot.slack.handlers.answer_actions import AnswerActions
 from bot.slack.handlers.asking import Asking, too_long
+from bot.slack.handlers.audits import WHICH_DOCUMENT, Audits
 from bot.slack.handlers.channel_settings import ChannelSettings
 from bot.slack.handlers.confirmations import can_confirm, render_confirmation
 from bot.slack.handlers.fact_check import WHICH_MESSAGE, FactChecks
@@ -41,6 +42,7 @@ class Messages:
     outbox: Outbox
     asking: Asking
     answers: AnswerActions
+    audits: Audits
     fact_checks: FactChecks
     forgetting: Forgetting
     held: HeldSearches
@@ -156,15 +158,19 @@ class Messages:
 
     async def _on_research(self, said: Said, intent: Intent, talk: Conversation) -> None:
         is_guess = said.intent and not (intent.sure or said.confirmed or talk.working)
-        is_costly = self.researcher.has_model or intent.kind == "challenge"
+        is_costly = self.researcher.has_model or intent.kind in ("challenge", "audit")
         if is_guess and is_costly and intent.kind != "fact_check" and can_confirm(said, intent):
             # It mentions nobody, and would spend money and go to the model, or may dispute a colleague.
             question = translate("Was that for me? Shall I look it up?")
             await reply_privately(self.outbox, said, render_confirmation(question, said, intent))
         elif intent.kind == "fact_check" and said.ts is None and not intent.about:
             await reply(self.outbox, said, translate(WHICH_MESSAGE))
+        elif intent.kind == "audit" and said.ts is None and not addresses_in(said.text):
+            await reply(self.outbox, said, translate(WHICH_DOCUMENT))
         elif threaded := (said if said.ts else await self.asking.open_thread(said)):
-            if intent.kind == "fact_check":
+            if intent.kind == "audit":
+                await self.audits.on_said(threaded, intent.about if marked_intent(said.text) else "")
+            elif intent.kind == "fact_check":
                 is_typed = is_checkable(intent.about) or marked_intent(said.text)
                 await self.fact_checks.on_said(
                     threaded, intent.about if is_typed else " ".join(addresses_in(said.text))

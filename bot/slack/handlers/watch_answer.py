@@ -7,11 +7,12 @@ from pydantic import BaseModel
 
 from agent import Researcher
 from agent.digests.figures.condition import Condition
-from agent.digests.subject import MAX_TOPIC, Subject
+from agent.digests.subject import MAX_TOPIC, Followed, Subject
 from agent.evidence.reliability import in_library
-from agent.report import Report
+from agent.report import ATTACHED, Report
 from agent.request import Request
 from agent.research.privacy.gate import with_private_marks
+from agent.text import shortened
 from agent.text.messages import current_language, translate
 from bot.presentation.evidence_rows import BACKGROUND
 from bot.slack.blocks import actions
@@ -26,8 +27,8 @@ from bot.slack.workspace.workspace import Workspace
 from bot.watches.answers import asked_again, is_attached, watched_part
 from bot.watches.cells import cells_named
 from bot.watches.errors import WatchError
-from bot.watches.schedule import PartialSchedule, Schedule
-from bot.watches.watch import WatchSpec
+from bot.watches.schedule import PartialSchedule
+from bot.watches.watch import WatchSpec, usual_schedule
 from storage import Database, Run, RunStore
 
 
@@ -80,18 +81,21 @@ class WatchAnswer:
         cited = [row for row in report.evidence if BACKGROUND not in row.labels]
         if cited and all(map(in_library, cited)):
             raise WatchError(translate("That answer comes only from the team's library, which watches do not search."))
-        if report.evidence and all(is_attached(row, is_internal) for row in report.evidence):
+        if report.document and not any(claim.cited for claim in report.claims):
+            raise WatchError(translate("The document cites no source that I can open."))
+        if report.evidence and not report.document and all(is_attached(row, is_internal) for row in report.evidence):
             raise WatchError(
                 translate("That answer comes only from what was attached or forwarded, which I cannot check again.")
             )
 
         wanted = wanted.model_copy(update={"language": wanted.language or current_language()})
+        subject, zone = _subject(report, wanted), (await self.workspace.person(event.user)).timezone
         spec = WatchSpec(
-            subject=_subject(report, wanted),
-            schedule=wanted.requested.applied_to(Schedule(zone=(await self.workspace.person(event.user)).timezone)),
+            subject=subject,
+            schedule=wanted.requested.applied_to(usual_schedule(subject, zone)),
             thread_ts=run.question.thread_ts,
             answered_at=run.finished_at,
-            allowed=asked_again(report) if report.private else [],
+            allowed=asked_again(report) if report.private and not report.document else [],
             language=wanted.language,
             is_comparison=report.matrix is not None,
         )
@@ -100,8 +104,10 @@ class WatchAnswer:
             # Whoever presses the button may be in another time zone than the offer names.
             wanted.requested = wanted.requested.model_copy(update={"zone": result.schedule.zone})
             await reply(self.outbox, event, render_answer_offer(result, wanted.button_value))
-        elif not report.private or await self._may_search(event, run, wanted):
-            confirmation = await self.commands.create(event, spec, wanted.requested, watched_part(report, is_internal))
+        elif report.document or not report.private or await self._may_search(event, run, wanted):
+            confirmation = await self.commands.create(
+                event, spec, wanted.requested, report if report.document else watched_part(report, is_internal)
+            )
             await self.outbox.post(f"reply:{event.key}", event.channel, confirmation, spec.thread_ts)
 
     async def _may_search(self, event: Interaction, run: Run, wanted: AnswerWatch) -> bool:
@@ -122,6 +128,9 @@ class WatchAnswer:
 
 
 def _subject(report: Report, wanted: AnswerWatch) -> Subject:
+    if document := report.document:
+        followed = [] if ATTACHED in document.labels else [Followed(kind="address", name=document.url)]
+        return Subject(topic="" if followed else shortened(document.title, MAX_TOPIC), followed=followed, audit=True)
     subject, condition = Subject(topic=report.standalone_question or report.question), wanted.condition
     if report.matrix:
         words = f"{wanted.cells} {condition.figure if condition else ''}".strip()

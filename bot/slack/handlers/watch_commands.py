@@ -13,6 +13,7 @@ from bot.slack import blocks
 from bot.slack.blocks import Message
 from bot.slack.blocks.figures import history_blocks
 from bot.slack.blocks.watches import MENTION, about, describe, render_choice, render_list, render_saved, with_mention
+from bot.slack.context.file_links import without_file_links
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import INVITE_ME, reply, reply_privately, reply_to_members
@@ -42,6 +43,7 @@ HELP = [
     translatable("`watch feedback on Acme Notes weekly` groups people's opinions into themes"),
     translatable("`watch papers on solid electrolytes weekly` keeps to papers"),
     translatable("`watch deep: battery regulation monthly` writes a report that leads with what changed"),
+    translatable("`watch audit https://example.com/battlecard weekly` says when a claim stops holding"),
     translatable("Add `from reuters.com` or `leave out example.com` to choose sources"),
     translatable("`watch list`, then `watch show`, `run`, `pause`, `resume` or `delete` with a number"),
     translatable("`watch change 1 Mondays at 17:30` moves one, and `watch change 1 only funding news` narrows it"),
@@ -101,6 +103,8 @@ class WatchCommands:
         self, event: Interaction, spec: WatchSpec, requested: PartialSchedule, answer: Report | None = None
     ) -> Message:
         await self._refuse_internal(event, spec.subject.followed)
+        if spec.subject.audit and any(without_file_links(url) != url for url in spec.subject.addresses):
+            raise WatchError(translate("Have me audit the document first, and then press “Watch this document”."))
         same = await self.watches.same_as(event.channel, spec)
         if same and await self.watches.outcome_of(event.channel, spec, requested) != same.spec:
             await self._require_right(event, same)  # Asking for it again changes it.

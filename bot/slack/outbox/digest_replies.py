@@ -6,6 +6,7 @@ from agent.digests.digest import Digest
 from agent.text.messages import translate
 from bot.slack import blocks
 from bot.slack.blocks import figures, watches
+from bot.slack.blocks.stale import render_stale
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.channels import ARCHIVED, REMOVED
 from bot.slack.workspace.identity import Identity
@@ -26,6 +27,8 @@ class SlackDigestReplies:
     async def post_digest(self, key: str, watch: Watch, digest: Digest) -> None:
         if digest.report:
             message = watches.render_report(watch, digest)
+        elif watch.spec.subject.audit:
+            message = render_stale(watch, digest)[0]
         elif digest.is_about_figures:
             message = figures.render_figures(watch, digest)
         elif watch.run_id:
@@ -48,6 +51,8 @@ class SlackDigestReplies:
     async def post_thread(self, key: str, watch: Watch, digest: Digest, thread_ts: str) -> list[str]:
         if digest.report:
             messages = blocks.render_outcome(digest.report, run_id_for(watch.channel, key))
+        elif watch.spec.subject.audit:
+            messages = render_stale(watch, digest)[1:]
         elif digest.is_about_figures:
             messages = figures.render_charts(digest.charts)
         else:

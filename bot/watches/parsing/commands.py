@@ -17,8 +17,8 @@ from bot.watches.parsing.schedules import names_a_repeat, split_schedule
 from bot.watches.parsing.sources import split_sources, with_topic
 from bot.watches.parsing.subjects import split_amendment, split_focus, with_condition, with_focus
 from bot.watches.parsing.zones import zone_named
-from bot.watches.schedule import PartialSchedule, Schedule
-from bot.watches.watch import WatchSpec
+from bot.watches.schedule import PartialSchedule
+from bot.watches.watch import WatchSpec, usual_schedule
 
 MAX_REQUEST = 1500
 
@@ -54,7 +54,7 @@ class Create:
     """False when the writer may have wanted a single answer, and so gets the choice."""
 
     def spec(self, zone: str) -> WatchSpec:
-        schedule = self.requested.applied_to(Schedule(zone=zone))
+        schedule = self.requested.applied_to(usual_schedule(self.subject, zone))
         return WatchSpec(subject=self.subject, schedule=schedule, language=current_language())
 
 
@@ -184,7 +184,23 @@ def _new_schedule(words: str, own_zone: str) -> PartialSchedule:
     )
 
 
+def _audit_command(text: str, own_zone: str) -> Create | None:
+    """Without an address, "audit" is the start of a topic: "watch audit fees weekly"."""
+    opening = re.match(r"(?:the |an )?audit(?: of| on)?:? (?=<?https?://|[\w-]+\.[\w.-]+/|www\.)", text, re.I)
+    if not opening:
+        return None
+    sources, rest = split_sources(text[opening.end() :])
+    requested, rest = split_schedule(_THANKS.sub("", rest), own_zone, follows_subject=True)
+    if rest.strip(" ,.!") or not sources.addresses:
+        raise WatchError(
+            translate("Give one address and a schedule, as in: watch audit https://example.com/brief weekly")
+        )
+    return Create(sources.model_copy(update={"audit": True}), requested or PartialSchedule(), sure=bool(requested))
+
+
 def _command(text: str, own_zone: str) -> Create | None:
+    if audited := _audit_command(text, own_zone):
+        return audited
     is_question = text.endswith("?")
     depth, plain = split_depth(text)
     condition, text = split_condition(without_any_news((plain if depth == "deep" else text).rstrip("? ")))

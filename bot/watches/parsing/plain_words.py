@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 from agent.digests.figures.condition import Condition
 from agent.digests.figures.measures import measures_in
+from agent.digests.subject import Subject
 from agent.intent.list_items import latest_items, place_in
 from agent.report import Report
 from agent.request import Intent
@@ -21,7 +22,7 @@ from bot.watches.parsing.phrases import runs_in, with_names_hidden
 from bot.watches.parsing.schedules import split_schedule
 from bot.watches.parsing.sources import split_left_out_words, split_sources
 from bot.watches.schedule import PartialSchedule, Schedule
-from bot.watches.watch import Watch
+from bot.watches.watch import Watch, usual_schedule
 
 _TESTS = {"below": "falls below", "above": "rises above", "at most": "is at most", "at least": "is at least"}
 _REPORT = re.compile(r"\b(?:deep|in[- ]depth|full) (?:report|dive|research)s? (?:on|into|about) ", re.IGNORECASE)
@@ -36,6 +37,11 @@ class Meant(NamedTuple):
 
 def new_watch(intent: Intent, text: str, zone: str) -> str:
     """The command. It is only ever offered, so that a wrong reading is seen before anything is scheduled."""
+    if intent.action == "audit":
+        if not (urls := addresses_in(text)):
+            raise WatchError(translate("Have me audit the document first, and then press “Watch this document”."))
+        requested = schedule_in(intent, text, zone)
+        return f"watch audit {urls[0]} {requested.applied_to(usual_schedule(Subject(audit=True), zone))}"
     topic = intent.about
     condition = condition_in(intent, text) if intent.action == "figure" or addresses_in(text) else None
     around = text.replace(topic, " , ") if topic else text

@@ -202,3 +202,14 @@ def test_help_imports_nothing_heavy():
         "import sys, bot.cli.main; print(sorted({'pydantic', 'aiohttp', 'sqlalchemy', 'torch'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_a_file_is_audited_and_watched(footnote, web, tmp_path):
+    (tmp_path / "my card.md").write_text("Acme Robotics employs 320 people today (http://daily.example/acme).")
+    [claim] = json.loads(footnote("audit", "--json", "my card.md").stdout)["claims"]
+    assert (claim["finding"], claim["cited"]) == ("holds", "http://daily.example/acme")
+    assert "No such file" in footnote("audit", "other.md").stderr
+    assert "the claims of my card.md every Monday" in footnote("watch", "audit", "my card.md", "weekly").stdout
+    web.add_article("http://daily.example/acme", "Acme", "Acme Robotics employs 410 people today.")
+    assert "daily.example says 410" in footnote("watch", "run", "1").stdout
+    assert web.queries == []

@@ -145,3 +145,27 @@ async def test_only_the_person_releases_what_the_caller_knows_from_private_text(
                 assert name in shown[-1] and not any(name in query for query in web.queries)
                 ticket = (await result(client, "research", **question))["ticket"]
                 assert founder in (await result(client, "ask_permission", ticket=ticket))["answer"]
+
+
+async def test_a_text_a_file_and_an_address_are_audited_without_a_search(connect, web, tmp_path):
+    brief = (
+        "# Acme brief\n\nAcme Robotics was founded in 2014 [by engineers in Leeds](http://daily.example/acme).\n\n"
+        "Acme Robotics employs [900 people](http://daily.example/acme) today.\n\n"
+        "Tindra raised [$4 million](http://daily.example/gone) in 2025.\n"
+    )
+    (tmp_path / "brief.md").write_text(brief)
+    url, progress = web.add("http://team.example/brief.md", brief, "text/markdown"), []
+
+    async def note(count, total, message):
+        progress.append(message)
+
+    async with connect(audit_folders=(tmp_path.resolve(),)) as client:
+        called = await client.call_tool("audit", {"text": brief}, progress_callback=note)
+        others = [await result(client, "audit", url=url), await result(client, "audit", file="brief.md")]
+        assert "no statement of fact" in await error(client, "audit", text="Hello!")
+        assert web.queries == [] and progress
+        assert (await result(client, "research", question="Who founded Tindra?"))["held"]
+    for report in (called.structured_content, *others):
+        assert [claim["finding"] for claim in report["claims"]] == ["holds", "contradicted", "unreadable"]
+        assert report["claims"][1]["cited"] == "http://daily.example/acme" and "document" not in report
+    assert "320 people" in called.content[0].text

@@ -1,0 +1,217 @@
+"""A document's claims, each with the sources that it cites."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from agent.audit.facts import fact_likeness
+from agent.audit.links import links_in
+from agent.audit.marks import Citations, Mark, citations_in
+from agent.audit.references import SOURCES, References
+from agent.document import Page
+from agent.evidence.wording import SAYS_NO, SAYS_YES, current
+from agent.sections import Placed, placed_blocks
+from agent.table import Cell, Row
+from agent.text import ends_sentence, language_of, line_spans, one_line, terms
+
+LEAST_TERMS = 3
+MOST_NEARBY = 12
+SURELY_NO_FACT = -0.35
+
+_SOURCE_COLUMN = re.compile(rf"\W*+(?:{SOURCES}|urls?|evidence|proof)\W*+", re.IGNORECASE)
+_NAMES_A_SOURCE = re.compile(rf"{SOURCES} ?[:：]|\w\.\w|\[\d", re.IGNORECASE)
+_LOOSE_MARK = re.compile(r" (?=[.,;:!?)。，；](?!\d))|\(\W{0,6}\)|(?<=[.,;]) ?[,;](?= |$)")
+
+
+@dataclass(eq=False)
+class Claim:
+    text: str
+    """The document's words, without their citations. A cell's come after its row's and column's names."""
+    start: int
+    end: int
+    wording: str = ""
+    """A tick or a cross as a sentence, for the local models."""
+    place: list[str] = field(default_factory=list)
+    """The headings and the lead-in above it."""
+    before: str = ""
+    """The sentence before it, in which its "it" may be named."""
+    cites: list[Mark] = field(default_factory=list)
+    nearby: list[str] = field(default_factory=list)
+    """If it cites nothing: sources of the same paragraph or section, which may be meant for it too."""
+    is_fact: bool = True
+    """By the local classifier. An opinion or a piece of advice is not checked."""
+
+    @property
+    def urls(self) -> list[str]:
+        return list(dict.fromkeys(mark.url for mark in self.cites if mark.url))
+
+    @property
+    def sources(self) -> list[str]:
+        return self.urls if self.cites else self.nearby
+
+
+def claims_in(page: Page) -> list[Claim]:
+    """Every statement, in order. It blocks."""
+    blocks, links = list(placed_blocks(page)), links_in(page)
+    references = References(page, blocks, links)
+    citations = citations_in(page.text, links, references)
+    body = [one for one in blocks if one.block.start not in references.blocks and one.block.kind != "code"]
+    reader = _Reader(page, citations)
+    claims = [claim for _, section in groupby(body, lambda one: one.path) for claim in reader.section(list(section))]
+    if len(citations.unused) == len(references.entries) <= MOST_NEARBY:  # A list of sources that no mark points to.
+        for claim in (claim for claim in claims if not claim.cites):
+            claim.nearby = claim.nearby or [url for entry in citations.unused for url in entry.urls]
+    return claims
+
+
+class _Reader:
+    def __init__(self, page: Page, citations: Citations) -> None:
+        self._page, self._marks, self._said = page, citations.marks, citations.said
+        self._language = language_of(page.text)
+        self._of_headings: dict[tuple[str, ...], list[Mark]] = {}
+        self._titles: dict[str, str] = {}
+
+    def section(self, blocks: list[Placed]) -> list[Claim]:
+        claims: list[Claim] = []
+        last: list[Claim] = []
+        """Those of the paragraph, list or table before."""
+        loose: list[Mark] = []
+        parents: dict[int, tuple[str, list[Mark]]] = {}
+        """By level, the lead-in or the item that the next items stand under."""
+        for placed, previous in zip(blocks, [None, *blocks], strict=False):
+            kind, start, end, level, marker = placed.block
+            marks, words = self._marks_in(start, end), self._words(start + len(marker), end)
+            if kind == "heading":
+                self._of_headings[placed.path], self._titles[placed.path[-1] if placed.path else ""] = marks, words
+                continue
+            if marks and not terms(words):  # a line that only names a source
+                # A link that stands alone may be a button, or lead to further reading.
+                is_announced = _NAMES_A_SOURCE.search(self._page.text, start, end) or marks[0].name
+                for claim in last if is_announced else ():
+                    claim.cites = (
+                        claim.cites if claim.cites and claim.cites[0].start < claim.end + 5 else [*claim.cites, *marks]
+                    )
+                loose += marks
+                continue
+            parents = {
+                depth: above for depth, above in parents.items() if kind != "paragraph" and depth < max(level, 1)
+            }
+            found = list(self._cells(placed) if placed.table else self._sentences(start + len(marker), end))
+            for claim in found:
+                claim.place = [
+                    *(self._titles.get(title, title) for title in placed.path),
+                    *(w for w, _ in parents.values()),
+                ]
+                claim.nearby = claim.nearby or [mark.url for _, above in parents.values() for mark in above]
+            if kind == "item" or words.endswith((":", "：")):
+                parents[level] = words[-200:], marks
+            last = last + found if previous and kind == previous.block.kind == "item" else found
+            claims += found
+        path = blocks[0].path
+        loose += [mark for size in range(len(path), 0, -1) for mark in self._of_headings.get(path[:size], [])]
+        for claim in claims:
+            nearby = [] if claim.cites else claim.nearby or [mark.url for mark in loose]
+            claim.nearby, claim.is_fact = list(dict.fromkeys(filter(None, nearby)))[:MOST_NEARBY], self._is_fact(claim)
+        return claims
+
+    def _marks_in(self, start: int, end: int) -> list[Mark]:
+        first, last = (bisect_left(self._marks, at, key=lambda mark: mark.start) for at in (start, end + 1))
+        return self._marks[first:last]
+
+    def _words(self, start: int, end: int) -> str:
+        return one_line(_LOOSE_MARK.sub("", one_line(current(self._said[start:end])))).strip(" —–|·,;").rstrip(" -")
+
+    def _sentences(self, start: int, end: int) -> Iterator[Claim]:
+        spans = [one for one in line_spans(self._said[start:end], self._language, start) if terms(self._words(*one))]
+        # After a sentence, a few words and an address only name its source.
+        spans[1:] = [one for one in spans[1:] if not self._is_label(*one, spans)]
+        claims: list[Claim] = []
+        for n, (first, last) in enumerate(spans):
+            # A citation after the full stop belongs to the sentence before it.
+            marks = self._marks_in(first if n else start, spans[n + 1][0] - 1 if n + 1 < len(spans) else end)
+            for clause in self._clauses(first, last, marks):
+                clause.before = claims[-1].text if claims else ""
+                claims += [clause] * (not clause.text.endswith((":", "：", "?", "？")))
+        for n, claim in enumerate(claims):
+            around = [other for other in [*claims[n + 1 :], *claims[:n][::-1]] if other.cites]
+            claim.nearby = around[0].urls if around else []
+        yield from claims
+
+    def _is_label(self, start: int, end: int, spans: list[tuple[int, int]]) -> bool:
+        words = self._words(start, end)
+        is_short = len(words.split()) <= LEAST_TERMS and not any(map(str.isdigit, words)) and not ends_sentence(words)
+        return is_short and (start, end) == spans[-1] and words.isascii()
+
+    def _clauses(self, start: int, end: int, marks: list[Mark]) -> Iterator[Claim]:
+        """In "A costs $5 [1], and B costs $7 [2]" each source answers for its own part."""
+        kept: list[Mark] = []
+        for mark, following in pairwise(marks):
+            kept.append(mark)
+            is_apart = not self._said[mark.start : mark.end].strip() and not terms(self._said[marks[-1].end : end])
+            sides = (start, mark.start), (mark.end, following.start)
+            if is_apart and all(len(terms(self._said[slice(*side)])) >= LEAST_TERMS for side in sides):
+                yield Claim(self._words(start, mark.start), start, mark.end, cites=kept)
+                start, kept = mark.end + 1, []
+        yield Claim(self._words(start, end), start, max([end, *(m.end for m in marks)]), cites=kept + marks[-1:])
+
+    def _cells(self, placed: Placed) -> Iterator[Claim]:
+        assert placed.table
+        header = self._page.text[placed.table.start : placed.table.body].rstrip("\n").rpartition("\n")[2]
+        at, columns = placed.table.body - len(header) - 1, []
+        for name in header.split("\t") if header else ():
+            columns.append((self._words(at, at + len(name)) or name, self._marks_in(at, at + len(name))))
+            at += len(name) + 1
+        for row in placed.table.rows(self._page.text):
+            yield from self._row(row, columns)
+
+    def _row(self, row: Row, columns: list[tuple[str, list[Mark]]]) -> Iterator[Claim]:
+        """A cited row gives a claim for each cell that says something, and an uncited row just one."""
+        of_row: list[Mark] = []
+        cells: list[tuple[Cell, str, list[Mark]]] = []
+        for n, cell in enumerate((*row.headers, *row.cells)):
+            end = cell.start + len(cell.value)
+            marks, words = self._marks_in(cell.start, end) if cell.value else [], self._words(cell.start, end)
+            column, of_column = columns[n] if n < len(columns) else (cell.column, [])
+            if _SOURCE_COLUMN.fullmatch(column) or (marks and (not words or _SOURCE_COLUMN.fullmatch(words))):
+                of_row += marks
+            elif words:
+                cells.append((cell._replace(column=column if of_column else cell.column), words, marks or of_column))
+        # Short words before the first thing that is said of them only name the row.
+        named = next(
+            (n for n, (_, words, marks) in enumerate(cells) if _says_something(words, marks, n)), len(cells) - 1
+        )
+        name = ", ".join(words for _, words, _ in cells[:named])
+        nearby = [mark.url for _, _, marks in cells[:named] for mark in marks]
+        if not (of_row or nearby or any(marks for _, _, marks in cells)):
+            said = "; ".join(f"{cell.column}: {words}".lstrip(": ") for cell, words, _ in cells[named:])
+            yield from [Claim(f"{name}, {said}".lstrip(", "), row.start, row.end)] * bool(cells)
+            return
+        for cell, words, marks in cells[max(named, 0) :]:
+            # A column's name is needed by "$27" or a tick, and not by a sentence.
+            names = ", ".join(
+                filter(None, [name, cell.column * (len(terms(words)) <= LEAST_TERMS or len(cells) > named + 1)])
+            )
+            text = f"{names}: {words}" if names else words
+            wording = tick_in_words(name, cell.column, words) if names != name and name else ""
+            yield Claim(text, cell.start, cell.start + len(cell.value), wording, cites=marks or of_row, nearby=nearby)
+
+    def _is_fact(self, claim: Claim) -> bool:
+        if any(mark.name for mark in claim.cites):
+            return True  # A link may be only a pointer, but a reference is meant as proof.
+        likeness = fact_likeness(claim.text)
+        if claim.cites:
+            return likeness > SURELY_NO_FACT or any(map(str.isdigit, claim.text))
+        return likeness > 0 and len(terms(claim.text)) >= LEAST_TERMS
+
+
+def _says_something(words: str, marks: list[Mark], place: int) -> bool:
+    is_name = words[0].isupper() and not any(map(str.isdigit, words)) and len(words.split()) <= 2
+    return len(words.split()) > 6 or (place > 0 and (bool(marks) or not is_name or words.lower() in ("yes", "no")))
+
+
+def tick_in_words(row: str, column: str, value: str) -> str:
+    if SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value):
+        return f"{column} {'has' if SAYS_YES.fullmatch(value) else 'does not have'} {row}."
+    return ""

@@ -1,0 +1,46 @@
+"""A correction or an update that was added to a page, whose text may well still say the old thing."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from agent.audit.details import details_in
+from agent.document import Page
+from agent.evidence.changes import CHANGE, SEARCHED_CHARACTERS
+from agent.evidence.cutting import passage_at
+from agent.passage import MAX_QUOTE, Passage
+from agent.text import normalized, terms
+
+MOST_NOTICES, SHARED_WORDS, WORDS_BEFORE = 30, 2, 200
+
+_NOTICE = re.compile(
+    r"(?:^|(?<=[.!?] ))\W{0,2}(?:corrections?|corrected|clarification|errat(?:um|a)|corrigendum|revision|update"
+    r"|editor['’]s note|korrektur|rectificatif|corrección|更正|訂正)\b[^.:：\n]{0,30}[.:：]([^\n]{20,600})",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def is_notice(passage: Passage) -> bool:
+    return bool(_NOTICE.search(passage.text))
+
+
+def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | None:
+    """One on the claim's subject, with another figure of a kind that the claim or its quote gives. It blocks."""
+    wanted = {word for word in terms(claim) if word[0].isalpha()}
+    own = [one for one in details_in(claim) if one.value]
+    given = own or [one for one in details_in(normalized("NFKC", quote.text)) if one.value]
+    for page in (page for page in pages if not page.posts and not is_notice(quote)):
+        for found in islice(_NOTICE.finditer(page.text, 0, SEARCHED_CHARACTERS), MOST_NOTICES):
+            # Within a paragraph it need not name its subject: "Update: it is postponed to March."
+            start = max(page.text.rfind("\n", 0, found.start()) + 1, found.start() - WORDS_BEFORE)
+            if len(wanted & set(terms(page.text[start : found.end()]))) < SHARED_WORDS:
+                continue
+            words = normalized("NFKC", found[1])
+            others = [
+                one
+                for one in details_in(words)
+                if one.value and (one.value.kind not in ("date", "year") or CHANGE.search(words))
+            ]
+            if any(not old.is_among(words) and any(map(old.is_like, others)) for old in given):
+                return passage_at(page, found.start(), min(found.end(), found.start() + MAX_QUOTE))
+    return None
