@@ -7,7 +7,8 @@ from functools import partial
 from pydantic import BaseModel
 
 from agent.audit.checking import Checker, Outcome, without_address
-from agent.audit.claims import Claim, claims_in
+from agent.audit.claim import Claim
+from agent.audit.claims import claims_in
 from agent.audit.findings import Findings
 from agent.audit.judgement import Checked
 from agent.audit.model_judge import Facts, ModelJudge, facts_prompt

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.judgement import Checked, Judgement
 from agent.audit.later_word import with_later_word
 from agent.audit.local_judge import judge_locally

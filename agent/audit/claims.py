@@ -1,55 +1,24 @@
 """A document's claims, each with the sources that it cites."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from agent.audit.claim import Claim
 from agent.audit.facts import fact_likeness
 from agent.audit.links import links_in
 from agent.audit.marks import Citations, Mark, citations_in
 from agent.audit.references import SOURCES, References
+from agent.audit.table_claims import claims_of_table
 from agent.document import Page
-from agent.evidence.wording import SAYS_NO, SAYS_YES, current
 from agent.sections import Placed, placed_blocks
-from agent.table import Cell, Row
-from agent.text import ends_sentence, language_of, line_spans, one_line, terms
+from agent.text import ends_sentence, language_of, line_spans, terms
 
 LEAST_TERMS = 3
 MOST_NEARBY = 12
 SURELY_NO_FACT = -0.35
 
-_SOURCE_COLUMN = re.compile(rf"\W*+(?:{SOURCES}|urls?|evidence|proof)\W*+", re.IGNORECASE)
 _NAMES_A_SOURCE = re.compile(rf"{SOURCES} ?[:：]|\w\.\w|\[\d", re.IGNORECASE)
-_LOOSE_MARK = re.compile(r" (?=[.,;:!?)。，；](?!\d))|\(\W{0,6}\)|(?<=[.,;]) ?[,;](?= |$)")
-
-
-@dataclass(eq=False)
-class Claim:
-    text: str
-    """The document's words, without their citations. A cell's come after its row's and column's names."""
-    start: int
-    end: int
-    wording: str = ""
-    """A tick or a cross as a sentence, for the local models."""
-    place: list[str] = field(default_factory=list)
-    """The headings and the lead-in above it."""
-    before: str = ""
-    """The sentence before it, in which its "it" may be named."""
-    cites: list[Mark] = field(default_factory=list)
-    nearby: list[str] = field(default_factory=list)
-    """If it cites nothing: sources of the same paragraph or section, which may be meant for it too."""
-    is_fact: bool = True
-    """By the local classifier. An opinion or a piece of advice is not checked."""
-
-    @property
-    def urls(self) -> list[str]:
-        return list(dict.fromkeys(mark.url for mark in self.cites if mark.url))
-
-    @property
-    def sources(self) -> list[str]:
-        return self.urls if self.cites else self.nearby
 
 
 def claims_in(page: Page) -> list[Claim]:
@@ -68,7 +37,7 @@ def claims_in(page: Page) -> list[Claim]:
 
 class _Reader:
     def __init__(self, page: Page, citations: Citations) -> None:
-        self._page, self._marks, self._said = page, citations.marks, citations.said
+        self._page, self._cited, self._said = page, citations, citations.said
         self._language = language_of(page.text)
         self._of_headings: dict[tuple[str, ...], list[Mark]] = {}
         self._titles: dict[str, str] = {}
@@ -82,7 +51,7 @@ class _Reader:
         """By level, the lead-in or the item that the next items stand under."""
         for placed, previous in zip(blocks, [None, *blocks], strict=False):
             kind, start, end, level, marker = placed.block
-            marks, words = self._marks_in(start, end), self._words(start + len(marker), end)
+            marks, words = self._cited.marks_in(start, end), self._cited.words(start + len(marker), end)
             if kind == "heading":
                 self._of_headings[placed.path], self._titles[placed.path[-1] if placed.path else ""] = marks, words
                 continue
@@ -98,7 +67,11 @@ class _Reader:
             parents = {
                 depth: above for depth, above in parents.items() if kind != "paragraph" and depth < max(level, 1)
             }
-            found = list(self._cells(placed) if placed.table else self._sentences(start + len(marker), end))
+            found = list(
+                claims_of_table(placed.table, self._page.text, self._cited)
+                if placed.table
+                else self._sentences(start + len(marker), end)
+            )
             for claim in found:
                 claim.place = [
                     *(self._titles.get(title, title) for title in placed.path),
@@ -116,21 +89,16 @@ class _Reader:
             claim.nearby, claim.is_fact = list(dict.fromkeys(filter(None, nearby)))[:MOST_NEARBY], self._is_fact(claim)
         return claims
 
-    def _marks_in(self, start: int, end: int) -> list[Mark]:
-        first, last = (bisect_left(self._marks, at, key=lambda mark: mark.start) for at in (start, end + 1))
-        return self._marks[first:last]
-
-    def _words(self, start: int, end: int) -> str:
-        return one_line(_LOOSE_MARK.sub("", one_line(current(self._said[start:end])))).strip(" —–|·,;").rstrip(" -")
-
     def _sentences(self, start: int, end: int) -> Iterator[Claim]:
-        spans = [one for one in line_spans(self._said[start:end], self._language, start) if terms(self._words(*one))]
+        spans = [
+            one for one in line_spans(self._said[start:end], self._language, start) if terms(self._cited.words(*one))
+        ]
         # After a sentence, a few words and an address only name its source.
         spans[1:] = [one for one in spans[1:] if not self._is_label(*one, spans)]
         claims: list[Claim] = []
         for n, (first, last) in enumerate(spans):
             # A citation after the full stop belongs to the sentence before it.
-            marks = self._marks_in(first if n else start, spans[n + 1][0] - 1 if n + 1 < len(spans) else end)
+            marks = self._cited.marks_in(first if n else start, spans[n + 1][0] - 1 if n + 1 < len(spans) else end)
             for clause in self._clauses(first, last, marks):
                 clause.before = claims[-1].text if claims else ""
                 claims += [clause] * (not clause.text.endswith((":", "：", "?", "？")))
@@ -140,7 +108,7 @@ class _Reader:
         yield from claims
 
     def _is_label(self, start: int, end: int, spans: list[tuple[int, int]]) -> bool:
-        words = self._words(start, end)
+        words = self._cited.words(start, end)
         is_short = len(words.split()) <= LEAST_TERMS and not any(map(str.isdigit, words)) and not ends_sentence(words)
         return is_short and (start, end) == spans[-1] and words.isascii()
 
@@ -152,50 +120,9 @@ class _Reader:
             is_apart = not self._said[mark.start : mark.end].strip() and not terms(self._said[marks[-1].end : end])
             sides = (start, mark.start), (mark.end, following.start)
             if is_apart and all(len(terms(self._said[slice(*side)])) >= LEAST_TERMS for side in sides):
-                yield Claim(self._words(start, mark.start), start, mark.end, cites=kept)
+                yield Claim(self._cited.words(start, mark.start), start, mark.end, cites=kept)
                 start, kept = mark.end + 1, []
-        yield Claim(self._words(start, end), start, max([end, *(m.end for m in marks)]), cites=kept + marks[-1:])
-
-    def _cells(self, placed: Placed) -> Iterator[Claim]:
-        assert placed.table
-        header = self._page.text[placed.table.start : placed.table.body].rstrip("\n").rpartition("\n")[2]
-        at, columns = placed.table.body - len(header) - 1, []
-        for name in header.split("\t") if header else ():
-            columns.append((self._words(at, at + len(name)) or name, self._marks_in(at, at + len(name))))
-            at += len(name) + 1
-        for row in placed.table.rows(self._page.text):
-            yield from self._row(row, columns)
-
-    def _row(self, row: Row, columns: list[tuple[str, list[Mark]]]) -> Iterator[Claim]:
-        """A cited row gives a claim for each cell that says something, and an uncited row just one."""
-        of_row: list[Mark] = []
-        cells: list[tuple[Cell, str, list[Mark]]] = []
-        for n, cell in enumerate((*row.headers, *row.cells)):
-            end = cell.start + len(cell.value)
-            marks, words = self._marks_in(cell.start, end) if cell.value else [], self._words(cell.start, end)
-            column, of_column = columns[n] if n < len(columns) else (cell.column, [])
-            if _SOURCE_COLUMN.fullmatch(column) or (marks and (not words or _SOURCE_COLUMN.fullmatch(words))):
-                of_row += marks
-            elif words:
-                cells.append((cell._replace(column=column if of_column else cell.column), words, marks or of_column))
-        # Short words before the first thing that is said of them only name the row.
-        named = next(
-            (n for n, (_, words, marks) in enumerate(cells) if _says_something(words, marks, n)), len(cells) - 1
-        )
-        name = ", ".join(words for _, words, _ in cells[:named])
-        nearby = [mark.url for _, _, marks in cells[:named] for mark in marks]
-        if not (of_row or nearby or any(marks for _, _, marks in cells)):
-            said = "; ".join(f"{cell.column}: {words}".lstrip(": ") for cell, words, _ in cells[named:])
-            yield from [Claim(f"{name}, {said}".lstrip(", "), row.start, row.end)] * bool(cells)
-            return
-        for cell, words, marks in cells[max(named, 0) :]:
-            # A column's name is needed by "$27" or a tick, and not by a sentence.
-            names = ", ".join(
-                filter(None, [name, cell.column * (len(terms(words)) <= LEAST_TERMS or len(cells) > named + 1)])
-            )
-            text = f"{names}: {words}" if names else words
-            wording = tick_in_words(name, cell.column, words) if names != name and name else ""
-            yield Claim(text, cell.start, cell.start + len(cell.value), wording, cites=marks or of_row, nearby=nearby)
+        yield Claim(self._cited.words(start, end), start, max([end, *(m.end for m in marks)]), cites=kept + marks[-1:])
 
     def _is_fact(self, claim: Claim) -> bool:
         if any(mark.name for mark in claim.cites):
@@ -204,14 +131,3 @@ class _Reader:
         if claim.cites:
             return likeness > SURELY_NO_FACT or any(map(str.isdigit, claim.text))
         return likeness > 0 and len(terms(claim.text)) >= LEAST_TERMS
-
-
-def _says_something(words: str, marks: list[Mark], place: int) -> bool:
-    is_name = words[0].isupper() and not any(map(str.isdigit, words)) and len(words.split()) <= 2
-    return len(words.split()) > 6 or (place > 0 and (bool(marks) or not is_name or words.lower() in ("yes", "no")))
-
-
-def tick_in_words(row: str, column: str, value: str) -> str:
-    if SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value):
-        return f"{column} {'has' if SAYS_YES.fullmatch(value) else 'does not have'} {row}."
-    return ""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agent.audit.checking import Outcome
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.judgement import Checked
 from agent.audit.later_word import with_later_word
 from agent.document import Page

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.judgement import Checked
 from agent.document import Page
 from agent.evidence.cutting import passage_at

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.details import Detail, details_in, has_name, in_place_of, is_on_page
 from agent.audit.judgement import Judgement
 from agent.audit.notices import notice_on

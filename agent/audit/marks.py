@@ -1,12 +1,14 @@
 """The citations in a document's text, and which of their characters are no part of what it says."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent.audit.links import Link
 from agent.audit.references import NOTE, RAISED, SOURCES, Entry, References, label_of
-from agent.text import STOP_WORDS, is_month_or_day, quantities_in, terms
+from agent.evidence.wording import current
+from agent.text import STOP_WORDS, is_month_or_day, one_line, quantities_in, terms
 
 LONGEST_RANGE = 30
 FEW_WORDS = 3
@@ -33,6 +35,7 @@ _AFTERWARDS = re.compile(
     rf"{_ONE}(?=\.?(?:[\t\n]|$)|\.? [A-Z])",
     re.IGNORECASE,
 )
+_LOOSE_MARK = re.compile(r" (?=[.,;:!?)。，；](?!\d))|\(\W{0,6}\)|(?<=[.,;]) ?[,;](?= |$)")
 _ANNOUNCED = re.compile(rf"(?<![^\n\t.。(—–-])\s?{SOURCES} ?[:：][^\n\t]{{0,300}}?(?=[\n\t]|$)", re.IGNORECASE)
 
 
@@ -52,6 +55,13 @@ class Citations(NamedTuple):
     said: str
     """The document's text, with spaces in place of all that only cites."""
     unused: list[Entry]
+
+    def marks_in(self, start: int, end: int) -> list[Mark]:
+        first, last = (bisect_left(self.marks, at, key=lambda mark: mark.start) for at in (start, end + 1))
+        return self.marks[first:last]
+
+    def words(self, start: int, end: int) -> str:
+        return one_line(_LOOSE_MARK.sub("", one_line(current(self.said[start:end])))).strip(" —–|·,;").rstrip(" -")
 
 
 def citations_in(text: str, links: list[Link], references: References) -> Citations:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.details import details_in
 from agent.audit.judgement import Judgement
 from agent.audit.statements import Matches, statements_on

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.details import Detail, details_in, in_place_of
 from agent.audit.judgement import Judgement
 from agent.audit.notices import is_notice

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.findings import Findings
 from agent.audit.judgement import Checked
 from agent.audit.later_word import retraction_notes

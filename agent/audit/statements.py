@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from agent.audit.claims import Claim, tick_in_words
+from agent.audit.claim import Claim
 from agent.document import Page
 from agent.evidence.cutting import cut_for_reading, passage_at
 from agent.evidence.long_pages import best_parts
-from agent.evidence.wording import current, named_on, plain_wording
+from agent.evidence.wording import current, named_on, plain_wording, tick_in_words
 from agent.passage import MAX_QUOTE, Passage
 from agent.research.checks.figures import under_header
 from agent.text import ends_sentence, language_of, line_spans, normalized, rarities, terms

@@ -5,7 +5,7 @@ from datetime import date
 
 from agent.audit.auditing import Refused, check_claims, claims_of, model_judge, read_document, start_audit
 from agent.audit.checking import Checker
-from agent.audit.claims import Claim
+from agent.audit.claim import Claim
 from agent.audit.findings import Findings
 from agent.audit.judgement import Checked, Judgement
 from agent.audit.rechecking import reconciled

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel
 
-from agent.audit.claims import Claim, claims_in
+from agent.audit.claim import Claim
+from agent.audit.claims import claims_in
 from agent.report import AuditFinding, Evidence, Report
 
 

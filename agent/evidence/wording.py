@@ -53,6 +53,13 @@ def ticks_line(row: Row) -> str:
     )
 
 
+def tick_in_words(row: str, column: str, value: str) -> str:
+    """Empty for any value but a yes or a no."""
+    if SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value):
+        return f"{column} {'does not have' if SAYS_NO.fullmatch(value) else 'has'} {row}."
+    return ""
+
+
 def cell_lines(passage: Passage) -> list[str]:
     return [cell_line(row, cell) for row in passage.rows for cell in row.cells if current(cell.value)]
 
@@ -64,8 +71,8 @@ def plain_wording(passage: Passage) -> str:
         values = [(cell.column, value) for cell in row.cells if (value := current(cell.value))]
         name = current(row.name).rstrip(":：")
         for column, value in values if name else ():
-            if column and (SAYS_YES.fullmatch(value) or SAYS_NO.fullmatch(value)) and ticks_line(row):
-                sentences.append(f"{column} {'does not have' if SAYS_NO.fullmatch(value) else 'has'} {name}.")
+            if column and (tick := tick_in_words(name, column, value)) and ticks_line(row):
+                sentences.append(tick)
                 continue
             if value.endswith(".") and " " in value:
                 sentences.append(f"{name}: {value}")

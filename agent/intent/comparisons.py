@@ -175,11 +175,7 @@ def _changed(table: Matrix, intent: Intent, message: str) -> Comparison | None:
     """None if the message names nothing to add, or would leave no table."""
     if intent.action == "remove":
         place = place_in(message)
-        said = (
-            table.subjects[place.number - (place.number > 0)]
-            if place and place.number <= len(table.subjects)
-            else intent.about or message
-        )
+        said = (place and place.among(dict(enumerate(table.subjects, 1)))) or intent.about or message
         subjects, aspects = (
             [n for n in names if term_overlap(n, said) < 0.5] for names in (table.subjects, table.aspects)
         )

@@ -228,7 +228,7 @@ def _with_subject(text: str, subject: str) -> str:
 
 
 def _about_item(text: str, place: Place, items: dict[int, Item], subject: str) -> Standalone:
-    if not (item := items.get(max(items) if place.number == -1 else place.number)):
+    if not (item := place.among(items)):
         ask = translate("That list ends at number {last}. Which one do you mean?", last=max(items))
         return Standalone(text, question_back=ask)
     name = item.name

@@ -1,11 +1,14 @@
 """Finds what "the third one" is: a story of a digest, an item of a list, or a subject of a comparison."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from agent.report import Report
 from agent.text import CITATION, pieces_of, split_sentences, without_markers
+
+T = TypeVar("T")
 
 LONGEST_NAME = 20
 """Words."""
@@ -37,6 +40,10 @@ class Place:
     """From 1. The last is -1."""
     start: int
     end: int
+
+    def among(self, items: Mapping[int, T]) -> T | None:
+        """None if it is past their end."""
+        return items.get(max(items, default=0) if self.number == -1 else self.number)
 
 
 def place_in(text: str) -> Place | None:

@@ -42,9 +42,9 @@ async def _add_frames(page: Page, frames: list[tuple[str, int]], read: ReadPart)
             return None
 
     parts = await asyncio.gather(*(read_frame(url) for url, _ in frames[:MAX_FRAMES]))
-    for (url, at), part in reversed(list(zip(frames, parts, strict=False))):
+    for (_, at), part in reversed(list(zip(frames, parts, strict=False))):
         if part:
-            await asyncio.to_thread(include, page, part, url, at)
+            await asyncio.to_thread(include, page, part, part.url, at)
     if len(frames) > MAX_FRAMES:
         page.labels.append(
             translatable("only {most} of its {count} frames were read").format(most=MAX_FRAMES, count=len(frames))
@@ -68,7 +68,7 @@ async def _add_next_pages(page: Page, url: str | None, read: ReadPart) -> None:
         # Numbered addresses may as well be those of the next article, or all give the same one.
         if part.text in page.text or not _is_same_title(page.title, part.title):
             return
-        await asyncio.to_thread(include, page, part, url)
+        await asyncio.to_thread(include, page, part, part.url)
         url = parsed.next_page
     if url:
         page.labels.append(translatable("only its first {most} pages were read").format(most=MAX_PAGES))

@@ -22,7 +22,6 @@ from agent.report import SOURCE_FIELDS, Evidence, Report
 from agent.request import Comparison, Intent, Kind, Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
-from agent.research.compose.findings import findings_of
 from agent.research.limits import limits_for
 from agent.research.opening import reading_room
 from agent.research.reuse import may_reuse
@@ -108,12 +107,9 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
 
 def _stories_doubted(message: str, doubted: Report) -> list[str]:
     """A digest or a recall cannot be asked again, so its headlines or findings are checked as claims."""
-    stories = [story.name for story in latest_items([doubted]).values()] if doubted.posted_on else []
-    if doubted.purpose == "recall":
-        stories = [finding.text for finding in findings_of(doubted, lambda _: True) if finding.rows]
-    if (place := place_in(message)) and 0 < len(stories) >= place.number:
-        return [stories[place.number - (place.number > 0)]]
-    return stories[:MAX_CLAIMS]
+    stories = latest_items([doubted]) if doubted.posted_on else {}
+    meant = (place := place_in(message)) and place.among(stories)
+    return [story.name for story in ([meant] if meant else stories.values())][:MAX_CLAIMS]
 
 
 async def prepare_for_model(run: ActiveRun, chat: Chat) -> None:

@@ -27,6 +27,7 @@ _SCALES = {
     11: "千亿",
     12: "trillion trillions tn trn t 万亿 兆",
 }
+SCALE_NAMES = {3: "thousand", 4: "万", 5: "lakh", 6: "million", 7: "crore", 8: "亿", 9: "billion", 12: "trillion"}
 POWERS = {word: power for power, words in _SCALES.items() for word in words.split()}
 """Of ten, for each word or letter that scales a figure."""
 SCALE = "|".join(sorted((word for word in POWERS if len(word) > 1 or not word.isascii()), key=len, reverse=True))

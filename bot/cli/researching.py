@@ -68,7 +68,7 @@ async def audit_one(settings: Settings, request: Request, thread: str | None, as
             page = await (
                 reader.parse(sys.stdin.buffer.read(), "file:standard-input", "text/markdown", whole=True)
                 if named == "-"
-                else read_file(Path(named).expanduser(), reader, settings)
+                else read_file(Path(named).expanduser(), reader)
             )
             if isinstance(page, Failure):
                 raise InputError(f"Could not read {named}: {page.detail}.")

@@ -156,7 +156,7 @@ class TerminalWatches:
         request = policy.request("", watch.spec.depth, id=check.id, as_of=self.as_of)
         today, subject = checking.today_for(watch, manager), watch.spec.subject
         files = [Path(url2pathname(urlsplit(url).path)) for url in subject.addresses if url.startswith("file:")]
-        page = await read_file(files[0], researcher.reader, self.settings) if subject.audit and files else None
+        page = await read_file(files[0], researcher.reader) if subject.audit and files else None
         if isinstance(page, Failure):
             digest = checking.failed(
                 watch, today, translate("I could not read the document ({reason}).", reason=page.detail)

@@ -1,6 +1,5 @@
 """The tools whose result is a report. Each is one of the terminal's runs, whose id is the ticket."""
 
-import asyncio
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,10 +13,9 @@ from agent.failure import Failure
 from agent.host import Progress
 from agent.intent.syntax import split_depth
 from agent.request import Depth
-from agent.sources.folder import content_of
-from agent.sources.folder_listing import CONTENT_TYPES, printable
 from agent.text import addresses_in, parse_address
 from agent.text.messages import translate
+from bot.local.files import read_file
 from bot.local.runs import LocalRuns
 from bot.local.store import apply_retention
 from bot.mcp.files import allowed_file
@@ -59,17 +57,20 @@ class Reports:
 
     async def audit_text(self, job: Job, text: str, title: str) -> CallToolResult:
         await self._disclosed.refuse_leaks(addresses_in(text))
-        page = await self._parsed(text.encode(errors="replace"), "document", "text/markdown")
+        page = await self._runs.researcher.reader.parse(
+            text.encode(errors="replace"), "document", "text/markdown", whole=True
+        )
+        if isinstance(page, Failure):
+            raise ToolError(f"The document could not be read ({page}).")
         page.title = title or page.title or "document"
         self._own_texts.add(job.thread)
         return await self._run(job, self._audit_of(page.title, page))
 
     async def audit_file(self, job: Job, name: str) -> CallToolResult:
-        path = allowed_file(name, self._folders)
-        if isinstance(data := await asyncio.to_thread(content_of, path), Failure):
-            raise ToolError(f"The document could not be read ({data}).")
-        page = await self._parsed(data, path.as_uri(), CONTENT_TYPES[path.suffix.lower()])
-        page.title = page.title or printable(path.name)
+        if isinstance(
+            page := await read_file(allowed_file(name, self._folders), self._runs.researcher.reader), Failure
+        ):
+            raise ToolError(f"The document could not be read ({page}).")
         return await self._run(job, self._audit_of(page.title, page))
 
     async def with_held_searches(self, job: Job, run: Run) -> CallToolResult:
@@ -95,11 +96,6 @@ class Reports:
 
     def _audit_of(self, name: str, *documents: Page) -> Request:
         return self._policy.request(name, "deep", task="audit", documents=list(documents))
-
-    async def _parsed(self, data: bytes, url: str, content_type: str) -> Page:
-        if isinstance(page := await self._runs.researcher.reader.parse(data, url, content_type, whole=True), Failure):
-            raise ToolError(f"The document could not be read ({page}).")
-        return page
 
     async def _ask(self, job: Job, request: Request, repeats: int | None = None) -> CallToolResult:
         store, thread = self._runs.store, THREAD_PREFIX + job.thread

@@ -44,7 +44,9 @@ async def test_what_an_older_version_wrote_can_be_read(revision, database, tmp_p
     assert await watches.sent_stories((await watches.everywhere())[0].id)
 
 
-async def test_every_row_survives_a_restore_and_a_backup(old_file, database, tmp_path):
+@pytest.mark.parametrize("revision", REVISIONS)
+async def test_every_row_survives_a_restore_and_a_backup(revision, database, tmp_path):
+    old_file = unpack(revision, tmp_path / "old")
     loaded = await transfer.load(old_file, database)
     had = loaded.keys() & tables_of(old_file)
     assert [table for table in had if not loaded[table]] == []

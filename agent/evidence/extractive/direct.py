@@ -14,11 +14,11 @@ from agent.passage import Passage
 from agent.report import MAX_SHORT_ANSWER
 from agent.table import NO, YES
 from agent.text import letters_and_digits, term_overlap, unit_after, unit_of
+from agent.text.numbers import SCALE_NAMES
 
 MOST_ALTERNATIVES = 5
 _BARE = re.compile(r"(?P<minus>[-−(])?(?P<digits>\d[\d.,]*)\)?")
 _BRACKETED_UNIT = re.compile(r"\(([^()]{1,20})\)$")
-_SCALES = {3: "thousand", 6: "million", 9: "billion"}
 
 
 def direct_answer(question: QuestionShape, passages: list[Passage], pages: list[Page]) -> Answer | None:
@@ -92,9 +92,9 @@ def _in_its_unit(value: str, found: NamedCell) -> str:
     own = next(filter(None, map(_BRACKETED_UNIT.search, labels)), None)
     unit = unit_of(own[0] if own else found.row.unit)
     sign, digits = "−" if bare["minus"] else "", bare["digits"]
-    if unit.power in _SCALES and not (unit.exceptions and term_overlap(unit.exceptions, found.row.name) > 0.3):
+    if unit.power in SCALE_NAMES and not (unit.exceptions and term_overlap(unit.exceptions, found.row.name) > 0.3):
         currency = CURRENCY_SIGNS.get(unit.currency.lower().rstrip("s"), unit.currency)
-        return f"{sign}{currency}{' ' * currency.isalpha()}{digits} {_SCALES[unit.power]}"
+        return f"{sign}{currency}{' ' * currency.isalpha()}{digits} {SCALE_NAMES[unit.power]}"
     if own and unit.currency and own[1].startswith(unit.currency) and not unit.currency.isalpha():
         return f"{sign}{unit.currency}{digits}{own[1].removeprefix(unit.currency)}"
     is_measure = own and (unit.percent or unit.currency or unit_after(f" {own[1]}", 0))

@@ -34,11 +34,6 @@ def add_markup(builder: PageBuilder, markup: str, base: str | None = None) -> No
     compose(builder, view, view.shown, base=base)
 
 
-def text_of_markup(markup: str) -> str:
-    add_markup(builder := PageBuilder(), markup)
-    return builder.page("").text
-
-
 def compose(
     builder: PageBuilder, view: View, chosen: list[int], posts: Sequence[PostBlocks] = (), base: str | None = None
 ) -> dict[int, int]:

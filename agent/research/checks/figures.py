@@ -24,9 +24,9 @@ from agent.text import (
     without_addresses,
     without_markers,
 )
+from agent.text.numbers import SCALE_NAMES
 
 MOST_COUNTED = 12
-_SCALE_NAMES = {3: "thousand", 4: "万", 5: "lakh", 6: "million", 7: "crore", 8: "亿", 9: "billion", 12: "trillion"}
 _PREFIXES = "kmgtp"
 _PREFIXED = re.compile(rf"(?<![a-z])([{_PREFIXES}])(Wh|W|Hz|B|bps|t)(?![a-z])", re.IGNORECASE)
 _BEFORE_SHORT_YEAR = re.compile(r"(?:FY ?|['’]|\d{4}[/–-])$")
@@ -84,8 +84,8 @@ def under_header(header: str, value: str) -> str:
     if unit.percent:
         return f"{header}: {value}" if figure.currency else f"{header}: {own}{sign}{digits[0]}%"
     currency = "" if figure.currency else unit.currency + " " * unit.currency.isalpha()
-    amount = f"{digits[0]} {_SCALE_NAMES[unit.power]}" if unit.power in _SCALE_NAMES else digits[0]
-    if unit.power and unit.power not in _SCALE_NAMES:
+    amount = f"{digits[0]} {SCALE_NAMES[unit.power]}" if unit.power in SCALE_NAMES else digits[0]
+    if unit.power and unit.power not in SCALE_NAMES:
         amount = f"{figure.values[0].scaleb(unit.power):,f}"
     return f"{header}: {sign}{own}{currency}{amount}" if figure.currency else f"{header}: {own}{sign}{currency}{amount}"
 
@@ -126,7 +126,7 @@ def _scale_of(given: Given) -> int:
 def _in_full(given: Given) -> str:
     sign, power, value = "-" * (given.sign < 0), _scale_of(given), given.values[0]
     if power in (3, 6, 9, 12):
-        return f"{sign}{value:,f} {_SCALE_NAMES[power]}"
+        return f"{sign}{value:,f} {SCALE_NAMES[power]}"
     return f"{sign}{value.scaleb(power):,f}" + "%" * (given.readings == {PERCENT, NO_MONEY})
 
 

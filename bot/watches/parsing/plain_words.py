@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from agent.digests.figures.condition import Condition
 from agent.digests.figures.measures import measures_in
 from agent.digests.subject import Subject
-from agent.intent.list_items import latest_items, place_in
+from agent.intent.list_items import Place, latest_items, place_in
 from agent.report import Report
 from agent.request import Intent
 from agent.text import addresses_in, mentions, term_overlap, terms, without_addresses
@@ -147,11 +147,11 @@ def _fit(watch: Watch, text: str, named: str) -> float:
 def _headlines(intent: Intent, text: str, digest: Report) -> list[str]:
     """Of the stories that "less like the third one" points at. "Less of this" means them all."""
     stories = {n: story.name for n, story in latest_items([digest.model_copy(update={"posted_on": date.min})]).items()}
-    place = place_in(text)
-    if not (number := int(intent.about) if intent.about.isdecimal() else place.number if place else 0):
+    place = Place(int(intent.about), 0, 0) if intent.about.isdecimal() else place_in(text)
+    if not place:
         return [] if intent.about else list(stories.values())
-    if (headline := stories.get(len(stories) if number < 0 else number)) is None:
-        raise WatchError(translate("That digest has no story {number}.", number=number))
+    if (headline := place.among(stories)) is None:
+        raise WatchError(translate("That digest has no story {number}.", number=place.number))
     return [headline]
 
 

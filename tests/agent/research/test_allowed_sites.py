@@ -64,10 +64,12 @@ def test_the_model_is_told_and_cannot_leave_the_list(harness):
     assert not harness.web.queries and not report.evidence and "engineers in Leeds" not in str(harness.model.requests)
 
 
-def test_a_page_is_read_without_its_frame_from_another_site(harness):
+@pytest.mark.parametrize("framed", ["http://daily.example/acme", "http://wire.example/leads-there"])
+def test_a_page_is_read_without_its_frame_from_another_site(harness, framed):
     harness.publish_founding(1)
+    harness.web.add("http://wire.example/leads-there", status=302, headers={"Location": "http://daily.example/acme"})
     own = "<p>Acme Robotics makes picking arms, and it employs 320 people at two sites in the north of England.</p>"
-    frame = '<iframe src="http://daily.example/acme" width="800" height="600"></iframe>'
+    frame = f'<iframe src="{framed}" width="800" height="600"></iframe>'
     harness.web.add("http://wire.example/framed", f"<title>Acme</title><article>{own}{frame}{own}</article>")
     harness.use_model(answer(status="not_found"), answer(status="not_found"))
     harness.ask("Summarise http://wire.example/framed")

@@ -10,6 +10,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from bot.slack.blocks import actions
 from bot.slack.events import HomeOpened
 from standins.slack import ADMIN, ASKER, GENERAL
 from standins.towers import is_spinning
@@ -20,8 +21,13 @@ from tests.bot.deployed_bot import staged
 from tests.storage.old_versions import FIXTURES
 
 
+def has_menu(message):
+    return actions.MENU in message.action_ids
+
+
 def use(stage, bot):
-    """Leaves one question answered, one in flight and steered, one queued, and a watch with a digest."""
+    """Leaves one question answered, one in flight and steered, one queued, a watch with a digest, a recall, and an
+    audit that is watched."""
     slack = stage.slack
     answered = stage.ask()
     slack.click(stage.answer_to(answered), "thumbs_up")
@@ -33,6 +39,12 @@ def use(stage, bot):
     slack.wait_for_reply(slack.mention("watch Harbour Bridge every day at 9:00"), "9:00")
     slack.mention("watch run 1")
     slack.wait_for(lambda: bot.records.query("SELECT 1 FROM watch_stories"))
+    slack.wait_for_reply(slack.mention("What did we already find out about the Harbour Bridge?"), has_menu)
+    stage.web.add_article("http://tolls.example/", "Tolls", "The toll for a lorry is $27 each way.")
+    card = {"card.md": b"The toll for a lorry is $27 each way (http://tolls.example/)."}
+    audit = slack.mention("audit this", files=card)
+    slack.click(slack.wait_for_reply(audit, has_menu), actions.WATCH_ANSWER)
+    slack.wait_for_reply(audit, "as watch 2")
     in_flight = stage.ask(hold=True)
     stage.wait_until_held(in_flight)
     slack.wait_for_reply(slack.say("only official sources", thread=in_flight), "Got it")

@@ -7,19 +7,7 @@ from bot.mcp.options import ServerOptions
 from bot.mcp.process import LazyService
 from bot.mcp.server import build_server
 from bot.settings import load_settings
-from standins.web import StandinWeb
-
-
-@pytest.fixture
-def web():
-    with StandinWeb() as web:
-        web.add_article(
-            "http://daily.example/acme",
-            "Acme Robotics turns twelve",
-            "Acme Robotics was founded in 2014 by engineers in Leeds.\nAcme Robotics employs 320 people today.",
-            "2026-03-08",
-        )
-        yield web
+from tests.bot.acme_web import web as web
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.reading.html.compose import text_of_markup
 from standins.web_pages import CROSS, PROSE, TICK, web_page
+from tests.agent.reading.html.fragments import text_of_markup
 
 FILLED_TICK = "M4.53 11.9 9 16.38 19.44 5.97a.75.75 0 0 1 1.06 1.06L9.53 17.97c-.3.29-.77.29-1.06 0l-5-5z"
 RING = "M12 2C6.48 2 2 6.48 2 12s4.48 10 10 10 10-4.48 10-10S17.52 2 12 2z"

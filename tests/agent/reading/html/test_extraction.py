@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.reading.html.compose import text_of_markup
 from agent.reading.html.structured import StructuredData
 from agent.reading.html.tree import parse_html
 from standins.documents import ARTICLE, STORY, busy_page, paragraphs
 from standins.web import article_html
 from standins.web_pages import json_ld
+from tests.agent.reading.html.fragments import text_of_markup
 
 URL = "http://site.example/page"
 PROSE = "".join(f"<p>{text}</p>" for text in paragraphs(8))
