@@ -30,7 +30,8 @@ NEIGHBOURS = 3
 _WORD = re.compile(r"[^\W\d_][^\W_]*+")
 _HEDGE = re.compile(r"(?<= )[^\W\d][^\d.;,–-]{0,15}$|^[^\d.;,–-]{0,16}$")
 _ALIKE = ({"number", "count"}, {"count"}, {"number", "money"}, {"year", "date"})
-_HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
+_CENTS = re.compile(r" ?(?:cents?|pence|¢)(?!\w)")
+_UNITS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 _NO_NAME = re.compile(r"\w{3,}(?:ing|ed|ly)")
 
 
@@ -42,6 +43,7 @@ class Detail:
     """None for a name."""
     hedged: str = ""
     """With the words that say how exactly it is meant."""
+    after: str = ""
 
     @property
     def end(self) -> int:
@@ -50,7 +52,7 @@ class Detail:
     def is_among(self, text: str) -> bool:
         if not self.value:
             return has_name(text, self.text)
-        return not unmatched_values(self.hedged, [text]) or bool(self.same_span_in(text))
+        return not unmatched_values(self.hedged, [text]) or bool(self.otherwise_in(text))
 
     def is_in(self, statement: Statement) -> bool:
         if not self.value:
@@ -61,16 +63,15 @@ class Detail:
             )
         return self.is_among(statement.words)
 
-    def same_span_in(self, text: str) -> str:
-        """The words for the same length of time in another unit: "24 months" for "two years"."""
-        if not (own := self.value and _hours(self.value)):
+    def otherwise_in(self, text: str) -> str:
+        """The words for the same amount in another unit: "24 months" for "two years", "€0.07" for "7 cents"."""
+        if not self.value or not (own := _in_base_unit(self.value, self.after)):
             return ""
-        same = (
-            one.text
-            for one in values_in(text)
-            if one.unit != self.value.unit and math.isclose(_hours(one), own, rel_tol=0.02)
-        )
-        return next(same, "")
+        for one in values_in(text):
+            other = _in_base_unit(one, text[one.start + len(one.text) :])
+            if other and one.text != self.text and other[0] == own[0] and math.isclose(other[1], own[1], rel_tol=0.02):
+                return one.text if other[2] != own[2] else ""
+        return ""
 
     def is_like(self, other: "Detail") -> bool:
         if not (self.value and other.value):
@@ -79,15 +80,24 @@ class Detail:
         return kinds in _ALIKE or (len(kinds) == 1 and (self.value.unit == other.value.unit or kinds == {"duration"}))
 
 
-def _hours(value: Value) -> float:
-    hours = _HOURS.get(value.unit.removeprefix("duration-"), 0) if value.kind == "duration" else 0
-    return hours * float(value.size) if isinstance(value.size, Decimal) else 0
+def _in_base_unit(value: Value, after: str) -> tuple[str, float, float] | None:
+    """Its kind, its size, and its unit's."""
+    is_cents = _CENTS.match(after) or _CENTS.search(value.text)
+    kind, unit = ("money", 0.01) if is_cents else (value.kind, _UNITS.get(value.unit.removeprefix("duration-"), 0))
+    unit = unit or float(kind == "money")
+    return (kind, unit * float(value.size), unit) if unit and isinstance(value.size, Decimal) else None
 
 
 def details_in(text: str) -> list[Detail]:
     """`text` is in NFKC form."""
     figures = [
-        Detail(value.text, value.start, value, (_HEDGE.search(text, 0, value.start) or [""])[0] + value.text)
+        Detail(
+            value.text,
+            value.start,
+            value,
+            (_HEDGE.search(text, 0, value.start) or [""])[0] + value.text,
+            text[value.start + len(value.text) :][:8],
+        )
         for value in values_in(text)
     ]
     names = [name for name in _names_in(text) if not any(one.start <= name.start < one.end for one in figures)]
@@ -142,14 +152,14 @@ def _kind_of_name(word: str) -> str:
 
 
 def in_place_of(
-    detail: Detail, claim: str, statement: Statement, others: Sequence[Detail]
+    detail: Detail, claim: str, statement: Statement, others: Sequence[Detail], besides: str = ""
 ) -> tuple[Detail, int] | None:
     """The statement's detail of that kind which the claim lacks, and how many of the words around them are the same."""
     rivals = [
         one
         for one in details_in(statement.words)
         if detail.is_like(one)
-        and not one.is_among(claim)
+        and not one.is_among(f"{claim} {besides}")
         and not any(own.value and own.is_among(one.text) for own in others)
     ]
     shared = {one: _shared_words(detail, claim, one, statement.words) for one in rivals}

@@ -16,7 +16,7 @@ from agent.text.messages import translate
 
 def with_later_word(claim: Claim, checked: Checked, pages: Sequence[Page]) -> Checked:
     """Such a claim no longer simply holds. It blocks."""
-    if checked.is_taken_back and checked.passages:  # Code may be able to say which figure took the place of which.
+    if checked.is_taken_back and checked.passages[1:]:  # Code may be able to say which figure took the place of which.
         plain = checked.model_copy(update={"passages": checked.passages[1:], "rows": checked.rows[1:]})
         override = override_of(claim.text, claim.text.lower(), plain.passages[0], pages)
         return _overridden(claim, plain, override) if override else checked

@@ -15,12 +15,15 @@ from agent.evidence.denials import denial_of, is_hearsay
 from agent.evidence.entailment import LONGEST_CLAIM, part_fails
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import Passage
-from agent.text import language_of, normalized
+from agent.text import language_of, normalized, terms
 from agent.text.messages import translate
 
 RANKED, EMBEDDED, WITH_FIGURES, MOST_QUOTED = 10, 80, 1000, 4
 """How many statements are looked at, in each way."""
 LONGEST_PREMISE = 1000
+TRIED_ALONE = 6
+LONGEST_LABEL, LEAST_SAID = 4, 3
+"""Words before a colon, and terms after it."""
 ENTAILED, NOT_ENTAILED, CONTRADICTED = 0.5, 0.3, 0.85
 UNRELATED, RELATED, CLOSE, SAME, IN_ITS_WORDS = 0.2, 0.35, 0.5, 0.6, 0.75
 """Of a statement's likeness to the claim, or of the claim's words that some statements have."""
@@ -73,7 +76,7 @@ class _Case:
             return judged
         if not (notice := await asyncio.to_thread(notice_on, self._text, judged.passages[0], self._pages)):
             return judged
-        reason = translate("The page has added a correction or an update that gives another figure.")
+        reason = translate("The page has added a correction or an update on this.")
         return Judgement(finding="partly", passages=[notice, *judged.passages], reason=reason, is_taken_back=True)
 
     async def _judge_by_text(self) -> Judgement:
@@ -98,15 +101,18 @@ class _Case:
         if denial := denial_of(self._text, premise):
             return Judgement(finding="contradicted", passages=_quotes([s for s in read if s.words in denial] or chosen))
         [whole] = await self._finder.entail([(premise, self._text)], for_pages=True)
-        parts = parts_of(self._text)
+        if whole.entails < ENTAILED and whole.contradicts < CONTRADICTED and (said := self._without_label(premise)):
+            [whole] = await self._finder.entail([(premise, said)], for_pages=True)
+        parts = parts_of(self._without_label(premise) or self._text)
         each = await self._finder.entail([(premise, part) for part in parts]) if len(parts) > 1 else []
         lacks_a_part = any(part_fails(said, premise, part) for said, part in zip(each, parts, strict=False))
         if whole.entails >= ENTAILED and len(self._text) <= LONGEST_CLAIM and not lacks_a_part:
-            return self._entailed(chosen, premise)
+            return self._entailed(await self._deciding(read, chosen), premise)
         if whole.contradicts >= CONTRADICTED and (against := await self._contradicting(read)):
             return Judgement(finding="contradicted", passages=[against.passage])
         doubted = [part for part, said in zip(parts, each, strict=False) if said.entails < ENTAILED]
-        is_close = self._likeness[chosen[0]] >= CLOSE and covered >= RELATED
+        has_its_figures = bool(self._holders) and all(set(found) & set(chosen) for found in self._holders.values())
+        is_close = covered >= RELATED and self._likeness[chosen[0]] >= (RELATED if has_its_figures else CLOSE)
         if len(doubted) == len(each) and not is_close:
             return Judgement(finding="not_on_page")
         return self._doubted(chosen, doubted if len(doubted) < len(each) else [])
@@ -166,6 +172,25 @@ class _Case:
         is_also_held = any(said.entails >= CONTRADICTED for said in each)
         return None if is_also_held else max(against, key=against.__getitem__, default=None)
 
+    def _without_label(self, premise: str) -> str:
+        """ "Overage: 7 cents a text" has a label that no source need have. One that is another plan's name stays."""
+        label, _, rest = self._text.partition(": ")
+        if len(label.split()) > LONGEST_LABEL or len(terms(rest)) < LEAST_SAID:
+            return ""
+        headings = {
+            word for one in self._statements for word in terms(one.heading or one.words.partition(": ")[0][:40])
+        }
+        return "" if (set(terms(label)) & headings) - set(terms(premise)) else rest
+
+    async def _deciding(self, read: list[Statement], chosen: list[Statement]) -> list[Statement]:
+        """The statement that bears the claim out best, which may have few of its words, and those that complete it."""
+        each = await self._finder.entail([(self._premise([one]), self._text) for one in read[:TRIED_ALONE]])
+        best = max(zip(read, each, strict=False), key=lambda pair: pair[1].entails)
+        if best[1].entails < ENTAILED:
+            return list(dict.fromkeys([*chosen, *read]))[:MOST_QUOTED]
+        rest = [one for one in chosen if any(one in found and best[0] not in found for found in self._holders.values())]
+        return [best[0], *rest]
+
     def _entailed(self, chosen: list[Statement], premise: str) -> Judgement:
         reason = self._lacking()
         if not reason and is_hearsay(self._text, premise):
@@ -208,7 +233,7 @@ class _Case:
         ]
         premise = " ".join(dict.fromkeys(filter(None, [*above, *words])))
         for detail in self._details:
-            premise = premise.replace(same, detail.text) if (same := detail.same_span_in(premise)) else premise
+            premise = premise.replace(same, detail.text) if (same := detail.otherwise_in(premise)) else premise
         return premise
 
 

@@ -25,15 +25,16 @@ def is_notice(passage: Passage) -> bool:
 
 
 def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | None:
-    """One on the claim's subject, with another figure of a kind that the claim or its quote gives. It blocks."""
-    wanted = {word for word in terms(claim) if word[0].isalpha()}
+    """One on the claim's subject, with no figure or another of a kind that the claim or its quote gives. It blocks."""
+    wanted = {word for word in terms(f"{claim} {quote.text}") if word[0].isalpha()} - set(terms(quote.title))
     own = [one for one in details_in(claim) if one.value]
     given = own or [one for one in details_in(normalized("NFKC", quote.text)) if one.value]
     for page in (page for page in pages if not page.posts and not is_notice(quote)):
         for found in islice(_NOTICE.finditer(page.text, 0, SEARCHED_CHARACTERS), MOST_NOTICES):
             # Within a paragraph it need not name its subject: "Update: it is postponed to March."
             start = max(page.text.rfind("\n", 0, found.start()) + 1, found.start() - WORDS_BEFORE)
-            if len(wanted & set(terms(page.text[start : found.end()]))) < SHARED_WORDS:
+            shared = len(wanted & set(terms(page.text[start : found.end()])))
+            if not shared:
                 continue
             words = normalized("NFKC", found[1])
             others = [
@@ -41,6 +42,8 @@ def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | No
                 for one in details_in(words)
                 if one.value and (one.value.kind not in ("date", "year") or CHANGE.search(words))
             ]
-            if any(not old.is_among(words) and any(map(old.is_like, others)) for old in given):
+            differs = any(not old.is_among(words) and any(map(old.is_like, others)) for old in given)
+            is_in_words = not others and shared > SHARED_WORDS and not found[0].lower().startswith("update")
+            if is_in_words or (differs and (shared >= SHARED_WORDS or CHANGE.search(found[0]))):
                 return passage_at(page, found.start(), min(found.end(), found.start() + MAX_QUOTE))
     return None

@@ -9,17 +9,16 @@ from agent.audit.judgement import Judgement
 from agent.audit.notices import is_notice
 from agent.audit.statements import Matches, Statement, statements_of, statements_on
 from agent.document import Page
-from agent.evidence.denials import is_negated
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import Passage
 from agent.report import SOURCE_FIELDS, AuditFinding, Evidence
 from agent.text import ends_sentence, language_of, normalized, overlap, terms, unmatched_values
 from agent.text.messages import translate
 
-SAME_PLACE = 0.6
-"""Of their words: a statement so like an old one is that one, edited."""
+SAME_PLACE, SAME_WORDS = 0.5, 0.85
+"""Of their words: a statement so like an old one is that one, edited; or edited in nothing but a detail."""
 SUCCESSORS = 3
-CONTRADICTED, KEPT, LOST = 0.8, 0.5, 0.1
+KEPT = 0.5
 
 
 async def reconciled(
@@ -39,14 +38,9 @@ async def reconciled(
             kept.append(standing)
             continue
         own = [one for one in statements if old.passage.url in (one.passage.url, one.passage.found_at)]
-        if moved := _moved(text, old, own):
-            reason = translate("The page now has it under “{heading}”.", heading=moved.heading)
-            return Judgement(finding="contradicted", passages=[moved.passage], reason=reason)
-        likest = sorted(own, key=lambda one: -_likeness(one, old))[:SUCCESSORS]
-        held = [detail for detail in details if detail.is_in(old)]
-        if fallen := await _fallen(finder, text, details, held, old, likest, now):
+        if fallen := await _fallen(finder, text, old, own, now):
             return fallen
-        kept += likest[:1]
+        kept += sorted(own, key=lambda one: -_likeness(one, old))[:1]
     is_new = (now.found and not _is_among(now, kept)) or any(map(is_notice, now.passages[:1]))
     if now.finding == "holds" or now.is_taken_back or (now.finding == "contradicted" and is_new):
         return now
@@ -63,7 +57,8 @@ def _grounds(claim: Claim, details: list[Detail], rows: Sequence[Evidence]) -> l
         return []
     matches = Matches(claim, statements)
     holding = (next((one for one in matches.best if detail.is_in(one)), None) for detail in details if detail.value)
-    return matches.covering(list(filter(None, holding)) or matches.best[:1], len(rows) + 1)
+    deciding = next(one for one in matches.best if one.passage.text in rows[0].quote)
+    return matches.covering([deciding, *filter(None, holding)], len(rows) + 1)
 
 
 def _is_same(one: Statement, old: Statement) -> bool:
@@ -97,49 +92,51 @@ def _is_among(now: Judgement, kept: list[Statement]) -> bool:
 
 
 async def _fallen(
-    finder: EvidenceFinder,
-    claim: str,
-    details: list[Detail],
-    held: list[Detail],
-    old: Statement,
-    likest: list[Statement],
-    now: Judgement,
+    finder: EvidenceFinder, claim: str, old: Statement, statements: list[Statement], now: Judgement
 ) -> Judgement | None:
     """None if the page still says, in other words, what the claim took from this statement."""
     gone = now if now.finding == "contradicted" else Judgement(finding="not_on_page")
-    if not likest:
+    if moved := _moved(claim, old, statements):
+        reason = translate("The page now has it under “{heading}”.", heading=moved.heading)
+        return Judgement(finding="contradicted", passages=[moved.passage], reason=reason)
+    if not (likest := sorted(statements, key=lambda one: -_likeness(one, old))[:SUCCESSORS]):
         return gone
+    successor, held = likest[0], [detail for detail in details_in(claim) if detail.is_in(old)]
     figures = [one for one in held if one.value]
-    if now.finding == "holds" and not old.passage.rows:
-        if any(old.passage.text == one.text for one in now.passages):
-            return None  # Only its heading has changed.
-        in_place = " ".join(one.text for one in now.passages if one.heading == old.passage.heading != "")
-        if figures and all(one.is_among(in_place) for one in figures) and not ends_sentence(old.words):
-            return None  # A card's line is reworded.
-    successor, is_edited = likest[0], _likeness(likest[0], old) >= SAME_PLACE
-    for detail in (one for one in held if not one.is_in(successor)):
-        was_there = [*details, *details_in(old.words)]
-        # A sentence may have been split, or its figure written otherwise, and still stand under its heading.
-        is_nearby = any(detail.is_in(one) for one in [*likest, *successor.beside] if one.heading == old.heading)
-        is_gone = is_edited and not (is_nearby and now.finding == "holds")
-        rival = in_place_of(detail, f"{claim} {old.words}", successor, was_there) if is_gone else None
-        if rival:
+    # A sentence may have been split, or reworded past recognition but for its figure.
+    holders = [one for one in statements if figures and one.heading == old.heading and figures[0].is_in(one)]
+    around = list(dict.fromkeys([successor, *holders[:1], *likest, *successor.beside]))
+    around = [one for one in around if one is successor or not old.passage.rows or one in holders[:1]]
+    if now.finding == "holds" and not old.passage.rows and any(old.passage.text == one.text for one in now.passages):
+        return None  # Only its heading has changed.
+    swap = _swapped(claim, held, old, successor)
+    if swap and _likeness(successor, old) >= SAME_WORDS:
+        return swap
+    window = " ".join(one.in_context for one in sorted(around, key=statements.index))
+    pairs = [(window, old.in_context), (window, claim), (old.in_context, claim)]
+    same, new, before = await finder.entail(pairs, for_pages=True)
+    is_lost = not all(any(map(figure.is_in, around)) for figure in figures)
+    if same.entails >= KEPT and not is_lost:
+        return None
+    if swap and (is_lost or new.entails < KEPT):
+        return swap
+    is_edited = _likeness(successor, old) >= SAME_PLACE
+    if new.contradicts - before.contradicts >= KEPT:
+        return Judgement(finding="contradicted", passages=[successor.passage]) if is_edited else gone
+    # "Nearly doubled" rests on figures that the claim does not give.
+    has_other_figures = not figures and before.entails >= KEPT and unmatched_values(old.words, [window])
+    if not (is_lost or has_other_figures or before.entails - new.entails >= KEPT):
+        return None
+    if not is_edited:
+        return None if now.finding == "holds" and not (is_lost or has_other_figures) else gone
+    reason = translate("The page has changed the passage that this rests on.")
+    return Judgement(finding="partly", passages=[successor.passage], reason=reason, is_taken_back=True)
+
+
+def _swapped(claim: str, held: list[Detail], old: Statement, successor: Statement) -> Judgement | None:
+    was_there = [*details_in(claim), *details_in(old.words)]
+    for detail in (one for one in held if not one.is_in(successor) and _likeness(successor, old) >= SAME_PLACE):
+        if rival := in_place_of(detail, claim, successor, was_there, besides=old.words):
             found = rival[0].text
             return Judgement(finding="contradicted", passages=[successor.passage], claimed=detail.text, found=found)
-        if detail.value and now.finding != "holds" and not any(map(detail.is_in, [*likest, *successor.beside])):
-            return gone
-    has_turned = is_negated(successor.words) != is_negated(old.words)
-    # "Nearly doubled" rests on figures that the claim does not give.
-    has_other_figures = not figures and unmatched_values(old.words, [successor.words])
-    if now.finding == "holds" and not ((is_edited and has_turned) or has_other_figures):
-        return None
-    around = " ".join(one.in_context for one in dict.fromkeys([*likest, *successor.beside]))
-    pairs = [(successor.in_context, claim), (old.in_context, claim), (around, old.in_context)]
-    new, before, whole = await finder.entail(pairs, for_pages=True)
-    if (is_edited or has_other_figures) and new.contradicts >= CONTRADICTED > before.contradicts:
-        return Judgement(finding="contradicted", passages=[successor.passage])
-    if has_other_figures and before.entails >= KEPT and max(new.entails, whole.entails) < LOST:
-        return Judgement(finding="contradicted", passages=[successor.passage]) if is_edited else gone
-    wanted = old.terms & set(terms(claim))
-    has_its_words = is_edited and wanted <= successor.terms and not has_turned
-    return None if now.finding == "holds" or has_its_words or max(whole.entails, new.entails) >= KEPT else gone
+    return None

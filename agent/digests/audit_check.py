@@ -83,9 +83,9 @@ def _stood(claim: WatchedClaim) -> bool:
 
 
 def _is_news(old: WatchedClaim | None, new: Checked) -> bool:
-    """Of a claim that is seen for the first time, only what its source plainly speaks against."""
+    """Of a claim that was never borne out, only what its source plainly speaks against."""
     is_opposed = any(row.stance == "contradicts" for row in new.rows)
-    if old is None or old.finding == "unreadable":
+    if old is None or old.finding in ("unreadable", "not_on_page"):
         return is_opposed
     return _stood(old) and (is_opposed or new.finding in ("not_on_page", "uncited"))
 
