@@ -3,6 +3,7 @@
 `answer` and the sections may hold lists, numbered steps and fenced code, as `agent.text.layout` reads them.
 """
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
@@ -246,6 +247,12 @@ class Report(BaseModel):
     private: bool = False
     """The run saw private text, so the report's own words may hold some."""
     question_is_private: bool = False
+    kept_from_model: bool = False
+    """Its words, or those that it was made from, were not to be shown to a language model."""
+    from_internal_document: bool = False
+    """It audits a document on an internal host, or retells such an audit. No row of evidence need show that."""
+    from_audits: Literal["none", "some", "all"] = "none"
+    """How many of the reports that it recalls or retells are audits."""
     purpose: Purpose = "research"
     """A challenge researched an earlier question again. A rewrite and a recap only retell what the thread holds."""
     earlier: list[EarlierAnswer] = []
@@ -254,3 +261,13 @@ class Report(BaseModel):
     """The asker's, in which the report is labelled wherever it is shown."""
     posted_on: date | None = None
     """The day of a digest, when it is part of a request's history."""
+
+
+def has_confidence(report: Report) -> bool:
+    """An audit has a finding for each claim instead, so its `confidence` means nothing."""
+    return report.purpose != "audit" and report.from_audits != "all"
+
+
+def least_confidence(reports: Iterable[Report]) -> Confidence | None:
+    """None if none of them has one."""
+    return min((one.confidence for one in reports if has_confidence(one)), key=RISING_CONFIDENCE.index, default=None)

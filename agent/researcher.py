@@ -27,7 +27,7 @@ from agent.research.compose.report import compose
 from agent.research.loop import run_loop
 from agent.research.options import ResearchOptions
 from agent.research.privacy.gate import Gate, quotes_internal, quotes_library, with_private_marks
-from agent.research.start import initial_state, prepare_for_model, with_intent
+from agent.research.start import audit_taken_up, initial_state, prepare_for_model, with_intent
 from agent.research.tools import Tools
 from agent.sources import Sources
 from agent.sources.library import Library
@@ -111,6 +111,8 @@ class Researcher:
             return _failed(request, problem)
         self.reader.prepare()
         request = with_intent(request, self.has_model and not request.local_only)
+        if audit_taken_up(request):
+            return _failed(request, translate("That answer is an audit. To check it again, audit the document anew."))
         run = await self.start_run(request, host)
         if self.library and request.reads_library:
             # It fills only the index, so a replay cannot differ for it.

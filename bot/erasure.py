@@ -1,9 +1,13 @@
 """Deletes questions with all that was made from their words, for the bot and the command line alike."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import pairwise
 from pathlib import Path
+
+from rapidfuzz.distance import DamerauLevenshtein
 
 from agent.memory.index_terms import question_of
 from agent.reading.cache import drop_cached_pages
@@ -11,7 +15,7 @@ from agent.report import ATTACHED, Report
 from agent.research.privacy.details import private_details
 from agent.research.privacy.gate import IsInternal, generated_texts, public_quotes, with_private_marks
 from agent.research.privacy.indexed_texts import IndexedTexts
-from agent.text import terms, without_markers
+from agent.text import fold, terms, without_markers
 from bot.engine.memory import without_earlier
 from bot.engine.scrubbing import note_erasure
 from bot.watches.answers import watched_part
@@ -21,6 +25,8 @@ from storage import QUEUE, Database, FindingIndex, Run, RunQueue, RunStore, Thre
 EXPIRED_AT_ONCE = 20
 """Acknowledgements wait while a batch is deleted."""
 PROPOSALS_LAST = timedelta(days=1)
+LONG_WORD = 8
+"""Letters. It may have two slips."""
 
 
 class Erasure:
@@ -73,7 +79,10 @@ class Erasure:
         """An answer keeps its question's first wording. If words were edited out, it stays within its thread."""
         async with self._database.write(QUEUE, urgent=True):
             run = await self._runs.get(run_id)
-            if not (run and run.report and (removed := set(terms(run.question.text)) - set(terms(text)))):
+            # Such an audit's question is its document's name, which the message never held.
+            if not (run and run.report) or (run.question.task == "audit" and run.question.is_private):
+                return
+            if not (removed := _edited_out(run.question.text, text)):
                 return
             later = [(one, one.report) for one in await self._runs.built_on(run) if one.report]
             for each in [run, *(one for one, report in later if removed.intersection(terms(question_of(report))))]:
@@ -197,6 +206,21 @@ class Erasure:
             else:
                 deleted += await self._delete(run, recalled=gone)
         return deleted
+
+
+def _edited_out(old: str, new: str) -> set[str]:
+    """The terms that are gone, without those of a word whose spelling was only put right. A figure has no spelling."""
+    before, after = (re.findall(r"\w+", fold(text)) for text in (old, new))
+    added_words, parted = set(after) - set(before), set(map("".join, pairwise(after)))
+    joined = {word for pair in pairwise(before) if "".join(pair) in added_words for word in pair}
+
+    def is_respelt(word: str) -> bool:
+        slips = 0 if len(word) < 3 else 2 if len(word) >= LONG_WORD and word.isascii() else 1
+        is_near = any(DamerauLevenshtein.distance(word, other, score_cutoff=slips) <= slips for other in added_words)
+        return word.isalpha() and (is_near or word in joined or word in parted)
+
+    respelt = filter(is_respelt, set(before) - set(after))
+    return set(terms(old)) - set(terms(new)) - set(terms(" ".join(respelt)))
 
 
 def _repeats(later: Run, gone: list[Run], kept: list[Run]) -> bool:

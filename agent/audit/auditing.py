@@ -17,15 +17,15 @@ from agent.document import Page
 from agent.failure import Failure, GaveUp
 from agent.host import Host, Progress, StepRecord
 from agent.inference.downloads import ModelUnavailable
-from agent.intent.situation import doubted_answer
 from agent.llm.metering import Meter
 from agent.llm.names import is_claude, is_hosted
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import Report
-from agent.request import Request
+from agent.request import MAX_QUESTION, Request
 from agent.research.active_run import ActiveRun
 from agent.research.allowed_sites import allowed_part, refusal_of
 from agent.research.privacy.gate import quotes_internal
+from agent.research.start import audit_taken_up, with_intent
 from agent.researcher import Researcher
 from agent.text.labels import FINDINGS
 from agent.text.messages import in_language, translate, translate_stored
@@ -83,9 +83,10 @@ def is_audit(request: Request) -> bool:
 
 def _earlier_audit(request: Request) -> Report | None:
     """The one that is continued or doubted. Researching its claims instead would send them to a search engine."""
-    is_doubted = request.task == "question" and request.intent and request.intent.kind == "challenge"
-    last = request.history[-1:] if request.task == "continue" else [doubted_answer(request.history)] * bool(is_doubted)
-    return next((report for report in last if report and report.document), None)
+    if len(request.question) > MAX_QUESTION or not any(report.document for report in request.history):
+        return None
+    # Not every way in has had the message read.
+    return audit_taken_up(with_intent(request, has_model=False))
 
 
 async def start_audit(researcher: Researcher, request: Request, host: Host) -> ActiveRun:

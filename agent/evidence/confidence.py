@@ -22,7 +22,7 @@ from agent.evidence.timing import describe_age, is_old, time_window
 from agent.passage import Passage
 from agent.report import Confidence
 from agent.text import canonical_address, domain_of, shares_wording, shingles
-from agent.text.library_files import library_file_name
+from agent.text.library_files import EARLIER_ANSWER, library_file_name
 from agent.text.messages import translatable, translate, translate_count
 
 Settled = Literal["sources_agree", "primary_source"]
@@ -57,8 +57,11 @@ def assess(question: str, supporting: list[Passage], today: date, contradicting:
     if not serious:
         void = [words for label, words in _VOID.items() if any(label in p.rating.labels for p in supporting)]
         return Backing("low", translate(void[0]) if void else translate("no source says so"), 0, None)
+    serious = _without_earlier_answers(serious)
     origins = count_origins(serious)
     level, reason, settled = _by_sources(question, serious)
+    if EARLIER_ANSWER in serious[0].rating.labels:
+        level, settled = "low", None
     dates = [passage.published for passage in serious if passage.published]
     if dates:
         age = describe_age(max(dates), today)
@@ -167,8 +170,15 @@ def _same_report(first: Passage, second: Passage) -> bool:
 
 def count_origins(passages: Sequence[Passage]) -> int:
     """The team's files are one voice, however many they are."""
+    passages = _without_earlier_answers(passages)
     others = {passage.origin for passage in passages if not in_library(passage)}
     return len(others) + any(passage.origin not in others for passage in passages)
+
+
+def _without_earlier_answers(passages: Sequence[Passage]) -> list[Passage]:
+    """An exported answer only repeats its sources, so it stands for one only where there is no other."""
+    others = [passage for passage in passages if EARLIER_ANSWER not in passage.rating.labels]
+    return others or [passage for passage in passages if passage.origin == passages[0].origin]
 
 
 def _site_name(passage: Passage) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 from agent.document import Page
@@ -31,10 +31,14 @@ def mark_origins(passages: list[Passage], pages: list[Page], table: SiteTable) -
         source = (passage.url, *passage.authors)
         if source not in best or passage.score > best[source].score:
             best[source] = passage
+    publishers = groups.members()
     for n, passage in enumerate(passages):
         # A page counts as repeating another source only if its best passage cites that source.
         if best[(passage.url, *passage.authors)] is passage:
-            for key in _credited_keys(passage, by_url.get(passage.url), table):
+            credited = _credited_keys(passage, by_url.get(passage.url), table)
+            # A page that cites several of the other sources must not make them one.
+            others = sorted({key for key in credited if key in publishers and groups.find(key) != groups.find(n)})
+            for key in set(credited) - set(others[1:]):
                 groups.join(n, key)
     _join_copies(groups, passages, by_url)
     _join_reports_of_papers(groups, passages, by_url)
@@ -97,9 +101,36 @@ def _join_copies(groups: "_Groups", passages: list[Passage], pages: dict[str, Pa
         for pair in combinations(wholes, 2)
         if shares_wording(wholes[pair[0]], wholes[pair[1]], COPIED_PAGE)
     }
+    is_quoting = cache(lambda url, other: _is_quoting(pages.get(url), pages.get(other)))
+    alike, quotations = _Groups(), list[tuple[bool, float, int, int]]()
     for (n, first), (m, second) in combinations(enumerate(passages), 2):
-        if frozenset((first.url, second.url)) in copied or shares_wording(quotes[n], quotes[m], COPIED_PASSAGE):
+        is_same = shares_wording(quotes[n], quotes[m], COPIED_PASSAGE)
+        if not (is_same or frozenset((first.url, second.url)) in copied):
+            continue
+        is_one_site = domain_of(first.url) == domain_of(second.url)
+        if is_one_site or is_quoting(first.url, second.url) == is_quoting(second.url, first.url):
             groups.join(n, m)
+            if not is_one_site or is_own_document(first.url, None):
+                alike.join(first.url, second.url)
+        else:
+            taker, giver = (n, m) if is_quoting(first.url, second.url) else (m, n)
+            quotations.append((not is_same, -passages[taker].score, taker, giver))
+    # A page that quotes several others must not make them one. It joins the one that its best passage is from.
+    joined: set[Hashable] = set()
+    for *_, taker, giver in sorted(quotations):
+        if (page := alike.find(passages[taker].url)) not in joined:
+            joined.add(page)
+            groups.join(taker, giver)
+
+
+def _is_quoting(page: Page | None, other: Page | None) -> bool:
+    """Whether their shared words came to `page` from `other`. Where nothing shows it, `page` may be the original."""
+    if not (page and other) or is_own_document(other.url, other):
+        return False
+    if is_own_document(page.url, page):
+        return True
+    is_later = page.published and other.published and page.published > other.published
+    return bool(is_later) or canonical_address(other.url) in map(canonical_address, page.links)
 
 
 def _join_reports_of_papers(groups: "_Groups", passages: list[Passage], pages: dict[str, Page]) -> None:
@@ -134,6 +165,9 @@ class _Groups:
         while (parent := self._parent.get(item, item)) != item:
             item = parent
         return item
+
+    def members(self) -> set[Hashable]:
+        return {*self._parent, *self._parent.values()}
 
     def join(self, first: Hashable, second: Hashable) -> None:
         self._parent[self.find(first)] = self.find(second)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agent.evidence.finder import EvidenceFinder
+from agent.evidence.reliability import in_library
 from agent.memory.index_terms import index_terms, question_of
 from agent.memory.source import Remembered
 from agent.memory.subject import Subject
-from agent.report import Evidence, Report
+from agent.report import ATTACHED, Evidence, Report
 from agent.request import Request
 from agent.research.allowed_sites import refusal_of
 from agent.research.compose.findings import Finding, findings_of
@@ -47,7 +48,7 @@ def allowed_in(report: Report, request: Request) -> Callable[[Evidence], bool]:
 
 async def choose(found: list[Remembered], subject: Subject, request: Request, finder: EvidenceFinder) -> list[Chosen]:
     """The best first, and of equally good ones the newest."""
-    each = (_bearing_on(subject, one, request) for one in _latest_of_each_question(found))
+    each = (_bearing_on(subject, one, request) for one in latest_of_each_question(found))
     chosen = await asyncio.to_thread(lambda: [one for one in each if one.findings])
     if subject.keys:
         # Of "Harlow Bridge", what names both words is meant, if there is any.
@@ -73,15 +74,28 @@ def _is_outdone(names: set[str], others: list[set[str]], subject: Subject) -> bo
     return any(names < other and keys == other.intersection(subject.keys) for other in others)
 
 
-def _latest_of_each_question(found: list[Remembered]) -> list[Remembered]:
+def latest_of_each_question(found: list[Remembered]) -> list[Remembered]:
     """Newest first. A second look replaces the answer that it doubted, also when it withdraws it."""
     latest: dict[object, Remembered] = {}
-    for one in sorted(found, key=lambda one: one.at, reverse=True):
+    files_in_thread: dict[object, frozenset[str]] = {}
+    newest_first = sorted(found, key=lambda one: one.at, reverse=True)
+    for one in reversed(newest_first):
         report = one.report
         is_digest = one.from_watch and not (report.short_answer or report.matrix or report.claims)
         asked = tuple(terms(question_of(report))), frozenset(checked.claim for checked in report.claims)
-        latest.setdefault(one.run_id if is_digest else asked, one)
-    return [one for one in latest.values() if one.report.status != "not_found"]
+        files = given_files(report)
+        if report.purpose == "challenge" and not files:  # One that found nothing quotes no file.
+            files = files_in_thread.get((one.thread, asked), files)
+        files_in_thread[one.thread, asked] = files
+        latest[one.run_id if is_digest else (asked, files)] = one
+    standing = {one.run_id for one in latest.values() if one.report.status != "not_found"}
+    return [one for one in newest_first if one.run_id in standing]
+
+
+def given_files(report: Report) -> frozenset[str]:
+    """The same words about another file are another question. The library is the same for all."""
+    given = (row for row in report.evidence if ATTACHED in row.labels or row.url.startswith("file:"))
+    return frozenset(row.url for row in given if not in_library(row))
 
 
 def _bearing_on(subject: Subject, source: Remembered, request: Request) -> Chosen:

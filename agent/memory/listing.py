@@ -1,5 +1,6 @@
 """Shows recalled findings under their questions, in the words and with the quotes that they had."""
 
+from dataclasses import replace
 from datetime import date, datetime
 
 from pydantic import BaseModel
@@ -10,13 +11,15 @@ from agent.memory.index_terms import index_terms, question_of
 from agent.memory.subject import Subject
 from agent.report import EarlierAnswer, Evidence, Report
 from agent.research.compose.findings import Finding, findings_of, with_citations
+from agent.research.privacy.gate import is_kept_from_model
 from agent.text import domain_of, mentions, one_line, shortened, without_markers
 from agent.text.labels import yes_or_no
-from agent.text.messages import translate
+from agent.text.messages import in_language, translate
 
 FINDINGS_SHOWN, FINDINGS_KEPT = 3, 12
 """Of each report. A model is given those that are kept, and so is a reader if there are few reports."""
 LONGEST_QUESTION = 150
+_CARRIED = {"status", "confidence", "stop_reason", "private", "from_internal_document", "language", "reasoner"}
 
 
 class Excerpt(BaseModel):
@@ -45,10 +48,14 @@ def excerpt_of(chosen: Chosen, subject: Subject, today: date, zone: str, reports
     best = (list(range(len(findings))) if is_ordered else sorted(range(len(findings)), key=rank))[:FINDINGS_KEPT]
     room = FINDINGS_KEPT if is_ordered else max(FINDINGS_SHOWN, FINDINGS_KEPT // reports)
     evidence: list[Evidence] = []
-    kept = [_with_short_answer(findings[place], whole) for place in sorted(best)]
+    kept = [_with_short_answer(_without_warning(findings[place], whole), whole) for place in sorted(best)]
     lines = [f"- {with_citations(finding, evidence)}" for finding in kept]
     question = shortened(without_markers(one_line(whole.title or question_of(whole))), LONGEST_QUESTION)
-    carried = whole.model_dump(include={"status", "confidence", "stop_reason", "private", "language", "reasoner"})
+    carried = whole.model_dump(include=_CARRIED)
+    carried |= {
+        "kept_from_model": is_kept_from_model(whole),
+        "from_audits": "all" if whole.purpose == "audit" else "none",
+    }
     return Excerpt(
         earlier=EarlierAnswer(run_id=source.run_id, link=source.link, day=day, line=f"{question} · {age(day, today)}"),
         at=source.at,
@@ -67,6 +74,13 @@ def _with_short_answer(finding: Finding, report: Report) -> Finding:
     if not (short and is_first) or mentions(finding.text, short):
         return finding
     return Finding(f"{yes_or_no(short)}: {finding.text}", finding.rows)
+
+
+def _without_warning(finding: Finding, report: Report) -> Finding:
+    """A disputed answer opens with what `_warning` says again."""
+    with in_language(report.language):
+        opening = translate("Sources disagree.") if report.status == "disputed" else ""
+    return replace(finding, text=finding.text.removeprefix(opening).lstrip())
 
 
 def _warning(report: Report) -> list[str]:

@@ -7,18 +7,21 @@ from pydantic import BaseModel
 from agent.host import Host, StepRecord
 from agent.inference.downloads import ModelUnavailable
 from agent.memory.ages import day_in
-from agent.memory.choosing import Chosen, choose, usable
+from agent.memory.choosing import Chosen, choose, latest_of_each_question, usable
 from agent.memory.index_terms import in_question, index_terms, question_of
 from agent.memory.listing import Excerpt, excerpt_of, listed, with_origins
-from agent.memory.source import Memory
+from agent.memory.source import Memory, answers_like
 from agent.memory.subject import Subject, subject_of, uncommon_words, with_known_names
-from agent.report import RISING_CONFIDENCE, Report
+from agent.report import Report
 from agent.request import Intent, Request
+from agent.research.compose.retelling import take_least_confidence
+from agent.research.privacy.gate import is_kept_from_model
 from agent.researcher import Researcher
 from agent.text import shortened
 from agent.text.messages import current_language, translate, translate_count
 
 REPORTS_WEIGHED, REPORTS_SHOWN = 60, 6
+ANSWERS_COMPARED = 20
 LONGEST_SUBJECT = 120
 
 
@@ -30,7 +33,7 @@ class _Recalled(BaseModel):
 
 
 async def recall(researcher: Researcher, request: Request, memory: Memory, host: Host, may_send_files: bool) -> Report:
-    """Without `may_send_files`, quotes from a folder of documents keep the model out of it."""
+    """Without `may_send_files`, a finding that was kept from the model keeps it out of the recall."""
 
     async def look_up() -> str:
         try:
@@ -41,9 +44,7 @@ async def recall(researcher: Researcher, request: Request, memory: Memory, host:
     (saved,) = await host.steps.run("recall", [look_up])
     found = _Recalled.model_validate_json(saved)
     report = _shown(found, request)
-    stays_here = not may_send_files and any(
-        row.url.startswith("file:") for excerpt in found.excerpts for row in excerpt.report.evidence
-    )
+    stays_here = report.kept_from_model and not may_send_files
     # The latest findings are on many subjects, and a list serves them better than prose.
     if found.excerpts and found.subject and researcher.has_model and not (request.local_only or stays_here):
         report = await _written(report, found.excerpts, researcher, request, host)
@@ -55,7 +56,8 @@ async def _look_up(researcher: Researcher, request: Request, memory: Memory, hos
     async def search(subject: Subject) -> tuple[Subject, list[Chosen]]:
         found = usable(await memory.search(subject.query(), REPORTS_WEIGHED), request, researcher.reader.is_internal)
         subject = with_known_names(subject, [question_of(one.report) for one in found])
-        return subject, await choose(found, subject, request, researcher.finder)
+        chosen = await choose(found, subject, request, researcher.finder)
+        return subject, await _still_standing(chosen, researcher, request, memory)
 
     now, chosen = host.clock(), list[Chosen]()
     subject = await _subject(request, request.intent.about if request.intent else "")
@@ -90,6 +92,23 @@ async def _look_up(researcher: Researcher, request: Request, memory: Memory, hos
     return _Recalled(subject=shortened(subject.text, LONGEST_SUBJECT), excerpts=excerpts, notes=notes)
 
 
+async def _still_standing(
+    chosen: list[Chosen], researcher: Researcher, request: Request, memory: Memory
+) -> list[Chosen]:
+    """A later answer to the same question, or a withdrawal, need not hold the words that found the first."""
+    standing: list[Chosen] = []
+    for place, one in enumerate(chosen):
+        if len(standing) > REPORTS_SHOWN:  # The rest are only counted.
+            return standing + chosen[place:]
+        report = one.source.report
+        alike = await answers_like(question_of(report), report.language, memory, ANSWERS_COMPARED)
+        withdrawals = [other for other in alike if other.report.status == "not_found"]
+        rivals = [one.source, *withdrawals, *usable(alike, request, researcher.reader.is_internal)]
+        if any(latest.run_id == one.source.run_id for latest in latest_of_each_question(rivals)):
+            standing.append(one)
+    return standing
+
+
 async def _subject(request: Request, about: str) -> Subject:
     return await asyncio.to_thread(subject_of, request.question, about, request.history, current_language())
 
@@ -116,6 +135,8 @@ def _shown(found: _Recalled, request: Request) -> Report:
         language=current_language(),
         question_is_private=request.question_is_private,
         private=any(one.private for one in [*reports, *request.history]),
+        kept_from_model=any(map(is_kept_from_model, reports)),
+        from_internal_document=any(one.from_internal_document for one in reports),
     )
     if found.failure:
         report.status, report.answer, report.stop_reason = "failed", found.failure, "error"
@@ -129,8 +150,7 @@ def _shown(found: _Recalled, request: Request) -> Report:
             translate("Found out earlier: {subject}", subject=subject) if subject else translate("The latest findings")
         )
         report.answer, report.evidence = listed(found.excerpts)
-        report.confidence = min((one.confidence for one in reports), key=RISING_CONFIDENCE.index)
-        report.confidence_reason = translate("that of its least sure answer")
+        take_least_confidence(report, reports)
         report.notes = [translate("This is what the sources said then. I have not read them again."), *found.notes]
     return report
 
@@ -147,12 +167,9 @@ async def _written(
         return shown.model_copy(update={"usage": written.usage, "notes": [*shown.notes, *written.notes]})
     quoted = {(row.url, row.quote) for row in written.evidence if "context" not in row.labels}
     cited = [one for one in history if any((row.url, row.quote) in quoted for row in one.evidence)]
-    kept = ("question", "standalone_question", "purpose", "earlier", "stop_reason", "private", "confidence_reason")
-    return written.model_copy(
-        update={name: getattr(shown, name) for name in kept}
-        | {
-            # Two answers that agree are no surer than either was.
-            "confidence": min((one.confidence for one in cited or history), key=RISING_CONFIDENCE.index),
-            "notes": [*shown.notes, *written.notes],
-        }
-    )
+    kept = ("question", "standalone_question", "purpose", "earlier", "stop_reason", "private")
+    marks = ("kept_from_model", "from_internal_document", "from_audits")
+    report = written.model_copy(update={name: getattr(shown, name) for name in (*kept, *marks)})
+    report.notes = [*shown.notes, *written.notes]
+    take_least_confidence(report, cited or history)  # Two answers that agree are no surer than either was.
+    return report

@@ -10,15 +10,14 @@ from agent.evidence.finder import EvidenceFinder
 from agent.host import Host
 from agent.inference.downloads import ModelUnavailable
 from agent.memory.ages import age, day_in
-from agent.memory.choosing import allowed_in, usable
-from agent.memory.index_terms import in_question, index_terms, question_of
+from agent.memory.choosing import allowed_in, given_files, usable
+from agent.memory.index_terms import question_of
 from agent.memory.same_question import is_same_question
-from agent.memory.source import Memory, Remembered
-from agent.report import ATTACHED, EarlierAnswer, Evidence, Report
+from agent.memory.source import Memory, Remembered, answers_like
+from agent.report import EarlierAnswer, Evidence, Report
 from agent.request import Request
 from agent.research.cells import cell_goal
 from agent.research.compose.findings import findings_of
-from agent.research.privacy.gate import quotes_library
 from agent.researcher import Researcher
 from agent.text import (
     letters_and_digits,
@@ -34,7 +33,7 @@ from agent.text.messages import current_language, translate
 
 log = structlog.get_logger()
 
-QUESTIONS_COMPARED, MOST_TERMS = 8, 40
+QUESTIONS_COMPARED = 8
 MOST_SECONDS = 30
 CHANGES_SHOWN, LONGEST_ANSWER = 4, 200
 
@@ -72,13 +71,12 @@ async def _asked_before(
     question: str, today: date, researcher: Researcher, request: Request, memory: Memory
 ) -> Remembered | None:
     """The latest answer to it in another thread."""
-    words = sorted(index_terms(question, current_language()))[:MOST_TERMS]
-    found = await memory.search(dict.fromkeys(map(in_question, words), 1.0), QUESTIONS_COMPARED) if words else []
+    found = await answers_like(question, current_language(), memory, QUESTIONS_COMPARED)
     in_history = {report.id for report in request.history}
     for one in sorted(usable(found, request, researcher.reader.is_internal), key=lambda one: one.at, reverse=True):
         before = one.report
         is_digest = one.from_watch and not (before.short_answer or before.matrix)
-        if is_digest or before.claims or _is_about_given_files(before):
+        if is_digest or before.claims or given_files(before):
             continue
         # "Last year" was another year then.
         asked = with_periods_named(question_of(before), day_in(request.timezone, one.at))
@@ -87,12 +85,6 @@ async def _asked_before(
             is_allowed = all(map(allowed_in(before, request), _cited_rows(before)))
             return one if before.status != "not_found" and is_allowed and not is_at_hand else None
     return None
-
-
-def _is_about_given_files(report: Report) -> bool:
-    """The same words about another file are another question. The library is the same for all."""
-    given = [row for row in report.evidence if ATTACHED in row.labels or row.url.startswith("file:")]
-    return bool(given) and not quotes_library(report)
 
 
 def _cited_rows(report: Report) -> list[Evidence]:

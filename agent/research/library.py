@@ -14,6 +14,7 @@ from agent.intent.claims import repeats_material
 from agent.passage import Passage
 from agent.research.actions import LIBRARY_SOURCE, Action, Observation, Search
 from agent.research.state import State
+from agent.sources.folder import MAX_HITS
 from agent.sources.folder_index import all_terms
 from agent.sources.library import Library
 from agent.text import EDIT_DATE_MARGIN, term_overlap, terms
@@ -66,6 +67,11 @@ async def search_library(search: Search, state: State, library: Library, finder:
             done=status.files - status.waiting,
             total=status.files,
         )
+    if any([await library.has_more_about(text) for text in (search.query, *search.goals)]):
+        cut = translate(
+            "More than {most} files of the team's library match, and I searched only the best {most}.", most=MAX_HITS
+        )
+        seen.note = f"{seen.note} {cut}".strip()
     pages = await asyncio.to_thread(lambda: [state.pages.get(p.url, p) for p in found if _is_usable(p, state)])
     for goal in search.goals:
         ranked = {url for result in state.results_for(goal) for url in result.covered}

@@ -13,7 +13,7 @@ from agent.intent.claims import MAX_CLAIMS, split_claims
 from agent.intent.comparisons import requested_comparison
 from agent.intent.list_items import latest_items, place_in
 from agent.intent.local import RESEARCHED, read_locally
-from agent.intent.situation import Situation, last_answer
+from agent.intent.situation import Situation, doubted_answer, last_answer
 from agent.llm.chat import Chat
 from agent.llm.metering import Meter
 from agent.llm.names import is_claude, is_hosted
@@ -22,6 +22,7 @@ from agent.report import SOURCE_FIELDS, Evidence, Report
 from agent.request import Comparison, Intent, Kind, Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
+from agent.research.compose.findings import findings_of
 from agent.research.limits import limits_for
 from agent.research.opening import reading_room
 from agent.research.reuse import may_reuse
@@ -63,6 +64,13 @@ def with_intent(request: Request, has_model: bool) -> Request:
     return request.model_copy(update={"intent": intent, "depth": depth})
 
 
+def audit_taken_up(request: Request) -> Report | None:
+    """The audit that a request continues or, by its intent, doubts."""
+    is_doubted = request.task == "question" and request.intent and request.intent.kind == "challenge"
+    last = request.history[-1:] if request.task == "continue" else [doubted_answer(request.history)] * bool(is_doubted)
+    return next((report for report in last if report and report.document), None)
+
+
 def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     last = request.history[-1] if request.history else None
     state = State(
@@ -78,11 +86,11 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
         state.question_is_private = last.private
         if all(may_reuse(row, state) for row in last.evidence):  # what was lost must be searched for again
             state.searched = list(last.searched)
-        state.claims = [checked.claim for checked in last.claims]
+        state.claims = _claims_to_research(last)
     elif doubted := state.challenged:
         state.question = doubted.standalone_question or doubted.question
         state.question_is_private = doubted.private
-        state.claims = [checked.claim for checked in doubted.claims] or _stories_doubted(request.question, doubted)
+        state.claims = _claims_to_research(doubted) or _stories_doubted(request.question, doubted)
         if table := doubted.matrix:
             state.comparison = Comparison(subjects=table.subjects, aspects=table.aspects)
         state.request = request.model_copy(update={"fresh": True})
@@ -105,11 +113,18 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
     return state
 
 
+def _claims_to_research(report: Report) -> list[str]:
+    """An audit's never go to a search engine."""
+    return [] if report.document else [checked.claim for checked in report.claims]
+
+
 def _stories_doubted(message: str, doubted: Report) -> list[str]:
     """A digest or a recall cannot be asked again, so its headlines or findings are checked as claims."""
-    stories = latest_items([doubted]) if doubted.posted_on else {}
+    stories = {number: story.name for number, story in latest_items([doubted]).items()} if doubted.posted_on else {}
+    if doubted.purpose == "recall" and doubted.from_audits == "none":  # Otherwise its subject is researched.
+        stories = dict(enumerate((one.text for one in findings_of(doubted, lambda _: True) if one.rows), 1))
     meant = (place := place_in(message)) and place.among(stories)
-    return [story.name for story in ([meant] if meant else stories.values())][:MAX_CLAIMS]
+    return [meant] if meant else list(stories.values())[:MAX_CLAIMS]
 
 
 async def prepare_for_model(run: ActiveRun, chat: Chat) -> None:

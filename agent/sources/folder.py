@@ -26,8 +26,10 @@ from agent.sources.folder_listing import (
     printable,
     summarise_failures,
 )
+from agent.sources.own_exports import is_own_export
 from agent.sources.query import Hit, Query, with_note
 from agent.text import terms
+from agent.text.library_files import EARLIER_ANSWER
 from agent.text.messages import translate
 
 log = structlog.get_logger()
@@ -37,7 +39,7 @@ Result = TypeVar("Result")
 LARGEST_FILE = 50 * 2**20
 MAX_HITS = 10
 PARALLEL_FILES = 4
-_FORMAT = 3
+_FORMAT = 4
 """Raise it when the index's tables or the terms of a text change."""
 _PASSING_FAILURES = ("timed_out", "unreachable")
 
@@ -162,6 +164,9 @@ class Folder:
         page = await self._reader.parse(data, path.as_uri(), CONTENT_TYPES[path.suffix.lower()])
         if isinstance(page, Failure):
             return page
+        if is_own_export(data, page):
+            # It was written after its sources, so its date would make them look newer.
+            page = page.model_copy(update={"labels": [*page.labels, EARLIER_ANSWER], "published": None})
         return page.model_copy(update={"title": page.title or printable(path.name), "private": True})
 
 

@@ -51,12 +51,16 @@ class FolderIndex:
         kept = {}
         with self._lock, self._database:
             self._database.execute("begin immediate")
-            for number, name, stamp, failure, read_at in self._database.execute("select * from files").fetchall():
+            rows = self._database.execute("select * from files").fetchall()
+            for number, name, stamp, failure, read_at in rows:
                 path = os.fsdecode(name)
                 if stamps.get(path) == stamp and not (failure and time.time() - read_at > FAILURES_STAND):
                     kept[path] = Failure.model_validate_json(failure) if failure else None
                 else:
                     self._forget(number)
+            if len(kept) < len(rows):
+                # FTS5 only notes a deletion, and keeps the words until it merges their segment.
+                self._database.execute("insert into words (words) values ('optimize')")
         return kept
 
     def add(self, path: str, stamp: str, read: Page | Failure, name: str) -> None:

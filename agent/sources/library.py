@@ -13,11 +13,11 @@ from agent.failure import Failure
 from agent.reading import Reader
 from agent.reading.cache import LIBRARY_INDEXES
 from agent.reading.html.published import date_on_line
-from agent.sources.folder import MAX_HITS, PARALLEL_FILES, Folder, content_of
+from agent.sources.folder import MAX_HITS, PARALLEL_FILES, Folder, Result, content_of
 from agent.sources.folder_index import FolderIndex
 from agent.sources.folder_listing import FolderListing, changed_on, is_document, list_files
 from agent.text import is_web_address, term_overlap, terms
-from agent.text.library_files import LIBRARY, LIBRARY_ROOT
+from agent.text.library_files import EARLIER_ANSWER, LIBRARY, LIBRARY_ROOT
 from agent.text.messages import translatable
 
 MAX_FILES = 10_000
@@ -104,6 +104,11 @@ class Library(Folder):
         """Those that share most with the text, best first. Unlike in `search`, one that shares nothing is left out."""
         return await self._ask(lambda index: index.best_pages(set(terms(text)), MAX_HITS, fill=False))
 
+    async def has_more_about(self, text: str) -> bool:
+        """Whether more files hold all of its words than `pages_about` gives."""
+        counted = await self._read_index(lambda index: index.count_holding(set(terms(text))))
+        return not isinstance(counted, Failure) and counted > MAX_HITS
+
     async def page_at(self, url: str) -> Page | Failure:
         path = self._path_of(url)
         found = await self._ask(lambda index: index.pages_at(path)) if path else []
@@ -136,7 +141,9 @@ class Library(Folder):
         prose = [block for block in page.blocks[:OPENING_LINES] if block.kind in ("heading", "paragraph")]
         lines = "\n".join(page.text[block.start : block.end][:OPENING] for block in prose).split("\n")
         stated = map(date_on_line, lines[:OPENING_LINES])
-        published = max(filter(None, [page.published, *stated]), default=None)
+        published = (
+            None if EARLIER_ANSWER in page.labels else max(filter(None, [page.published, *stated]), default=None)
+        )
         return page.model_copy(
             update={"title": f"{page.title} ({more})" if more else page.title, "published": published}
         )
@@ -149,12 +156,16 @@ class Library(Folder):
         return content_of(path) if path.resolve() == path else _NOT_THERE
 
     async def _ask(self, read: Callable[[FolderIndex], list[Page]]) -> list[Page] | Failure:
+        found = await self._read_index(read)
+        return found if isinstance(found, Failure) else [page for page in map(self._marked, found) if page]
+
+    async def _read_index(self, read: Callable[[FolderIndex], Result]) -> Result | Failure:
         for _ in range(2):
             if self._problem:
                 return self._problem
             if index := self._index:
                 try:
-                    return [page for page in map(self._marked, await asyncio.to_thread(read, index)) if page]
+                    return await asyncio.to_thread(read, index)
                 except FolderIndex.ERRORS as error:
                     self._discard(index, error)
             await self.prepare()

@@ -7,6 +7,8 @@ from agent.text.messages import translatable
 
 LIBRARY = translatable("team library")
 """The label of its pages, passages and rows of evidence."""
+EARLIER_ANSWER = translatable("earlier answer by Footnote")
+"""The label of a file that Footnote exported."""
 LIBRARY_ROOT = "library:///"
 """Stands for the folder in an address that people on other machines will see."""
 

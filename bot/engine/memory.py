@@ -24,6 +24,7 @@ class ChannelMemory:
                 run_id=run.id,
                 report=run.report,
                 at=run.finished_at or run.created_at,
+                thread=run.question.thread_ts,
                 link=self.link(run.question),
                 from_watch=run.question.watch_id is not None,
                 in_this_thread=run.question.thread_ts == self.asked.thread_ts,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from textwrap import indent
 
-from agent.report import Report
+from agent.report import FAULTS, Report
 from agent.text.messages import translate
 from bot.presentation import describe, findings
 from bot.presentation.annotated import MarkedBlock, Run, annotated
@@ -21,6 +21,15 @@ def audit_stretches(report: Report) -> Iterator[str]:
     yield translate("Other claims") if blocks and unplaced else ""
     yield from (f"{finding.claim}\n{_finding(finding)}" for finding in unplaced)
     yield RULE
+    yield describe.making(report)
+
+
+def fault_stretches(report: Report) -> Iterator[str]:
+    """Without the document, which may be far longer than a message."""
+    groups = findings.by_kind(findings.findings_of(report))
+    yield describe.title(report)
+    yield "\n".join([describe.audit_summary(report), *findings.notes(report)])
+    yield from (f"{one.claim}\n{_finding(one)}" for group in groups for one in group if one.kind in FAULTS)
     yield describe.making(report)
 
 

@@ -1,10 +1,10 @@
 """What a report says, as text to paste into an email, with its sources below."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from agent.report import Report
 from agent.text.messages import in_language, translate
-from bot.export.audit_text import audit_stretches
+from bot.export.audit_text import audit_stretches, fault_stretches
 from bot.presentation import describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Part, grid_of, parts_of
 from bot.presentation.grids import Grid
@@ -14,8 +14,18 @@ from bot.presentation.text import one_line, page_text
 
 def to_text(report: Report) -> str:
     with in_language(report.language):
-        stretches = audit_stretches(report) if describe.is_audit(report) else _stretches(report)
-        return "\n\n".join(filter(None, stretches)) + "\n"
+        if describe.is_audit(report):
+            return _joined(audit_stretches(report))
+        return _joined([*_stretches(report), describe.making(report)])
+
+
+def text_to_copy(report: Report) -> str:
+    with in_language(report.language):
+        return _joined(fault_stretches(report) if describe.is_audit(report) else _stretches(report))
+
+
+def _joined(stretches: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, stretches)) + "\n"
 
 
 def _stretches(report: Report) -> Iterator[str]:

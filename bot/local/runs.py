@@ -17,6 +17,7 @@ from agent.intent.situation import Situation
 from agent.intent.syntax import split_depth
 from agent.memory.answering import answer_with_memory
 from agent.request import Intent
+from agent.research.privacy.gate import is_kept_from_model
 from agent.text.messages import in_language, translatable, translate
 from bot.engine.host import StepRecorder, with_late_steering
 from bot.engine.memory import ChannelMemory, without_forgotten
@@ -39,9 +40,7 @@ class Documents:
 
     def must_stay_here(self, history: list[Report]) -> bool:
         """A follow-up shows the model the thread's earlier quotes, so it counts as the folder does."""
-        quoted = any(row.url.startswith("file:") for report in history for row in report.evidence)
-        quoted |= any(report.document and report.private and report.reasoner == "local" for report in history)
-        return bool(self.folder or self.library or quoted) and not self.send_to_model
+        return bool(self.folder or self.library or any(map(is_kept_from_model, history))) and not self.send_to_model
 
 
 @dataclass
@@ -112,6 +111,7 @@ class LocalRuns:
             report = await answer_with_memory(self.researcher, request, memory, host, may_send)
         else:
             report = await self.researcher.research(request, host)
+        report.kept_from_model |= asked.local_only or any(map(is_kept_from_model, history))
         if report.purpose == "recall":
             stays_here = self.researcher.has_model and self.documents.must_stay_here([*history, report])
         report = with_late_steering(report, await host.steering.messages())

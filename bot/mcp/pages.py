@@ -14,7 +14,8 @@ from agent.passage import Passage
 from agent.research.allowed_sites import allowed_part, refusal_of
 from agent.research.checks.judge import check_claim
 from agent.text import addresses_in, parse_address
-from bot.local.runs import LocalRuns
+from agent.text.messages import translate
+from bot.local.runs import KEPT_HERE, LocalRuns
 from bot.local.store import terminal_budget
 from bot.mcp.page_parts import excerpts_of, page_result, passages_result
 from bot.mcp.privacy import Disclosed
@@ -53,18 +54,23 @@ class Pages:
     async def check(self, claim: str, evidence: str) -> CallToolResult:
         page = await self._open(evidence) if _is_address(evidence) else None
         text, passages, notes = evidence, [], []
+        # The caller may have the claim or the evidence from the documents, in any wording.
+        stays_here = self._runs.documents.must_stay_here(self._disclosed.private_reports)
+        models = None if stays_here else self._researcher.models
         if page:
             text, passages = page.text, await self._nearest(claim, page, JUDGED)
             notes += [f"About the page: {label}." for label in page.labels]
-            if self._researcher.has_model and len(text.encode()) > JUDGED_WHOLE:
+            if models and len(text.encode()) > JUDGED_WHOLE:
                 text = "\n\n".join(f"{one.heading}\n{one.text}" for one in excerpts_of(passages))
                 notes.append(f"The page is long, so only its {len(passages)} passages nearest the claim were judged.")
         elif addresses_in(evidence):
             notes.append("The evidence was judged as text: no address in it was opened.")
-        if not self._researcher.has_model:
+        if stays_here and self._researcher.has_model:
+            notes.append(translate(KEPT_HERE))
+        if not models:
             notes.append("Judged by small local models, which miss some claims that are true but reworded.")
         budget = terminal_budget(self._runs.settings, self._runs.database)
-        finder, models, most = self._researcher.finder, self._researcher.models, self._bounds.limits.cost_usd
+        finder, most = self._researcher.finder, self._bounds.limits.cost_usd
         try:
             verdict = await check_claim(claim, text, finder, models, most, budget)
         except ModelError as error:
@@ -92,6 +98,7 @@ class Pages:
         return await self._researcher.finder.best_passages(words, [page], utc_now().date(), most)
 
     def _shown(self, page: Page, result: CallToolResult) -> CallToolResult:
+        self._disclosed.add_page(page)
         if page.private:
             self._disclosed.add_private_text("\n".join(part.text for part in result.content if part.type == "text"))
         return result

@@ -53,7 +53,8 @@ class Reports:
         except ValueError as error:
             raise ToolError(f"That cannot be read: {error}.") from None
         await self._disclosed.refuse_leaks([address])
-        return await self._run(job, self._audit_of(address))
+        # Private text may have given it, and then its words are not the caller's own.
+        return await self._run(job, await self._disclosed.gated(self._audit_of(address)))
 
     async def audit_text(self, job: Job, text: str, title: str) -> CallToolResult:
         await self._disclosed.refuse_leaks(addresses_in(text))

@@ -73,6 +73,8 @@ def trust(report: Report) -> tuple[str, str]:
         return translate("No answer yet"), ending(report)
     if report.status == "not_found":
         return translate("Not found"), reason
+    if report.from_audits == "all":
+        return "", ""
     if report.status == "disputed":
         return translate(_DISPUTED[report.confidence]), reason
     return translate(_CONFIDENCE[report.confidence]), reason

@@ -3,10 +3,11 @@
 from datetime import date
 from types import SimpleNamespace
 
+from agent.host import utc_now
 from agent.report import EarlierAnswer
 from bot.engine.memory import without_forgotten
 from bot.erasure import Erasure
-from storage import FindingIndex, RunStore
+from storage import FindingIndex, Question, RunStore
 from tests.sample_findings import finding, store
 from tests.storage.conftest import database, database_url  # noqa: F401
 
@@ -39,3 +40,20 @@ async def test_a_deleted_watchs_digests_are_recalled_no_more(database):  # noqa:
     watch = SimpleNamespace(id="C1:1", channel="C1", spec=SimpleNamespace(thread_ts=None))
     await Erasure(database, lambda _: False).delete_watch(watch)
     assert await FindingIndex(database).search("C1", {}, 5) == [other] and not await RunStore(database).get(recall)
+
+
+async def test_only_an_edit_that_takes_words_out_ends_an_answers_recall(database):  # noqa: F811
+    audit = {"task": "audit", "is_private": True}
+    edits = [
+        ("card.docx", "audit this please", audit, True),
+        ("When does teh brigde opne?", "When does the bridge open?", {}, True),
+        ("Is the Har low bridgeopen?", "Is the Harlow bridge open?", {}, True),
+        ("Is project Ptarmigan late?", "Is the project late?", {}, False),
+        ("Is our price of 4200 high?", "Is our price of 4300 high?", {}, False),
+        ("http://wiki.example/ptarmigan", "audit this", {"task": "audit"}, False),
+    ]
+    for ts, (old, new, more, stays) in enumerate(edits):
+        question = Question(channel="C1", thread_ts=str(ts), ts=str(ts), user="U1", text=old, **more)
+        run_id = await RunStore(database).record(question, SECRET, utc_now())
+        await Erasure(database, lambda _: False).reword_question(run_id, new)
+        assert await FindingIndex(database).holds([run_id]) == stays, old

@@ -78,11 +78,12 @@ def _is_serious(finding: Finding) -> bool:
 def _add_agreement(state: State, question: str, told: Answered, other: Finding) -> None:
     """It is no surer for that: the team may well have it from the same page."""
     finding = told.finding
+    alone = assess(question, list(map(state.passage, finding.supporting)), state.today).reason.split("; ")
     finding.supporting = [*finding.supporting, other.supporting[0]]
     told.statements[0].passages = [*told.statements[0].passages, other.supporting[0]]
     if finding.status == "answered":
         backing = assess(question, list(map(state.passage, finding.supporting)), state.today)
-        doubts = finding.confidence_reason.split("; ")[1:]
+        doubts = [part for part in finding.confidence_reason.split("; ")[1:] if part not in alone]
         finding.confidence_reason = "; ".join(dict.fromkeys([*backing.reason.split("; "), *doubts]))
 
 

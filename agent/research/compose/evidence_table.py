@@ -5,6 +5,7 @@ from typing import Any
 
 from agent.document import Declared, Page
 from agent.evidence.links import link_to
+from agent.evidence.reliability import in_library
 from agent.evidence.timing import is_old
 from agent.passage import MAX_QUOTE, QUOTABLE, SCREENSHOT, Passage
 from agent.report import SOURCE_FIELDS, Evidence, Stance
@@ -130,6 +131,7 @@ def row_for(passage: Passage, page: Page | None, claim: str, stance: Stance) -> 
         before=before,
         after=after,
         private=bool(page and page.private),
+        modified=declared.modified if in_library(passage) else None,
         doi=declared.doi,
         journal=declared.journal,
         **source | {"url": passage.found_at or passage.url},

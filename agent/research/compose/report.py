@@ -88,6 +88,7 @@ def compose(state: State, draft: Draft | None) -> Report:
         add_second_look(report, doubted, draft)
     elif state.retells and not state.usage.searches:
         report.purpose = "recap" if state.intent.kind == "recap" else "rewrite"
+        report.from_internal_document = any(told.from_internal_document for told in state.request.history)
         recalled = (one for told in state.request.history if told.purpose == "recall" for one in told.earlier)
         report.earlier = list({one.run_id: one for one in recalled}.values())
         if report.standalone_question == state.question and (earlier := last_answer(state.request.history)):

@@ -1,7 +1,9 @@
 """A rewrite or a recap with no model. It only leaves out and lists: each sentence stays as it was, with its quotes."""
 
+from collections.abc import Sequence
+
 from agent.intent.situation import is_answer, last_answer, last_with_matrix
-from agent.report import RISING_CONFIDENCE, Report
+from agent.report import Report, has_confidence, least_confidence
 from agent.research.compose.findings import Finding, findings_of, with_citations
 from agent.research.reuse import may_reuse
 from agent.research.state import State
@@ -58,6 +60,7 @@ def _rewrite(report: Report, source: Report, state: State) -> None:
         report.notes.append(translate("That is all that the answer says; rewording it needs a language model."))
     report.status, report.short_answer = source.status, None if source.claims else source.short_answer
     report.confidence, report.confidence_reason = source.confidence, source.confidence_reason
+    report.from_audits = "all" if source.purpose == "audit" else source.from_audits
     report.standalone_question, report.reasoner = source.standalone_question, source.reasoner
 
 
@@ -102,9 +105,16 @@ def _recap(report: Report, earlier: list[Report], state: State) -> None:
         found += [one] * any(finding.rows for finding in cited)
     report.title, report.answer = translate("What this thread has found"), "\n\n".join(parts)
     report.status = "answered" if found else "not_found"
-    report.confidence = min((one.confidence for one in found), key=RISING_CONFIDENCE.index, default="low")
-    report.confidence_reason = translate("that of its least sure answer") if found else ""
+    take_least_confidence(report, found)
     report.standalone_question = earlier[-1].standalone_question if earlier else report.question
+
+
+def take_least_confidence(report: Report, retold: Sequence[Report]) -> None:
+    least = least_confidence(retold)
+    report.confidence = least or "low"
+    if not all(map(has_confidence, retold)):
+        report.from_audits = "some" if least else "all"
+    report.confidence_reason = translate("that of its least sure answer") if least else ""
 
 
 def _grew(earlier: Report, later: Report) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median_low
 
 from agent.evidence.confidence import ONLY_LINKED, Backing, assess, count_origins
-from agent.report import RISING_CONFIDENCE, Confidence, Report
+from agent.report import RISING_CONFIDENCE, Confidence, Report, least_confidence
 from agent.research.draft import Cited, Draft
 from agent.research.state import State
 from agent.text import canonical_address, mentions
@@ -50,8 +50,8 @@ def assess_answer(draft: Draft, question: str, state: State) -> Backing:
 def hold_to_its_base(report: Report, state: State) -> None:
     """A follow-up is no surer than an earlier answer that it takes for granted."""
     bases = [earlier for earlier in state.request.history if _builds_on(report, earlier, state)]
-    level = min((one.confidence for one in [report, *bases]), key=RISING_CONFIDENCE.index)
-    if level != report.confidence:
+    level = least_confidence([report, *bases])
+    if level and level != report.confidence:
         report.confidence = level
         report.confidence_reason += "; " + (
             translate("it builds on an earlier answer of low confidence")

@@ -74,9 +74,18 @@ def saw_private_text(state: State) -> bool:
 
 
 def quotes_internal(report: Report, is_internal: IsInternal) -> bool:
-    return any(is_internal(row.url) for row in report.evidence) or bool(
-        report.document and is_internal(report.document.url)
-    )
+    return any(is_internal(row.url) for row in report.evidence) or _has_internal_document(report, is_internal)
+
+
+def _has_internal_document(report: Report, is_internal: IsInternal) -> bool:
+    addresses = [report.document.url, *report.document.addresses] if report.document else []
+    return report.from_internal_document or any(map(is_internal, addresses))
+
+
+def is_kept_from_model(report: Report) -> bool:
+    """On the asker's own machine, a model is shown such a report only if they say so."""
+    is_unseen_audit = bool(report.document and report.private and report.reasoner == "local")
+    return report.kept_from_model or is_unseen_audit or any(row.url.startswith("file:") for row in report.evidence)
 
 
 def quotes_library(report: Report) -> bool:
@@ -92,7 +101,8 @@ def with_private_marks(report: Report, is_internal: IsInternal) -> Report:
         for row in report.evidence
     ]
     private = report.private or any(row.private for row in evidence)
-    return report.model_copy(update={"evidence": evidence, "private": private})
+    internal = _has_internal_document(report, is_internal)
+    return report.model_copy(update={"evidence": evidence, "private": private, "from_internal_document": internal})
 
 
 def _saw_private_picture(state: State) -> bool:

@@ -11,7 +11,7 @@ from agent.research.privacy.gate import quotes_internal, quotes_library
 from agent.text.messages import translatable, translate
 from bot.engine.questions import Questions
 from bot.export import BINARY, Format, export_report
-from bot.export.plain_text import to_text
+from bot.export.plain_text import text_to_copy
 from bot.slack import blocks
 from bot.slack.blocks import Message, actions
 from bot.slack.context.situation import Conversation, thread_meant
@@ -70,7 +70,7 @@ class AnswerActions:
         elif choice == "trace":
             await self._show(click, f"trace:{run.id}", blocks.render_trace(await self.questions.runs.trace(run.id)))
         elif choice == "copy":
-            await self._show(click, f"copy:{run.id}", blocks.render_text_to_copy(to_text(run.report)))
+            await self._show(click, f"copy:{run.id}", blocks.render_text_to_copy(text_to_copy(run.report)))
         else:
             await self._export(click, run, cast(Format, choice.removeprefix("export_")))
 

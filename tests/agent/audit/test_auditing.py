@@ -6,10 +6,13 @@ from datetime import date
 import pytest
 
 from agent import Host, Limits, Request, audit_document
+from agent.audit.auditing import is_audit
 from agent.digests.audit_check import check_audit
 from agent.digests.digest import WatchMemory
 from agent.digests.subject import Followed, Subject
+from agent.host import utc_now
 from agent.request import Intent
+from agent.research.start import initial_state
 from standins.model import Error
 from standins.model_player import entries
 
@@ -150,7 +153,11 @@ def test_the_time_limit_leaves_claims_unchecked(harness, web):
 def test_a_challenge_redoes_the_audit_and_searches_for_nothing(harness, web):
     first = audit(harness, f"The firm raised $40 million in March to build a second factory ({NEWS}).")
     web.add_article(NEWS, "Acme grows", STORY.replace("$40", "$45"))
-    doubt = Request(question="are you sure?", intent=Intent(kind="challenge"), history=[first])
+    doubt = Request(question="Are you sure?", history=[first])
+    assert is_audit(doubt) and not is_audit(Request(question="Who founded Acme?", history=[first]))
+    assert harness.runner.run(harness.researcher.research(doubt)).status == "failed" and harness.web.queries == []
+    for taken_up in ({"task": "continue"}, {"intent": Intent(kind="challenge")}):
+        assert initial_state(doubt.model_copy(update=taken_up), utc_now(), in_folder=False).claims == []
     assert findings(harness.runner.run(audit_document(harness.researcher, doubt, Host()))) == ["contradicted"]
 
 

@@ -104,3 +104,23 @@ async def test_age_and_dissent_lower_confidence(marked, page, today):
     assert assess("What is new with the bridge this week?", passages, today).confidence == "low"
     assert assess("When did the bridge reopen in 2023?", passages, today).confidence == "high"
     assert assess(QUESTION, passages[:1], today, passages[1:]).reason.endswith("2 disagree")
+
+
+async def test_a_page_that_quotes_several_others_joins_only_one(marked, page):
+    other = (
+        "Ferry operators expect their trade to halve once lorries can cross at Harwick again this summer, and two of "
+        "the five boats have already been sold to a firm in Norway that will take them north before winter."
+    )
+    first, second, both = page("a.example/1", STORY), page("b.example/1", other), f"{STORY}\n{other}"
+    for quoting in (
+        page("c.example/1", both, age=1),
+        page("c.example/1", both, links=[first.url, second.url]),
+        page("c.example/1", both).model_copy(update={"url": "library:///notes.md"}),
+    ):
+        origins = [passage.origin for passage in await marked(first, second, quoting)]
+        assert origins[:2] == [1, 2] and max(origins) == 2
+    original = page("c.example/1", both, age=3)
+    assert {passage.origin for passage in await marked(first, second, original)} == {1}
+    citing = page("c.example/1", "It is June, according to Reuters. The Associated Press reported June too.")
+    wires = await marked(page("reuters.com/1", OWN[0]), page("apnews.com/1", OWN[1]), citing)
+    assert len({passage.origin for passage in wires}) == 2

@@ -1,6 +1,12 @@
 from agent import Request
-from agent.report import ATTACHED
+from agent.document import Page
+from agent.host import utc_now
+from agent.report import ATTACHED, CheckedClaim, Usage
+from agent.request import Intent
+from agent.research.privacy.gate import quotes_internal
+from agent.research.start import initial_state
 from agent.text.library_files import LIBRARY, LIBRARY_ROOT
+from bot.presentation import describe
 from standins.model_player import answer, call
 from tests.sample_findings import finding
 
@@ -98,3 +104,64 @@ def test_quotes_from_a_folder_are_not_sent_to_the_model_unasked(channel, harness
     channel.keep(finding("Who leads Helpwave?", "Ilse leads Helpwave.", "file:///docs/memo.md"))
     harness.use_model()
     assert "Ilse" in channel.recall("Helpwave", may_send_files=False).answer and not harness.model.research_requests
+
+
+def audit_of(url, **more):
+    claim = CheckedClaim(claim="Helpwave costs us $19.", verdict="refuted", finding="contradicted", citations=[1])
+    own = {"purpose": "audit", "confidence": "low", "document": Page(url=url, text=claim.claim), "claims": [claim]}
+    return finding(url, "Helpwave costs $31.", **own | more)
+
+
+def test_an_audit_that_was_kept_from_the_model_stays_so(channel, harness):
+    channel.keep(audit_of("https://team.example/plan", kept_from_model=True))
+    harness.use_model()
+    report = channel.recall("Helpwave", may_send_files=False)
+    assert "$19" in report.answer and report.kept_from_model and not harness.model.research_requests
+
+
+def test_a_retold_audit_keeps_its_guard_and_lowers_no_confidence(channel, harness, monkeypatch):
+    def is_internal(url):
+        return "wiki.corp" in url
+
+    monkeypatch.setattr(harness.researcher.reader, "is_internal", is_internal)
+    channel.keep(audit := audit_of("http://wiki.corp/plan"))
+    rewrite = channel.ask("As bullets", intent=Intent(kind="rewrite", action="bullets"), history=[audit])
+    for report in (channel.recall("Helpwave"), rewrite):
+        assert "$19" in report.answer and quotes_internal(report, is_internal) and describe.trust(report) == ("", "")
+    channel.keep(FOUNDER)
+    assert describe.trust(channel.recall("Helpwave"))[0] == "Medium confidence"
+
+
+def test_a_doubted_recalls_findings_are_checked_unless_it_lists_an_audit(channel):
+    def claims():
+        doubt = Request(question="Are you sure?", intent=Intent(kind="challenge"), history=[channel.recall("Helpwave")])
+        return initial_state(doubt, utc_now(), in_folder=False).claims
+
+    channel.keep(FOUNDER)
+    assert claims() == ["Ana Reis founded Helpwave."]
+    channel.keep(audit_of("https://team.example/plan"))
+    assert claims() == []
+
+
+def test_a_withdrawal_is_found_though_it_lacks_the_subjects_words(channel):
+    channel.keep(FOUNDER, days_ago=2)
+    assert channel.recall("Ana Reis").earlier
+    channel.keep(finding(FOUNDER.question, "Do not rely on it.", purpose="challenge", status="not_found", evidence=[]))
+    assert not channel.recall("Ana Reis").earlier
+
+
+def test_the_same_words_about_another_file_are_another_question(channel):
+    runs = []
+    for name in ("a", "b"):
+        summary = finding("Summarise this", f"Helpwave has plan {name}.", f"https://f.example/{name}.md")
+        summary.evidence[0].labels = [ATTACHED]
+        runs.append(channel.keep(summary, ts=name, days_ago=1))
+    assert set(runs_of(channel.recall("Helpwave"))) == set(runs)
+    withdrawal = finding("Summarise this", "No.", purpose="challenge", status="not_found", evidence=[])
+    channel.keep(withdrawal.model_copy(update={"usage": Usage(pages=1)}), thread="a")
+    assert runs_of(channel.recall("Helpwave")) == runs[1:]
+
+
+def test_a_dispute_is_announced_once(channel):
+    channel.keep(PRICE.model_copy(update={"status": "disputed", "answer": f"Sources disagree. {PRICE.answer}"}))
+    assert channel.recall("Helpwave").answer.count("Sources disagree.") == 1

@@ -1,6 +1,8 @@
 import pytest
 
 from agent.memory.same_question import is_same_question
+from agent.report import ATTACHED
+from agent.text.library_files import LIBRARY
 from tests.sample_findings import finding
 
 
@@ -27,6 +29,8 @@ def test_research_is_the_same_and_says_what_has_changed(channel, harness):
     wrong = finding("When was Acme Robotics established?", "It began in 2012.", short_answer="2012")
     run_id = channel.keep(wrong, days_ago=12)
     channel.keep(first, channel="C2")
+    rows = [first.evidence[0].model_copy(update={"labels": [label]}) for label in (ATTACHED, LIBRARY)]
+    channel.keep(first.model_copy(update={"evidence": rows}), days_ago=5)
     again = channel.ask(question)
     assert [(one.run_id, one.line) for one in again.earlier] == [
         (run_id, "Asked here 12 days ago. Then: 2012. Now: 2014.")

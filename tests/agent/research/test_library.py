@@ -166,3 +166,21 @@ def test_a_follow_up_may_open_a_quoted_file_unless_the_library_was_closed(harnes
     report = harness.ask("And how do we beat them?", history=history, reads_library=False)
     assert not any(word in harness.model.requests[-1].text for word in ("Tarnwick", "$27"))
     assert any("not open to you here" in note for note in report.notes)
+
+
+def test_an_exported_answer_is_no_second_source(harness, files):
+    files(card="# Paylo\n\nPaylo has a price of $31 per employee per month [1].\n\nFootnote · 1 page read")
+    report = harness.ask(PRICE)
+    assert report.confidence_reason.startswith("1 source (paylo.example)") and len(report.evidence) == 2
+
+
+def test_a_search_that_reads_only_some_matching_files_says_so(harness, files):
+    files(**{f"note{number}": f"The price of Paylo came up in call {number}." for number in range(11)})
+    assert any("More than 10 files" in note for note in harness.ask(PRICE).notes)
+
+
+def test_an_agreeing_file_does_not_repeat_the_reason(harness, files):
+    files(card=(copied := f"{PAGE} It runs payroll in eleven countries of Europe, and files each tax return for you."))
+    for name in ("pricing", "plans"):
+        harness.web.add_article(f"http://paylo.example/{name}", f"Paylo {name}", copied, "2026-03-08")
+    assert harness.ask(PRICE).confidence_reason.count("count once") == 1

@@ -7,6 +7,10 @@ from agent.reading import Reader, ReadingOptions
 from agent.reading.cache import drop_cached_pages
 from agent.sources import library as module
 from agent.sources.library import Library
+from agent.text.library_files import EARLIER_ANSWER
+from bot.export import export_report
+from tests.bot.sample_audits import AUDIT
+from tests.bot.sample_reports import ANSWERED, COMPARISON
 
 
 @pytest.fixture
@@ -36,6 +40,8 @@ async def test_it_follows_its_files_while_it_is_open(library, tmp_path):
     assert (await library.page_at(f"library:///{name}")).title == "Urlaub für #1.txt (hr)"
     (folder / "Urlaub für #1.txt").unlink()
     assert await found(library) == {} and len(read) == 4
+    [index] = (tmp_path / "files/cache").glob("libraries/*")
+    assert b"olida" not in index.read_bytes() and b"rida" in index.read_bytes()
 
 
 async def test_nothing_leads_out_of_the_folder(library, tmp_path):
@@ -93,3 +99,16 @@ async def test_its_index_outlasts_an_erasure_and_mends_itself(library, tmp_path)
     assert await found(library) == first
     drop_cached_pages(tmp_path / "files/cache", unused_since=2**40)
     assert not index.exists()
+
+
+async def test_an_export_is_known_in_each_format_and_has_no_date(library, tmp_path):
+    exports = [(ANSWERED, format) for format in ("md", "txt", "csv", "html", "docx", "xlsx")]
+    names = []
+    for number, (report, format) in enumerate([*exports, (COMPARISON, "csv"), (AUDIT, "csv"), (AUDIT, "md")]):
+        names.append(f"{number}.{format}")
+        (tmp_path / "files" / names[-1]).write_bytes(export_report(report, format)[1])
+    await library.refresh()
+    for name in names:
+        page = await library.page_at(f"library:///{name}")
+        assert EARLIER_ANSWER in page.labels and page.published is None, name
+    assert EARLIER_ANSWER not in (await library.page_at("library:///hr/leave.txt")).labels

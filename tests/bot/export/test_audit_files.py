@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 
 from agent.document import Anchor
 from bot.export import export_report
+from bot.export.plain_text import text_to_copy
 from tests.bot.export.test_files import records, rendered
 from tests.bot.export.test_office_files import excel, word
 from tests.bot.sample_audits import AUDIT, DOCUMENT, PRICING, hostile_audits
@@ -115,3 +116,9 @@ def test_no_finding_is_lost_and_hostile_text_stays_text(report):
     )
     assert len(word(report).element.xpath("//w:pStyle[@w:val='Finding']")) == len(report.claims)
     assert all(cell.data_type != "f" for sheet in excel(report) for row in sheet for cell in row)
+
+
+def test_the_text_to_copy_has_the_faults_but_not_the_document():
+    shown = text_to_copy(AUDIT)
+    assert "3 of 7 claims" in shown and "page says $31" in shown and "Single sign-on" in shown
+    assert "founded in 2019" not in shown and "Half its engineers" not in shown

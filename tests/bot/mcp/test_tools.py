@@ -60,6 +60,14 @@ async def test_a_spent_budget_binds_a_check(connect):
     assert model.requests == []
 
 
+async def test_a_check_is_kept_from_the_model_as_the_library_is(connect, tmp_path):
+    (library := tmp_path / "library").mkdir()
+    with StandinModel() as model:
+        async with connect(model.env(), library=library) as client:
+            checked = await result(client, "check_claim", claim="Ilse runs the depot.", evidence="Ilse runs the depot.")
+    assert model.requests == [] and checked["verdict"] == "supported" and "--send-to-model" in checked["notes"][0]
+
+
 async def test_a_long_page_is_read_whole_by_offsets_or_by_part(connect, web):
     rules = [
         [f"第{n}条规定 valve {n}.{k} must be closed before the pump starts." for k in range(40)] for n in range(30)
@@ -151,7 +159,7 @@ async def test_a_text_a_file_and_an_address_are_audited_without_a_search(connect
     brief = (
         "# Acme brief\n\nAcme Robotics was founded in 2014 [by engineers in Leeds](http://daily.example/acme).\n\n"
         "Acme Robotics employs [900 people](http://daily.example/acme) today.\n\n"
-        "Tindra raised [$4 million](http://daily.example/gone) in 2025.\n"
+        "Tindra raised [$4 million](http://deals.example/tindra) in 2025.\n"
     )
     (tmp_path / "brief.md").write_text(brief)
     url, progress = web.add("http://team.example/brief.md", brief, "text/markdown"), []
@@ -163,7 +171,17 @@ async def test_a_text_a_file_and_an_address_are_audited_without_a_search(connect
         called = await client.call_tool("audit", {"text": brief}, progress_callback=note)
         others = [await result(client, "audit", url=url), await result(client, "audit", file="brief.md")]
         assert "no statement of fact" in await error(client, "audit", text="Hello!")
-        assert web.queries == [] and progress
+        again = await result(client, "research", question="Are you sure?", thread=others[0]["thread"])
+        assert again["purpose"] == "audit" and web.queries == [] and progress
+        for tool in ("read_page", "audit"):
+            for made_up in ("http://tindra.example/", "http://tindra.daily.example/"):
+                assert "was not opened" in await error(client, tool, url=made_up)
+        links = web.add(
+            "http://daily.example/links", "<p>See <a href='http://tindra.example/a'>their own site</a>.</p>"
+        )
+        await result(client, "read_page", url=links)
+        for given in ("http://deals.example/tindra", "http://tindra.example/a"):
+            assert "404" in await error(client, "audit", url=given)
         assert (await result(client, "research", question="Who founded Tindra?"))["held"]
     for report in (called.structured_content, *others):
         assert [claim["finding"] for claim in report["claims"]] == ["holds", "contradicted", "unreadable"]
