@@ -181,6 +181,6 @@ def test_a_search_that_reads_only_some_matching_files_says_so(harness, files):
 
 def test_an_agreeing_file_does_not_repeat_the_reason(harness, files):
     files(card=(copied := f"{PAGE} It runs payroll in eleven countries of Europe, and files each tax return for you."))
-    for name in ("pricing", "plans"):
-        harness.web.add_article(f"http://paylo.example/{name}", f"Paylo {name}", copied, "2026-03-08")
+    for name, text in {"pricing": copied, "plans": "Paylo has a price of $31 per employee per month."}.items():
+        harness.web.add_article(f"http://paylo.example/{name}", f"Paylo {name}", text, "2026-03-08")
     assert harness.ask(PRICE).confidence_reason.count("count once") == 1
