@@ -1,6 +1,7 @@
 """Opens the sources of a few claims and judges them. All of it happens inside one step."""
 
 import asyncio
+import re
 from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
@@ -19,10 +20,11 @@ from agent.report import Unread
 from agent.research.active_run import ActiveRun
 from agent.research.allowed_sites import allowed_part, refusal_of
 from agent.research.compose.evidence_table import row_for
-from agent.text import canonical_address
+from agent.text import canonical_address, path_parts
 from agent.text.messages import translate, translate_stored
 
 READ_AT_ONCE = 12
+_GAP = re.compile(r"\bnot (?:be )?(?:read|used)\b|^only |abstract only|left out")
 
 
 class Outcome(BaseModel):
@@ -104,10 +106,9 @@ class Checker:
         finding = judgement.finding
         if not claim.cites and finding not in ("holds", "contradicted"):
             return Checked(finding="uncited" if claim.is_fact and finding else None)
-        if unread and finding in ("partly", "not_on_page"):  # The rest may be on the page that could not be read.
-            return Checked(finding="unreadable", cited=unread[0].url, reason=why_unreadable(unread[0]))
-        if not all(mark.url for mark in claim.cites) and finding in ("partly", "not_on_page"):
-            return without_address(claim)
+        is_open = finding in ("partly", "not_on_page") and not (judgement.is_taken_back or judgement.is_final)
+        if is_open and (unknown := _unknown(claim, pages, unread)):
+            return unknown
         by_url, rate = {page.url: page for page in pages}, self.run.tools.finder.rate_source
         passages = [one.model_copy(update={"rating": rate(one.url, "", by_url[one.url])}) for one in judgement.passages]
         against = len(passages) if finding == "contradicted" else judgement.is_taken_back
@@ -122,8 +123,23 @@ class Checker:
         return with_later_word(claim, checked, pages)
 
 
-def why_unreadable(source: Unread) -> str:
-    return translate("I could not read its source ({reason}).", reason=translate_stored(source.reason))
+def _unknown(claim: Claim, pages: list[Page], unread: list[Unread]) -> Checked | None:
+    """If what the claim lacks may be in what could not be read."""
+    if unread:
+        reason = translate("I could not read its source ({reason}).", reason=translate_stored(unread[0].reason))
+        return Checked(finding="unreadable", cited=unread[0].url, reason=reason)
+    for page in pages:
+        if gaps := gaps_in(page):
+            reason = translate("I could read only part of its source ({reason}).", reason=translate_stored(gaps[0]))
+            return Checked(finding="unreadable", cited=page.url, reason=reason)
+        if path_parts(page.url) and page.final_url and not path_parts(page.final_url):
+            return Checked(finding="unreadable", cited=page.url, reason=translate("Its link leads to a front page."))
+    return None if all(mark.url for mark in claim.cites) else without_address(claim)
+
+
+def gaps_in(page: Page) -> list[str]:
+    """Those of its labels that tell of something left unread."""
+    return [label for label in page.labels if _GAP.search(label)]
 
 
 def without_address(claim: Claim) -> Checked:

@@ -18,14 +18,14 @@ LEAST_TERMS = 3
 MOST_NEARBY = 12
 SURELY_NO_FACT = -0.35
 
-_NAMES_A_SOURCE = re.compile(rf"{SOURCES} ?[:：]|\w\.\w|\[\d", re.IGNORECASE)
+_NAMES_A_SOURCE = re.compile(rf"{SOURCES} ?[:：]|\w\.\w|\[\d|^[—–]", re.IGNORECASE)
 
 
 def claims_in(page: Page) -> list[Claim]:
     """Every statement, in order. It blocks."""
     blocks, links = list(placed_blocks(page)), links_in(page)
     references = References(page, blocks, links)
-    citations = citations_in(page.text, links, references)
+    citations = citations_in(page, links, references)
     body = [one for one in blocks if one.block.start not in references.blocks and one.block.kind != "code"]
     reader = _Reader(page, citations)
     claims = [claim for _, section in groupby(body, lambda one: one.path) for claim in reader.section(list(section))]
@@ -33,6 +33,13 @@ def claims_in(page: Page) -> list[Claim]:
         for claim in (claim for claim in claims if not claim.cites):
             claim.nearby = claim.nearby or [url for entry in citations.unused for url in entry.urls]
     return claims
+
+
+def _give_sources(claims: list[Claim], marks: list[Mark], at: int) -> None:
+    """Of a line that only names them, to the claims that have none of their own or only those of the line before."""
+    for claim in claims:
+        if not claim.cites or at - claim.cites[-1].end < 5 < claim.cites[0].start - claim.end:
+            claim.cites = [*claim.cites, *marks][:MOST_NEARBY]
 
 
 class _Reader:
@@ -44,8 +51,9 @@ class _Reader:
 
     def section(self, blocks: list[Placed]) -> list[Claim]:
         claims: list[Claim] = []
-        last: list[Claim] = []
-        """Those of the paragraph, list or table before."""
+        begun = 0
+        """Where those of the last paragraph, list or table begin, and by level those of the last items."""
+        items: dict[int, int] = {}
         loose: list[Mark] = []
         parents: dict[int, tuple[str, list[Mark]]] = {}
         """By level, the lead-in or the item that the next items stand under."""
@@ -54,40 +62,41 @@ class _Reader:
             marks, words = self._cited.marks_in(start, end), self._cited.words(start + len(marker), end)
             if kind == "heading":
                 self._of_headings[placed.path], self._titles[placed.path[-1] if placed.path else ""] = marks, words
-                continue
-            if marks and not terms(words):  # a line that only names a source
-                # A link that stands alone may be a button, or lead to further reading.
-                is_announced = _NAMES_A_SOURCE.search(self._page.text, start, end) or marks[0].name
-                for claim in last if is_announced else ():
-                    claim.cites = (
-                        claim.cites if claim.cites and claim.cites[0].start < claim.end + 5 else [*claim.cites, *marks]
-                    )
+                if any(mark.name for mark in marks) and len(terms(words)) >= LEAST_TERMS:
+                    claims.append(Claim(words, start, end, cites=marks))
+            elif marks and not terms(words):
                 loose += marks
-                continue
-            parents = {
-                depth: above for depth, above in parents.items() if kind != "paragraph" and depth < max(level, 1)
-            }
-            found = list(
-                claims_of_table(placed.table, self._page.text, self._cited)
-                if placed.table
-                else self._sentences(start + len(marker), end)
-            )
-            for claim in found:
-                claim.place = [
-                    *(self._titles.get(title, title) for title in placed.path),
-                    *(w for w, _ in parents.values()),
-                ]
-                claim.nearby = claim.nearby or [mark.url for _, above in parents.values() for mark in above]
-            if kind == "item" or words.endswith((":", "：")):
-                parents[level] = words[-200:], marks
-            last = last + found if previous and kind == previous.block.kind == "item" else found
-            claims += found
+                # A link that stands alone may be a button, or lead to further reading.
+                if _NAMES_A_SOURCE.search(self._page.text[start:end]) or marks[0].name:
+                    first = items.get(level - 1, begun) if kind == "item" else begun
+                    _give_sources(claims[first:], marks, start)
+                    begun = len(claims) if first == begun else begun
+            else:
+                parents = {n: above for n, above in parents.items() if kind != "paragraph" and n < max(level, 1)}
+                if not (previous and kind == previous.block.kind == "item"):
+                    begun, items = len(claims), {}
+                items[level] = len(claims)
+                claims += self._placed(placed, list(parents.values()))
+                if kind == "item" or words.endswith((":", "：")):
+                    parents[level] = words[-200:], marks
         path = blocks[0].path
         loose += [mark for size in range(len(path), 0, -1) for mark in self._of_headings.get(path[:size], [])]
         for claim in claims:
             nearby = [] if claim.cites else claim.nearby or [mark.url for mark in loose]
             claim.nearby, claim.is_fact = list(dict.fromkeys(filter(None, nearby)))[:MOST_NEARBY], self._is_fact(claim)
         return claims
+
+    def _placed(self, placed: Placed, parents: list[tuple[str, list[Mark]]]) -> list[Claim]:
+        block, table = placed.block, placed.table
+        found = list(
+            claims_of_table(table, self._page.text, self._cited)
+            if table
+            else self._sentences(block.start + len(block.marker), block.end)
+        )
+        for claim in found:
+            claim.place = [*(self._titles.get(title, title) for title in placed.path), *(words for words, _ in parents)]
+            claim.nearby = claim.nearby or [mark.url for _, marks in parents for mark in marks]
+        return found
 
     def _sentences(self, start: int, end: int) -> Iterator[Claim]:
         spans = [
@@ -101,11 +110,14 @@ class _Reader:
             marks = self._cited.marks_in(first if n else start, spans[n + 1][0] - 1 if n + 1 < len(spans) else end)
             for clause in self._clauses(first, last, marks):
                 clause.before = claims[-1].text if claims else ""
-                claims += [clause] * (not clause.text.endswith((":", "：", "?", "？")))
-        for n, claim in enumerate(claims):
-            around = [other for other in [*claims[n + 1 :], *claims[:n][::-1]] if other.cites]
-            claim.nearby = around[0].urls if around else []
+                claims += [clause] * (not clause.text.endswith((":", "：", "?", "？")) or self._is_cited_lead(clause))
+        following = next((claim.urls for claim in reversed(claims) if claim.cites), [])
+        for claim in reversed(claims):
+            claim.nearby = following = claim.urls if claim.cites else following
         yield from claims
+
+    def _is_cited_lead(self, claim: Claim) -> bool:
+        return bool(claim.cites) and claim.text.endswith((":", "：")) and len(terms(claim.text)) > LEAST_TERMS
 
     def _is_label(self, start: int, end: int, spans: list[tuple[int, int]]) -> bool:
         words = self._cited.words(start, end)
@@ -125,6 +137,8 @@ class _Reader:
         yield Claim(self._cited.words(start, end), start, max([end, *(m.end for m in marks)]), cites=kept + marks[-1:])
 
     def _is_fact(self, claim: Claim) -> bool:
+        if len(terms(claim.text)) < 2 and not any(map(str.isdigit, claim.text)):
+            return False  # a name above its bullets
         if any(mark.name for mark in claim.cites):
             return True  # A link may be only a pointer, but a reference is meant as proof.
         likeness = fact_likeness(claim.text)

@@ -134,7 +134,7 @@ def has_name(text: str, name: str) -> bool:
     ):
         return True
     short = name.removesuffix("s")
-    runs = re.findall(r"[A-Z][\w]*+(?:[ -](?:of |and |for )?\w++){1,4}", text) if short.isupper() else []
+    runs = re.findall(r"\b[A-Z]\w*+(?:[ -](?:of |and |for )?\w++){1,4}", text) if short.isupper() else []
     return any(spells(re.sub(r" (?:of|and|for)\b", "", run), short) or _initials(run)[:2] == short for run in runs)
 
 

@@ -17,6 +17,8 @@ class Judgement(BaseModel):
     """With `claimed`: the figure or name in which the source and the document differ."""
     is_taken_back: bool = False
     """Its first passage is a later word against it, though the others bear it out."""
+    is_final: bool = False
+    """Its other sources could not change it, as when the one that bore it out has dropped it."""
 
 
 class Checked(Judgement):

@@ -21,7 +21,6 @@ from agent.text.messages import translate
 RANKED, EMBEDDED, WITH_FIGURES, MOST_QUOTED = 10, 80, 1000, 4
 """How many statements are looked at, in each way."""
 LONGEST_PREMISE = 1000
-TRIED_ALONE = 6
 LONGEST_LABEL, LEAST_SAID = 4, 3
 """Words before a colon, and terms after it."""
 ENTAILED, NOT_ENTAILED, CONTRADICTED = 0.5, 0.3, 0.85
@@ -184,10 +183,10 @@ class _Case:
 
     async def _deciding(self, read: list[Statement], chosen: list[Statement]) -> list[Statement]:
         """The statement that bears the claim out best, which may have few of its words, and those that complete it."""
-        each = await self._finder.entail([(self._premise([one]), self._text) for one in read[:TRIED_ALONE]])
-        best = max(zip(read, each, strict=False), key=lambda pair: pair[1].entails)
-        if best[1].entails < ENTAILED:
-            return list(dict.fromkeys([*chosen, *read]))[:MOST_QUOTED]
+        each = await self._finder.entail([(self._premise([one]), self._text) for one in read])
+        best = max(zip(read, each, strict=True), key=lambda pair: pair[1].entails)
+        if best[1].entails < ENTAILED:  # It takes several.
+            return list(dict.fromkeys([*chosen[: MOST_QUOTED - 1], best[0], *read]))[:MOST_QUOTED]
         rest = [one for one in chosen if any(one in found and best[0] not in found for found in self._holders.values())]
         return [best[0], *rest]
 

@@ -6,37 +6,48 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent.audit.links import Link
-from agent.audit.references import NOTE, RAISED, SOURCES, Entry, References, label_of
+from agent.audit.references import NOTE, RAISED, SOURCES, YEAR, Entry, References, label_of
+from agent.document import Page
 from agent.evidence.wording import current
-from agent.text import STOP_WORDS, is_month_or_day, one_line, quantities_in, terms
+from agent.text import STOP_WORDS, host_of, is_month_or_day, is_web_address, one_line, quantities_in, terms
 
 LONGEST_RANGE = 30
 FEW_WORDS = 3
 
 _LINKED = "\ufffc"
 _NUMBERS = r"\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,30}"
+_WORDED = r"(?i:sources?|ref|cite|注):? ?"
 _NUMBERED = re.compile(
-    rf"\[({_NUMBERS})\]|【({_NUMBERS})(?:†[^】]{{0,60}})?】|\^\(({_NUMBERS})\)|({NOTE})"
-    rf"|(?<!\b10)(?<!\b[ck]m)(?<![\d ]m)(?<!\bft)([{RAISED}]{{1,3}}(?:[,⁻] ?[{RAISED}]{{1,3}}){{0,30}})"
-    rf"|(?<= )\(({_NUMBERS})\)(?=[.,;]|$)",
+    rf"\[(?P<from>\d{{1,3}}\][–-]\[\d{{1,3}})\]"
+    rf"|[\[［【](?:{_WORDED})?(?P<plain>(?!0){_NUMBERS})(?:†[^】]{{0,60}}|, pp?\. ?[\d–-]{{1,12}})?[\]］】]"
+    rf"|(?:\^\(|[(（]{_WORDED})(?P<worded>{_NUMBERS})[)）]|※(?P<starred>\d{{1,3}})|(?P<note>{NOTE})"
+    rf"|(?<!\b10)(?!(?:(?<=\b[ck]m)|(?<=[\d ]m)|(?<=\bft))[²³])"
+    rf"(?P<raised>[{RAISED}]{{1,3}}(?:[,⁻] ?[{RAISED}]{{1,3}}){{0,30}})"
+    rf"|(?<=[a-z%)]\.)(?P<glued>\d{{1,2}})(?= [A-Z]|$)|(?<= )\((?P<round>{_NUMBERS})\)(?=[.,;]|$)",
     re.MULTILINE,
 )
-_YEAR = r"(?:1[89]|20)\d\d[a-z]?"
+_NO_WORDS = re.compile(r"\[(?:cite_start|citation needed)\]")
+_SITE = re.compile(r"(?:[\w-]++\.)++[a-z]{2,}+(?: ?\+\d++)?|[^\n]{1,60}\+\d{1,2}")
+"""What assistants write on a link in place of a number."""
 _NAME = r"[^\W\da-z_][\w'’-]*+"
-_IN_BRACKETS = re.compile(rf"[(（\[]([^()（）\[\]\n]{{2,300}}?{_YEAR}[^()（）\[\]\n]{{0,200}})[)）\]]")
+_IN_BRACKETS = re.compile(rf"[(（\[]([^()（）\[\]\n]{{2,300}}?{YEAR}[^()（）\[\]\n]{{0,200}})[)）\]]")
 _AFTER_AUTHORS = re.compile(
-    rf"\b({_NAME})(?: et al\.?| and colleagues| (?:and|&) ({_NAME}))?(?:['’]s)? (\(({_YEAR})(?:, pp?\. ?[\d–-]++)?\))"
+    rf"\b({_NAME})(?: et al\.?| and colleagues| (?:and|&) ({_NAME}))?(?:['’]s)? (\(({YEAR})(?:, pp?\. ?[\d–-]++)?\))"
 )
 _ASIDE = re.compile(rf"[(（\[][^()（）\[\]\n\t{_LINKED}]{{0,60}}+{_LINKED}[^()（）\[\]\n\t]*+[)）\]]")
 _ONE = rf"{_LINKED}++(?:[ ,;/&·|]{{1,3}}+(?:and )?{_LINKED}++){{0,20}}+"
 _AFTERWARDS = re.compile(
-    rf"(?:(?<![^\n\t])|(?<=[.!?。！？])|(?<= )[—–|·-]++|(?<=\w)—"
-    rf"|(?<![\w{_LINKED}])(?:{SOURCES} ?[:：]|see(?: also)?:?|via)) ?"
+    rf"(?:(?<![^\n\t])|(?<=[.!?。！？])|(?<![^ \n])[—–|·-]++|(?<=\w)—"
+    rf"|(?<![\w{_LINKED}])(?:{SOURCES} ?[:：]|see(?: also)?:?)) ?"
     rf"{_ONE}(?=\.?(?:[\t\n]|$)|\.? [A-Z])",
     re.IGNORECASE,
 )
 _LOOSE_MARK = re.compile(r" (?=[.,;:!?)。，；](?!\d))|\(\W{0,6}\)|(?<=[.,;]) ?[,;](?= |$)")
-_ANNOUNCED = re.compile(rf"(?<![^\n\t.。(—–-])\s?{SOURCES} ?[:：][^\n\t]{{0,300}}?(?=[\n\t]|$)", re.IGNORECASE)
+_ANNOUNCED = re.compile(
+    rf"(?:^|(?<=[\n\t.。(])|(?<= [—–-])|(?<=—)) ?{SOURCES} ?[:：]"
+    rf"(?:(?:(?!\. )[^\n\t{_LINKED}]){{0,120}}+{_LINKED}++){{1,20}}+(?:(?!\. )[^\n\t{_LINKED}]){{0,60}}+\.?",
+    re.IGNORECASE,
+)
 
 
 class Mark(NamedTuple):
@@ -64,17 +75,20 @@ class Citations(NamedTuple):
         return one_line(_LOOSE_MARK.sub("", one_line(current(self.said[start:end])))).strip(" —–|·,;").rstrip(" -")
 
 
-def citations_in(text: str, links: list[Link], references: References) -> Citations:
+def citations_in(page: Page, links: list[Link], references: References) -> Citations:
+    text, host = page.text, host_of(page.url)
     blanks = list(_link_blanks(text, links))
     marks = [Mark(link.start, link.end, link.url) for link in links]
     linked = _replaced(text, [(link.start, link.end) for link in links], _LINKED)
-    used = []
+    used: set[Entry | None] = set()
     for start, end, entries, name in [*_numbered(text, linked, references), *_by_authors(linked, references)]:
         blanks.append((start, end))
-        used += entries
+        used.update(entries)
         for entry in entries:
-            url = "".join(entry.urls) if entry else ""
-            marks.append(Mark(start, end, url, entry.words if entry else name, entry is not None))
+            urls = (entry.urls if entry else []) or [""]
+            marks += [Mark(start, end, url, entry.words or name if entry else name, entry is not None) for url in urls]
+    if any(used) and is_web_address(page.url):  # Beside footnotes, links within the site only explain words.
+        marks = [mark for mark in marks if mark.name or host_of(mark.url) != host]
     unused = [entry for entry in references.entries if entry not in used]
     return Citations(sorted(marks, key=lambda mark: mark.start), _replaced(text, blanks, " "), unused)
 
@@ -94,7 +108,12 @@ def _link_blanks(text: str, links: list[Link]) -> Iterator[tuple[int, int]]:
         label, words = numbers.get(link, ""), text[link.start : link.end]
         # Citations count up from 1; in "up to 40 seats" the link is on a figure.
         is_mark = label.isdecimal() and (label != words or (1 in counted and int(label) <= 2 * len(counted)))
-        if link.is_written_out or is_mark:
+        before = text[link.start - 2 : link.start]
+        # "Monday.com" at the start or in the middle of a sentence is a name.
+        is_site = (
+            _SITE.fullmatch(words) and (before[-1:].strip() or before[:1] in ".!?。" or words[-1].isdigit()) and before
+        )
+        if link.is_written_out or is_mark or (is_site and before[-1] not in "\n\t"):
             bracketed = text[link.start - 1 : link.start] + text[link.end : link.end + 1] in ("[]", "<>")
             yield link.start - bracketed, link.end + bracketed
     linked = _replaced(text, [(link.start, link.end) for link in links], _LINKED)
@@ -112,7 +131,8 @@ def _link_blanks(text: str, links: list[Link]) -> Iterator[tuple[int, int]]:
         is_cell = is_alone and "\t" in linked[max(0, found.start() - 1) : found.end() + 1]
         if not (is_sentence or goes_on or is_cell or _gives_figure(words)):
             yield found.span()
-    yield from (found.span() for found in _ANNOUNCED.finditer(linked) if _LINKED in found[0])
+    yield from (found.span() for found in _ANNOUNCED.finditer(linked))
+    yield from (found.span() for found in _NO_WORDS.finditer(text))
 
 
 def _gives_figure(words: str) -> bool:
@@ -124,12 +144,13 @@ Found = tuple[int, int, list[Entry | None], str]
 
 def _numbered(text: str, linked: str, references: References) -> Iterator[Found]:
     for found in _NUMBERED.finditer(linked):
-        inner = next(filter(None, found.groups()))
-        labels = [label_of(inner)] if found[4] else _counted(label_of(inner.replace("⁻", "-")))
+        form = found.lastgroup
+        inner = label_of(found[str(form)].replace("⁻", "-"))
+        labels = [inner] if form == "note" else _counted(inner)
         entries = [references.labelled(label, found.start()) for label in labels]
-        if any(entries) and (not found[6] or all(entries)):
+        if any(entries) and (form != "round" or all(entries)):
             yield *found.span(), entries, found[0]
-        elif found[1] or found[2] or found[0].startswith("[^"):
+        elif form in ("plain", "from") or found[0].startswith("[^"):
             # In a chat message, a link's address follows its words.
             is_link = linked[found.end() : found.end() + 3].lstrip(" (:").startswith(_LINKED)
             yield *found.span(), [] if is_link else [None], text[slice(*found.span())]
@@ -140,6 +161,8 @@ def _counted(numbers: str) -> list[str]:
     for part in re.split("[,;]", numbers):
         first, *last = map(int, re.findall(r"\d+", part))
         labels += map(str, range(first, min(max([first, *last]), first + LONGEST_RANGE) + 1))
+        if len(labels) >= LONGEST_RANGE:
+            break
     return labels
 
 
@@ -153,7 +176,7 @@ def _by_authors(linked: str, references: References) -> Iterator[Found]:
         for part in re.split("[;；]", found[1]):
             names = [n for n in re.findall(rf"\b{_NAME}", part) if n.lower() not in {"see", "cf", *STOP_WORDS}]
             names = [name for name in names if not is_month_or_day(name, "en")]
-            for year in re.findall(_YEAR, part) if names and len(part.split()) <= 10 else ():
+            for year in re.findall(YEAR, part) if names and len(part.split()) <= 10 else ():
                 entry = references.by_author(names[:2], year)
                 entries += [entry] if entry or "et al" in part else []
         if entries:

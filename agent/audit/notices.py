@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from agent.audit.details import details_in
+from agent.audit.details import Detail, details_in
 from agent.document import Page
 from agent.evidence.changes import CHANGE, SEARCHED_CHARACTERS
 from agent.evidence.cutting import passage_at
@@ -22,6 +22,13 @@ _NOTICE = re.compile(
 
 def is_notice(passage: Passage) -> bool:
     return bool(_NOTICE.search(passage.text))
+
+
+def _is_of_a_kind(old: Detail, new: Detail) -> bool:
+    """A count of patients corrects no count of clinics."""
+    if old.value and new.value and {old.value.kind, new.value.kind} <= {"count", "number"}:
+        return (old.value.unit, terms(old.after)[:1]) == (new.value.unit, terms(new.after)[:1]) or new.after[:1] == "."
+    return old.is_like(new)
 
 
 def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | None:
@@ -42,7 +49,7 @@ def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | No
                 for one in details_in(words)
                 if one.value and (one.value.kind not in ("date", "year") or CHANGE.search(words))
             ]
-            differs = any(not old.is_among(words) and any(map(old.is_like, others)) for old in given)
+            differs = any(not old.is_among(words) and any(_is_of_a_kind(old, new) for new in others) for old in given)
             is_in_words = not others and shared > SHARED_WORDS and not found[0].lower().startswith("update")
             if is_in_words or (differs and (shared >= SHARED_WORDS or CHANGE.search(found[0]))):
                 return passage_at(page, found.start(), min(found.end(), found.start() + MAX_QUOTE))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from agent.audit.claim import Claim
 from agent.audit.details import Detail, details_in, in_place_of
 from agent.audit.judgement import Judgement
-from agent.audit.notices import is_notice
 from agent.audit.statements import Matches, Statement, statements_of, statements_on
 from agent.document import Page
 from agent.evidence.finder import EvidenceFinder
@@ -39,12 +38,14 @@ async def reconciled(
             continue
         own = [one for one in statements if old.passage.url in (one.passage.url, one.passage.found_at)]
         if fallen := await _fallen(finder, text, old, own, now):
-            return fallen
+            return fallen.model_copy(update={"is_final": True})
         kept += sorted(own, key=lambda one: -_likeness(one, old))[:1]
-    is_new = (now.found and not _is_among(now, kept)) or any(map(is_notice, now.passages[:1]))
+    is_new = not any(one.passage.text in quote.text for one in kept for quote in now.passages[:1])
     if now.finding == "holds" or now.is_taken_back or (now.finding == "contradicted" and is_new):
         return now
-    return Judgement(finding=was, passages=list({one.passage.start: one.passage for one in kept}.values()))
+    return Judgement(
+        finding=was, passages=list({one.passage.start: one.passage for one in kept}.values()), is_final=True
+    )
 
 
 def _grounds(claim: Claim, details: list[Detail], rows: Sequence[Evidence]) -> list[Statement]:
@@ -85,10 +86,6 @@ def _likeness(one: Statement, old: Statement) -> float:
     new, was = words(one), words(old)
     has_figures = [any(map(str.isdigit, each.words)) for each in (one, old)]
     return (2 * overlap(was, new) + overlap(new, was)) / 3 - 0.1 * (has_figures[0] != has_figures[1])
-
-
-def _is_among(now: Judgement, kept: list[Statement]) -> bool:
-    return any(now.found in one.words for one in kept)
 
 
 async def _fallen(

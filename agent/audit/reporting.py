@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 
+from agent.audit.checking import gaps_in
 from agent.audit.claim import Claim
 from agent.audit.findings import Findings
 from agent.audit.judgement import Checked
@@ -97,8 +98,7 @@ def _listed(claim: Claim, checked: Checked | None, evidence: list[Evidence], ori
 def gaps_of(state: State, document: Page | None, findings: Findings) -> list[str]:
     notes = [
         translate("About the document: {remark}.", remark=translate_stored(label))
-        for label in (document.labels if document else [])
-        if " not " in label or "left out" in label or label.startswith("only ")
+        for label in (gaps_in(document) if document else [])
     ]
     if findings.gave_up:
         cause = translate(WITHOUT_MODEL[findings.gave_up.cause])

@@ -10,7 +10,7 @@ from agent.evidence.wording import tick_in_words
 from agent.table import Cell, Row, Table
 from agent.text import terms
 
-_SOURCE_COLUMN = re.compile(rf"\W*+(?:{SOURCES}|urls?|evidence|proof)\W*+", re.IGNORECASE)
+_SOURCE_COLUMN = re.compile(rf"\W*+(?:(?:{SOURCES}|urls?|evidence|proof)\W*+){{1,2}}", re.IGNORECASE)
 
 
 def claims_of_table(table: Table, text: str, cited: Citations) -> Iterator[Claim]:

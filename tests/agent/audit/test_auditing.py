@@ -15,6 +15,7 @@ from agent.request import Intent
 from agent.research.start import initial_state
 from standins.model import Error
 from standins.model_player import entries
+from standins.web import article_html
 
 PRICING, NEWS, BRIEF = "http://acme.example/pricing", "http://herald.example/acme", "http://blog.example/brief.md"
 STORY = (
@@ -85,6 +86,19 @@ def test_a_source_that_cannot_be_read_is_never_wrong(harness, web):
     )
     assert findings(report) == ["unreadable"] * 4 and report.answer.startswith("I could check none")
     assert NEWS not in web.requests and not any("10.0.0.1" in url for url in web.requests)
+
+
+def test_a_source_that_was_read_only_in_part_is_not_called_silent(harness, web):
+    more = '<link rel="next" href="/acme?page=2"><a rel="next" href="/acme?page=2">Next page</a></article>'
+    web.add(NEWS, article_html("Acme grows", STORY).replace("</article>", more))
+    web.add(f"{NEWS}?page=2", "Down", status=503)
+    web.add("http://acme.example/old", status=302, headers={"Location": "/"})
+    web.add_article("http://acme.example/", "Acme", STORY)
+    report = audit(
+        harness, *(f"Hospitals in Canada use 9 cameras ({url})." for url in (NEWS, "http://acme.example/old"))
+    )
+    assert findings(report) == ["unreadable"] * 2
+    assert "page 2 was not read" in report.claims[0].reason and "front page" in report.claims[1].reason
 
 
 def test_copies_retractions_and_corrections_are_pointed_out(harness, web):
@@ -208,7 +222,7 @@ def test_without_the_model_or_its_budget_the_local_judge_goes_on(harness, web, s
 def test_a_watch_speaks_once_when_a_claim_stops_holding(any_reasoner, web):
     harness, memory = any_reasoner, WatchMemory()
     subject = Subject(followed=[Followed(kind="address", name=BRIEF)], audit=True)
-    card = f"The Team price is $27 a month ({PRICING}).\n\nThe firm raised $40 million in March ({NEWS})."
+    card = f"The Team price is $27 a month ({PRICING}).\n\nThe firm raised $40 million in March ({NEWS}, http://gone.example/x)."
     web.add(BRIEF, card, "text/markdown")
 
     def check():

@@ -47,6 +47,14 @@ def cited(*document):
         f"Acme [costs $27]({A}) a month. [Bolt]({B}) employs 40 people in Leeds.",
         f"{COSTS}. {A} {EMPLOYS} (see {B}).",
         f"- {COSTS}. [Pricing page]({A})\n- {EMPLOYS}. Source: {B}",
+        f"{COSTS}. Source: {A}. {EMPLOYS}. Source: {B}.",
+        f"{COSTS}.1 {EMPLOYS}.2\n\n#### Works cited\n\n1. Pricing, accessed May 2, 2026, {A}\n2. Staff, {B}",
+        f"[cite_start]{COSTS} [cite: 1]. {EMPLOYS} (Source 2).\n\nSources:\n\n1. {A}\n2. {B}",
+        f"{COSTS} [1, p. 4]. {EMPLOYS}［2］.\n\n[1] {A}\n\n[2] {B}",
+        f"{COSTS}[a.example]({A}). {EMPLOYS}. [The Wall Street Journal+1]({B})",
+        f"{COSTS}.[^1] {EMPLOYS}.[^2]\n\n[^1]: Acme.\n\n    {A}\n\n[^2]: {B}",
+        f"> {COSTS}.\n>\n> — [Acme]({A})\n\n{EMPLOYS} ({B}).",
+        f"- Acme\n  - {COSTS}.\n    - Source: {A}\n- Bolt\n  - {EMPLOYS}.\n    - Source: {B}",
         f"{COSTS}.\n\nSource: {A}\n\n{EMPLOYS}.\n\n*Sources: [Bolt]({B})*",
         f"{COSTS} (Ames, 2024). {EMPLOYS} (Bell et al., 2023b, p. 4).\n\n## References\n\n"
         f"Ames, J. (2024). Prices. {A}\n\nBell, K., Cole, D. (2023a). Other. {A}\n\nBell, K. (2023b). Staff. {B}",
@@ -54,6 +62,48 @@ def cited(*document):
 )
 def test_each_style_of_citation_gives_the_same_claims(text):
     assert cited(text) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Revenue sources\n\n{COSTS} ({A}).\n\n## Customer references\n\n{EMPLOYS} ({B}).",
+        f"**Open source**\n\n{COSTS} ({A}).\n\nSources:\n\n- {A}/list\n\n{EMPLOYS} ({B}).",
+        f"Key findings [2]:\n\n1. {COSTS} ({A}).\n2. {EMPLOYS} ({B}).",
+    ],
+)
+def test_claims_are_not_taken_for_references(text):
+    assert cited(text) == BOTH
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "However, U.S. sales rose 12% in 2024",
+        "[Q1] Revenue rose 12% to $4m",
+        "Acme is open-source: it has 4,000 stars",
+        "Payments of $5 go via Stripe",
+    ],
+)
+def test_a_claim_keeps_all_its_words(claim):
+    assert cited(f"{claim} ({A}).") == [(f"{claim}.", [A])]
+
+
+def test_a_cited_heading_or_lead_in_is_a_claim():
+    text = f"## {COSTS} [1]\n\nBolt raised $5m¹ from 3 funds [2]:\n\n[1] {A}\n[2] See {B} and {A}/z."
+    assert cited(text) == [(COSTS, [A]), ("Bolt raised $5m from 3 funds:", [A, B, f"{A}/z"])]
+
+
+def test_a_list_of_things_to_do_is_no_list_of_references():
+    assert cited(f"{COSTS} [1].\n\n## Next steps\n\n1. Book a demo at {A}")[0] == (f"{COSTS}.", [])
+
+
+def test_a_wikis_own_links_are_no_sources():
+    html = (
+        '<article><p><a href="/wiki/Acme">Acme</a> costs $27 a month.<sup><a href="#n">[1]</a></sup></p>'
+        f'<h2>References</h2><ol><li id="n"><a href="/wiki/Doe">Doe, Jo</a> (2020). <a href="{A}">Pricing</a></li></ol>'
+    )
+    assert cited(html, "Acme.html", "http") == BOTH[:1]
 
 
 def test_dois_and_numbers_of_papers_become_addresses():
@@ -66,7 +116,7 @@ def test_dois_and_numbers_of_papers_become_addresses():
 
 def test_ranges_lists_and_marks_in_a_row_cite_every_source():
     sources = f"\n\n## Sources\n\n1. {A}\n2. {B}\n3. {A}/z"
-    for marks in ("[1-3]", "[1, 2; 3]", "[1][2][3]"):
+    for marks in ("[1-3]", "[1, 2; 3]", "[1][2][3]", "[1]–[3]"):
         assert cited(f"{COSTS} {marks}.{sources}") == [(f"{COSTS}.", [A, B, f"{A}/z"])]
     assert cited(f"{COSTS} [1][2].\n\n[1]: {A}\n[2]: {B}") == [(f"{COSTS}.", [A, B])]
 
