@@ -24,18 +24,26 @@ def is_notice(passage: Passage) -> bool:
     return bool(_NOTICE.search(passage.text))
 
 
-def _is_of_a_kind(old: Detail, new: Detail) -> bool:
+def _counted(detail: Detail) -> list[str] | None:
+    """What it counts: nothing, for "The number is 8,400." None for a figure of another kind."""
+    if not detail.value or detail.value.kind not in ("count", "number"):
+        return None
+    return [detail.value.unit] if detail.value.unit else [] if detail.after[:1] == "." else terms(detail.after)[:1]
+
+
+def _replaces(others: list[Detail], old: Detail) -> bool:
     """A count of patients corrects no count of clinics."""
-    if old.value and new.value and {old.value.kind, new.value.kind} <= {"count", "number"}:
-        return (old.value.unit, terms(old.after)[:1]) == (new.value.unit, terms(new.after)[:1]) or new.after[:1] == "."
-    return old.is_like(new)
+    if (own := _counted(old)) is None:
+        return any(map(old.is_like, others))
+    counted = [noun for noun in map(_counted, others) if noun is not None]
+    return own in counted if any(counted) else bool(counted)
 
 
 def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | None:
     """One on the claim's subject, with no figure or another of a kind that the claim or its quote gives. It blocks."""
     wanted = {word for word in terms(f"{claim} {quote.text}") if word[0].isalpha()} - set(terms(quote.title))
-    own = [one for one in details_in(claim) if one.value]
-    given = own or [one for one in details_in(normalized("NFKC", quote.text)) if one.value]
+    # "Nearly a third" rests on the quote's "31%".
+    given = [one for text in (claim, normalized("NFKC", quote.text)) for one in details_in(text) if one.value]
     for page in (page for page in pages if not page.posts and not is_notice(quote)):
         for found in islice(_NOTICE.finditer(page.text, 0, SEARCHED_CHARACTERS), MOST_NOTICES):
             # Within a paragraph it need not name its subject: "Update: it is postponed to March."
@@ -49,7 +57,7 @@ def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | No
                 for one in details_in(words)
                 if one.value and (one.value.kind not in ("date", "year") or CHANGE.search(words))
             ]
-            differs = any(not old.is_among(words) and any(_is_of_a_kind(old, new) for new in others) for old in given)
+            differs = any(not old.is_among(words) and _replaces(others, old) for old in given)
             is_in_words = not others and shared > SHARED_WORDS and not found[0].lower().startswith("update")
             if is_in_words or (differs and (shared >= SHARED_WORDS or CHANGE.search(found[0]))):
                 return passage_at(page, found.start(), min(found.end(), found.start() + MAX_QUOTE))

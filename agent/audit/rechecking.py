@@ -17,7 +17,7 @@ from agent.text.messages import translate
 SAME_PLACE, SAME_WORDS = 0.5, 0.85
 """Of their words: a statement so like an old one is that one, edited; or edited in nothing but a detail."""
 SUCCESSORS = 3
-KEPT = 0.5
+KEPT, REVERSED = 0.5, 0.95
 
 
 async def reconciled(
@@ -31,7 +31,7 @@ async def reconciled(
     """`now` is today's judgement, which may differ from the old one by chance; `rows` are the quotes of the old one."""
     statements = await asyncio.to_thread(lambda: [one for page in pages for one in statements_on(page, [claim])])
     text = normalized("NFKC", claim.wording or claim.text)
-    details, kept = details_in(text), []
+    details, kept, is_reworded = details_in(text), [], False
     for old in _grounds(claim, details, rows):
         if standing := next((one for one in statements if _is_same(one, old)), None):
             kept.append(standing)
@@ -40,7 +40,9 @@ async def reconciled(
         if fallen := await _fallen(finder, text, old, own, now):
             return fallen.model_copy(update={"is_final": True})
         kept += sorted(own, key=lambda one: -_likeness(one, old))[:1]
-    is_new = not any(one.passage.text in quote.text for one in kept for quote in now.passages[:1])
+        is_reworded = True
+    # Only if its grounds are as they were must a contradiction come from something that was added.
+    is_new = not (is_reworded or any(one.passage.text in quote.text for one in kept for quote in now.passages[:1]))
     if now.finding == "holds" or now.is_taken_back or (now.finding == "contradicted" and is_new):
         return now
     return Judgement(
@@ -57,8 +59,9 @@ def _grounds(claim: Claim, details: list[Detail], rows: Sequence[Evidence]) -> l
     if not statements:
         return []
     matches = Matches(claim, statements)
-    holding = (next((one for one in matches.best if detail.is_in(one)), None) for detail in details if detail.value)
-    deciding = next(one for one in matches.best if one.passage.text in rows[0].quote)
+    holding = [next((one for one in matches.best if detail.is_in(one)), None) for detail in details if detail.value]
+    first = (one for one in matches.best if one.passage.text in rows[0].quote)
+    deciding = max(first, key=lambda one: one in holding)  # Of a row, the cell with the claim's figure.
     return matches.covering([deciding, *filter(None, holding)], len(rows) + 1)
 
 
@@ -122,7 +125,9 @@ async def _fallen(
         return Judgement(finding="contradicted", passages=[successor.passage]) if is_edited else gone
     # "Nearly doubled" rests on figures that the claim does not give.
     has_other_figures = not figures and before.entails >= KEPT and unmatched_values(old.words, [window])
-    if not (is_lost or has_other_figures or before.entails - new.entails >= KEPT):
+    # The model could not tie the claim to the old words, so the new ones can be set only against those.
+    is_reversed = not figures and before.entails < KEPT and is_edited and same.contradicts >= REVERSED
+    if not (is_lost or has_other_figures or is_reversed or before.entails - new.entails >= KEPT):
         return None
     if not is_edited:
         return None if now.finding == "holds" and not (is_lost or has_other_figures) else gone

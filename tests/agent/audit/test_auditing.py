@@ -8,6 +8,7 @@ import pytest
 from agent import Host, Limits, Request, audit_document
 from agent.audit.auditing import is_audit
 from agent.digests.audit_check import check_audit
+from agent.digests.audit_memory import memory_of
 from agent.digests.digest import WatchMemory
 from agent.digests.subject import Followed, Subject
 from agent.host import utc_now
@@ -131,6 +132,16 @@ def test_a_correction_that_does_not_name_the_old_figure_is_shown(harness, web):
     assert report.evidence[report.claims[1].citations[0] - 1].quote == added
 
 
+def test_a_correction_counts_for_the_figure_that_a_claim_rests_on_and_no_other(harness, web):
+    story = "At −10 °C, usable range was 31% lower than at 20 °C.\nThe firm, which serves 3,100 practices, tested the range."
+    added = "Erratum: the loss of usable range should read 19%.\n"
+    added += "Correction: we reported that the firm tested 84,000 patients. The number is 8,400."
+    web.add_article(NEWS, "Acme grows", f"{story}\n{added}")
+    claims = "Usable range was nearly a third lower at minus ten", "The firm serves 3,100 practices"
+    report = audit(harness, *(f"{claim} ({NEWS})." for claim in claims))
+    assert findings(report) == ["partly", "holds"] and "correction" in report.claims[0].reason
+
+
 def test_more_than_200_claims_are_refused_before_any_source_is_read(harness, web):
     report = audit(harness, *(f"Plant {n} makes {n} arms a day ({NEWS})." for n in range(201)))
     assert report.status == "failed" and "201 claims" in report.answer and "up to 200" in report.answer
@@ -247,3 +258,29 @@ def test_a_watch_speaks_once_when_a_claim_stops_holding(any_reasoner, web):
     assert down.stories == [] and NEWS in down.gaps[0]
     web.add_article(NEWS, "Acme grows", STORY.splitlines()[0])
     assert [story.line for story in check().stories] == ["herald.example no longer says so."]
+
+
+@pytest.mark.parametrize(
+    ("claim", "old", "new", "speaks"),
+    [
+        (
+            "Acme turned over about €47 million last year",
+            "Acme today reported revenue of €47.2 million for the year to December, an increase of 23% on 2024.",
+            "Sales at Acme came to EUR 47.2m in the twelve months ended December 31, the company said today.",
+            False,
+        ),
+        (
+            "Among patients, remote visits were skipped about half as often as those in person",
+            "Patients missed 6% of video visits and 13% of visits in person.",
+            "Patients missed 12% of video visits and 13% of visits in person.",
+            True,
+        ),
+    ],
+)
+def test_a_watch_tells_a_change_of_meaning_from_one_of_words(harness, web, claim, old, new, speaks):
+    rest = "\nIt ended the year with 410 employees and cash of €19 million."
+    web.add_article(NEWS, "Acme reports", old + rest)
+    memory = WatchMemory(audit=memory_of(audit(harness, f"{claim} ({NEWS}).")))
+    web.add_article(NEWS, "Acme reports", new + rest)
+    work = check_audit(harness.researcher, Subject(audit=True), memory, Request(question=""), Host(), date(2026, 3, 10))
+    assert bool(harness.runner.run(work).stories) == speaks
