@@ -112,7 +112,7 @@ class Erasure:
             # The corrections to a watched answer repeat its question.
             thread = await self._runs.thread(watch.channel, watch.spec.thread_ts or "", limit=None)
             for run in thread:
-                if run.question.ts.startswith(f"watch:{watch.id}:"):
+                if run.question.watch_id == watch.id:
                     await self._stop_recalling(run)
                     await self._runs.delete(run.id)
             # Its digests stay for the questions in their own threads.

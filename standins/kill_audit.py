@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from bot.engine.checkpoints import POSTGRES_SCHEMA, checkpoint_file
 from standins.towers import Tower, is_answer, is_spinning
+from storage import run_id_for
 from storage.database import resolve_url
-from storage.runs import run_id_for
 
 VIOLATIONS = (
     "lost",

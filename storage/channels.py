@@ -7,8 +7,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import BaseModel, JsonValue
 
-from storage.database import Store, UtcTime, metadata
-from storage.runs import storable
+from storage.database import Store, UtcTime, metadata, storable
 
 channel_settings = sa.Table(
     "channel_settings",

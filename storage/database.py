@@ -93,6 +93,11 @@ def _with_password_quoted(url: str) -> str:
     return f"{scheme}://{user}:{quote(password, safe='')}@{place}"
 
 
+def storable(text: str) -> str:
+    """Without what one of the databases refuses: NUL and half a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 class UtcTime(sa.TypeDecorator[datetime]):
     """An aware datetime, kept as seconds since 1970 so that both databases compare it alike."""
 

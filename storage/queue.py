@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from storage.database import Store
-from storage.runs import UNFINISHED, Question, RunStatus, runs, steps
+from storage.questions import Question
+from storage.runs import UNFINISHED, RunStatus, runs, steps
 
 QUEUE = "queue"
 

@@ -1,27 +1,20 @@
-"""Questions, their reports and traces, and the threads that they form."""
+"""The runs of questions, their reports and traces, and the threads that they form."""
 
-import hashlib
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from pydantic import BaseModel, JsonValue, field_validator
+from pydantic import BaseModel
 
 from agent.host import StepRecord
-from agent.memory.index_terms import is_remembered
 from agent.report import Report
-from agent.request import Depth, Intent, Task
-from storage.database import Store, UtcTime, metadata
+from storage.database import Store, UtcTime, metadata, storable
 from storage.findings import FindingIndex
+from storage.questions import HeldDecision, Question, is_finding
 
 RunStatus = Literal["deferred", "queued", "running", "done"]
-HeldDecision = Literal["allowed", "declined"]
 UNFINISHED = ("deferred", "queued", "running")
-TERMINAL = "terminal"
-"""The channel of the questions and watches of the command line."""
-OPERATOR = "operator"
-"""Stands for whoever uses the command line."""
 HISTORY_LENGTH = 10
 
 runs = sa.Table(
@@ -64,60 +57,6 @@ steps = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("record", sa.Text, nullable=False),
 )
-
-
-def run_id_for(channel: str, ts: str) -> str:
-    return hashlib.sha256(f"{channel}:{ts}".encode()).hexdigest()[:16]
-
-
-def storable(text: str) -> str:
-    """Without what one of the databases refuses: NUL and half a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
-
-
-class Question(BaseModel):
-    channel: str
-    thread_ts: str
-    ts: str
-    """With the channel, the question's key: its message's ts, or for a click "purpose:id of the clicked run"."""
-    user: str
-    text: str
-    is_private: bool = False
-    """The asker did not type `text`: it was taken or made from private text."""
-    task: Task = "question"
-    depth: Depth | None = None
-    """None leaves it to the channel's default."""
-    intent: Intent | None = None
-    language: str = ""
-    """Of Footnote's own words to the asker. Empty for that of `text`."""
-    claims: list[str] = []
-    as_of: date | None = None
-    """It was answered as if this were today, so the answer is not remembered as a finding."""
-    details: dict[str, JsonValue] = {}
-    """The dump of whatever model the listener wants back when the run starts, such as attached files."""
-    repeats: int | None = None
-    """The number of the run whose held searches were allowed. This one sees the thread as that one did."""
-    held_decision: HeldDecision | None = None
-    """What the asker said, once this run was over, to the searches that it held."""
-
-    _storable = field_validator("text", mode="before")(storable)
-
-    @property
-    def run_id(self) -> str:
-        return run_id_for(self.channel, self.ts)
-
-    @property
-    def watch_id(self) -> str | None:
-        """Of the watch that posted it. Its key is then the check's id, which begins with the watch's."""
-        check = self.ts.removeprefix("watch:").split(":")
-        return ":".join(check[:2]) if check[0] == self.channel and check[2:] else None
-
-
-def is_finding(question: Question, report: Report) -> bool:
-    """Whether the channel remembers it. A follow-up that read nothing would give old quotes a new date."""
-    is_follow_up = question.ts != question.thread_ts and not question.watch_id
-    has_read = report.usage.searches or report.usage.pages
-    return is_remembered(report) and not question.as_of and bool(has_read or not is_follow_up)
 
 
 class Run(BaseModel):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from storage.database import Store, UtcTime, metadata
-from storage.runs import Question
+from storage.questions import Question
 
 followed_threads = sa.Table(
     "followed_threads",

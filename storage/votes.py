@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from storage.database import Store, UtcTime, metadata
-from storage.runs import runs, storable
+from storage.database import Store, UtcTime, metadata, storable
+from storage.runs import runs
 
 votes = sa.Table(
     "votes",
@@ -19,6 +19,7 @@ votes = sa.Table(
 )
 
 REMARK_FOLLOWS = timedelta(hours=1)
+MOST_LISTED = 20
 
 
 class VoteStore(Store):
@@ -62,10 +63,10 @@ class VoteStore(Store):
         counts = {up: count for up, count in await self._read(query)}  # noqa: C416
         return counts.get(True, 0), counts.get(False, 0)
 
-    async def voted_down(self, since: datetime, limit: int = 20) -> list[str]:
+    async def voted_down(self, since: datetime) -> list[str]:
         """Ids of the runs with a thumbs down, latest vote first."""
         query = sa.select(votes.c.run_id).where(~votes.c.up, votes.c.at >= since).group_by(votes.c.run_id)
-        return list((await self._read(query.order_by(sa.func.max(votes.c.at).desc()).limit(limit))).scalars())
+        return list((await self._read(query.order_by(sa.func.max(votes.c.at).desc()).limit(MOST_LISTED))).scalars())
 
 
 def _said_in(channel: str, ts: str) -> tuple[sa.ColumnElement[bool], ...]:

@@ -10,8 +10,7 @@ from pydantic import BaseModel
 
 from agent.digests.digest import Detail, Digest, SentStory, WatchMemory
 from agent.digests.memory import NEWEST_KEPT, with_less_detail
-from storage.database import Store, UtcTime, metadata
-from storage.runs import storable
+from storage.database import Store, UtcTime, metadata, storable
 
 WATCHES = "watches"
 """The lock under which watches and checks change."""

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from agent.report import Chart, EarlierAnswer, Report
 from agent.text import fenced
-from bot.presentation import describe
+from bot.presentation import citing, describe
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, Prose, grid_of
 from bot.presentation.charts import is_tabled
 from bot.presentation.grids import Grid, Value
@@ -74,7 +74,7 @@ def citation(report: Report, number: int) -> Text:
 
 def cited(report: Report, text: str, numbers: Sequence[int] = ()) -> Text:
     parts = [*split_citations(clean(text).strip(), len(report.evidence))]
-    parts += [part for number in describe.resolved(report, numbers) for part in (" ", number)]
+    parts += [part for number in citing.resolved(report, numbers) for part in (" ", number)]
     return Text.assemble(*(citation(report, part) if isinstance(part, int) else part for part in parts))
 
 

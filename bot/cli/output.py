@@ -23,7 +23,7 @@ from bot.cli.body_output import (
     print_prose,
     ruled,
 )
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import citing, describe, evidence_rows, grids, work
 from bot.presentation.body import Part, earlier_to_list, parts_of
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, web_address
@@ -63,7 +63,7 @@ def _print_report(report: Report, console: Console) -> None:
     if searches := describe.searches_tried(report):
         parts.append(listed(translate("Searched for"), map(Text, searches)))
     # Every row would push the answer off the screen.
-    shown = sorted({*describe.best_rows(report), *describe.cited_rows(report)})
+    shown = sorted({*citing.best_rows(report), *citing.cited_rows(report)})
     if shown:
         parts.append(_evidence(report, shown, console.width))
     for part in parts:
@@ -77,9 +77,7 @@ def _print_report(report: Report, console: Console) -> None:
 
 def _print_making(report: Report, console: Console) -> None:
     worked = report.usage.searches or report.usage.pages
-    if lines := [
-        line for line in (describe.effort(report.usage) * bool(worked), describe.reasoner_label(report)) if line
-    ]:
+    if lines := [line for line in (work.effort(report.usage) * bool(worked), describe.reasoner_label(report)) if line]:
         console.line()
         console.print(Text("\n".join(lines), "dim"))
 
@@ -88,7 +86,7 @@ def print_trace(steps: Sequence[StepRecord], console: Console) -> None:
     if not steps:
         console.print(translate("No research steps were recorded for this run."))
     for index, step in enumerate(steps):
-        when = f"  {step.started_at:%Y-%m-%d %H:%M:%S %Z} · {describe.step_effort(step)}"
+        when = f"  {step.started_at:%Y-%m-%d %H:%M:%S %Z} · {work.step_effort(step)}"
         console.print(
             Text.assemble("\n" * bool(index), (translate("Step {number}", number=step.number), "bold"), (when, "dim"))
         )

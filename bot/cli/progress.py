@@ -10,9 +10,8 @@ from rich.text import Text
 from agent.host import Progress
 from agent.text.messages import translatable, translate
 from bot.cli.steering import TypedSteering
-from bot.presentation import describe
+from bot.presentation import work
 from bot.presentation.links import source_name
-from bot.presentation.plan import plan_lines
 from bot.presentation.text import one_line
 
 CHANGE_THE_PLAN = translatable(
@@ -48,16 +47,16 @@ class TerminalProgress:
         lines = [] if is_deep else [translate("Plan: {plan}", plan=one_line(part)) for part in progress.plan]
         lines += [translate("Search: {query}", query=one_line(query)) for query in progress.searches]
         if progress.claims:
-            lines.append(describe.claims_checked(*progress.claims))
+            lines.append(work.claims_checked(*progress.claims))
         if progress.reading:
             lines.append(
                 translate("Reading: {sites}", sites=", ".join(dict.fromkeys(map(source_name, progress.reading))))
             )
         if self._console.is_interactive:
-            read = f"  {describe.pages_read(progress.pages_read)}" if progress.pages_read else ""
-            self._spinner.update(text=Text.assemble(f"{translate(describe.PHASES[progress.phase])}…", (read, "dim")))
+            read = f"  {work.pages_read(progress.pages_read)}" if progress.pages_read else ""
+            self._spinner.update(text=Text.assemble(f"{translate(work.PHASES[progress.phase])}…", (read, "dim")))
             details = [Text(f"  {line}", "dim", no_wrap=True, overflow="ellipsis") for line in lines[-10:]]
-            plan = [Text(f"  {line}") for line in plan_lines(progress)] if is_deep else []
+            plan = [Text(f"  {line}") for line in work.plan_lines(progress)] if is_deep else []
             self._live.update(Group(self._spinner, *plan, *details[-4 if is_deep else 0 :]))
             return
         if is_deep:
@@ -69,9 +68,9 @@ class TerminalProgress:
 
     def _print_plan(self, progress: Progress, hint: str = "") -> None:
         """All of it when it is new or has changed, and otherwise the parts that have just been finished."""
-        lines, before = plan_lines(progress), self._plan
+        lines, before = work.plan_lines(progress), self._plan
         if progress.plan == before.plan:
-            lines = [line for line in lines if line not in plan_lines(before)]
+            lines = [line for line in lines if line not in work.plan_lines(before)]
         else:
             lines = [translate("Plan:"), *lines, *([hint] if hint and not before.plan else [])]
         self._plan = progress.model_copy(deep=True)

@@ -35,8 +35,7 @@ from bot.watches.errors import WatchError
 from bot.watches.manager import WatchManager
 from bot.watches.parsing.commands import Change, Control, Create, ListWatches, Reschedule, Show, parse
 from bot.watches.watch import Watch
-from storage import OPERATOR, TERMINAL, WATCHES, Check, Ledger, Question, RunStore
-from storage.runs import run_id_for
+from storage import OPERATOR, TERMINAL, WATCHES, Check, Ledger, Question, RunStore, run_id_for
 
 
 @dataclass

@@ -30,7 +30,7 @@ def digest_as_json(watch: Watch, digest: Digest) -> dict[str, Any]:
 
 def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
     if digest.report:
-        console.print(Text(translate("Watch {number}, {title}:", number=watch.number, title=watch.title), "bold"))
+        console.print(_opening(watch))
         print_report(digest.report, console)
         return
     if watch.spec.subject.audit:
@@ -48,10 +48,10 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
         update = f"{translate('Update to {day}:', day=story.updates.day)} " if story.updates else ""
         console.print(Text(f"\n{number}. {update}{one_line(story.title)}", "bold"))
         for line in story.details or [story.line]:
-            console.print(Padding(Text(one_line(line)), (0, 0, 0, 3), expand=False))
+            console.print(_indented(Text(one_line(line))))
         for row in story.evidence if story.kind != "page change" else []:
             if row.quote not in story.line:
-                console.print(Padding(Text(f"“{one_line(row.quote)}”", "italic"), (0, 0, 0, 3), expand=False))
+                console.print(_indented(Text(f"“{one_line(row.quote)}”", "italic")))
             facts = [row.url, str(row.published or translate("undated")), row.source_type, *row.authors[:1]]
             console.print(Text("   " + one_line(" · ".join(facts)), "dim"), soft_wrap=True)
         if story.kind == "page change":
@@ -70,31 +70,37 @@ def print_digest(watch: Watch, digest: Digest, console: Console) -> None:
 
 
 def _print_stale(watch: Watch, digest: Digest, console: Console) -> None:
-    opening = translate("Watch {number}, {title}:", number=watch.number, title=watch.title)
-    console.print(Text.assemble((opening, "bold"), " ", result_of(digest, False)))
+    console.print(Text.assemble(_opening(watch), " ", result_of(digest, False)))
     for story in digest.stories:
         console.print(Text(f"\n{one_line(story.line)}", "bold"), soft_wrap=True)
         for label, quote in quotes_of(story):
-            console.print(Padding(Text.assemble((label, "dim"), f" {one_line(quote)}"), (0, 0, 0, 3), expand=False))
+            console.print(_indented(Text.assemble((label, "dim"), f" {one_line(quote)}")))
         console.print(Text(f"   {one_line(story.url)}", "dim"), soft_wrap=True)
     if digest.notes:
         console.print(Text("\n" + "\n".join(map(one_line, digest.notes)), "dim"))
 
 
 def _print_figures(watch: Watch, digest: Digest, console: Console) -> None:
-    opening = translate("Watch {number}, {title}:", number=watch.number, title=watch.title)
     console.print(
-        Text.assemble((opening, "bold"), " ", figure_news(digest) if digest.stories else result_of(digest, False))
+        Text.assemble(_opening(watch), " ", figure_news(digest) if digest.stories else result_of(digest, False))
     )
     for story in digest.stories:
         console.print(Text(f"\n{one_line(story.line)}", "bold" if story.kind == "alert" else ""))
         for row in story.evidence:
             quote = page_text(row.quote).replace("\n", " / ")
-            console.print(Padding(Text(f"“{quote}”", "italic"), (0, 0, 0, 3), expand=False))
+            console.print(_indented(Text(f"“{quote}”", "italic")))
             console.print(Text(f"   {one_line(row.url)}", "dim"), soft_wrap=True)
     gaps = [gap for gap in digest.gaps if digest.stories and all(gap != story.line for story in digest.stories)]
     if notes := [*gaps, *digest.notes, *[figure_hint(watch, digest)] * bool(digest.stories)]:
         console.print(Text("\n" + "\n".join(map(one_line, notes)), "dim"))
+
+
+def _opening(watch: Watch) -> Text:
+    return Text.assemble((translate("Watch {number}, {title}:", number=watch.number, title=watch.title), "bold"))
+
+
+def _indented(text: Text) -> Padding:
+    return Padding(text, (0, 0, 0, 3), expand=False)
 
 
 def history_as_json(tracks: list[Track]) -> dict[str, Any]:

@@ -16,4 +16,4 @@ UNFINISHED = Gauge("footnote_unfinished_runs", "Runs that have no outcome yet", 
 UNFINISHED_CHECKS = Gauge("footnote_unfinished_checks", "Watches whose check is waiting or under way")
 UNSENT = Gauge("footnote_unsent_messages", "Messages waiting in the outbox")
 WORKERS = Gauge("footnote_workers", "Workers that are alive")
-MONTH_SPEND = Gauge("footnote_month_spend_usd", "Dollars spent on the model this month")
+MONTH_SPEND = Gauge("footnote_month_spend_usd", "Dollars spent or reserved this month")

@@ -15,7 +15,7 @@ RULE = "-" * 40
 def audit_stretches(report: Report) -> Iterator[str]:
     blocks, unplaced = annotated(report.document, findings.findings_of(report))
     yield describe.title(report)
-    yield "\n".join([describe.audit_summary(report), *findings.notes(report)])
+    yield findings.summary_with_notes(report)
     yield RULE
     yield from map(_block, blocks)
     yield translate("Other claims") if blocks and unplaced else ""
@@ -28,7 +28,7 @@ def fault_stretches(report: Report) -> Iterator[str]:
     """Without the document, which may be far longer than a message."""
     groups = findings.by_kind(findings.findings_of(report))
     yield describe.title(report)
-    yield "\n".join([describe.audit_summary(report), *findings.notes(report)])
+    yield findings.summary_with_notes(report)
     yield from (f"{one.claim}\n{_finding(one)}" for group in groups for one in group if one.kind in FAULTS)
     yield describe.making(report)
 

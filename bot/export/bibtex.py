@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from agent.report import ATTACHED, Evidence, Report
 from agent.text import STOP_WORDS, on_site
-from bot.presentation import describe, evidence_rows
+from bot.presentation import citing, evidence_rows
 from bot.presentation.links import source_name, web_address
 from bot.presentation.text import one_line
 
@@ -34,7 +34,7 @@ def to_bibtex(report: Report) -> str:
 def _works(report: Report) -> list[list[Evidence]]:
     """The cited rows of each work, the best described first. A paper is one work at all its addresses."""
     works: list[tuple[set[str], list[Evidence]]] = []
-    for number in sorted(describe.cited_rows(report)):
+    for number in sorted(citing.cited_rows(report)):
         row = report.evidence[number - 1]
         if not row.url:
             continue

@@ -7,7 +7,7 @@ from agent.text import fenced
 from agent.text.messages import translate
 from bot.export.audit_markdown import audit_parts
 from bot.export.markdown_syntax import destination, escape, link, literal_line, no_block
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import citing, describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Prose, grid_of, parts_of
 from bot.presentation.grids import Grid, Value
 from bot.presentation.links import quote_address, short_address
@@ -64,7 +64,7 @@ def _mark(report: Report, number: int) -> str:
 
 
 def _marks(report: Report, numbers: Sequence[int]) -> str:
-    return "".join(" " + _mark(report, number) for number in describe.resolved(report, numbers))
+    return "".join(" " + _mark(report, number) for number in citing.resolved(report, numbers))
 
 
 def _line(report: Report, text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from agent.report import Report
 from agent.text.messages import in_language, translate
 from bot.export.audit_text import audit_stretches, fault_stretches
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import citing, describe, evidence_rows, grids
 from bot.presentation.body import Code, Listing, Paragraph, Part, grid_of, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.links import is_on_no_page, web_address
@@ -39,9 +39,9 @@ def _stretches(report: Report) -> Iterator[str]:
     for section in sections:
         yield part_text(report, section)
     yield _listed(translate("Open questions"), [f"• {one_line(question)}" for question in report.open_questions])
-    yield "\n".join([" · ".join(filter(None, describe.trust(report))), *map(one_line, report.notes)]).strip()
+    yield "\n".join([describe.trust_line(report), *map(one_line, report.notes)]).strip()
     yield "\n".join(map(describe.earlier_line, report.earlier))
-    yield _listed(translate("Sources"), [_source(report, number) for number in sorted(describe.cited_rows(report))])
+    yield _listed(translate("Sources"), [_source(report, number) for number in sorted(citing.cited_rows(report))])
 
 
 def part_text(report: Report, part: Part) -> str:
@@ -59,7 +59,7 @@ def part_text(report: Report, part: Part) -> str:
 
 
 def table_text(grid: Grid) -> str:
-    rows = ([f"{value.text} {describe.marks(value.citations)}".strip() for value in row] for row in grid.rows)
+    rows = ([f"{value.text} {citing.marks(value.citations)}".strip() for value in row] for row in grid.rows)
     return "\n".join([grid.title, *(" | ".join(row) for row in (grid.columns, *rows))]).lstrip("\n")
 
 

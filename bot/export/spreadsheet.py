@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from agent.report import Matrix, Report
-from bot.presentation import describe, evidence_rows, findings, grids
+from bot.presentation import citing, describe, evidence_rows, findings, grids
 from bot.presentation.body import grid_of, parts_of
 from bot.presentation.links import quote_address
 from bot.presentation.text import one_line, page_text
@@ -45,7 +45,7 @@ def _evidence_rows(report: Report) -> Iterator[list[str]]:
         yield [*line, evidence_rows.place_in_source(row), *[grids.row_context(row)] * has_rows]
     # A claim for which nothing was found is a result too.
     for claim in report.claims:
-        if not describe.resolved(report, claim.citations):
+        if not citing.resolved(report, claim.citations):
             yield ["", claim.claim, *[""] * (len(columns) - 2), claim.verdict, "", *[""] * has_rows]
 
 
@@ -53,7 +53,7 @@ def _finding_rows(report: Report) -> Iterator[list[str]]:
     """The summary and notes are in the first claim's first cell: lines above the header would break a program."""
     columns = ["summary", "number", "claim", "finding", "reason", "cited", "quote", "published", "link"]
     yield [*columns, "headers", "details", "further_quotes"]
-    summary = "\n".join([describe.audit_summary(report), *findings.notes(report)])
+    summary = findings.summary_with_notes(report)
     for finding in findings.findings_of(report):
         source = finding.deciding
         line = [summary if finding.number == 1 else "", str(finding.number), finding.claim, finding.code]
@@ -68,11 +68,11 @@ def _matrix_rows(report: Report, matrix: Matrix) -> Iterator[list[str]]:
     has_rows = any(row.rows for row in report.evidence)
     names = [f"{aspect}: {part}" for aspect in matrix.aspects for part in ("quote", "url")]
     yield ["option", *matrix.aspects, *names, *[f"{aspect}: headers" for aspect in matrix.aspects] * has_rows]
-    for subject, cells in zip(matrix.subjects, describe.grid(matrix), strict=True):
+    for subject, cells in zip(matrix.subjects, grids.matrix_cells(matrix), strict=True):
         line = [subject, *(cell.value if cell.status == "found" else cell.status for cell in cells)]
         headers = []
         for cell in cells:
-            rows = [report.evidence[number - 1] for number in describe.resolved(report, cell.citations)]
+            rows = [report.evidence[number - 1] for number in citing.resolved(report, cell.citations)]
             line += ["\n".join(one_line(page_text(row.quote)) for row in rows), "\n".join(row.url for row in rows)]
             headers.append("\n".join(map(grids.row_context, rows)))
         yield line + headers * has_rows
@@ -86,7 +86,7 @@ def _exhibit_rows(report: Report) -> Iterator[list[str]]:
         for row in grid.rows:
             numbers = list(dict.fromkeys(number for value in row for number in value.citations))
             urls = dict.fromkeys(report.evidence[number - 1].url for number in numbers)
-            yield [*map(_cell, row[:width]), describe.marks(numbers), "\n".join(urls)]
+            yield [*map(_cell, row[:width]), citing.marks(numbers), "\n".join(urls)]
 
 
 def _cell(value: grids.Value) -> str:

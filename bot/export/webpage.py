@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from agent.report import Chart, Report
 from agent.text.messages import current_language, translate, translate_stored
 from bot.export.picture import CannotDraw, draw
-from bot.presentation import body, describe, evidence_rows, findings, grids, links, text
+from bot.presentation import body, citing, describe, evidence_rows, findings, grids, links, text, work
 from bot.presentation.annotated import annotated, words_of
 from bot.presentation.excerpt import excerpt
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def to_html(report: Report) -> str:
     helpers = {"body": body, "describe": describe, "grids": grids, "links": links, "text": text}
-    helpers |= {"evidence_rows": evidence_rows, "findings": findings}
+    helpers |= {"evidence_rows": evidence_rows, "findings": findings, "citing": citing, "work": work}
     template = _templates().get_template("audit.html.j2" if describe.is_audit(report) else "report.html.j2")
     return text.clean(
         template.render(

@@ -9,7 +9,7 @@ from agent.text.messages import translate, translate_stored
 from bot.export.audit_word import audit_docx
 from bot.export.picture import CannotDraw, draw
 from bot.export.word_writer import WordWriter, follow_direction
-from bot.presentation import charts, describe, evidence_rows, grids
+from bot.presentation import charts, citing, describe, evidence_rows, grids
 from bot.presentation.body import Code, Exhibit, Listing, Paragraph, Prose, grid_of, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.links import quote_address, short_address, web_address
@@ -106,7 +106,7 @@ class _Document:
             line = self._writer.paragraph(style="List Bullet")
             line.add_run(f"{describe.verdict(claim)}: ").bold = True
             line.add_run(one_line(claim.claim) + " ")
-            self._citations(line, describe.resolved(report, claim.citations))
+            self._citations(line, citing.resolved(report, claim.citations))
 
     def _exhibits(self, exhibits: Sequence[Exhibit]) -> None:
         for exhibit in exhibits:

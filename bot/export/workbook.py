@@ -78,7 +78,7 @@ def _answer(report: Report, book: Workbook) -> Iterator[Entry]:
 
 
 def _standing(report: Report) -> Iterator[Entry]:
-    yield Entry(" · ".join(filter(None, describe.trust(report))), BOLD)
+    yield Entry(describe.trust_line(report), BOLD)
     yield from (Entry(one_line(note), SOFT) for note in report.notes)
     yield from (Entry(describe.earlier_line(earlier), SOFT) for earlier in report.earlier)
     yield from (Entry(describe.verdict_line(report, claim)) for claim in report.claims)

@@ -12,7 +12,7 @@ from agent.text.labels import FINDINGS
 from agent.text.messages import in_language, translate
 from bot.export.plain_text import part_text, table_text
 from bot.mcp.results import LARGEST, paragraphs, tool_result
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import citing, describe, evidence_rows, grids
 from bot.presentation.body import parts_of
 from bot.presentation.text import one_line, page_text
 
@@ -113,7 +113,7 @@ def _claim_text(report: Report, claim: CheckedClaim) -> str:
     # A citation's mark stands apart, as the claim may hold the document's own.
     lines = [f"{translate(FINDINGS[claim.finding])}: {claim.claim}", claim.reason]
     lines += [f"cites {claim.cited}"] * bool(claim.cited)
-    lines += [f"evidence {describe.marks(claim.citations)}"] * bool(claim.citations)
+    lines += [f"evidence {citing.marks(claim.citations)}"] * bool(claim.citations)
     return "\n".join(filter(None, map(one_line, lines)))
 
 

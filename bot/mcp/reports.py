@@ -23,7 +23,7 @@ from bot.mcp.jobs import Job
 from bot.mcp.privacy import Disclosed
 from bot.mcp.report_parts import report_result
 from bot.policy.channels import ChannelPolicy
-from bot.presentation import describe
+from bot.presentation import work
 from bot.presentation.links import source_name
 from bot.presentation.text import one_line
 from storage import TERMINAL, Run
@@ -131,14 +131,14 @@ def thread_of(run: Run) -> str:
 
 
 def progress_line(progress: Progress) -> str:
-    doing = translate(describe.PHASES[progress.phase])
+    doing = translate(work.PHASES[progress.phase])
     if progress.phase == "searching" and progress.searches:
         doing = translate("Search: {query}", query=one_line(progress.searches[-1], 200))
     elif progress.phase == "reading" and progress.reading:
         doing = translate("Reading: {sites}", sites=", ".join(dict.fromkeys(map(source_name, progress.reading))))
     facts = [one_line(doing, 300)]
     if progress.claims:
-        facts = [describe.claims_checked(*progress.claims)]
+        facts = [work.claims_checked(*progress.claims)]
     elif progress.parts_done is not None and progress.plan:
         facts.append(f"✓ {len(progress.parts_done)}/{len(progress.plan)}")
-    return " · ".join(facts + [describe.pages_read(progress.pages_read)] * bool(progress.pages_read))
+    return " · ".join(facts + [work.pages_read(progress.pages_read)] * bool(progress.pages_read))

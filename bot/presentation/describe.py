@@ -1,25 +1,13 @@
 """How a report describes itself, in plain text."""
 
 import re
-from collections.abc import Iterable, Iterator
 
-from agent.host import StepRecord
-from agent.report import FAULTS, LIMIT_ENDINGS, Cell, CheckedClaim, EarlierAnswer, Matrix, Report, Unread, Usage
-from agent.text import pieces_of
+from agent.report import FAULTS, LIMIT_ENDINGS, CheckedClaim, EarlierAnswer, Report, Unread
 from agent.text.labels import VERDICTS, yes_or_no
 from agent.text.messages import translatable, translate, translate_count, translate_stored
-from bot.presentation.charts import figure
-from bot.presentation.evidence_rows import BACKGROUND
-from bot.presentation.text import one_line, split_citations
-
-PHASES = {
-    "planning": translatable("Planning"),
-    "searching": translatable("Searching"),
-    "reading": translatable("Reading"),
-    "thinking": translatable("Weighing the evidence"),
-    "checking": translatable("Checking the answer against its quotes"),
-    "auditing": translatable("Checking the claims against their sources"),
-}
+from bot.presentation.citing import marks, resolved
+from bot.presentation.text import one_line
+from bot.presentation.work import effort
 
 _CONFIDENCE = {
     "high": translatable("High confidence"),
@@ -80,6 +68,10 @@ def trust(report: Report) -> tuple[str, str]:
     return translate(_CONFIDENCE[report.confidence]), reason
 
 
+def trust_line(report: Report) -> str:
+    return " · ".join(filter(None, trust(report)))
+
+
 def is_empty_recall(report: Report) -> bool:
     return report.purpose == "recall" and report.status == "not_found"
 
@@ -127,28 +119,6 @@ def ending(report: Report) -> str:
     return translate(_ENDINGS[report.stop_reason]) if report.stop_reason in _ENDINGS else ""
 
 
-def effort(usage: Usage) -> str:
-    parts = [searches_made(usage.searches)] if usage.searches else []
-    parts += [pages_read(usage.pages), duration(usage.seconds)]
-    if usage.cost_usd:
-        parts.append(money(usage.cost_usd))
-    return " · ".join(parts)
-
-
-def searches_made(count: int) -> str:
-    return translate_count(count, "{count:,} search", "{count:,} searches")
-
-
-def pages_read(count: int) -> str:
-    return translate_count(count, "{count:,} page read", "{count:,} pages read")
-
-
-def claims_checked(done: int, total: int) -> str:
-    return translate_count(
-        total, "Checked {done:,} of {count:,} claim", "Checked {done:,} of {count:,} claims", done=done
-    )
-
-
 def pages_unread(count: int) -> str:
     return translate_count(count, "{count:,} page could not be read", "{count:,} pages could not be read")
 
@@ -168,24 +138,6 @@ def verdict(claim: CheckedClaim) -> str:
 def making(report: Report) -> str:
     """The last line of a file."""
     return " · ".join(filter(None, ["Footnote", read_on(report), effort(report.usage), reasoner_label(report)]))
-
-
-def step_effort(step: StepRecord) -> str:
-    return duration(step.seconds) + (f" · {money(step.cost_usd)}" if step.cost_usd else "")
-
-
-def duration(seconds: float) -> str:
-    if seconds < 10:
-        return translate("{seconds:.1f} s", seconds=seconds)
-    return (
-        translate("{seconds:.0f} s", seconds=seconds)
-        if seconds < 120
-        else translate("{minutes:.0f} min", minutes=seconds / 60)
-    )
-
-
-def money(usd: float) -> str:
-    return f"${usd:,.2f}" if usd >= 0.01 else translate("under $0.01")
 
 
 def title(report: Report) -> str:
@@ -233,70 +185,5 @@ def searches_tried(report: Report) -> list[str]:
     return [one_line(query, 120) for query in report.searched if f"“{query}”" not in report.answer]
 
 
-def best_rows(report: Report, limit: int | None = None) -> list[int]:
-    """Numbers of the rows to show first: both sides of a dispute, then those cited, then the best of the rest."""
-    rows = len(report.evidence)
-    proof = [number for number, row in enumerate(report.evidence, 1) if BACKGROUND not in row.labels]
-    sides = {report.evidence[number - 1].stance: number for number in reversed(proof)}
-    cited = _cited_in(report, words_of(report.answer))
-    cited += resolved(report, [number for _, numbers in exhibited(report, section="") for number in numbers])
-    cited += [number for claim in report.claims for number in resolved(report, claim.citations)[:1]]
-    wanted = [*(sides.values() if len(sides) > 1 else []), *cited, *(proof or range(1, rows + 1))[:3]]
-    return sorted(list(dict.fromkeys(wanted))[:limit])
-
-
-def cited_rows(report: Report) -> set[int]:
-    """Every row that some part of the report points to."""
-    texts = [*all_words(report), *report.open_questions]
-    texts += [row.quote for row in report.evidence if row.kind == "derived"]
-    listed = [number for claim in report.claims for number in claim.citations]
-    listed += [number for cell in (report.matrix.cells if report.matrix else []) for number in cell.citations]
-    listed += [number for _, numbers in exhibited(report) for number in numbers]
-    return {*_cited_in(report, texts), *resolved(report, listed)}
-
-
-def words_of(text: str) -> list[str]:
-    """Its paragraphs and items, without its code."""
-    return [piece.text for piece in pieces_of(text) if piece.kind != "code"]
-
-
-def all_words(report: Report) -> list[str]:
-    return [words for text in (report.answer, *(part.text for part in report.sections)) for words in words_of(text)]
-
-
-def exhibited(report: Report, section: str | None = None) -> Iterator[tuple[str, list[int]]]:
-    """What each row of a table and each point of a chart says, with its citations; of one section, or of all."""
-    for table in report.tables:
-        if section in (None, table.section):
-            yield from ((" ".join(row.values), row.citations) for row in table.rows)
-    for chart in report.charts:
-        for series in chart.series if section in (None, chart.section) else []:
-            yield from ((f"{series.name} {point.x} {figure(point.y)}", point.citations) for point in series.points)
-
-
-def _cited_in(report: Report, texts: list[str]) -> list[int]:
-    return [part for text in texts for part in split_citations(text, len(report.evidence)) if isinstance(part, int)]
-
-
-def resolved(report: Report, citations: Iterable[int]) -> list[int]:
-    return [number for number in dict.fromkeys(citations) if 1 <= number <= len(report.evidence)]
-
-
-def marks(numbers: Iterable[int]) -> str:
-    return "".join(f"[{number}]" for number in numbers)
-
-
 def verdict_line(report: Report, claim: CheckedClaim) -> str:
     return f"{verdict(claim)}: {one_line(claim.claim)} {marks(resolved(report, claim.citations))}".strip()
-
-
-def grid(matrix: Matrix) -> list[list[Cell]]:
-    """A row for each subject, a column for each aspect."""
-    cells = {(cell.subject, cell.aspect): cell for cell in matrix.cells}
-    return [
-        [
-            cells.get((subject, aspect)) or Cell(subject=subject, aspect=aspect, status="not found")
-            for aspect in matrix.aspects
-        ]
-        for subject in matrix.subjects
-    ]

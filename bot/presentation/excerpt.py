@@ -3,7 +3,7 @@
 from agent.passage import MAX_QUOTE
 from agent.report import Report
 from agent.text import sentence_spans, split_sentences, terms, without_markers
-from bot.presentation import describe
+from bot.presentation import citing
 from bot.presentation.text import clip, split_citations
 
 SHORT_ENOUGH = 180
@@ -25,7 +25,7 @@ def excerpt(report: Report, number: int) -> str:
     if len(shared) < max(2, MIN_SHARED * len(claimed)):
         return quote
     # A table or a chart may give a figure in another scale than the quote does, so none of its figures can be spared.
-    if any(number in numbers for _, numbers in describe.exhibited(report)):
+    if any(number in numbers for _, numbers in citing.exhibited(report)):
         shared |= {word for word in terms(quote) if word[0].isdigit()}
     essential = {word for word in shared if word[0].isdigit()} | (shared & set(terms(report.short_answer or "")))
     needed = [shared, *(claim & shared for claim in claims)]
@@ -47,9 +47,9 @@ def excerpt(report: Report, number: int) -> str:
 def _claims_on(report: Report, number: int) -> list[str]:
     """One row can back several statements, and its own `claim` is only the first."""
     rows = len(report.evidence)
-    texts = [text for text in describe.all_words(report) if number in split_citations(text, rows)]
+    texts = [text for text in citing.all_words(report) if number in split_citations(text, rows)]
     sentences = [each for text in texts for each in split_sentences(text) if number in split_citations(each, rows)]
     claims = [claim.claim for claim in report.claims if number in claim.citations]
     values = [cell.value for cell in (report.matrix.cells if report.matrix else []) if number in cell.citations]
-    values += [words for words, numbers in describe.exhibited(report) if number in numbers]
+    values += [words for words, numbers in citing.exhibited(report) if number in numbers]
     return [report.evidence[number - 1].claim, *map(without_markers, sentences), *claims, *values]

@@ -8,7 +8,7 @@ from itertools import groupby
 from agent.report import FAULTS, AuditFinding, CheckedClaim, Evidence, Report
 from agent.text.labels import FINDINGS
 from agent.text.messages import translate
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import citing, describe, evidence_rows, grids
 from bot.presentation.links import quote_address, short_address, web_address
 from bot.presentation.text import one_line, page_text
 
@@ -131,12 +131,16 @@ def explanation(kind: Kind) -> str:
 
 def notes(report: Report) -> list[str]:
     """What stands under the summary: that the audit is unfinished, if it is, and then the report's notes."""
-    lines = [" · ".join(filter(None, describe.trust(report))), *map(one_line, report.notes)]
+    lines = [describe.trust_line(report), *map(one_line, report.notes)]
     return list(filter(None, lines))
 
 
+def summary_with_notes(report: Report) -> str:
+    return "\n".join([describe.audit_summary(report), *notes(report)])
+
+
 def _finding(report: Report, number: int, claim: CheckedClaim) -> Finding:
-    sources = [_quoted(report.evidence[cited - 1]) for cited in describe.resolved(report, claim.citations)]
+    sources = [_quoted(report.evidence[cited - 1]) for cited in citing.resolved(report, claim.citations)]
     page = [_page(claim.cited)] if claim.cited else []
     cited = page[0].url if page else ""
     return Finding(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from agent.report import AnswerTable, Chart, Evidence, Matrix, Report
+from agent.report import AnswerTable, Cell, Chart, Evidence, Matrix, Report
 from agent.table import Row
 from agent.text.labels import yes_or_no
 from agent.text.messages import translatable, translate
-from bot.presentation import charts, describe
+from bot.presentation import charts, citing
 from bot.presentation.text import clean, one_line, page_text
 
 SOURCES = translatable("Sources")
@@ -60,16 +60,28 @@ class Grid:
         ]
 
 
+def matrix_cells(matrix: Matrix) -> list[list[Cell]]:
+    """A row for each subject, a column for each aspect."""
+    cells = {(cell.subject, cell.aspect): cell for cell in matrix.cells}
+    return [
+        [
+            cells.get((subject, aspect)) or Cell(subject=subject, aspect=aspect, status="not found")
+            for aspect in matrix.aspects
+        ]
+        for subject in matrix.subjects
+    ]
+
+
 def of_matrix(report: Report, matrix: Matrix) -> Grid:
     rows = [
         [Value(one_line(subject))]
         + [
-            Value(yes_or_no(one_line(cell.value)), describe.resolved(report, cell.citations))
+            Value(yes_or_no(one_line(cell.value)), citing.resolved(report, cell.citations))
             if cell.status == "found"
             else Value(translate(cell.status), is_missing=True)
             for cell in cells
         ]
-        for subject, cells in zip(matrix.subjects, describe.grid(matrix), strict=True)
+        for subject, cells in zip(matrix.subjects, matrix_cells(matrix), strict=True)
     ]
     return Grid("", [translate("Option"), *map(one_line, matrix.aspects)], rows)
 
@@ -78,7 +90,7 @@ def of_table(report: Report, table: AnswerTable) -> Grid:
     width = max(1, len(table.columns), *(len(row.values) for row in table.rows))
     columns = _padded(table.columns, width)
     rows = [[Value(text) if text else MISSING for text in _padded(row.values, width)] for row in table.rows]
-    cited = [describe.resolved(report, row.citations) for row in table.rows]
+    cited = [citing.resolved(report, row.citations) for row in table.rows]
     if not any(cited):
         return Grid(one_line(table.title), columns, rows)
     rows = [[*row, Value("", numbers)] for row, numbers in zip(rows, cited, strict=True)]
@@ -90,7 +102,7 @@ def of_chart(report: Report, chart: Chart) -> Grid:
     rows = [
         [Value(label)]
         + [
-            Value(charts.figure(point.y), describe.resolved(report, point.citations), number=point.y)
+            Value(charts.figure(point.y), citing.resolved(report, point.citations), number=point.y)
             if point
             else MISSING
             for point in across

@@ -7,6 +7,7 @@ from agent.report import Evidence
 from bot.presentation.text import one_line
 
 MAX_LINK = 1500
+SHORT_ADDRESS = 70
 # No user name: "https://bank.example@evil.example" reads as one site and opens another.
 _AUTHORITY = re.compile(r"([a-z0-9_.-]{1,253}|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 
@@ -41,12 +42,12 @@ def file_name(url: str) -> str:
     return one_line(unquote(url.split("#")[0].rstrip("/").rsplit("/", 1)[-1]), 60)
 
 
-def short_address(url: str, limit: int = 70) -> str:
+def short_address(url: str) -> str:
     """The host and as much of the path as fits, to tell pages of one site apart."""
     name = source_name(url)
     address = web_address(url)
     path = unquote(urlsplit(address).path).rstrip("/") if address else ""
-    return name + one_line(path, max(limit - len(name), 2))
+    return name + one_line(path, max(SHORT_ADDRESS - len(name), 2))
 
 
 def is_on_no_page(row: Evidence) -> bool:

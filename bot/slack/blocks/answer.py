@@ -2,7 +2,7 @@
 
 from agent.report import LIMIT_ENDINGS, Report
 from agent.text.messages import translate, translate_count
-from bot.presentation import describe, grids
+from bot.presentation import citing, describe, grids
 from bot.presentation.body import Part, earlier_to_list, parts_of
 from bot.presentation.grids import Grid
 from bot.presentation.text import one_line
@@ -46,7 +46,7 @@ def render_outcome(report: Report, run_id: str) -> list[Message]:
     has_table = report.matrix or any(isinstance(exhibit, Grid) for exhibit in answer.exhibits)
     fewest = 0 if exhibits else 2 if report.status == "disputed" else 1
     for limit in range(0 if has_table else BEST_ROWS, fewest - 1, -1) or [0]:
-        rows = describe.best_rows(report, limit)
+        rows = citing.best_rows(report, limit)
         body = [*lead, *exhibits, *([evidence_table(report, rows)] if rows else [])]
         messages = paginate(body, footer=_footer(report, run_id, len(rows), continues=bool(sequel)))
         if len(messages) == 1:

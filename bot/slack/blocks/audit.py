@@ -7,7 +7,7 @@ from bot.presentation.findings import Finding, Kind, Source
 from bot.presentation.text import clip
 from bot.slack.blocks.builders import Block, bullets, context, header, paragraph, quotation, table
 from bot.slack.blocks.fitting import Message, Unbroken, paginate
-from bot.slack.blocks.inline import Inline, bold, italic, link
+from bot.slack.blocks.inline import Inline, bold, italic, link, stacked
 
 FAULTS_SHOWN, UNCHECKED_SHOWN = 12, 3
 LONGEST_UNCHECKED = 200
@@ -56,7 +56,7 @@ def render_findings(report: Report) -> list[Message]:
         if group[0].is_fault:
             blocks += [_fault(finding, finding.shown) for finding in group]
         elif group[0].kind == "holds":
-            rows = [[_lines([one.claim], [one.reason]), _lines(*map(_quote, one.shown))] for one in group]
+            rows = [[stacked([one.claim], [one.reason]), stacked(*map(_quote, one.shown))] for one in group]
             title = paragraph(bold(f"{_SIGNS['holds']} {findings.group_title(group)}"))
             blocks += [title, table([translate("Claim"), translate("Quote")], rows)]
         else:
@@ -67,7 +67,7 @@ def render_findings(report: Report) -> list[Message]:
 def _fault(finding: Finding, sources: list[Source]) -> Block:
     claim: list[Inline] = [f"{_SIGNS[finding.kind]} ", bold(f"{finding.label}: "), finding.claim]
     unquoted = [_source(source) for source in sources if not source.quote]
-    parts = [paragraph(*_lines(claim, [italic(finding.reason)] if finding.reason else [], *unquoted))]
+    parts = [paragraph(*stacked(claim, [italic(finding.reason)] if finding.reason else [], *unquoted))]
     parts += [quotation(*_quote(source)) for source in sources if source.quote]
     return Unbroken(type="rich_text", elements=[element for part in parts for element in part["elements"]])
 
@@ -84,12 +84,8 @@ def _unchecked(finding: Finding, limit: int | None = None) -> list[Inline]:
 
 
 def _quote(source: Source) -> list[Inline]:
-    return _lines([italic(source.context)] if source.context else [], [source.in_marks], _source(source))
+    return stacked([italic(source.context)] if source.context else [], [source.in_marks], _source(source))
 
 
 def _source(source: Source) -> list[Inline]:
     return [link(source.address or "", source.name), f" · {source.facts}" if source.facts else ""]
-
-
-def _lines(*lines: list[Inline]) -> list[Inline]:
-    return [part for line in lines if any(line) for part in ("\n", *line)][1:]

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from agent.passage import MAX_QUOTE
 from agent.report import Report
 from agent.text.messages import translate, translate_count
-from bot.presentation import describe, evidence_rows, grids
+from bot.presentation import citing, describe, evidence_rows, grids
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address, short_address
 from bot.presentation.text import clean, clip, page_text, split_citations
 from bot.slack.blocks.audit import render_findings
 from bot.slack.blocks.builders import Block, bullets, paragraph, table
 from bot.slack.blocks.fitting import Message, paginate
-from bot.slack.blocks.inline import Element, Inline, bold, italic, link
+from bot.slack.blocks.inline import Element, Inline, bold, italic, link, stacked
 
 COMPUTED_ROWS = 5
 
@@ -22,7 +22,7 @@ def citation(report: Report, number: int) -> Element:
 
 
 def citations(report: Report, numbers: Sequence[int]) -> list[Inline]:
-    return [part for number in describe.resolved(report, numbers) for part in (" ", citation(report, number))]
+    return [part for number in citing.resolved(report, numbers) for part in (" ", citation(report, number))]
 
 
 def cited(report: Report, value: str) -> list[Inline]:
@@ -72,7 +72,7 @@ def _quote(report: Report, number: int, detailed: bool) -> list[Inline]:
                     )
                 ]
             )
-    return [part for line in lines for part in ("\n", *line)][1:]
+    return stacked(*lines)
 
 
 def render_evidence(report: Report) -> list[Message]:

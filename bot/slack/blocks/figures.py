@@ -1,4 +1,4 @@
-"""Slack messages about a watched figure. Pure functions."""
+"""Slack messages about a watched figure."""
 
 from agent.digests.digest import Digest
 from agent.digests.figures.memory import Track, chart_of

@@ -12,6 +12,8 @@ from bot.presentation.text import clean, clip, one_line
 Element = dict[str, Any]
 """A Block Kit element or block, as JSON."""
 Inline = str | Element
+MENTION = "\ue000"
+"""Holds the place of a person or a channel while a sentence is translated."""
 
 _JOINER = "\u2060"
 _TOKEN_START = re.compile(r"<(?=[!@#]|[a-z][a-z0-9+.-]*:\S)|@(?=here|channel|everyone)", re.IGNORECASE)
@@ -77,6 +79,23 @@ def user(user_id: str) -> Element:
 def channel(channel_id: str) -> Element:
     known = re.fullmatch("[CG][A-Z0-9]{1,30}", channel_id)
     return {"type": "channel", "channel_id": channel_id} if known else text(channel_id)
+
+
+def with_mention(sentence: str, mention: Inline) -> list[Inline]:
+    """In the place of the sentence's MENTION."""
+    before, _, after = sentence.partition(MENTION)
+    return [before, mention, after]
+
+
+def with_bold(sentence: str, words: str) -> list[Inline]:
+    """Wherever the language puts them."""
+    found = re.search(rf"(?<![A-Za-z]){re.escape(words)}(?![A-Za-z])", sentence)
+    return [sentence[: found.start()], bold(words), sentence[found.end() :]] if found else [sentence]
+
+
+def stacked(*lines: list[Inline]) -> list[Inline]:
+    """One under another, without the empty ones."""
+    return [part for line in lines if any(line) for part in ("\n", *line)][1:]
 
 
 def markup(value: str) -> list[Element]:

@@ -6,9 +6,8 @@ It holds no links, since an update may unfurl them, and no rich text, which Slac
 from agent.host import Progress
 from agent.report import Report
 from agent.text.messages import translatable, translate
-from bot.presentation import describe
+from bot.presentation import describe, work
 from bot.presentation.links import source_name
-from bot.presentation.plan import plan_lines
 from bot.presentation.text import one_line
 from bot.slack.blocks import actions
 from bot.slack.blocks.builders import Block, button, context, controls, section
@@ -25,7 +24,7 @@ def render_progress(progress: Progress | None, run_id: str, waiting: str | None 
     else:
         sign, title = (
             "🔎",
-            f"{translate(describe.PHASES[progress.phase])}…" if progress else translate("Looking into it…"),
+            f"{translate(work.PHASES[progress.phase])}…" if progress else translate("Looking into it…"),
         )
     blocks = [section(f"{sign} {title}"), *(_details(progress) if progress else [])]
     return message(blocks, footer=[controls(button(translate("Stop"), actions.STOP, run_id))], text=title)
@@ -49,7 +48,7 @@ def render_progress_done(report: Report) -> Message:
     worked = report.usage.searches or report.usage.pages
     parts = [
         word,
-        describe.effort(report.usage) if worked else "",
+        work.effort(report.usage) if worked else "",
         describe.ending(report) if word == translate("Done") else "",
     ]
     return message([context(" · ".join(filter(None, parts)))])
@@ -59,7 +58,7 @@ def _details(progress: Progress) -> list[Block]:
     blocks, lines = [], []
     if progress.parts_done is not None and progress.plan:
         # A block for each, since eight may be too long for one.
-        blocks += [section(one_line(line, LONGEST_PART)) for line in [translate("Plan"), *plan_lines(progress)]]
+        blocks += [section(one_line(line, LONGEST_PART)) for line in [translate("Plan"), *work.plan_lines(progress)]]
         blocks.append(context(translate(CHANGE_THE_PLAN)))
     elif len(progress.plan) == 1:
         lines.append(translate("Plan: {plan}", plan=one_line(progress.plan[0], 200)))
@@ -68,7 +67,7 @@ def _details(progress: Progress) -> list[Block]:
         more = [translate("and {count:,} more", count=len(progress.plan) - 6)] if len(progress.plan) > 6 else []
         blocks.append(section("\n".join([translate("Plan"), *steps, *more])))
     if progress.claims:
-        lines.append(describe.claims_checked(*progress.claims))
+        lines.append(work.claims_checked(*progress.claims))
     if progress.searches:
         earlier = (
             " " + translate("and {count} earlier", count=len(progress.searches) - 3)
@@ -81,5 +80,5 @@ def _details(progress: Progress) -> list[Block]:
         further = " " + translate("and {count:,} more", count=len(sites) - 5) if len(sites) > 5 else ""
         lines.append(translate("Reading: {sites}", sites=", ".join(sites[:5])) + further)
     if progress.pages_read:
-        lines.append(describe.pages_read(progress.pages_read))
+        lines.append(work.pages_read(progress.pages_read))
     return blocks + ([context("\n".join(lines))] if lines else [])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.host import StepRecord
 from agent.text.messages import translate
-from bot.presentation import describe
+from bot.presentation import work
 from bot.presentation.text import one_line
 from bot.slack.blocks.builders import bullets, paragraph
 from bot.slack.blocks.fitting import Message, paginate
@@ -16,7 +16,7 @@ def render_trace(steps: Sequence[StepRecord]) -> list[Message]:
         return paginate([paragraph(translate("No research steps were recorded for this answer."))])
     blocks = [paragraph(bold(translate("How this was researched")))]
     for step in steps:
-        title: list[Inline] = [bold(translate("Step {number}", number=step.number)), f" · {describe.step_effort(step)}"]
+        title: list[Inline] = [bold(translate("Step {number}", number=step.number)), f" · {work.step_effort(step)}"]
         if step.thought.strip():
             title.append("\n" + one_line(step.thought))
         lines = [*_labelled(translate("Did:"), step.actions), *_labelled(translate("Got:"), step.observations)]

@@ -17,13 +17,13 @@ LEAST_TERMS = 4
 
 
 @dataclass(frozen=True)
-class Documents:
+class AuditMaterial:
     found: list[Attachment | str] = field(default_factory=list)
     """A string is an address."""
     notes: list[str] = field(default_factory=list)
 
 
-async def documents_meant(workspace: Workspace, said: Said, typed: str) -> Documents:
+async def documents_meant(workspace: Workspace, said: Said, typed: str) -> AuditMaterial:
     """What came with the message, else the nearest above it. `typed` is what followed "audit this:"."""
     assert said.ts and said.thread_ts
     # In other words the request takes the first line, and what is pasted follows.
@@ -34,19 +34,19 @@ async def documents_meant(workspace: Workspace, said: Said, typed: str) -> Docum
         return own
     thread = await read_thread(workspace, said.channel, said.thread_ts, before=said.ts)
     if thread.gap:
-        return Documents(notes=[thread.gap, translate("Forward the message to me, or attach the document.")])
+        return AuditMaterial(notes=[thread.gap, translate("Forward the message to me, or attach the document.")])
     for message in (one for one in reversed(thread.messages) if not one.ours):
         words = message.words.partition("\n")[2] if message.to_us else message.words
         attached: list[Attachment] = [*message.files, *message.shared]
         above = await _documents_in(workspace, said, words, attached, message.link, request=message.words)
         if above.found or above.notes:
             return above
-    return Documents()
+    return AuditMaterial()
 
 
 async def _documents_in(
     workspace: Workspace, said: Said, words: str, attached: list[Attachment], link: str, request: str
-) -> Documents:
+) -> AuditMaterial:
     linked, refused = await linked_files(workspace, request, said.user, said.channel, attached)
     words, urls = without_file_links(words), addresses_in(without_file_links(request))
     # A card is only a link's preview.
@@ -54,10 +54,10 @@ async def _documents_in(
         one for one in [*attached, *linked] if not (is_media(one) if isinstance(one, File) else one.kind == "card")
     ]
     if given or refused:
-        return Documents(list(given), refused)
+        return AuditMaterial(list(given), refused)
     if _states_facts(words):
-        return Documents([QuotedText(kind="message", text=words, link=link)])
-    return Documents(list(urls))
+        return AuditMaterial([QuotedText(kind="message", text=words, link=link)])
+    return AuditMaterial(list(urls))
 
 
 def _states_facts(words: str) -> bool:

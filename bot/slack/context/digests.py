@@ -14,9 +14,8 @@ MAX_DIGESTS = 31
 async def with_digests(database: Database, channel: str, thread_ts: str, history: list[Report]) -> list[Report]:
     """A thread's history. If it is a digest's, the watch's other digests come first, and each digest has its day."""
     runs = RunStore(database)
-    if not (own := await runs.watch_run_in(channel, thread_ts)):
+    if not (own := await runs.watch_run_in(channel, thread_ts)) or not (watch_id := own.question.watch_id):
         return history
-    watch_id = ":".join(own.question.ts.split(":")[1:3])
     watch = Watch.of(row) if (row := await WatchStore(database).get(watch_id)) else None
     if watch and watch.run_id:  # its corrections are answers, and all in this thread
         return history

@@ -42,11 +42,11 @@ class Conversation:
     @property
     def watch_number(self) -> int:
         """Of the watch that posted the thread's digest, watches its answer or was made in it; 0 for none."""
-        posted = self.digest.question.ts if self.digest else ""
+        posted_by = self.digest.question.watch_id if self.digest else None
         own = (
             w
             for w in self.watches
-            if posted.startswith(f"watch:{w.id}:") or (self.thread_ts or "") in (w.spec.thread_ts, w.spec.asked_in)
+            if w.id == posted_by or (self.thread_ts or "") in (w.spec.thread_ts, w.spec.asked_in)
         )
         return max((watch.number for watch in own), default=0)
 

@@ -11,7 +11,7 @@ from agent.text import addresses_in
 from agent.text.messages import current_language, translatable, translate
 from bot.engine.questions import Questions
 from bot.slack import blocks
-from bot.slack.blocks.watches import MENTION, with_mention
+from bot.slack.blocks.inline import MENTION, with_mention
 from bot.slack.context.attachments import SUMMARISE, Attachments
 from bot.slack.context.file_links import without_file_links
 from bot.slack.context.situation import Conversation

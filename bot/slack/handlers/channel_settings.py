@@ -6,48 +6,31 @@ from dataclasses import dataclass
 
 from agent.sources.filters import common_sites
 from agent.text import on_site
-from agent.text.messages import current_language, in_language, translatable, translate, translate_date, translate_stored
+from agent.text.messages import in_language, translatable, translate, translate_date, translate_stored
 from bot.policy.changes import (
-    MAX_CONTEXT,
     SETTINGS,
-    SWITCH,
     Setting,
-    allowed_range,
     check_changes,
     display,
     if_deep,
     offered,
 )
-from bot.policy.channels import ChannelPolicy, Policies, ceilings
-from bot.policy.options import PolicyOptions
+from bot.policy.channels import ChannelPolicy, Policies
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline, Message
-from bot.slack.blocks.watches import MENTION, with_mention
+from bot.slack.blocks.inline import MENTION, with_mention
 from bot.slack.events import Clicked, Interaction, Json, Said, SettingsSaved
+from bot.slack.handlers import settings_dialog
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.outbox.short_replies import reply, reply_privately, reply_to_members
 from bot.slack.workspace.api import reply_or_none
-from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.rights import Rights
 from bot.slack.workspace.workspace import Workspace
 from storage import ChannelStore, Database, SettingChange
 
 OPEN_HERE, OPEN_CHOSEN = "settings_open", "settings_choose"
-DIALOG = "settings_dialog"
 
 _NOT_FOR_GUESTS = translatable("Guests cannot change a channel's settings. A full member of the workspace can.")
-_DEPTHS = {"quick": translatable("Quick"), "standard": translatable("Standard"), "deep": translatable("Deep")}
-_HINTS = {
-    "depth": translatable("Quick is fastest; deep gives a report in sections."),
-    "prefer": translatable("Read first, such as gov.uk, who.int."),
-    "block": translatable("Never read or cited."),
-    "only": translatable("Nothing else is searched, read or cited, but for attachments. Leave it empty for any site."),
-    "context": translatable("What I should always know here, such as “we sell payroll software in Germany”."),
-    "library": translatable(
-        "Members' questions here also search the team's files. Everyone here, guests too, can read what I quote from "
-        "them."
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -152,16 +135,18 @@ class ChannelSettings:
     async def on_click(self, click: Clicked) -> None:
         channel = click.channel or click.value
         if not await self.workspace.is_open(channel):
-            view = _notice(translate("I am not switched on for that channel."))
+            view = settings_dialog.notice(translate("I am not switched on for that channel."))
         elif not click.channel and not await self._may_open(click.user, channel):
-            view = _notice(
+            view = settings_dialog.notice(
                 translate("You can see the settings of channels that you are in. A private one must have me in it too.")
             )
         elif not (await self.workspace.rights(click.user, channel)).may_change_settings:
-            view = _notice(translate(_NOT_FOR_GUESTS))
+            view = settings_dialog.notice(translate(_NOT_FOR_GUESTS))
         else:
             policy, who = await self.policies.of(channel), await self.workspace.person(click.user)
-            view = _dialog(self.policies.options, channel, policy, who.is_admin, from_home=not click.channel)
+            view = settings_dialog.view_of(
+                self.policies.options, channel, policy, who.is_admin, from_home=not click.channel
+            )
         if await reply_or_none(self.workspace.client.views_open(trigger_id=click.trigger_id, view=view)) is None:
             await reply_privately(
                 self.outbox, click, translate("Slack did not open the dialog. Please try again, or use `limits`.")
@@ -176,13 +161,7 @@ class ChannelSettings:
     async def read_dialog(self, event: Interaction, view: Json) -> SettingsSaved | dict[str, str]:
         """What the person changed, or the errors to show in the dialog. Slack waits on this, so it makes no call."""
         opened = json.loads(view["private_metadata"])
-        shown = {block["block_id"]: _initial(block["element"]) for block in view["blocks"] if block["type"] == "input"}
-        typed = {}
-        for name, fields in view["state"]["values"].items():
-            value = (fields[name].get("selected_option") or fields[name]).get("value") or ""
-            # An untouched field must not undo what somebody else changed while the dialog was open.
-            if value != shown[name]:
-                typed[name] = value
+        typed = settings_dialog.changed_fields(view)
         policy = await self.policies.of(opened["channel"])
         with in_language(opened.get("language", "en")):
             problems = check_changes(typed, policy, self.policies.options, opened["is_admin"]).problems
@@ -237,7 +216,7 @@ def _library_note(policy: ChannelPolicy, rights: Rights) -> list[Block]:
                 translate("The library is not used here, as people of another organisation read my answers.")
             )
         ]
-    return [blocks.context(translate(_HINTS["library"]))]
+    return [blocks.context(translate(settings_dialog.HINTS["library"]))]
 
 
 def change_line(change: SettingChange) -> list[Inline]:
@@ -248,59 +227,3 @@ def change_line(change: SettingChange) -> list[Inline]:
         f"{translate_stored(change.name)}: {translate_stored(old)} → {translate_stored(new)}, ",
         *with_mention(by, blocks.user(change.user_id)),
     ]
-
-
-def _initial(element: Json) -> str:
-    return (element.get("initial_option") or {}).get("value") or element.get("initial_value") or ""
-
-
-def _notice(text: str) -> Json:
-    return {"type": "modal", "title": blocks.plain(translate("Channel settings"), 24), "blocks": [blocks.section(text)]}
-
-
-def _dialog(options: PolicyOptions, channel: str, policy: ChannelPolicy, is_admin: bool, from_home: bool) -> Json:
-    where: Inline = translate("this conversation") if is_direct(channel) else blocks.channel(channel)
-    rule = "" if is_admin else " " + translate("You can lower a limit; only an admin can raise one.")
-    return {
-        "type": "modal",
-        "callback_id": DIALOG,
-        "private_metadata": json.dumps(
-            {"channel": channel, "is_admin": is_admin, "from_home": from_home, "language": current_language()}
-        ),
-        "title": blocks.plain(translate("Channel settings"), 24),
-        "submit": blocks.plain(translate("Save"), 24),
-        "blocks": [
-            blocks.section(*with_mention(translate("For everyone in {place}.", place=MENTION) + rule, where)),
-            *(_field(options, setting, policy) for setting in offered(options)),
-        ],
-    }
-
-
-def _field(options: PolicyOptions, setting: Setting, policy: ChannelPolicy) -> Block:
-    value, is_number = getattr(policy, setting.field), setting.field in ceilings(options)
-    element: Json = {"type": "plain_text_input", "action_id": setting.name}
-    if setting.kind == "depth":
-        depths = {name: {"text": blocks.plain(translate(label), 75), "value": name} for name, label in _DEPTHS.items()}
-        element |= {"type": "static_select", "options": list(depths.values()), "initial_option": depths[value]}
-    elif setting.kind == "switch":
-        states = {on: {"text": blocks.plain(translate(word), 75), "value": word} for on, word in SWITCH.items()}
-        element |= {"type": "static_select", "options": list(states.values()), "initial_option": states[value]}
-    elif value or is_number:
-        element["initial_value"] = display(setting, value)
-    if setting.kind == "text":
-        element |= {"multiline": True, "max_length": MAX_CONTEXT}
-    hint = (
-        translate("Allowed: {span}.", span=allowed_range(setting, options))
-        if is_number
-        else translate(_HINTS[setting.name])
-    )
-    if (deep := if_deep(setting, policy)) != value:
-        hint += " " + translate("Deep research has {value}, unless you change this.", value=display(setting, deep))
-    return {
-        "type": "input",
-        "block_id": setting.name,
-        "optional": setting.kind in ("domains", "text"),
-        "label": blocks.plain(translate(setting.label), 100),
-        "hint": blocks.plain(hint, 150),
-        "element": element,
-    }

@@ -10,7 +10,7 @@ from agent.text.messages import current_language, in_language, translatable, tra
 from bot.engine.questions import Questions
 from bot.engine.scrubbing import note_erasure
 from bot.slack import blocks
-from bot.slack.blocks.watches import MENTION, with_mention
+from bot.slack.blocks.inline import MENTION, with_mention
 from bot.slack.context.check_material import Material, Materials, is_checkable
 from bot.slack.events import ClaimsSaved, Clicked, Interaction, Json, Said, ShortcutUsed
 from bot.slack.outbox.outbox import Outbox

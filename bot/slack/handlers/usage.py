@@ -6,11 +6,11 @@ from datetime import UTC, datetime, time
 from agent.text import without_addresses
 from agent.text.messages import translatable, translate, translate_count
 from bot.policy.channels import Policies
-from bot.presentation.describe import searches_made
 from bot.presentation.text import one_line
+from bot.presentation.work import searches_made
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline
-from bot.slack.blocks.watches import MENTION, with_mention
+from bot.slack.blocks.inline import MENTION, with_mention
 from bot.slack.events import Said
 from bot.slack.handlers.channel_settings import change_line
 from bot.slack.handlers.watch_overview import admin_blocks

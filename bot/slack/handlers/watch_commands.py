@@ -12,7 +12,8 @@ from bot.policy.hourly import exceeded_limit, hourly_counter
 from bot.slack import blocks
 from bot.slack.blocks import Message
 from bot.slack.blocks.figures import history_blocks
-from bot.slack.blocks.watches import MENTION, about, describe, render_choice, render_list, render_saved, with_mention
+from bot.slack.blocks.inline import MENTION, with_mention
+from bot.slack.blocks.watches import about, describe, render_choice, render_list, render_saved
 from bot.slack.context.file_links import without_file_links
 from bot.slack.events import Interaction, Said
 from bot.slack.outbox.outbox import Outbox

@@ -4,7 +4,8 @@ from agent.text.messages import translate
 from bot.presentation.text import one_line
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline
-from bot.slack.blocks.watches import MENTION, watch_lines, watch_menu, with_mention
+from bot.slack.blocks.inline import MENTION, with_mention
+from bot.slack.blocks.watches import watch_lines, watch_menu
 from bot.slack.workspace.channels import is_direct
 from bot.slack.workspace.workspace import IsVisible
 from bot.watches.watch import Watch

@@ -9,7 +9,7 @@ import uuid
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.slack.events import Clicked, Details, Event, HomeOpened, Interaction, Json, Said, ShortcutUsed
-from bot.slack.handlers import channel_settings, confirmations, fact_check
+from bot.slack.handlers import confirmations, fact_check, settings_dialog
 from bot.slack.handlers.routing import Router
 from bot.slack.intake.inbox import Inbox
 from bot.slack.intake.message_filter import MessageFilter
@@ -79,7 +79,7 @@ def register(app: AsyncApp, inbox: Inbox, messages: MessageFilter, router: Route
             await inbox.record(result)
             await ack()
 
-    @app.view(channel_settings.DIALOG)
+    @app.view(settings_dialog.DIALOG)
     async def on_settings(ack: AsyncAck, body: Json, view: Json) -> None:
         await close_dialog(ack, await router.settings.read_dialog(_interaction(body), view))
 

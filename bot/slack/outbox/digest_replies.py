@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from agent.digests.digest import Digest
 from agent.text.messages import translate
 from bot.slack import blocks
-from bot.slack.blocks import figures, watches
-from bot.slack.blocks.stale import render_stale
+from bot.slack.blocks import digests, figures, watches
 from bot.slack.outbox.outbox import Outbox
 from bot.slack.workspace.channels import ARCHIVED, REMOVED
 from bot.slack.workspace.identity import Identity
 from bot.watches.replies import NotPosted, Posted
 from bot.watches.watch import Health, Watch
-from storage import Priority
-from storage.runs import run_id_for
+from storage import Priority, run_id_for
 
 THREAD_GONE = ("thread_not_found", "cannot_reply_to_message")
 
@@ -26,15 +24,15 @@ class SlackDigestReplies:
 
     async def post_digest(self, key: str, watch: Watch, digest: Digest) -> None:
         if digest.report:
-            message = watches.render_report(watch, digest)
+            message = digests.render_report(watch, digest)
         elif watch.spec.subject.audit:
-            message = render_stale(watch, digest)[0]
+            message = digests.render_stale(watch, digest)[0]
         elif digest.is_about_figures:
             message = figures.render_figures(watch, digest)
         elif watch.run_id:
-            message = watches.render_correction(watch, digest)
+            message = digests.render_correction(watch, digest)
         else:
-            message = watches.render_digest(watch, digest, self.most_stories)
+            message = digests.render_digest(watch, digest, self.most_stories)
         await self.outbox.post(key, watch.channel, message, watch.spec.thread_ts, Priority.DIGEST)
 
     async def wait_for_digest(self, key: str, watch: Watch) -> Posted | NotPosted:
@@ -52,11 +50,11 @@ class SlackDigestReplies:
         if digest.report:
             messages = blocks.render_outcome(digest.report, run_id_for(watch.channel, key))
         elif watch.spec.subject.audit:
-            messages = render_stale(watch, digest)[1:]
+            messages = digests.render_stale(watch, digest)[1:]
         elif digest.is_about_figures:
             messages = figures.render_charts(digest.charts)
         else:
-            messages = [] if watch.run_id else watches.render_thread(digest, self.most_stories)
+            messages = [] if watch.run_id else digests.render_thread(digest, self.most_stories)
         keys = [f"{key}:{number}" for number in range(len(messages))]
         for part, message in zip(keys, messages, strict=True):
             await self.outbox.post(part, watch.channel, message, thread_ts, Priority.DIGEST)
@@ -64,7 +62,7 @@ class SlackDigestReplies:
 
     async def wait_for_thread(self, keys: list[str], digest: Digest) -> int:
         is_whole = all([(await self.outbox.wait(key)).delivered for key in keys])
-        return len(digest.stories) if is_whole else watches.in_channel(digest, self.most_stories)
+        return len(digest.stories) if is_whole else digests.in_channel(digest, self.most_stories)
 
     async def post_notice(self, key: str, watch: Watch, text: str, link: str, thread_ts: str | None) -> None:
         pointer: list[blocks.Inline] = [" ", blocks.link(link, translate("See the message"))] if link else []

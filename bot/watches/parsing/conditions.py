@@ -128,8 +128,8 @@ def _beside_address(hidden: str) -> list[re.Match[str]]:
 def _read(clause: str, hidden: str, is_asked: bool) -> tuple[Condition, str] | None:
     amounts = {measure.start: measure for measure in measures_in(hidden)}
 
-    def amount_after(end: int, between: str = "") -> Measure | None:
-        gap = re.compile(rf" ?{between}(?:the |about |around |a (?=\W?\d))?", re.I).match(hidden, end)
+    def amount_after(end: int) -> Measure | None:
+        gap = re.compile(r" ?(?:the |about |around |a (?=\W?\d))?", re.I).match(hidden, end)
         return amounts.get(gap.end()) if gap else None
 
     comparators, move = list(_COMPARATOR.finditer(hidden)), _MOVE.search(hidden)

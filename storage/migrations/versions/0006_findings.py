@@ -5,7 +5,7 @@ from alembic import op
 
 from agent.memory.index_terms import terms_of
 from agent.report import Report
-from storage.runs import Question, is_finding
+from storage.questions import Question, is_finding
 
 revision = "0006"
 down_revision = "0005"

@@ -13,7 +13,7 @@ from standins import kill_drill
 from standins.kill_audit import VIOLATIONS
 from standins.model_player import answer, call, play
 from standins.towers import is_answer, play_towers
-from storage.runs import run_id_for
+from storage import run_id_for
 from tests.storage.old_versions import REVISIONS, unpack
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.presentation.describe import best_rows, headline
+from bot.presentation.citing import best_rows
+from bot.presentation.describe import headline
 from bot.presentation.evidence_rows import row_caveats
 from bot.presentation.excerpt import excerpt
 from tests.bot.sample_reports import row, variant

@@ -2,7 +2,7 @@ import pytest
 
 from agent.report import Point
 from agent.text import fenced
-from bot.presentation import charts, describe, evidence_rows, grids
+from bot.presentation import charts, citing, evidence_rows, grids
 from bot.presentation.body import gist, parts_of
 from bot.presentation.excerpt import excerpt
 from bot.presentation.links import quote_address
@@ -35,8 +35,8 @@ def test_a_label_that_comes_twice_keeps_both_points():
 
 def test_tables_and_charts_cite_and_code_does_not():
     report = variant(answer=f"Run it [7].\n{fenced('rows[5]')}", tables=[table("", ["a"], ["b"])], charts=[RESULTS])
-    assert describe.cited_rows(report) == {1, 2, 7}
-    assert describe.best_rows(report, 3) == [1, 2, 7]
+    assert citing.cited_rows(report) == {1, 2, 7}
+    assert citing.best_rows(report, 3) == [1, 2, 7]
 
 
 def test_an_excerpt_keeps_what_a_table_cites():

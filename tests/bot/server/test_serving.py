@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from standins.towers import is_answer, is_spinning
-from storage.runs import run_id_for
+from storage import run_id_for
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from bot.watches.watch import WatchSpec
 from standins.news import FACTORY, OFF_TOPIC, RECALL, RECALL_FINE, RECALL_RETOLD
 from standins.slack import ADMIN, ASKER, COLLEAGUE
 from standins.web import Reply
-from storage.runs import run_id_for
+from storage import run_id_for
 from tests.agent.digests.pages.reading import markup
 from tests.agent.digests.test_figures import plans
 

@@ -2,7 +2,7 @@ import json
 
 from agent.digests.digest import Digest, Story
 from agent.digests.subject import Followed, Subject
-from bot.slack.blocks import watches
+from bot.slack.blocks import digests, watches
 from bot.watches.schedule import Schedule
 from bot.watches.watch import Saved, Watch, WatchSpec
 
@@ -22,7 +22,7 @@ def test_what_the_channel_message_has_no_room_for_is_in_the_thread():
     ]
     notes = [f"First look at {url}: changes to it are reported from now on." for url in PAGES]
     digest = Digest(title=PLAN.subject.title, since="2025-06-01", day="2025-06-02", stories=stories, notes=notes)
-    channel, thread = watches.render_digest(WATCH, digest, 5), watches.render_thread(digest, 5)
+    channel, thread = digests.render_digest(WATCH, digest, 5), digests.render_thread(digest, 5)
     assert "more and the evidence in the thread" in text_of(channel) and "did not fit" not in text_of(channel)
     assert [text_of(channel, *thread).count(f"change {number}.") for number in range(20)] == [1] * 20
     assert all(note in text_of(*thread) for note in notes)
