@@ -100,25 +100,28 @@ class Materials:
         ]:
             opening = _opening(text, room)
             if len(opening) < len(text):
-                part = (
-                    translate("the first {count:,} of the {other:,} characters", count=len(opening), other=len(text))
-                    if opening
-                    else "none"
-                )
-                notes.append(
-                    translate(
-                        "A fact check takes {most:,} characters, so I am checking {part} of {name}.",
-                        most=MAX_QUESTION,
-                        part=part,
-                        name=name,
-                    )
-                )
+                notes.append(_cut_note(name, len(opening), len(text)))
                 room = 0
             if opening:
                 kept.append(opening)
                 room = max(0, room - len(opening) - 1)
         is_apps_own = all(isinstance(part, QuotedText) and part.kind == "card" for part in attached)
         return Material("\n".join(kept), refused + notes, is_private=bool(pages) and not is_apps_own)
+
+
+def _cut_note(name: str, kept: int, length: int) -> str:
+    if not kept:
+        return translate(
+            "A fact check takes {most:,} characters, so I am checking none of {name}.", most=MAX_QUESTION, name=name
+        )
+    return translate(
+        "A fact check takes {most:,} characters, so I am checking the first {count:,} of the {other:,} characters of"
+        " {name}.",
+        most=MAX_QUESTION,
+        count=kept,
+        other=length,
+        name=name,
+    )
 
 
 def _opening(text: str, most: int) -> str:

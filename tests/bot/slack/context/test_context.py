@@ -11,6 +11,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from structlog.testing import capture_logs
 
 from agent.reading import Reader, ReadingOptions
+from agent.text.messages import in_language
 from bot.policy.options import PolicyOptions
 from bot.slack.context.attachments import Attachments
 from bot.slack.context.check_material import Materials
@@ -234,6 +235,8 @@ async def test_a_fact_check_takes_every_file_and_names_what_does_not_fit(slack, 
     material = await materials.for_message(asking(details=attached), "")
     assert material.text.startswith(f"{CONTRACT}\nTower 0") and material.text.endswith("floors.")
     assert "characters of b.txt" in material.notes[0] and "none of c.txt" in material.notes[1]
+    with in_language("de"):
+        assert "nichts aus c.txt" in (await materials.for_message(asking(details=attached), "")).notes[1]
 
     typed = await materials.for_message(asking(details=attached), "The tower has ten floors.")
     assert typed.text == "The tower has ten floors." and "not a.txt, b.txt, c.txt" in typed.notes[0]
