@@ -138,6 +138,12 @@ class SourceOptions(BaseModel):
             return own  # people run SearXNG to keep their queries from third parties
         return list(dict.fromkeys([*own, "ddgs", "tavily", *["claude"] * bool(self.claude_options)]))
 
+    @property
+    def has_paid_search(self) -> bool:
+        """Apart from Claude's, which comes with a paid model."""
+        billed = {"brave": self.brave_api_key and self.brave_price, "tavily": self.tavily_api_key and self.tavily_price}
+        return any(map(billed.get, self.search_providers))
+
     def configured_address(self, name: str) -> str | None:
         """Where the operator runs this service, if they do."""
         if name == "searxng":

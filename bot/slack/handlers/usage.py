@@ -32,7 +32,8 @@ class UsageReports:
     policies: Policies
     workspace: Workspace
     outbox: Outbox
-    has_model: bool
+    is_free: bool
+    """There is no language model, and no search that is billed."""
 
     async def on_usage(self, said: Said) -> None:
         now, ledger, channel = self.database.clock(), Ledger(self.database), said.channel
@@ -45,7 +46,7 @@ class UsageReports:
         if (await self.workspace.rights(said.user, channel)).sees_workspace_spend:
             lines.append(translate("Whole workspace: {spend}", spend=await self._monthly_spend()))
         note = translate("A run is one question or digest. Days and months start at midnight UTC.")
-        if not self.has_model:
+        if self.is_free:
             note += " " + translate("No paid model is set up, so nothing costs money.")
         message = blocks.message(
             [blocks.bullets(lines, title=blocks.bold(translate("Usage here"))), blocks.context(note)]

@@ -163,3 +163,17 @@ async def test_ddgs_tells_blocked_from_empty(search, ddgs, status, kind):
     engines, sources = ddgs
     engines.status, engines.results["weather"] = status, [("https://weather.example/", "Weather")]
     assert (await search("zebra", using=sources)).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_paid"),
+    [
+        ({}, False),
+        ({"brave_api_key": "key"}, True),
+        ({"tavily_api_key": "key"}, True),
+        ({"brave_api_key": "key", "brave_price": 0}, False),
+        ({"brave_api_key": "key", "search": ["ddgs"]}, False),
+    ],
+)
+def test_search_is_paid_only_with_a_billed_key_that_is_in_use(settings, is_paid):
+    assert SourceOptions(**settings).has_paid_search == is_paid
