@@ -14,6 +14,8 @@ GroupKind = Literal["card", "panel", "entry", "sheet", "slide", "included"]
 
 STRUCK_OUT = re.compile(r"\[struck out: [^\[\]\n\t]*+\]")
 """Text that the page shows crossed through, and so no longer says."""
+DISABLED = "[disabled]"
+"""Stands after the label of a button that cannot be pressed."""
 
 
 class Block(NamedTuple):

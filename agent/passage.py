@@ -52,3 +52,12 @@ class Passage(BaseModel):
     """Passages with the same origin are not independent of each other."""
     score: float = 0.0
     """Relevance to the goal it was ranked for, from 0 to 1."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def own_url(self) -> str:
+        """Where a reader finds the words, which its row of evidence gives."""
+        return self.found_at or self.url

@@ -16,6 +16,8 @@ from agent.table import Row
 MAX_SHORT_ANSWER = 80
 ATTACHED = "attached file"
 """The label of evidence from an attachment."""
+CONTEXT = "context"
+"""The label of a row that bears on the question, but that nothing in the report cites."""
 SOURCE_FIELDS = {"url", "title", "kind", "authors", "published", "page_number", "place", "retrieved_at"}
 SOURCE_FIELDS |= {"heading", "rows"}
 """What a `Passage` and its row of `Evidence` have in common."""
@@ -261,6 +263,20 @@ class Report(BaseModel):
     """The asker's, in which the report is labelled wherever it is shown."""
     posted_on: date | None = None
     """The day of a digest, when it is part of a request's history."""
+
+
+def question_of(report: Report) -> str:
+    """In words that can be asked again without the thread."""
+    return report.standalone_question or report.question
+
+
+def rows_numbered(report: Report, citations: Iterable[int]) -> list[Evidence]:
+    """A number that no row has is passed over."""
+    return [report.evidence[number - 1] for number in citations if 1 <= number <= len(report.evidence)]
+
+
+def cited_evidence(report: Report) -> list[Evidence]:
+    return [row for row in report.evidence if CONTEXT not in row.labels]
 
 
 def has_confidence(report: Report) -> bool:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from agent.memory.index_terms import question_of
 from agent.reading.cache import drop_cached_pages
-from agent.report import ATTACHED, Report
+from agent.report import ATTACHED, Report, question_of
 from agent.research.privacy.details import private_details
 from agent.research.privacy.gate import IsInternal, generated_texts, public_quotes, with_private_marks
 from agent.research.privacy.indexed_texts import IndexedTexts

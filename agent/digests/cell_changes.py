@@ -16,7 +16,7 @@ from agent.digests.subject import Subject
 from agent.document import Page
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.wording import SAYS_NO, SAYS_YES, current
-from agent.report import Cell, Evidence, Matrix, Report
+from agent.report import Cell, Evidence, Matrix, Report, question_of, rows_numbered
 from agent.research.compose.evidence_table import CONTEXT_CHARACTERS
 from agent.text import letters_and_digits, mentions, terms, unmatched_values
 from agent.text.messages import translate
@@ -39,14 +39,10 @@ def watched_cells(matrix: Matrix, subject: Subject) -> list[Cell]:
 
 def question_for(report: Report) -> str:
     """The asker's own, unless the table has rows or columns that it does not name."""
-    question, matrix = report.standalone_question or report.question, report.matrix
+    question, matrix = question_of(report), report.matrix
     if not matrix or all(mentions(question, name) for name in [*matrix.subjects, *matrix.aspects]):
         return question
     return f"Compare {', '.join(matrix.subjects)} on {', '.join(matrix.aspects)}. {question}"
-
-
-def rows_of(report: Report, cell: Cell) -> list[Evidence]:
-    return [report.evidence[number - 1] for number in cell.citations if 0 < number <= len(report.evidence)]
 
 
 async def cell_changes(
@@ -62,8 +58,8 @@ async def cell_changes(
     stories, unknown, cells, evidence = [], [], [], list[Evidence]()
     watched, replaced = watched_cells(old.matrix, subject), {(row.url, row.quote) for row in superseded}
     for was in old.matrix.cells:
-        now, cell, rows = _counterpart(was, new.matrix), was, rows_of(old, was)
-        pair = _Pair(was, rows, now, rows_of(new, now) if now else [], replaced)
+        now, cell, rows = _counterpart(was, new.matrix), was, rows_numbered(old, was.citations)
+        pair = _Pair(was, rows, now, rows_numbered(new, now.citations) if now else [], replaced)
         verdict = await pair.verdict(finder, old, pages) if was in watched else "same"
         if verdict == "unknown":
             unknown.append(pair.name)

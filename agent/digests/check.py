@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agent.digests import editor, feedback, news
 from agent.digests.article import address_key
-from agent.digests.cell_changes import CellChanges, cell_changes, question_for, rows_of, watched_cells
+from agent.digests.cell_changes import CellChanges, cell_changes, question_for, watched_cells
 from agent.digests.corrections import corrections
 from agent.digests.digest import Digest, Story, Theme, WatchMemory
 from agent.digests.gaps import note_gaps, platforms_reached
@@ -22,7 +22,7 @@ from agent.digests.subject import Subject
 from agent.failure import GaveUp
 from agent.host import Host
 from agent.llm.metering import Meter
-from agent.report import Report
+from agent.report import Report, question_of, rows_numbered
 from agent.request import Request
 from agent.research.actions import Read, Search
 from agent.research.active_run import ActiveRun
@@ -55,7 +55,7 @@ async def make_digest(researcher: Researcher, check: CheckRequest, request: Requ
     changes = {"question": subject.topic, "blocked_domains": blocked, "discussion": internal}
     run = await researcher.start_run(request.model_copy(update=changes), host)
     state = run.state
-    state.add_user_addresses(*(source.name for source in subject.followed if source.kind == "address"))
+    state.add_user_addresses(*subject.addresses)
     since = first_day(check, state.today)
     sources = list(researcher.sources.describe(request.only_domains))
     reasoner = DigestReasoner(check, since, sources, run.models.main if run.models else None)
@@ -187,7 +187,7 @@ async def ask_again(
     """A digest whose stories are the facts of the watched answer that new evidence has changed."""
     known = memory.answer
     assert known
-    question = known.standalone_question or known.question
+    question = question_of(known)
     claims = [checked.claim for checked in known.claims]
     task = "fact_check" if claims else "question"
     changes = {"question": question_for(known), "task": task, "claims": claims, "fresh": True}
@@ -230,7 +230,7 @@ async def _compare_cells(run: ActiveRun, subject: Subject, digest: Digest, new: 
     old = memory.answer
     assert old and old.matrix
     cells = [cell for cell in watched_cells(old.matrix, subject) if cell.status == "found"]
-    quoted = [row for cell in cells for row in rows_of(old, cell)]
+    quoted = [row for cell in cells for row in rows_numbered(old, cell.citations)]
 
     async def compare(_: Meter) -> CellChanges:
         return await cell_changes(run.tools.finder, subject, old, new, await reread(run, quoted), memory.superseded)

@@ -21,7 +21,6 @@ def passage_between(finder: EvidenceFinder, page: Page, start: int, end: int) ->
 
 
 def evidence_row(passage: Passage, page: Page, claim: str) -> Evidence:
-    end = passage.start + len(passage.text)
     return Evidence(
         **passage.model_dump(include={*SOURCE_FIELDS, "origin"}),
         claim=claim,
@@ -32,5 +31,5 @@ def evidence_row(passage: Passage, page: Page, claim: str) -> Evidence:
         reliability_reason=passage.rating.reason,
         labels=list(dict.fromkeys([*passage.rating.labels, *page.labels])),
         before=page.text[max(0, passage.start - CONTEXT_BEFORE) : passage.start],
-        after=page.text[end : end + CONTEXT_AFTER],
+        after=page.text[passage.end : passage.end + CONTEXT_AFTER],
     )

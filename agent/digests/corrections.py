@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from agent.digests.digest import Story
 from agent.evidence.finder import EvidenceFinder
-from agent.report import Evidence, Report
+from agent.report import Evidence, Report, question_of, rows_numbered
 from agent.text import find_values, fold, overlap, term_overlap, terms, unmatched_values
 from agent.text.messages import translatable, translate
 
@@ -51,15 +51,12 @@ async def corrections(
 
 async def _facts(finder: EvidenceFinder, old: Report, new: Report) -> list[Fact]:
     """What the two reports say about the same things, with the new one's evidence."""
-    question = old.standalone_question or old.question
-
-    def rows(numbers: list[int]) -> list[Evidence]:
-        return [new.evidence[number - 1] for number in numbers if 0 < number <= len(new.evidence)]
+    question = question_of(old)
 
     if old.claims:
         verdicts = {checked.claim: checked.verdict for checked in old.claims}
         return [
-            Fact(checked.claim, verdicts[checked.claim], checked.verdict, rows(checked.citations))
+            Fact(checked.claim, verdicts[checked.claim], checked.verdict, rows_numbered(new, checked.citations))
             for checked in new.claims
             if checked.claim in verdicts and checked.verdict in ("supported", "refuted", "disputed")
         ]

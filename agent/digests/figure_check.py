@@ -61,7 +61,7 @@ async def check_figure(
     researcher: Researcher, subject: Subject, memory: WatchMemory, request: Request, host: Host
 ) -> Digest:
     assert subject.condition
-    words = " ".join(without_addresses(f"{subject.topic} {subject.condition.figure}").split())
+    words = without_addresses(f"{subject.topic} {subject.condition.figure}")
     given = subject.addresses or addresses_in(subject.topic)[:1]
     changes = {"question": words, "blocked_domains": [*request.blocked_domains, *subject.unwanted_sites]}
     run = await researcher.start_run(request.model_copy(update=changes), host)
@@ -77,9 +77,8 @@ async def check_figure(
     quoted = [row.url for row in memory.answer.evidence] if memory.answer and not (given or is_current) else []
     extra: list[Action] = [Read(url=url, fresh=True) for url in list(dict.fromkeys(quoted))[:MOST_ANSWER_PAGES]]
     if not given:
-        sites = [source.name for source in subject.followed if source.kind == "site"]
         search = Search(query=words or subject.title, goals=[words or subject.title], fresh=True)
-        required |= {site: search.model_copy(update={"sites": [site]}) for site in sites}
+        required |= {site: search.model_copy(update={"sites": [site]}) for site in subject.sites}
         if subject.searches_web:
             required["the web"] = search
             extra += routed(state, search.query, search.goals, run.tools.sources)

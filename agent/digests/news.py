@@ -131,7 +131,7 @@ class StoryWriter:
         return articles, releases, judged
 
     def _source_weight(self, article: Article) -> float:
-        followed = [source.name for source in self.check.subject.followed if source.kind == "site"]
+        followed = self.check.subject.sites
         preferred = self.state.is_preferred(article.url) or any(on_site(article.url, site) for site in followed)
         rating = self.finder.rate_source(article.url, "", self.state.pages[article.url])
         return 0.5 * rating.reliability + PREFERRED_BONUS * preferred

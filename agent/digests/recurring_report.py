@@ -120,7 +120,7 @@ async def report_again(
 
 
 def _request(subject: Subject, request: Request) -> Request:
-    sites = [one.name for one in subject.followed if one.kind == "site"]
+    sites = subject.sites
     given = [f"https://github.com/{one.name}" for one in subject.followed if one.kind == "repository"]
     given += subject.addresses
     only = request.only_domains

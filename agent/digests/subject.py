@@ -53,6 +53,10 @@ class Subject(BaseModel):
         return [source.name for source in self.followed if source.kind == "address"]
 
     @property
+    def sites(self) -> list[str]:
+        return [source.name for source in self.followed if source.kind == "site"]
+
+    @property
     def unwanted_sites(self) -> list[str]:
         return [f"github.com/{one.name}" if one.kind == "repository" else one.name for one in self.left_out]
 

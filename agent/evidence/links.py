@@ -3,18 +3,18 @@
 import re
 from urllib.parse import quote, urldefrag
 
-from agent.document import STRUCK_OUT
+from agent.document import DISABLED, STRUCK_OUT
 from agent.passage import Passage
 from agent.table import NO, YES
 
 WORDS_AT_EACH_END = 5
 CHARACTERS_AT_EACH_END = 60
-_BLOCK_EDGE = re.compile(rf"(?m)[\n\t{YES}{NO}]|^\w{{1,3}}\. |{STRUCK_OUT.pattern}|\[disabled\]|[⁰¹²³⁴-⁹⁻]+")
+_BLOCK_EDGE = re.compile(rf"(?m)[\n\t{YES}{NO}]|^\w{{1,3}}\. |{STRUCK_OUT.pattern}|{re.escape(DISABLED)}|[⁰¹²³⁴-⁹⁻]+")
 """Also what we wrote for something that the page draws, which a browser would not find in its text."""
 
 
 def link_to(passage: Passage) -> str:
-    url = passage.found_at or passage.url
+    url = passage.own_url
     address, anchor = urldefrag(url)
     if passage.page_number:
         return f"{address}#page={passage.page_number}"

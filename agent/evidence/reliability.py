@@ -9,7 +9,7 @@ from agent.evidence.overrides import RETRACTED
 from agent.evidence.sites import SiteTable, load_table
 from agent.evidence.vendor_sites import TRUSTED_LINKER, confirming_sites, is_named
 from agent.passage import Passage, Rating, SourceType
-from agent.report import Evidence
+from agent.report import ATTACHED, Evidence
 from agent.text import domain_of, host_of, path_parts
 from agent.text.library_files import LIBRARY
 from agent.text.messages import translatable
@@ -122,7 +122,7 @@ def in_library(source: Page | Passage | Evidence) -> bool:
 
 
 def is_own_document(url: str, page: Page | None) -> bool:
-    return not url.lower().startswith(("http://", "https://")) or bool(page and "attached file" in page.labels)
+    return not url.lower().startswith(("http://", "https://")) or bool(page and ATTACHED in page.labels)
 
 
 def _by_publisher(url: str, question: str, page: Page | None, table: SiteTable, others: Sequence[Page]) -> Rating:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from agent.report import Report
+from agent.report import Report, rows_numbered
 from agent.text import CITATION, pieces_of, split_sentences, without_markers
 
 T = TypeVar("T")
@@ -88,5 +88,4 @@ def _name(text: str) -> str:
 
 
 def _cited(text: str, report: Report) -> tuple[str, ...]:
-    numbers = [number for number in map(int, CITATION.findall(text)) if 0 < number <= len(report.evidence)]
-    return tuple(dict.fromkeys(report.evidence[number - 1].url for number in numbers))
+    return tuple(dict.fromkeys(row.url for row in rows_numbered(report, map(int, CITATION.findall(text)))))

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from agent.text import letters_and_digits
+
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}]')
 
 
@@ -91,4 +93,4 @@ def _is_blank(value: object) -> bool:
 
 
 def _plain(name: object) -> str:
-    return "".join(filter(str.isalnum, str(name).lower()))
+    return letters_and_digits(str(name))

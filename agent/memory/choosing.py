@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.reliability import in_library
-from agent.memory.index_terms import index_terms, question_of
+from agent.memory.index_terms import index_terms
 from agent.memory.source import Remembered
 from agent.memory.subject import Subject
-from agent.report import ATTACHED, Evidence, Report
+from agent.report import ATTACHED, Evidence, Report, question_of, rows_numbered
 from agent.request import Request
 from agent.research.allowed_sites import refusal_of
 from agent.research.compose.findings import Finding, findings_of
@@ -123,7 +123,7 @@ def _table_rows(report: Report, may_use: Callable[[Evidence], bool]) -> list[Fin
     found = [
         Finding(
             " · ".join(f"{name}: {value}" for name, value in zip(table.columns, row.values, strict=False) if value),
-            [report.evidence[number - 1] for number in row.citations if 1 <= number <= len(report.evidence)],
+            rows_numbered(report, row.citations),
         )
         for table in report.tables
         for row in table.rows

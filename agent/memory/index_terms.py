@@ -4,7 +4,7 @@ import re
 
 from Stemmer import Stemmer
 
-from agent.report import Report
+from agent.report import Report, cited_evidence, question_of
 from agent.text import HAN, STOP_WORDS, fold, terms, without_markers
 
 LONGEST_TERM, MOST_TERMS = 24, 10_000
@@ -19,10 +19,6 @@ def is_remembered(report: Report) -> bool:
         return True
     is_own = report.purpose not in ("rewrite", "recap", "recall")
     return is_own and report.status in ("answered", "disputed") and bool(report.evidence)
-
-
-def question_of(report: Report) -> str:
-    return report.standalone_question or report.question
 
 
 def forms_of(word: str, language: str) -> set[str]:
@@ -54,6 +50,6 @@ def terms_of(report: Report) -> list[str]:
     texts += [f"{c.subject} {c.aspect} {c.value}" for c in (report.matrix.cells if report.matrix else [])]
     texts += [" ".join([table.title, *table.columns, *row.values]) for table in report.tables for row in table.rows]
     texts += [f"{chart.title} {series.name}" for chart in report.charts for series in chart.series]
-    texts += [f"{row.title}\n{row.heading}" for row in report.evidence if "context" not in row.labels]
+    texts += [f"{row.title}\n{row.heading}" for row in cited_evidence(report)]
     said = index_terms("\n".join(map(without_markers, texts)), report.language)
     return [*map(in_question, sorted(asked)), *sorted(asked), *sorted(said - asked)][:MOST_TERMS]

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 
 from agent.memory.ages import age, day_in
 from agent.memory.choosing import Chosen
-from agent.memory.index_terms import index_terms, question_of
+from agent.memory.index_terms import index_terms
 from agent.memory.subject import Subject
-from agent.report import EarlierAnswer, Evidence, Report
+from agent.report import EarlierAnswer, Evidence, Report, question_of
 from agent.research.compose.findings import Finding, findings_of, with_citations
 from agent.research.privacy.gate import is_kept_from_model
 from agent.text import domain_of, mentions, one_line, shortened, without_markers

@@ -8,11 +8,11 @@ from agent.host import Host, StepRecord
 from agent.inference.downloads import ModelUnavailable
 from agent.memory.ages import day_in
 from agent.memory.choosing import Chosen, choose, latest_of_each_question, usable
-from agent.memory.index_terms import in_question, index_terms, question_of
+from agent.memory.index_terms import in_question, index_terms
 from agent.memory.listing import Excerpt, excerpt_of, listed, with_origins
 from agent.memory.source import Memory, answers_like
 from agent.memory.subject import Subject, subject_of, uncommon_words, with_known_names
-from agent.report import Report
+from agent.report import Report, cited_evidence, question_of
 from agent.request import Intent, Request
 from agent.research.compose.retelling import take_least_confidence
 from agent.research.privacy.gate import is_kept_from_model
@@ -165,7 +165,7 @@ async def _written(
     written = await researcher.research(asked, host)
     if written.reasoner == "local" or written.status not in ("answered", "disputed"):
         return shown.model_copy(update={"usage": written.usage, "notes": [*shown.notes, *written.notes]})
-    quoted = {(row.url, row.quote) for row in written.evidence if "context" not in row.labels}
+    quoted = {(row.url, row.quote) for row in cited_evidence(written)}
     cited = [one for one in history if any((row.url, row.quote) in quoted for row in one.evidence)]
     kept = ("question", "standalone_question", "purpose", "earlier", "stop_reason", "private")
     marks = ("kept_from_model", "from_internal_document", "from_audits")

@@ -11,12 +11,11 @@ from agent.host import Host
 from agent.inference.downloads import ModelUnavailable
 from agent.memory.ages import age, day_in
 from agent.memory.choosing import allowed_in, given_files, usable
-from agent.memory.index_terms import question_of
 from agent.memory.same_question import is_same_question
 from agent.memory.source import Memory, Remembered, answers_like
-from agent.report import EarlierAnswer, Evidence, Report
+from agent.report import EarlierAnswer, Evidence, Report, question_of
 from agent.request import Request
-from agent.research.cells import cell_goal
+from agent.research.cells import cell_key
 from agent.research.compose.findings import findings_of
 from agent.researcher import Researcher
 from agent.text import (
@@ -131,7 +130,7 @@ def _units(text: str) -> set[str]:
 async def _changed_cells(finder: EvidenceFinder, now: Report, before: Report) -> str:
     """Only those that both runs found: a gap is no change."""
     old, new = (
-        {cell_goal(c.subject, c.aspect).casefold(): c for c in matrix.cells if c.status == "found"} if matrix else {}
+        {cell_key(c.subject, c.aspect): c for c in matrix.cells if c.status == "found"} if matrix else {}
         for matrix in (before.matrix, now.matrix)
     )
     pairs = [(goal, old[goal], cell) for goal, cell in new.items() if goal in old]

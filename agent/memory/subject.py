@@ -11,7 +11,6 @@ from agent.report import Report
 from agent.text import (
     EVERYDAY,
     FAMILIAR,
-    UNSPACED,
     UNSPACED_CHARACTER,
     coverage,
     is_month_or_day,
@@ -21,6 +20,7 @@ from agent.text import (
     usual_case,
     zipf_frequency,
 )
+from agent.text.language import HIRAGANA
 from agent.text.search_words import WORD
 
 COMMONEST, UNLISTED = 6.5, 3.0
@@ -28,8 +28,6 @@ COMMONEST, UNLISTED = 6.5, 3.0
 NAME_WEIGHT = 10
 MOST_WORDS = 24
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_HIRAGANA = re.compile("[\u3041-\u3096]")
 _JOINT = re.compile(r"[,;/、，和与と]|\b(?:and|or|vs|versus|und|oder|et|ou|y|o)\b", re.IGNORECASE)
 
 
@@ -76,9 +74,9 @@ def subject_of(message: str, about: str, history: Sequence[Report], language: st
         is_the_threads = history and has_open_pronoun(f"what about {about or message.rpartition(' ')[2]}")
         text = next((one.text for one in subjects_of(history)), "") if is_the_threads else ""
     names = _names(text, language)[:MOST_WORDS]
-    words = [word for word in topic(_UNSPACED.sub(" ", text)).split() if not is_month_or_day(word)]
+    words = [word for word in topic(UNSPACED_CHARACTER.sub(" ", text)).split() if not is_month_or_day(word)]
     pairs = [term for term in terms(topic(text)) if UNSPACED_CHARACTER.match(term)]
-    words += [pair for pair in pairs if not _HIRAGANA.search(pair)] or ([] if words else pairs)
+    words += [pair for pair in pairs if not HIRAGANA.search(pair)] or ([] if words else pairs)
     weights = {
         term: max(0.1, COMMONEST - frequency(word)) ** 2
         for word in [*words[:MOST_WORDS], *names]
@@ -96,7 +94,7 @@ def subject_of(message: str, about: str, history: Sequence[Report], language: st
 
 def uncommon_words(message: str, language: str) -> list[str]:
     """Where no subject was made out, one of these may yet be it. It blocks, as `subject_of` does."""
-    words = topic(_UNSPACED.sub(" ", message)).split()
+    words = topic(UNSPACED_CHARACTER.sub(" ", message)).split()
     return [word for word in words if terms(word) and zipf_frequency(word, {"en", language}) < FAMILIAR][:MOST_WORDS]
 
 
@@ -110,7 +108,7 @@ def with_known_names(subject: Subject, questions: Sequence[str]) -> Subject:
 
 def _names(text: str, language: str) -> list[str]:
     """Word by word, and also those that were typed without their capital."""
-    text = _UNSPACED.sub("，", text)
+    text = UNSPACED_CHARACTER.sub("，", text)
     marked = {word for name in names_in(f"about {text}") for word in name.split()}
     return [
         word
@@ -131,7 +129,7 @@ def _widened(about: str, message: str, language: str) -> str:
     def is_common(word: str) -> bool:
         return not UNSPACED_CHARACTER.search(word) and zipf_frequency(word, {"en", language}) >= EVERYDAY
 
-    spaced = _UNSPACED.sub("，", message)
+    spaced = UNSPACED_CHARACTER.sub("，", message)
     opening = next(iter(WORD.findall(spaced)), "")
     names = [name for name in _names(spaced, language) if name != opening or name in names_in(spaced)]
     places = [found.span() for name in names if (found := re.search(rf"(?<!\w){re.escape(name)}", spaced))]

@@ -25,9 +25,9 @@ def earlier_cell(state: State, subject: str, aspect: str) -> tuple[Cell, list[Ev
     earlier = last_with_matrix(state.request.history)
     if not (earlier and earlier.matrix) or state.challenged:
         return None
-    goal = cell_goal(subject, aspect).casefold()
+    key = cell_key(subject, aspect)
     for cell in earlier.matrix.cells:
-        same = cell_goal(cell.subject, cell.aspect).casefold() == goal
+        same = cell_key(cell.subject, cell.aspect) == key
         if same and (cell.status == "found" or (cell.status == "not found" and state.request.depth != "deep")):
             rows = reusable_rows(earlier, cell.citations, state)
             return None if rows is None else (cell, rows)
@@ -48,6 +48,11 @@ def open_cells(state: State, comparison: Comparison) -> list[tuple[str, str]]:
 
 def cell_goal(subject: str, aspect: str) -> str:
     return f"{subject} {aspect}"
+
+
+def cell_key(subject: str, aspect: str) -> str:
+    """Equal for one cell, however a model or an earlier report capitalised it."""
+    return cell_goal(subject, aspect).casefold()
 
 
 def cells_named_in(text: str, comparison: Comparison) -> list[tuple[str, str]]:

@@ -11,10 +11,10 @@ def code_in(passage: Passage, state: State) -> list[str]:
     """Each block that the passage reaches into, whole."""
     if passage.number in state.earlier_code:
         return [state.earlier_code[passage.number]]
-    page, end = state.pages.get(passage.url), passage.start + len(passage.text)
-    if page is None or passage.kind != "quote" or page.text[passage.start : end] != passage.text:
+    page = state.pages.get(passage.url)
+    if page is None or passage.kind != "quote" or page.text[passage.start : passage.end] != passage.text:
         return []
-    return code_between(page, passage.start, end)
+    return code_between(page, passage.start, passage.end)
 
 
 def code_between(page: Page, start: int, end: int) -> list[str]:

@@ -13,11 +13,12 @@ from agent.failure import Failure
 from agent.intent.claims import repeats_material
 from agent.passage import Passage
 from agent.research.actions import LIBRARY_SOURCE, Action, Observation, Search
+from agent.research.reuse import is_too_new
 from agent.research.state import State
 from agent.sources.folder import MAX_HITS
 from agent.sources.folder_index import all_terms
 from agent.sources.library import Library
-from agent.text import EDIT_DATE_MARGIN, term_overlap, terms
+from agent.text import term_overlap, terms
 from agent.text.messages import translate, translate_stored
 
 LOOKUPS_PER_SEARCH = 3
@@ -94,9 +95,9 @@ def _words(search: Search) -> set[str]:
 
 
 def _is_usable(page: Page, state: State) -> bool:
-    as_of = state.request.as_of
-    is_too_new = as_of and page.published and page.published > as_of + EDIT_DATE_MARGIN
-    return not is_too_new and not any(repeats_material(page, material) for material in state.material)
+    return not is_too_new(page.published, state) and not any(
+        repeats_material(page, material) for material in state.material
+    )
 
 
 def _sharing_words(pages: list[Page], search: Search, goal: str) -> list[Page]:

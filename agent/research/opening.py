@@ -42,7 +42,7 @@ def open_page(page: Page, part: str, room: int) -> tuple[View, list[Passage]] | 
     passages = cut_for_reading(page, start, stop)
     view = View(start=start, end=stop)
     if passages:  # A sentence or row that reaches over an edge is shown whole.
-        view.start, view.end = min(start, passages[0].start), max(stop, passages[-1].start + len(passages[-1].text))
+        view.start, view.end = min(start, passages[0].start), max(stop, passages[-1].end)
     if page.text[view.end : end].strip():
         lines, left = [], room // 2
         for line in outline_of(page, view.end if part else start, end):
@@ -60,7 +60,7 @@ def find_phrases(page: Page, phrases: list[str], known: list[Passage]) -> tuple[
     """How often each is on the page, and the passages that have one, those not yet known first. It blocks."""
     patterns = [re.compile(r"\s++".join(map(re.escape, phrase.split())), re.IGNORECASE) for phrase in phrases]
     places = [[match.span() for match in pattern.finditer(page.text)] for pattern in patterns]
-    spans = [(passage.start, passage.start + len(passage.text)) for passage in known if passage.url == page.url]
+    spans = [(passage.start, passage.end) for passage in known if passage.url == page.url]
     passages: list[Passage] = []
     for found in places:
         unknown = (place for place in found if not any(start <= place[0] < end for start, end in spans))
@@ -75,10 +75,10 @@ def with_code_apart(passages: list[Passage], pages: dict[str, Page]) -> list[Pas
     """A model names a block of code by its passage, so none may share one with another, or with prose."""
     parted = []
     for passage in passages:
-        page, end = pages.get(passage.url), passage.start + len(passage.text)
-        if page and passage.kind == "quote" and code_between(page, passage.start, end):
+        page = pages.get(passage.url)
+        if page and passage.kind == "quote" and code_between(page, passage.start, passage.end):
             marks = {"rating": passage.rating, "score": passage.score}
-            parted += [part.model_copy(update=marks) for part in cut_for_reading(page, passage.start, end)]
+            parted += [part.model_copy(update=marks) for part in cut_for_reading(page, passage.start, passage.end)]
         else:
             parted.append(passage)
     return parted

@@ -18,7 +18,7 @@ from agent.llm.chat import Chat
 from agent.llm.metering import Meter
 from agent.llm.names import is_claude, is_hosted
 from agent.passage import QUOTABLE, Passage, Rating
-from agent.report import SOURCE_FIELDS, Evidence, Report
+from agent.report import CONTEXT, SOURCE_FIELDS, Evidence, Report, question_of
 from agent.request import Comparison, Intent, Kind, Request
 from agent.research.actions import OVERVIEW, Decision, Read
 from agent.research.active_run import ActiveRun
@@ -82,13 +82,13 @@ def initial_state(request: Request, now: datetime, in_folder: bool) -> State:
         in_folder=in_folder,
     )
     if request.task == "continue" and last:
-        state.question = last.standalone_question or last.question
+        state.question = question_of(last)
         state.question_is_private = last.private
         if all(may_reuse(row, state) for row in last.evidence):  # what was lost must be searched for again
             state.searched = list(last.searched)
         state.claims = _claims_to_research(last)
     elif doubted := state.challenged:
-        state.question = doubted.standalone_question or doubted.question
+        state.question = question_of(doubted)
         state.question_is_private = doubted.private
         state.claims = _claims_to_research(doubted) or _stories_doubted(request.question, doubted)
         if table := doubted.matrix:
@@ -211,7 +211,7 @@ def _add_earlier_evidence(state: State, row: Evidence) -> None:
         source_type=row.source_type,
         reliability=row.reliability,
         reason=row.reliability_reason,
-        labels=[label for label in row.labels if label not in ("old", "context")],
+        labels=[label for label in row.labels if label not in ("old", CONTEXT)],
     )
     start, fields = page.text.find(row.quote), {name: getattr(row, name) for name in SOURCE_FIELDS}
     number = state.add_passage(Passage(text=row.quote, start=start, rating=rating, origin=row.origin, **fields))

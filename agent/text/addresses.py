@@ -19,6 +19,7 @@ LONGEST_ADDRESS = 16_000
 LONGEST_HOST = 1000
 """DNS allows 253 characters; a name may be typed longer than it is once encoded."""
 
+DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]{1,200}")
 _IN_TEXT = re.compile(r"https?://(?:(?!\]\()[^\s<>|\"“”，。？；、）])++", re.IGNORECASE)
 _TRACKING = re.compile(
     r"utm_\w+|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|mc_[ce]id|igshid|_ga|_hs\w+|mkt_tok|ref_src|ref_url"

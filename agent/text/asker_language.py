@@ -3,7 +3,7 @@
 import re
 
 from agent.text.addresses import without_addresses
-from agent.text.language import COMMON_WORDS, HAN, language_of
+from agent.text.language import COMMON_WORDS, HAN, HIRAGANA, language_of
 from agent.text.word_frequency import zipf_frequency
 
 # Portuguese, Italian and Dutch have no translations, but would otherwise pass for their neighbours.
@@ -13,7 +13,6 @@ _ONLY_FOREIGN = _FOREIGN - COMMON_WORDS["en"]
 _ONLY_ENGLISH = COMMON_WORDS["en"] - _FOREIGN - {"on", "an", "will", "has"}
 _NOT_THEIR_WORDS = re.compile(r'`[^`]{1,500}`|[“„"«「][^“”"»」]{1,300}[”“"»」]|[@#][\w.-]+|:[a-z_]{2,40}:')
 _WORD = re.compile(r"[^\W\d_]+")
-_KANA = re.compile("[\u3041-\u3096]")
 # These are in Zipf units, in which 1 means "used ten times as often".
 _UNKNOWN, _ORDINARY = 3.0, 4.0
 _CLEARLY_ENGLISH, _CLEARLY_FOREIGN, _CLOSE = 0.8, 1.5, 1.0
@@ -38,7 +37,7 @@ def languages_shown(text: str) -> list[str]:
         return _chinese_or_japanese(sample) if language == "zh" else [language]
     if len(_ONLY_ENGLISH & words) > len(_ONLY_FOREIGN & words):
         return ["en"]
-    if _KANA.search(sample):  # Grammar among names in Latin letters: "Google Cloud Run は?"
+    if HIRAGANA.search(sample):  # Grammar among names in Latin letters: "Google Cloud Run は?"
         return ["ja"]
     return _by_frequency(words, list(dict.fromkeys([*_COMPARED, language]))) if words else []
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-from agent.text.dates import DateMention, find_dates
+from agent.text.dates import ISO_DAY, DateMention, find_dates
 
 _SYNTAX = "write a sum with dates as 2026-10-20 + 18 months, or 2028-08-18 - 2027-02-18"
 _LENGTHS = {
@@ -19,7 +19,6 @@ _LENGTHS = {
 _STEP = re.compile(rf"([+-]|,|and)? ?(\d{{1,6}}(?:\.\d+)?|an?|one)[ -]?(?:calendar )?({'|'.join(_LENGTHS)})s?\b ?")
 _BETWEEN = re.compile(r"(?:[a-z ]{0,20})?; ?(-|to|and|until) ?;(?: ?(?:in )?(?:day|week|month|year)s)?")
 _YEAR_AND_MONTH = re.compile(r"(?<![\d.-])((?:19|20)\d\d)-(0[1-9]|1[0-2])(?![\d.-])")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _DAYS_A_YEAR = 365.25
 
 
@@ -71,7 +70,7 @@ def date_sum(expression: str) -> DateSum | None:
     expression = _YEAR_AND_MONTH.sub(r"\1年\2月", re.sub(r"[−–]|\bminus\b", "-", expression)).replace("plus", "+")
     # 1500 - 10 - 5 and 1200/12/4 are arithmetic, though both could be dates.
     mentions, rest = find_dates(re.sub(r" ([-/]) ", r"  \1  ", expression))
-    is_plain = any(not re.fullmatch(r"[\d/.-]+", m.text) or _ISO.fullmatch(m.text) for m in mentions)
+    is_plain = any(not re.fullmatch(r"[\d/.-]+", m.text) or ISO_DAY.fullmatch(m.text) for m in mentions)
     if not mentions or not (is_plain or _STEP.search(rest)):
         return None
     days = [_day(mention) for mention in mentions]

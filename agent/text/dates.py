@@ -16,6 +16,7 @@ _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _NUMBER_START = r"(?<!\d)(?<!\d[.,:])"
 _COMPACT = re.compile(r"\A(?:D:)?([12]\d{3})(\d\d)(\d\d)(?=$|T|\d{4})", re.I)
 _LONE_YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 TIME_OF_DAY = re.compile(
     r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z| ?[+-]\d\d:?\d\d| (?:utc|gmt|[a-z]{1,2}[sd]?t)\b)?", re.I
 )

@@ -15,6 +15,7 @@ SCRIPTS = {
     "el": r"[\u0370-\u03ff]",
 }
 HAN = re.compile(SCRIPTS["zh"])
+HIRAGANA = re.compile("[\u3041-\u3096]")
 _ANY_SCRIPT = re.compile("|".join(SCRIPTS.values()))
 _COMMON = {
     "en": "the of and to in is was are were for that with which what who when where how why does did has have this it"

@@ -14,6 +14,7 @@ _AFTER = (
 )
 _CODE = "|".join(_CODES.split())
 CURRENCY = rf"(?:{_SIGN}|[元円원]|(?<![^\W\d])(?:{_CODE}|{_BEFORE}|{_AFTER})(?![^\W\d]))"
+ANY_CURRENCY = re.compile(CURRENCY)
 _NUMBER = (
     r"(?:\d{1,3}(?:[.,'’ ]\d{3}(?!\d)){1,4}|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,12})"
     r"(?:[.,]\d{1,4}(?!\d)|[.,][-–]{1,2})?"

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from agent.text.money import CURRENCY
+from agent.text.money import ANY_CURRENCY, CURRENCY
 from agent.text.numbers import POWERS, SCALE
 from agent.text.words import normalized
 
@@ -15,7 +15,6 @@ _OTHER_POWERS = {"thousands": 3, "milliers": 3, "miles": 3, "tsd": 3, "тыс": 
 _SCALE_WORD = re.compile(
     rf"(?P<word>{THOUSANDS_MARK.pattern}|(?<![a-z])(?:{'|'.join(_OTHER_POWERS)}|{SCALE}|[kmb])(?![a-z]))\.?", re.I
 )
-_CURRENCY = re.compile(CURRENCY)
 _GLUED = re.compile(r"\b(?:([TkKM])(EUR|USD|CHF|SEK|NOK|DKK|GBP)|([A-Z]{3})(m|bn|k))\b")
 _PART_OF_FIGURE = re.compile(r"(?:\d[ -]?|(?:\b(?:per|pro|par|por|je|a)|/|每) ?)$", re.I)
 _CURRENCY_BEFORE = re.compile(rf"{CURRENCY}[ ,]{{0,2}}$")
@@ -58,7 +57,7 @@ def unit_of(label: str) -> Unit:
             sure.append(power)
         elif is_opened or not is_doubtful or not after:
             possible.add(power)
-    currency = _CURRENCY.search(rule)
+    currency = ANY_CURRENCY.search(rule)
     power = sure[0] if len(set(sure)) == 1 else 0
     others = frozenset({*possible, *sure} - {power})
     return Unit(power, others, currency[0] if currency else "", bool(_PERCENT.search(rule)), label[len(rule) :])

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from agent.text import STOP_WORDS, Quantity, language_of, normalized, quantities_in, unit_after, unit_of
-from agent.text.money import CURRENCY, price_value
+from agent.text.money import ANY_CURRENCY, CURRENCY, price_value
 
 _NAMES = {
     "$": "dollar dollars buck bucks",
@@ -35,7 +35,6 @@ _CODES = {name: code for code, names in _NAMES.items() for name in names.split()
 _SHARED = {"$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"}, "¥": {"JPY", "CNY"}, "KR": {"SEK", "NOK", "DKK"}}
 """Signs that several currencies use."""
 POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
-_CURRENCY = re.compile(CURRENCY)
 _CURRENCY_AFTER = re.compile(
     rf"(?:[.,][-–]{{1,2}})? ?(?P<name>[美欧日]元|{CURRENCY}(?! ?\d)"
     r"|(?i:usd|gbp|chf|jpy|cny|inr|cad|aud|sek|nok|dkk|pln|bucks?|quid|pounds?|yen|yuan|rupees?|francs?|zloty|kron[eo]r)\b)"
@@ -117,7 +116,7 @@ def under_header(measure: Measure, header: str) -> Measure:
     first = _PER.search(header)
     period, per = _per(header, first.start())[1:] if first else ("", "")
     dimension = Dimension(own.currency or currency, own.unit or unit, own.period or period, own.per or per * (not unit))
-    is_scaled = not own.unit and bool(re.search(r"\d ?[^\W\d]", _CURRENCY.sub("", measure.text)))
+    is_scaled = not own.unit and bool(re.search(r"\d ?[^\W\d]", ANY_CURRENCY.sub("", measure.text)))
     value = measure.value if is_scaled else measure.value.scaleb(said.power)
     return measure._replace(value=value, dimension=dimension, is_year=measure.is_year and not any(dimension))
 
@@ -153,7 +152,7 @@ def _measure(quantity: Quantity, value: Decimal, text: str) -> Measure:
 
 def _with_points(quantity: Quantity, value: Decimal, text: str) -> Decimal:
     """ "1.299 €" and "12.500 Stück" are thousands, but "$1.299" and the "1.085 USD" of an English sentence are not."""
-    if not (digits := POINT_OR_THOUSANDS.fullmatch(_CURRENCY.sub("", quantity.text).strip())):
+    if not (digits := POINT_OR_THOUSANDS.fullmatch(ANY_CURRENCY.sub("", quantity.text).strip())):
         return value
     if quantity.kind != "money":
         return value if language_of(text) in ("en", "zh", "ja", "ko") else price_value(digits[0])

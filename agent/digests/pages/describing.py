@@ -5,8 +5,7 @@ import re
 from rapidfuzz.distance import Postfix, Prefix
 
 from agent.digests.pages.change import Change
-from agent.digests.pages.offers import DISABLED
-from agent.document import STRUCK_OUT
+from agent.document import DISABLED, STRUCK_OUT
 from agent.table import NO, YES
 from agent.text import UNSPACED, shortened
 from agent.text.messages import translatable, translate

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from agent.digests.pages.change import Change
-from agent.digests.pages.offers import DISABLED
 from agent.digests.pages.outline import SHORT, Line, Section
 from agent.digests.pages.pairing import Pairing
 from agent.digests.pages.wording import Setting, gist, says_something, says_the_same
-from agent.document import STRUCK_OUT
+from agent.document import DISABLED, STRUCK_OUT
 from agent.table import NO, YES
 from agent.text import STOP_WORDS, ends_sentence, sentence_spans
 from agent.text.money import find_amounts

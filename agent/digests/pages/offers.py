@@ -5,14 +5,13 @@ from dataclasses import replace
 from decimal import Decimal
 
 from agent.digests.pages.change import Change
-from agent.document import STRUCK_OUT, Page
+from agent.document import DISABLED, STRUCK_OUT, Page
 from agent.text import fold
 from agent.text.money import find_amounts
 
-DISABLED = "[disabled]"
 _STOCK = re.compile(
     r"stock|sold out|available|pre-?order|add to |lager|lieferbar|verfugbar|ausverkauft|disponib|epuise|agotado"
-    r"|esaurito|esgotado|voorraad|uitverkocht|наличии|在庫|有货|缺货|售罄|\[disabled\]"
+    rf"|esaurito|esgotado|voorraad|uitverkocht|наличии|在庫|有货|缺货|售罄|{re.escape(DISABLED)}"
 )
 _LONGEST_STATE = 80
 

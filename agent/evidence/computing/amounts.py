@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from agent.text import find_values
-from agent.text.money import CURRENCY
+from agent.text.money import ANY_CURRENCY, CURRENCY
 
 _CELL = re.compile(
     r"(?P<before>[^\d.,]{0,12}|\D{1,11}(?<=[^\W\d]\.) ?)(?P<digits>[.,]?\d(?:[\d.,'’ ]{0,40}\d)?)(?:[.,][-–]{0,2})?"
@@ -18,7 +18,6 @@ _NOTE_MARKS = re.compile(r"(?: ?(?:[*†‡]|\[\w{1,3}\])|(?<=[\d)%])(?<!\b10)[�
 _BEFORE = re.compile(rf"(?P<sign>[-−–+] ?)?(?P<currency>{CURRENCY})? ?(?P<late_sign>[-−–+])? ?")
 _AFTER = re.compile(r"(?P<word>[^\W\d]++)\.? ?(?P<rest>.*)")
 _UNIT = re.compile(r"(?:[^\W\d]|[%‰°/$€£¥₹])[\w%°/$€£¥₹. ]*")
-_IS_CURRENCY = re.compile(CURRENCY)
 _SPELLINGS = {
     mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d+)?")
     for mark, group in (".,", ",.")
@@ -95,11 +94,11 @@ def marks_shown(cells: Iterable[str]) -> set[str]:
 
 
 def is_currency(text: str) -> bool:
-    return bool(_IS_CURRENCY.fullmatch(text))
+    return bool(ANY_CURRENCY.fullmatch(text))
 
 
 def names_currency(text: str) -> bool:
-    return bool(_IS_CURRENCY.search(text.replace("_", " ").upper()))
+    return bool(ANY_CURRENCY.search(text.replace("_", " ").upper()))
 
 
 @lru_cache(maxsize=1000)

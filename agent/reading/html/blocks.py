@@ -9,6 +9,7 @@ from itertools import groupby
 
 from lxml import etree
 
+from agent.document import DISABLED
 from agent.reading.builder import struck_out
 from agent.reading.html.tables import TableRow, TableRows, is_cell, is_term_list
 from agent.reading.html.tree import Element, is_hidden, short_text
@@ -31,7 +32,6 @@ _OPENS, _CLOSES = "\ufdd0", "\ufdd1"
 """Around struck-out text until its block ends. Unicode sets these two aside for such use."""
 _STRUCK_RUN = re.compile(f"{_OPENS}([^{_OPENS}{_CLOSES}]*){_CLOSES}")
 _LEADS_AWAY = re.compile(r"(?!#|javascript:).")
-DISABLED = "[disabled]"
 
 
 @dataclass(eq=False, slots=True)

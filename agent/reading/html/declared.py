@@ -11,9 +11,9 @@ from agent.reading.html.index import ElementIndex
 from agent.reading.html.structured import StructuredData, Thing, as_list, types_of
 from agent.reading.html.tree import short_text
 from agent.text import one_line, publication_date, shortened
+from agent.text.addresses import DOI
 from agent.text.money import price_value
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]{1,200}")
 _PRODUCT = re.compile(r"Product|Book|Vehicle|Car$|Application|Game", re.IGNORECASE)
 _FIGURE = re.compile(r"\d(?:[\d.,]| (?=\d{3})){0,20}")
 _MOST_OFFERS = 200
@@ -54,7 +54,7 @@ def declared_details(data: StructuredData) -> Declared:
     articles = data.articles()
     names = [data.first("citation_doi", "prism.doi", "bepress_citation_doi"), *data.meta.get("dc.identifier", [])]
     names += [str(thing.get(key)) for thing in articles for key in ("identifier", "sameAs", "@id")]
-    doi = next(filter(None, map(_DOI.search, names)), None)
+    doi = next(filter(None, map(DOI.search, names)), None)
     parts = [part for thing in articles if doi for part in as_list(thing.get("isPartOf")) if isinstance(part, dict)]
     changes = [data.first("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")]
     changes += [str(thing.get("dateModified")) for thing in articles]

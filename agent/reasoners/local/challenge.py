@@ -6,7 +6,7 @@ from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.finder import EvidenceFinder
 from agent.evidence.timing import is_old
 from agent.reasoners.local.searching import PASSAGES_PER_SEARCH
-from agent.report import Report
+from agent.report import Report, cited_evidence
 from agent.research.actions import Action, Decision, Read, Search
 from agent.research.draft import Draft, Statement
 from agent.research.limits import is_repeat
@@ -41,7 +41,7 @@ async def look_again(
 
 
 def _further(state: State, doubted: Report, theirs: str, goals: list[str]) -> list[Action]:
-    rows = [row for row in doubted.evidence if is_web_address(row.url) and "context" not in row.labels]
+    rows = [row for row in cited_evidence(doubted) if is_web_address(row.url)]
     urls = [url for url in dict.fromkeys(row.url for row in rows) if url in state.addresses.values()]
     actions: list[Action] = [Read(url=url, goals=goals, passages=4) for url in urls[:PAGES_READ_AGAIN] if goals]
     if state.comparison or state.in_folder or not (doubted.searched or rows):

@@ -28,9 +28,7 @@ class Quoter:
             held = (p for p in self._state.passages if p.url == page.url and _covers(p, page, start, end))
             if known := next(held, None):
                 return [known.number]
-        cut = [
-            p for p in cut_passages(page, [within or (start, end)]) if p.start < end and start < p.start + len(p.text)
-        ]
+        cut = [p for p in cut_passages(page, [within or (start, end)]) if p.start < end and start < p.end]
         return [self.add(passage, page) for passage in cut or [passage_at(page, start, min(end, start + MAX_QUOTE))]]
 
     def add(self, passage: Passage, page: Page) -> int:
@@ -42,8 +40,4 @@ class Quoter:
 
 
 def _covers(passage: Passage, page: Page, start: int, end: int) -> bool:
-    return (
-        passage.start <= start
-        and end <= passage.start + len(passage.text)
-        and page.text.startswith(passage.text, passage.start)
-    )
+    return passage.start <= start and end <= passage.end and page.text.startswith(passage.text, passage.start)

@@ -63,9 +63,7 @@ async def _steps(state: State, question: str, subject: str, pages: list[Page], f
     # People seldom name a task as its manual does, but the passage that fits best may be among its steps.
     best = next(iter(state.passages_for(question)), None)
     if not found and best and best.score >= FITS:
-        around = (
-            one for one in numbered if one.page.url == best.url and one.items[0].start < best.start + len(best.text)
-        )
+        around = (one for one in numbered if one.page.url == best.url and one.items[0].start < best.end)
         found = next((one for one in around if best.start < one.items[-1].end), None)
     if not found:
         return None

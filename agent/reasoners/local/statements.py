@@ -133,9 +133,13 @@ def _list_around(
     page = state.pages.get(passage.url)
     if not page or passage.rows:
         return []
-    end = passage.start + len(passage.text)
     for found in (one for outer in lists_in(page) for one in [*lists_within(outer), outer]):
-        if not found.lead or found.lead.start >= end or found.items[-1].end <= passage.start or len(found.items) < 2:
+        if (
+            not found.lead
+            or found.lead.start >= passage.end
+            or found.items[-1].end <= passage.start
+            or len(found.items) < 2
+        ):
             continue
         lead = split_sentences(found.announcement)[-1]
         own = max(term_overlap(question, item.text) for item in found.items)

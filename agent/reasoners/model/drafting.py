@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from agent.reasoners.model.toolset import AnswerTool
-from agent.research.cells import cell_goal
+from agent.research.cells import cell_key
 from agent.research.draft import Draft, Statement
 from agent.research.state import State
 from agent.text import letters_and_digits, without_markers
@@ -22,11 +22,11 @@ def answer_error(answer: AnswerTool, state: State) -> str | None:
     asked_before = bool(state.request.history) and state.request.history[-1].stop_reason == "needs_clarification"
     if answer.status == "clarify" and asked_before:
         return "You have had your one clarifying question. Take the likeliest reading and state it in `remark`."
-    cells = [cell_goal(cell.subject, cell.aspect).casefold() for cell in answer.cells]
+    cells = [cell_key(cell.subject, cell.aspect) for cell in answer.cells]
     if len(set(cells)) < len(cells):
         return "Give each cell once, with all that belongs in it."
     if grid := state.begun_comparison:
-        known = {cell_goal(subject, aspect).casefold() for subject in grid.subjects for aspect in grid.aspects}
+        known = {cell_key(subject, aspect) for subject in grid.subjects for aspect in grid.aspects}
         if unknown := [cell for cell in cells if cell not in known]:
             return (
                 f"The comparison has no cell “{unknown[0]}”. Subjects: {grid.subjects}. Aspects: {grid.aspects}. "

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from agent.llm.metering import estimate_tokens
 from agent.llm.prompts import as_data, as_lines, without_tags
-from agent.report import Report
+from agent.report import Report, rows_numbered
 from agent.research.state import State
 from agent.text import CITATION, format_number, outside_code
 
@@ -32,7 +32,7 @@ def earlier_evidence(state: State) -> list[list[int]]:
 def _report(report: Report, state: State) -> str:
     def cite(rows: Iterable[int]) -> str:
         marks = []
-        for row in (report.evidence[number - 1] for number in rows if 1 <= number <= len(report.evidence)):
+        for row in rows_numbered(report, rows):
             if number := state.number_of(row):
                 marks.append(f"[{number}]")
             elif row.kind == "derived":

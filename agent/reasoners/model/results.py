@@ -134,7 +134,7 @@ class Display:
 
 def _is_covered(page: Page, passages: list[Passage]) -> bool:
     """The title and the tables' headers come with the passages."""
-    spans = [(passage.start, passage.start + len(passage.text)) for passage in passages]
+    spans = [(passage.start, passage.end) for passage in passages]
     spans += [(table.start, table.body) for table in page.tables] + [(len(page.text), len(page.text))]
     done = 0
     for start, end in sorted(spans):

@@ -20,6 +20,7 @@ from agent.text import (
     value_of,
     without_units,
 )
+from agent.text.dates import ISO_DAY
 
 UNIT_FACTORS = frozenset({0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 365, 365.25, 730, 1024, 3600, 8760})
 """Numbers that a calculation may use though no source gives them."""
@@ -66,7 +67,7 @@ def _sum_in(written: str) -> str:
     """Of "growth = 244/187-1 = 30%", the middle: the name and the model's own result are of no use."""
 
     def likeness(part: str) -> tuple[int, bool, int]:
-        operators = re.findall(r"(?<=.)[-+*/^×÷−]", re.sub(r"\d{4}-\d\d-\d\d", "0", part))
+        operators = re.findall(r"(?<=.)[-+*/^×÷−]", ISO_DAY.sub("0", part))
         return len(operators), any(map(str.isdigit, part)), -sum(map(str.isalpha, part))
 
     parts = [part.strip().rstrip(".") for part in re.split(r"=|≈|→|: ", written)]

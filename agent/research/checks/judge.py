@@ -18,6 +18,7 @@ from agent.llm.names import is_claude, is_hosted
 from agent.llm.prompts import as_data, render
 from agent.llm.structured import ask_for
 from agent.passage import Passage
+from agent.report import question_of
 from agent.research.active_run import ActiveRun
 from agent.research.checks.by_code import problem_with
 from agent.research.checks.claims import UNJUDGED, WORDING, Claim
@@ -230,6 +231,6 @@ def _case(claim: Claim, state: State) -> Case:
     if claim.role != "short_answer":
         return Case(claim.text, evidence, place=claim.place)
     earlier = state.request.history[-1] if state.request.history else None
-    after = f" (a follow-up to: {earlier.standalone_question or earlier.question})" if earlier else ""
+    after = f" (a follow-up to: {question_of(earlier)})" if earlier else ""
     text = f"To the question “{state.question}”{after}, the evidence gives the answer, whole or in part: {claim.text}"
     return Case(text, evidence)

@@ -8,7 +8,7 @@ from agent.evidence.links import link_to
 from agent.evidence.reliability import in_library
 from agent.evidence.timing import is_old
 from agent.passage import MAX_QUOTE, QUOTABLE, SCREENSHOT, Passage
-from agent.report import SOURCE_FIELDS, Evidence, Stance
+from agent.report import CONTEXT, SOURCE_FIELDS, Evidence, Stance
 from agent.research.checks.figures import figure_problem, worked
 from agent.research.compose.library_marks import source_marks
 from agent.research.draft import Cited, Draft, Statement
@@ -31,12 +31,10 @@ class EvidenceTable:
     def add_context(self, passages: list[int], max_rows: int) -> None:
         """Relevant passages that no sentence cites."""
         for passage in map(self._state.passage, passages):
-            is_listed = any(
-                (row.url, row.quote) == (passage.found_at or passage.url, passage.text) for row in self.rows
-            )
+            is_listed = any((row.url, row.quote) == (passage.own_url, passage.text) for row in self.rows)
             if len(self.rows) < max_rows and not is_listed and passage.kind in QUOTABLE:
                 row = self._row(passage, "Related to the question", "supports")
-                self._add(row.model_copy(update={"labels": [*row.labels, "context"]}))
+                self._add(row.model_copy(update={"labels": [*row.labels, CONTEXT]}))
 
     def cite_again(self, row: Evidence) -> int:
         """A row of an earlier report."""
@@ -74,7 +72,7 @@ class EvidenceTable:
     def show_code(self, number: int, code: str) -> None:
         passage = self._state.passage(number)
         for row in self.rows:
-            if (row.url, row.quote) == (passage.found_at or passage.url, passage.text):
+            if (row.url, row.quote) == (passage.own_url, passage.text):
                 row.code = code
 
     def _add_calculations(self, finding: Cited, claim: str, sources: list[Passage], stance: Stance) -> list[int]:
@@ -134,7 +132,7 @@ def row_for(passage: Passage, page: Page | None, claim: str, stance: Stance) -> 
         modified=declared.modified if in_library(passage) else None,
         doi=declared.doi,
         journal=declared.journal,
-        **source | {"url": passage.found_at or passage.url},
+        **source | {"url": passage.own_url},
     )
 
 

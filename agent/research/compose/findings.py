@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from agent.report import Evidence, Report
+from agent.report import Evidence, Report, rows_numbered
 from agent.text import CITATION, mentions, one_line, pieces_of, split_sentences, without_markers
 from agent.text.labels import FINDINGS, VERDICTS
 from agent.text.messages import translate
@@ -20,7 +20,7 @@ def findings_of(report: Report, may_use: Callable[[Evidence], bool]) -> list[Fin
     """In the order of the report, without those that cite a row which may not be used."""
 
     def rows(numbers: Sequence[int]) -> list[Evidence]:
-        return [report.evidence[n - 1] for n in dict.fromkeys(numbers) if 1 <= n <= len(report.evidence)]
+        return rows_numbered(report, dict.fromkeys(numbers))
 
     findings = []
     if report.matrix:

@@ -3,7 +3,7 @@
 from agent.evidence.confidence import is_primary
 from agent.report import Cell, CellStatus, Confidence, Matrix
 from agent.request import Comparison
-from agent.research.cells import cell_goal, earlier_cell, truncated
+from agent.research.cells import cell_goal, cell_key, earlier_cell, truncated
 from agent.research.compose.evidence_table import EvidenceTable
 from agent.research.draft import Draft, DraftCell
 from agent.research.state import State
@@ -22,13 +22,13 @@ def comparison_made(state: State, drafted: list[DraftCell]) -> Comparison | None
 
 
 def fill_matrix(state: State, comparison: Comparison, draft: Draft | None, table: EvidenceTable) -> Matrix:
-    drafted = {cell_goal(cell.subject, cell.aspect).casefold(): cell for cell in (draft.cells if draft else [])}
+    drafted = {cell_key(cell.subject, cell.aspect): cell for cell in (draft.cells if draft else [])}
     comparison = truncated(comparison)
     cells = []
     for subject in comparison.subjects:
         for aspect in comparison.aspects:
             cell = Cell(subject=subject, aspect=aspect, status="found")
-            if found := drafted.get(cell_goal(subject, aspect).casefold()):
+            if found := drafted.get(cell_key(subject, aspect)):
                 caveats, cell.citations = table.cite_finding(found, f"{subject}, {aspect}: {found.value}")
                 cell.value = " ".join([found.value, *caveats])
             elif earlier := earlier_cell(state, subject, aspect):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agent.intent.situation import is_answer, last_answer, last_with_matrix
-from agent.report import Report, has_confidence, least_confidence
+from agent.report import Report, has_confidence, least_confidence, question_of
 from agent.research.compose.findings import Finding, findings_of, with_citations
 from agent.research.reuse import may_reuse
 from agent.research.state import State
@@ -82,7 +82,7 @@ def _recap(report: Report, earlier: list[Report], state: State) -> None:
     """Of a question that was asked again, or a table that grew, only the latest counts."""
     table = last_with_matrix(earlier)
     latest = {
-        (one.standalone_question or one.question, one.posted_on): one
+        (question_of(one), one.posted_on): one
         for one in earlier
         if not (table and one is not table and _grew(one, table))
     }

@@ -1,7 +1,7 @@
 """Opens the reply to a challenge with what became of the doubted answer."""
 
-from agent.report import Cell, Report
-from agent.research.cells import cell_goal
+from agent.report import Cell, Report, cited_evidence
+from agent.research.cells import cell_key
 from agent.research.draft import Draft
 from agent.text import domain_of, find_values, letters_and_digits, mentions, one_line, unmatched_values
 from agent.text.labels import VERDICTS
@@ -47,8 +47,8 @@ def _outcome(now: Report, before: Report, draft: Draft) -> str:
 def _changes(now: Report, before: Report) -> list[tuple[str, str, str]]:
     """Each with its label, what was said, and what is said now. What could not be checked again is no change."""
     if now.matrix and before.matrix:
-        cells = {cell_goal(c.subject, c.aspect).casefold(): c for c in now.matrix.cells if c.status in _CHECKED}
-        pairs = [(old, cells.get(cell_goal(old.subject, old.aspect).casefold())) for old in before.matrix.cells]
+        cells = {cell_key(c.subject, c.aspect): c for c in now.matrix.cells if c.status in _CHECKED}
+        pairs = [(old, cells.get(cell_key(old.subject, old.aspect))) for old in before.matrix.cells]
         found = [(f"{old.subject}, {old.aspect}: ", _value(old), _value(new)) for old, new in pairs if new]
     elif now.claims:
         verdicts = {checked.claim: checked.verdict for checked in now.claims if checked.verdict != "not checked"}
@@ -76,12 +76,12 @@ def _value(cell: Cell) -> str:
 
 def _has_same_lead(now: Report, before: Report) -> bool:
     leads = [(row.url, row.quote) for row in before.evidence[:1]]
-    return any((row.url, row.quote) in leads for row in now.evidence if "context" not in row.labels)
+    return any((row.url, row.quote) in leads for row in cited_evidence(now))
 
 
 def _sites(report: Report, every: bool = False) -> set[str]:
     """Those that bear out the answer itself, which a page that gives the asker's version does not."""
-    rows = [row for row in report.evidence if "context" not in row.labels and not row.private]
+    rows = [row for row in cited_evidence(report) if not row.private]
     if not (every or report.matrix or report.claims):
         rows = [row for row in rows if row.claim == rows[0].claim]
     return {domain_of(row.url) for row in rows} - {""}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median_low
 
 from agent.evidence.confidence import ONLY_LINKED, Backing, assess, count_origins
-from agent.report import RISING_CONFIDENCE, Confidence, Report, least_confidence
+from agent.report import RISING_CONFIDENCE, Confidence, Report, cited_evidence, least_confidence
 from agent.research.draft import Cited, Draft
 from agent.research.state import State
 from agent.text import canonical_address, mentions
@@ -63,8 +63,8 @@ def hold_to_its_base(report: Report, state: State) -> None:
 def _builds_on(report: Report, earlier: Report, state: State) -> bool:
     if earlier.status not in ("answered", "disputed") or state.request.task == "continue" or state.challenged:
         return False
-    cited = {(row.url, row.quote) for row in report.evidence if "context" not in row.labels}
-    theirs = {(row.url, row.quote) for row in earlier.evidence if "context" not in row.labels}
+    cited = {(row.url, row.quote) for row in cited_evidence(report)}
+    theirs = {(row.url, row.quote) for row in cited_evidence(earlier)}
     if cited and cited <= theirs and not state.results:
         return True
     name = earlier.short_answer or ""

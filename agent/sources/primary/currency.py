@@ -9,6 +9,7 @@ from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue
 from agent.sources.source import SourceError
 from agent.text import format_date
+from agent.text.dates import ISO_DAY
 from agent.text.messages import translatable
 
 # Each currency's name, and what else people call it. Longer names come before the words they contain.
@@ -47,7 +48,6 @@ NAMED = cue(
     )
 )
 AMOUNT = re.compile(r"(?<![\d.,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(\.\d{1,6})?\s*$")
-ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 ASKS_RATE = cue(r"exchange rates?|convert|conversion|rate|how (?:much|many)|worth|汇率|兑换?|等于|是多少")
 NOT_THE_RATE_NOW = cue(
     r"why|which|who|when|will|forecast|did|was|were|ago|last|million|billion|in (?:19|20)\d\d|\d{4}年"

@@ -10,7 +10,7 @@ from agent.llm.metering import MIN_OUTPUT_TOKENS
 from agent.llm.prompts import render
 from agent.sources.query import Hit, Query
 from agent.sources.source import SourceError
-from agent.sources.web.provider import Provider
+from agent.sources.web.provider import Provider, groups_of
 from agent.text import host_of, one_line, parse_date
 
 MAX_DOMAINS = 50
@@ -23,7 +23,7 @@ class ClaudeSearch(Provider):
     name, title = "claude", "Claude's web search"
 
     def site_groups(self, sites: list[str]) -> list[list[str]]:
-        return [sites[first : first + MAX_DOMAINS] for first in range(0, len(sites) or 1, MAX_DOMAINS)]
+        return groups_of(sites, MAX_DOMAINS)
 
     async def find(self, query: Query) -> list[Hit]:
         # The model writes the query that is sent, so it is shown nothing but ours.

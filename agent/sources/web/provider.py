@@ -82,6 +82,11 @@ def with_operators(query: Query) -> str:
     return " ".join([*query.text[:room].split()[: MAX_WORDS - len(operators)], *operators])
 
 
+def groups_of(sites: list[str], most: int) -> list[list[str]]:
+    """For an engine that takes a list of sites. With no sites there is still one group, and so one request."""
+    return [sites[first : first + most] for first in range(0, len(sites) or 1, most)]
+
+
 def _any_of(sites: list[str]) -> str:
     return " OR ".join(f"site:{site}" for site in sites)
 

@@ -8,7 +8,7 @@ from agent.reading import Response
 from agent.sources.query import Hit, Query
 from agent.sources.rate_limits import Rate
 from agent.sources.source import SourceError
-from agent.sources.web.provider import MAX_HITS, Provider, result_hit
+from agent.sources.web.provider import MAX_HITS, Provider, groups_of, result_hit
 from agent.text import one_line
 
 MAX_DOMAINS = 150
@@ -24,7 +24,7 @@ class Tavily(Provider):
         return {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {"X-Tavily-Access-Mode": "keyless"}
 
     def site_groups(self, sites: list[str]) -> list[list[str]]:
-        return [sites[first : first + MAX_DOMAINS] for first in range(0, len(sites) or 1, MAX_DOMAINS)]
+        return groups_of(sites, MAX_DOMAINS)
 
     async def find(self, query: Query) -> list[Hit]:
         async with self.billed(self.options.tavily_price if self.options.tavily_api_key else 0):

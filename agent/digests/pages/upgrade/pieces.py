@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from agent.digests.pages.change import Span
-from agent.digests.pages.offers import DISABLED
-from agent.document import Page
+from agent.document import DISABLED, Page
 from agent.sections import Placed, placed_blocks
 from agent.table import NO, YES
 from agent.text import UNSPACED, fold, sentence_spans

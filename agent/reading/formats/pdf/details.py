@@ -6,8 +6,8 @@ import re
 from agent.document import Declared, Page
 from agent.reading.formats.file_details import file_name, saved_authors, saved_date, saved_title
 from agent.text import one_line, shortened
+from agent.text.addresses import DOI
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]{1,200}")
 _LABEL_ONLY = re.compile(r"(?:(?:article )?doi\W{0,3}|digital object identifier\W{0,3})?(?:\S*doi\.org/)?", re.I)
 _IMPRINT = re.compile(
     r"©|copyright|cite (?:this|as)|how to cite|citation:|\b(?:received|accepted|published)\b|issn", re.I
@@ -43,7 +43,7 @@ def _first(page: Page, pages: int) -> str:
 
 
 def _dois(text: str) -> list[str]:
-    found = (doi.rstrip(".,;:]") for doi in _DOI.findall(text))
+    found = (doi.rstrip(".,;:]") for doi in DOI.findall(text))
     return list(dict.fromkeys(doi.rstrip(").") if doi.count(")") > doi.count("(") else doi for doi in found))
 
 
@@ -54,7 +54,7 @@ def _on_first_page(page: Page) -> list[str]:
         before, text = text, page.text[block.start : block.end]
         if block.start >= end or _REFERENCES.fullmatch(text[:100]):
             break
-        if (found := _DOI.search(text)) and block.kind != "item" and not _OTHER_WORK.search(text):
+        if (found := DOI.search(text)) and block.kind != "item" and not _OTHER_WORK.search(text):
             is_alone = _LABEL_ONLY.fullmatch(text[: found.start()][:100]) and not _CITATION.match(before)
             is_masthead = number == 0 and len(text) < 200
             own += _dois(text) if is_alone or is_masthead or (len(text) < 600 and _IMPRINT.search(text)) else []
