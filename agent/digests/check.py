@@ -1,4 +1,4 @@
-"""One check of a watch, through the research loop. Deterministic outside its steps, like any run."""
+"""One check of a watched topic, feed or page, through the research loop."""
 
 import asyncio
 from dataclasses import dataclass, replace

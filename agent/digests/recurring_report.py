@@ -19,7 +19,6 @@ from agent.digests.subject import Subject
 from agent.document import Page
 from agent.failure import GaveUp
 from agent.host import Budget, Host
-from agent.llm.metering import Meter
 from agent.llm.prompts import render
 from agent.passage import QUOTABLE
 from agent.report import LIMIT_ENDINGS, Evidence, Report, Section, Usage
@@ -97,7 +96,7 @@ async def report_again(
     left["seconds"] = max(limits.seconds - report.usage.seconds, limits.seconds * SHARE_FOR_CHANGES)
     second = asked.model_copy(update={"limits": limits.model_copy(update=left)})
     run = await researcher.start_run(second, replace(host, budget=_LaterBudget(host.budget)))
-    compared = await run.step("compare", _Compared, lambda meter: _compare(run, last, report, meter))
+    compared = await run.step("compare", _Compared, lambda _: _compare(run, last, report))
     assert compared
     digest.notebook.last_report = LastReport(report=report, day=today, sentences=compared.sentences)
     digest.summary = translate("The first report. Later ones lead with what changed.")
@@ -134,7 +133,7 @@ def _request(subject: Subject, request: Request) -> Request:
     return request.model_copy(update=changes | {"blocked_domains": [*request.blocked_domains, *subject.unwanted_sites]})
 
 
-async def _compare(run: ActiveRun, last: LastReport | None, report: Report, _: Meter) -> _Compared:
+async def _compare(run: ActiveRun, last: LastReport | None, report: Report) -> _Compared:
     pages = await reread(run, [*(last.report.evidence if last else []), *report.evidence])
     return await asyncio.to_thread(_compared, last, report, pages)
 

@@ -1,1 +1,1 @@
-"""Understands what was asked, by rule: no model is needed for any of it."""
+"""What a message asks for. Start at `deciding`. Only `model` uses a language model, and all works without one."""

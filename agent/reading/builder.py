@@ -89,11 +89,11 @@ class PageBuilder:
         self._add("table", "\n".join(lines))
 
     @contextmanager
-    def group(self, kind: GroupKind, title: str, published: date | None = None) -> Iterator[None]:
+    def group(self, kind: GroupKind, title: str) -> Iterator[None]:
         """Around the parts that belong to it. The title is not added to the text."""
         start = self.offset
         yield
-        self.close_group(kind, start, title, published)
+        self.close_group(kind, start, title)
 
     def close_group(self, kind: GroupKind, start: int, title: str, published: date | None = None) -> None:
         if self.offset > start:

@@ -30,7 +30,7 @@ _NOT_NAMES = frozenset(
 _NAME, _WORDED, _IDENTIFIER, _OTHER = range(4)
 
 
-def add_data(builder: PageBuilder, data: Any, path: str = "", level: int = 1) -> None:
+def add_data(builder: PageBuilder, data: Any) -> None:
     """Values come before lists, so that none stands under a heading that is not its own."""
     fields: Fields = {}
     lists: Lists = {}
@@ -39,7 +39,7 @@ def add_data(builder: PageBuilder, data: Any, path: str = "", level: int = 1) ->
         builder.paragraph(fields[""])
     else:
         builder.fields(sorted(fields.items()))
-    _add_lists(builder, lists, path, level)
+    _add_lists(builder, lists, "", 1)
 
 
 def _add_lists(builder: PageBuilder, lists: Lists, path: str, level: int) -> None:

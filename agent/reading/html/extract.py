@@ -10,7 +10,7 @@ from agent.reading.html.by_rule import choose_by_rule
 from agent.reading.html.choice import Choice
 from agent.reading.html.compose import compose
 from agent.reading.html.continuations import frames_of, next_page_of
-from agent.reading.html.declared import DeclaredOffer, declared_details, declared_offer
+from agent.reading.html.declared import declared_details, declared_offer
 from agent.reading.html.dom import Dom
 from agent.reading.html.kinds import kind_of
 from agent.reading.html.late_data import awaits_data
@@ -112,7 +112,7 @@ def _page_of(choice: Choice, dom: Dom) -> tuple[Page, dict[int, int]]:
         builder.paragraph(f"{DECLARED_PRICE} {stated} {declared.currency}")
     page = builder.page(dom.url, **choice.details(), declared=declared_details(dom.data))
     if price:
-        page.declared.offer = _shown_offer(page, price, offsets[price.block], declared)
+        page.declared.offer = _shown_offer(page, price, offsets[price.block])
     elif stated:
         start = end + len(DECLARED_PRICE) + 1
         page.declared.offer = Offer(price=page.text[start:], start=start, basis="declared")
@@ -122,7 +122,7 @@ def _page_of(choice: Choice, dom: Dom) -> tuple[Page, dict[int, int]]:
     return page, offsets
 
 
-def _shown_offer(page: Page, price: ShownPrice, after: int, declared: DeclaredOffer) -> Offer | None:
+def _shown_offer(page: Page, price: ShownPrice, after: int) -> Offer | None:
     start = page.text.find(price.text, after)
     basis = "guessed" if not price.is_clear else "shown and declared" if price.is_declared else "shown"
     return Offer(price=price.text, start=start, basis=basis) if start >= 0 else None

@@ -58,7 +58,7 @@ async def answer_question(state: State, asked: Standalone, sources: Sources, fin
         return Decision(
             thought=translate("Look for what is missing or rests on one source."), reflection=reflection, actions=more
         )
-    draft = draft_from(state, asked, parts, told)
+    draft = draft_from(asked, parts, told)
     return Decision(thought=translate("Answer from the passages."), reflection=reflection, plan=plan, draft=draft)
 
 
@@ -74,7 +74,7 @@ async def answer_parts(state: State, parts: list[Part], finder: EvidenceFinder) 
     ]
 
 
-def draft_from(state: State, asked: Standalone, parts: list[Part], told: list[Answered]) -> Draft:
+def draft_from(asked: Standalone, parts: list[Part], told: list[Answered]) -> Draft:
     draft = Draft(status="not_found", extractive=True, standalone_question=asked.in_full or asked.text)
     draft.related = [number for one in told for number in one.finding.related]
     draft.notes = [note for one in told for note in one.notes]

@@ -79,7 +79,7 @@ async def with_later_word(state: State, part: Part, told: Answered, finder: Evid
         said = saying(override, quoter)
         is_same_page = override.page.url == source.url
         backed = _resting_on(state, part, override.new, said.passages)
-        return Answered(backed, [said, *([] if is_same_page else old)], _changed(state, override))
+        return Answered(backed, [said, *([] if is_same_page else old)], _changed(override))
     elif made := revision_to(finding.short_answer, part.question, pages) or _rival_overridden(state, part, finding):
         kept = [statement for statement in told.statements if not statement.rival]
         said = saying(made, quoter)
@@ -100,7 +100,7 @@ def up_to_date(state: State, statements: list[Statement], quoter: Quoter) -> lis
             continue
         said = saying(override, quoter)
         if override.kind == "revision":
-            kept.append(statement if said.text in statement.text else _marked(state, statement, override, said))
+            kept.append(statement if said.text in statement.text else _marked(statement, override, said))
         if said.text not in " ".join(one.text for one in [*kept, *statements]):
             kept.append(said.model_copy(update={"form": "bullet" if statement.form == "bullet" else "paragraph"}))
     return kept
@@ -111,7 +111,7 @@ def _displaced(words: str, numbers: list[int]) -> Statement:
     return Statement(text=words, passages=numbers, form="paragraph", rival=True)
 
 
-def _marked(state: State, statement: Statement, override: Override, said: Statement) -> Statement:
+def _marked(statement: Statement, override: Override, said: Statement) -> Statement:
     mark = translate("(Since changed from {old} to {new}.)", old=override.old, new=override.new)
     cited = list(dict.fromkeys([*statement.passages, *said.passages]))
     return statement.model_copy(update={"text": f"{statement.text} {mark}", "passages": cited})
@@ -123,7 +123,7 @@ def saying(override: Override, quoter: Quoter) -> Statement:
     return Statement(text=text, passages=quoter.cite(page, override.start, override.end))
 
 
-def _changed(state: State, override: Override) -> str:
+def _changed(override: Override) -> str:
     return translate("A later source changes this from {old} to {new}.", old=override.old, new=override.new)
 
 

@@ -119,7 +119,7 @@ class _Claim:
             self._rivals[given.places] = [r for r in _rivals(given.places, self._places) if r.words <= self.words]
         for rival in self._rivals[given.places]:
             is_tied = self._follows(rival, figure, end) or self._leads(rival, figure, first)
-            if is_tied and not self._names_own(rival, first, end) and not self._is_baseline(rival, first, end):
+            if is_tied and not self._names_own(rival, first, end) and not self._is_baseline(rival, first):
                 return rival
         return None
 
@@ -136,7 +136,7 @@ class _Claim:
                     break
         return False
 
-    def _is_baseline(self, rival: _Rival, first: int, end: int) -> bool:
+    def _is_baseline(self, rival: _Rival, first: int) -> bool:
         """In "rose 30% from €187m in 2025", the year may be that of the rise."""
         others = {word for word in self.words if _is_period(word)} - rival.words
         return rival.is_period and self._word(first - 1) in ("from", "than") and not others
