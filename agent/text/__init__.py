@@ -44,7 +44,7 @@ from agent.text.lines import (
     shortened,
     without_controls,
 )
-from agent.text.numbers import Number, NumberIndex, find_values, unmatched_values
+from agent.text.numbers import Number, find_values
 from agent.text.public_hosts import is_public, is_public_host
 from agent.text.quantities import Quantity, quantities_in, unit_after
 from agent.text.relative_dates import RelativeDate, relative_dates, with_periods_named
@@ -52,6 +52,7 @@ from agent.text.search_words import keywords, names, topic
 from agent.text.sentences import line_spans, sentence_spans, split_sentences
 from agent.text.similarity import bm25, coverage, overlap, rarities, rarity, shares_wording, shingles, term_overlap
 from agent.text.units import Unit, unit_of
+from agent.text.value_matching import NumberIndex, unmatched_values
 from agent.text.word_frequency import EVERYDAY, FAMILIAR, RARE, usual_case, zipf_frequency
 from agent.text.words import (
     STOP_WORDS,

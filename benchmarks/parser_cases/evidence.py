@@ -7,8 +7,8 @@ from agent.evidence.attribution import cited_sources
 from agent.evidence.cutting import cut_passages
 from agent.evidence.ranking import SHORTLIST, shortlist
 from agent.evidence.sites import load_table
-from agent.text.numbers import unmatched_values
 from agent.text.sentences import sentence_spans
+from agent.text.value_matching import unmatched_values
 from agent.text.words import terms
 from benchmarks.parser_cases import Case, repeated, runs
 

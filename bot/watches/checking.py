@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 import structlog
 
 from agent import Researcher
+from agent.digests.answer_check import ask_again
 from agent.digests.audit_check import check_audit
-from agent.digests.check import ask_again, make_digest
+from agent.digests.check import make_digest
 from agent.digests.digest import Digest
 from agent.digests.figure_check import check_figure
 from agent.digests.novelty import SentStories

@@ -7,11 +7,12 @@ from decimal import Decimal
 
 from agent.evidence.wording import cell_lines, labelled
 from agent.passage import Passage
-from agent.research.checks.calculations import CalculationError, Workings, read_calculation
+from agent.research.checks.calculations import CalculationError, read_calculation
 from agent.research.checks.given import NO_MONEY, PERCENT, Given, Sources, cell_figures, sources_of
 from agent.research.checks.matching import holds, time_unit_after
 from agent.research.checks.places import place_problem
 from agent.research.checks.signs import sign_fits
+from agent.research.checks.workings import Workings
 from agent.text import (
     Figure,
     Reading,

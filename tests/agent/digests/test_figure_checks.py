@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from agent.digests.check import ask_again
+from agent.digests.answer_check import ask_again
 from agent.digests.digest import WatchMemory
 from agent.digests.figure_check import check_figure
 from agent.digests.recurring_report import report_again

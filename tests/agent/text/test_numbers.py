@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.text.numbers import find_values, unmatched_values
+from agent.text.numbers import find_values
+from agent.text.value_matching import unmatched_values
 
 
 @pytest.mark.parametrize(
