@@ -75,7 +75,8 @@ class LocalReasoner:
             return _direct_reply(translate(_PLEASANTRIES[state.intent.action]))
         if state.retells:
             return Decision(
-                thought="Retell the thread.", draft=Draft(status="unresearched", retold=True, extractive=True)
+                thought=translate("Retell the thread."),
+                draft=Draft(status="unresearched", retold=True, extractive=True),
             )
         if state.intent.kind in ("rewrite", "recap", "challenge"):
             return _direct_reply(translate(_NO_ANSWER_YET))
