@@ -13,7 +13,7 @@ _LONG = 6
 @cache
 def _classifier() -> Classifier:
     examples = tomllib.loads(Path(__file__).with_name("facts.toml").read_text(encoding="utf-8"))
-    return Classifier({kind: lines.strip().splitlines() for kind, lines in examples.items()})
+    return Classifier(examples)
 
 
 def fact_likeness(text: str) -> float:

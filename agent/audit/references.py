@@ -173,7 +173,7 @@ class References:
             # "[Q1] Revenue rose" is a tag, unless the text refers to it.
             is_tag = label[1] and self._notes[label[1]] == 1 and not re.match(r"\[(?:\^|(?:foot|end)note )", words)
             return "" if is_tag else "marked"
-        if label or (placed.block.kind == "paragraph" and _BARE_LABEL.match(words)):
+        if label or (placed.block.kind in ("paragraph", "item") and _BARE_LABEL.match(words)):
             return "numbered"
         return "scholarly" if _AUTHORS_AND_YEAR.match(words) else ""
 

@@ -140,7 +140,7 @@ def _describe(digest: Digest, run: ActiveRun, findings: Findings, known: Known, 
         digest.failure = " ".join(failures[:3])
     digest.gaps = [] if digest.failure else failures
     standing = sum(one.finding == "holds" for one in watched.claims)
-    news = translate_count(len(digest.stories), "{count} claim does not hold.", "{count} claims do not hold.")
+    news = translate_count(len(digest.stories), "{count} claim needs a look.", "{count} claims need a look.")
     digest.summary = " ".join(
         [
             news if digest.stories else translate("No change."),

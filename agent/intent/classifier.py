@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 from agent.text import fold, stem, without_addresses
@@ -21,13 +21,14 @@ _WORD = re.compile(r"\d+|[^\W\d_]+|[,:]")
 class Classifier:
     """Kernel ridge regression over words and pairs of words. It is fitted anew in each process, in milliseconds."""
 
-    def __init__(self, examples: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, examples: Mapping[str, str]) -> None:
+        """Each kind has one example on each line."""
         import numpy as np
 
         self._kinds = list(examples)
-        texts = [(kind, _words(text)) for kind, listed in examples.items() for text in listed]
+        texts = [(kind, _words(text)) for kind, listed in examples.items() for text in listed.strip().splitlines()]
         self._known = {word for _, words in texts for word in words}
-        self._spellings = sorted({w for listed in examples.values() for w in _WORD.findall(fold(" ".join(listed)))})
+        self._spellings = sorted({w for listed in examples.values() for w in _WORD.findall(fold(listed))})
         self._used_by = {kind: {word for own, words in texts if own == kind for word in words} for kind in examples}
         counts = Counter(feature for _, words in texts for feature in _features(words))
         self._rarity = {feature: math.log(1 + len(texts) / count) for feature, count in counts.items()}

@@ -58,5 +58,4 @@ def without_pleasantries(message: str) -> str:
 
 @cache
 def _classifier() -> Classifier:
-    listed = tomllib.loads(files(__package__).joinpath("shapes.toml").read_text(encoding="utf-8"))
-    return Classifier({shape: examples.strip().splitlines() for shape, examples in listed.items()})
+    return Classifier(tomllib.loads(files(__package__).joinpath("shapes.toml").read_text(encoding="utf-8")))

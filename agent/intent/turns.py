@@ -115,4 +115,4 @@ def _frames() -> tuple[set[str], set[str]]:
 
 @cache
 def _classifier() -> Classifier:
-    return Classifier({kind: listed.strip().splitlines() for kind, listed in examples()["turns"].items()})
+    return Classifier(examples()["turns"])

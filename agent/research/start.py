@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from agent.document import Declared, Page
 from agent.evidence.reliability import in_library
 from agent.failure import Failure
+from agent.intent.audit_questions import OF_FINDINGS, asked_of_audit, last_audit
 from agent.intent.claims import MAX_CLAIMS, split_claims
 from agent.intent.comparisons import requested_comparison
 from agent.intent.list_items import latest_items, place_in
@@ -58,10 +59,24 @@ def with_intent(request: Request, has_model: bool) -> Request:
         intent = read_locally(request.question, situation, OF_RESEARCH if last else (*RESEARCHED, "pleasantry"))
         if has_model:  # It reads the whole thread, and is bound by no guess.
             intent = intent.model_copy(update={"sure": False}) if intent.sure else Intent(kind="question")
+    if not has_model and intent.kind in RESEARCHED and (audit := last_audit(request.history)):
+        request, intent = _under_audit(request, intent, audit)
     depth = request.depth
     if last and intent.kind in ("challenge", "rewrite", "recap", "recall") and depth != "quick":
         depth = "deep" if intent.kind == "challenge" and last.sections and not has_model else "standard"
     return request.model_copy(update={"intent": intent, "depth": depth})
+
+
+def _under_audit(request: Request, intent: Intent, audit: Report) -> tuple[Request, Intent]:
+    """Rules cannot tell that a document is in doubt, so they would answer with the very claim that failed."""
+    asked = asked_of_audit(request.question, audit)
+    if asked in OF_FINDINGS:
+        return request, Intent(kind="rewrite", action=asked)
+    if asked == "document" or intent.action == "summary":
+        return request, intent
+    audited = {report.document.url for report in request.history if report.document}
+    others = [page for page in request.documents if page.url not in audited]
+    return request.model_copy(update={"documents": others}), intent
 
 
 def audit_taken_up(request: Request) -> Report | None:

@@ -1,6 +1,7 @@
 """How a row of evidence describes itself, in plain text."""
 
 from agent.report import ATTACHED, Evidence, Report
+from agent.text import ends_sentence
 from agent.text.library_files import LIBRARY, library_file_name
 from agent.text.messages import translatable, translate, translate_stored
 from bot.presentation.links import file_name, is_on_no_page, source_name
@@ -69,6 +70,11 @@ def place_in_source(row: Evidence) -> str:
     return (
         translate("page {page_number}", page_number=row.page_number) if row.page_number else translate_stored(row.place)
     )
+
+
+def heading_needed(row: Evidence) -> str:
+    """A line such as "$27" says little without the heading above it."""
+    return "" if ends_sentence(row.quote) else one_line(row.heading.rpartition(" › ")[2])
 
 
 def row_caveats(report: Report, number: int) -> list[str]:

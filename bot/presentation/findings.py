@@ -38,7 +38,7 @@ class Source:
     """The page's plain address, to copy, or else its name."""
     quote: str = ""
     context: str = ""
-    """What quoted rows stand under, which is no part of the quote."""
+    """What quoted rows or a bare line stand under, which is no part of the quote."""
     facts: str = ""
     """Its date, the place in it, and caveats such as "retracted"."""
     published: date | None = None
@@ -166,7 +166,7 @@ def _quoted(row: Evidence) -> Source:
         address=quote_address(row),
         url=page or name,
         quote=words,
-        context=grids.row_context(row).replace("\n", " · "),
+        context=grids.row_context(row).replace("\n", " · ") or evidence_rows.heading_needed(row),
         facts=" · ".join(filter(None, facts)),
         published=row.published,
         is_verbatim=row.kind == "quote",

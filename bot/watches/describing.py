@@ -7,8 +7,9 @@ from agent.digests.figures.memory import Reading, Track
 from agent.digests.figures.wording import promise_of
 from agent.digests.subject import Subject
 from agent.report import Evidence
-from agent.text import ends_sentence, host_of
+from agent.text import host_of
 from agent.text.messages import translate
+from bot.presentation.evidence_rows import heading_needed
 from bot.presentation.grids import context_lines, quoted_rows, row_line
 from bot.presentation.text import one_line, page_text
 from bot.watches.schedule import Schedule
@@ -91,7 +92,7 @@ def quotes_of(story: Story) -> list[tuple[str, str]]:
         if cells and cells.grids:
             values = " / ".join(row_line(each) for grid in cells.grids for each in grid.rows)
             return label, f"“{values}” ({'; '.join(context_lines(cells.grids[0])[-1:]) or row.title})"
-        above = f" ({row.heading.rpartition(' › ')[2]})" if row.heading and not ends_sentence(row.quote) else ""
+        above = f" ({heading})" if (heading := heading_needed(row)) else ""
         return label, f"“{' / '.join(page_text(row.quote).splitlines())}”{above}"
 
     rows = [*filter(None, [story.was]), *story.evidence]

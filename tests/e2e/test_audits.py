@@ -33,11 +33,14 @@ def test_a_colleagues_message_and_a_link_are_audited(office, slack, channel):
     said = slack.say(f"The Harlow Bridge opened in 1998 after six years of work. <{HERALD}|Herald>", channel=channel)
     slack.mention("audit this", thread=said)
     assert "Its one claim holds" in slack.wait_for_reply(said, is_answer).readable
+    slack.mention("which claims checked out?", thread=said)
+    listed = slack.wait_for_reply(said, lambda message: is_answer(message) and "Holds: “" in message.readable)
+    assert "the claims of" in office.after(channel, lambda: slack.click(listed, "Watch this document")).readable
     office.web.add(
         "http://blog.example/harlow.md", f"Ferries stopped running the next winter ({HERALD}).", "text/markdown"
     )
     assert "holds" in office.answer(slack.mention("audit http://blog.example/harlow.md", channel=channel)).readable
-    assert "as watch 1" in office.command("watch audit http://blog.example/harlow.md weekly", channel=channel).readable
+    assert "as watch 2" in office.command("watch audit http://blog.example/harlow.md weekly", channel=channel).readable
 
 
 def test_what_cannot_be_audited_is_said(office, slack, channel):

@@ -94,7 +94,7 @@ def names_aspect(entry: Entry, aspect: str) -> bool:
     wanted = set(terms(aspect))
     if wanted & set(terms("limit")) and not re.search(r"\d|unlimited", entry.value, re.IGNORECASE):
         return False
-    if not _lacks(entry.label, aspect):
+    if not (_lacks(entry.label, aspect) and _lacks(entry.label.replace("-", ""), aspect.replace("-", ""))):  # "set-up"
         return True
     return entry.kind == "table" and bool(entry.context) and wanted <= set(terms(f"{entry.label} {entry.context}"))
 

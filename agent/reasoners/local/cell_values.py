@@ -173,7 +173,8 @@ class CellFiller:
 
 def _states_price(entry: Entry, aspect: str, subject: str) -> bool:
     """Of the subject itself, or of what the aspect names: "API price". Fees and add-ons are not its price."""
-    if not (find_amounts(entry.label) or mentions(entry.label, "is free")):
+    is_waived = mentions(entry.label.replace("-", ""), f"no {aspect.replace('-', '')}")
+    if not (find_amounts(entry.label) or mentions(entry.label, "is free") or is_waived):
         return False
     if rest := priced_thing(aspect):
         return names_aspect(entry, rest)

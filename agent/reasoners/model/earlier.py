@@ -58,9 +58,12 @@ def _report(report: Report, state: State) -> str:
     if report.posted_on and state.intent.kind == "recall":
         lines = [f"What you found on {report.posted_on} ({report.status}), asked: {as_data(report.question)}"]
     lines += [f"Title: {as_data(report.title)}"] * bool(report.title) + [text(report.answer), *tables_and_charts("")]
+    if report.document:
+        lines.append("That was an audit. The audited document is no evidence for its own claims; its sources are.")
     for claim in report.claims:
         source = f" (the document cites {as_data(claim.cited)})" if claim.cited else ""
-        lines.append(f"- {claim.finding or claim.verdict}: {as_data(claim.claim)}{source} {cite(claim.citations)}")
+        words = as_data(f"{claim.claim} ({claim.reason})" if claim.reason else claim.claim)
+        lines.append(f"- {claim.finding or claim.verdict}: {words}{source} {cite(claim.citations)}")
     if report.matrix:
         kept = "Its comparison, whose cells code keeps. To change it, call `compare` with the whole new lists."
         lines.append("Its comparison:" if state.challenged else kept)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from agent.intent.audit_questions import OF_FINDINGS, claims_asked, last_audit
 from agent.intent.situation import is_answer, last_answer, last_with_matrix
 from agent.report import Report, has_confidence, least_confidence, question_of
 from agent.research.compose.findings import Finding, findings_of, with_citations
@@ -18,6 +19,8 @@ def retell(report: Report, state: State) -> None:
     history = state.request.history
     if state.intent.kind in ("recap", "recall"):
         _recap(report, [earlier for earlier in history if is_answer(earlier, retold=False)], state)
+    elif state.intent.action in OF_FINDINGS and (audit := last_audit(history)):
+        _pick_findings(report, audit, state)
     elif state.intent.action == "other":
         report.status = "unresearched"
         report.answer = translate(
@@ -27,6 +30,17 @@ def retell(report: Report, state: State) -> None:
     else:
         source = next((one for one in reversed(history) if is_answer(one) and one.purpose != "rewrite"), None)
         _rewrite(report, source or history[-1], state)
+
+
+def _pick_findings(report: Report, audit: Report, state: State) -> None:
+    claims = claims_asked(state.intent.action, state.question, audit)
+    findings = _findings(audit.model_copy(update={"claims": claims}), state)
+    lines = [f"- {with_citations(finding, report.evidence)}" for finding in findings[:MOST_ITEMS]]
+    if more := len(claims) - len(lines):
+        lines.append(f"- {translate('{count} more are not shown.', count=more)}")
+    tally = audit.answer.partition("\n")[0]
+    report.answer = "\n".join(lines) or f"{translate('The audit has no such finding.')} {tally}"
+    report.status, report.from_audits, report.reasoner = "answered", "all", audit.reasoner
 
 
 def _rewrite(report: Report, source: Report, state: State) -> None:

@@ -1,6 +1,6 @@
 """The outcome of a run: the answer first, then how far to trust it, the evidence and the controls."""
 
-from agent.report import LIMIT_ENDINGS, Report
+from agent.report import LIMIT_ENDINGS, Report, has_confidence
 from agent.text.messages import translate, translate_count
 from bot.presentation import citing, describe, grids
 from bot.presentation.body import Part, earlier_to_list, parts_of
@@ -167,7 +167,7 @@ def _controls(report: Report, run_id: str) -> list[Element]:
     if report.status == "failed" or (report.stop_reason == "stopped" and not (report.evidence or is_audit)):
         trace = _options({"trace": actions.MENU_LABELS["trace"]}, run_id)
         return [*items, menu(actions.MENU, trace)] if report.usage.steps else items
-    watch = translate("Watch this document") if is_audit else translate("Watch this answer")
+    watch = translate("Watch this answer") if has_confidence(report) else translate("Watch this document")
     choices = {choice: label for choice, label in actions.MENU_LABELS.items() if choice != "dig_deeper" or not is_audit}
     return [
         *items,

@@ -64,7 +64,7 @@ class WatchAnswer:
 
     async def on_request(self, event: Interaction, wanted: AnswerWatch, *, offer: bool) -> None:
         """With `offer` it only says what would be watched and when, over a button that creates it."""
-        run = await RunStore(self.database).get(wanted.run_id)
+        run = await self._run_meant(wanted.run_id)
         if run is None or run.report is None or run.question.channel != event.channel:
             raise WatchError(translate(GONE))
         if run.report.status == "unresearched":
@@ -109,6 +109,16 @@ class WatchAnswer:
                 event, spec, wanted.requested, report if report.document else watched_part(report, is_internal)
             )
             await self.outbox.post(f"reply:{event.key}", event.channel, confirmation, spec.thread_ts)
+
+    async def _run_meant(self, run_id: str) -> Run | None:
+        """For some of an audit's findings told again, the audit."""
+        runs = RunStore(self.database)
+        run = await runs.get(run_id)
+        if not (run and run.report and run.report.from_audits == "all" and not run.report.earlier):
+            return run
+        thread = await runs.thread(run.question.channel, run.question.thread_ts, limit=None)
+        audits = (one for one in reversed(thread) if one.number < run.number and one.report and one.report.document)
+        return next(audits, None)
 
     async def _may_search(self, event: Interaction, run: Run, wanted: AnswerWatch) -> bool:
         """Whether the question passes the privacy gate, or its asker has now allowed it. If not, they are asked."""

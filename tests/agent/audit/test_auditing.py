@@ -11,6 +11,7 @@ from agent.digests.audit_check import check_audit
 from agent.digests.audit_memory import memory_of
 from agent.digests.digest import WatchMemory
 from agent.digests.subject import Followed, Subject
+from agent.document import Page
 from agent.host import utc_now
 from agent.request import Intent
 from agent.research.start import initial_state
@@ -133,7 +134,7 @@ def test_a_correction_that_does_not_name_the_old_figure_is_shown(harness, web):
 
 
 def test_a_correction_counts_for_the_figure_that_a_claim_rests_on_and_no_other(harness, web):
-    story = "At −10 °C, usable range was 31% lower than at 20 °C.\nThe firm, which serves 3,100 practices, tested the range."
+    story = "At −10 °C, usable range was 31% lower than at 20 °C.\nThe firm, which serves 3,100 practices, tested it."
     added = "Erratum: the loss of usable range should read 19%.\n"
     added += "Correction: we reported that the firm tested 84,000 patients. The number is 8,400."
     web.add_article(NEWS, "Acme grows", f"{story}\n{added}")
@@ -184,6 +185,28 @@ def test_a_challenge_redoes_the_audit_and_searches_for_nothing(harness, web):
     for taken_up in ({"task": "continue"}, {"intent": Intent(kind="challenge")}):
         assert initial_state(doubt.model_copy(update=taken_up), utc_now(), in_folder=False).claims == []
     assert findings(harness.runner.run(audit_document(harness.researcher, doubt, Host()))) == ["contradicted"]
+
+
+def test_questions_under_an_audit_are_answered_from_its_findings(harness, web):
+    lines = f"The firm raised $60 million in March ({NEWS}).", f"{STORY.splitlines()[2]} ({NEWS})"
+    history = [audit(harness, *lines, "Acme Robotics opened an office in Lisbon in 2021.")]
+    for question, word in (
+        ("so which of them are wrong??", "$60 million"),
+        ("which are ok", "picking arms"),
+        ("why did u flag the lisbon thing", "Lisbon"),
+        ("what does the doc say about picking arms", "picking arms"),
+        ("which links are broken", "no such finding"),
+    ):
+        answer = harness.ask(question, history=history).answer
+        assert word in answer and "\n" not in answer, question
+
+
+def test_an_audited_document_is_no_evidence_for_itself(harness):
+    harness.web.add_article(NEWS, "Acme grows", STORY)
+    card = Page(url="file:///card.md", text=f"Acme Robotics raised $60 million in March ({NEWS}).")
+    history = [audit(harness, documents=[card])]
+    report = harness.ask("How much did Acme Robotics raise in March?", history=history, documents=[card])
+    assert report.short_answer == "$40 million" and card.url not in {row.url for row in report.evidence}
 
 
 def test_the_model_judges_and_code_checks_it(harness, web):

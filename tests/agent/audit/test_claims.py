@@ -10,6 +10,7 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 
 from agent.audit.claims import claims_in
+from agent.reading.builder import PageBuilder
 from agent.reading.formats.dispatch import read_bytes
 from agent.reading.html.rules import SiteRules
 from agent.reading.options import ReadingOptions
@@ -219,3 +220,11 @@ def test_a_pdfs_links_lie_over_its_words():
 
     page = pdf_pages.text(72, 100, f"{COSTS}.") + pdf_pages.text(72, 150, f"{EMPLOYS}.")
     assert cited(pdf_pages.pdf(page, fields=[link(150, B), link(100, A)]), "brief.pdf") == BOTH
+
+
+def test_footnotes_that_a_pdf_numbers_with_plain_digits():
+    builder = PageBuilder()
+    builder.paragraph(f"{COSTS}.¹ {EMPLOYS}.²")
+    for note in (f"1 Acme, pricing page, {A} (accessed 2 May 2026).", f"2 {B}"):
+        builder.item(note)
+    assert [(claim.text, claim.urls) for claim in claims_in(builder.page("file:///brief.pdf"))] == BOTH

@@ -15,6 +15,7 @@ from agent.intent.shapes import shape_of, subject_of, without_pleasantries
         ("Which animal recently escaped from a circus near Rome?", "plain"),
         ("How many steps does the tower have?", "plain"),
         ("2021年北京大兴机场年旅客吞吐量", "plain"),
+        ("whats our discount floor against kerbo", "plain"),
         ("", "plain"),
     ],
 )
