@@ -139,6 +139,8 @@ class _Reader:
     def _is_fact(self, claim: Claim) -> bool:
         if len(terms(claim.text)) < 2 and not any(map(str.isdigit, claim.text)):
             return False  # a name above its bullets
+        if not (claim.wording or any(map(str.isalpha, claim.text))):
+            return False  # a date under the title
         if any(mark.name for mark in claim.cites):
             return True  # A link may be only a pointer, but a reference is meant as proof.
         likeness = fact_likeness(claim.text)

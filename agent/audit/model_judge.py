@@ -104,8 +104,7 @@ class ModelJudge:
             lists.append([one.passage for best in [*covering, *matches.best[:40]] for one in (best, *best.beside)])
         kept: list[Passage] = []
         for passage in (each[n] for n in range(max(map(len, lists))) for each in lists if n < len(each)):
-            end = passage.start + len(passage.text)
-            if not any(one.start <= passage.start and end <= one.start + len(one.text) for one in kept):
+            if not any(one.start <= passage.start and passage.end <= one.end for one in kept):
                 room -= len(f"{passage.heading} {labelled(passage)}".encode())
                 if room < 0 and len(kept) >= len(lists):
                     break

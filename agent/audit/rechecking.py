@@ -1,6 +1,7 @@
 """Whether a claim that held still does. It stops only if its source has changed in what bore it out."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 
 from agent.audit.claim import Claim
@@ -18,6 +19,7 @@ SAME_PLACE, SAME_WORDS = 0.5, 0.85
 """Of their words: a statement so like an old one is that one, edited; or edited in nothing but a detail."""
 SUCCESSORS = 3
 KEPT, REVERSED = 0.5, 0.95
+_TYPOGRAPHY = re.compile(r"""['‘’"“”]|,(?= )""")
 
 
 async def reconciled(
@@ -32,12 +34,12 @@ async def reconciled(
     statements = await asyncio.to_thread(lambda: [one for page in pages for one in statements_on(page, [claim])])
     text = normalized("NFKC", claim.wording or claim.text)
     details, kept, is_reworded = details_in(text), [], False
-    for old in _grounds(claim, details, rows):
+    for place, old in enumerate(_grounds(claim, details, rows)):
         if standing := next((one for one in statements if _is_same(one, old)), None):
             kept.append(standing)
             continue
         own = [one for one in statements if old.passage.url in (one.passage.url, one.passage.found_at)]
-        if fallen := await _fallen(finder, text, old, own, now):
+        if fallen := await _fallen(finder, text, old, own, now, decides=not place):
             return fallen.model_copy(update={"is_final": True})
         kept += sorted(own, key=lambda one: -_likeness(one, old))[:1]
         is_reworded = True
@@ -51,7 +53,7 @@ async def reconciled(
 
 
 def _grounds(claim: Claim, details: list[Detail], rows: Sequence[Evidence]) -> list[Statement]:
-    """What in the old quotes bore the claim out. The rest of them may change freely."""
+    """What in the old quotes bore the claim out, the deciding one first. The rest of them may change freely."""
     statements: list[Statement] = []
     for row in rows:
         passage = Passage(text=row.quote, **{name: getattr(row, name) for name in SOURCE_FIELDS})
@@ -68,9 +70,13 @@ def _grounds(claim: Claim, details: list[Detail], rows: Sequence[Evidence]) -> l
 def _is_same(one: Statement, old: Statement) -> bool:
     """A whole sentence may move. "$27" under another plan's name says something else."""
     is_same_quote = one.passage.text == old.passage.text and not old.passage.rows
-    if not is_same_quote and one.words.casefold().split() != old.words.casefold().split():
+    if not is_same_quote and _bare(one.words) != _bare(old.words):
         return False
     return one.heading == old.heading or (ends_sentence(old.words) and len(old.terms) > SUCCESSORS * 2)
+
+
+def _bare(words: str) -> list[str]:
+    return _TYPOGRAPHY.sub("", words).casefold().split()
 
 
 def _moved(claim: str, old: Statement, statements: list[Statement]) -> Statement | None:
@@ -92,7 +98,7 @@ def _likeness(one: Statement, old: Statement) -> float:
 
 
 async def _fallen(
-    finder: EvidenceFinder, claim: str, old: Statement, statements: list[Statement], now: Judgement
+    finder: EvidenceFinder, claim: str, old: Statement, statements: list[Statement], now: Judgement, decides: bool
 ) -> Judgement | None:
     """None if the page still says, in other words, what the claim took from this statement."""
     gone = now if now.finding == "contradicted" else Judgement(finding="not_on_page")
@@ -126,7 +132,7 @@ async def _fallen(
     # "Nearly doubled" rests on figures that the claim does not give.
     has_other_figures = not figures and before.entails >= KEPT and unmatched_values(old.words, [window])
     # The model could not tie the claim to the old words, so the new ones can be set only against those.
-    is_reversed = not figures and before.entails < KEPT and is_edited and same.contradicts >= REVERSED
+    is_reversed = decides and not figures and before.entails < KEPT and is_edited and same.contradicts >= REVERSED
     if not (is_lost or has_other_figures or is_reversed or before.entails - new.entails >= KEPT):
         return None
     if not is_edited:

@@ -24,6 +24,8 @@ def evidence_row(passage: Passage, page: Page, claim: str) -> Evidence:
     return Evidence(
         **passage.model_dump(include={*SOURCE_FIELDS, "origin"}),
         claim=claim,
+        doi=page.declared.doi,
+        journal=page.declared.journal,
         quote=passage.text,
         link=link_to(passage),
         source_type=passage.rating.source_type,

@@ -88,9 +88,9 @@ def _request(subject: Subject, request: Request) -> Request:
     given += subject.addresses
     only = request.only_domains
     if subject.only_followed:
-        only = [
-            s for s in [*sites, *map(host_of, given)] if not only or any(on_site(f"https://{s}", one) for one in only)
-        ]
+        repositories = [f"github.com/{one.name}" for one in subject.followed if one.kind == "repository"]
+        followed = [*sites, *repositories, *map(host_of, subject.addresses)]
+        only = [s for s in followed if not only or any(on_site(f"https://{s}", one) for one in only)]
     question = " ".join([subject.topic, *[f"({subject.focus})"] * bool(subject.focus), *given]).strip()
     changes = {"question": question, "depth": "deep", "fresh": True, "only_domains": only}
     changes["preferred_domains"] = [*request.preferred_domains, *sites]

@@ -8,9 +8,9 @@ from importlib.resources import files
 from agent.intent.classifier import Classifier
 from agent.intent.shapes import without_pleasantries
 from agent.report import FAULTS, CheckedClaim, Report
-from agent.text import terms
+from agent.text import term_overlap
 
-LEAST_SCORE = 0.4
+LEAST_SCORE, SAME_POINT = 0.4, 0.5
 OF_FINDINGS = ("faults", "holds", "unreadable", "uncited", "claim")
 
 
@@ -24,21 +24,24 @@ def asked_of_audit(message: str, audit: Report) -> str:
     best = max(scores, key=scores.__getitem__)
     if scores[best] < LEAST_SCORE:
         return "other"
-    if best in ("claim", "document") and claims_asked("claim", message, audit):
+    shared = max(_shares(message, audit), default=0)
+    if best == "document" and shared >= SAME_POINT:
         return "claim"  # What the document says on it, and whether that holds.
-    return "other" if best == "claim" else best
+    return "other" if best == "claim" and not shared else best
 
 
 def claims_asked(kind: str, message: str, audit: Report) -> list[CheckedClaim]:
     """`kind` is one of `OF_FINDINGS`."""
     if kind != "claim":
         return [one for one in audit.claims if one.finding in (FAULTS if kind == "faults" else (kind,))]
-    words = [w for w in message.split() if not any(_classifier().is_used_by(one, w) for one in (kind, "document"))]
-    named = set(terms(" ".join(words)))
-    shared = [len(named & set(terms(one.claim))) for one in audit.claims]
-    return [
-        one for one, count in zip(audit.claims, shared, strict=True) if count == max(shared) >= max(1, len(named) / 2)
-    ]
+    shares = _shares(message, audit)
+    return [one for one, share in zip(audit.claims, shares, strict=True) if share == max(shares) > 0]
+
+
+def _shares(message: str, audit: Report) -> list[float]:
+    """How much each claim has of the words that say which is meant."""
+    words = [w for w in message.split() if not any(_classifier().is_used_by(k, w) for k in ("claim", "document"))]
+    return [term_overlap(" ".join(words), one.claim) for one in audit.claims]
 
 
 @cache

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import cast
 
+from agent.intent.audit_questions import OF_FINDINGS, asked_of_audit, last_audit
 from agent.intent.features import NAME, message_features, token_features, tokens_of
 from agent.intent.situation import Situation, last_answer, last_with_matrix
 from agent.intent.subjects import names_in, thread_text
@@ -66,6 +67,8 @@ def _read(text: str, situation: Situation, among: Collection[Kind] | None) -> In
             return Intent(kind="rewrite", action="shorter", sure=False)  # "tl;dr" of nothing else
         chance = chances[kind] if kind == "direction" and situation.addressed else sum(chances[k] for k in RESEARCHED)
         return Intent(kind=kind, action=action, sure=chance >= SURE)
+    if kind == "audit" and _asks_about_findings(text, situation):
+        return Intent(kind="follow_up", sure=chances[kind] >= SURE)
     about = span_of(text, kind, action)
     has_other_material = situation.history or situation.in_discussion or situation.attachments or addresses_in(text)
     if not about and _is_about_something_else(text, kind, action, situation):
@@ -87,6 +90,12 @@ def _likeliest(text: str, chances: dict[str, float], situation: Situation, among
             return max(UNANSWERED, key=chances.__getitem__)
     least = LEAST_CHANCE if among is None else LEAST_CHANCE_UNASKED if kind in among else math.inf
     return kind if chances[kind] >= least else max(RESEARCHED, key=chances.__getitem__)
+
+
+def _asks_about_findings(text: str, situation: Situation) -> bool:
+    """ "Which claims check out?" asks for an audit, unless it stands under one."""
+    audit = None if situation.attachments or addresses_in(text) else last_audit(situation.history)
+    return audit is not None and asked_of_audit(text, audit) in OF_FINDINGS
 
 
 def _is_about_something_else(text: str, kind: Kind, action: str, situation: Situation) -> bool:

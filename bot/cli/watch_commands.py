@@ -116,13 +116,20 @@ class TerminalWatches:
             if self.channel == TERMINAL:
                 await self.run_checks(watch)
             else:
-                self._show(watch, f"The bot will check watch {watch.number} and report in {self.channel}.")
+                queued = translate(
+                    "The bot will check watch {number} and report in {channel}.",
+                    number=watch.number,
+                    channel=self.channel,
+                )
+                self._show(watch, queued)
         elif command.verb == "delete":
             await erasure_of(self.settings, manager.database).delete_watch(watch)
-            self._show(watch.model_copy(update={"state": "deleted"}), f"Deleted watch {watch.number}, {watch.title}.")
+            deleted = translate("Deleted watch {number}, {title}.", number=watch.number, title=watch.title)
+            self._show(watch.model_copy(update={"state": "deleted"}), deleted)
         else:
             watch = await (manager.pause if command.verb == "pause" else manager.resume)(self.channel, command.number)
-            self._show(watch, f"Watch {watch.number}, {watch.title}. {watch.next_run}")
+            named = translate("Watch {number}, {title}.", number=watch.number, title=watch.title)
+            self._show(watch, f"{named} {watch.next_run}")
 
     async def run_checks(self, only: Watch | None = None) -> None:
         """All that are due, or those of one watch. Commands that overlap, as cron's may, take turns."""

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, get_args
 
-from agent.report import Report
+from agent.report import Report, question_of
 from agent.text.messages import in_language
 from bot.export.bibtex import to_bibtex
 from bot.export.markdown import to_markdown
@@ -41,7 +41,7 @@ def export_report(report: Report, format: Format) -> tuple[str, bytes]:
                 content = to_xlsx(report)
             case _:
                 raise ValueError(f"there is no export format {format!r}; choose one of {', '.join(get_args(Format))}")
-        return file_name(report.title or report.standalone_question or report.question, format), content
+        return file_name(report.title or question_of(report), format), content
 
 
 def file_name(subject: str, suffix: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.report import FAULTS, LIMIT_ENDINGS, CheckedClaim, EarlierAnswer, Report, Unread
+from agent.report import FAULTS, LIMIT_ENDINGS, CheckedClaim, EarlierAnswer, Report, Unread, question_of
 from agent.text.labels import VERDICTS, yes_or_no
 from agent.text.messages import translatable, translate, translate_count, translate_stored
 from bot.presentation.citing import marks, resolved
@@ -146,13 +146,13 @@ def title(report: Report) -> str:
         return own
     if report.purpose == "audit":
         return translate("Audit")  # its question may be a path
-    question = one_line(report.standalone_question or report.question, 300)
+    question = one_line(question_of(report), 300)
     return translate("Fact check: {question}", question=question) if report.claims else question or translate("Report")
 
 
 def long_question(report: Report) -> str:
     """The question, if the title has no room for all of it. A brief is passed on without the words that ordered it."""
-    question = one_line(report.standalone_question or report.question)
+    question = one_line(question_of(report))
     return "" if report.title or report.purpose == "audit" or question in title(report) else question
 
 

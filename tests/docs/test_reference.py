@@ -67,7 +67,10 @@ def test_the_report_is_documented_key_for_key(heading, model):
     documented = table("docs/python.md", heading)
     assert documented.keys() == model.model_fields.keys()
     for name, field in model.model_fields.items():
-        if (within := names_within(field.annotation)) and name != "evidence":
+        within = names_within(field.annotation)
+        if name == "document":  # Only some of a page's keys are promised.
+            assert set() < documented[name] <= within
+        elif within and name != "evidence":
             assert documented[name] == within, name
 
 

@@ -43,7 +43,10 @@ def test_a_colleagues_message_and_a_link_are_audited(office, slack, channel):
     assert "as watch 2" in office.command("watch audit http://blog.example/harlow.md weekly", channel=channel).readable
 
 
-def test_what_cannot_be_audited_is_said(office, slack, channel):
+def test_what_cannot_be_audited_or_watched_yet_is_said(office, slack, channel):
+    card = {"card.md": f"The Harlow Bridge opened in 1998 ({HERALD}).".encode()}
+    question = slack.mention("tell me when this battlecard goes stale", channel=channel, files=card)
+    assert "Audit: card.md" in office.answer(question).readable
     assert "Which document" in office.command("audit this", channel=channel).readable
     question = slack.mention("audit this", channel=channel, files={"old.key": b"\0\1"})
     slack.wait_for_reply(question, lambda message: "I could not read old.key" in message.readable)

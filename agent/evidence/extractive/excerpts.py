@@ -16,7 +16,7 @@ def sentences_of(passage: Passage) -> list[str]:
     return [" ".join(sentence.split()) for sentence in sentences] or [passage.text]
 
 
-def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[str, Passage]:
+def sentence_with(question: str, answer: str, passages: list[Passage], deciding: str = "") -> tuple[str, Passage]:
     """The sentence that gives the answer most plainly, so that the reader sees it in its sense, and its passage."""
     asked = set(terms(question))
     answer = re.sub(r" \([A-Z]{2,4}\)$", "", answer)
@@ -24,7 +24,8 @@ def sentence_with(question: str, answer: str, passages: list[Passage]) -> tuple[
     def plainness(option: tuple[str, Passage]) -> float:
         sentence, passage = option
         return (
-            10 * contains_answer(sentence, answer)
+            20 * (sentence == deciding)
+            + 10 * contains_answer(sentence, answer)
             + overlap(asked, set(terms(sentence)))
             - 0.5 * bool(_FIRST_PERSON.search(sentence))
             - 0.5 * bool(_REFERS_BACK.match(sentence))

@@ -27,6 +27,7 @@ class Answer:
     rival: str | None = None
     contradicting: list[Passage] = field(default_factory=list)
     statement: str = ""
+    deciding: str = ""
     via: Passage | None = None
     """It leads from what the question names to the page that has the answer."""
     explaining: list[Passage] = field(default_factory=list)
@@ -53,6 +54,8 @@ class Finding(BaseModel):
     """None when the question has no short answer, and the supporting passages are the answer."""
     statement: str = ""
     """The page's own cell, price or step that gives the answer, with what names it."""
+    deciding: str = ""
+    """The sentence that bears out a "Yes"."""
     supporting: list[int] = []
     via: int | None = None
     explaining: list[int] = []

@@ -45,6 +45,7 @@ def weighed_finding(question: QuestionShape, found: Answer, pages: list[Page], t
         status="disputed" if found.rival else "answered",
         short_answer=found.answer,
         statement=found.statement,
+        deciding=found.deciding,
         supporting=list(dict.fromkeys(passage.number for passage in own + _to_show(question, passages))),
         via=found.via.number if found.via else None,
         explaining=[passage.number for passage in found.explaining],

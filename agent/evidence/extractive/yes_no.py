@@ -4,6 +4,7 @@ import math
 import re
 
 from agent.evidence.denials import denial_of, is_hearsay
+from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.extractive.finding import Answer
 from agent.evidence.extractive.sentence_answers import independent_credible
 from agent.evidence.questions import QuestionShape
@@ -13,7 +14,8 @@ from agent.inference.calls import Inference
 from agent.passage import Passage
 from agent.text import language_of, split_sentences, term_overlap
 
-PASSAGES_ASKED = 4
+PASSAGES_ASKED, SENTENCES_ASKED = 4, 8
+SAYS_SO, IN_ITS_WORDS = 0.3, 0.5
 CLEAR, PLAIN = 0.1, 0.8
 """How far the vote must lean for an answer, and one passage for it to dispute the answer."""
 SAME_SUBJECT = 0.4
@@ -39,7 +41,7 @@ async def yes_or_no(inference: Inference, question: QuestionShape, relevant: lis
         if denial_of(question.claim, whole):
             leaning = -1
         elif (leaning > 0 and is_hearsay(question.claim, whole)) or (
-            leaning < 0 and term_overlap(question.claim, whole) < SAME_SUBJECT
+            leaning < 0 and not _is_same_subject(question, whole)
         ):
             leaning = 0
         elif leaning < 0 and not _NEGATION.search(sentence):
@@ -55,7 +57,35 @@ async def yes_or_no(inference: Inference, question: QuestionShape, relevant: lis
     order = sorted(range(len(asked)), key=lambda n: -sign * leanings[n] * math.sqrt(weights[n]))
     agreeing = [asked[n] for n in order if n == order[0] or sign * leanings[n] > 0.5]
     against = independent_credible([asked[n] for n in order if sign * leanings[n] < -PLAIN], agreeing)
+    # A paper reports a small effect in one place, and in another that it is none.
+    own = [n for n in order[1:] if asked[n].url == agreeing[0].url and _is_same_subject(question, wholes[n])]
+    if sign > 0 and agreeing[0].rating.source_type == "academic" and any(results[n].contradicts > PLAIN for n in own):
+        return None
     words = ("是", "否") if language_of(question.text) == "zh" else ("Yes", "No")
     answer, other = words if sign > 0 else words[::-1]
     details = {"yes_no_relevance": relevance[order[0]] / 4}
-    return Answer("yes_no", answer, agreeing, (1 + abs(vote)) / 2, other if against else None, against, details=details)
+    found = Answer(
+        "yes_no", answer, agreeing, (1 + abs(vote)) / 2, other if against else None, against, details=details
+    )
+    if sign > 0 and not agreeing[0].rows:
+        found.deciding = await _bearing_out(inference, question, [one for one in agreeing if not one.rows])
+        agreeing.sort(key=lambda passage: found.deciding not in sentences_of(passage))
+    return found
+
+
+def _is_same_subject(question: QuestionShape, text: str, least: float = SAME_SUBJECT) -> bool:
+    return term_overlap(question.claim, text) >= least
+
+
+async def _bearing_out(inference: Inference, question: QuestionShape, passages: list[Passage]) -> str:
+    """The sentence that says so by itself, if one does. With its page's title, any may seem to."""
+    sentences = [sentence for passage in passages for sentence in sentences_of(passage) if len(sentence.split()) > 3]
+    sentences = sorted(sentences, key=lambda one: -term_overlap(question.claim, one))[:SENTENCES_ASKED]
+    if not sentences or _is_same_subject(question, sentences[0], IN_ITS_WORDS):
+        return ""
+    results = await inference.entail([(sentence, question.claim) for sentence in sentences])
+    scores = [
+        one.entails + term_overlap(question.claim, text) / 2 for text, one in zip(sentences, results, strict=True)
+    ]
+    best = max(range(len(scores)), key=scores.__getitem__, default=None)
+    return sentences[best] if best is not None and results[best].entails >= SAYS_SO else ""

@@ -136,9 +136,11 @@ class CellFiller:
             same = same[:MOST_RANKED]
             texts = [f"{page.title}. {entry.context}. {entry.value}" for page, entry in same]
             scores = await self._finder.relevance(cell_goal(self._subject, aspect), texts)
-            if max(scores) < RELEVANT:
-                return None
             page, best = same[scores.index(max(scores))]
+            # The ranker finds "There is no set-up fee" irrelevant to a setup fee.
+            has_phrase = " " in aspect and mentions(best.label.replace("-", ""), aspect.replace("-", ""))
+            if max(scores) < RELEVANT and not has_phrase:
+                return None
         is_listed = best.kind == "card" or (best.kind == "sentence" and is_about_price(aspect))
         chosen = [entry for other, entry in same if other is page] if is_listed else [best]
         # What a plan lacks may be sold apart.
@@ -173,8 +175,7 @@ class CellFiller:
 
 def _states_price(entry: Entry, aspect: str, subject: str) -> bool:
     """Of the subject itself, or of what the aspect names: "API price". Fees and add-ons are not its price."""
-    is_waived = mentions(entry.label.replace("-", ""), f"no {aspect.replace('-', '')}")
-    if not (find_amounts(entry.label) or mentions(entry.label, "is free") or is_waived):
+    if not (find_amounts(entry.label) or mentions(entry.label, "is free")):
         return False
     if rest := priced_thing(aspect):
         return names_aspect(entry, rest)

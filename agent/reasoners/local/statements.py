@@ -32,7 +32,7 @@ def statements_for(state: State, question: str, finding: Finding, quoter: Quoter
         return excerpts(
             state, question, supporting, quoter, min(room, TURN_ROOM) if is_turn else room, is_whole=is_turn
         )
-    lead = stating(state, question, finding.short_answer, finding.supporting)
+    lead = stating(state, question, finding.short_answer, finding.supporting, deciding=finding.deciding)
     if finding.rival_answer and finding.contradicting:
         rival = stating(state, question, finding.rival_answer, finding.contradicting)
         return [lead, rival.model_copy(update={"rival": True})]
@@ -56,9 +56,11 @@ def _explanation(lead: Statement, passages: list[Passage], room: int) -> list[St
     return shown
 
 
-def stating(state: State, question: str, answer: str, numbers: list[int], is_bare: bool = False) -> Statement:
+def stating(
+    state: State, question: str, answer: str, numbers: list[int], is_bare: bool = False, deciding: str = ""
+) -> Statement:
     """The sentence that gives the answer, cited first to its own passage."""
-    sentence, source = sentence_with(question, answer, list(map(state.passage, numbers)))
+    sentence, source = sentence_with(question, answer, list(map(state.passage, numbers)), deciding)
     text = sentence.removeprefix(f"{answer}: ") if is_bare else sentence
     return Statement(text=text, passages=sorted(numbers, key=lambda number: number != source.number))
 

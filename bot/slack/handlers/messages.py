@@ -107,6 +107,9 @@ class Messages:
                 pass
             case "export":
                 await self.answers.on_export(said, cast(Format, intent.action), talk)
+            case "watch" if intent.action == "audit" and said.details.attachments and not addresses_in(said.text):
+                await reply(self.outbox, said, translate("I will audit it first. Then press “Watch this document”."))
+                await self.audits.on_said(said, "")
             case "watch" | "watch_change" | "watch_question":
                 await self.watches.on_request(said, intent, talk)
             case "setting":

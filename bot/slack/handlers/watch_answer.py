@@ -9,7 +9,7 @@ from agent import Researcher
 from agent.digests.figures.condition import Condition
 from agent.digests.subject import MAX_TOPIC, Followed, Subject
 from agent.evidence.reliability import in_library
-from agent.report import ATTACHED, Report
+from agent.report import ATTACHED, Report, question_of
 from agent.request import Request
 from agent.research.privacy.gate import with_private_marks
 from agent.text import shortened
@@ -141,7 +141,7 @@ def _subject(report: Report, wanted: AnswerWatch) -> Subject:
     if document := report.document:
         followed = [] if ATTACHED in document.labels else [Followed(kind="address", name=document.url)]
         return Subject(topic="" if followed else shortened(document.title, MAX_TOPIC), followed=followed, audit=True)
-    subject, condition = Subject(topic=report.standalone_question or report.question), wanted.condition
+    subject, condition = Subject(topic=question_of(report)), wanted.condition
     if report.matrix:
         words = f"{wanted.cells} {condition.figure if condition else ''}".strip()
         subject.rows, subject.columns = cells_named(report.matrix, words)

@@ -293,6 +293,12 @@ def test_a_watch_speaks_once_when_a_claim_stops_holding(any_reasoner, web):
             False,
         ),
         (
+            "It has the world's first arm, belt, and scanner",
+            "It's the world's first arm, belt, and scanner.",
+            "It’s the world’s first arm, belt and scanner.",
+            False,
+        ),
+        (
             "Among patients, remote visits were skipped about half as often as those in person",
             "Patients missed 6% of video visits and 13% of visits in person.",
             "Patients missed 12% of video visits and 13% of visits in person.",

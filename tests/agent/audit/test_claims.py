@@ -228,3 +228,7 @@ def test_footnotes_that_a_pdf_numbers_with_plain_digits():
     for note in (f"1 Acme, pricing page, {A} (accessed 2 May 2026).", f"2 {B}"):
         builder.item(note)
     assert [(claim.text, claim.urls) for claim in claims_in(builder.page("file:///brief.pdf"))] == BOTH
+
+
+def test_a_date_line_is_no_claim():
+    assert cited(f"# Acme\n\n2026-06-16\n\n{COSTS} ({A}).") == BOTH[:1]

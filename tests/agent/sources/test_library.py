@@ -107,7 +107,9 @@ async def test_an_export_is_known_in_each_format_and_has_no_date(library, tmp_pa
     for number, (report, format) in enumerate([*exports, (COMPARISON, "csv"), (AUDIT, "csv"), (AUDIT, "md")]):
         names.append(f"{number}.{format}")
         (tmp_path / "files" / names[-1]).write_bytes(export_report(report, format)[1])
+    (tmp_path / "files" / "notes.md").write_bytes(export_report(ANSWERED, "md")[1] + b"\n\nWe met them on Monday.")
     await library.refresh()
+    assert EARLIER_ANSWER in (await library.page_at("library:///notes.md")).labels
     for name in names:
         page = await library.page_at(f"library:///{name}")
         assert EARLIER_ANSWER in page.labels and page.published is None, name

@@ -177,3 +177,9 @@ async def test_a_late_row_is_found_under_its_header_though_each_of_its_words_is_
     table = page("a.example/staff.csv", "\n".join(["Name\tDesk\tSite", *rows, "Anna Berg\t77\tKiel", *rows[:99]]))
     found = await finder.best_passages("Which desk has Anna Berg?", [table], today)
     assert "Name: Anna Berg; Desk: 77; Site: Kiel" in map(labelled, found)
+
+
+async def test_a_yes_is_shown_with_the_sentence_that_bears_it_out(ask, page):
+    text = "Charging patients for missed appointments is politically popular. The fee lowered the no-show rate by 30%."
+    finding = await ask("Does a no-show fee reduce missed appointments at clinics?", page("a.example/fees", text))
+    assert (finding.short_answer, finding.deciding) == ("Yes", "The fee lowered the no-show rate by 30%.")

@@ -71,3 +71,9 @@ def test_a_reviews_table_gives_each_subject_only_its_own_column(harness, publish
         ("kerbo", "warranty"): "Warranty: 2 years",
         ("vantle", "warranty"): "Warranty: 5 years",
     }
+
+
+def test_an_aspect_is_found_however_it_is_hyphenated(vendors, harness):
+    text = "Kerbo tracks vans.\nThere is no set-up fee, and we will import your vehicle list without charge."
+    harness.web.add_article("http://kerbo.example/pricing", "Kerbo pricing", text)
+    assert values(vendors("compare Kerbo and Deskora on setup fee"))["kerbo", "setup fee"].startswith("There is no")
