@@ -180,6 +180,7 @@ async def test_a_late_row_is_found_under_its_header_though_each_of_its_words_is_
 
 
 async def test_a_yes_is_shown_with_the_sentence_that_bears_it_out(ask, page):
-    text = "Charging patients for missed appointments is politically popular. The fee lowered the no-show rate by 30%."
-    finding = await ask("Does a no-show fee reduce missed appointments at clinics?", page("a.example/fees", text))
-    assert (finding.short_answer, finding.deciding) == ("Yes", "The fee lowered the no-show rate by 30%.")
+    text = "To find out whether a text reminder helps. Individually randomised trial in 27 general practices."
+    paper = page("a.example/study", text, title="Stating the cost in appointment reminders: a randomised trial")
+    finding = await ask("Was the text reminder study a randomised trial?", paper)
+    assert (finding.short_answer, finding.deciding) == ("Yes", text.partition(". ")[2])
