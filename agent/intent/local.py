@@ -67,7 +67,7 @@ def _read(text: str, situation: Situation, among: Collection[Kind] | None) -> In
             return Intent(kind="rewrite", action="shorter", sure=False)  # "tl;dr" of nothing else
         chance = chances[kind] if kind == "direction" and situation.addressed else sum(chances[k] for k in RESEARCHED)
         return Intent(kind=kind, action=action, sure=chance >= SURE)
-    if kind == "audit" and _asks_about_findings(text, situation):
+    if kind in ("audit", "challenge", "fact_check") and _asks_about_findings(text, kind, situation):
         return Intent(kind="follow_up", sure=chances[kind] >= SURE)
     about = span_of(text, kind, action)
     has_other_material = situation.history or situation.in_discussion or situation.attachments or addresses_in(text)
@@ -92,10 +92,11 @@ def _likeliest(text: str, chances: dict[str, float], situation: Situation, among
     return kind if chances[kind] >= least else max(RESEARCHED, key=chances.__getitem__)
 
 
-def _asks_about_findings(text: str, situation: Situation) -> bool:
+def _asks_about_findings(text: str, kind: Kind, situation: Situation) -> bool:
     """ "Which claims check out?" asks for an audit, unless it stands under one."""
     audit = None if situation.attachments or addresses_in(text) else last_audit(situation.history)
-    return audit is not None and asked_of_audit(text, audit) in OF_FINDINGS
+    asked = asked_of_audit(text, audit) if audit and not situation.in_discussion else ""
+    return asked in OF_FINDINGS and (kind, asked) != ("challenge", "claim")
 
 
 def _is_about_something_else(text: str, kind: Kind, action: str, situation: Situation) -> bool:

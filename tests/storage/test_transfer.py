@@ -11,7 +11,7 @@ from storage.workers import WorkerStore
 from tests.storage.old_versions import REVISIONS, unpack
 
 NEW = Question(channel="C9", thread_ts="9", ts="9", user="U9", text="New?")
-RESET_BY_A_RESTORE = {"attempt", "worker", "status", "uncertain"}
+RESET_BY_A_RESTORE = {"attempt", "worker", "status", "uncertain", "not_before"}
 
 
 @pytest.fixture

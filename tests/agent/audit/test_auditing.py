@@ -192,6 +192,7 @@ def test_questions_under_an_audit_are_answered_from_its_findings(harness, web):
     history = [audit(harness, *lines, "Acme Robotics opened an office in Lisbon in 2021.")]
     for question, word in (
         ("so which of them are wrong??", "$60 million"),
+        ("which are wrong", "$60 million"),
         ("which are ok", "picking arms"),
         ("why did u flag the lisbon thing", "Lisbon"),
         ("what does the doc say about picking arms", "picking arms"),

@@ -39,5 +39,5 @@ def test_a_database_that_cannot_be_used_is_put_aside_by_a_restore(spoil, tmp_pat
     restored = database("restore", backup, "--replace")
     (aside,) = live.parent.glob("footnote.db.unusable-*[0-9]")
     assert (restored.exit_code, aside.read_bytes(), str(aside) in restored.output) == (0, spoilt, True)
-    assert "4 are questions" in database("backup", tmp_path / "new.db").output
+    assert "6 are questions" in database("backup", tmp_path / "new.db").output
     assert live.stat().st_mode & 0o077 == 0
