@@ -95,7 +95,7 @@ def _likeliest(text: str, chances: dict[str, float], situation: Situation, among
 def _asks_about_findings(text: str, kind: Kind, situation: Situation) -> bool:
     """ "Which claims check out?" asks for an audit, unless it stands under one."""
     audit = None if situation.attachments or addresses_in(text) else last_audit(situation.history)
-    asked = asked_of_audit(text, audit) if audit and not situation.in_discussion else ""
+    asked = asked_of_audit(text, audit) if audit and (kind == "audit" or not situation.in_discussion) else ""
     return asked in OF_FINDINGS and (kind, asked) != ("challenge", "claim")
 
 
