@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 
 from agent.audit.claim import Claim
-from agent.audit.details import Detail, details_in, in_place_of
+from agent.audit.details import Detail, details_in, in_place_of, is_on_page
 from agent.audit.judgement import Judgement
 from agent.audit.statements import Matches, Statement, statements_of, statements_on
 from agent.document import Page
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import Passage
 from agent.report import SOURCE_FIELDS, AuditFinding, Evidence
-from agent.text import ends_sentence, language_of, normalized, overlap, terms, unmatched_values
+from agent.text import ends_sentence, is_month_or_day, language_of, normalized, overlap, terms, unmatched_values
 from agent.text.messages import translate
 
 SAME_PLACE, SAME_WORDS = 0.5, 0.85
@@ -43,6 +43,10 @@ async def reconciled(
             return fallen.model_copy(update={"is_final": True})
         kept += sorted(own, key=lambda one: -_likeness(one, old))[:1]
         is_reworded = True
+    if kept and (lost := await asyncio.to_thread(_vanished, details, rows, statements, pages)):
+        reason = translate("The page no longer has {details}.", details=", ".join(lost))
+        passages = [kept[0].passage]
+        return Judgement(finding="partly", passages=passages, reason=reason, is_taken_back=True, is_final=True)
     # Only if its grounds are as they were must a contradiction come from something that was added.
     is_new = not (is_reworded or any(one.passage.text in quote.text for one in kept for quote in now.passages[:1]))
     if now.finding == "holds" or now.is_taken_back or (now.finding == "contradicted" and is_new):
@@ -65,6 +69,23 @@ def _grounds(claim: Claim, details: list[Detail], rows: Sequence[Evidence]) -> l
     first = (one for one in matches.best if one.passage.text in rows[0].quote)
     deciding = max(first, key=lambda one: one in holding)  # Of a row, the cell with the claim's figure.
     return matches.covering([deciding, *filter(None, holding)], len(rows) + 1)
+
+
+def _vanished(
+    details: list[Detail], rows: Sequence[Evidence], statements: list[Statement], pages: Sequence[Page]
+) -> list[str]:
+    """The claim's names and figures that stood in or around the old quotes, and are now nowhere on their pages."""
+    was = normalized("NFKC", "\n".join(f"{row.title}\n{row.before}{row.quote}{row.after}" for row in rows))
+
+    def is_there(detail: Detail) -> bool:
+        is_stated = any(is_on_page(detail, page) for page in pages) or any(map(detail.is_in, statements))
+        return is_stated or any(detail.is_among(page.text) for page in pages)
+
+    # "November" and "the other two" are soon written otherwise.
+    firm = [
+        one for one in details if (re.search(r"\d", one.text) if one.value else not is_month_or_day(one.text, "en"))
+    ]
+    return list(dict.fromkeys(one.text for one in firm if one.is_among(was) and not is_there(one)))
 
 
 def _is_same(one: Statement, old: Statement) -> bool:

@@ -74,7 +74,8 @@ def place_in_source(row: Evidence) -> str:
 
 def heading_needed(row: Evidence) -> str:
     """A line such as "$27" says little without the heading above it."""
-    return "" if ends_sentence(row.quote) else one_line(row.heading.rpartition(" › ")[2])
+    heading = one_line(row.heading.rpartition(" › ")[2])
+    return "" if ends_sentence(row.quote) or heading in row.quote else heading
 
 
 def row_caveats(report: Report, number: int) -> list[str]:

@@ -300,6 +300,12 @@ def test_a_watch_speaks_once_when_a_claim_stops_holding(any_reasoner, web):
             False,
         ),
         (
+            "Kerbo bought Acme for $5 million",
+            "Kerbo bought Acme.\nThe price was $5 million.",
+            "Quenby bought Acme.\nThe price was $5 million.",
+            True,
+        ),
+        (
             "Among patients, remote visits were skipped about half as often as those in person",
             "Patients missed 6% of video visits and 13% of visits in person.",
             "Patients missed 12% of video visits and 13% of visits in person.",
