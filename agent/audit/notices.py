@@ -15,7 +15,7 @@ MOST_NOTICES, SHARED_WORDS, WORDS_BEFORE = 30, 2, 200
 
 _NOTICE = re.compile(
     r"(?:^|(?<=[.!?] ))\W{0,2}(?:corrections?|corrected|clarification|errat(?:um|a)|corrigendum|revision|update"
-    r"|editor['’]s note|korrektur|rectificatif|corrección|更正|訂正)\b[^.:：\n]{0,30}[.:：]([^\n]{20,600})",
+    r"|editor['’]s note|korrektur|rectificatif|corrección|更正|訂正)\b[^.:：\n]{0,30}(?:[.:：]\n?|\n)([^\n]{20,600})",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -58,7 +58,8 @@ def notice_on(claim: str, quote: Passage, pages: Sequence[Page]) -> Passage | No
                 if one.value and (one.value.kind not in ("date", "year") or CHANGE.search(words))
             ]
             differs = any(not old.is_among(words) and _replaces(others, old) for old in given)
-            is_in_words = not others and shared > SHARED_WORDS and not found[0].lower().startswith("update")
-            if is_in_words or (differs and (shared >= SHARED_WORDS or CHANGE.search(found[0]))):
+            corrects = not found[0].lower().startswith("update")
+            is_in_words = not others and shared > SHARED_WORDS and corrects
+            if is_in_words or (differs and (corrects or shared >= SHARED_WORDS or CHANGE.search(found[0]))):
                 return passage_at(page, found.start(), min(found.end(), found.start() + MAX_QUOTE))
     return None

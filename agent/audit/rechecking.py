@@ -131,7 +131,8 @@ async def _fallen(
     successor, held = likest[0], [detail for detail in details_in(claim) if detail.is_in(old)]
     figures = [one for one in held if one.value]
     # A sentence may have been split, or reworded past recognition but for its figure.
-    holders = [one for one in statements if figures and one.heading == old.heading and figures[0].is_in(one)]
+    in_section = [one for one in statements if one.heading == old.heading] or statements
+    holders = [one for one in in_section if figures and figures[0].is_in(one)]
     around = list(dict.fromkeys([successor, *holders[:1], *likest, *successor.beside]))
     around = [one for one in around if one is successor or not old.passage.rows or one in holders[:1]]
     if now.finding == "holds" and not old.passage.rows and any(old.passage.text == one.text for one in now.passages):

@@ -143,6 +143,12 @@ def test_a_correction_counts_for_the_figure_that_a_claim_rests_on_and_no_other(h
     assert findings(report) == ["partly", "holds"] and "correction" in report.claims[0].reason
 
 
+def test_a_correction_under_a_heading_of_its_own_is_shown(harness, web):
+    added = "<h2>Revision notice</h2><p>The sum that the firm raised has been revised down to $32 million.</p>"
+    web.add(NEWS, f"<title>Acme grows</title><main><h1>Acme grows</h1><p>{STORY}</p>{added}</main>")
+    assert findings(audit(harness, f"{STORY.splitlines()[1]} ({NEWS})")) != ["holds"]
+
+
 def test_more_than_200_claims_are_refused_before_any_source_is_read(harness, web):
     report = audit(harness, *(f"Plant {n} makes {n} arms a day ({NEWS})." for n in range(201)))
     assert report.status == "failed" and "201 claims" in report.answer and "up to 200" in report.answer
