@@ -1,4 +1,7 @@
-"""Decodes as a browser does, and overrules a label that the bytes contradict."""
+"""Decodes as a browser does, and overrules a label that the bytes contradict.
+
+No library does both: chardet ignores the header and can read "£27" as "Ł27", and w3lib believes any label.
+"""
 
 import codecs
 import re

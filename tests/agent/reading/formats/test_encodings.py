@@ -28,6 +28,11 @@ def test_encodings_with_right_missing_and_wrong_labels(encoding, header, meta):
     assert decode(markup.encode(encoding), f"text/html; charset={header.replace('own', encoding)}") == markup
 
 
+def test_a_label_decides_where_the_bytes_could_be_either():
+    markup = "<html><body><h1>Pricing</h1><p>Team plan: £27 a month</p></body></html>"
+    assert decode(markup.encode("cp1252"), "text/html; charset=iso-8859-1") == markup
+
+
 def test_a_byte_order_mark_outranks_labels():
     assert decode(codecs.BOM_UTF16_LE + "Größe".encode("utf-16-le"), "text/plain; charset=gbk") == "Größe"
 
