@@ -26,7 +26,8 @@ from agent.research.active_run import ActiveRun
 from agent.research.compose.report import compose
 from agent.research.loop import run_loop
 from agent.research.options import ResearchOptions
-from agent.research.privacy.gate import Gate, quotes_internal, quotes_library, with_private_marks
+from agent.research.privacy.gate import Gate
+from agent.research.privacy.reports import quotes_internal, quotes_library, with_private_marks
 from agent.research.start import audit_taken_up, initial_state, prepare_for_model, with_intent
 from agent.research.tools import Tools
 from agent.sources import Sources

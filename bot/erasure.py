@@ -12,8 +12,8 @@ from rapidfuzz.distance import DamerauLevenshtein
 from agent.reading.cache import drop_cached_pages
 from agent.report import ATTACHED, Report, question_of
 from agent.research.privacy.details import private_details
-from agent.research.privacy.gate import IsInternal, generated_texts, public_quotes, with_private_marks
 from agent.research.privacy.indexed_texts import IndexedTexts
+from agent.research.privacy.reports import IsInternal, generated_texts, public_quotes, with_private_marks
 from agent.text import fold, terms, without_markers
 from bot.engine.memory import without_earlier
 from bot.engine.scrubbing import note_erasure

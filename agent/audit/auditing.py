@@ -24,7 +24,7 @@ from agent.report import Report
 from agent.request import MAX_QUESTION, Request
 from agent.research.active_run import ActiveRun
 from agent.research.allowed_sites import allowed_part, refusal_of
-from agent.research.privacy.gate import quotes_internal
+from agent.research.privacy.reports import quotes_internal
 from agent.research.start import audit_taken_up, with_intent
 from agent.researcher import Researcher
 from agent.text.labels import FINDINGS

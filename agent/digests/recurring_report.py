@@ -13,7 +13,7 @@ from agent.digests.subject import Subject
 from agent.host import Budget, Host
 from agent.report import Report, Section, Usage
 from agent.request import Request
-from agent.research.privacy.gate import quotes_internal
+from agent.research.privacy.reports import quotes_internal
 from agent.researcher import Researcher
 from agent.text import host_of, on_site
 from agent.text.messages import translate

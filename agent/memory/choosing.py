@@ -13,7 +13,7 @@ from agent.report import ATTACHED, Evidence, Report, question_of, rows_numbered
 from agent.request import Request
 from agent.research.allowed_sites import refusal_of
 from agent.research.compose.findings import Finding, findings_of
-from agent.research.privacy.gate import IsInternal, quotes_internal, quotes_library, with_private_marks
+from agent.research.privacy.reports import IsInternal, quotes_internal, quotes_library, with_private_marks
 from agent.text import terms
 
 MOST_OF_IT, SOME_OF_IT = 0.6, 0.25

@@ -11,7 +11,7 @@ from agent.memory.index_terms import index_terms
 from agent.memory.subject import Subject
 from agent.report import EarlierAnswer, Evidence, Report, question_of
 from agent.research.compose.findings import Finding, findings_of, with_citations
-from agent.research.privacy.gate import is_kept_from_model
+from agent.research.privacy.reports import is_kept_from_model
 from agent.text import domain_of, mentions, one_line, shortened, without_markers
 from agent.text.labels import yes_or_no
 from agent.text.messages import in_language, translate

@@ -15,7 +15,7 @@ from agent.memory.subject import Subject, subject_of, uncommon_words, with_known
 from agent.report import Report, cited_evidence, question_of
 from agent.request import Intent, Request
 from agent.research.compose.retelling import take_least_confidence
-from agent.research.privacy.gate import is_kept_from_model
+from agent.research.privacy.reports import is_kept_from_model
 from agent.researcher import Researcher
 from agent.text import shortened
 from agent.text.messages import current_language, translate, translate_count

@@ -16,18 +16,12 @@ from agent.text import clean_code, one_line, shortened
 
 LONGEST_STRUCK = 150
 LONGEST_TITLE = 200
-_RAISED = dict(zip("0123456789+-−=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ", strict=True))
 
 
 def struck_out(text: str) -> str:
     """Short enough to stay whole in a quote, so that no part of it is taken for what the page says."""
     text = shortened(text, LONGEST_STRUCK).replace("[", "(").replace("]", ")")
     return text and f"[struck out: {text}]"
-
-
-def raised(text: str) -> str | None:
-    """As a superscript, so that 10⁶ does not read as 106. None if it has no such form."""
-    return "".join(_RAISED[sign] for sign in text) if all(sign in _RAISED for sign in text) else None
 
 
 class PageBuilder:

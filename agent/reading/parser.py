@@ -19,7 +19,7 @@ from agent.text.messages import translatable
 log = structlog.get_logger()
 
 Result = TypeVar("Result")
-_FORMAT = 7
+_FORMAT = 8
 """Raise it when extraction changes, or an unchanged document would keep its old text for ever."""
 _LONG_TEXT = 5 * MEGABYTE
 """A document this large is not tried as quick work first. A PDF is, since its size is mostly pictures."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import structlog
 from pydantic import Field, InstanceOf
@@ -34,6 +34,7 @@ log = structlog.get_logger()
 SCRIPTS_NOT_RUN = translatable("what its scripts fill in was not read")
 _MAX_DOWNLOADS = 64
 _UNCACHING_FAILURES = ("not_found", "not_allowed", "login_wall", "paywall")
+_PASSING_FAILURES = ("timed_out", "unreachable", "limit_reached", "blocked")
 _EXTRA_WAITS = 4
 """How often `straggler_wait` is repeated for a downloaded page that is waiting for our own parser or browser."""
 
@@ -57,6 +58,14 @@ class Wanted:
     """With its references and the places of its links, for an audit. Such a reading is not cached."""
     shell: Response | None = field(default=None, compare=False)
     """From that `PutOff`, so that the site is not asked twice."""
+
+
+class _Reading(NamedTuple):
+    page: Page
+    is_direct: bool
+    """Whether it is the response's own text: an unchanged shell may well show new content."""
+    may_grow: bool
+    """The next reader may have the browser, or get a part that failed."""
 
 
 class Reader:
@@ -224,26 +233,34 @@ class Reader:
         else:
             if isinstance(read := await self._read_response(wanted, fetch, response), PutOff):
                 return read
-            page, direct = read
-            entry = CacheEntry.of(page, response, self._options.page_cache_minutes * 60, revalidate=direct)
+            page, longest = read.page, self._options.page_cache_minutes * 60
+            entry = None if read.may_grow else CacheEntry.of(page, response, longest, revalidate=read.is_direct)
         if cache:
-            is_partial = SCRIPTS_NOT_RUN in page.labels  # the next reader may have the browser
-            await asyncio.to_thread(cache.put, url, None if page.private or is_partial else entry)
+            await asyncio.to_thread(cache.put, url, None if page.private else entry)
         return page
 
-    async def _read_response(self, wanted: Wanted, fetch: FetchState, response: Response) -> tuple[Page, bool] | PutOff:
-        """The page, and whether it is this response's own text: an unchanged shell may well show new content."""
+    async def _read_response(self, wanted: Wanted, fetch: FetchState, response: Response) -> _Reading | PutOff:
         url = wanted.url
         if isinstance(loaded := await self._load(wanted, fetch, response), PutOff):
             return loaded
         parsed, final_url, direct = loaded
         page = parsed.page or parsed.require_page()
         page.private = self.is_internal(url) or self.is_internal(final_url)
-        await complete(page, parsed, lambda part: self._read_part(part, wanted, page.private))
+        failures: set[FailureKind] = set()
+
+        async def read_part(part: str) -> Parsed:
+            try:
+                return await self._read_part(part, wanted, page.private)
+            except ReadError as error:
+                failures.add(error.failure.kind)
+                raise
+
+        await complete(page, parsed, read_part)
         parsed.require_page()
         page.final_url = final_url if final_url != str(request_url(url)) else None
         page.retrieved_at = datetime.now(UTC)
-        return page, direct and not (parsed.frames or parsed.next_page)
+        may_grow = SCRIPTS_NOT_RUN in page.labels or not failures.isdisjoint(_PASSING_FAILURES)
+        return _Reading(page, direct and not (parsed.frames or parsed.next_page), may_grow)
 
     async def _read_part(self, url: str, of: Wanted, is_private: bool) -> Parsed:
         """A frame or a further page. A public page must not bring an internal one into an answer."""
@@ -287,6 +304,7 @@ class Reader:
                     return *await self._render(wanted, response, awaits_more=True), False
             except ReadError as error:
                 log.info("scripts_not_run", reason=error.failure.kind)
+        if parsed.page and (parsed.is_shell or parsed.awaits_script):
             parsed.page.labels.append(SCRIPTS_NOT_RUN)
         return parsed, response.url, direct
 

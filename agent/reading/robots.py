@@ -19,7 +19,7 @@ def parse_robots(body: bytes, name: str) -> Protego:
     for line in body[:MAX_BYTES].decode("utf-8-sig", "replace").splitlines():
         if named := _AGENT_LINE.match(line):
             agent = named[1].strip().lower()
-            bare = agent.replace("*", "")
+            bare = agent.replace("*", "").partition("/")[0]
             ours = bare and name.lower().startswith(bare)
             line = f"User-agent: {bare if ours else '*' if agent == '*' else 'another agent'}"
         lines.append(line)

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import os
 import sqlite3
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -41,6 +42,8 @@ MAX_HITS = 10
 PARALLEL_FILES = 4
 _FORMAT = 4
 """Raise it when the index's tables or the terms of a text change."""
+RETRY_SECONDS = 900
+"""How soon a server looks again at the files that it could not read, if nothing changes."""
 _PASSING_FAILURES = ("timed_out", "unreachable")
 
 
@@ -56,6 +59,7 @@ class Folder:
         self._index: FolderIndex | None = None
         self._indexed: dict[str, str] = {}
         """The stamps of the files when the index was last brought up to date."""
+        self._retry_at = 0.0
         self._failed: dict[str, Failure] = {}
         self._others: dict[str, Failure] = {}
         self._waiting = 0
@@ -98,7 +102,8 @@ class Folder:
         """The index, once it has what the listing does."""
         self._others = listing.others
         index = self._index = self._index or await asyncio.to_thread(FolderIndex, self._file)
-        if listing.stamps != self._indexed or not listing.stamps:
+        is_retry_due = bool(self._failed) and time.monotonic() >= self._retry_at
+        if listing.stamps != self._indexed or not listing.stamps or is_retry_due:
             await self._update(index, listing.stamps)
         elif self._file:
             with suppress(OSError):
@@ -150,7 +155,7 @@ class Folder:
         finally:
             for reader in readers:
                 reader.cancel()
-        self._indexed = stamps
+        self._indexed, self._retry_at = stamps, time.monotonic() + RETRY_SECONDS
 
     def _on_read(self) -> None:
         """After each file that had to be read."""

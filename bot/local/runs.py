@@ -17,7 +17,7 @@ from agent.intent.situation import Situation
 from agent.intent.syntax import split_depth
 from agent.memory.answering import answer_with_memory
 from agent.request import Intent
-from agent.research.privacy.gate import is_kept_from_model
+from agent.research.privacy.reports import is_kept_from_model
 from agent.text.messages import in_language, translatable, translate
 from bot.engine.host import StepRecorder, with_late_steering
 from bot.engine.memory import ChannelMemory, without_forgotten

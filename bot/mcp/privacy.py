@@ -18,7 +18,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from agent import Report, Request, Researcher
 from agent.document import Page
-from agent.research.privacy.gate import private_texts_of
+from agent.research.privacy.reports import private_texts_of
 from agent.text import addresses_in, canonical_address, domain_of, host_of, ip_literal, normalized, parse_address
 
 REMEMBERED = 100

@@ -2,7 +2,7 @@
 
 from agent.digests.cell_changes import question_for
 from agent.report import Evidence, Report
-from agent.research.privacy.gate import IsInternal, with_private_marks
+from agent.research.privacy.reports import IsInternal, with_private_marks
 from agent.text import without_addresses
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from agent.document import Page
 from agent.reading.anchors import Link
-from agent.reading.builder import PageBuilder, raised, struck_out
+from agent.reading.builder import PageBuilder, struck_out
 from agent.reading.formats.file_details import file_name
 from agent.reading.formats.front_matter import split_front_matter
 from agent.reading.formats.html_tags import HTML_TAGS
@@ -18,6 +18,7 @@ from agent.reading.formats.records import add_data
 from agent.reading.grid import Grid
 from agent.reading.html.compose import MINOR_HEADING, add_markup
 from agent.reading.html.metadata import absolute
+from agent.reading.notation import raised
 from agent.table import NO, YES
 from agent.text import addresses_in, one_line, paragraphs_of, publication_date
 

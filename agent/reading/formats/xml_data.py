@@ -13,6 +13,7 @@ from agent.reading.formats.file_details import file_name
 from agent.reading.formats.records import add_data
 from agent.reading.formats.xml_prose import inline_text, is_prose, read_prose
 from agent.reading.formats.xml_repair import repaired
+from agent.reading.formats.xml_tree import name_of
 
 _MARKUP = re.compile(
     r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[?!][^\W\d][^<>]*+>|</?([^\W\d][^<>]*+)>", re.DOTALL
@@ -47,9 +48,9 @@ def _value(element: etree._Element) -> Any:
     children = list(element)
     if (text and len(children) == 1) or any(child.tail and not child.tail.isspace() for child in children):
         text, children = inline_text(element), [child for child in children if child.keys()]
-    own_name, listed = element.tag.rpartition("}")[2], set()
+    own_name, listed = name_of(element), set()
     for child in children:
-        name, value = child.tag.rpartition("}")[2], _value(child)
+        name, value = name_of(child), _value(child)
         if isinstance(value, dict):
             if name in ("field", "column", "property") and value.keys() == {"name", ""}:
                 name, value = str(value["name"]), value[""]  # as databases export their rows

@@ -7,9 +7,11 @@ from typing import TypeAlias
 from lxml import etree
 
 from agent.document import Declared, Page
-from agent.reading.builder import PageBuilder, raised, struck_out
+from agent.reading.builder import PageBuilder, struck_out
 from agent.reading.formats.file_details import file_name
+from agent.reading.formats.xml_tree import name_of
 from agent.reading.html.compose import add_markup
+from agent.reading.notation import raised
 from agent.text import one_line, publication_date
 
 Element: TypeAlias = etree._Element
@@ -29,10 +31,6 @@ _INLINE = frozenset({"italic", "bold", "sup", "sub", "superscript", "subscript",
 _NUMBERED = frozenset({"order", "ordered", "orderedlist", "procedure", "ol", "steps"})
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
 def _any_of(names: frozenset[str]) -> list[str]:
     return [f"{{*}}{name}" for name in names]
 
@@ -40,7 +38,7 @@ def _any_of(names: frozenset[str]) -> list[str]:
 def is_prose(root: Element) -> bool:
     """Whether paragraphs hold much of its text. Records with a paragraph or two in them are still data."""
     paragraphs = [each for each in root.iter(_any_of(_PARAGRAPHS)) if each.getparent() is not None]
-    if not paragraphs or _name(root) in ("article", "book", "chapter", "TEI"):
+    if not paragraphs or name_of(root) in ("article", "book", "chapter", "TEI"):
         return bool(paragraphs)
     if sum(len(each.attrib) for each in root.iter()) > 3 * len(paragraphs) + 10:
         return False
@@ -54,14 +52,14 @@ def inline_text(element: Element) -> str:
 
 
 def _run(element: Element) -> str:
-    name, text = _name(element), inline_text(element)
+    name, text = name_of(element), inline_text(element)
     if name in ("sup", "superscript"):
         # A list of references must not read as the digits of a figure before it.
         text = raised(text) or (text if text.isalpha() else f" [{text}]")
     elif name in ("strike", "del"):
         text = struck_out(text)
     previous = element.getprevious()
-    touches = previous is not None and not previous.tail and not {name, _name(previous)} & _INLINE
+    touches = previous is not None and not previous.tail and not {name, name_of(previous)} & _INLINE
     return f"{' ' if touches or name == 'break' else ''}{text}{element.tail or ''}"
 
 
@@ -112,10 +110,10 @@ class _ProseReader:
         """Of the list's item whose first words are yet to come."""
 
     def add(self, element: Element, level: int) -> None:
-        name, parent = _name(element), element.getparent()
+        name, parent = name_of(element), element.getparent()
         if name in _CODE:
             self._builder.code("".join(element.itertext()))
-        elif name in _TITLES and parent is not None and _name(parent) not in _CAPTIONED:
+        elif name in _TITLES and parent is not None and name_of(parent) not in _CAPTIONED:
             self._builder.heading(inline_text(element), level)
         elif name in _TABLES and (rows := list(element.iter("{*}tr", "{*}row"))):
             self._add_table(element, rows)
@@ -130,11 +128,11 @@ class _ProseReader:
         has_text = any(text and text.strip() for text in (element.text, *(child.tail for child in element)))
         runs = [element.text or ""]
         for child in element:
-            if has_text and child not in self._containers and _name(child) not in _BLOCKS:
+            if has_text and child not in self._containers and name_of(child) not in _BLOCKS:
                 runs.append(_run(child))
                 continue
             self._add_text("".join(runs))
-            if _name(child) == "label" and self._marker is not None:
+            if name_of(child) == "label" and self._marker is not None:
                 self._marker = one_line(inline_text(child))
             else:
                 self.add(child, level)
@@ -149,13 +147,13 @@ class _ProseReader:
             self._marker = None
 
     def _add_list(self, element: Element, level: int) -> None:
-        numbered = not _NUMBERED.isdisjoint((_name(element), element.get("list-type"), element.get("type")))
+        numbered = not _NUMBERED.isdisjoint((name_of(element), element.get("list-type"), element.get("type")))
         first = element.get("startingnumber") or element.get("start") or ""
         number = int(first) if first.isdecimal() and len(first) < 10 else 1
         self._add_text(element.text or "")
         self._depth += 1
         for child in element:
-            if _name(child) in _ITEMS:
+            if name_of(child) in _ITEMS:
                 self._marker, number = f"{number}." if numbered else "", number + 1
             self.add(child, level)
             self._marker = None
@@ -169,10 +167,10 @@ class _ProseReader:
         columns = {spec.get("colname"): number for number, spec in enumerate(table.iter("{*}colspec"))}
         markup = []
         for row in rows:
-            in_head = _name(row.getparent()) == "thead"
+            in_head = name_of(row.getparent()) == "thead"
             markup.append("<tr>")
             for cell in row:
-                tag, more = "th" if in_head or _name(cell) == "th" else "td", cell.get("morerows", "")
+                tag, more = "th" if in_head or name_of(cell) == "th" else "td", cell.get("morerows", "")
                 height = cell.get("rowspan") or str(int(more) + 1 if more.isdecimal() and len(more) < 10 else 1)
                 width = cell.get("colspan") or str(
                     columns.get(cell.get("nameend"), 0) - columns.get(cell.get("namest"), 0) + 1

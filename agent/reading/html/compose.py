@@ -86,10 +86,11 @@ class _Composer:
             blocks = [self._blocks[number] for number in numbers]
             if any(block.row for block in blocks):
                 self._add_table(blocks)
-            elif len(blocks) > 1:
+            elif len(blocks) > 1 and first.box.element.tag != "caption":
                 self._add_typed_table(blocks)
             else:
-                self._add(first)
+                for block in blocks:
+                    self._add(block)
             if base is not None:
                 self._builder.place_links(offsets[numbers[0]], [*_links_in(blocks, base)])
             self._last_text = blocks[-1].text

@@ -8,7 +8,7 @@ from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue
 from agent.sources.source import SourceError
-from agent.text import format_date
+from agent.text import format_date, terms
 from agent.text.dates import ISO_DAY
 from agent.text.messages import translatable
 
@@ -40,15 +40,16 @@ CURRENCIES = {
     "THB": ("Thai baht", "baht|泰铢"),
 }
 SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
-# "try" is a word, and "Pakistani rupee" is not the rupee meant by the bare word.
+# "try" is a word.
 NAMED = cue(
     "|".join(
-        rf"(?P<{code}>{'(?-i:TRY)' if code == 'TRY' else code}|{name}s?|(?<!an )(?<!ni )(?<!ese )(?:{others}))"
+        rf"(?P<{code}>{'(?-i:TRY)' if code == 'TRY' else code}|{name}s?|{others})"
         for code, (name, others) in CURRENCIES.items()
     )
 )
-AMOUNT = re.compile(r"(?<![\d.,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(\.\d{1,6})?\s*$")
+AMOUNT = re.compile(r"(?<![\d.,])(\d{1,3}(?:[,\s]\d{3}){1,4}|\d{1,12})(\.\d{1,6})?\s*$")
 ASKS_RATE = cue(r"exchange rates?|convert|conversion|rate|how (?:much|many)|worth|汇率|兑换?|等于|是多少")
+LEADS_IN = cue(r"many|much|one|into|per|vs|against|current|todays?")
 NOT_THE_RATE_NOW = cue(
     r"why|which|who|when|will|forecast|did|was|were|ago|last|million|billion|in (?:19|20)\d\d|\d{4}年"
 )
@@ -72,7 +73,7 @@ class Currency(PrimarySource):
     def route(self, question: str) -> list[str]:
         text = _signs_as_codes(ISO_DAY.sub("", question))
         found, days = list(NAMED.finditer(text)), ISO_DAY.findall(question)
-        if len(found) < 2 or found[0].lastgroup == found[1].lastgroup:
+        if len(found) < 2 or found[0].lastgroup == found[1].lastgroup or _has_another_country(text):
             return []
         first, second = found[:2]
         if not BETWEEN.fullmatch(text[first.end() : second.start()]) or (NOT_THE_RATE_NOW.search(text) and not days):
@@ -87,13 +88,14 @@ class Currency(PrimarySource):
         ]
 
     async def find(self, query: Query) -> list[Hit]:
-        text = NAMED.sub(lambda match: f" {match.lastgroup} ", _signs_as_codes(ISO_DAY.sub("", query.text)))
+        asked = _signs_as_codes(ISO_DAY.sub("", query.text))
+        text = NAMED.sub(lambda match: f" {match.lastgroup} ", asked)
         codes = list(re.finditer(r"\b[A-Z]{3}\b", text))
-        if len(codes) < 2:
+        if len(codes) < 2 or _has_another_country(asked):
             raise SourceError("unsupported", "name two currencies by their codes, as in: USD EUR")
         base, quotes = codes[0][0], ",".join(code[0] for code in codes[1:])
         typed = AMOUNT.search(text[: codes[0].start()])
-        amount = Decimal(typed[0].replace(",", "")) if typed else None
+        amount = Decimal(re.sub(r"[,\s]", "", typed[0])) if typed else None
         day = next(iter(ISO_DAY.findall(query.text)), None)
         if not day and query.today < self.context.now().date():
             day = str(query.today)
@@ -113,6 +115,16 @@ class Currency(PrimarySource):
         return self.hit(
             url, f"{base} to {quote} exchange rate", lines, labels=[translatable("reference rate, not live")]
         )
+
+
+def _has_another_country(text: str) -> bool:
+    """As in "Fiji dollar". Any word before a bare name may be a country's, unless it is part of the asking."""
+    for found in NAMED.finditer(text):
+        is_bare = re.fullmatch(CURRENCIES[str(found.lastgroup)][1], found[0], re.IGNORECASE)
+        before = re.search(r"[a-z]+ $", text[: found.start()][-40:], re.IGNORECASE) if is_bare else None
+        if before and terms(before[0]) and not any(own.search(before[0]) for own in (ASKS_RATE, NAMED, LEADS_IN)):
+            return True
+    return False
 
 
 def _signs_as_codes(text: str) -> str:

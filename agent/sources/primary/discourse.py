@@ -3,13 +3,16 @@
 import asyncio
 import re
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from agent.failure import Failure
+from agent.reading.builder import PageBuilder
+from agent.reading.html.compose import add_markup
 from agent.sources import Hit, Query
 from agent.sources.filters import common_sites
-from agent.sources.markup import plain_lines
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
+from agent.sources.query import with_note
 from agent.sources.query_shaping import OPINION
 from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
@@ -81,9 +84,13 @@ class Discourse(PrimarySource):
         # The search gives only a clipped blurb, which may hold words that the author quoted from someone else.
         whole = await self.get_json(f"/posts/{int(post['id'])}.json", base=forum)
         url = f"{forum}/t/{topic['slug']}/{topic['id']}/{post['post_number']}"
-        lines = await asyncio.to_thread(lambda: plain_lines(without_quotations(whole["cooked"])))
-        day = parse_date(post["created_at"])
-        return [self.post(url, topic["title"], lines, post["username"], day)] if lines else []
+        day, body = parse_date(post["created_at"]), partial(_add_own_words, whole["cooked"])
+        hit = await asyncio.to_thread(self.post, url, topic["title"], [], post["username"], day, body)
+        return [hit] if hit.snippet else []
+
+
+def _add_own_words(markup: str, builder: PageBuilder) -> None:
+    add_markup(builder, without_quotations(markup))
 
 
 def without_quotations(markup: str) -> str:
@@ -106,4 +113,5 @@ def _merged_hits(outcomes: list[list[Hit] | BaseException]) -> list[Hit]:
     for outcome in outcomes:
         if isinstance(outcome, BaseException) and not (hits and isinstance(outcome, SourceError)):
             raise outcome
-    return hits
+    failures = [outcome.failure for outcome in outcomes if isinstance(outcome, SourceError)]
+    return with_note(hits, f"Some forum posts could not be read ({failures[0].detail}).") if failures else hits

@@ -16,7 +16,8 @@ from agent.sources.rate_limits import Rate, RateLimit
 from agent.sources.source import SourceContext, SourceError
 from agent.text import format_date, letters_and_digits, parse_date
 
-LINK = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([\w-]+/[\w.-]*\w)\S*", re.IGNORECASE | re.ASCII)
+_OWNER_AND_NAME = r"[\w-]+/[\w.-]*\w"
+LINK = re.compile(rf"(?:https?://)?(?:www\.)?github\.com/({_OWNER_AND_NAME})\S*", re.IGNORECASE | re.ASCII)
 SLUG = re.compile(r"(?<![\w/.:-])(?!and/or\b)[a-z][\w-]+/[\w.-]+\w(?![\w/])", re.IGNORECASE | re.ASCII)
 ASPECT = re.compile(r"(?<!\S)(star|release|issue)s?(?!\S)", re.IGNORECASE)
 NAMED = cue(r"github(?! (?:copilot|actions|enterprise|pages|codespaces))|git repo(?:sitory)?")
@@ -60,7 +61,7 @@ class GitHub(PrimarySource):
         return {401: "check FOOTNOTE_GITHUB_TOKEN", 404: "there is no such public repository"}.get(status)
 
     def route(self, question: str) -> list[str]:
-        question, linked = LINK.subn(r"\1", question)
+        linked, question = LINK.findall(question), LINK.sub(r"\1", question)
         words = SLUG.sub(" ", question)
         cues = {"stars": FACTS, "releases": RELEASES, "issues": ISSUES}
         aspects = [aspect for aspect, pattern in cues.items() if pattern.search(words)]
@@ -68,7 +69,7 @@ class GitHub(PrimarySource):
         implied = (slugs or REPOSITORY.search(words)) and COUNTS.search(words)
         if not (linked or implied or CODE.search(words) or (NAMED.search(words) and aspects)):
             return []
-        return [" ".join([project, *aspects]) for project in slugs or subjects(question, CUES)]
+        return [" ".join([project, *aspects]) for project in dict.fromkeys(linked + slugs) or subjects(question, CUES)]
 
     async def find(self, query: Query) -> list[Hit]:
         text = LINK.sub(r"\1", query.text)
@@ -89,7 +90,7 @@ class GitHub(PrimarySource):
         return hits
 
     async def _repositories(self, project: str, query: Query) -> list[Any]:
-        if SLUG.fullmatch(project):
+        if re.fullmatch(_OWNER_AND_NAME, project, re.ASCII):
             found = [await self.get_json(f"/repos/{project}")]
         else:
             self.check_length(project, LONGEST_SEARCH)

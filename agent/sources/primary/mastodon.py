@@ -1,10 +1,11 @@
 """Mastodon: public posts under a hashtag. Searching their text would need an account."""
 
+import asyncio
 import re
 from typing import Any
 from urllib.parse import quote
 
-from agent.sources.markup import plain_lines
+from agent.reading.html.compose import add_markup
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
 from agent.sources.query import Hit, Query, with_note
@@ -50,10 +51,14 @@ class Mastodon(PrimarySource):
         statuses = await self.get_json(f"/api/v1/timelines/tag/{quote(tag)}", {"limit": 40}, base=f"https://{server}")
         # Leave out bots, and people who opted out of search engines.
         wanted = (each for each in statuses if not each["account"].get("bot") and not each["account"].get("noindex"))
-        return [hit for status in wanted if (hit := self._status_hit(status, server)).snippet]
+        return await asyncio.to_thread(
+            lambda: [hit for each in wanted if (hit := self._status_hit(each, server)).snippet]
+        )
 
     def _status_hit(self, status: Any, server: str) -> Hit:
         account = status["account"]["acct"]
         author = account if "@" in account else f"{account}@{server}"
         url, day = status.get("url") or status["uri"], parse_date(status["created_at"])
-        return self.post(url, f"Mastodon post by {author}", plain_lines(status["content"]), author, day)
+        return self.post(
+            url, f"Mastodon post by {author}", [], author, day, lambda page: add_markup(page, status["content"])
+        )

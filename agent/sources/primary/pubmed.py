@@ -2,8 +2,9 @@
 
 import re
 from datetime import date
-from xml.etree.ElementTree import Element, fromstring
 
+from agent.reading.formats.xml_prose import Element, inline_text
+from agent.reading.formats.xml_tree import parse as parse_xml
 from agent.sources import Hit, Query
 from agent.sources.primary import Rate
 from agent.sources.primary.base import PrimarySource, cue, topic_queries
@@ -65,7 +66,7 @@ class PubMed(PrimarySource):
         return parse_ids((await self.request("/entrez/eutils/esearch.fcgi", params)).body)
 
     def parse(self, body: bytes) -> list[Hit]:
-        records = fromstring(body).findall("*/*")
+        records = parse_xml(body).findall("*/*")
         return [self._record_hit(record) for record in records if record.tag in ("MedlineCitation", "BookDocument")]
 
     def _record_hit(self, record: Element) -> Hit:
@@ -91,14 +92,14 @@ class PubMed(PrimarySource):
 
 
 def parse_ids(body: bytes) -> list[str]:
-    result = fromstring(body)
+    result = parse_xml(body)
     if result.find("IdList") is None:
         raise SourceError("unsupported", f"PubMed refused the query: {result.findtext('ERROR', 'no reason')[:100]}")
     return [_text(each) for each in result.findall("IdList/Id")]
 
 
 def _text(element: Element | None) -> str:
-    return "" if element is None else "".join(element.itertext())
+    return "" if element is None else inline_text(element)
 
 
 def _day(element: Element | None) -> date | None:

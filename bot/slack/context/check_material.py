@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from agent.intent.claims import split_claims
 from agent.report import Report
 from agent.request import MAX_QUESTION
-from agent.research.privacy.gate import with_private_marks
+from agent.research.privacy.reports import with_private_marks
 from agent.text import addresses_in, pieces_of, without_markers
 from agent.text.messages import translatable, translate
 from bot.presentation.text import one_line

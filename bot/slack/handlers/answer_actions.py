@@ -7,7 +7,7 @@ from typing import cast
 from agent.reading.guard import INTERNAL_RULE
 from agent.report import LIMIT_ENDINGS
 from agent.request import Intent
-from agent.research.privacy.gate import quotes_internal, quotes_library
+from agent.research.privacy.reports import quotes_internal, quotes_library
 from agent.text.messages import translatable, translate
 from bot.engine.questions import Questions
 from bot.export import BINARY, Format, export_report

@@ -11,7 +11,7 @@ from agent.digests.subject import MAX_TOPIC, Followed, Subject
 from agent.evidence.reliability import in_library
 from agent.report import ATTACHED, Report, question_of
 from agent.request import Request
-from agent.research.privacy.gate import with_private_marks
+from agent.research.privacy.reports import with_private_marks
 from agent.text import shortened
 from agent.text.messages import current_language, translate
 from bot.presentation.evidence_rows import BACKGROUND

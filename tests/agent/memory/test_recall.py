@@ -3,7 +3,7 @@ from agent.document import Page
 from agent.host import utc_now
 from agent.report import ATTACHED, CheckedClaim, Usage
 from agent.request import Intent
-from agent.research.privacy.gate import quotes_internal
+from agent.research.privacy.reports import quotes_internal
 from agent.research.start import initial_state
 from agent.text.library_files import LIBRARY, LIBRARY_ROOT
 from bot.presentation import describe

@@ -8,6 +8,7 @@ from agent.reading.reader import SCRIPTS_NOT_RUN
 from standins.web_pages import PROSE, json_ld
 
 SITE = "http://site.example"
+OPENING = "We have plans for teams of every size, and you can change yours at any time."
 
 
 def html(body, title="A long test"):
@@ -90,3 +91,22 @@ async def test_data_that_a_script_fills_in_is_read_with_its_linked_styles(web, m
     url = web.add(f"{SITE}/prices", html(f'<link rel=stylesheet href="a.css">{PROSE * 4}<div id=p></div>{script}'))
     assert (await (await make_reader()).read(url)).text.endswith("\nTeam costs [struck out: $49] $37.")
     assert (await (await make_reader(browser=False)).read(url)).labels == [SCRIPTS_NOT_RUN]
+
+
+async def test_a_page_is_not_cached_without_a_part_that_failed_for_a_moment(web, tmp_path, make_reader):
+    reader = await make_reader(cache_dir=tmp_path)
+    web.add(f"{SITE}/test/2/", status=503)
+    url = web.add(f"{SITE}/test/", html('<a href="2/" rel="next">More</a>'))
+    assert (await reader.read(url)).labels[0].startswith("its page 2 was not read")
+    web.add(f"{SITE}/test/2/", html("<p>We give it 83 out of 100.</p>"))
+    assert "83 out of 100" in (await reader.read(url)).text
+
+
+async def test_a_shell_that_was_read_with_no_browser_says_so_and_is_not_cached(web, tmp_path, make_reader):
+    script = f"<script>document.getElementById('root').innerHTML = `{PROSE}<p>Team costs $37.</p>`</script>"
+    url = web.add(
+        f"{SITE}/app",
+        f"<title>Prices</title><h1>Our prices</h1><p>{OPENING}</p><div id=root></div>{script}",
+    )
+    assert (await (await make_reader(cache_dir=tmp_path, browser=False)).read(url)).labels == [SCRIPTS_NOT_RUN]
+    assert "Team costs $37." in (await (await make_reader(cache_dir=tmp_path)).read(url)).text

@@ -34,3 +34,9 @@ async def test_the_sec_wants_a_contact_and_the_failure_says_how_to_give_one(web,
     assert too_fast.detail == "the site answered 403 (“SEC.gov | Request Rate Threshold Exceeded”)"
     other = web.add("http://data.example/", "Please set a User-Agent that says who you are.", status=403)
     assert "FOOTNOTE_USER_AGENT" in (await reader.read(other)).detail
+
+
+def test_our_name_with_a_version_means_us():
+    assert not parse_robots(b"User-agent: Footnote/0.1\nDisallow: /", "Footnote").can_fetch(
+        "http://a.example/", "Footnote"
+    )

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from agent.failure import Failure
 from agent.reading import Reader, ReadingOptions
 from agent.reading.cache import drop_cached_pages
 from agent.sources import library as module
@@ -114,3 +115,11 @@ async def test_an_export_is_known_in_each_format_and_has_no_date(library, tmp_pa
         page = await library.page_at(f"library:///{name}")
         assert EARLIER_ANSWER in page.labels and page.published is None, name
     assert EARLIER_ANSWER not in (await library.page_at("library:///hr/leave.txt")).labels
+
+
+async def test_a_file_that_timed_out_is_tried_again_though_nothing_changes(library, monkeypatch):
+    monkeypatch.setattr("agent.sources.folder.RETRY_SECONDS", 0)
+    with monkeypatch.context() as slow:
+        slow.setattr(library, "_content", lambda _: Failure(kind="timed_out", detail="too slow"))
+        assert await found(library) == {}
+    assert list(await found(library)) == ["hr/leave.txt"]

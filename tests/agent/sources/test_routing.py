@@ -33,6 +33,10 @@ CALLED_FOR = {
     "$NVDA price": "stocks: NVDA",
     "How much is $1,250.50 in yen?": "currency: 1,250.50 USD JPY",
     "How many yen is 5 euros?": "currency: 5 EUR JPY",
+    "Convert 1 500 EUR to USD": "currency: 1 500 EUR USD",
+    "convert dollars into pounds": "currency: USD GBP",
+    "how many rupees is one dollar": "currency: USD INR",
+    "How many stars has https://github.com/3b1b/manim?": "github: 3b1b/manim stars",
     "美元兑人民币汇率是多少": "currency: USD CNY",
 }
 NOT_CALLED_FOR = [
@@ -50,6 +54,9 @@ NOT_CALLED_FOR = [
     "Why did Tesla's stock price fall?",
     "convert 10 pounds to kg",
     "500 Pakistani rupees in dollars",
+    "100 fiji dollars to euros",
+    "Convert 100 Nepali rupees to USD",
+    "Brunei dollar to euro exchange rate",
     "Which country swapped the dollar for the euro?",
 ]
 

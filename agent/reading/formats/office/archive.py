@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from lxml import etree
 
 from agent.reading.errors import ReadError
-from agent.reading.formats.office.markup import parse
+from agent.reading.formats.xml_tree import parse
 from agent.reading.options import MEGABYTE
 
 Application = Literal["word", "excel", "powerpoint"]

@@ -1,9 +1,8 @@
 """An Office equation on one line: x=(-b±√(b²-4ac))/(2a)."""
 
-import re
-
-from agent.reading.builder import raised
-from agent.reading.formats.office.markup import Element, M, attribute, is_true, name_of
+from agent.reading.formats.office.markup import Element, M, attribute, is_true
+from agent.reading.formats.xml_tree import name_of
+from agent.reading.notation import above, below, term
 
 
 def equation(node: Element | None) -> str:
@@ -23,17 +22,17 @@ def equation(node: Element | None) -> str:
             if sign("type", "") == "noBar":
                 return f"{part('num')}; {part('den')}"
             # 1½ must not become 11/2.
-            return f"{' ' * equation(node.getprevious())[-1:].isdigit()}{_whole(part('num'))}/{_whole(part('den'))}"
+            return f"{' ' * equation(node.getprevious())[-1:].isdigit()}{term(part('num'))}/{term(part('den'))}"
         case "sSup" | "sSub" | "sSubSup":
-            return part("e") + _below(part("sub")) + _above(part("sup"))
+            return part("e") + below(part("sub")) + above(part("sup"))
         case "sPre":
-            return _below(part("sub")) + _above(part("sup")) + part("e")
+            return below(part("sub")) + above(part("sup")) + part("e")
         case "limLow" | "limUpp":
-            return part("e") + (_below if kind == "limLow" else _above)(part("lim"))
+            return part("e") + (below if kind == "limLow" else above)(part("lim"))
         case "rad":
-            return ("" if is_true(sign("degHide", "")) else _above(part("deg"))) + f"√{_whole(part('e'))}"
+            return ("" if is_true(sign("degHide", "")) else above(part("deg"))) + f"√{term(part('e'))}"
         case "nary":
-            return f"{sign('chr', '∫')}{_below(part('sub'))}{_above(part('sup'))} {part('e')}"
+            return f"{sign('chr', '∫')}{below(part('sub'))}{above(part('sup'))} {part('e')}"
         case "func":
             return f"{part('fName')} {part('e')}"
         case "acc" | "bar":
@@ -44,15 +43,3 @@ def equation(node: Element | None) -> str:
         case "m" | "eqArr" | "oMathPara" | "mr":
             return (", " if kind == "mr" else "; ").join(filter(None, map(equation, node)))
     return "".join(map(equation, node))
-
-
-def _whole(text: str) -> str:
-    return text if re.fullmatch(r"[\d.,]+|[^\W\d]|\([^()]*\)", text := text.strip()) else f"({text})"
-
-
-def _above(text: str) -> str:
-    return text and (raised(text) or f"^{_whole(text)}")
-
-
-def _below(text: str) -> str:
-    return text and f"_{_whole(text)}"

@@ -15,7 +15,8 @@ from agent.reading.formats.office.excel_layout import Layout
 from agent.reading.formats.office.excel_styles import read_string, read_styles
 from agent.reading.formats.office.graphics import text_of
 from agent.reading.formats.office.labels import listed
-from agent.reading.formats.office.markup import A, R, S, attribute, choose_alternatives, is_true, parse
+from agent.reading.formats.office.markup import A, R, S, attribute, choose_alternatives, is_true
+from agent.reading.formats.xml_tree import parse
 from agent.reading.grid import Grid, unit_in
 from agent.text import shortened
 

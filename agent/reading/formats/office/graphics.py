@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from agent.reading.formats.office.markup import A, Element, attribute, name_of
+from agent.reading.formats.office.markup import A, Element, attribute
 from agent.reading.formats.office.number_formats import shower
+from agent.reading.formats.xml_tree import name_of
 from agent.reading.grid import Grid
 
 Points = dict[int, str]

@@ -16,15 +16,6 @@ R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 
 
-def parse(part: bytes) -> Element:
-    return etree.fromstring(part, etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True))
-
-
-def name_of(element: Element) -> str:
-    """Without its namespace."""
-    return str(element.tag).rpartition("}")[2]
-
-
 def attribute(element: Element | None, path: str, name: str, default: str = "") -> str:
     """Of the first element at the path."""
     found = None if element is None else element.find(path)

@@ -10,9 +10,10 @@ from agent.reading.builder import LONGEST_TITLE, PageBuilder
 from agent.reading.formats.office.graphics import chart_table, diagram_items
 from agent.reading.formats.office.headers import with_header
 from agent.reading.formats.office.labels import listed
-from agent.reading.formats.office.markup import A, Element, P, R, attribute, choose_alternatives, is_true, parse
+from agent.reading.formats.office.markup import A, Element, P, R, attribute, choose_alternatives, is_true
 from agent.reading.formats.office.slide_order import Box, in_reading_order
 from agent.reading.formats.office.slide_text import Line, lines_of, links_on
+from agent.reading.formats.xml_tree import parse
 from agent.reading.grid import Grid, Span
 
 _PLACEHOLDER = f"*/{P}nvPr/{P}ph"

@@ -56,7 +56,7 @@ def _raise_for_older_formats(data: bytes) -> None:
 
 def _describe(page: Page, properties: bytes | None) -> None:
     """The title that is shown comes first, since the saved one is often that of a template."""
-    from agent.reading.formats.office.markup import name_of, parse
+    from agent.reading.formats.xml_tree import name_of, parse
 
     saved = {name_of(each): one_line(each.text) for each in parse(properties or b"<none/>")}
     opens_with_heading = page.kind == "document" and page.blocks and page.blocks[0].kind == "heading"

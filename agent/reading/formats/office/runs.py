@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from agent.reading.anchors import Link
-from agent.reading.builder import raised, struck_out
+from agent.reading.builder import struck_out
+from agent.reading.notation import raised
 from agent.table import NO, YES
 
 _GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖαβχδεφγηιϕκλμνοπθρστυϖωξψζ"
@@ -60,4 +61,4 @@ def _around(text: str, replacement: str) -> str:
 
 def _superscript(text: str) -> str:
     """The letters of "1st" stay as they are, but digits must never join the number before them."""
-    return raised(text.replace("–", "-")) or (f"^({text})" if any(map(str.isdigit, text)) else text)
+    return raised(text) or (f"^({text})" if any(map(str.isdigit, text)) else text)

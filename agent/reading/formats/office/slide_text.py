@@ -7,8 +7,9 @@ from typing import NamedTuple
 from agent.reading.anchors import Link
 from agent.reading.formats.office.counting import counted
 from agent.reading.formats.office.equations import equation
-from agent.reading.formats.office.markup import A, Element, R, attribute, name_of
+from agent.reading.formats.office.markup import A, Element, R, attribute
 from agent.reading.formats.office.runs import Run, in_font, joined, links_in
+from agent.reading.formats.xml_tree import name_of
 
 _BULLETS = [f"{A}bu{kind}" for kind in ("None", "Char", "AutoNum", "Blip")]
 _FORMS = {

@@ -10,12 +10,13 @@ from agent.reading.anchors import Link
 from agent.reading.formats.office.equations import equation
 from agent.reading.formats.office.graphics import chart_table, diagram_items
 from agent.reading.formats.office.headers import with_header
-from agent.reading.formats.office.markup import Element, R, W, attribute, choose_alternatives, name_of, parse
+from agent.reading.formats.office.markup import Element, R, W, attribute, choose_alternatives
 from agent.reading.formats.office.runs import links_in
 from agent.reading.formats.office.word_changes import accept_changes
 from agent.reading.formats.office.word_numbering import Numbering
 from agent.reading.formats.office.word_styles import VAL, Styles, is_on
 from agent.reading.formats.office.word_text import URL, WordText, is_placeholder, tick_of
+from agent.reading.formats.xml_tree import name_of, parse
 from agent.reading.grid import Grid, Span
 
 LONGEST_HEADING = 250

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from agent.reading.formats.office.counting import counted
 from agent.reading.formats.office.equations import equation
-from agent.reading.formats.office.markup import Element, W, attribute, name_of
+from agent.reading.formats.office.markup import Element, W, attribute
 from agent.reading.formats.office.runs import Run, in_font, joined
 from agent.reading.formats.office.word_styles import VAL, Look, Styles, is_on
+from agent.reading.formats.xml_tree import name_of
 from agent.table import NO, YES
 
 URL = "url"

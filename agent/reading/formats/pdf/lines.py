@@ -5,11 +5,12 @@ from bisect import bisect_left
 from dataclasses import replace
 from itertools import product
 
-from agent.reading.builder import raised, struck_out
+from agent.reading.builder import struck_out
 from agent.reading.formats.pdf.drawing import between
 from agent.reading.formats.pdf.glyphs import END_HYPHEN, Glyphs
 from agent.reading.formats.pdf.parts import Drawing, Line
 from agent.reading.formats.pdf.runs import WIDE_GAP, Run, cut_at, rules_through
+from agent.reading.notation import ORDINAL, raised
 from agent.table import NO, YES
 
 _SIGNS = str.maketrans(
@@ -28,7 +29,6 @@ _UNNAMED = re.compile(
 """Any other between two digits leaves a mark, so that they do not become one figure."""
 _ODD = re.compile(f"[\0-\x1f\x7f-\xa0\ud800-\udfff{''.join(map(chr, _SIGNS))}]")
 _LEADER = re.compile(r"(?: ?[._·…]){5,} ?")
-_ORDINAL = re.compile("st|nd|rd|th|e|er|re|ère|ème|nde?|o|º|ª")
 
 
 def lines_of(glyphs: Glyphs, runs: list[Run], drawing: Drawing) -> list[Line]:
@@ -140,10 +140,10 @@ def _text(glyphs: Glyphs, runs: list[Run], main: Run, strokes: list[float]) -> s
 
 
 def _raised(text: str, after: str) -> str:
-    marks = [raised(mark.strip().replace("–", "-")) for mark in text.split(",")]
+    marks = [raised(mark.strip()) for mark in text.split(",")]
     if None not in marks:
         return "˒".join(filter(None, marks)) + "," * text.endswith(",")
-    is_plain = not after.isalnum() or not text[0].isalnum() or (after.isdigit() and _ORDINAL.fullmatch(text))
+    is_plain = not after.isalnum() or not text[0].isalnum() or (after.isdigit() and ORDINAL.fullmatch(text))
     return text if is_plain else f"^{text}"
 
 

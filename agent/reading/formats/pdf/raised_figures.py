@@ -2,8 +2,8 @@
 
 import re
 
-from agent.reading.builder import raised
 from agent.reading.formats.pdf.glyphs import Glyphs
+from agent.reading.notation import raised
 
 _FIGURE = re.compile("[0-9]+")
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 
-from agent.reading.builder import raised
 from agent.reading.html.appearance.styles import add_style, style_of
 from agent.reading.html.tree import Element, replace_with_text, short_text, text_after, text_before
+from agent.reading.notation import ORDINAL, raised
 from agent.text.money import CURRENCY, find_amounts
 
 _CENTS = re.compile(r"\s*([€$£]?)\s?(\d\d)\s*([€$£]?)\s*")  # bounded
@@ -21,7 +21,6 @@ _OLD_PRICE = re.compile(
     r"|price[-_]*(?:old|was|original|previous|before|compare)",
     re.IGNORECASE,
 )
-_ORDINAL = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|o|a|º|ª")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -83,9 +82,9 @@ def _raise(element: Element, text: str) -> None:
     parts = [raised(part.strip()) for part in text.split(",")]
     if all(parts) and any(sign.isdecimal() for sign in text):
         written = ",".join(filter(None, parts))
-    elif re.fullmatch(r"[-−]?[a-z\d][a-z\d.+−-]*", text) and text_before(element)[-1:].isdecimal():
-        is_mark = _ORDINAL.fullmatch(text) or next(element.iter("a"), None) is not None
-        written = text if is_mark else f"^{text}"
+    elif re.fullmatch(r"[-−–]?[a-z\d][a-z\d.+/−–-]*", text) and text_before(element)[-1:].isdecimal():
+        is_mark = ORDINAL.fullmatch(text) or next(element.iter("a"), None) is not None
+        written = text if is_mark else f"^({text})" if "/" in text else f"^{text}"
     else:
         return
     if written != text and any(link.get("href", "#")[:1] != "#" for link in element.iter("a")):

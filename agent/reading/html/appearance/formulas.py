@@ -2,8 +2,8 @@
 
 import re
 
-from agent.reading.builder import raised
 from agent.reading.html.tree import Element, replace_with_text
+from agent.reading.notation import above, below, term
 
 _WRAPPER = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_SVG|_CHTML)?)(?: |$)")
 _UNSHOWN = ("annotation", "annotation-xml", "mphantom")
@@ -29,8 +29,9 @@ def write_formulas(root: Element) -> None:
 
 def _from_tex(source: str) -> str:
     """Powers and simple fractions; the rest of TeX reads well enough."""
-    source = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: f"{_unit(m[1])}/{_unit(m[2])}", source)
-    source = re.sub(r"\^(?:\{([^{}]*)\}|(\d))", lambda m: _power(m[1] or m[2] or ""), source)
+    source = re.sub(r"(?<=\d)(?=\\[dt]?frac\b)", " ", source)  # 1½ must not read as 11/2.
+    source = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: f"{term(m[1])}/{term(m[2])}", source)
+    source = re.sub(r"\^(?:\{([^{}]*)\}|(\d))", lambda m: above(m[1] or m[2] or ""), source)
     return re.sub(r"\\cdot\b", "·", re.sub(r"\\times(?![a-z])", "×", source))
 
 
@@ -39,20 +40,19 @@ def _written(element: Element, depth: int = 0) -> str:
         return " ".join(element.itertext())
     parts = [_written(child, depth + 1) for child in element if child.tag not in _UNSHOWN]
     match element.tag, parts:
-        case "mfrac", [above, below]:
-            # 1½ must not read as 11/2.
+        case "mfrac", [numerator, denominator]:
             after_number = element.getprevious() is not None and element.getprevious().tag == "mn"
-            return f"{' ' * after_number}{_unit(above)}/{_unit(below)}"
+            return f"{' ' * after_number}{term(numerator)}/{term(denominator)}"
         case "msup", [base, power]:
-            return base + _power(power)
+            return base + above(power)
         case "msub" | "munder", [base, index]:
-            return f"{base}_{_unit(index)}"
+            return base + below(index)
         case "msubsup" | "munderover", [base, index, power]:
-            return f"{base}_{_unit(index)}{_power(power)}"
+            return base + below(index) + above(power)
         case "msqrt", _:
-            return f"√{_unit(''.join(parts))}"
+            return f"√{term(''.join(parts))}"
         case "mroot", [base, degree]:
-            return f"{_unit(base)}^(1/{_unit(degree)})"
+            return f"{term(base)}^(1/{term(degree)})"
         case "mfenced", _:
             return element.get("open", "(") + ", ".join(parts) + element.get("close", ")")
         case "mtable" | "mtr", _:
@@ -61,12 +61,3 @@ def _written(element: Element, depth: int = 0) -> str:
             return " "
     own = re.sub("[\u2061-\u2064]", "", element.text or "")
     return (own if element.tag == "mtext" else own.strip()) + "".join(parts)
-
-
-def _power(text: str) -> str:
-    return raised(text) or f"^{_unit(text)}"
-
-
-def _unit(text: str) -> str:
-    """In brackets, unless it is one number or name."""
-    return text if re.fullmatch(r"[\w.]*|\([^()]*\)", text) else f"({text})"

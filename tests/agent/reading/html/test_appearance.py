@@ -67,6 +67,13 @@ def test_an_icon_in_a_cell_is_its_value(icon, value):
             '</math></span><span aria-hidden="true">216</span></span> pores',
             "2¹⁶ pores",
         ),
+        ("<p>10<sup>–3</sup> or 10<sup>1/2</sup>", "10⁻³ or 10^(1/2)"),
+        ('<p>Use <script type="math/tex">1\\frac{1}{2}</script>.', "Use 1 1/2."),
+        ("<p><math><mfrac><mi>b</mi><mrow><mn>2</mn><mi>a</mi></mrow></mfrac></math>", "b/(2a)"),
+        (
+            "<table><caption>Fees in 2025<br>100 or 250</caption><tr><td>Call us</table>",
+            "Fees in 2025\n100 or 250\nCall us",
+        ),
         ('<p>Use <script type="math/tex">\\frac{3}{8} \\times 10^{2}</script>.', "Use 3/8 × 10²."),
         ("<p><span>6</span><span>12</span><span>24</span>", "6 12 24"),
         ("<style>span+span:before{content:', '}</style><p><span>red</span><span>blue</span>", "red, blue"),
