@@ -26,8 +26,8 @@ class Case:
     fault: str = ""
 
 
-def sound_cases(data: Path, size: int, held_out: bool) -> dict[str, list[Case]]:
-    """Up to `size` of each set. No page is in both halves."""
+def sound_cases(data: Path, size: int, held_out: bool, skip: int = 0) -> dict[str, list[Case]]:
+    """Up to `size` of each set, after the first `skip`. No page is in both halves."""
     found = {
         "citations": _paraphrased(data / "citations", "supported"),
         "claims": _paraphrased(data / "claims", "supported"),
@@ -38,7 +38,9 @@ def sound_cases(data: Path, size: int, held_out: bool) -> dict[str, list[Case]]:
     cases = {name: list({case.url: case for case in each}.values()) for name, each in found.items()}
     for each in cases.values():
         random.Random(0).shuffle(each)
-    return {name: [one for one in each if is_held_out(one.url) == held_out][:size] for name, each in cases.items()}
+    return {
+        name: [one for one in each if is_held_out(one.url) == held_out][skip:][:size] for name, each in cases.items()
+    }
 
 
 def half_true_cases(data: Path, size: int, held_out: bool) -> list[Case]:

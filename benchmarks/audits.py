@@ -1,6 +1,6 @@
 """Audits briefs with planted faults, and watches them while their sources are edited. It prints JSON.
 
-    python -m benchmarks.audits DATA_ROOT [--size 50] [--tuning] [--only briefs|watches] [--verbose]
+    python -m benchmarks.audits DATA_ROOT [--size 50] [--skip 0] [--tuning] [--only briefs|watches] [--verbose]
 
 DATA_ROOT holds the sets citations, claims, news, manuals and prices. Without --tuning, the half that was set aside
 is used. No model key is.
@@ -122,7 +122,8 @@ async def researcher_on(web: FrozenWeb, memory: Path | None) -> AsyncIterator[Re
 
 
 async def main(args: argparse.Namespace) -> None:
-    sets = sound_cases(args.data, args.size, held_out=not args.tuning)
+    found = sound_cases(args.data, args.size, held_out=not args.tuning, skip=args.skip)
+    sets = {name: cases for name, cases in found.items() if len(cases) > 1}
     half = half_true_cases(args.data, args.size, held_out=not args.tuning)
     figures, started = {}, time.monotonic()
     with FrozenWeb([case.page for cases in [*sets.values(), half] for case in cases], scripts=False) as web:
@@ -139,6 +140,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--size", type=int, default=50, help="sound claims from each set")
+    parser.add_argument("--skip", type=int, default=0, help="leave out this many of each set, for new claims")
     parser.add_argument("--tuning", action="store_true", help="use the half that the thresholds were chosen on")
     parser.add_argument("--only", choices=["briefs", "watches"])
     parser.add_argument("--memory", type=Path, help="keep the local models' outputs in this file")

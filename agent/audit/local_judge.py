@@ -11,11 +11,11 @@ from agent.audit.notices import notice_on
 from agent.audit.statements import Matches, Statement, about, statements_on
 from agent.document import Page
 from agent.evidence.claim_parts import parts_of
-from agent.evidence.denials import denial_of, is_hearsay
+from agent.evidence.denials import are_opposites, denial_of, is_hearsay
 from agent.evidence.entailment import LONGEST_CLAIM, part_fails
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import Passage
-from agent.text import language_of, normalized, terms
+from agent.text import ends_sentence, language_of, normalized, terms
 from agent.text.messages import translate
 
 RANKED, EMBEDDED, WITH_FIGURES, MOST_QUOTED = 10, 80, 1000, 4
@@ -82,6 +82,9 @@ class _Case:
         words, best = self._text.casefold().split(), self._matches.best
         if copied := next((one for one in best if one.words.casefold().split() == words), None):
             return Judgement(finding="holds", passages=[copied.passage])
+        # A line of a list may be said of another plan.
+        if are_opposites(best[0].words, self._text) and ends_sentence(best[0].words):
+            return Judgement(finding="contradicted", passages=[best[0].passage])
         best = await self._closest()
         if difference := await self._difference(best):
             passages, (own, found, *_) = [difference.statement.passage], difference

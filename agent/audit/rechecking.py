@@ -9,6 +9,7 @@ from agent.audit.details import Detail, details_in, in_place_of, is_on_page
 from agent.audit.judgement import Judgement
 from agent.audit.statements import Matches, Statement, statements_of, statements_on
 from agent.document import Page
+from agent.evidence.denials import are_opposites
 from agent.evidence.finder import EvidenceFinder
 from agent.passage import Passage
 from agent.report import SOURCE_FIELDS, AuditFinding, Evidence
@@ -129,6 +130,8 @@ async def _fallen(
     if not (likest := sorted(statements, key=lambda one: -_likeness(one, old))[:SUCCESSORS]):
         return gone
     successor, held = likest[0], [detail for detail in details_in(claim) if detail.is_in(old)]
+    if decides and successor.heading == old.heading and are_opposites(successor.words, old.words):
+        return Judgement(finding="contradicted", passages=[successor.passage])
     figures = [one for one in held if one.value]
     # A sentence may have been split, or reworded past recognition but for its figure.
     in_section = [one for one in statements if one.heading == old.heading] or statements

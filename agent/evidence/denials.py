@@ -2,7 +2,7 @@
 
 import re
 
-from agent.text import split_sentences, term_overlap
+from agent.text import fold, split_sentences, stem, term_overlap
 
 SAME_CLAIM = 0.6
 
@@ -30,6 +30,21 @@ _HEARSAY = re.compile(
     re.IGNORECASE,
 )
 _NEGATED = re.compile(r"\b(?:not?|never|den(?:y|ies|ied)|false|untrue)\b|n['’]t\b|否认", re.IGNORECASE)
+_NOT = re.compile(r"\b(?:no longer|never|not(?! (?:only|just)\b)|no(?= [a-z]))\b|n['’]t\b")
+_CONTRACTED = {"can't": "can not", "cannot": "can not", "won't": "will not"}
+_COMES_WITH_NOT = {"do", "does", "did", "a", "an", "any", "yet", "now", "still"}
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """The same words, but only one says "not". The entailment model can overlook that in a long sentence."""
+    (words, nots), (other_words, other_nots) = _without_nots(one), _without_nots(other)
+    return len(words) > 2 and words == other_words and abs(nots - other_nots) == 1
+
+
+def _without_nots(text: str) -> tuple[list[str], int]:
+    text = re.sub("|".join(_CONTRACTED), lambda found: _CONTRACTED[found[0]], fold(text).replace("’", "'"))
+    text, count = _NOT.subn(" ", text)
+    return [stem(word) for word in re.findall(r"\w+", text) if word not in _COMES_WITH_NOT], count
 
 
 def is_negated(text: str) -> bool:

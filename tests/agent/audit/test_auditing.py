@@ -326,3 +326,13 @@ def test_a_watch_tells_a_change_of_meaning_from_one_of_words(harness, web, claim
     web.add_article(NEWS, "Acme reports", new + rest)
     work = check_audit(harness.researcher, Subject(audit=True), memory, Request(question=""), Host(), date(2026, 3, 10))
     assert bool(harness.runner.run(work).stories) == speaks
+
+
+def test_a_not_in_a_long_sentence_is_seen_by_the_audit_and_the_watch(harness, web):
+    said = "Named for the rust-coloured marks on its arm, the robot was {}once common and popular across 28 states."
+    web.add_article(NEWS, "Robots", said.format(""))
+    memory = WatchMemory(audit=memory_of(audit(harness, f"{said.format('')} ({NEWS})")))
+    web.add_article(NEWS, "Robots", said.format("not "))
+    work = check_audit(harness.researcher, Subject(audit=True), memory, Request(question=""), Host(), date(2026, 3, 10))
+    assert [story.evidence[0].quote for story in harness.runner.run(work).stories] == [said.format("not ")]
+    assert findings(audit(harness, f"{said.format('')} ({NEWS})")) == ["contradicted"]
