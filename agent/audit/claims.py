@@ -127,10 +127,11 @@ class _Reader:
     def _clauses(self, start: int, end: int, marks: list[Mark]) -> Iterator[Claim]:
         """In "A costs $5 [1], and B costs $7 [2]" each source answers for its own part."""
         kept: list[Mark] = []
+        ends_cited = bool(marks) and not terms(self._said[marks[-1].end : end])
         for mark, following in pairwise(marks):
             kept.append(mark)
-            is_apart = not self._said[mark.start : mark.end].strip() and not terms(self._said[marks[-1].end : end])
-            sides = (start, mark.start), (mark.end, following.start)
+            is_apart = ends_cited and not self._said[mark.start : mark.end].strip()
+            sides = (mark.end, following.start), (start, mark.start)  # The first is short in a run of marks.
             if is_apart and all(len(terms(self._said[slice(*side)])) >= LEAST_TERMS for side in sides):
                 yield Claim(self._cited.words(start, mark.start), start, mark.end, cites=kept)
                 start, kept = mark.end + 1, []

@@ -28,6 +28,8 @@ from agent.text import (
 
 NEIGHBOURS = 3
 _WORD = re.compile(r"[^\W\d_][^\W_]*+")
+_NEAR = 40
+"""Characters before a detail that can bear on it."""
 _HEDGE = re.compile(r"(?<= )[^\W\d][^\d.;,–-]{0,15}$|^[^\d.;,–-]{0,16}$")
 _ALIKE = ({"number", "count"}, {"count"}, {"number", "money"}, {"year", "date"})
 _CENTS = re.compile(r" ?(?:cents?|pence|¢)(?!\w)")
@@ -95,20 +97,20 @@ def details_in(text: str) -> list[Detail]:
             value.text,
             value.start,
             value,
-            (_HEDGE.search(text, 0, value.start) or [""])[0] + value.text,
+            (_HEDGE.search(text, max(0, value.start - _NEAR), value.start) or [""])[0] + value.text,
             text[value.start + len(value.text) :][:8],
         )
         for value in values_in(text)
     ]
-    names = [name for name in _names_in(text) if not any(one.start <= name.start < one.end for one in figures)]
-    return [*figures, *names]
+    taken = {at for one in figures for at in range(one.start, one.end)}
+    return [*figures, *(name for name in _names_in(text) if name.start not in taken)]
 
 
 def _names_in(text: str) -> Iterator[Detail]:
     """Word by word. German capitalises every noun, so outside English only rare words count."""
     language = language_of(text)
     for found in _WORD.finditer(text):
-        word, before = found[0], text[: found.start()].rstrip(" \"“'‘(")
+        word, before = found[0], text[max(0, found.start() - _NEAR) : found.start()].rstrip(" \"“'‘(")
         if word == word.lower() or len(word) < 2 or (word.lower() in STOP_WORDS and not word.isupper()):
             continue
         is_first = not before or before[-1] in ".:;!?,—–"

@@ -5,9 +5,10 @@ from functools import partial
 
 from agent.evidence import timing
 from agent.evidence.questions import analyse
-from agent.intent import triage
 from agent.intent.claims import split_claims
 from agent.intent.comparisons import requested_comparison
+from agent.intent.local import read_locally
+from agent.intent.situation import Situation
 from agent.report import Matrix, Report
 from agent.request import Request
 from agent.research.checks.cleaning import unquoted
@@ -33,14 +34,14 @@ def comparison(question: str) -> object:
     return requested_comparison(Request(question=question, history=[TABLE]))
 
 
-def kind_of_message(message: str) -> object:
-    tests = triage.small_talk, triage.looks_like_question, triage.asks_for_summary, triage.doubts_last_answer
-    return triage.split_depth(message), [test(message) for test in tests]
-
-
 CASES = [
     Case("sum", arithmetic_in, USUAL, ANY | runs("12 plus ", "1%", "= ", before="what is ", after="1x")),
-    Case("triage", kind_of_message, USUAL, ANY | runs("thanks ", "and ", "the ", ":a", "deep ", after="x")),
+    Case(
+        "intent",
+        partial(read_locally, situation=Situation()),
+        USUAL,
+        ANY | runs("thanks ", "and ", "the ", ":a", "deep ", after="x"),
+    ),
     Case(
         "comparison",
         comparison,
