@@ -21,5 +21,12 @@ def above(text: str) -> str:
     return text and (raised(text) or f"^{term(text)}")
 
 
+def superscript(text: str) -> str:
+    """Raised text in prose: a power, or the marks of notes. "1st" and "[1]" stay, but no digit joins a number."""
+    if all(marks := [raised(mark.strip()) or "" for mark in text.split(",")]):
+        return ",".join(marks)
+    return above(text) if any(map(str.isdigit, text)) and not text.startswith("[") else text
+
+
 def below(text: str) -> str:
     return text and f"_{term(text)}"

@@ -44,7 +44,8 @@ _FORMAT = 4
 """Raise it when the index's tables or the terms of a text change."""
 RETRY_SECONDS = 900
 """How soon a server looks again at the files that it could not read, if nothing changes."""
-_PASSING_FAILURES = ("timed_out", "unreachable")
+_RETRIED = ("timed_out", "unreachable")
+"""Any other failure is the file's own, such as its size, and stands until the file changes."""
 
 
 class Folder:
@@ -144,7 +145,7 @@ class Folder:
                 read = await self._read(Path(path))
                 if isinstance(read, Failure):
                     self._failed[path] = read
-                if isinstance(read, Page) or read.kind not in _PASSING_FAILURES:
+                if isinstance(read, Page) or read.kind not in _RETRIED:
                     await asyncio.to_thread(index.add, path, stamps[path], read, printable(Path(path).stem))
                 self._waiting -= 1
                 self._on_read()

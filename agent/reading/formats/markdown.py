@@ -18,7 +18,7 @@ from agent.reading.formats.records import add_data
 from agent.reading.grid import Grid
 from agent.reading.html.compose import MINOR_HEADING, add_markup
 from agent.reading.html.metadata import absolute
-from agent.reading.notation import raised
+from agent.reading.notation import superscript
 from agent.table import NO, YES
 from agent.text import addresses_in, one_line, paragraphs_of, publication_date
 
@@ -240,9 +240,7 @@ def _restyle(tag: str, closes: bool, pieces: list[str], opened: dict[str, int]) 
         opened.setdefault(tag, len(pieces))
     elif (start := opened.pop(tag, None)) is not None:
         text = "".join(pieces[start:])
-        pieces[start:] = [
-            struck_out(text) if tag != "sup" else raised(text) or (text if text.isalpha() else f" {text}")
-        ]
+        pieces[start:] = [superscript(text) if tag == "sup" else struck_out(text)]
 
 
 def _paragraphs(text: str, source: str) -> list[str]:

@@ -13,7 +13,7 @@ from agent.reading.formats.file_details import file_name
 from agent.reading.formats.records import add_data
 from agent.reading.formats.xml_prose import inline_text, is_prose, read_prose
 from agent.reading.formats.xml_repair import repaired
-from agent.reading.formats.xml_tree import name_of
+from agent.reading.formats.xml_tree import name_of, parse
 
 _MARKUP = re.compile(
     r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[?!][^\W\d][^<>]*+>|</?([^\W\d][^<>]*+)>", re.DOTALL
@@ -23,9 +23,8 @@ _SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}"
 
 
 def read_xml(text: str, url: str) -> Page:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, encoding="utf-8")
     try:
-        root = etree.fromstring(repaired(text).encode(errors="replace"), parser)
+        root = parse(repaired(text).encode(errors="replace"), "utf-8")
     except etree.XMLSyntaxError:
         # Damaged, or past a limit of libxml2. Its own recovery would silently drop text.
         return _read_damaged(text, url)

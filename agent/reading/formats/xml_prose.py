@@ -11,7 +11,7 @@ from agent.reading.builder import PageBuilder, struck_out
 from agent.reading.formats.file_details import file_name
 from agent.reading.formats.xml_tree import name_of
 from agent.reading.html.compose import add_markup
-from agent.reading.notation import raised
+from agent.reading.notation import superscript
 from agent.text import one_line, publication_date
 
 Element: TypeAlias = etree._Element
@@ -54,8 +54,7 @@ def inline_text(element: Element) -> str:
 def _run(element: Element) -> str:
     name, text = name_of(element), inline_text(element)
     if name in ("sup", "superscript"):
-        # A list of references must not read as the digits of a figure before it.
-        text = raised(text) or (text if text.isalpha() else f" [{text}]")
+        text = superscript(text)
     elif name in ("strike", "del"):
         text = struck_out(text)
     previous = element.getprevious()

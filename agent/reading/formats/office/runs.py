@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agent.reading.anchors import Link
 from agent.reading.builder import struck_out
-from agent.reading.notation import raised
+from agent.reading.notation import superscript
 from agent.table import NO, YES
 
 _GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖαβχδεφγηιϕκλμνοπθρστυϖωξψζ"
@@ -40,7 +40,7 @@ def joined(runs: Iterable[Run]) -> str:
         text = ""
         for is_raised, alike in groupby(stretch, lambda run: run.is_raised):
             words = "".join(run.text for run in alike)
-            text += _around(words, _superscript(words.strip())) if is_raised else words
+            text += _around(words, superscript(words.strip())) if is_raised else words
         pieces.append(_around(text, struck_out(text)) if is_struck else text)
     return "".join(pieces)
 
@@ -57,8 +57,3 @@ def links_in(runs: Iterable[Run]) -> Iterator[Link]:
 def _around(text: str, replacement: str) -> str:
     """The replacement, within the text's own white space."""
     return text.replace(text.strip(), replacement, 1)
-
-
-def _superscript(text: str) -> str:
-    """The letters of "1st" stay as they are, but digits must never join the number before them."""
-    return raised(text) or (f"^({text})" if any(map(str.isdigit, text)) else text)

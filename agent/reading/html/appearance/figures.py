@@ -6,7 +6,7 @@ from itertools import islice
 
 from agent.reading.html.appearance.styles import add_style, style_of
 from agent.reading.html.tree import Element, replace_with_text, short_text, text_after, text_before
-from agent.reading.notation import ORDINAL, raised
+from agent.reading.notation import ORDINAL, above, raised
 from agent.text.money import CURRENCY, find_amounts
 
 _CENTS = re.compile(r"\s*([€$£]?)\s?(\d\d)\s*([€$£]?)\s*")  # bounded
@@ -84,7 +84,7 @@ def _raise(element: Element, text: str) -> None:
         written = ",".join(filter(None, parts))
     elif re.fullmatch(r"[-−–]?[a-z\d][a-z\d.+/−–-]*", text) and text_before(element)[-1:].isdecimal():
         is_mark = ORDINAL.fullmatch(text) or next(element.iter("a"), None) is not None
-        written = text if is_mark else f"^({text})" if "/" in text else f"^{text}"
+        written = text if is_mark else above(text)
     else:
         return
     if written != text and any(link.get("href", "#")[:1] != "#" for link in element.iter("a")):

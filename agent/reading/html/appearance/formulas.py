@@ -41,6 +41,7 @@ def _written(element: Element, depth: int = 0) -> str:
     parts = [_written(child, depth + 1) for child in element if child.tag not in _UNSHOWN]
     match element.tag, parts:
         case "mfrac", [numerator, denominator]:
+            # 1½ must not read as 11/2.
             after_number = element.getprevious() is not None and element.getprevious().tag == "mn"
             return f"{' ' * after_number}{term(numerator)}/{term(denominator)}"
         case "msup", [base, power]:

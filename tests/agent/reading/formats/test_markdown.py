@@ -16,6 +16,8 @@ from standins.text_files import parts, read
         ("Plan|SSO|Fee\n-|-|-\nTeam|:x:|\nPro|✅|a\\|b<br>c", ["Team | SSO=✗ | Fee=", "Pro | SSO=✓ | Fee=a|b c"]),
         ("```py\n# no heading\n\tif a:\n```", ["` # no heading\n    if a:"]),
         ("It costs ~~$49~~ <del>$40</del> $35.", ["It costs [struck out: $49] [struck out: $40] $35."]),
+        ("10<sup>1/2</sup>, 2<sup>0.5</sup> and $41<sup>1, 2</sup>", ["10^(1/2), 2^0.5 and $41¹,²"]),
+        ("The 3<sup>rd</sup> cost $41<sup>[2]</sup>", ["The 3rd cost $41[2]"]),
         ("10<sup>6</sup> with <kbd>--dir</kbd> <path><!-- hidden -->", ["10⁶ with --dir <path>"]),
         ("Owner: Ilse\n**Budget:** 48,000\nThe deck is new", ["Owner: Ilse", "Budget: 48,000", "The deck is new"]),
         ("The gates close in  \neleven minutes.", ["The gates close in", "eleven minutes."]),

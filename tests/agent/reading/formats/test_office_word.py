@@ -154,7 +154,7 @@ def math(kind, **parts):
         (run("10") + run("6", RAISED) + run(" on the 2") + run("nd", RAISED), "10⁶ on the 2nd"),
         (run("$34") + run("50", '<w:position w:val="8"/>'), "$34⁵⁰"),
         (run("34", '<w:position w:val="8"/>') + run("50", '<w:position w:val="8"/>'), "3450"),
-        (run("2") + run("0.5", RAISED), "2^(0.5)"),
+        (run("2") + run("0.5", RAISED), "2^0.5"),
         (run("Seen") + run(" secret", "<w:vanish/>") + run(" styled", '<w:rStyle w:val="Unseen"/>'), "Seen"),
         (run("Due ") + field("DATE", "5 March 2026"), "Due 5 March 2026"),
         (field("<w:r><w:instrText>IF </w:instrText></w:r>" + field("REF a", "inner"), "outer"), "outer"),

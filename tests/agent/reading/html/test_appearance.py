@@ -67,6 +67,8 @@ def test_an_icon_in_a_cell_is_its_value(icon, value):
             '</math></span><span aria-hidden="true">216</span></span> pores',
             "2¹⁶ pores",
         ),
+        ("<p>2<sup>-0.5</sup> of 41<sup>a</sup>", "2^(-0.5) of 41^a"),
+        ("<p><math><msub><mi>x</mi><mi>max</mi></msub><mi>y</mi></math>", "x_(max)y"),
         ("<p>10<sup>–3</sup> or 10<sup>1/2</sup>", "10⁻³ or 10^(1/2)"),
         ('<p>Use <script type="math/tex">1\\frac{1}{2}</script>.', "Use 1 1/2."),
         ("<p><math><mfrac><mi>b</mi><mrow><mn>2</mn><mi>a</mi></mrow></mfrac></math>", "b/(2a)"),

@@ -43,3 +43,10 @@ async def test_a_forum_post_keeps_its_shape_and_a_forum_that_failed_is_named(mak
     [hit] = await sources.search(Query(text="widget", source="discourse", today=date(2026, 3, 10)))
     assert hit.page.text == "The widget is [struck out: $20] $15.\nPlan\tSeats\tBoards\nPro\t5\t10"
     assert hit.note.startswith("Some forum posts could not be read")
+
+
+async def test_a_mastodon_post_keeps_its_lines_and_what_it_struck_out(make_sources, apis):
+    apis.add_toot("widget", "", "ann", "2026-03-09")
+    apis.rows["#widget"][0]["content"] = "<p>Now <del>$20</del> $15</p><p>5 left #widget</p>"
+    [hit] = await make_sources().search(Query(text="#widget", source="mastodon", today=date(2026, 3, 10)))
+    assert parts(hit.page) == ["Now [struck out: $20] $15", "5 left #widget"]
