@@ -17,9 +17,12 @@ SCRIPTS = {
 HAN = re.compile(SCRIPTS["zh"])
 HIRAGANA = re.compile("[\u3041-\u3096]")
 _ANY_SCRIPT = re.compile("|".join(SCRIPTS.values()))
+_LETTERS = "[a-zà-ÿā-žơ-ưạ-ỹ]"
+_WHOLE_WORD = re.compile(rf"(?<![\w/])(?<!\w\.){_LETTERS}++(?![\w/]|\.\w)")
+"""The "com" of an address is not Portuguese, nor is the "e" of "e4f2"."""
 _COMMON = {
     "en": "the of and to in is was are were for that with which what who when where how why does did has have this it"
-    " on by from at be will a an as do no not or can much many",
+    " on by from at be will a an as do no not or can much many per i",
     "de": "der die das und ist nicht ein eine von mit für auf den dem wer wie wann wo warum welche welcher welches"
     " hat wurde sind im zu viel viele was in kostet gibt es",
     "fr": "le la les des est et une du que qui dans pour quel quelle quels combien où quand pourquoi sont au de un en"
@@ -41,7 +44,7 @@ COMMON_WORDS = {language: frozenset(words.split()) for language, words in _COMMO
 def language_of(text: str) -> str:
     """An ISO 639-1 code; "en" when nothing points elsewhere. A shared script gives its largest language."""
     sample = text[:1000]
-    words = re.findall(r"[a-zà-ÿā-žơ-ưạ-ỹ]+", sample.lower())
+    words = re.findall(f"{_LETTERS}+", sample.lower())
     if _ANY_SCRIPT.search(sample):
         counts = {language: len(re.findall(script, sample)) for language, script in SCRIPTS.items()}
         if counts["ja"]:
@@ -49,14 +52,15 @@ def language_of(text: str) -> str:
         script = max(counts, key=counts.__getitem__)
         if counts[script] > len(words) / 2 and counts[script] > 2 * sum(word in COMMON_WORDS["en"] for word in words):
             return script
-    counted = Counter(words)
+    counted = Counter(_WHOLE_WORD.findall(sample.lower()))
     votes = Counter(
         {language: sum(counted[w] for w in common & counted.keys()) for language, common in COMMON_WORDS.items()}
     )
     language, count = votes.most_common(1)[0]
-    # One foreign word is as likely to be part of a name: "Los Angeles population".
+    # One foreign word, however often, is as likely to be part of a name: "Los Angeles population", "Open AI, Meta AI".
     enough = 2 if "".join(words).isascii() and "¿" not in sample else 1
-    return language if count > votes["en"] and count >= max(enough, len(words) / 12) else "en"
+    is_varied = len(COMMON_WORDS[language] & counted.keys()) >= enough
+    return language if count > votes["en"] and is_varied and count >= len(words) / 12 else "en"
 
 
 def all_english(required: list[str], others: list[str]) -> bool:
