@@ -136,9 +136,11 @@ class Digest(BaseModel):
                 # A story's rows are independent of each other; across stories, a site or a person is one origin.
                 source = " ".join([domain_of(row.url), *(row.authors if story.kind == "theme" else [])])
                 evidence.append(row.model_copy(update={"origin": origins.setdefault(source, len(origins) + 1)}))
-            lines.append(
-                f"{story.line} {markers}" if self.is_about_figures else f"{story.title}: {story.line} {markers}"
+            # A stale claim is the document's, and must not read as a finding of ours.
+            lead = (
+                f"“{story.title}”: " if story.kind == "stale" else "" if self.is_about_figures else f"{story.title}: "
             )
+            lines.append(f"{lead}{story.line} {markers}")
         question = translate("What is new about {subject}?", subject=self.title)
         return Report(
             question=question,

@@ -287,7 +287,10 @@ def test_a_watch_speaks_once_when_a_claim_stops_holding(any_reasoner, web):
     down = check()
     assert down.stories == [] and NEWS in down.gaps[0]
     web.add_article(NEWS, "Acme grows", STORY.splitlines()[0])
-    assert [story.line for story in check().stories] == ["herald.example no longer says so."]
+    gone = check()
+    [story] = gone.stories
+    assert story.line == "herald.example no longer says so."
+    assert gone.as_report().answer.startswith(f"“{story.title}”: {story.line}")
 
 
 @pytest.mark.parametrize(
