@@ -1,11 +1,13 @@
 """Whether a passage is about what was asked, and not about a look-alike: another model, year or namesake."""
 
 import re
+from datetime import date, timedelta
 from functools import lru_cache
 from itertools import pairwise
 
 from agent.document import Page
 from agent.evidence.questions import QuestionShape
+from agent.evidence.timing import time_window
 from agent.evidence.wording import labelled
 from agent.passage import Passage
 from agent.text import (
@@ -21,6 +23,8 @@ from agent.text import (
 )
 
 NEAR_YEARS = 4
+KNOWN_AHEAD = timedelta(183)
+"""Much is announced months before it happens. What is older than this is more often last year's."""
 WHOLE_PAGE = 200_000
 OPENING, AROUND = 30_000, 10_000
 """A longer page covers many subjects, so a passage's is sought in the opening and on either side of it."""
@@ -46,6 +50,15 @@ def is_look_alike(question: QuestionShape, passage: Passage, page: Page | None) 
         or _lacks_every_name(question, whole)
         or _is_namesake(question, near, whole)
     )
+
+
+def are_before_the_event(question: QuestionShape, passages: list[Passage], pages: list[Page], today: date) -> bool:
+    """Articles from long before "this week" cannot report what happened then, only an earlier event like it."""
+    if not (since := time_window(question.event, today)):
+        return False
+    limit = since - KNOWN_AHEAD
+    unrevised = {page.url for page in pages if page.kind == "article" and (page.declared.modified or date.min) < limit}
+    return all(one.url in unrevised and (one.published or today) < limit for one in passages)
 
 
 def in_asked_month(question: QuestionShape, passages: list[Passage]) -> list[Passage]:

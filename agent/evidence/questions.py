@@ -12,6 +12,7 @@ Form = Literal["short", "yes_no", "open", "keywords"]
 Expects = Literal["number", "money", "percent", "date", "person", "place", "thing"]
 
 _VERBS = "is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must|may"
+_PRESENT = re.compile(r"\b(?:is|are|do|does|can|(?:what|who|where|how)['’]s)\b", re.I)
 _WH = re.compile(r"\b(?:which|what|who|whom|whose|where|when|why|how)\b", re.I)
 _GAP = re.compile(r":$|_{2,}|\bthis \w+|^name |\b(?:ceo|capital|author|founder|president|version|winner)\b", re.I)
 _ASKING = re.compile(r"which|what|how (?:many|much|old|long)", re.I)
@@ -111,6 +112,12 @@ class QuestionShape:
             rest = f"{pronoun[0]} {verb}{rest[pronoun.end() :]}"
         return f"{before}{rest}."
 
+    @property
+    def event(self) -> str:
+        """The sentence that asks, unless it asks how things stand, which an older page may still tell."""
+        last = _last_sentence(self.asked)
+        return last if self.english and not _PRESENT.search(last) else ""
+
     def statement(self, answer: str) -> str:
         """The question with the answer in the place of its question word."""
         if self.slot is None:
@@ -131,7 +138,7 @@ class QuestionShape:
 def analyse(question: str) -> QuestionShape:
     asked = _WITHOUT_APOSTROPHE.sub(r"\1's", " ".join(question.split()))
     text = _WHEN_ASKED.sub("", asked).strip(" ,") or asked
-    last = re.split(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])", text)[-1]
+    last = _last_sentence(text)
     offset = len(text) - len(last)
     expects = next((kind for kind, pattern in _EXPECTS if re.search(pattern, last, re.I)), None)
     word = _question_word(last)
@@ -153,6 +160,10 @@ def analyse(question: str) -> QuestionShape:
     return QuestionShape(
         asked, text, english, form, expects, focus, _names(text), slot and (slot[0] + offset, slot[1] + offset)
     )
+
+
+def _last_sentence(text: str) -> str:
+    return re.split(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])", text)[-1]
 
 
 def _is_yes_no(sentence: str) -> bool:

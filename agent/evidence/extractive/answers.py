@@ -16,7 +16,7 @@ from agent.evidence.extractive.spans import clean_span, spelled_out, with_region
 from agent.evidence.extractive.thread_fit import FITS, FITS_WELL, Fit, Thread, fits_of, share_of_new
 from agent.evidence.extractive.weighing import MAX_SUPPORTING, weighed_finding
 from agent.evidence.extractive.yes_no import yes_or_no
-from agent.evidence.look_alikes import in_asked_month, is_in_another_currency, is_look_alike
+from agent.evidence.look_alikes import are_before_the_event, in_asked_month, is_in_another_currency, is_look_alike
 from agent.evidence.lookups import ASKS_PRICE
 from agent.evidence.overrides import RETRACTED
 from agent.evidence.questions import QuestionShape, analyse
@@ -65,11 +65,13 @@ async def find_answer(
     elif found and question.form == "short":
         await _narrow_to_figure(inference, question, found)
         found.supporting += await _said_elsewhere(inference, question, found, usable, today)
+    if found and are_before_the_event(question, found.supporting + found.contradicting, pages, today):
+        found = None
     total = sum(scored.likelihood for scored in ranked) or 1
     possible = [(scored.likelihood / total, {p.number for p in scored.candidate.found_in}) for scored in ranked]
     if found is None:
         finding = Finding(status="not_found", confidence_reason=translate("nothing that was read answers it"))
-        if direct:
+        if direct and not direct.supporting:
             finding.confidence_reason = translate("the table has no value there")
         elif passages and not usable:
             finding.confidence_reason = translate("what was read is satire, or about something similar but different")

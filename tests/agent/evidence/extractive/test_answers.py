@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+from agent.document import Declared
 from agent.evidence.wording import labelled
 
 LAUNCH = "Brightwell launched the Lumo X200 lamp in Leeds on 2 March 2026. Its battery lasts 14 hours on one charge."
@@ -121,6 +124,38 @@ async def test_a_passage_that_only_names_the_subject_is_no_answer(ask, page):
 async def test_old_passages_are_no_answer_about_this_week(ask, page):
     old = page("reuters.com/1", "A global health emergency was declared over a virus, and officials met.", age=700)
     assert (await ask("Which virus was declared a global health emergency this week?", old)).status == "not_found"
+
+
+LAYOFFS = "Brightwell announced layoffs of 400 staff on Tuesday. Brightwell has 3,000 employees."
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which company announced layoffs this week?",
+        "how many layoffs did brightwell announce today",
+        "Did Brightwell announce layoffs last month?",
+        "What happened at Brightwell yesterday?",
+    ],
+)
+async def test_an_old_article_is_no_answer_about_a_recent_event(ask, page, question):
+    assert (await ask(question, page("reuters.com/1", LAYOFFS, age=1))).status == "answered"
+    finding = await ask(question, page("reuters.com/1", LAYOFFS, age=700))
+    assert (finding.status, finding.related) == ("not_found", [1])
+
+
+@pytest.mark.parametrize(
+    ("question", "more"),
+    [
+        ("How many employees does Brightwell have today?", {}),
+        ("Layoffs were in the news this week. How many staff did Brightwell lay off?", {}),
+        ("Which company announced layoffs this week?", {"declared": Declared(modified=date(2026, 3, 9))}),
+        ("Which company announced layoffs this week?", {"kind": "listing"}),
+    ],
+)
+async def test_an_old_page_may_tell_how_things_stand_or_have_been_added_to(ask, page, question, more):
+    finding = await ask(question, page("reuters.com/1", LAYOFFS, age=700, **more))
+    assert (finding.status, finding.confidence) == ("answered", "low")
 
 
 async def test_a_misspelt_name_makes_no_dispute(ask, page):
