@@ -118,13 +118,19 @@ def engine(rig, size=300):
 def takeover(rig, size=20):
     """Two workers on PostgreSQL with the default settings; one is killed while it has runs under way."""
     url = shared_postgres().new_database()
-    doomed, _ = rig.start("one", database_url=url), rig.start("two", database_url=url)
-    worker = re.search(r'"worker": "([^"]+)"', doomed.log)[1]
+    bots = [rig.start(name, database_url=url) for name in ("one", "two")]
+
+    def runs_of(bot):
+        worker = re.search(r'"worker": "([^"]+)"', bot.log)[1]
+        return len(Records(bot).query(f"SELECT id FROM runs WHERE status = 'running' AND worker = '{worker}'"))
+
     asked = [rig.ask() for _ in range(size)]
-    its_runs = f"SELECT id FROM runs WHERE status = 'running' AND worker = '{worker}'"
-    rig.slack.wait_for(lambda: len(Records(doomed).query(its_runs)) >= 2)
+    # Either worker may claim all the runs, so the one to kill cannot be chosen beforehand.
+    doomed = rig.slack.wait_for(lambda: next((bot for bot in bots if runs_of(bot) >= 2), None))
+    [rig.bot] = [bot for bot in bots if bot is not doomed]
+    time.sleep(LATENCY)  # A run that is only claimed is started anew, not taken over.
     doomed.kill()
-    killed, orphans = time.monotonic(), len(Records(doomed).query(its_runs))
+    killed, orphans = time.monotonic(), runs_of(doomed)
     rig.bot.wait_for_log("took_over")
     taken = time.monotonic()
     rig.wait(asked)
