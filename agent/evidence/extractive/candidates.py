@@ -137,6 +137,11 @@ def is_expected_type(question: QuestionShape, candidate: AnswerCandidate) -> boo
     return bool(find_values(answer)[1]) and not re.fullmatch(r"(?:19|20)\d\d|[A-Za-z ]*[A-Za-z]\d+", answer)
 
 
+def is_description(answer: str) -> bool:
+    """Two descriptions can both be true, as two names or figures seldom are."""
+    return answer.islower() and not has_figure(answer)
+
+
 def has_figure(text: str) -> bool:
     days, numbers = find_values(text)
     return bool(days) or any(not number.incidental for number in numbers) or text.lower() in ("one", "zero")

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from agent.evidence.extractive.candidates import AnswerCandidate, contains_answer, has_figure
+from agent.evidence.extractive.candidates import AnswerCandidate, contains_answer, has_figure, is_description
 from agent.evidence.extractive.scoring import ScoredCandidate
 from agent.evidence.look_alikes import names_held
 from agent.evidence.questions import QuestionShape
@@ -13,7 +13,6 @@ from agent.evidence.timing import can_change, time_window
 from agent.passage import Passage
 
 ENTAILED, ENTAILED_DESCRIPTION = 0.5, 0.9
-"""Two descriptions can both be true, as two names or figures seldom are."""
 CLEARLY_NEWER_DAYS = 21
 OUTNUMBERED = 4
 
@@ -46,7 +45,7 @@ def find_rival(
 def _clear_sources(question: QuestionShape, scored: ScoredCandidate) -> list[Passage]:
     """Passages that plainly give this answer to this very question."""
     candidate = scored.candidate
-    least = ENTAILED_DESCRIPTION if candidate.text.islower() and not has_figure(candidate.text) else ENTAILED
+    least = ENTAILED_DESCRIPTION if is_description(candidate.text) else ENTAILED
     # The entailment model is weak on figures in sentences built from a question, where the reader model is strong.
     if scored.entailed < least and not (has_figure(candidate.text) and question.names):
         return []

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from agent.evidence.confidence import assess
-from agent.evidence.extractive.candidates import contains_answer, same_answer
+from agent.evidence.extractive.candidates import contains_answer, is_description, same_answer
 from agent.evidence.extractive.excerpts import sentences_of
 from agent.evidence.extractive.finding import Finding
 from agent.evidence.finder import EvidenceFinder
@@ -26,6 +26,8 @@ from agent.text.money import find_amounts
 TAKEN_SERIOUSLY = 0.4
 """The rate from which an answer is set against a likelier one. Below it, it is more often a misreading than news."""
 SAME_POINT = 0.6
+EXCLUDES = 0.995
+"""So high because the entailment model gives even "tracks holidays" and "tracks expenses" 0.96."""
 MOST_COMPARED = 12
 
 
@@ -45,7 +47,7 @@ async def find_in_library(state: State, part: Part, finder: EvidenceFinder) -> F
     return await finder.find_answer(part.question, passages, pages, state.today, thread=part.thread)
 
 
-def both_answers(state: State, question: str, web: Answered, own: Answered) -> Answered:
+async def both_answers(state: State, question: str, web: Answered, own: Answered, finder: EvidenceFinder) -> Answered:
     if not own.is_found:
         web.finding.related += [] if web.is_found else own.finding.related
         return web
@@ -59,7 +61,10 @@ def both_answers(state: State, question: str, web: Answered, own: Answered) -> A
     elif _agree(ours.rival_answer, theirs.short_answer):
         first.statements[-1].passages += theirs.supporting[:1]
     elif ours.short_answer and theirs.short_answer and _is_serious(theirs):
-        _add_dispute(state, question, first, second)
+        if await _exclude_each_other(first, second, finder):
+            _add_dispute(state, question, first, second)
+        else:
+            _add_second_answer(first, second)
     elif _is_serious(theirs) and not (ours.short_answer and theirs.short_answer):
         _add_beside(first, second)
     else:
@@ -73,6 +78,22 @@ def _agree(one: str | None, other: str | None) -> bool:
 
 def _is_serious(finding: Finding) -> bool:
     return finding.rate >= TAKEN_SERIOUSLY
+
+
+async def _exclude_each_other(one: Answered, other: Answered, finder: EvidenceFinder) -> bool:
+    if not any(is_description(told.finding.short_answer or "") for told in (one, other)):
+        return True
+    ours, theirs = one.statements[0].text, other.statements[0].text
+    return all(said.contradicts >= EXCLUDES for said in await finder.entail([(ours, theirs), (theirs, ours)]))
+
+
+def _add_second_answer(told: Answered, other: Answered) -> None:
+    """Both may be true, but some real conflicts look the same, so the first is not sure."""
+    told.statements = _without_asides(told)
+    _add_beside(told, other)
+    if (finding := told.finding).confidence == "high":
+        finding.confidence, finding.settled = "medium", None
+        finding.confidence_reason += f"; {translate('open to another reading')}"
 
 
 def _add_agreement(state: State, question: str, told: Answered, other: Finding) -> None:

@@ -123,7 +123,8 @@ async def _answer(state: State, part: Part, finding: Finding, finder: EvidenceFi
     stepwise = await in_steps(state, part if own.is_found else replace(part, library=None), finding, finder)
     if stepwise and stepwise.is_found and not stepwise.statements:
         return stepwise  # Its second step is still to be searched for.
-    return both_answers(state, part.question, stepwise or await _told(state, part, finding, finder, room), own)
+    web = stepwise or await _told(state, part, finding, finder, room)
+    return await both_answers(state, part.question, web, own, finder)
 
 
 async def _told(state: State, part: Part, finding: Finding, finder: EvidenceFinder, room: int) -> Answered:

@@ -16,13 +16,15 @@ LONGEST_NAME = 80
 def source_marks(draft: Draft, state: State) -> list[tuple[Cited, str]]:
     """The findings after whose words a source is to be named, each with that mark."""
     against = {id(one): other for pair in _opposed(draft, state) for one, other in (pair, pair[::-1])}
-    marks, last = [], ""
+    marks, last, beside = [], "", _beside_the_library(draft, state)
     for finding in draft.findings:
         own, web = _sides(finding.passages, state)
         if other := against.get(id(finding)):
             # Both sides may bear out the rest of a sentence, so only the one that is opposed is named.
             others_own, others_web = _sides(other.passages, state)
             named = web[: bool(others_own)] + own[: bool(others_web)]
+        elif finding is beside:
+            named = web[:1]
         elif own and web and isinstance(finding, DraftCell):
             named = [*web[:1], *own[:1]]
         else:
@@ -63,6 +65,14 @@ def library_notes(report: Report, draft: Draft | None, state: State) -> list[str
                     )
                 )
     return list(dict.fromkeys(notes))
+
+
+def _beside_the_library(draft: Draft, state: State) -> Statement | None:
+    """The web's first statement in a short answer that also has one from the library alone: either may be stale."""
+    sides = [(one, *_sides(one.passages, state)) for one in draft.cited_statements]
+    if not draft.short_answer or _opposed(draft, state) or not any(own and not web for _, own, web in sides):
+        return None
+    return next((one for one, own, web in sides if web and not own), None)
 
 
 def _opposed(draft: Draft, state: State) -> list[tuple[Statement, Statement]]:

@@ -85,6 +85,44 @@ def test_a_denial_is_not_taken_for_agreement(harness, files):
     assert harness.ask("Does Paylo offer SSO?").status == "answered"
 
 
+@pytest.mark.parametrize(
+    ("question", "own", "web", "status"),
+    [
+        (
+            "What does Paylo automate?",
+            "Paylo automates tax filings.",
+            "With one click, Paylo automates onboarding paperwork.",
+            "answered",
+        ),
+        (
+            "What does Paylo track?",
+            "Paylo tracks holidays and sick leave for each team.",
+            "Managers like that Paylo can track expenses from a phone.",
+            "answered",
+        ),
+        (
+            "What database does Paylo use?",
+            "Paylo uses a graph database for its records.",
+            "The records of Paylo are kept in a relational database.",
+            "disputed",
+        ),
+        (
+            "Who is the CEO of Paylo?",
+            "Ilse Varnholt runs Paylo as its CEO.",
+            "The CEO of Paylo is Tom Brack.",
+            "disputed",
+        ),
+    ],
+)
+def test_two_answers_are_a_dispute_only_if_both_cannot_be_true(harness, files, question, own, web, status):
+    files(card=f"# Paylo\n\n{own}")
+    harness.web.add_article("http://paylo.example/pricing", "Paylo", web, "2026-03-08")
+    report = harness.ask(question)
+    assert report.status == status and report.confidence != "high"
+    assert f"{own[:-1]} {OURS}" in report.answer and f"{web[:-1]} {THEIRS}" in report.answer
+    assert any(row.stance == "contradicts" for row in report.evidence) == (status == "disputed")
+
+
 def test_a_model_that_gives_one_side_is_sent_back(harness, files):
     def one_side(seen):
         return answer(("The price of Paylo is $31 per employee per month.", seen.holding("$31")))
