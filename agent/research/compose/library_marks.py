@@ -16,7 +16,8 @@ LONGEST_NAME = 80
 def source_marks(draft: Draft, state: State) -> list[tuple[Cited, str]]:
     """The findings after whose words a source is to be named, each with that mark."""
     against = {id(one): other for pair in _opposed(draft, state) for one, other in (pair, pair[::-1])}
-    marks, last, beside = [], "", _beside_the_library(draft, state)
+    beside = _beside_the_library(draft, state) if draft.short_answer and not against else None
+    marks, last = [], ""
     for finding in draft.findings:
         own, web = _sides(finding.passages, state)
         if other := against.get(id(finding)):
@@ -68,9 +69,9 @@ def library_notes(report: Report, draft: Draft | None, state: State) -> list[str
 
 
 def _beside_the_library(draft: Draft, state: State) -> Statement | None:
-    """The web's first statement in a short answer that also has one from the library alone: either may be stale."""
+    """The web's first statement in an answer that also has one from the library alone: either may be stale."""
     sides = [(one, *_sides(one.passages, state)) for one in draft.cited_statements]
-    if not draft.short_answer or _opposed(draft, state) or not any(own and not web for _, own, web in sides):
+    if not any(own and not web for _, own, web in sides):
         return None
     return next((one for one, own, web in sides if web and not own), None)
 
